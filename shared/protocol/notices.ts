@@ -1,0 +1,27 @@
+import * as v from 'valibot';
+import { hashSchema, idSchema } from '../room/records.ts';
+
+const importNoticeSchema = v.object({
+  kind: v.literal('import'),
+  layer: idSchema,
+  name: v.string(),
+  /** The share of the file that has been read, from 0 to 1. */
+  progress: v.number(),
+  /** The frames so far, once there is one. */
+  manifest: v.nullable(hashSchema),
+  /** Why it failed. */
+  error: v.nullable(v.string()),
+});
+
+const liveNoticeSchema = v.object({
+  kind: v.literal('live'),
+  layer: idSchema,
+  /** The sequence numbers of the frames that can still be fetched. */
+  oldest: v.number(),
+  newest: v.number(),
+});
+
+/** Passing news from the server about a layer. The newest of each kind for a layer wins. */
+export const noticeSchema = v.variant('kind', [importNoticeSchema, liveNoticeSchema]);
+
+export type Notice = v.InferOutput<typeof noticeSchema>;

@@ -1,0 +1,69 @@
+import type { Box, ObjectTransform, UpAxis, Vector } from '../projection/camera.ts';
+
+/**
+ * A run of balls, usually in spatial order. Its arrays are never written again once drawn, so renderers
+ * keep what they derive from each (uploads, clusters) for as long as that same array is in the scene.
+ */
+export interface BallBatch {
+  /** The index in its frame of the batch's first ball. */
+  first: number;
+  /** The batches up to any level are together an even sample of the layer. */
+  level: number;
+  /** x, y, z triples: offsets from the layer's origin. */
+  positions: Float32Array;
+  /** One radius for each ball, or one for all. */
+  radii: Float32Array | number;
+  /** Red in the lowest byte, then green and blue. The top byte is 255 to show the ball and 0 to hide it. */
+  colours: Uint32Array;
+}
+
+/** Lit cylinders: bonds, backbones and trails. */
+export interface StickBatch {
+  /** Two x, y, z triples for each stick: offsets from the layer's origin. */
+  ends: Float32Array;
+  /** Two for each stick, one for each half, packed as for balls. */
+  colours: Uint32Array;
+  /** In world units; 0 draws unlit lines one CSS pixel wide, as for the cell and the axes. */
+  radius: number;
+}
+
+export interface DrawLayer {
+  id: string;
+  origin: Vector;
+  transform: ObjectTransform;
+  /** In order of level. */
+  balls: BallBatch[];
+  /** How many balls the frame has, loaded or not. A sample is drawn with larger balls to cover as much. */
+  total: number;
+  sticks: StickBatch[];
+  /** Multiplies every ball's radius. */
+  radiusScale: number;
+  opacity: number;
+  /** Painted far to near in the second pass, which a layer with opacity below 1 always is. */
+  sorted: boolean;
+  /** Only balls centred in this box show, and sticks with both ends in it. Offsets from the origin. */
+  cut?: Box;
+}
+
+export interface Look {
+  /** Red, green and blue from 0 to 255; null is transparent. */
+  background: Vector | null;
+  shading: 'plain' | 'occlusion' | 'edges';
+  /** How far the most distant balls fade into the background, from 0 to 1. */
+  depthCue: number;
+}
+
+/** All that a renderer needs besides a camera. */
+export interface DrawScene {
+  layers: DrawLayer[];
+  up: UpAxis;
+  look: Look;
+  /** Holds the balls, less stray outliers, in the world. The depth cue spans it. */
+  bounds: Box;
+}
+
+/** A ball of the frame on show. */
+export interface BallHit {
+  layer: string;
+  index: number;
+}

@@ -1,0 +1,53 @@
+import type { Collection, Layer, RecordOf, Settings } from './records.ts';
+
+export type Role = 'owner' | 'edit' | 'view';
+
+/** Never changed in place: an edit makes new objects along its path, so `===` tells what changed. */
+export type RoomDocument = { readonly settings: Settings } & {
+  readonly [Name in Collection]: Readonly<Record<string, RecordOf<Name>>>;
+};
+
+export type Change =
+  | { type: 'settings'; fields: Partial<Settings> }
+  | {
+      [Name in Collection]:
+        | { type: 'put'; collection: Name; id: string; value: RecordOf<Name> }
+        | { type: 'patch'; collection: Name; id: string; fields: Partial<RecordOf<Name>> }
+        | { type: 'remove'; collection: Name; id: string };
+    }[Collection];
+
+export function createDocument(name: string): RoomDocument {
+  return {
+    settings: {
+      name,
+      up: null,
+      shading: null,
+      camera: null,
+      navigation: 'orbit',
+      playback: { frame: 0, rate: 0, at: 0, loop: true },
+      presenter: null,
+    },
+    layers: {},
+    styles: {},
+    selections: {},
+    measurements: {},
+    notes: {},
+    replies: {},
+    views: {},
+    questions: {},
+    answers: {},
+  };
+}
+
+export function createLayer(name: string, manifest: string, createdAt: number): Layer {
+  return {
+    name,
+    manifest,
+    createdAt,
+    translation: [0, 0, 0],
+    rotation: [0, 0, 0],
+    spin: null,
+    pivot: null,
+    stretch: null,
+  };
+}

@@ -1,0 +1,145 @@
+import * as v from 'valibot';
+import { hexColourSchema, styleSchema, vectorSchema } from '../style/style.ts';
+
+const finite = v.pipe(v.number(), v.finite());
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const name = v.pipe(v.string(), v.maxLength(256));
+const prose = v.pipe(v.string(), v.maxLength(4000));
+/** Milliseconds on the server's clock. */
+const serverTime = finite;
+
+/** Starts with a letter or digit, which keeps `__proto__` out of the document. */
+export const idSchema = v.pipe(v.string(), v.regex(/^[A-Za-z0-9][\w.-]{0,63}$/));
+export const hashSchema = v.pipe(v.string(), v.regex(/^[0-9a-f]{32}$/));
+
+export const cameraSchema = v.strictObject({
+  position: vectorSchema,
+  pan: finite,
+  pitch: finite,
+  tilt: finite,
+  focalLength: v.pipe(finite, v.gtValue(0)),
+  fov: v.pipe(finite, v.gtValue(0), v.ltValue(Math.PI)),
+  near: v.nullable(finite),
+  orthographic: v.boolean(),
+});
+
+export const ballRefSchema = v.strictObject({
+  layer: idSchema,
+  id: v.union([finite, v.pipe(v.string(), v.maxLength(1000))]),
+});
+
+/** The server checks that `viewer` is the one who wrote the record. */
+const authorSchema = v.strictObject({ viewer: idSchema, name, colour: hexColourSchema });
+
+/** The frame on show at time `at`, and the frames a second since then; 0 is paused. */
+const playbackSchema = v.strictObject({ frame: finite, rate: finite, at: serverTime, loop: v.boolean() });
+
+export const settingsSchema = v.strictObject({
+  name,
+  /** Null, here and for the shading, follows the first layer's kind of data. */
+  up: v.nullable(v.picklist(['-y', 'y', 'z'])),
+  shading: v.nullable(v.picklist(['plain', 'occlusion', 'edges'])),
+  /** Where a new viewer starts; null fits the data. */
+  camera: v.nullable(cameraSchema),
+  navigation: v.picklist(['orbit', 'fly']),
+  playback: playbackSchema,
+  /** A new `calledAt` calls everyone back to the presenter. */
+  presenter: v.nullable(v.strictObject({ viewer: idSchema, calledAt: serverTime })),
+});
+
+export const layerSchema = v.strictObject({
+  name,
+  manifest: hashSchema,
+  createdAt: serverTime,
+  translation: vectorSchema,
+  rotation: vectorSchema,
+  /** Radians a second, added to `rotation` since time `at`. */
+  spin: v.nullable(v.strictObject({ rate: vectorSchema, at: serverTime })),
+  /** Null is the centre of the first frame. */
+  pivot: v.nullable(vectorSchema),
+  /** Null stretches a table's unlike axes to a cube, and nothing else. */
+  stretch: v.nullable(vectorSchema),
+});
+
+const selectionSchema = v.strictObject({
+  author: authorSchema,
+  layer: idSchema,
+  /** A blob with the selected balls' ids. */
+  ids: hashSchema,
+  count,
+  effect: v.picklist(['highlight', 'isolate', 'hide']),
+});
+
+/** Two balls make a distance, three an angle and four a dihedral. */
+const measurementSchema = v.strictObject({
+  author: authorSchema,
+  createdAt: serverTime,
+  balls: v.pipe(v.array(ballRefSchema), v.minLength(2), v.maxLength(4)),
+});
+
+const noteSchema = v.strictObject({
+  author: authorSchema,
+  createdAt: serverTime,
+  text: prose,
+  /** The ball that it follows, if any. */
+  ball: v.nullable(ballRefSchema),
+  /** Where it was pinned, in the world. */
+  place: vectorSchema,
+  camera: cameraSchema,
+  frame: count,
+  resolved: v.boolean(),
+});
+
+const replySchema = v.strictObject({
+  author: authorSchema,
+  createdAt: serverTime,
+  note: idSchema,
+  text: prose,
+});
+
+const viewSchema = v.strictObject({
+  name,
+  caption: prose,
+  /** Its place in the tour. */
+  order: finite,
+  camera: cameraSchema,
+  frame: count,
+  styles: v.record(idSchema, styleSchema),
+});
+
+const questionSchema = v.strictObject({
+  author: authorSchema,
+  createdAt: serverTime,
+  text: prose,
+  revealed: v.boolean(),
+});
+
+const answerSchema = v.strictObject({ question: idSchema, ball: ballRefSchema });
+
+/** The document's collections. A style has its layer's id, and an answer the id of the viewer who gave it. */
+export const recordSchemas = {
+  layers: layerSchema,
+  styles: styleSchema,
+  selections: selectionSchema,
+  measurements: measurementSchema,
+  notes: noteSchema,
+  replies: replySchema,
+  views: viewSchema,
+  questions: questionSchema,
+  answers: answerSchema,
+};
+
+export type Collection = keyof typeof recordSchemas;
+export type RecordOf<Name extends Collection> = v.InferOutput<(typeof recordSchemas)[Name]>;
+
+export type Settings = v.InferOutput<typeof settingsSchema>;
+export type Playback = v.InferOutput<typeof playbackSchema>;
+export type Author = v.InferOutput<typeof authorSchema>;
+export type BallRef = v.InferOutput<typeof ballRefSchema>;
+export type Layer = RecordOf<'layers'>;
+export type Selection = RecordOf<'selections'>;
+export type Measurement = RecordOf<'measurements'>;
+export type Note = RecordOf<'notes'>;
+export type Reply = RecordOf<'replies'>;
+export type SavedView = RecordOf<'views'>;
+export type Question = RecordOf<'questions'>;

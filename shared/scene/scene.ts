@@ -1,0 +1,88 @@
+import type { ChunkedFrame, Dataset } from '../balls/dataset.ts';
+import type { BallId, Column } from '../balls/frame.ts';
+import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
+import type { BallHit, DrawScene } from '../raster/drawable.ts';
+import type { RoomDocument } from '../room/document.ts';
+import type { BallRef } from '../room/records.ts';
+import type { Style } from '../style/style.ts';
+
+export interface SceneInput {
+  /** As this viewer sees it: with their private changes, drag previews and imports under way laid on top. */
+  document: RoomDocument;
+  /** The newest data of live layers, which stands in for their manifests. */
+  live?: ReadonlyMap<string, Dataset>;
+  theme: 'light' | 'dark';
+  /** Server time, for spin and playback. */
+  now: number;
+}
+
+export type Legend = { layer: string; title: string; column: string } & (
+  | { kind: 'classes'; classes: { label: string; colour: string; count: number; hidden: boolean }[] }
+  | { kind: 'ramp'; range: readonly [number, number]; colours: string[] }
+);
+
+/** Text at a place in the world, such as an axis title or a tick's value. */
+export interface Label {
+  text: string;
+  place: Vector;
+  kind: 'axis' | 'tick';
+}
+
+export interface SceneLayer {
+  id: string;
+  dataset: Dataset;
+  /** The frame on show, which lags the wanted one while that loads. */
+  frame: ChunkedFrame;
+  frameIndex: number;
+  transform: ObjectTransform;
+  /** The layer's style with every default filled in. */
+  style: { [Field in keyof Style]-?: Field extends 'cut' ? Style[Field] : NonNullable<Style[Field]> };
+  legend?: Legend;
+}
+
+export interface BallPlace {
+  /** In the file's coordinates and precision. */
+  position: Vector;
+  /** Where it is drawn. */
+  world: Vector;
+}
+
+export interface BallDetails extends BallPlace {
+  ball: BallRef;
+  fields: [name: string, value: BallId][];
+}
+
+/** Turns a document and its blobs into what is drawn, for the page and the server alike. */
+export interface Scene {
+  /** Cheap when nothing changed, so it can be called for every picture. Starts loading what is missing. */
+  update(input: SceneInput): void;
+  /** What has arrived so far. The same object until something changes. */
+  readonly drawable: DrawScene;
+  /** Layers whose first data has arrived, oldest first. */
+  readonly layers: readonly SceneLayer[];
+  readonly labels: readonly Label[];
+  /** `wanted` is below `total` when the memory budget holds no more. */
+  readonly progress: { loaded: number; wanted: number; total: number };
+  /** Why a layer cannot be drawn, by layer. */
+  readonly errors: ReadonlyMap<string, string>;
+  /** Of the longest layer. */
+  readonly frameCount: number;
+  /** Whether the passing of time alone changes the picture. */
+  readonly animated: boolean;
+  /** Calls back when data has arrived. Returns the way to stop listening. */
+  onChange(listener: () => void): () => void;
+  /** Resolves when everything that the last update asked for has arrived or failed. */
+  settled(): Promise<void>;
+  /** A camera on all the data, less stray outliers: with the angles of `from`, or the default for the data. */
+  fit(viewport: Viewport, from?: ViewCamera): ViewCamera;
+  describe(hit: BallHit): Promise<BallDetails>;
+  /** Where a ball is now. Undefined while its id is being looked up, which ends in `onChange`. */
+  locate(ball: BallRef): BallPlace | 'absent' | undefined;
+  /** The ids of the shown balls that lie within an outline of x, y pixel pairs from the top left. */
+  lasso(layer: string, outline: readonly number[], camera: ViewCamera, viewport: Viewport): Promise<Column>;
+  /** The ids of the balls that match text, a number, a comparison (`> 3`) or a range (`1..5`). Null is any column. */
+  search(layer: string, column: string | null, query: string): Promise<Column>;
+  /** The given balls with all their fields, in pieces of CSV text that is safe to open in a spreadsheet. */
+  exportCsv(layer: string, ids: Column): AsyncIterable<string>;
+  dispose(): void;
+}

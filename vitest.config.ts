@@ -1,0 +1,29 @@
+import { defaultServerConditions } from 'vite';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+
+function project(name: string, timeout: number): TestProjectInlineConfiguration {
+  return {
+    extends: true,
+    test: {
+      name,
+      include: [`test/${name}/**/*.test.ts`],
+      testTimeout: timeout,
+      hookTimeout: timeout,
+      expect: { requireAssertions: true, poll: { timeout: timeout / 3, interval: 25 } },
+    },
+  };
+}
+
+export default defineConfig({
+  ssr: { resolve: { conditions: ['ballroom-source', ...defaultServerConditions] } },
+  test: {
+    maxWorkers: 2,
+    projects: [
+      project('unit', 60_000),
+      project('protocol', 90_000),
+      project('browser', 120_000),
+      project('cluster', 180_000),
+      project('package', 300_000),
+    ],
+  },
+});
