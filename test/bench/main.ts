@@ -1,13 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { Argument, program } from 'commander';
 import type { Row, Suite } from './suite.ts';
 
 const SUITES = ['draw', 'read', 'server', 'live', 'cluster', 'features'];
 
-function installPeers(): void {
-  if (existsSync(new URL('node_modules', import.meta.url))) return;
-  execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: import.meta.dirname, stdio: ['ignore', 2, 2] });
+/** A suite's peers have a package of their own, which keeps them out of Ballroom's install. */
+function installPeers(suite: string): void {
+  const peers = join(import.meta.dirname, suite, 'peers');
+  if (!existsSync(peers) || existsSync(join(peers, 'node_modules'))) return;
+  execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: peers, stdio: ['ignore', 2, 2] });
 }
 
 function formatRow({ id, ours, peer, peerName, unit, ratio }: Row): string {
@@ -23,7 +26,7 @@ await program
   .argument('[rows...]', 'only the rows whose ids start like this')
   .option('--json', 'print the rows as a JSON array')
   .action(async (name: string, only: string[], { json }) => {
-    installPeers();
+    installPeers(name);
     const { suite }: { suite: Suite } = await import(`./${name}/index.ts`);
     const rows: Row[] = [];
     for await (const row of suite((id) => only.length === 0 || only.some((start) => id.startsWith(start)))) {
