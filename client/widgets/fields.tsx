@@ -1,0 +1,149 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { Button, classes } from './button.tsx';
+
+interface Control<Value> {
+  /** The accessible name. Put the control in a `Field` to show one. */
+  label: string;
+  value: Value;
+  disabled?: boolean;
+  onChange(value: Value): void;
+}
+
+export type Options<Value> = readonly (readonly [value: Value, text: string])[];
+
+/** A row of controls after their name. */
+export function Field({ label, children }: { label: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="field">
+      <span class="field-name clip">{label}</span>
+      <div class="row">{children}</div>
+    </div>
+  );
+}
+
+interface TextInputProps extends Control<string> {
+  maxLength?: number;
+  placeholder?: string;
+  class?: string;
+}
+
+/** Reports its text on Enter or on leaving. What is being typed survives changes that others make. */
+export function TextInput({ label, value, onChange, class: extra, ...rest }: TextInputProps): VNode {
+  const [draft, setDraft] = useState<string | null>(null);
+  const commit = (): void => {
+    if (draft !== null && draft !== value) onChange(draft);
+    setDraft(null);
+  };
+  return (
+    <input
+      type="text"
+      class={classes('input', extra)}
+      aria-label={label}
+      autocomplete="off"
+      value={draft ?? value}
+      onInput={(event) => setDraft(event.currentTarget.value)}
+      onBlur={commit}
+      onKeyDown={(event) => {
+        if (event.key === 'Enter' && !event.isComposing) commit();
+        if (event.key === 'Escape') setDraft(null);
+      }}
+      {...rest}
+    />
+  );
+}
+
+/** Text that is not a number is dropped. A decimal comma is as good as a point. */
+export function NumberInput({ value, onChange, ...rest }: Control<number>): VNode {
+  const commit = (text: string): void => {
+    const typed = Number(text.replace(',', '.'));
+    if (text.trim() && Number.isFinite(typed)) onChange(typed);
+  };
+  const shown = Math.abs(value) >= 100 ? value.toFixed(2) : value.toPrecision(4);
+  return <TextInput class="numeric" value={String(Number(shown))} onChange={commit} {...rest} />;
+}
+
+export function Choice<Value extends string>(props: Control<Value> & { options: Options<Value> }): VNode {
+  const { label, value, options, disabled, onChange } = props;
+  return (
+    <select
+      class="input"
+      aria-label={label}
+      disabled={disabled}
+      value={value}
+      onChange={(event) => onChange(options[event.currentTarget.selectedIndex][0])}
+    >
+      {options.map(([option, text]) => (
+        <option key={option} value={option}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A choice among a few, all on show. */
+export function Segments<Value extends string>(props: Control<Value> & { options: Options<Value> }): VNode {
+  const { label, value, options, disabled, onChange } = props;
+  return (
+    <fieldset class="segments" aria-label={label} disabled={disabled}>
+      {options.map(([option, text]) => (
+        <Button key={option} label={text} pressed={option === value} onClick={() => onChange(option)} />
+      ))}
+    </fieldset>
+  );
+}
+
+interface SliderProps extends Control<number> {
+  min: number;
+  max: number;
+  step?: number;
+  /** Called while the drag lasts; `onChange` is called once, at its end. */
+  onDrag?(value: number): void;
+}
+
+export function Slider({ label, value, min, max, step, disabled, onChange, onDrag }: SliderProps): VNode {
+  const [held, setHeld] = useState<number | null>(null);
+  const dragging = useRef(false);
+  const release = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
+    if (dragging.current) onChange(currentTarget.valueAsNumber);
+    dragging.current = false;
+    setHeld(null);
+  };
+  return (
+    <input
+      type="range"
+      class="slider"
+      aria-label={label}
+      min={min}
+      max={max}
+      step={step ?? 'any'}
+      disabled={disabled}
+      value={held ?? value}
+      onInput={({ currentTarget }) => {
+        dragging.current = true;
+        setHeld(currentTarget.valueAsNumber);
+        onDrag?.(currentTarget.valueAsNumber);
+      }}
+      onChange={release}
+      // A drag that ends where it began fires no change.
+      onPointerUp={release}
+      onBlur={release}
+    />
+  );
+}
+
+/** Shows its own label. */
+export function Checkbox({ label, value, disabled, onChange }: Control<boolean>): VNode {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={value}
+        disabled={disabled}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}
