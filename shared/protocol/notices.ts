@@ -19,9 +19,17 @@ const liveNoticeSchema = v.object({
   /** The sequence numbers of the frames that can still be fetched. */
   oldest: v.number(),
   newest: v.number(),
+  /** The time from the oldest to the newest. */
+  seconds: v.number(),
+  /** The frame at which an editor has frozen the layer for everyone. */
+  held: v.nullable(v.number()),
+  /** Set when the layer accumulates: the manifest to which the frames from `oldest` to `newest` add. */
+  base: v.nullable(hashSchema),
 });
 
 /** Passing news from the server about a layer. The newest of each kind for a layer wins. */
 export const noticeSchema = v.variant('kind', [importNoticeSchema, liveNoticeSchema]);
 
 export type Notice = v.InferOutput<typeof noticeSchema>;
+export type ImportNotice = v.InferOutput<typeof importNoticeSchema>;
+export type LiveNotice = v.InferOutput<typeof liveNoticeSchema>;

@@ -1,0 +1,65 @@
+import * as v from 'valibot';
+import { hashSchema, idSchema } from '../room/records.ts';
+
+/** Under nginx's default limit of 1 MiB a request, which the list of a 20 GB file's pieces also keeps to. */
+export const PIECE_BYTES = 1_000_000;
+
+const name = v.pipe(v.string(), v.minLength(1), v.maxLength(256));
+const columnName = v.pipe(v.string(), v.maxLength(1000));
+
+export const columnsSchema = v.tuple([columnName, columnName, columnName]);
+
+const uploadedFileSchema = v.strictObject({
+  name,
+  size: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
+  pieces: v.array(hashSchema),
+});
+
+/** A file on the server's own disk, which only the command line on that machine may name. */
+const localFileSchema = v.strictObject({ name, path: v.string() });
+
+const fileSchema = v.union([uploadedFileSchema, localFileSchema]);
+
+/** The client picks `id`, so that a request can be repeated without importing twice. */
+const target = { id: idSchema, layer: idSchema };
+
+export const importRequestSchema = v.variant('from', [
+  v.strictObject({
+    ...target,
+    from: v.literal('file'),
+    name: v.optional(name),
+    file: fileSchema,
+    topology: v.optional(fileSchema),
+    columns: v.optional(columnsSchema),
+  }),
+  v.strictObject({ ...target, from: v.literal('source'), columns: columnsSchema }),
+  v.strictObject({ ...target, from: v.literal('demo'), demo: name }),
+  v.strictObject({
+    ...target,
+    from: v.literal('history'),
+    name: v.optional(name),
+    live: idSchema,
+    seconds: v.pipe(v.number(), v.gtValue(0)),
+    last: v.optional(v.number()),
+  }),
+]);
+
+export type ImportRequest = v.InferOutput<typeof importRequestSchema>;
+export type ImportFile = v.InferOutput<typeof fileSchema>;
+export type UploadedFile = v.InferOutput<typeof uploadedFileSchema>;
+export type Columns = Readonly<v.InferOutput<typeof columnsSchema>>;
+
+export interface ImportResult {
+  layer: string;
+  name: string;
+  /** In the first frame. */
+  balls: number;
+  frames: number;
+  /** What the user should know: guessed columns, skipped rows, a cut-off last frame. */
+  notices: string[];
+}
+
+export type ImportStatus =
+  | { state: 'reading'; progress: number; frames: number }
+  | { state: 'done'; result: ImportResult }
+  | { state: 'failed'; code: string; message: string };
