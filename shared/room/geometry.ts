@@ -1,0 +1,89 @@
+import type { ObjectTransform, Vector } from '../projection/camera.ts';
+import { transformPoint } from '../projection/transform.ts';
+import { add, cross, distance, dot, length, scale, subtract } from '../projection/vector.ts';
+import type { BallRef } from './records.ts';
+
+export type MeasurementKind = 'distance' | 'angle' | 'dihedral';
+
+/** What measuring needs of a scene. */
+export interface Measurable {
+  layers: readonly { id: string; transform: ObjectTransform; dataset: { description: { unit?: string } } }[];
+  locate(ball: BallRef): { position: Vector; world: Vector } | 'absent' | undefined;
+}
+
+export interface Reading {
+  /** NaN when the balls define no angle. */
+  value: number;
+  /** Empty when the file fixes no unit of length, or two layers disagree. */
+  unit: string;
+  text: string;
+  /** Where the balls are drawn. */
+  points: Vector[];
+  /** Where the text belongs: on an angle's corner, else on the middle line. */
+  anchor: Vector;
+}
+
+const DEGREES = 180 / Math.PI;
+
+export function measurementKind(ballCount: number): MeasurementKind {
+  return ballCount === 2 ? 'distance' : ballCount === 3 ? 'angle' : 'dihedral';
+}
+
+/** In degrees, at the middle point. */
+function angle(first: Vector, corner: Vector, last: Vector): number {
+  const [from, to] = [subtract(first, corner), subtract(last, corner)];
+  if (length(from) === 0 || length(to) === 0) return Number.NaN;
+  // The arc cosine would lose its precision near 0° and 180°.
+  return Math.atan2(length(cross(from, to)), dot(from, to)) * DEGREES;
+}
+
+/** In degrees, with IUPAC's sign: seen along the middle line, positive turns the near line clockwise onto the far one. */
+function dihedral(points: readonly Vector[]): number {
+  const [near, middle, far] = [0, 1, 2].map((index) => subtract(points[index + 1], points[index]));
+  const [nearNormal, farNormal] = [cross(near, middle), cross(middle, far)];
+  if (length(nearNormal) === 0 || length(farNormal) === 0) return Number.NaN;
+  return Math.atan2(length(middle) * dot(near, farNormal), dot(nearNormal, farNormal)) * DEGREES;
+}
+
+/** The distance between two points, the angle of three or the dihedral of four. */
+export function measure(points: readonly Vector[]): number {
+  if (points.length === 2) return distance(points[0], points[1]);
+  return points.length === 3 ? angle(points[0], points[1], points[2]) : dihedral(points);
+}
+
+/** Angles to a tenth of a degree. Lengths to four figures, and large ones to two decimals. */
+export function formatMeasurement(value: number, unit: string): string {
+  if (Number.isNaN(value)) return 'No angle';
+  if (unit === '°') return `${Number(value.toFixed(1)).toFixed(1)}°`;
+  const figures = value >= 100 && value < 1e9 ? value.toFixed(2) : value.toPrecision(4);
+  return unit ? `${figures} ${unit}` : figures;
+}
+
+/**
+ * Measures balls where they are now. Within a layer that is in the file's own coordinates; between layers
+ * it is as they have been moved and turned. Stretch never counts. Undefined while an id is being looked up.
+ */
+export function readMeasurement(
+  balls: readonly BallRef[],
+  scene: Measurable,
+): Reading | 'absent' | undefined {
+  const places = balls.map((ball) => scene.locate(ball));
+  if (places.includes('absent')) return 'absent';
+  const oneLayer = balls.every(({ layer }) => layer === balls[0].layer);
+  const positions: Vector[] = [];
+  const points: Vector[] = [];
+  const units = new Set<string>();
+  for (const [index, place] of places.entries()) {
+    const layer = scene.layers.find(({ id }) => id === balls[index].layer);
+    if (typeof place !== 'object' || !layer) return undefined;
+    const unstretched: ObjectTransform = { ...layer.transform, stretch: [1, 1, 1] };
+    positions.push(oneLayer ? place.position : transformPoint(unstretched, place.position));
+    points.push(place.world);
+    units.add(layer.dataset.description.unit ?? '');
+  }
+  const value = measure(positions);
+  const unit = balls.length > 2 ? '°' : units.size === 1 ? [...units][0] : '';
+  const middle = (points.length - 1) / 2;
+  const anchor = scale(add(points[Math.floor(middle)], points[Math.ceil(middle)]), 0.5);
+  return { value, unit, text: formatMeasurement(value, unit), points, anchor };
+}
