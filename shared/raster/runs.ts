@@ -1,0 +1,76 @@
+import type { Box } from '../projection/camera.ts';
+import type { Matrix } from '../projection/matrix.ts';
+import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
+import type { BallBatch, DrawLayer, DrawScene } from './drawable.ts';
+import { grow, type Sizes, sampleGrowth } from './sizing.ts';
+
+/** A ball's number in a picture is `(its run's number << RUN_BITS) + its place in the run`. */
+export const RUN_BITS = 16;
+export const RUN_LENGTH = 1 << RUN_BITS;
+
+/** A batch, or a part of a long one, with what it takes to draw it in one view. */
+export interface Run {
+  layer: DrawLayer;
+  batch: BallBatch;
+  /** The run's first ball within the batch. */
+  start: number;
+  count: number;
+  /** From the batch's positions to eye space. */
+  matrix: Matrix;
+  growth: number;
+  /** Whether the second pass paints it. */
+  sorted: boolean;
+}
+
+/** A ball in eye space. Loops reuse one, so that they allocate nothing. */
+export class EyeBall {
+  x = 0.5;
+  y = 0.5;
+  z = 0.5;
+  radius = 0.5;
+}
+
+/** The scene's balls up to a level, in order of layer and batch. */
+export function listRuns(scene: DrawScene, view: View, highestLevel = Infinity): Run[] {
+  return scene.layers.flatMap((layer) => {
+    const batches = layer.opacity > 0 ? layer.balls.filter(({ level }) => level <= highestLevel) : [];
+    const drawn = batches.reduce((sum, { colours }) => sum + colours.length, 0);
+    const matrix = layerMatrix(view, layer.transform, layer.origin);
+    const growth = sampleGrowth(drawn, layer.total);
+    const sorted = layer.sorted || layer.opacity < 1;
+    return batches.flatMap((batch) =>
+      Array.from({ length: Math.ceil(batch.colours.length / RUN_LENGTH) }, (_, part) => {
+        const start = part * RUN_LENGTH;
+        const count = Math.min(RUN_LENGTH, batch.colours.length - start);
+        return { layer, batch, start, count, matrix, growth, sorted };
+      }),
+    );
+  });
+}
+
+/** Whether the triple that begins at `at` lies in a box. */
+export function isWithin({ min, max }: Box, triples: Float32Array, at: number): boolean {
+  const x = triples[at];
+  const y = triples[at + 1];
+  const z = triples[at + 2];
+  return x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
+}
+
+/** Whether a ball, by its index in the run's batch, is neither hidden nor cut away. */
+export function isShown({ batch, layer }: Run, index: number): boolean {
+  return batch.colours[index] >>> 24 !== 0 && (!layer.cut || isWithin(layer.cut, batch.positions, 3 * index));
+}
+
+/** Puts a ball, by its index in the run's batch, into `ball`. */
+export function placeBall(run: Run, index: number, view: View, sizes: Sizes, ball: EyeBall): void {
+  const { matrix, growth } = run;
+  const { positions, radii } = run.batch;
+  const x = positions[3 * index];
+  const y = positions[3 * index + 1];
+  const z = positions[3 * index + 2];
+  ball.x = matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12];
+  ball.y = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
+  ball.z = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
+  const radius = (typeof radii === 'number' ? radii : radii[index]) * run.layer.radiusScale;
+  ball.radius = growth === 1 ? radius : grow(radius, growth, sizes.grownRadius / pixelsPerUnit(view, ball.z));
+}

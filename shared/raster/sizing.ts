@@ -1,0 +1,36 @@
+import type { View } from '../projection/view.ts';
+
+/** Radii and widths in pixels of the picture. */
+export interface Sizes {
+  /** No ball is drawn smaller, so each covers the middle of some pixel. */
+  leastRadius: number;
+  /**
+   * A smaller ball is a flat disc at the depth of its front, lit as if it faced the eye. From there to
+   * twice this radius, the x and y of its normals grow to their full length, so no border shows.
+   */
+  flatRadius: number;
+  /** A sample's balls grow no larger, which keeps close-ups true. */
+  grownRadius: number;
+  /** Of hairlines, and of sticks that would be thinner. */
+  lineWidth: number;
+}
+
+export function sizesFor(view: View, pixelRatio: number): Sizes {
+  const unit = Math.max(1, pixelRatio);
+  return {
+    leastRadius: 0.71 * unit,
+    flatRadius: 1.5 * unit,
+    grownRadius: 0.008 * Math.min(view.width, view.height),
+    lineWidth: Math.round(unit),
+  };
+}
+
+/** The factor on the radius that lets `drawn` balls cover as much of the picture as `total` would. */
+export function sampleGrowth(drawn: number, total: number): number {
+  return drawn > 0 && drawn < total ? Math.sqrt(total / drawn) : 1;
+}
+
+/** A ball's radius in a sample. `limit` is `grownRadius` in world units at the ball's depth. */
+export function grow(radius: number, growth: number, limit: number): number {
+  return Math.max(radius, Math.min(radius * growth, limit));
+}
