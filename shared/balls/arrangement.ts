@@ -1,0 +1,50 @@
+import { columnValue } from './columns.ts';
+import type { Column, Frame } from './frame.ts';
+import { hilbertOrder } from './hilbert.ts';
+import { type IdIndex, indexIds } from './id-index.ts';
+import { CHUNK_BALLS, levelOrder } from './levels.ts';
+import { medianStep } from './summary.ts';
+
+/** How much further apart neighbours in the order may drift before a large frame is sorted afresh. */
+const MAX_DRIFT = 4;
+
+/** The order in which a frame's balls are stored. */
+export interface Arrangement {
+  /** The frame's row for each stored ball. */
+  order: Uint32Array;
+  spacing: number;
+  /** The frame's ids, if they are unique. */
+  ids?: Column;
+}
+
+/** The earlier order in this frame's rows, if it has just the same balls. */
+function carryOver(earlier: Arrangement, count: number, index: IdIndex | undefined): Uint32Array | undefined {
+  if (earlier.order.length !== count || !earlier.ids !== !index) return undefined;
+  if (!earlier.ids || !index) return earlier.order;
+  const order = new Uint32Array(count);
+  let moved = false;
+  for (let at = 0; at < count; at++) {
+    const row = index.rowOf(columnValue(earlier.ids, earlier.order[at]));
+    if (row < 0) return undefined;
+    order[at] = row;
+    moved ||= row !== earlier.order[at];
+  }
+  return moved ? order : earlier.order;
+}
+
+/**
+ * Puts a frame in spatial order. It keeps the order of the frame before while it can, since columns that
+ * do not change then give the same chunks, and are stored and fetched once.
+ */
+export function arrange(frame: Frame, idColumn: Column | undefined, earlier?: Arrangement): Arrangement {
+  const count = frame.x.length;
+  const sameIds = earlier !== undefined && idColumn === earlier.ids && count === earlier.order.length;
+  const index = idColumn && !sameIds ? indexIds(idColumn) : undefined;
+  const ids = sameIds || index?.unique ? idColumn : undefined;
+  const order = sameIds ? earlier.order : earlier && carryOver(earlier, count, ids && index);
+  if (earlier && order && (count <= CHUNK_BALLS || medianStep(frame, order) <= earlier.spacing * MAX_DRIFT)) {
+    return { order, spacing: earlier.spacing, ids };
+  }
+  const alongCurve = hilbertOrder(frame);
+  return { order: levelOrder(alongCurve), spacing: medianStep(frame, alongCurve), ids };
+}

@@ -1,0 +1,87 @@
+import * as v from 'valibot';
+import { ARRAY_TYPES, layoutOf, layoutSchema, toColumn, viewValues } from './column-layout.ts';
+import { corrupt, seal, unseal } from './container.ts';
+import { fromDecimals, MAX_PLACES, toDecimals } from './decimals.ts';
+import type { Column, NumberArray } from './frame.ts';
+import { fromPlanes, toPlanes } from './planes.ts';
+
+const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+const packingSchema = v.object({
+  ...layoutSchema.entries,
+  count: whole,
+  decimal: v.optional(v.object({ places: v.pipe(whole, v.maxValue(MAX_PLACES)), base: v.number() })),
+});
+
+type Packing = v.InferOutput<typeof packingSchema>;
+
+function wordsOf(values: Column['values']): Uint32Array {
+  return new Uint32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+}
+
+/** Adds the column's sections: two for 64-bit values, their low and high words, and otherwise one. */
+function encodeColumn(column: Column, sections: Uint8Array[]): Packing {
+  const { values } = column;
+  const packing = { ...layoutOf(column), count: values.length };
+  const decimals = values instanceof Float64Array ? toDecimals(values) : undefined;
+  if (decimals) {
+    sections.push(toPlanes(decimals.steps, 32, true));
+    return { ...packing, decimal: { places: decimals.places, base: decimals.base } };
+  }
+  const bits = values.BYTES_PER_ELEMENT * 8;
+  if (bits === 64) {
+    const pairs = wordsOf(values);
+    const half = new Uint32Array(values.length);
+    for (const side of [0, 1]) {
+      for (let at = 0; at < half.length; at++) half[at] = pairs[at * 2 + side];
+      sections.push(toPlanes(half, 32, true));
+    }
+  } else {
+    const words = bits === 32 ? wordsOf(values) : new Uint32Array(values as NumberArray);
+    // Labels have no order, so their differences would only be more varied than they are.
+    sections.push(toPlanes(words, bits, column.kind !== 'text'));
+  }
+  return packing;
+}
+
+function decodeValues(packing: Packing, nextWords: () => Uint32Array<ArrayBuffer>): Column['values'] {
+  const words = nextWords();
+  if (packing.decimal) return fromDecimals({ ...packing.decimal, steps: words });
+  const Values = ARRAY_TYPES[packing.type];
+  if (Values.BYTES_PER_ELEMENT === 4) return viewValues(packing, words);
+  if (Values.BYTES_PER_ELEMENT < 4) {
+    const narrow = new Values(words.length) as NumberArray;
+    narrow.set(words);
+    return narrow;
+  }
+  const high = nextWords();
+  const pairs = new Uint32Array(words.length * 2);
+  for (let at = 0; at < words.length; at++) {
+    pairs[at * 2] = words[at];
+    pairs[at * 2 + 1] = high[at];
+  }
+  return viewValues(packing, pairs);
+}
+
+/** Packs columns without loss into one blob that gzips well. */
+export function encodeColumns(columns: readonly Column[]): Uint8Array<ArrayBuffer> {
+  const sections: Uint8Array[] = [];
+  const packings = columns.map((column) => encodeColumn(column, sections));
+  return seal(packings, sections);
+}
+
+/** Throws a `ChunkError` for anything but a whole blob from `encodeColumns`. */
+export function decodeColumns(bytes: Uint8Array): Column[] {
+  const { content, sections } = unseal(bytes, v.array(packingSchema));
+  return content.map((packing) => {
+    const { count, labels } = packing;
+    const values = decodeValues(packing, () => {
+      const planes = sections.shift();
+      if (!planes || ![1, 2, 3, 4].some((width) => planes.length === count * width)) {
+        throw corrupt(`a column of ${count} values has ${planes?.length ?? 0} bytes`);
+      }
+      return fromPlanes(planes, count, !labels);
+    });
+    return toColumn(packing, values);
+  });
+}

@@ -1,0 +1,106 @@
+import type { BallId, Column, NumberArray, TextColumn } from './frame.ts';
+
+type Values = Column['values'];
+
+/** A new array of the same type. */
+export function arrayLike<Array extends Values>(values: Array, length: number): Array {
+  return new (values.constructor as new (length: number) => Array)(length);
+}
+
+/** The narrowest array that can index so many labels. */
+export function labelIndices(labelCount: number, length: number): TextColumn['values'] {
+  if (labelCount <= 0x100) return new Uint8Array(length);
+  return labelCount <= 0x10000 ? new Uint16Array(length) : new Uint32Array(length);
+}
+
+/** A value in the form that JSON keeps: a 64-bit integer is text only where a number would round it. */
+export function columnValue(column: Column, index: number): BallId {
+  if (column.kind === 'number') return column.values[index];
+  if (column.kind === 'text') return column.labels[column.values[index]];
+  const value = column.values[index];
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
+export function pickValues<Array extends Values>(values: Array, rows: ArrayLike<number>): Array {
+  const picked = arrayLike(values, rows.length);
+  // A loop that has seen many array types runs several times slower, so the common ones each get their own.
+  if (values instanceof Float64Array) for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  else if (values instanceof Float32Array)
+    for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  else if (values instanceof Uint8Array)
+    for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  else for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  return picked;
+}
+
+/** A text column of `length` values, with only the labels that occur. */
+export function textColumn(length: number, labelAt: (index: number) => string): TextColumn {
+  const codes = new Map<string, number>();
+  const wide = new Uint32Array(length);
+  for (let at = 0; at < length; at++) {
+    const label = labelAt(at);
+    const code = codes.get(label) ?? codes.size;
+    if (code === codes.size) codes.set(label, code);
+    wide[at] = code;
+  }
+  const values = labelIndices(codes.size, length);
+  values.set(wide);
+  return { kind: 'text', values, labels: [...codes.keys()] };
+}
+
+/** The given rows of a column, in the given order. */
+export function pickRows(column: Column, rows: ArrayLike<number>): Column {
+  if (column.kind === 'number') return { kind: 'number', values: pickValues(column.values, rows) };
+  if (column.kind === 'bigint') return { kind: 'bigint', values: pickValues(column.values, rows) };
+  const { labels, values } = column;
+  if (labels.length <= 0x100) return { kind: 'text', values: pickValues(values, rows), labels };
+  return textColumn(rows.length, (at) => labels[values[rows[at]]]);
+}
+
+/** Arrays end to end, as float64 if their types differ. */
+export function joinValues<Array extends NumberArray>(parts: readonly Array[]): Array | Float64Array {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const alike = parts.length > 0 && parts.every((part) => part.constructor === parts[0].constructor);
+  const joined = alike ? arrayLike(parts[0], length) : new Float64Array(length);
+  let offset = 0;
+  for (const part of parts) {
+    joined.set(part, offset);
+    offset += part.length;
+  }
+  return joined;
+}
+
+/** Columns end to end. Those of unlike kinds become text, which loses nothing. */
+export function joinColumns(parts: readonly Column[]): Column {
+  if (parts.every((part) => part.kind === 'number')) {
+    return { kind: 'number', values: joinValues(parts.map((part) => part.values)) };
+  }
+  const length = parts.reduce((sum, part) => sum + part.values.length, 0);
+  const [first] = parts;
+  if (
+    first.kind === 'bigint' &&
+    parts.every((part) => part.values.constructor === first.values.constructor)
+  ) {
+    const values = arrayLike(first.values, length);
+    let offset = 0;
+    for (const part of parts) {
+      values.set(part.values as typeof values, offset);
+      offset += part.values.length;
+    }
+    return { kind: 'bigint', values };
+  }
+  let part = 0;
+  let offset = 0;
+  return textColumn(length, (at) => {
+    while (at - offset >= parts[part].values.length) offset += parts[part++].values.length;
+    const value = columnValue(parts[part], at - offset);
+    return Number.isNaN(value) ? '' : String(value);
+  });
+}
+
+/** The numbers from `first` on. */
+export function countUp(length: number, first = 0): Uint32Array {
+  const numbers = new Uint32Array(length);
+  for (let at = 0; at < length; at++) numbers[at] = first + at;
+  return numbers;
+}

@@ -1,0 +1,90 @@
+import * as v from 'valibot';
+import { seal, unseal } from './container.ts';
+import type { ReadBlob } from './dataset.ts';
+import { descriptionSchema } from './description.ts';
+
+const finite = v.pipe(v.number(), v.finite());
+const whole = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 32));
+const vector = v.pipe(v.tuple([finite, finite, finite]), v.readonly());
+const box = v.object({ min: vector, max: vector });
+
+/** A blob's name: the first 32 hex digits of the SHA-256 of its bytes. */
+export const hashSchema = v.pipe(v.string(), v.regex(/^[0-9a-f]{32}$/));
+
+export const cellSchema = v.object({
+  origin: vector,
+  vectors: v.pipe(v.tuple([vector, vector, vector]), v.readonly()),
+  periodic: v.pipe(v.tuple([v.boolean(), v.boolean(), v.boolean()]), v.readonly()),
+});
+
+const storedColumnSchema = v.object({
+  name: v.string(),
+  kind: v.picklist(['number', 'bigint', 'text']),
+  range: v.optional(v.object({ min: finite, max: finite, low: finite, high: finite })),
+  classes: v.optional(v.array(v.object({ label: v.string(), count: whole }))),
+  chunks: v.array(hashSchema),
+});
+
+const storedFrameSchema = v.object({
+  count: whole,
+  skipped: whole,
+  bounds: box,
+  core: box,
+  spacing: finite,
+  cell: v.optional(cellSchema),
+  time: v.optional(finite),
+  positions: v.array(hashSchema),
+  bonds: v.optional(hashSchema),
+  /** These three are indices into the page's columns. */
+  columns: v.array(whole),
+  rows: whole,
+  ids: whole,
+});
+
+/** A run of frames. A column that several of them share is listed once. */
+const pageSchema = v.object({ columns: v.array(storedColumnSchema), frames: v.array(storedFrameSchema) });
+
+const manifestSchema = v.object({
+  description: descriptionSchema,
+  /** The file as uploaded, kept where other columns can be chosen from it. */
+  source: v.optional(v.object({ name: v.string(), size: finite, pieces: v.array(hashSchema) })),
+  pages: v.array(v.object({ hash: hashSchema, frameCount: whole })),
+  /** The frames after those in `pages`. A still needs no further request. */
+  lastPage: pageSchema,
+});
+
+export type StoredColumn = v.InferOutput<typeof storedColumnSchema>;
+export type StoredFrame = v.InferOutput<typeof storedFrameSchema>;
+export type Page = v.InferOutput<typeof pageSchema>;
+export type Manifest = v.InferOutput<typeof manifestSchema>;
+
+export const encodeIndex: (index: Manifest | Page) => Uint8Array = seal;
+
+export async function readManifest(
+  hash: string,
+  readBlob: ReadBlob,
+  signal?: AbortSignal,
+): Promise<Manifest> {
+  return unseal(await readBlob(hash, signal), manifestSchema).content;
+}
+
+export async function readPage(hash: string, readBlob: ReadBlob): Promise<Page> {
+  return unseal(await readBlob(hash), pageSchema).content;
+}
+
+/** Every blob that a layer needs, the manifest included. */
+export async function referencedBlobs(manifestHash: string, readBlob: ReadBlob): Promise<Set<string>> {
+  const { source, pages, lastPage } = await readManifest(manifestHash, readBlob);
+  const hashes = new Set([manifestHash, ...(source?.pieces ?? [])]);
+  function addPage({ columns, frames }: Page): void {
+    for (const hash of columns.flatMap(({ chunks }) => chunks)) hashes.add(hash);
+    for (const hash of frames.flatMap(({ positions, bonds }) => positions.concat(bonds ?? [])))
+      hashes.add(hash);
+  }
+  for (const { hash } of pages) {
+    hashes.add(hash);
+    addPage(await readPage(hash, readBlob));
+  }
+  addPage(lastPage);
+  return hashes;
+}

@@ -1,0 +1,124 @@
+import type { Box, Vector } from '../projection/camera.ts';
+import type { ColumnSummary } from './dataset.ts';
+import type { Column, NumberArray, Positions } from './frame.ts';
+
+const SAMPLE = 2048;
+const MAX_TEXT_CLASSES = 1000;
+const MAX_NUMBER_CLASSES = 256;
+const GOLDEN_FRACTION = (Math.sqrt(5) - 1) / 2;
+
+export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+type Range = NonNullable<ColumnSummary['range']>;
+
+/** Sorted finite values from all over a list, at uneven steps that no pattern in the data can follow. */
+function sortedSample(count: number, valueAt: (index: number) => number): Float64Array {
+  const sample = new Float64Array(Math.max(0, Math.min(count, SAMPLE)));
+  for (let at = 0; at < sample.length; at++) {
+    sample[at] = valueAt(count <= SAMPLE ? at : Math.floor(((at * GOLDEN_FRACTION) % 1) * count));
+  }
+  return sample.filter(Number.isFinite).sort();
+}
+
+/** The least and greatest value between two fences. */
+function extent(values: NumberArray, from = -Number.MAX_VALUE, to = Number.MAX_VALUE): [number, number] {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (value < min && value >= from) min = value;
+    if (value > max && value <= to) max = value;
+  }
+  return [min, max];
+}
+
+function rangeOf(values: NumberArray): Range | undefined {
+  const [min, max] = extent(values);
+  if (min > max) return undefined;
+  const sample = sortedSample(values.length, (at) => values[at]);
+  const outer = Math.round(sample.length * 0.02);
+  return { min, max, low: sample[outer] ?? min, high: sample.at(-1 - outer) ?? max };
+}
+
+/** A ball is a stray when it lies further beyond the bulk than the bulk is wide. */
+export function summarisePositions({ x, y, z }: Positions): { bounds: Box; core: Box } {
+  const axes = [x, y, z].map((values) => {
+    const { min, max, low, high } = rangeOf(values) ?? { min: 0, max: 0, low: 0, high: 0 };
+    const [from, to] = [low - (high - low), high + (high - low)];
+    const strays = high > low && (min < from || max > to);
+    return [min, max, ...(strays ? extent(values, from, to) : [min, max])];
+  });
+  const corner = (at: number): Vector => [axes[0][at], axes[1][at], axes[2][at]];
+  return { bounds: { min: corner(0), max: corner(1) }, core: { min: corner(2), max: corner(3) } };
+}
+
+/** The median distance from a ball to the next in an order, or 1 where no two differ. */
+export function medianStep({ x, y, z }: Positions, order: Uint32Array): number {
+  const steps = sortedSample(order.length - 1, (at) => {
+    const [from, to] = [order[at], order[at + 1]];
+    return Math.hypot(x[to] - x[from], y[to] - y[from], z[to] - z[from]) || Number.NaN;
+  });
+  return steps[steps.length >> 1] ?? 1;
+}
+
+function numberClasses(values: NumberArray): ColumnSummary['classes'] {
+  const tallies = new Map<number, { count: number }>();
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    const tally = tallies.get(value);
+    if (tally) tally.count++;
+    else if (Number.isNaN(value)) continue;
+    else if (!Number.isInteger(value) || tallies.size === MAX_NUMBER_CLASSES) return undefined;
+    else tallies.set(value, { count: 1 });
+  }
+  return [...tallies]
+    .sort(([a], [b]) => a - b)
+    .map(([value, { count }]) => ({ label: String(value), count }));
+}
+
+export function summariseColumn(name: string, column: Column): ColumnSummary {
+  const { kind } = column;
+  if (kind === 'bigint') return { name, kind, range: rangeOf(Float64Array.from(column.values, Number)) };
+  if (kind === 'number')
+    return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };
+  if (column.labels.length > MAX_TEXT_CLASSES) return { name, kind };
+  const counts = new Uint32Array(column.labels.length);
+  for (let at = 0; at < column.values.length; at++) counts[column.values[at]]++;
+  const classes = column.labels.map((label, code) => ({ label, count: counts[code] }));
+  return {
+    name,
+    kind,
+    classes: classes.filter(({ count }) => count > 0).sort((a, b) => naturalOrder(a.label, b.label)),
+  };
+}
+
+/** One summary for the parts of a column. Its `low` and `high` are those of the widest parts. */
+export function mergeSummaries(parts: readonly ColumnSummary[]): ColumnSummary {
+  if (parts.length === 1) return parts[0];
+  const ranges = parts.flatMap(({ range }) => range ?? []);
+  const counts = new Map<string, number>();
+  for (const { label, count } of parts.flatMap(({ classes }) => classes ?? [])) {
+    counts.set(label, (counts.get(label) ?? 0) + count);
+  }
+  const { name, kind } = parts[0];
+  const few = counts.size <= (kind === 'text' ? MAX_TEXT_CLASSES : MAX_NUMBER_CLASSES);
+  return {
+    name,
+    kind,
+    range: ranges.reduce<Range | undefined>(
+      (a, b) => ({
+        min: Math.min(a?.min ?? b.min, b.min),
+        max: Math.max(a?.max ?? b.max, b.max),
+        low: Math.min(a?.low ?? b.low, b.low),
+        high: Math.max(a?.high ?? b.high, b.high),
+      }),
+      undefined,
+    ),
+    classes:
+      few && parts.every(({ classes }) => classes)
+        ? [...counts]
+            .map(([label, count]) => ({ label, count }))
+            .sort((a, b) => naturalOrder(a.label, b.label))
+        : undefined,
+  };
+}

@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import type { Dataset } from '#shared/balls/dataset';
+import { createDatasetWriter } from '#shared/balls/dataset-writer';
+import type { Description } from '#shared/balls/description';
+import type { Frame } from '#shared/balls/frame';
+import { openDataset } from '#shared/balls/open-dataset';
+
+/** A room's blobs in a Map. */
+export function createMemoryBlobs() {
+  const blobs = new Map<string, Uint8Array>();
+
+  async function writeBlob(bytes: Uint8Array): Promise<string> {
+    const hash = createHash('sha256').update(bytes).digest('hex').slice(0, 32);
+    blobs.set(hash, bytes);
+    return hash;
+  }
+
+  async function readBlob(hash: string): Promise<Uint8Array> {
+    const bytes = blobs.get(hash);
+    if (!bytes) throw new Error(`There is no blob ${hash}.`);
+    return bytes;
+  }
+
+  /** Stores frames as an import does. */
+  async function store(
+    frames: Frame[],
+    description: Description,
+  ): Promise<{ manifest: string; dataset: Dataset }> {
+    const writer = createDatasetWriter(writeBlob);
+    for (const frame of frames) await writer.add(frame, description);
+    const manifest = await writer.manifest();
+    return { manifest, dataset: await openDataset(manifest, readBlob) };
+  }
+
+  return { blobs, writeBlob, readBlob, store };
+}
