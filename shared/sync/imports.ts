@@ -1,0 +1,51 @@
+import type { ImportRequest, ImportResult, ImportStatus } from '../protocol/imports.ts';
+import type { RoomClient } from './client.ts';
+import { retry } from './retry.ts';
+
+export type Requester = Pick<RoomClient, 'request'>;
+
+type WithoutId<Request> = Request extends unknown ? Omit<Request, 'id'> : never;
+
+export interface ImportOptions {
+  signal?: AbortSignal;
+  headers?: Record<string, string>;
+  onStatus?(status: Extract<ImportStatus, { state: 'reading' }>): void;
+}
+
+export function createId(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(3)), (word) => word.toString(36)).join('');
+}
+
+/** Stops whatever is being read into a layer, whoever started it. */
+export async function cancelImport(client: Requester, layer: string): Promise<void> {
+  await client.request(`imports/${layer}`, { method: 'DELETE' });
+}
+
+/**
+ * Asks for an import until it has ended. The server starts it once and answers each request with its
+ * status, so any node may be asked, and one that was lost with its server starts again.
+ */
+export async function runImport(
+  client: Requester,
+  request: WithoutId<ImportRequest>,
+  { signal, headers, onStatus }: ImportOptions = {},
+): Promise<ImportResult> {
+  const init = {
+    method: 'POST',
+    headers: { ...headers, 'content-type': 'application/json' },
+    body: JSON.stringify({ ...request, id: createId() }),
+  };
+  async function ask(): Promise<ImportStatus> {
+    return (await (await client.request('imports', init)).json()) as ImportStatus;
+  }
+  for (;;) {
+    const status = await retry(ask, signal).catch(async (error) => {
+      // A request is never cut short, or the cancellation could overtake the start.
+      if (signal?.aborted) await cancelImport(client, request.layer).catch(() => {});
+      throw error;
+    });
+    if (status.state === 'done') return status.result;
+    if (status.state === 'failed') throw Object.assign(new Error(status.message), { code: status.code });
+    onStatus?.(status);
+  }
+}

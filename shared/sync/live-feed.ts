@@ -1,0 +1,154 @@
+import type { Dataset } from '../balls/dataset.ts';
+import type { Frame } from '../balls/frame.ts';
+import { datasetInMemory } from '../balls/memory-dataset.ts';
+import { openDataset } from '../balls/open-dataset.ts';
+import { unpackFrame } from '../balls/packed-frame.ts';
+import type { LiveNotice } from '../protocol/notices.ts';
+import type { RoomClient } from './client.ts';
+import { addPart, withParts } from './live-parts.ts';
+
+const PARTS_AT_ONCE = 8;
+const RETRY_MS = 500;
+
+/** A viewer's side of live layers. It asks for one frame at a time, so a slow viewer skips the rest. */
+export interface LiveFeed {
+  /** By layer, for `SceneInput.live`. A new map after each change. */
+  readonly datasets: ReadonlyMap<string, Dataset>;
+  /** The sequence number behind each dataset. */
+  readonly shown: ReadonlyMap<string, number>;
+  /** Holds layers at earlier frames, for this viewer alone. */
+  setFrozen(frozen: ReadonlyMap<string, number>): void;
+  /** Nothing is fetched while the page is hidden. */
+  setHidden(hidden: boolean): void;
+  /** Returns the way to stop listening. */
+  onChange(listener: () => void): () => void;
+  dispose(): void;
+}
+
+type FeedClient = Pick<RoomClient, 'notices' | 'on' | 'request' | 'readBlob'>;
+
+interface Pulled {
+  sequence: number;
+  dataset: Dataset;
+  pile?: { manifest: string; base: Dataset; parts: Frame[] };
+}
+
+async function fetchFrame(
+  client: Pick<RoomClient, 'request'>,
+  layer: string,
+  sequence: number,
+): Promise<ReturnType<typeof unpackFrame>> {
+  const response = await client.request(`live/${layer}/frames/${sequence}`);
+  return unpackFrame(new Uint8Array(await response.arrayBuffer()));
+}
+
+/** One step towards the wanted frame. */
+async function pull(
+  client: Omit<FeedClient, 'on' | 'notices'>,
+  { layer, base: manifest, oldest }: LiveNotice,
+  wanted: number,
+  before?: Pulled,
+): Promise<Pulled> {
+  if (manifest === null) {
+    const { frame, description } = await fetchFrame(client, layer, wanted);
+    return { sequence: wanted, dataset: datasetInMemory([frame], description) };
+  }
+  const carried = before?.pile?.manifest === manifest ? before : undefined;
+  const base = carried?.pile?.base ?? (await openDataset(manifest, client.readBlob));
+  const first = carried ? carried.sequence + 1 : oldest;
+  const length = Math.min(PARTS_AT_ONCE, wanted + 1 - first);
+  const added = await Promise.all(Array.from({ length }, (_, at) => fetchFrame(client, layer, first + at)));
+  const parts = added.reduce((earlier, { frame }) => addPart(earlier, frame), carried?.pile?.parts ?? []);
+  const dataset = parts.length > 0 ? await withParts(base, parts) : base;
+  return { sequence: first + added.length - 1, dataset, pile: { manifest, base, parts } };
+}
+
+function wantedOf(notice: LiveNotice, frozen?: number): number {
+  return notice.base === null ? (frozen ?? notice.held ?? notice.newest) : notice.newest;
+}
+
+function isCurrent(pulled: Pulled | undefined, notice: LiveNotice, wanted: number): boolean {
+  if (!pulled || (pulled.pile?.manifest ?? null) !== notice.base) return false;
+  return pulled.pile ? pulled.sequence >= wanted : pulled.sequence === wanted;
+}
+
+function liveNotices({ notices }: Pick<RoomClient, 'notices'>): LiveNotice[] {
+  return notices.filter((notice) => notice.kind === 'live');
+}
+
+/** The room's live layers at this moment, for a picture. */
+export async function snapshotLive(client: Omit<FeedClient, 'on'>): Promise<Map<string, Dataset>> {
+  const datasets = new Map<string, Dataset>();
+  for (const notice of liveNotices(client)) {
+    let pulled: Pulled | undefined;
+    while (!isCurrent(pulled, notice, wantedOf(notice))) {
+      pulled = await pull(client, notice, wantedOf(notice), pulled);
+      datasets.set(notice.layer, pulled.dataset);
+    }
+  }
+  return datasets;
+}
+
+export function createLiveFeed(client: FeedClient): LiveFeed {
+  const layers = new Map<string, Pulled>();
+  const busy = new Set<string>();
+  const listeners = new Set<() => void>();
+  let frozen: ReadonlyMap<string, number> = new Map();
+  let paused = false;
+
+  function publish(): void {
+    feed.datasets = new Map([...layers].map(([layer, { dataset }]) => [layer, dataset]));
+    feed.shown = new Map([...layers].map(([layer, { sequence }]) => [layer, sequence]));
+    for (const listener of listeners) listener();
+  }
+
+  async function advance(notice: LiveNotice, wanted: number): Promise<void> {
+    busy.add(notice.layer);
+    const pulled = await pull(client, notice, wanted, layers.get(notice.layer)).catch(
+      // The frame has gone or the server is away; the last picture stays until a later try works.
+      () => new Promise<undefined>((resolve) => setTimeout(resolve, RETRY_MS)),
+    );
+    busy.delete(notice.layer);
+    if (pulled) layers.set(notice.layer, pulled);
+    catchUp();
+    if (pulled) publish();
+  }
+
+  function catchUp(): void {
+    const notices = liveNotices(client);
+    const ended = [...layers.keys()].filter((layer) => !notices.some((notice) => notice.layer === layer));
+    for (const layer of ended) layers.delete(layer);
+    if (ended.length > 0) publish();
+    for (const notice of paused ? [] : notices) {
+      const wanted = wantedOf(notice, frozen.get(notice.layer));
+      if (!busy.has(notice.layer) && !isCurrent(layers.get(notice.layer), notice, wanted)) {
+        void advance(notice, wanted);
+      }
+    }
+  }
+
+  const stop = client.on('notices', catchUp);
+  const feed = {
+    datasets: new Map<string, Dataset>(),
+    shown: new Map<string, number>(),
+    setFrozen(next: ReadonlyMap<string, number>): void {
+      frozen = next;
+      catchUp();
+    },
+    setHidden(hidden: boolean): void {
+      paused = hidden;
+      catchUp();
+    },
+    onChange(listener: () => void): () => void {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    dispose(): void {
+      paused = true;
+      listeners.clear();
+      stop();
+    },
+  };
+  catchUp();
+  return feed;
+}

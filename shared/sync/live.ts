@@ -1,0 +1,24 @@
+import type { ImportResult } from '../protocol/imports.ts';
+import { createId, type Requester, runImport } from './imports.ts';
+
+export interface Stretch {
+  /** How far back it reaches. */
+  seconds: number;
+  /** The sequence number at which it ends: by default the frame on show. */
+  last?: number;
+  name?: string;
+}
+
+/** Freezes a live layer for everyone at a sequence number and keeps the history up to it. Null resumes. */
+export async function holdLive(client: Requester, layer: string, sequence: number | null): Promise<void> {
+  await client.request(`live/${layer}/hold`, {
+    method: 'PUT',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ sequence }),
+  });
+}
+
+/** Stores a stretch of a live layer's recent history as a trajectory, in a new layer. */
+export function keepHistory(client: Requester, live: string, stretch: Stretch): Promise<ImportResult> {
+  return runImport(client, { from: 'history', layer: createId(), live, ...stretch });
+}

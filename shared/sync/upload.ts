@@ -1,0 +1,88 @@
+import { type Columns, type ImportResult, PIECE_BYTES, type UploadedFile } from '../protocol/imports.ts';
+import { writePieces } from '../protocol/pieces.ts';
+import type { RoomClient } from './client.ts';
+import { createId, type Requester, runImport } from './imports.ts';
+import { type Pair, pairFiles } from './pair-files.ts';
+import { retry } from './retry.ts';
+
+export { cancelImport } from './imports.ts';
+
+/** A browser's `File`, or any named stream of bytes. */
+export type UploadSource =
+  (Blob & { readonly name: string }) | { name: string; size?: number; open(): AsyncIterable<Uint8Array> };
+
+export interface UploadProgress {
+  layer: string;
+  name: string;
+  stage: 'uploading' | 'reading';
+  /** Of this stage, from 0 to 1. */
+  share: number;
+}
+
+export interface UploadOptions {
+  /** A table's three coordinate columns. */
+  columns?: Columns;
+  /** The layer that a file of this name adds or replaces. Without it every file makes a new one. */
+  target?(name: string): { layer: string; name?: string };
+  signal?: AbortSignal;
+  onProgress?(progress: UploadProgress): void;
+}
+
+type Uploader = Pick<RoomClient, 'request' | 'writeBlob'>;
+
+async function* bytesOf(source: UploadSource): AsyncIterable<Uint8Array> {
+  if ('open' in source) return yield* source.open();
+  for (let at = 0; at < source.size; at += PIECE_BYTES) {
+    yield new Uint8Array(await source.slice(at, at + PIECE_BYTES).arrayBuffer());
+  }
+}
+
+async function uploadPair(
+  client: Uploader,
+  pair: Pair<UploadSource>,
+  { columns, target, signal, onProgress }: UploadOptions,
+): Promise<ImportResult> {
+  const { layer, name = pair.file.name } = target?.(pair.file.name) ?? { layer: createId() };
+  const total = (pair.file.size ?? Infinity) + (pair.topology?.size ?? 0);
+  let sent = 0;
+
+  function upload(source: UploadSource): Promise<UploadedFile> {
+    return writePieces(source.name, bytesOf(source), async (piece) => {
+      const hash = await retry(() => client.writeBlob(piece), signal);
+      sent += piece.length;
+      onProgress?.({ layer, name, stage: 'uploading', share: sent / total });
+      return hash;
+    });
+  }
+
+  onProgress?.({ layer, name, stage: 'uploading', share: 0 });
+  const topology = pair.topology && (await upload(pair.topology));
+  const file = await upload(pair.file);
+  onProgress?.({ layer, name, stage: 'reading', share: 0 });
+  return runImport(
+    client,
+    { from: 'file', layer, name, file, topology, columns: columns && [...columns] },
+    { signal, onStatus: ({ progress }) => onProgress?.({ layer, name, stage: 'reading', share: progress }) },
+  );
+}
+
+/** Sends files to a room in pieces, each tried again if it fails, and resolves once they are layers. */
+export async function uploadFiles(
+  client: Uploader,
+  files: readonly UploadSource[],
+  options: UploadOptions = {},
+): Promise<ImportResult[]> {
+  const results: ImportResult[] = [];
+  for (const pair of pairFiles(files)) results.push(await uploadPair(client, pair, options));
+  return results;
+}
+
+/** Reads a table again, from the copy that the server kept, with other columns as coordinates. */
+export function changeColumns(client: Requester, layer: string, columns: Columns): Promise<ImportResult> {
+  return runImport(client, { from: 'source', layer, columns: [...columns] });
+}
+
+/** Fills a room with one of the generated demos. */
+export function addDemo(client: Requester, demo: string): Promise<ImportResult> {
+  return runImport(client, { from: 'demo', layer: createId(), demo });
+}
