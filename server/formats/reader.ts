@@ -1,12 +1,13 @@
 import type { Description } from '#shared/balls/description';
 import type { Frame } from '#shared/balls/frame';
+import type { Input } from './input/input.ts';
 
 /** A file on disk, an upload or a request's body. It may be gzipped. */
 export interface Source {
   name: string;
   /** In bytes as stored, where that is known. */
   size?: number;
-  /** Streams the bytes from the start. Each call starts again. */
+  /** Streams the bytes from the start. One reading calls it once, and never changes the chunks. */
   open(): AsyncIterable<Uint8Array>;
 }
 
@@ -15,6 +16,8 @@ export interface ReadOptions {
   columns?: readonly [string, string, string];
   /** Names the atoms of a trajectory that holds only coordinates. */
   topology?: Source;
+  /** The source waits for more bytes, so no frame is held back for what may follow it. */
+  growing?: boolean;
 }
 
 /** A frame, with what is known of the file so far. */
@@ -22,3 +25,12 @@ export interface ReadFrame {
   frame: Frame;
   description: Description;
 }
+
+/** What a reader knows of one frame. Its notices go to `Input.notices`. */
+export interface Reading {
+  frame: Frame;
+  description: Omit<Description, 'notices'>;
+}
+
+/** Reads one format. It throws `CutOff` where the file ends inside a frame. */
+export type Reader = (input: Input, options: ReadOptions) => AsyncGenerator<Reading>;

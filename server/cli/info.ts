@@ -1,0 +1,71 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { printable } from '../formats/format-error.ts';
+import { fileSource, pairFiles } from '../formats/index.ts';
+import { type Summary, summarise } from '../formats/summary.ts';
+
+interface InfoOptions {
+  topology?: string;
+  columns?: [string, string, string];
+  json?: boolean;
+}
+
+export function addInfoCommand(program: Command): void {
+  program
+    .command('info')
+    .description('print what Ballroom reads from a file')
+    .argument('<file...>', 'a file, or a trajectory and its topology; - reads standard input')
+    .option('--topology <file>', 'the structure that names the atoms of a DCD, XTC or NPY')
+    .option('--columns <x,y,z>', "a table's coordinate columns, by name or number", parseColumns)
+    .option('--json', 'print one line of JSON')
+    .action(async (paths: string[], { topology, columns, json }: InfoOptions) => {
+      const sources = paths.map((path) =>
+        path === '-' ? { name: 'standard input', open: () => process.stdin } : fileSource(path),
+      );
+      for (const layer of pairFiles(sources)) {
+        const summary = await summarise(layer.file, {
+          columns,
+          topology: topology ? fileSource(topology) : layer.topology,
+        });
+        console.log(json ? JSON.stringify(summary) : formatSummary(summary));
+      }
+    });
+}
+
+function parseColumns(text: string): [string, string, string] {
+  const [x, y, z, ...extra] = text.split(',');
+  if (z === undefined || extra.length > 0)
+    throw new InvalidArgumentError('Give three columns, such as x,y,z.');
+  return [x, y, z];
+}
+
+function formatSummary(summary: Summary): string {
+  const numbers = (values?: readonly number[]): string | undefined =>
+    values?.map((value) => Number(value.toPrecision(10))).join('  ');
+  const count = (value?: number): string | undefined => (value ? value.toLocaleString('en') : undefined);
+  const { balls, lastBalls, elements, radiusMean } = summary;
+  const rows = {
+    file: summary.file,
+    kind: summary.kind,
+    balls: `${count(balls) ?? 0}${lastBalls === balls ? '' : ` (${count(lastBalls) ?? 0} in the last frame)`}`,
+    frames: count(summary.frames),
+    skipped: count(summary.skipped),
+    axes: summary.columns.join(', ') + (summary.unit ? ` in ${summary.unit}` : ''),
+    min: balls ? numbers(summary.min) : undefined,
+    max: balls ? numbers(summary.max) : undefined,
+    mean: balls ? numbers(summary.mean) : undefined,
+    cell: numbers(summary.cell?.vectors.map((vector) => Math.hypot(...vector))),
+    elements:
+      elements &&
+      Object.entries(elements)
+        .map(([symbol, atoms]) => `${symbol} ${count(atoms)}`)
+        .join(', '),
+    bonds: count(summary.bonds),
+    colour: numbers(summary.colourMean?.map(Math.round)),
+    radius: radiusMean === undefined ? undefined : numbers([radiusMean]),
+    fields: summary.fields.join(', '),
+  };
+  const lines = Object.entries(rows).flatMap(([label, value]) =>
+    value ? `${label.padEnd(10)}${value}` : [],
+  );
+  return [...lines, ...summary.notices].map(printable).join('\n');
+}

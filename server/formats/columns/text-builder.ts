@@ -1,0 +1,92 @@
+import type { TextColumn } from '#shared/balls/frame';
+import { decodeText } from '../text/characters.ts';
+import type { Builder } from './builder.ts';
+import { NumberList } from './number-list.ts';
+
+/** Looks labels up by their bytes, so that a repeated one makes no string. A Map would also stop at 16M labels. */
+export class TextBuilder implements Builder {
+  readonly #codes = new NumberList();
+  readonly #labels: string[] = [];
+  /** Open addressing. A slot is a hash and a label's index plus one. */
+  #slots = new Int32Array(16);
+
+  add(bytes: Buffer, start: number, end: number): void {
+    let hash = 0;
+    let allBits = 0;
+    for (let index = start; index < end; index++) {
+      hash = mix(hash, bytes[index]);
+      allBits |= bytes[index];
+    }
+    if (allBits < 128) {
+      const slots = this.#slots;
+      for (let slot = firstSlot(slots, hash); slots[slot + 1] > 0; slot = nextSlot(slots, slot)) {
+        const code = slots[slot + 1] - 1;
+        if (slots[slot] === hash && spells(this.#labels[code], bytes, start, end)) {
+          this.#codes.push(code);
+          return;
+        }
+      }
+    }
+    this.addText(decodeText(bytes, start, end));
+  }
+
+  addText(text: string): void {
+    let hash = 0;
+    for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
+    const slots = this.#slots;
+    let slot = firstSlot(slots, hash);
+    while (slots[slot + 1] > 0 && (slots[slot] !== hash || this.#labels[slots[slot + 1] - 1] !== text)) {
+      slot = nextSlot(slots, slot);
+    }
+    if (slots[slot + 1] === 0) {
+      slots[slot] = hash;
+      slots[slot + 1] = this.#labels.push(text);
+    }
+    this.#codes.push(slots[slot + 1] - 1);
+    if (this.#labels.length * 4 > slots.length) this.#slots = doubled(slots);
+  }
+
+  finish(): TextColumn {
+    return { kind: 'text', values: this.#codes.narrowest() as TextColumn['values'], labels: this.#labels };
+  }
+}
+
+/** A text column with each label rewritten. Labels that become equal are merged. */
+export function relabel({ values, labels }: TextColumn, rewrite: (label: string) => string): TextColumn {
+  const builder = new TextBuilder();
+  for (const label of labels) builder.addText(rewrite(label));
+  const merged = builder.finish();
+  return { kind: 'text', values: values.map((code) => merged.values[code]), labels: merged.labels };
+}
+
+function mix(hash: number, code: number): number {
+  return Math.imul((hash << 5) ^ (hash >>> 27) ^ code, 0x9e3779b1);
+}
+
+function firstSlot(slots: Int32Array, hash: number): number {
+  return (hash ^ (hash >>> 15)) & (slots.length - 2);
+}
+
+function nextSlot(slots: Int32Array, slot: number): number {
+  return (slot + 2) & (slots.length - 2);
+}
+
+function spells(label: string, bytes: Buffer, start: number, end: number): boolean {
+  if (label.length !== end - start) return false;
+  for (let index = 0; index < label.length; index++) {
+    if (label.charCodeAt(index) !== bytes[start + index]) return false;
+  }
+  return true;
+}
+
+function doubled(old: Int32Array): Int32Array<ArrayBuffer> {
+  const slots = new Int32Array(old.length * 2);
+  for (let from = 0; from < old.length; from += 2) {
+    if (old[from + 1] === 0) continue;
+    let slot = firstSlot(slots, old[from]);
+    while (slots[slot + 1] > 0) slot = nextSlot(slots, slot);
+    slots[slot] = old[from];
+    slots[slot + 1] = old[from + 1];
+  }
+  return slots;
+}

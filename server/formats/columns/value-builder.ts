@@ -1,0 +1,107 @@
+import type { Column } from '#shared/balls/frame';
+import { decodeText, MINUS, ZERO } from '../text/characters.ts';
+import { meansMissing, parseDecimal } from '../text/decimal.ts';
+import { type Notation, PLAIN, parseWritten } from '../text/notation.ts';
+import type { Builder } from './builder.ts';
+import { NumberList } from './number-list.ts';
+import { TextBuilder } from './text-builder.ts';
+
+/** A column that is still all numbers after this many rows keeps only their values. */
+const SPELLED_ROWS = 1000;
+const MISSING_WORDS = 100_000;
+
+/** For a column of unknown type: numbers for as long as every field is one, and text from then on. */
+export class ValueBuilder implements Builder {
+  readonly #notation: Notation;
+  readonly #numbers = new NumberList();
+  #text: TextBuilder | undefined;
+  /** The first fields as they were written, each followed by a NUL, in case the column turns out to be text. */
+  readonly #spelled: number[] = [];
+  /** Later words such as `NA`, by row, for the same case. */
+  readonly #words = new Map<number, string>();
+  /** What a float64 rounds away from large whole numbers, by row, up to the last of them. */
+  readonly #remainders = new NumberList();
+
+  constructor(notation = PLAIN) {
+    this.#notation = notation;
+  }
+
+  add(bytes: Buffer, start: number, end: number): void {
+    if (this.#text) {
+      this.#text.add(bytes, start, end);
+      return;
+    }
+    let value = parseDecimal(bytes, start, end, this.#notation.point);
+    const padded = bytes[start] === ZERO && end - start > 1 && isWhole(bytes, start, end);
+    if (start < end && (padded || !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))) {
+      const unusual = padded ? undefined : this.#parseUnusual(bytes, start, end);
+      if (unusual === undefined) {
+        this.#text = this.#asText(this.#numbers.floats(), this.#remainders.floats());
+        this.#text.add(bytes, start, end);
+        return;
+      }
+      value = unusual;
+    }
+    if (this.#numbers.length < SPELLED_ROWS) {
+      for (let index = start; index < end; index++) this.#spelled.push(bytes[index]);
+      this.#spelled.push(0);
+    }
+    this.#numbers.push(value);
+  }
+
+  finish(): Column {
+    if (this.#text) return this.#text.finish();
+    if (this.#remainders.length === 0) return { kind: 'number', values: this.#numbers.narrowest() };
+    const values = this.#numbers.floats();
+    const remainders = this.#remainders.floats();
+    if (values.some((value) => value % 1 > 0 || value % 1 < 0)) return { kind: 'number', values };
+    const exact = new (values.some((value) => value < 0) ? BigInt64Array : BigUint64Array)(values.length);
+    let fits = !values.some(Number.isNaN);
+    for (let row = 0; fits && row < values.length; row++) {
+      const whole = BigInt(values[row]) + BigInt(remainders[row] ?? 0);
+      exact[row] = whole;
+      fits = exact[row] === whole;
+    }
+    return fits ? { kind: 'bigint', values: exact } : this.#asText(values, remainders).finish();
+  }
+
+  /** The value of a field that is no ordinary number, or nothing if it is text. */
+  #parseUnusual(bytes: Buffer, start: number, end: number): number | undefined {
+    const text = decodeText(bytes, start, end);
+    const row = this.#numbers.length;
+    if (isWhole(bytes, start, end)) {
+      if (text.length > 20) return undefined;
+      while (this.#remainders.length < row) this.#remainders.push(0);
+      this.#remainders.push(Number(BigInt(text) - BigInt(Number(text))));
+      return Number(text);
+    }
+    if (meansMissing(text)) {
+      if (this.#words.size < MISSING_WORDS) this.#words.set(row, text);
+      return Number.NaN;
+    }
+    const value = parseWritten(text, this.#notation);
+    return Number.isFinite(value) ? value : undefined;
+  }
+
+  #asText(values: Float64Array, remainders: Float64Array): TextBuilder {
+    const builder = new TextBuilder();
+    const spelled = Buffer.from(this.#spelled);
+    let start = 0;
+    values.forEach((value, row) => {
+      if (row < SPELLED_ROWS) {
+        const end = spelled.indexOf(0, start);
+        builder.add(spelled, start, end);
+        start = end + 1;
+      } else if (Number.isInteger(value))
+        builder.addText(String(BigInt(value) + BigInt(remainders[row] ?? 0)));
+      else builder.addText(Number.isNaN(value) ? (this.#words.get(row) ?? '') : String(value));
+    });
+    return builder;
+  }
+}
+
+function isWhole(bytes: Buffer, start: number, end: number): boolean {
+  const first = bytes[start] === MINUS ? start + 1 : start;
+  for (let index = first; index < end; index++) if ((bytes[index] - ZERO) >>> 0 > 9) return false;
+  return first < end;
+}

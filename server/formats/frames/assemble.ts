@@ -1,0 +1,52 @@
+import type { Column, Coordinates, Frame, NumberArray } from '#shared/balls/frame';
+
+export type Axes = readonly [string, string, string];
+
+export const XYZ: [string, string, string] = ['x', 'y', 'z'];
+
+/** A column's numbers, with NaN for text. */
+export function numbersOf(column: Column): NumberArray {
+  if (column.kind === 'number') return column.values;
+  if (column.kind === 'bigint') return Float64Array.from(column.values, Number);
+  return new Float64Array(column.values.length).fill(Number.NaN);
+}
+
+/** Makes a frame of columns, three of which are the coordinates. It may still hold rows without a place. */
+export function frameOf(all: ReadonlyMap<string, Column>, axes: Axes): Frame {
+  const [x, y, z] = axes.map((axis): Coordinates => {
+    const values = numbersOf(all.get(axis) as Column);
+    return values instanceof Float32Array || values instanceof Float64Array
+      ? values
+      : new Float64Array(values);
+  });
+  return { x, y, z, columns: new Map([...all].filter(([name]) => !axes.includes(name))) };
+}
+
+/** Names for columns, with blank ones filled in and repeats numbered. */
+export function distinctNames(names: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return names.map((given, index) => {
+    const base = given.slice(0, 200) || `column ${index + 1}`;
+    let name = base;
+    for (let copy = 2; taken.has(name); copy++) name = `${base} (${copy})`;
+    taken.add(name);
+    return name;
+  });
+}
+
+/** Pairs of ball indices as a frame's bonds: each once, and none to a ball that is unknown or itself. */
+export function distinctBonds(pairs: readonly (number | undefined)[]): Uint32Array {
+  const span = 2 ** 26;
+  const keys: number[] = [];
+  for (let index = 0; index < pairs.length; index += 2) {
+    const [first, second] = [pairs[index], pairs[index + 1]];
+    if (first === undefined || second === undefined || first === second) continue;
+    keys.push(Math.min(first, second) * span + Math.max(first, second));
+  }
+  const distinct = Float64Array.from(keys)
+    .sort()
+    .filter((key, index, sorted) => key !== sorted[index - 1]);
+  return Uint32Array.from({ length: distinct.length * 2 }, (_, index) =>
+    index % 2 === 0 ? Math.floor(distinct[index >> 1] / span) : distinct[index >> 1] % span,
+  );
+}

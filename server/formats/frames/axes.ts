@@ -1,0 +1,95 @@
+import { list, type Place, quote } from '../format-error.ts';
+import type { Axes } from './assemble.ts';
+
+/** Each is the names that one axis goes by. */
+const TRIPLES = [
+  ['x', 'y', 'z'],
+  [
+    'easting|east|eastings|e|rechtswert|x',
+    'northing|north|northings|n|hochwert|y',
+    'elevation|elev|height|altitude|alt|up|h|rl|level|hoehe|hohe|depth|z',
+  ],
+  ['longitude|long|lon|lng', 'latitude|lat', 'elevation|elev|height|altitude|alt|depth|h|z'],
+].map((triple) => triple.map((names) => names.split('|')));
+
+const POSITION = /^(pos|position|coords?|coordinates?|points?|cartn|centroid|cent(er|re)|loc|location|p|r|)$/;
+const EMBEDDING =
+  /umap|t?sne|^(x )?(pca?|pcoa?|dim|dimension|axis|comp|component|mds|nmds|dc|phate)$|principal|embed/;
+const NOT_POSITION =
+  /^(v|f|n|i|a|d|q|mu|vel|velocity|force|normal|omega|tq|scale|rot|size|sigma|err|error|std)$/;
+
+/** A name as lower-case words, without accents or a unit in brackets: `PosX (µm)` gives `pos x`. */
+export function plainName(name: string): string {
+  return name
+    .replace(/(?<=\S)\s*[([{](?!\d+[)\]}]).*[)\]}]\s*$/, '')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/(\p{L})(\d)/gu, '$1 $2')
+    .replace(/[^\p{L}\d]+/gu, ' ')
+    .trim();
+}
+
+interface Match {
+  axes: Axes;
+  /** Lower is better. */
+  rank: number;
+}
+
+/** Triples of names that are alike but for one word from each of `parts`, such as `pos x`, `pos y` and `pos z`. */
+function* triples(names: readonly string[], parts: readonly string[][]): Generator<[Axes, string]> {
+  const plain = names.map((name) =>
+    plainName(name).replace(/^(pos|coord|p|r)([xyz])$|^([xyz])(pos|coord|c|u)$/, '$1$3 $2$4'),
+  );
+  const byPlain = new Map(plain.map((name, index) => [name, names[index]] as const).reverse());
+  for (const [index, name] of plain.entries()) {
+    const words = name.split(' ');
+    const at = words.findLastIndex((word) => parts[0].includes(word));
+    if (at < 0) continue;
+    const [y, z] = [parts[1], parts[2]].map((choices) =>
+      choices.map((word) => byPlain.get(words.with(at, word).join(' '))).find(Boolean),
+    );
+    if (y && z) yield [[names[index], y, z], words.toSpliced(at, 1).join(' ')];
+  }
+}
+
+/** Finds the coordinates under the names that people use. `sure` is false if others could have been meant. */
+export function namedAxes(names: readonly string[]): { axes: Axes; sure: boolean } | undefined {
+  const matches: Match[] = [];
+  for (const [order, parts] of TRIPLES.entries()) {
+    for (const [axes, rest] of triples(names, parts)) {
+      if (!NOT_POSITION.test(rest))
+        matches.push({ axes, rank: (rest ? (POSITION.test(rest) ? 1 : 2) : 0) + order / 4 });
+    }
+    const loose = parts.map((words) => names.find((name) => words.includes(plainName(name).split(' ')[0])));
+    if (loose[0] && loose[1] && loose[2]) matches.push({ axes: [loose[0], loose[1], loose[2]], rank: 3 });
+  }
+  for (const first of [0, 1]) {
+    for (const [axes, rest] of triples(names, [[`${first}`], [`${first + 1}`], [`${first + 2}`]])) {
+      if (rest && (POSITION.test(rest) || rest === 'x')) matches.push({ axes, rank: 4 });
+      else if (EMBEDDING.test(rest)) matches.push({ axes, rank: /umap|sne/.test(rest) ? 5 : 6 });
+    }
+  }
+  const [best] = matches.sort((a, b) => a.rank - b.rank);
+  return best && { axes: best.axes, sure: best.rank < 0.5 };
+}
+
+/** Finds the columns that the user asked for: by name, in any case, or by number from 1. */
+export function chosenAxes(place: Place, names: readonly string[], wanted: Axes): Axes {
+  const [x, y, z] = wanted.map((choice) => {
+    const name =
+      names.find((candidate) => candidate === choice) ??
+      names.find((candidate) => candidate.toLowerCase() === choice.trim().toLowerCase()) ??
+      names.find((candidate) => plainName(candidate) === plainName(choice)) ??
+      names[Number(choice) - 1];
+    if (name === undefined)
+      throw place.fail(`there is no column ${quote(choice)}; the columns are ${list(names)}`);
+    return name;
+  });
+  return [x, y, z];
+}
+
+export function guessNotice(axes: Axes): string {
+  return `Took ${list(axes)} as x, y and z.`;
+}

@@ -1,0 +1,29 @@
+import type { Cell } from '#shared/balls/frame';
+
+/** A periodic cell from its three vectors, one after another. Programs write zeros when there is none. */
+export function cellOfVectors(numbers: readonly number[]): Cell | undefined {
+  if (numbers.length !== 9 || !numbers.every(Number.isFinite) || !numbers.some(Boolean)) return undefined;
+  const [ax, ay, az, bx, by, bz, cx, cy, cz] = numbers;
+  return {
+    origin: [0, 0, 0],
+    vectors: [
+      [ax, ay, az],
+      [bx, by, bz],
+      [cx, cy, cz],
+    ],
+    periodic: [true, true, true],
+  };
+}
+
+/** A cell from a, b, c and α, β, γ in degrees, with a along x and b in the xy plane. */
+export function cellOfLengths([a, b, c, ...angles]: readonly number[]): Cell | undefined {
+  // Structures that are not crystals carry a unit cube.
+  if (a === 1 && b === 1 && c === 1) return undefined;
+  const [cosAlpha, cosBeta, cosGamma] = angles.map((angle) =>
+    angle === 90 ? 0 : Math.cos((angle * Math.PI) / 180),
+  );
+  const sinGamma = Math.sqrt(1 - cosGamma ** 2);
+  const alongY = (cosAlpha - cosBeta * cosGamma) / sinGamma;
+  const alongZ = Math.sqrt(1 - cosBeta ** 2 - alongY ** 2);
+  return cellOfVectors([a, 0, 0, b * cosGamma, b * sinGamma, 0, c * cosBeta, c * alongY, c * alongZ]);
+}

@@ -1,0 +1,124 @@
+import type { Description, Roles } from '#shared/balls/description';
+import type { Column, NumberArray } from '#shared/balls/frame';
+import { findElement } from '#shared/style/elements';
+import { relabel } from '../columns/text-builder.ts';
+import { plainName } from './axes.ts';
+
+const MAX_CLASSES = 200;
+const CLASS_NAMES =
+  /^(.* )?(type|class|classification|cluster|clusters|label|category|group|species|kind|phase|leiden|louvain)( id| name)?$/;
+const HEX_COLOUR = /^(#[\da-f]{3}|#[\da-f]{6}|)$/i;
+
+/** Guesses what columns mean from their names and values. Element symbols are put in their usual case. */
+export function guessRoles(columns: Map<string, Column>): Pick<Description, 'roles' | 'colourMax'> {
+  const entries = [...columns].map(([name, column]) => ({ name, plain: plainName(name), column }));
+  const find = (pattern: RegExp, test: (column: Column) => boolean = () => true): string | undefined =>
+    entries.find(({ plain, column }) => pattern.test(plain) && test(column))?.name;
+  const triple = (patterns: RegExp[]): string[] => {
+    const names = patterns.flatMap((pattern) => find(pattern, isNumbers) ?? []);
+    return names.length === 3 ? names : [];
+  };
+  const colours = triple(
+    ['r|red', 'g|green', 'b|blue'].map((name) => new RegExp(`^(diffuse |colou?r |rgb )?(${name})f?$`)),
+  );
+  const colourMax = colourScale(colours.map((name) => columns.get(name)?.values as NumberArray));
+  const [red, green, blue] = colourMax ? colours : [];
+  const [velocityX, velocityY, velocityZ] = triple(
+    ['x|0', 'y|1', 'z|2'].map((axis) => new RegExp(`^(v|vel|velo|velocity|velocities) ?(${axis})$`)),
+  );
+  const element = find(/^(element|elem|symbol|species|atom)( symbol)?$/, isElements);
+  const symbols = element && columns.get(element);
+  if (symbols && symbols.kind === 'text') columns.set(element, relabel(symbols, usualSymbol));
+  const roles: Roles = {
+    id:
+      find(/^(id|uid|uuid|identifier)$/) ??
+      find(
+        /^(?!(point )?source)(.+ id|(point|particle|atom|cell|sample|object)id|barcode|serial)$/,
+        mayBeUnique,
+      ) ??
+      find(/^(index|unnamed 0|name)$/, mayBeUnique),
+    element,
+    radius: find(/^(radius|radii|rad)$/, isNumbers),
+    diameter: find(/^(diameter|diam)$/, isNumbers),
+    red,
+    green,
+    blue,
+    hexColour: find(/^/, isHexColours),
+    category:
+      find(CLASS_NAMES, isClasses) ??
+      find(
+        /^/,
+        (column) => column.kind === 'text' && isClasses(column) && repeats(column) && !isHexColours(column),
+      ),
+    velocityX,
+    velocityY,
+    velocityZ,
+  };
+  return { roles: definedRoles(roles), ...(colourMax && { colourMax }) };
+}
+
+function definedRoles(roles: Roles): Roles {
+  return Object.fromEntries(Object.entries(roles).filter(([, name]) => name !== undefined));
+}
+
+export function usualSymbol(label: string): string {
+  return findElement(label) ? label[0].toUpperCase() + label.slice(1).toLowerCase() : label;
+}
+
+/** The value of full colour. Many programs put 8-bit colour in 16-bit fields, or write zeros for none. */
+export function colourScale(channels: readonly NumberArray[]): number | undefined {
+  let max = 0;
+  for (const values of channels) {
+    const bytes = values instanceof Uint8Array;
+    for (let index = 0; index < values.length; index++) {
+      const value = values[index];
+      if (value < 0) return undefined;
+      if (value > max) max = value;
+      if (bytes && max > 1) break;
+    }
+  }
+  return max > 0 ? [1, 255, 65535].find((full) => max <= full) : undefined;
+}
+
+function isNumbers(column: Column): boolean {
+  return column.kind === 'number';
+}
+
+function isElements(column: Column): boolean {
+  return (
+    column.kind === 'text' &&
+    column.labels.length < MAX_CLASSES &&
+    column.labels.every((label) => findElement(label))
+  );
+}
+
+function isHexColours(column: Column): boolean {
+  return (
+    column.kind === 'text' &&
+    column.labels.some(Boolean) &&
+    column.labels.every((label) => HEX_COLOUR.test(label))
+  );
+}
+
+function isClasses(column: Column): boolean {
+  if (column.kind === 'text') return column.labels.length > 1 && column.labels.length <= MAX_CLASSES;
+  if (column.kind === 'bigint') return false;
+  const seen = new Set<number>();
+  for (let index = 0, last = 0.5; index < column.values.length; index++) {
+    const value = column.values[index];
+    if (value === last) continue;
+    if (Math.abs(value % 1) > 0 || seen.add(value).size > MAX_CLASSES) return false;
+    last = value;
+  }
+  return seen.size > 1;
+}
+
+function repeats(column: Column): boolean {
+  return column.kind === 'text' && column.labels.length * 2 <= column.values.length;
+}
+
+/** Looks only at the first rows. The dataset's writer checks them all. */
+function mayBeUnique({ values }: Column): boolean {
+  const first = values.subarray(0, 1000);
+  return new Set<number | bigint>(first).size === first.length;
+}

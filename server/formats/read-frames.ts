@@ -1,0 +1,54 @@
+import type { Description } from '#shared/balls/description';
+import { CutOff, FormatError } from './format-error.ts';
+import { skipUnplaced } from './frames/skip-unplaced.ts';
+import { openInput } from './input/open-input.ts';
+import { grouped } from './limits.ts';
+import type { ReadFrame, Reading, ReadOptions, Source } from './reader.ts';
+import { recognise } from './recognise.ts';
+
+/**
+ * Reads a file in one pass and yields each frame as soon as it is whole. Returns the final description, with
+ * late notices such as a cut-off last frame. A bad file throws a `FormatError`; the source's own errors pass through.
+ * Frames may share columns, so treat them as read-only.
+ */
+export async function* readFrames(
+  source: Source,
+  options: ReadOptions = {},
+): AsyncGenerator<ReadFrame, Description> {
+  const input = await openInput(source);
+  let known: Reading['description'] | undefined;
+  let frames = 0;
+  let balls = 0;
+  let skipped = 0;
+  try {
+    const format = await recognise(input);
+    for await (const reading of format.read(input, options)) {
+      const frame = skipUnplaced(reading.frame);
+      known = { ...reading.description, ...known, roles: { ...reading.description.roles, ...known?.roles } };
+      frames++;
+      balls += frame.x.length;
+      skipped += frame.skipped ?? 0;
+      yield { frame, description: { ...known, notices: [...input.notices] } };
+    }
+    if (input.broken && !(await input.fill(1))) throw input.cutOff('the gzip is cut off');
+  } catch (error) {
+    if (!(error instanceof CutOff) || frames === 0) throw error;
+    input.notices.add(
+      `The file is cut off after ${grouped(frames)} whole ${frames === 1 ? 'frame' : 'frames'}.`,
+    );
+  } finally {
+    await input.close();
+  }
+  if (!known || balls === 0) {
+    throw new FormatError(
+      source.name,
+      undefined,
+      skipped > 0 ? 'no row has three finite coordinates' : 'the file holds no balls',
+    );
+  }
+  if (skipped > 0)
+    input.notices.add(
+      `Skipped ${grouped(skipped)} ${skipped === 1 ? 'row' : 'rows'} with empty or non-finite coordinates.`,
+    );
+  return { ...known, notices: [...input.notices] };
+}

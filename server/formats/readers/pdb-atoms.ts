@@ -1,0 +1,116 @@
+import type { Column, NumberColumn, TextColumn } from '#shared/balls/frame';
+import { findElement } from '#shared/style/elements';
+import { type Builder, FloatBuilder } from '../columns/builder.ts';
+import { NumberList } from '../columns/number-list.ts';
+import { relabel, TextBuilder } from '../columns/text-builder.ts';
+import { completeElements } from '../frames/atoms.ts';
+import { checkSize } from '../limits.ts';
+import { POINT, SPACE } from '../text/characters.ts';
+import { parseDecimal } from '../text/decimal.ts';
+import { addFixed, type FixedField } from '../text/fixed-columns.ts';
+import type { Lines } from '../text/lines.ts';
+import { finishColumns } from '../text/rows.ts';
+
+const COORDINATES_END = 54;
+
+/** A number that may have outgrown its columns and gone on in hybrid-36: A0000 follows 99999. */
+export function parseHybrid(bytes: Buffer, start: number, end: number): number {
+  if (start === end || bytes[start] < 65) return parseCount(bytes, start, end);
+  const text = bytes.toString('latin1', start, end);
+  if (!/^([A-Z\d]+|[a-z\d]+)$/.test(text)) return Number.NaN;
+  const block = 36 ** (text.length - 1);
+  return Number.parseInt(text, 36) - 10 * block + 10 ** text.length + (text[0] >= 'a' ? 26 * block : 0);
+}
+
+/** Keeps hexadecimal such as `186e1` from passing for an exponent. */
+function parseCount(bytes: Buffer, start: number, end: number): number {
+  for (let index = start; index < end; index++) if (bytes[index] >= 65) return Number.NaN;
+  return parseDecimal(bytes, start, end);
+}
+
+/** For numbers that programs overflow or misuse, which is no reason to refuse a file. */
+class LenientBuilder implements Builder {
+  readonly #values = new NumberList();
+  readonly #parse: typeof parseHybrid;
+
+  constructor(parse: typeof parseHybrid) {
+    this.#parse = parse;
+  }
+
+  add(bytes: Buffer, start: number, end: number): void {
+    this.#values.push(this.#parse(bytes, start, end));
+  }
+
+  finish(): NumberColumn {
+    return { kind: 'number', values: this.#values.narrowest() };
+  }
+}
+
+/** The ATOM and HETATM records of one model. */
+export class PdbAtoms {
+  count = 0;
+  readonly #lines: Lines;
+  readonly #layout: FixedField[];
+  /** The same fields in a line whose serial has pushed them one column to the right. */
+  readonly #pushed: FixedField[];
+  /** The same fields in a line whose serial has grown to the left. */
+  readonly #grown: FixedField[];
+
+  constructor(lines: Lines) {
+    const text = (name: string, from: number, to: number): FixedField => ({
+      name,
+      from,
+      to,
+      builder: new TextBuilder(),
+    });
+    this.#lines = lines;
+    this.#layout = [
+      { name: 'serial', from: 6, to: 11, builder: new LenientBuilder(parseHybrid) },
+      text('atom', 12, 16),
+      text('alternate location', 16, 17),
+      text('residue', 17, 21),
+      text('chain', 21, 22),
+      { name: 'residue number', from: 22, to: 26, builder: new LenientBuilder(parseHybrid) },
+      text('insertion code', 26, 27),
+      { name: 'x', from: 30, to: 38, builder: new FloatBuilder(lines, 'x') },
+      { name: 'y', from: 38, to: 46, builder: new FloatBuilder(lines, 'y') },
+      { name: 'z', from: 46, to: COORDINATES_END, builder: new FloatBuilder(lines, 'z') },
+      { name: 'occupancy', from: 54, to: 60, builder: new LenientBuilder(parseDecimal) },
+      { name: 'B factor', from: 60, to: 66, builder: new LenientBuilder(parseDecimal) },
+      text('segment', 72, 76),
+      text('element', 76, 78),
+      text('charge', 78, 80),
+      text('record', 0, 4),
+    ];
+    this.#pushed = this.#layout.map((field) =>
+      field.from === 0 ? field : { ...field, from: field.from + (field.from > 6 ? 1 : 0), to: field.to + 1 },
+    );
+    this.#grown = this.#layout.with(0, { ...this.#layout[0], from: 4 });
+  }
+
+  add(): void {
+    const lines = this.#lines;
+    const { bytes, start } = lines;
+    if (lines.end - start < COORDINATES_END) {
+      throw lines.fail(`the atom record ends at column ${lines.end - start}, before its coordinates do`);
+    }
+    checkSize(lines, ++this.count);
+    const pushed = bytes[start + 11] > SPACE && bytes[start + 35] === POINT && bytes[start + 43] === POINT;
+    const grown = bytes[start + 5] > SPACE && bytes[start + 5] < 65;
+    addFixed(lines, pushed ? this.#pushed : grown ? this.#grown : this.#layout);
+  }
+
+  finish(): Map<string, Column> {
+    const columns = finishColumns(this.#layout);
+    const rewrite = (name: string, change: (label: string) => string): void => {
+      columns.set(name, relabel(columns.get(name) as TextColumn, change));
+    };
+    // Old entries hold their code and a line number where the element and charge now are.
+    rewrite('element', (label) => (findElement(label) ? label : ''));
+    rewrite('charge', (label) => (/[-+]/.test(label) ? label : ''));
+    rewrite('record', (label) => (label === 'ATOM' ? label : 'HETATM'));
+    completeElements(columns);
+    if ((columns.get('serial') as NumberColumn).values.some(Number.isNaN)) columns.delete('serial');
+    return columns;
+  }
+}

@@ -1,0 +1,102 @@
+import type { Cell, Frame } from '#shared/balls/frame';
+import { CutOff } from '../format-error.ts';
+import { distinctBonds, frameOf, XYZ } from '../frames/assemble.ts';
+import { moleculeReading, titleTime } from '../frames/atoms.ts';
+import { cellOfLengths } from '../frames/cell.ts';
+import type { Input } from '../input/input.ts';
+import type { Reading, ReadOptions } from '../reader.ts';
+import { parseNumber } from '../text/decimal.ts';
+import { Lines } from '../text/lines.ts';
+import { PdbAtoms, parseHybrid } from './pdb-atoms.ts';
+
+/** CONECT records follow the last model and hold for all, so models wait for them, up to this many atoms. */
+const WAITING_ATOMS = 200_000;
+
+/** The wwPDB format, version 3.3, and what simulation programs make of it. */
+export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGenerator<Reading> {
+  const lines = new Lines(input);
+  let atoms = new PdbAtoms(lines);
+  let cell: Cell | undefined;
+  let time: number | undefined;
+  let connections: number[] = [];
+  let waiting: Frame[] = [];
+  let atomsRead = 0;
+  let lastCount = 0;
+  let inModel = false;
+
+  const endModel = (): void => {
+    inModel = false;
+    if (atoms.count === 0) return;
+    waiting.push({
+      ...frameOf(atoms.finish(), XYZ),
+      ...(cell && { cell }),
+      ...(time !== undefined && { time }),
+    });
+    atomsRead += atoms.count;
+    lastCount = atoms.count;
+    atoms = new PdbAtoms(lines);
+  };
+  const release = (): Reading[] => {
+    const readings = waiting.map((frame) => moleculeReading(withBonds(frame, connections)));
+    waiting = [];
+    return readings;
+  };
+
+  try {
+    let afterConnection = false;
+    while (lines.next() || (await lines.read())) {
+      if (lines.startsWith('ATOM') || lines.startsWith('HETATM')) {
+        if (waiting.length > 0 && atomsRead > WAITING_ATOMS) yield* release();
+        atoms.add();
+        afterConnection = false;
+        continue;
+      }
+      const record = lines.text(0, 6).trim();
+      if (record === 'CONECT') {
+        if (!afterConnection) connections = [];
+        afterConnection = true;
+        addConnections(lines, connections);
+      } else if (record === 'CRYST1') {
+        cell = cellOfLengths(
+          [6, 15, 24, 33, 40, 47].map((from) =>
+            parseNumber(lines.text(from, from + (from < 33 ? 9 : 7)).trim()),
+          ),
+        );
+      } else if (record === 'TITLE') time = titleTime(lines.text());
+      else if (record === 'END' || record === 'ENDMDL' || record.startsWith('MODEL')) {
+        endModel();
+        inModel = record.startsWith('MODEL');
+        if (record === 'END' || growing) yield* release();
+      }
+    }
+    if (atomsRead > 0 && (inModel || atoms.count > 0) && atoms.count < lastCount) {
+      throw lines.cutOff('the file ends inside a model');
+    }
+    if (inModel && atomsRead === 0) input.notices.add('The model has no ENDMDL, so the file may be cut off.');
+  } catch (error) {
+    if (error instanceof CutOff) yield* release();
+    throw error;
+  }
+  endModel();
+  yield* release();
+}
+
+function addConnections(lines: Lines, pairs: number[]): void {
+  const [atom, ...partners] = [6, 11, 16, 21, 26].map((from) => {
+    const serial = Buffer.from(lines.text(from, from + 5).trim());
+    return parseHybrid(serial, 0, serial.length);
+  });
+  for (const partner of partners) if (!Number.isNaN(partner)) pairs.push(atom, partner);
+}
+
+function withBonds(frame: Frame, serialPairs: readonly number[]): Frame {
+  const serials = frame.columns.get('serial');
+  if (serialPairs.length === 0 || serials?.kind !== 'number') return frame;
+  const wanted = new Set(serialPairs);
+  const rows = new Map<number, number | undefined>();
+  serials.values.forEach((serial, row) => {
+    // A serial that has wrapped around names no one atom.
+    if (wanted.has(serial)) rows.set(serial, rows.has(serial) ? undefined : row);
+  });
+  return { ...frame, bonds: distinctBonds(serialPairs.map((serial) => rows.get(serial))) };
+}

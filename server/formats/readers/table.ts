@@ -1,0 +1,41 @@
+import { FormatError } from '../format-error.ts';
+import { isBlank } from '../frames/atoms.ts';
+import { readingOf } from '../frames/fields-reading.ts';
+import type { Input } from '../input/input.ts';
+import type { Reading, ReadOptions } from '../reader.ts';
+import { findLayout } from '../table/layout.ts';
+import { commentMark } from '../table/sample.ts';
+import { TableRows } from '../table/table-rows.ts';
+import { Lines } from '../text/lines.ts';
+
+const HEAD_BYTES = 2 ** 18;
+const MAX_LINES_IN_ROW = 1000;
+
+/** CSV, TSV and point text. */
+export async function* readTable(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+  const lines = new Lines(input);
+  const layout = findLayout(input, await lines.peek(HEAD_BYTES), options.columns);
+  while (lines.number < layout.linesBefore && lines.next());
+  const rows = new TableRows(lines, layout);
+  const split = (): boolean => rows.fields.splitRow(lines.bytes, lines.start, lines.end, layout.delimiter);
+  while (lines.next() || (await lines.read())) {
+    if (commentMark(lines.bytes, lines.start, lines.end) > 0) continue;
+    const first = lines.number;
+    while (!split()) {
+      if (lines.number - first > MAX_LINES_IN_ROW || !(await lines.join())) {
+        throw new FormatError(input.name, `line ${first}`, 'a quote opens here and never closes');
+      }
+    }
+    rows.add();
+  }
+  const columns = rows.finish();
+  for (const [name, column] of columns) {
+    if (/^column \d+$/.test(name) && !layout.axes.includes(name) && isBlank(column)) columns.delete(name);
+  }
+  const scanned =
+    layout.header.length === 0 || layout.names.some((name) => /^(scalar.)?intensity$/i.test(name));
+  const { frame, description } = readingOf(columns, layout.axes, scanned ? 'scan' : 'table');
+  if (description.roles.element) description.kind = 'molecule';
+  description.axisChoices = [...columns].filter(([, { kind }]) => kind === 'number').map(([name]) => name);
+  yield { frame, description };
+}

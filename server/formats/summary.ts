@@ -1,0 +1,105 @@
+import type { Description, Roles } from '#shared/balls/description';
+import type { Column, Frame, NumberArray, TextColumn } from '#shared/balls/frame';
+import { numbersOf } from './frames/assemble.ts';
+import { readFrames } from './read-frames.ts';
+import type { ReadOptions, Source } from './reader.ts';
+
+/** What was read from a file. All but `frames`, `lastBalls` and `lastMean` are of the first frame. */
+export interface Summary {
+  file: string;
+  kind: Description['kind'];
+  balls: number;
+  frames: number;
+  skipped: number;
+  /** The names of the coordinates in the file. */
+  columns: string[];
+  /** The names of the other columns. */
+  fields: string[];
+  unit?: string;
+  min: number[];
+  max: number[];
+  mean: number[];
+  lastBalls: number;
+  lastMean: number[];
+  elements?: Record<string, number>;
+  bonds?: number;
+  /** From 0 to 255. */
+  colourMean?: number[];
+  radiusMean?: number;
+  cell?: Frame['cell'];
+  notices: string[];
+}
+
+/** Reads a whole file, holding only its first and latest frame. */
+export async function summarise(source: Source, options?: ReadOptions): Promise<Summary> {
+  const reading = readFrames(source, options);
+  const ends: Frame[] = [];
+  let frames = 0;
+  let step = await reading.next();
+  for (; !step.done; step = await reading.next()) ends[Math.min(frames++, 1)] = step.value.frame;
+  const description = step.value;
+  const [first, last = first] = ends;
+  const axes = [first.x, first.y, first.z];
+  return {
+    file: source.name,
+    kind: description.kind,
+    balls: first.x.length,
+    frames,
+    skipped: first.skipped ?? 0,
+    columns: description.axes,
+    fields: [...first.columns.keys()],
+    unit: description.unit,
+    min: axes.map((values) => extreme(values, -1)),
+    max: axes.map((values) => extreme(values, 1)),
+    mean: axes.map(mean),
+    lastBalls: last.x.length,
+    lastMean: [last.x, last.y, last.z].map(mean),
+    bonds: first.bonds && first.bonds.length / 2,
+    ...summariseRoles(first, description),
+    cell: first.cell,
+    notices: description.notices,
+  };
+}
+
+function summariseRoles({ columns }: Frame, { roles, colourMax = 255 }: Description): Partial<Summary> {
+  const columnOf = (role: keyof Roles): Column | undefined => columns.get(roles[role] ?? '');
+  const meanOf = (role: keyof Roles, scale: number): number | undefined => {
+    const column = columnOf(role);
+    return column && mean(numbersOf(column)) * scale;
+  };
+  const colour = (['red', 'green', 'blue'] as const).flatMap((role) => meanOf(role, 255 / colourMax) ?? []);
+  const element = columnOf('element');
+  return {
+    elements: element?.kind === 'text' ? countLabels(element) : undefined,
+    colourMean: colour.length === 3 ? colour : undefined,
+    radiusMean: meanOf('radius', 1) ?? meanOf('diameter', 0.5),
+  };
+}
+
+function countLabels({ values, labels }: TextColumn): Record<string, number> {
+  const counts = new Uint32Array(labels.length);
+  for (let row = 0; row < values.length; row++) counts[values[row]]++;
+  const entries = labels
+    .map((label, code) => [label || '?', counts[code]] as const)
+    .filter(([, count]) => count > 0);
+  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function extreme(values: NumberArray, sign: number): number {
+  let best = values[0];
+  for (let row = 1; row < values.length; row++) if (sign * values[row] > sign * best) best = values[row];
+  return best;
+}
+
+/** Of the values that are not missing. Summing offsets from one of them keeps the digits of map coordinates. */
+function mean(values: NumberArray): number {
+  const origin = values.find(Number.isFinite) ?? 0;
+  let sum = 0;
+  let count = 0;
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue;
+    sum += values[row] - origin;
+    count++;
+  }
+  return origin + sum / count;
+}

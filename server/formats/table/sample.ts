@@ -1,0 +1,124 @@
+import { BAR, COMMA, LINE_FEED, POINT, SEMICOLON, SPACE, TAB } from '../text/characters.ts';
+import { Fields } from '../text/fields.ts';
+import { isNumeral, type Notation, PLAIN, parseUnambiguous, parseWritten } from '../text/notation.ts';
+
+const SAMPLE_ROWS = 300;
+const SAMPLE_CELLS = 20_000;
+const DELIMITERS = [TAB, SEMICOLON, COMMA, BAR, SPACE];
+
+/** One of a table's first rows that are not empty. */
+export interface SampleRow {
+  /** The row's first and last line in the file. */
+  line: number;
+  lastLine: number;
+  /** Without the mark, if the row is a comment. */
+  cells: string[];
+  comment: boolean;
+  /** How many of the cells are numbers. */
+  numerals: number;
+}
+
+export interface Sample {
+  delimiter: number;
+  rows: SampleRow[];
+}
+
+export function isData({ comment, numerals }: SampleRow): boolean {
+  return !comment && numerals >= 3;
+}
+
+/** How many bytes mark the line as a comment. `#ff8800`, `#1` and `#N/A` as a first cell are data. */
+export function commentMark(bytes: Buffer, start: number, end: number): number {
+  const first = bytes[start];
+  if (first > 47 || first === 45) return 0;
+  const head = bytes.toString('latin1', start, Math.min(end, start + 24));
+  if (/^#([\da-f]{6}|[\da-f]{3}|N\/A|[A-Z/0]+[!?])[,;|\s]/i.test(head)) return 0;
+  return /^[ \t]*(#+|\/\/|%+(?=[\s%a-z])|!(?=\s))/i.exec(head)?.[0].length ?? 0;
+}
+
+/** Splits a table's first lines at the delimiter that gives rows of numbers. */
+export function sampleTable(head: Buffer): Sample {
+  const samples = DELIMITERS.filter((delimiter) => delimiter === SPACE || head.includes(delimiter)).map(
+    (delimiter) => ({ delimiter, rows: splitRows(Buffer.from(head), delimiter) }),
+  );
+  const counts = samples.map(({ rows }) => rows.filter(isData).length);
+  const most = Math.max(...counts);
+  if (most === 0) return samples.reduce((a, b) => (numerals(b) > numerals(a) ? b : a));
+  const best = samples[counts.findIndex((count) => count * 2 > most)];
+  const spaced = samples[samples.length - 1];
+  // Tabs that only line columns up give rows of different lengths.
+  return best.delimiter === TAB && !isEven(best) && isEven(spaced) && counts.at(-1) === most ? spaced : best;
+}
+
+function numerals({ rows }: Sample): number {
+  return rows.reduce((sum, row) => sum + row.numerals, 0);
+}
+
+function isEven({ rows }: Sample): boolean {
+  const first = rows.findIndex(isData);
+  const header = first > 0 && !rows[first - 1].comment && rows[first - 1].cells.filter(Boolean).length >= 3;
+  return (
+    new Set(
+      rows
+        .filter((row, index) => isData(row) || (header && index === first - 1))
+        .map(({ cells }) => cells.length),
+    ).size === 1
+  );
+}
+
+function splitRows(bytes: Buffer, delimiter: number): SampleRow[] {
+  const fields = new Fields();
+  const rows: SampleRow[] = [];
+  let dataRows = 0;
+  let dataCells = 0;
+  for (
+    let start = 0, line = 1;
+    start < bytes.length && dataRows < SAMPLE_ROWS && dataCells < SAMPLE_CELLS;
+    line++
+  ) {
+    let end = bytes.indexOf(LINE_FEED, start);
+    const mark = commentMark(bytes, start, end);
+    const firstLine = line;
+    let closed = fields.splitRow(bytes, start + mark, end, delimiter);
+    for (
+      let joined = 1, further = end;
+      !closed && !mark && joined < 50 && further + 1 < bytes.length;
+      joined++
+    ) {
+      further = bytes.indexOf(LINE_FEED, further + 1);
+      closed = fields.splitRow(bytes, start, further, delimiter);
+      if (closed) [end, line] = [further, line + joined];
+    }
+    start = end + 1;
+    const cells = closed ? fields.texts() : [];
+    if (!cells.some(Boolean)) continue;
+    const row = {
+      line: firstLine,
+      lastLine: line,
+      cells,
+      comment: mark > 0,
+      numerals: cells.filter(isNumeral).length,
+    };
+    rows.push(row);
+    if (isData(row)) {
+      dataRows++;
+      dataCells += cells.length;
+    }
+  }
+  return rows;
+}
+
+/** Works out the decimal mark from the numbers that can be read only one way. `sure` is false if none tells. */
+export function findNotation(cells: readonly string[], delimiter: number): Notation & { sure: boolean } {
+  const marked = cells.filter((cell) => /[.,]/.test(cell) && isNumeral(cell));
+  const clear = marked.filter((cell) => !Number.isNaN(parseUnambiguous(cell)));
+  const votes = (point: number): number =>
+    clear.filter((cell) => !Number.isNaN(parseWritten(cell, { point, grouped: true }))).length;
+  const [forPoint, forComma] = [votes(POINT), votes(COMMA)];
+  if (forPoint + forComma > 0)
+    return { point: forComma > forPoint ? COMMA : POINT, grouped: true, sure: true };
+  if (!marked.some((cell) => cell.includes(','))) return { ...PLAIN, sure: true };
+  return delimiter === COMMA
+    ? { point: POINT, grouped: true, sure: false }
+    : { point: COMMA, grouped: false, sure: delimiter === SEMICOLON };
+}

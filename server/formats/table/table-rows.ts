@@ -1,0 +1,144 @@
+import type { Column } from '#shared/balls/frame';
+import { NumberList } from '../columns/number-list.ts';
+import { ValueBuilder } from '../columns/value-builder.ts';
+import { FormatError, quote } from '../format-error.ts';
+import { checkSize, grouped } from '../limits.ts';
+import { HASH, SPACE } from '../text/characters.ts';
+import { meansMissing, parseDecimal } from '../text/decimal.ts';
+import { Fields } from '../text/fields.ts';
+import type { Lines } from '../text/lines.ts';
+import { isNumeral, parseUnambiguous, parseWritten } from '../text/notation.ts';
+import type { Layout } from './layout.ts';
+
+/** Gathers a table's rows into columns. */
+export class TableRows {
+  readonly fields = new Fields();
+  readonly #lines: Lines;
+  readonly #layout: Layout;
+  /** The fields that hold x, y and z. */
+  readonly #axes: number[];
+  readonly #coordinates = [new NumberList(), new NumberList(), new NumberList()];
+  /** The other fields, each with its builder. */
+  readonly #others: number[];
+  readonly #builders: ValueBuilder[];
+  #count = 0;
+  /** Rows with text where a coordinate belongs. */
+  #unreadable = 0;
+  #firstUnreadable: { line: number; cause: string } | undefined;
+
+  constructor(lines: Lines, layout: Layout) {
+    this.#lines = lines;
+    this.#layout = layout;
+    this.#axes = layout.axes.map((axis) => layout.names.indexOf(axis));
+    this.#others = [...layout.names.keys()].filter((field) => !this.#axes.includes(field));
+    this.#builders = this.#others.map(() => new ValueBuilder(layout.notation));
+  }
+
+  /** Adds the row that `fields` holds. */
+  add(): void {
+    const { bytes, starts, ends, count } = this.fields;
+    const { names, notation } = this.#layout;
+    if (count !== names.length && !this.#evenOut()) return;
+    const axes = this.#axes;
+    let x = parseDecimal(bytes, starts[axes[0]], ends[axes[0]], notation.point);
+    let y = parseDecimal(bytes, starts[axes[1]], ends[axes[1]], notation.point);
+    let z = parseDecimal(bytes, starts[axes[2]], ends[axes[2]], notation.point);
+    if (Number.isNaN(x + y + z)) {
+      if (this.#isFiller()) return;
+      [x, y, z] = this.#unusualCoordinates();
+      // Such a row is left out, and its words must not turn columns of numbers into text.
+      if (Number.isNaN(x + y + z)) ends.set(starts.subarray(0, names.length));
+    }
+    this.#coordinates[0].push(x);
+    this.#coordinates[1].push(y);
+    this.#coordinates[2].push(z);
+    const others = this.#others;
+    const builders = this.#builders;
+    for (let index = 0; index < others.length; index++)
+      builders[index].add(bytes, starts[others[index]], ends[others[index]]);
+    checkSize(this.#lines, ++this.#count, names.length);
+    if (this.#count * names.length > 2 ** 24 + 16 * this.#lines.input.offset) {
+      throw this.#lines.fail(
+        `the rows hold far fewer values than the header's ${grouped(names.length)} columns`,
+      );
+    }
+  }
+
+  finish(): Map<string, Column> {
+    const { input } = this.#lines;
+    const { names, axes } = this.#layout;
+    if (this.#firstUnreadable) {
+      const { line, cause } = this.#firstUnreadable;
+      if (this.#unreadable * 2 > this.#count) throw new FormatError(input.name, `line ${line}`, cause);
+      const rows = this.#unreadable === 1 ? 'A row has' : `${grouped(this.#unreadable)} rows have`;
+      input.notices.add(`${rows} text in place of a coordinate. On line ${line}, ${cause}.`);
+    }
+    return new Map(
+      names.map((name, field): [string, Column] => [
+        name,
+        axes.includes(name)
+          ? { kind: 'number', values: this.#coordinates[axes.indexOf(name)].floats() }
+          : this.#builders[this.#others.indexOf(field)].finish(),
+      ]),
+    );
+  }
+
+  /** Gives a row of another length the header's, and says whether it is data. */
+  #evenOut(): boolean {
+    const { fields } = this;
+    const { bytes, starts, ends, count } = fields;
+    const { names, delimiter } = this.#layout;
+    const spaced = delimiter === SPACE;
+    // Each scan of a PTS file starts with its number of points.
+    if (count === 0 || (count === 1 && (starts[0] === ends[0] || (spaced && /^\d+$/.test(fields.text(0))))))
+      return false;
+    let used = count;
+    while (used > names.length && starts[used - 1] === ends[used - 1]) used--;
+    const extra = used > names.length && bytes[starts[names.length]] !== HASH;
+    // With only spaces between them, there is no telling which value is missing.
+    if (extra || (spaced && count < names.length)) {
+      if (this.#isFiller()) return false;
+      if (fields.texts().filter(isNumeral).length >= 3 && (extra || !this.#lines.unterminated)) {
+        throw this.#lines.fail(`the row has ${used} values, but the table has ${names.length} columns`);
+      }
+      fields.count = 0;
+    }
+    starts.fill(0, fields.count, names.length);
+    ends.fill(0, fields.count, names.length);
+    return true;
+  }
+
+  /** An empty row, or the header again where files were joined. */
+  #isFiller(): boolean {
+    const cells = this.fields.texts();
+    const { header } = this.#layout;
+    if (cells.length === 0) return false;
+    return (
+      !cells.some(Boolean) ||
+      (header.length > 0 && cells.join('').replace(/\s/g, '') === header.join('').replace(/\s/g, ''))
+    );
+  }
+
+  #unusualCoordinates(): number[] {
+    const { names, notation } = this.#layout;
+    let unreadable = false;
+    return this.#axes.map((field) => {
+      const text = this.fields.text(field);
+      if (meansMissing(text)) return Number.NaN;
+      const written = parseWritten(text, notation);
+      const value = Number.isNaN(written) ? parseUnambiguous(text) : written;
+      if (!Number.isNaN(value) || unreadable) return value;
+      if (isNumeral(text))
+        throw this.#lines.fail(
+          `${quote(text)} could have a decimal mark or grouped thousands; save the numbers without groups`,
+        );
+      unreadable = true;
+      this.#unreadable++;
+      this.#firstUnreadable ??= {
+        line: this.#lines.number,
+        cause: `${quote(names[field])} is ${quote(text)}, which is not a number`,
+      };
+      return value;
+    });
+  }
+}

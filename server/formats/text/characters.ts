@@ -1,0 +1,27 @@
+import { ensureString } from 'ensure-string';
+
+export const TAB = 9;
+export const LINE_FEED = 10;
+export const RETURN = 13;
+export const SPACE = 32;
+export const QUOTE = 34;
+export const HASH = 35;
+export const APOSTROPHE = 39;
+export const PLUS = 43;
+export const COMMA = 44;
+export const MINUS = 45;
+export const POINT = 46;
+export const ZERO = 48;
+export const SEMICOLON = 59;
+export const BAR = 124;
+
+export function decodeText(bytes: Buffer, start: number, end: number): string {
+  for (let index = start; index < end; index++) {
+    if (bytes[index] > 127) return ensureString(bytes.subarray(start, end));
+  }
+  return bytes.toString('latin1', start, end);
+}
+
+export function words(text: string): string[] {
+  return text.match(/\S+/g) ?? [];
+}

@@ -1,0 +1,37 @@
+import { COMMA, POINT } from './characters.ts';
+import { parseNumber } from './decimal.ts';
+
+/** How a file writes its numbers. */
+export interface Notation {
+  point: number;
+  /** Whether the other of point and comma groups thousands. */
+  grouped: boolean;
+}
+
+export const PLAIN: Notation = { point: POINT, grouped: false };
+
+const SPACE_GROUPS = /^[-+]?[1-9]\d{0,2}([\s'’]\d{3})+([.,]\d+)?$/;
+const COMMA_GROUPS = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+const POINT_GROUPS = /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/;
+
+/** Reads a number as a spreadsheet shows it: with grouped thousands, a true minus sign or hard spaces. */
+export function parseWritten(written: string, { point, grouped }: Notation): number {
+  const text = written.trim().replace(/^[−–]/, '-');
+  if (SPACE_GROUPS.test(text)) return parseNumber(text.replace(/[\s'’]/g, ''), point);
+  if (grouped && (point === POINT ? COMMA_GROUPS : POINT_GROUPS).test(text)) {
+    return parseNumber(text.replaceAll(point === POINT ? ',' : '.', ''), point);
+  }
+  return parseNumber(text, point);
+}
+
+/** What a number means whatever the file's notation, or NaN if that decides it, as for `1,234`. */
+export function parseUnambiguous(text: string): number {
+  const withPoint = parseWritten(text, { point: POINT, grouped: true });
+  const withComma = parseWritten(text, { point: COMMA, grouped: true });
+  if (Number.isNaN(withPoint)) return withComma;
+  return Number.isNaN(withComma) || withComma === withPoint ? withPoint : Number.NaN;
+}
+
+export function isNumeral(text: string): boolean {
+  return [POINT, COMMA].some((point) => !Number.isNaN(parseWritten(text, { point, grouped: true })));
+}

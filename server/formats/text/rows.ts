@@ -1,0 +1,63 @@
+import type { Column } from '#shared/balls/frame';
+import type { Builder } from '../columns/builder.ts';
+import { checkSize, grouped } from '../limits.ts';
+import { Fields } from './fields.ts';
+import type { Lines } from './lines.ts';
+
+/** How many rows before a file's last show the way that its last value would be written. */
+const MODEL_ROWS = 16;
+
+/** A field of each row. One without a builder is passed over. */
+export interface RowField {
+  name: string;
+  builder?: Builder;
+}
+
+/** Used only between two waits, so readings can share it. */
+const fields = new Fields();
+
+/** Reads `count` lines of fields with spaces between them. Fields past the layout are ignored. */
+export async function readRows(
+  lines: Lines,
+  count: number,
+  layout: readonly RowField[],
+  prepare?: (fields: Fields) => void,
+): Promise<Map<string, Column>> {
+  checkSize(lines, count, layout.length);
+  const builders = layout.map(({ builder }) => builder);
+  const lastValues: string[] = [];
+  for (let row = 0; row < count; ) {
+    if (!lines.next() && !(await lines.read())) {
+      throw lines.cutOff(`the file ends after ${grouped(row)} of ${grouped(count)} rows`);
+    }
+    fields.splitWords(lines.bytes, lines.start, lines.end);
+    if (fields.count === 0) continue;
+    prepare?.(fields);
+    addRow(lines, builders);
+    if (++row > count - MODEL_ROWS) lastValues.push(fields.text(layout.length - 1));
+  }
+  if (lines.unterminated && fields.count === layout.length) checkLastValue(lines, lastValues);
+  return finishColumns(layout);
+}
+
+function addRow(lines: Lines, builders: readonly (Builder | undefined)[]): void {
+  const { bytes, starts, ends, count } = fields;
+  if (count < builders.length) throw lines.fail(`expected ${builders.length} values, found ${count}`);
+  for (let field = 0; field < builders.length; field++)
+    builders[field]?.add(bytes, starts[field], ends[field]);
+}
+
+/** A file without a last line end was either saved so or cut inside its last value, which the rows above may tell. */
+function checkLastValue(lines: Lines, values: readonly string[]): void {
+  const decimals = values.map((value) => (value.includes('.') ? value.length - value.indexOf('.') : 0));
+  const last = decimals.pop() ?? 0;
+  if (decimals.length === 0 || decimals.some((count) => count <= last)) return;
+  if (decimals.length > 3 && decimals.every((count) => count === decimals[0])) {
+    throw lines.cutOff('the file ends inside its last value');
+  }
+  lines.input.notices.add('The last line has no line end, so its last value may be cut short.');
+}
+
+export function finishColumns(layout: readonly RowField[]): Map<string, Column> {
+  return new Map(layout.flatMap(({ name, builder }) => (builder ? [[name, builder.finish()]] : [])));
+}
