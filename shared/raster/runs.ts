@@ -30,6 +30,13 @@ export class EyeBall {
   radius = 0.5;
 }
 
+export function splitIntoRuns(length: number): { start: number; count: number }[] {
+  return Array.from({ length: Math.ceil(length / RUN_LENGTH) }, (_, part) => ({
+    start: part * RUN_LENGTH,
+    count: Math.min(RUN_LENGTH, length - part * RUN_LENGTH),
+  }));
+}
+
 /** The scene's balls up to a level, in order of layer and batch. */
 export function listRuns(scene: DrawScene, view: View, highestLevel = Infinity): Run[] {
   return scene.layers.flatMap((layer) => {
@@ -39,11 +46,15 @@ export function listRuns(scene: DrawScene, view: View, highestLevel = Infinity):
     const growth = sampleGrowth(drawn, layer.total);
     const sorted = layer.sorted || layer.opacity < 1;
     return batches.flatMap((batch) =>
-      Array.from({ length: Math.ceil(batch.colours.length / RUN_LENGTH) }, (_, part) => {
-        const start = part * RUN_LENGTH;
-        const count = Math.min(RUN_LENGTH, batch.colours.length - start);
-        return { layer, batch, start, count, matrix, growth, sorted };
-      }),
+      splitIntoRuns(batch.colours.length).map(({ start, count }) => ({
+        layer,
+        batch,
+        start,
+        count,
+        matrix,
+        growth,
+        sorted,
+      })),
     );
   });
 }

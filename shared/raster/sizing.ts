@@ -34,3 +34,8 @@ export function sampleGrowth(drawn: number, total: number): number {
 export function grow(radius: number, growth: number, limit: number): number {
   return Math.max(radius, Math.min(radius * growth, limit));
 }
+
+/** The factor on the x and y of the normals of a ball with this radius in pixels. */
+export function relief(radius: number, { flatRadius }: Sizes): number {
+  return radius < 2 * flatRadius ? Math.max(0, radius / flatRadius - 1) : 1;
+}

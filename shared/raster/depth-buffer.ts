@@ -1,0 +1,135 @@
+import { pixelsPerUnit, type View } from '../projection/view.ts';
+
+/** Whole pixels of a picture, from its top left. */
+export interface Region {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** The closeness of a pixel where nothing is drawn. It is finite, so that arithmetic on it gives no NaN. */
+export const EMPTY = Math.fround(-1e30);
+
+/**
+ * Depth is kept as closeness, which falls as z grows and changes evenly across the picture on any plane:
+ * pixels per unit in perspective, and the height above the pivot in an orthographic view.
+ */
+export function closenessAt(view: View, z: number): number {
+  return view.orthographic ? view.focalLength - z : pixelsPerUnit(view, z);
+}
+
+/** The z of eye space that has this closeness. */
+export function zAt(view: View, closeness: number): number {
+  return view.orthographic ? view.focalLength - closeness : (view.zoom * view.focalLength) / closeness;
+}
+
+/** An id is a ball's or stick's number, doubled, plus this if it is drawn without relief. */
+export const FLAT = 1;
+const NO_ID = -1;
+
+const TILE_BITS = 3;
+const TILE_SIZE = 1 << TILE_BITS;
+
+/**
+ * What is nearest at each pixel of a region. Pixel x, y has the index `origin + y · width + x`. Index 0 is
+ * no pixel: a loop can send its losing writes there, which is quicker than a branch that is hard to predict.
+ */
+export class DepthBuffer {
+  left = 0;
+  top = 0;
+  /** The first column and row beyond the region. */
+  right = 0;
+  bottom = 0;
+  width = 0;
+  origin = 0;
+  closeness = new Float32Array(0);
+  /** Of two at one depth, the lower id wins. */
+  ids = new Int32Array(0);
+  private tilesAcross = 0;
+  /** For each tile, a closeness that no pixel of it is below. */
+  private floors = new Float32Array(0);
+  /** For each tile, the pixel that last proved it open. It usually does so again, which saves a search. */
+  private witnesses = new Int32Array(0);
+
+  clear({ left, top, width, height }: Region): void {
+    this.left = left;
+    this.top = top;
+    this.right = left + width;
+    this.bottom = top + height;
+    this.width = width;
+    this.origin = 1 - top * width - left;
+    this.tilesAcross = Math.ceil(width / TILE_SIZE);
+    const tiles = this.tilesAcross * Math.ceil(height / TILE_SIZE);
+    if (this.ids.length <= width * height) {
+      this.closeness = new Float32Array(1 + width * height);
+      this.ids = new Int32Array(1 + width * height);
+    }
+    if (this.floors.length < tiles) {
+      this.floors = new Float32Array(tiles);
+      this.witnesses = new Int32Array(tiles);
+    }
+    this.closeness.fill(EMPTY, 0, 1 + width * height);
+    this.ids.fill(NO_ID, 0, 1 + width * height);
+    this.floors.fill(EMPTY, 0, tiles);
+    for (let row = 0, tile = 0; row < height; row += TILE_SIZE) {
+      for (let column = 0; column < width; column += TILE_SIZE)
+        this.witnesses[tile++] = 1 + row * width + column;
+    }
+  }
+
+  idAt(column: number, row: number): number {
+    const inside = column >= this.left && column < this.right && row >= this.top && row < this.bottom;
+    return inside ? this.ids[this.origin + row * this.width + column] : NO_ID;
+  }
+
+  /** Keeps the nearer of what a pixel holds and what is offered. */
+  offer(pixel: number, closeness: number, id: number): void {
+    const offered = Math.fround(closeness);
+    const held = this.closeness[pixel];
+    if (offered > held || (offered === held && id < this.ids[pixel])) {
+      this.closeness[pixel] = offered;
+      this.ids[pixel] = id;
+    }
+  }
+
+  /** False only if nothing within these edges of the picture, and no closer than this, could win a pixel. */
+  mayShow(left: number, top: number, right: number, bottom: number, closeness: number): boolean {
+    if (!(right > this.left && left < this.right && bottom > this.top && top < this.bottom)) return false;
+    const limit = Math.fround(closeness);
+    const firstColumn = ((left > this.left ? left + 0.5 : this.left) - this.left) >> TILE_BITS;
+    const lastColumn = (Math.min(right, this.right) - this.left - 0.5) >> TILE_BITS;
+    const firstRow = ((top > this.top ? top + 0.5 : this.top) - this.top) >> TILE_BITS;
+    const lastRow = (Math.min(bottom, this.bottom) - this.top - 0.5) >> TILE_BITS;
+    const { floors, tilesAcross } = this;
+    for (let row = firstRow; row <= lastRow; row++) {
+      for (let column = firstColumn; column <= lastColumn; column++) {
+        const tile = row * tilesAcross + column;
+        if (floors[tile] > limit) continue;
+        if (this.closeness[this.witnesses[tile]] <= limit) return true;
+        this.survey(column, row);
+        if (floors[tile] <= limit) return true;
+      }
+    }
+    return false;
+  }
+
+  /** Finds a tile's farthest pixel. */
+  private survey(column: number, row: number): void {
+    const { closeness, width } = this;
+    const columns = Math.min(TILE_SIZE, width - column * TILE_SIZE);
+    const rows = Math.min(TILE_SIZE, this.bottom - this.top - row * TILE_SIZE);
+    let witness = 1 + (row * width + column) * TILE_SIZE;
+    let floor = closeness[witness];
+    for (let start = witness, done = 0; done < rows && floor !== EMPTY; done++, start += width) {
+      for (let pixel = start; pixel < start + columns; pixel++) {
+        if (closeness[pixel] < floor) {
+          floor = closeness[pixel];
+          witness = pixel;
+        }
+      }
+    }
+    this.floors[row * this.tilesAcross + column] = floor;
+    this.witnesses[row * this.tilesAcross + column] = witness;
+  }
+}

@@ -1,0 +1,155 @@
+import type { ViewCamera, Viewport } from '../projection/camera.ts';
+import { composeView, type View } from '../projection/view.ts';
+import { averageRow, darkenRow, shadingReach } from './darkness.ts';
+import { DepthBuffer, type Region } from './depth-buffer.ts';
+import type { DrawScene } from './drawable.ts';
+import { averageSamples, unpremultiply } from './finish.ts';
+import { createLightTable, Haze } from './lights.ts';
+import { drawEveryBall, OpaquePass } from './opaque-pass.ts';
+import { type BallPick, pickBall } from './pick.ts';
+import { listRuns } from './runs.ts';
+import { type Canvas, shadeRow } from './shade.ts';
+import { type Shading, shadingFor } from './shading.ts';
+import { sizesFor } from './sizing.ts';
+import { createBallSorter } from './sorted-order.ts';
+import { paintSorted } from './sorted-pass.ts';
+import type { Stage } from './stage.ts';
+import { drawSticks, listStickRuns } from './sticks.ts';
+
+export type { BallPick, Region };
+
+export interface DrawOptions {
+  /** Pixels of the picture for each unit of the viewport (default 1). */
+  pixelRatio?: number;
+  /** Smooths edges by taking four samples a pixel. */
+  smooth?: boolean;
+  /** Leaves out the batches of higher levels, and grows the rest to make up for them. */
+  highestLevel?: number;
+  /** Draws only this part of the picture. Parts join with no seam. */
+  region?: Region;
+  /** Takes the pixels, if it is large enough. */
+  into?: ArrayBuffer;
+  /** Draws every opaque ball with no culling, which is slow and gives the same pixels. */
+  bruteForce?: boolean;
+}
+
+export interface Picture {
+  width: number;
+  height: number;
+  /** RGBA, row by row, as in `ImageData`. */
+  pixels: Uint8ClampedArray<ArrayBuffer>;
+  /** How many balls it stands for, shown or not. */
+  drawn: number;
+}
+
+/** The CPU renderer. It owns its buffers and reuses them, so it works on one picture at a time. */
+export interface Rasteriser {
+  draw(scene: DrawScene, camera: ViewCamera, viewport: Viewport, options?: DrawOptions): Picture;
+  /** The same, pausing after every few milliseconds of work. A picture may be dropped at any pause. */
+  drawInSteps(...request: Parameters<Rasteriser['draw']>): Generator<void, Picture>;
+  /**
+   * The ball at a point of the last picture, or else the nearest within `reach`, in units of its viewport.
+   * Null also while a picture is unfinished.
+   */
+  pick(x: number, y: number, reach?: number): BallPick | null;
+}
+
+const ROWS_PER_STEP = 64;
+
+/** The samples behind a region, and those around it that its shading looks at. */
+function sampledRegion(region: Region, samples: number, margin: number, view: View): Region {
+  const left = Math.max(0, region.left * samples - margin);
+  const top = Math.max(0, region.top * samples - margin);
+  const right = Math.min(view.width, (region.left + region.width) * samples + margin);
+  const bottom = Math.min(view.height, (region.top + region.height) * samples + margin);
+  return { left, top, width: right - left, height: bottom - top };
+}
+
+export function createRasteriser(): Rasteriser {
+  const buffer = new DepthBuffer();
+  const opaquePass = new OpaquePass();
+  const sorter = createBallSorter();
+  const lights = createLightTable();
+  let darkness = new Uint8Array(0);
+  let spareSamples = new Int32Array(0);
+  let finished: { stage: Stage; ratio: number } | undefined;
+
+  function* shade(stage: Stage, canvas: Canvas, shading: Shading | undefined): Generator<void, void> {
+    const rowDarkness = new Uint16Array(buffer.right + (shading?.period ?? 0));
+    if (shading && darkness.length < buffer.ids.length) darkness = new Uint8Array(buffer.ids.length);
+    for (let row = buffer.top; shading && row < buffer.bottom; row++) {
+      darkenRow(stage, shading, row, darkness);
+      if (row % ROWS_PER_STEP === 0) yield;
+    }
+    for (let row = buffer.top; row < buffer.bottom; row++) {
+      if (shading) averageRow(stage, shading.period, row, darkness, rowDarkness);
+      shadeRow(stage, canvas, row, rowDarkness);
+      if (row % ROWS_PER_STEP === 0) yield;
+    }
+  }
+
+  function* drawInSteps(
+    scene: DrawScene,
+    camera: ViewCamera,
+    viewport: Viewport,
+    options: DrawOptions = {},
+  ): Generator<void, Picture> {
+    const { pixelRatio = 1, into } = options;
+    const samples = options.smooth ? 2 : 1;
+    const ratio = pixelRatio * samples;
+    const whole = composeView(camera, viewport, scene.up, pixelRatio);
+    const view = composeView(camera, viewport, scene.up, ratio);
+    view.width = whole.width * samples;
+    view.height = whole.height * samples;
+    const region = options.region ?? { left: 0, top: 0, width: whole.width, height: whole.height };
+    const { width, height } = region;
+    const shading = scene.look.shading === 'plain' ? undefined : shadingFor(scene.look.shading, view, ratio);
+    const sampled = sampledRegion(region, samples, shading ? shadingReach(shading) : 0, view);
+    const runs = listRuns(scene, view, options.highestLevel);
+    const stage = { view, sizes: sizesFor(view, ratio), buffer, runs, stickRuns: listStickRuns(scene, view) };
+
+    finished = undefined;
+    buffer.clear(sampled);
+    if (options.bruteForce) drawEveryBall(stage);
+    else yield* opaquePass.draw(stage, scene.bounds);
+    yield* drawSticks(stage);
+
+    const bytes = into && into.byteLength >= 4 * width * height ? into : new ArrayBuffer(4 * width * height);
+    const output = new Int32Array(bytes, 0, width * height);
+    const direct = sampled.width * sampled.height === output.length;
+    if (!direct && spareSamples.length < buffer.ids.length) spareSamples = new Int32Array(buffer.ids.length);
+    const canvas = { pixels: direct ? output : spareSamples, lights, haze: new Haze(scene, view) };
+    yield* shade(stage, canvas, shading);
+    yield* paintSorted(stage, canvas, sorter.sort(runs, view, stage.sizes));
+
+    for (let row = 0; row < height && !direct; row++) {
+      const from = buffer.origin - 1 + ((region.top + row) * buffer.width + region.left) * samples;
+      if (samples === 1) output.set(spareSamples.subarray(from, from + width), row * width);
+      else averageSamples(spareSamples, from, buffer.width, output.subarray(row * width, (row + 1) * width));
+    }
+    const pixels = new Uint8ClampedArray(bytes, 0, 4 * width * height);
+    if (!scene.look.background) unpremultiply(pixels);
+    finished = { stage, ratio };
+    return { width, height, pixels, drawn: runs.reduce((sum, run) => sum + run.count, 0) };
+  }
+
+  return {
+    drawInSteps,
+    draw(...request) {
+      const steps = drawInSteps(...request);
+      let step = steps.next();
+      while (!step.done) step = steps.next();
+      return step.value;
+    },
+    pick(x, y, reach = 0) {
+      if (!finished) return null;
+      const { stage, ratio } = finished;
+      return pickBall(
+        { ...stage, numberAt: (column, row) => buffer.idAt(column, row) >> 1 },
+        x * ratio,
+        y * ratio,
+        reach * ratio,
+      );
+    },
+  };
+}

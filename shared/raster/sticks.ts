@@ -1,0 +1,141 @@
+import type { Matrix } from '../projection/matrix.ts';
+import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
+import { Capsule } from './capsule.ts';
+import { closenessAt, FLAT } from './depth-buffer.ts';
+import type { DrawLayer, DrawScene, StickBatch } from './drawable.ts';
+import { firstAbove } from './outline.ts';
+import { isWithin, RUN_BITS, RUN_LENGTH, splitIntoRuns } from './runs.ts';
+import type { Stage } from './stage.ts';
+import { EyeBox, mayShowBox, Rectangle, SAFETY } from './visibility.ts';
+
+export interface StickRun {
+  layer: DrawLayer;
+  batch: StickBatch;
+  start: number;
+  count: number;
+  matrix: Matrix;
+}
+
+/** A part of a stick is halved until its rectangle is this small, in pixels, or it is as short as it is thick. */
+const SMALL_AREA = 100;
+
+const STICKS_PER_STEP = 2048;
+
+const capsule = new Capsule();
+const box = new EyeBox();
+const edges = new Rectangle();
+
+export function listStickRuns(scene: DrawScene, view: View): StickRun[] {
+  return scene.layers.flatMap((layer) => {
+    const matrix = layerMatrix(view, layer.transform, layer.origin);
+    return (layer.opacity > 0 ? layer.sticks : []).flatMap((batch) =>
+      splitIntoRuns(batch.colours.length / 2).map((part) => ({ layer, batch, matrix, ...part })),
+    );
+  });
+}
+
+/** The run of sticks that a number belongs to, or undefined if it is a ball's. */
+export function stickRunOf({ runs, stickRuns }: Stage, number: number): StickRun | undefined {
+  return number >> RUN_BITS < runs.length ? undefined : stickRuns[(number >> RUN_BITS) - runs.length];
+}
+
+export function* drawSticks(stage: Stage): Generator<void, void> {
+  for (const [runNumber, run] of stage.stickRuns.entries()) {
+    for (let place = 0; place < run.count; place++) {
+      drawStick(stage, run, ((stage.runs.length + runNumber) << RUN_BITS) + place);
+      if (place % STICKS_PER_STEP === STICKS_PER_STEP - 1) yield;
+    }
+  }
+}
+
+function drawStick(stage: Stage, run: StickRun, number: number): void {
+  const { view, sizes } = stage;
+  const { ends, colours } = run.batch;
+  const { cut } = run.layer;
+  const index = run.start + (number & (RUN_LENGTH - 1));
+  if (colours[2 * index] >>> 24 === 0 || colours[2 * index + 1] >>> 24 === 0) return;
+  if (cut && !(isWithin(cut, ends, 6 * index) && isWithin(cut, ends, 6 * index + 3))) return;
+  capsule.place(run.batch, index, run.matrix);
+  const front = Math.max(view.nearest, capsule.z + Math.min(0, capsule.alongZ));
+  if (2 * capsule.radius * pixelsPerUnit(view, front) < sizes.lineWidth) drawLine(stage, 2 * number + FLAT);
+  else drawPart(stage, 2 * number, 0, 1);
+}
+
+/** Halving keeps a long diagonal from costing its whole rectangle, and drops the parts that are hidden. */
+function drawPart(stage: Stage, id: number, from: number, to: number): void {
+  const { view, buffer } = stage;
+  const middle = (from + to) / 2;
+  const half = (to - from) / 2;
+  const radius = capsule.radius * SAFETY;
+  box.x = capsule.x + capsule.alongX * middle;
+  box.y = capsule.y + capsule.alongY * middle;
+  box.z = capsule.z + capsule.alongZ * middle;
+  box.halfX = Math.abs(capsule.alongX) * half + radius;
+  box.halfY = Math.abs(capsule.alongY) * half + radius;
+  box.halfZ = Math.abs(capsule.alongZ) * half + radius;
+  if (!mayShowBox(box, stage, edges)) return;
+  const area = (edges.right - edges.left) * (edges.bottom - edges.top);
+  if (area > SMALL_AREA && half * half * capsule.squaredLength > 8 * radius * radius) {
+    drawPart(stage, id, from, middle);
+    drawPart(stage, id, middle, to);
+    return;
+  }
+  const left = firstAbove(edges.left - 0.5, buffer.left, buffer.right);
+  const right = firstAbove(edges.right - 0.5, buffer.left, buffer.right);
+  const bottom = firstAbove(edges.bottom - 0.5, buffer.top, buffer.bottom);
+  const front = Math.fround(closenessAt(view, Math.max(view.nearest, box.z - box.halfZ)));
+  for (let row = firstAbove(edges.top - 0.5, buffer.top, buffer.bottom); row < bottom; row++) {
+    for (let column = left; column < right; column++) {
+      const pixel = buffer.origin + row * buffer.width + column;
+      if (buffer.closeness[pixel] > front) continue;
+      const z = capsule.hit(view, column, row);
+      if (z > view.nearest) buffer.offer(pixel, closenessAt(view, z), id);
+    }
+  }
+}
+
+/** One end of a line: its pixel, with middles at whole numbers, and its closeness. */
+function lineEnd(view: View, share: number): [x: number, y: number, closeness: number] {
+  const z = capsule.z + capsule.alongZ * share;
+  const scale = pixelsPerUnit(view, z);
+  return [
+    view.centreX - 0.5 + (capsule.x + capsule.alongX * share) * scale,
+    view.centreY - 0.5 + (capsule.y + capsule.alongY * share) * scale,
+    closenessAt(view, z),
+  ];
+}
+
+function drawLine({ view, sizes, buffer }: Stage, id: number): void {
+  const startShows = capsule.z > view.nearest;
+  const endShows = capsule.z + capsule.alongZ > view.nearest;
+  if (!startShows && !endShows) return;
+  const atCut = (view.nearest - capsule.z) / capsule.alongZ;
+  const start = lineEnd(view, startShows ? 0 : atCut);
+  const end = lineEnd(view, endShows ? 1 : atCut);
+  const steep = Math.abs(end[1] - start[1]) > Math.abs(end[0] - start[0]);
+  // The line steps along its major axis, and fills a few pixels of the minor one at each step.
+  const major = steep ? 1 : 0;
+  const minor = 1 - major;
+  const least = [buffer.left, buffer.top];
+  const most = [buffer.right, buffer.bottom];
+  const slope = (end[minor] - start[minor]) / (end[major] - start[major]);
+  const rise = (end[2] - start[2]) / (end[major] - start[major]);
+  const reach = sizes.lineWidth === 1 ? 0.5 : (sizes.lineWidth / 2) * Math.sqrt(1 + slope * slope);
+  const last = firstAbove(Math.max(start[major], end[major]), least[major], most[major]);
+  for (
+    let step = firstAbove(Math.min(start[major], end[major]), least[major], most[major]);
+    step < last;
+    step++
+  ) {
+    const middle = start[minor] + slope * (step - start[major]);
+    const closeness = start[2] + rise * (step - start[major]);
+    const beyond = firstAbove(middle + reach, least[minor], most[minor]);
+    for (let across = firstAbove(middle - reach, least[minor], most[minor]); across < beyond; across++) {
+      buffer.offer(
+        buffer.origin + (steep ? step * buffer.width + across : across * buffer.width + step),
+        closeness,
+        id,
+      );
+    }
+  }
+}
