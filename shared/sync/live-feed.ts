@@ -106,7 +106,7 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
     busy.add(notice.layer);
     const pulled = await pull(client, notice, wanted, layers.get(notice.layer)).catch(
       // The frame has gone or the server is away; the last picture stays until a later try works.
-      () => new Promise<undefined>((resolve) => setTimeout(resolve, RETRY_MS)),
+      () => new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), RETRY_MS)),
     );
     busy.delete(notice.layer);
     if (pulled) layers.set(notice.layer, pulled);

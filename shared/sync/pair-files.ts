@@ -1,28 +1,33 @@
-const COORDINATES_ONLY = /\.(dcd|xtc)(\.gz)?$/i;
-const NAMES_ATOMS = /\.(pdb|ent|gro|cif|mmcif|xyz|extxyz|sdf|mol|dump|lammpstrj)(\.gz)?$/i;
+const COORDINATES_ONLY = ['dcd', 'xtc'];
+const TOPOLOGIES = ['pdb', 'ent', 'gro', 'psf', 'cif', 'mmcif', 'xyz', 'extxyz', 'sdf', 'mol'];
 
 export interface Pair<File> {
   file: File;
   topology?: File;
 }
 
-function stemOf({ name }: { name: string }): string {
-  return name.replace(/\.[^.]*?(\.gz)?$/i, '').toLowerCase();
+/** In lower case, and before any `.gz`. */
+export function extensionOf(name: string): string {
+  return /\.([a-z\d]+)$/.exec(name.toLowerCase().replace(/\.gz$/, ''))?.[1] ?? '';
+}
+
+function stemOf(name: string): string {
+  return name.toLowerCase().replace(/\.[a-z\d]+(\.gz)?$/, '');
 }
 
 /**
- * One pair a layer. A trajectory of bare coordinates takes its atoms from the structure of the same name,
- * or else from the last one before it, or else from the first one after it.
+ * Groups files into layers. Each DCD or XTC takes the structure with its own name, or else the nearest one
+ * before it, or else after it. A structure that serves as a topology is no layer of its own.
  */
 export function pairFiles<File extends { name: string }>(files: readonly File[]): Pair<File>[] {
-  const structures = files.filter(({ name }) => NAMES_ATOMS.test(name));
-  const pairs = files.map((file, at): Pair<File> => {
-    if (!COORDINATES_ONLY.test(file.name)) return { file };
+  const isTopology = ({ name }: File): boolean => TOPOLOGIES.includes(extensionOf(name));
+  const layers = files.map((file, index) => {
+    if (!COORDINATES_ONLY.includes(extensionOf(file.name))) return { file };
     const topology =
-      structures.find((structure) => stemOf(structure) === stemOf(file)) ??
-      structures.findLast((structure) => files.indexOf(structure) < at) ??
-      structures.at(0);
-    return { file, topology };
+      files.find((other) => isTopology(other) && stemOf(other.name) === stemOf(file.name)) ??
+      files.slice(0, index).findLast(isTopology) ??
+      files.find(isTopology);
+    return topology ? { file, topology } : { file };
   });
-  return pairs.filter(({ file }) => !pairs.some(({ topology }) => topology === file));
+  return layers.filter(({ file }) => !layers.some(({ topology }) => topology === file));
 }
