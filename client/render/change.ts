@@ -1,0 +1,48 @@
+import type { ViewCamera, Viewport } from '#shared/projection/camera';
+import type { DrawLayer, DrawScene } from '#shared/raster/drawable';
+
+/** All that decides what the screen should show. */
+export interface Shot {
+  scene: DrawScene;
+  camera: ViewCamera;
+  viewport: Viewport;
+  /** The screen's pixels for each CSS pixel. */
+  pixelRatio: number;
+}
+
+/** `arrival` adds data to a picture that stands still, which is no reason to show it in less detail. */
+export type Change = 'none' | 'arrival' | 'motion';
+
+export function classifyChange(before: Shot, after: Shot): Change {
+  if (settings(before) !== settings(after)) return 'motion';
+  if (before.scene === after.scene) return 'none';
+  const pairs = before.scene.layers.map((layer, index) => [layer, after.scene.layers[index]]);
+  if (!pairs.every(([old, next]) => holdsAllOf(next, old))) return 'motion';
+  const grown = pairs.filter(([old, next]) => batchCount(next) > batchCount(old));
+  if (grown.length === 0) return 'none';
+  return grown.some(([old]) => old.balls.length === 0) ? 'motion' : 'arrival';
+}
+
+function settings(shot: Shot): string {
+  const layers = shot.scene.layers.map((layer) => ({ ...layer, balls: 0, sticks: 0 }));
+  return JSON.stringify({ ...shot, scene: { ...shot.scene, layers } });
+}
+
+function batchCount(layer: DrawLayer): number {
+  return layer.balls.length + layer.sticks.length;
+}
+
+function holdsAllOf(next: DrawLayer, old: DrawLayer): boolean {
+  const balls = new Map(next.balls.map((batch) => [batch.positions, batch]));
+  const sticks = new Map(next.sticks.map((batch) => [batch.ends, batch]));
+  return (
+    old.balls.every(({ positions, colours, radii }) => {
+      const batch = balls.get(positions);
+      return batch?.colours === colours && batch.radii === radii;
+    }) &&
+    old.sticks.every(({ ends, colours, radius }) => {
+      const batch = sticks.get(ends);
+      return batch?.colours === colours && batch.radius === radius;
+    })
+  );
+}

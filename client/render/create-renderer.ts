@@ -1,0 +1,121 @@
+import type { Shot } from './change.ts';
+import { createPacer, type Pacer, type ShownPicture } from './pacer.ts';
+import type { Painter } from './painter.ts';
+import { planPick } from './pick-job.ts';
+import { measurePixelRatio, watchPixelRatio } from './pixel-ratio.ts';
+import type { Renderer } from './renderer.ts';
+
+export interface RendererOptions {
+  /** By default, WebGL where there is a GPU. WebGL is never used where it is missing. */
+  prefer?: Renderer['kind'];
+}
+
+interface Surface {
+  kind: Renderer['kind'];
+  canvas: HTMLCanvasElement;
+  painter: Painter;
+  pacer: Pacer;
+}
+
+/** The work tried for a moving picture before any has been timed. */
+const FIRST_ALLOWANCE = { webgl: 2_000_000, cpu: 300_000 };
+
+/** A GPU that loses its context this often within a minute cannot hold the scene. */
+const MOST_LOSSES = 3;
+const LOSS_MEMORY_MILLISECONDS = 60_000;
+
+function createCanvas(): HTMLCanvasElement {
+  const canvas = document.createElement('canvas');
+  Object.assign(canvas.style, { display: 'block', width: '100%', height: '100%' });
+  return canvas;
+}
+
+async function openPainter(_prefer: RendererOptions['prefer']): Promise<Omit<Surface, 'pacer'>> {
+  const canvas = createCanvas();
+  const { createCpuPainter } = await import('./cpu/cpu-painter.ts');
+  return { kind: 'cpu', canvas, painter: createCpuPainter(canvas) };
+}
+
+/** The canvas is replaced after a lost WebGL context, so listen for input on the container. */
+export async function createRenderer(
+  container: HTMLElement,
+  options: RendererOptions = {},
+): Promise<Renderer> {
+  const listeners = new Set<(picture: ShownPicture) => void>();
+  const lifetime = new AbortController();
+  let losses: number[] = [];
+  let shot: Shot | undefined;
+  let pixelRatio = measurePixelRatio(container);
+  let isAtRest = true;
+
+  function announce(picture: ShownPicture): void {
+    isAtRest = picture.final;
+    for (const listener of listeners) listener(picture);
+  }
+
+  async function open(prefer: RendererOptions['prefer']): Promise<Surface> {
+    const { kind, canvas, painter } = await openPainter(prefer);
+    canvas.dataset.renderer = kind;
+    canvas.addEventListener('webglcontextlost', recover, { once: true, signal: lifetime.signal });
+    return { kind, canvas, painter, pacer: createPacer(painter, FIRST_ALLOWANCE[kind], announce) };
+  }
+
+  function close({ canvas, painter, pacer }: Surface): void {
+    pacer.stop();
+    painter.dispose();
+    canvas.remove();
+  }
+
+  // Browsers do not always give a lost context back, so a new one is opened instead.
+  async function recover(): Promise<void> {
+    surface.pacer.stop();
+    if (document.hidden) {
+      await new Promise((resolve) => document.addEventListener('visibilitychange', resolve, { once: true }));
+    }
+    const now = performance.now();
+    losses = [...losses.filter((time) => now - time < LOSS_MEMORY_MILLISECONDS), now];
+    const next = await open(losses.length > MOST_LOSSES ? 'cpu' : options.prefer);
+    if (lifetime.signal.aborted) return close(next);
+    surface.canvas.replaceWith(next.canvas);
+    close(surface);
+    surface = next;
+    refresh();
+  }
+
+  function refresh(): void {
+    pixelRatio = measurePixelRatio(container);
+    if (!shot) return;
+    shot = { ...shot, pixelRatio };
+    surface.pacer.show(shot);
+  }
+
+  let surface = await open(options.prefer);
+  container.prepend(surface.canvas);
+  watchPixelRatio(refresh, lifetime.signal);
+
+  return {
+    get kind() {
+      return surface.kind;
+    },
+    show(scene, camera, viewport) {
+      if (viewport.width <= 0 || viewport.height <= 0) return;
+      // Measuring forces a layout, which a moving picture has no time for.
+      if (isAtRest) pixelRatio = measurePixelRatio(container);
+      shot = { scene, camera, viewport, pixelRatio };
+      surface.pacer.show(shot);
+    },
+    async pick(x, y, reach = 0) {
+      const job = shot && planPick(shot, surface.pacer.level, x, y, reach);
+      return job ? surface.painter.pick(job) : null;
+    },
+    onPicture(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    dispose() {
+      lifetime.abort();
+      shot = undefined;
+      close(surface);
+    },
+  };
+}

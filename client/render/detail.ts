@@ -1,0 +1,64 @@
+import type { DrawLayer, DrawScene } from '#shared/raster/drawable';
+import type { Shot } from './change.ts';
+
+/** One way to draw a shot. */
+export interface Detail {
+  /** The highest level of batches drawn. */
+  level: number;
+  pixelRatio: number;
+  /** An estimate of its cost, counted in balls. */
+  work: number;
+}
+
+/** Up to this many balls are always all drawn, with at least one pixel for each CSS pixel. */
+export const SMALL_SCENE = 50_000;
+
+/** How many pixels cost as much as a ball. */
+const PIXELS_PER_BALL = 6;
+const BALLS_PER_STICK = 3;
+const LOWEST_RATIO = 0.5;
+const RATIO_STEP = Math.SQRT1_2;
+
+export function countBalls(layers: readonly DrawLayer[]): number {
+  return layers.flatMap((layer) => layer.balls).reduce((sum, batch) => sum + batch.colours.length, 0);
+}
+
+function countSticks(layers: readonly DrawLayer[]): number {
+  return layers.flatMap((layer) => layer.sticks).reduce((sum, batch) => sum + batch.colours.length / 2, 0);
+}
+
+/** The scene's batches up to a level. Sticks have no levels, so a thinned layer loses its long lists of them. */
+export function thinScene(scene: DrawScene, level: number): DrawScene {
+  const layers = scene.layers.map((layer) => {
+    const balls = layer.balls.filter((batch) => batch.level <= level);
+    if (balls.length === layer.balls.length) return layer;
+    const ballsLeft = countBalls([{ ...layer, balls }]);
+    const keepsSticks = countSticks([layer]) <= ballsLeft;
+    return { ...layer, balls, sticks: layer.sticks.filter((batch) => keepsSticks || batch.radius === 0) };
+  });
+  return { ...scene, layers };
+}
+
+/** From the whole picture down to the cheapest. Each step gives up balls or pixels, whichever cost more. */
+export function detailSteps({ scene, viewport, pixelRatio: fullRatio }: Shot): Detail[] {
+  const isSmall = countBalls(scene.layers) <= SMALL_SCENE;
+  const levels = [...new Set(scene.layers.flatMap((layer) => layer.balls.map((batch) => batch.level)))];
+  const lowerLevels = isSmall ? [] : levels.sort((a, b) => a - b).slice(0, -1);
+  const lowestRatio = Math.min(fullRatio, isSmall ? 1 : LOWEST_RATIO);
+
+  const steps: Detail[] = [];
+  let level = Number.POSITIVE_INFINITY;
+  let pixelRatio = fullRatio;
+  for (;;) {
+    const { layers } = thinScene(scene, level);
+    const ballWork = countBalls(layers) + countSticks(layers) * BALLS_PER_STICK;
+    const pixelWork = (viewport.width * viewport.height * pixelRatio ** 2) / PIXELS_PER_BALL;
+    steps.push({ level, pixelRatio, work: ballWork + pixelWork });
+
+    const canShrink = pixelRatio > lowestRatio * 1.01;
+    const lowerLevel = ballWork > pixelWork || !canShrink ? lowerLevels.pop() : undefined;
+    if (lowerLevel !== undefined) level = lowerLevel;
+    else if (canShrink) pixelRatio = Math.max(lowestRatio, pixelRatio * RATIO_STEP);
+    else return steps;
+  }
+}

@@ -1,0 +1,61 @@
+import type { Detail } from './detail.ts';
+
+/** Learns how much work this machine draws in time for a moving picture. */
+export interface Governor {
+  /** The work that fits in one picture's time. */
+  readonly allowance: number;
+  /** The best of the steps that fits, or else the last. */
+  choose(steps: readonly Detail[]): Detail;
+  /** Takes the time that the last choice took. */
+  record(milliseconds: number): void;
+}
+
+/** Detail is chosen to take this long, and given up only beyond the limit, so that it does not flicker. */
+const TARGET_MILLISECONDS = 20;
+const LIMIT_MILLISECONDS = 27;
+
+/** One slow picture is usually an upload or a busy moment, so decisions rest on the best of a few. */
+const PICTURES_PER_DECISION = 3;
+
+/** Decisions with time to spare before the next step up is tried, though it is not predicted to fit. */
+const FIRST_PATIENCE = 8;
+
+export function createGovernor(firstAllowance: number): Governor {
+  let allowance = firstAllowance;
+  let work = 0;
+  let nextWork = 0;
+  let times: number[] = [];
+  let calmDecisions = 0;
+  let patience = FIRST_PATIENCE;
+  let isTrying = false;
+
+  function decide(milliseconds: number): void {
+    const predicted = (work * TARGET_MILLISECONDS) / Math.max(1, milliseconds);
+    const isSlow = milliseconds > LIMIT_MILLISECONDS;
+    if (isTrying) patience = isSlow ? patience * 4 : FIRST_PATIENCE;
+    allowance = isSlow ? predicted : Math.max(allowance, predicted);
+    // Part of a picture's time is fixed, so the prediction alone can stay too low for ever.
+    calmDecisions = milliseconds < TARGET_MILLISECONDS && nextWork > allowance ? calmDecisions + 1 : 0;
+    isTrying = calmDecisions >= patience;
+    if (isTrying) allowance = nextWork;
+  }
+
+  return {
+    get allowance() {
+      return allowance;
+    },
+    choose(steps) {
+      const fitting = steps.findIndex((step) => step.work <= allowance);
+      const index = fitting < 0 ? steps.length - 1 : fitting;
+      work = steps[index].work;
+      nextWork = steps[index - 1]?.work ?? 0;
+      return steps[index];
+    },
+    record(milliseconds) {
+      times.push(milliseconds);
+      if (times.length < PICTURES_PER_DECISION) return;
+      decide(Math.min(...times));
+      times = [];
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import type { ViewCamera } from '#shared/projection/camera';
+import { classifyChange, type Shot } from './change.ts';
+import { countBalls, detailSteps, thinScene } from './detail.ts';
+import { createGovernor } from './governor.ts';
+import type { Painter } from './painter.ts';
+
+export interface ShownPicture {
+  camera: ViewCamera;
+  drawn: number;
+  final: boolean;
+}
+
+/** Decides when a painter draws, and in how much detail. */
+export interface Pacer {
+  show(shot: Shot): void;
+  /** The highest level of batches on screen. */
+  readonly level: number;
+  stop(): void;
+}
+
+/** What the newest shot needs next: a picture in time, then one of every ball, then smooth edges. */
+type Stage = 'quick' | 'whole' | 'smooth' | 'done';
+
+/** How long nothing must change before refining starts. */
+const REST_MILLISECONDS = 120;
+
+export function createPacer(
+  painter: Painter,
+  firstAllowance: number,
+  onPicture: (picture: ShownPicture) => void,
+): Pacer {
+  const governor = createGovernor(firstAllowance);
+  let newest: Shot | undefined;
+  let stage: Stage = 'done';
+  let level = Number.POSITIVE_INFINITY;
+  let isPainting = false;
+  let refinement: { stage: Stage; controller: AbortController } | undefined;
+  let restUntil = 0;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  async function paint(shot: Shot, painted: Stage): Promise<void> {
+    const steps = detailSteps(shot);
+    const detail = painted === 'quick' ? governor.choose(steps) : steps[0];
+    const scene = thinScene(shot.scene, detail.level);
+    stage = painted === 'smooth' ? 'done' : detail === steps[0] ? 'smooth' : 'whole';
+    refinement = painted === 'quick' ? undefined : { stage: painted, controller: new AbortController() };
+
+    const start = performance.now();
+    painter.keepOnly(shot.scene);
+    await painter.paint({
+      ...shot,
+      scene,
+      pixelRatio: detail.pixelRatio,
+      smooth: painted === 'smooth',
+      slicing: refinement && { signal: refinement.controller.signal, ballsPerSlice: governor.allowance },
+      onShown() {
+        level = detail.level;
+        onPicture({ camera: shot.camera, drawn: countBalls(scene.layers), final: painted === 'smooth' });
+      },
+    });
+    const end = performance.now();
+    if (painted === 'quick') governor.record(end - start);
+    // While data keeps arriving, half of the time is left for loading it.
+    else if (painted === 'whole' && needs('whole')) restUntil = end + (end - start);
+  }
+
+  function needs(wanted: Stage): boolean {
+    return stage === wanted;
+  }
+
+  function advance(): void {
+    clearTimeout(timer);
+    if (isPainting || !newest || stage === 'done') return;
+    const wait = stage === 'quick' ? 0 : restUntil - performance.now();
+    if (wait > 0) {
+      timer = setTimeout(advance, wait);
+      return;
+    }
+    isPainting = true;
+    paint(newest, stage)
+      .catch(reportError)
+      .finally(() => {
+        isPainting = false;
+        advance();
+      });
+  }
+
+  return {
+    show(shot) {
+      const change = newest ? classifyChange(newest, shot) : 'motion';
+      if (change === 'none') return;
+      newest = shot;
+      if (change === 'motion' || refinement?.stage === 'smooth') refinement?.controller.abort();
+      if (change === 'motion' || stage === 'smooth' || stage === 'done') {
+        restUntil = performance.now() + REST_MILLISECONDS;
+      }
+      if (stage !== 'quick') stage = change === 'motion' ? 'quick' : 'whole';
+      advance();
+    },
+    get level() {
+      return level;
+    },
+    stop() {
+      newest = undefined;
+      refinement?.controller.abort();
+      clearTimeout(timer);
+    },
+  };
+}

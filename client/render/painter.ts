@@ -1,0 +1,38 @@
+import type { Region } from '#shared/raster/depth-buffer';
+import type { DrawScene } from '#shared/raster/drawable';
+import type { BallPick } from '#shared/raster/pick';
+import type { Shot } from './change.ts';
+
+export interface PaintJob extends Shot {
+  /** Smooths the edges of the picture on screen, which is of the same shot. */
+  smooth: boolean;
+  /** Makes the painter work in short slices, between which it gives up once aborted. */
+  slicing?: { signal: AbortSignal; ballsPerSlice: number };
+  /** Called in the same task that completes the picture on the canvas. */
+  onShown(): void;
+}
+
+export interface PickJob extends Shot {
+  /** In CSS pixels. */
+  x: number;
+  y: number;
+  reach: number;
+  /** The pixels within reach. Drawing them afresh is quick, and need not wait for a picture under way. */
+  region: Region;
+}
+
+/** One way to draw on a canvas. It decides nothing about when to draw, or in how much detail. */
+export interface Painter {
+  /** Resolves when the work is really over, so that its duration is the picture's cost. One at a time. */
+  paint(job: PaintJob): Promise<void>;
+  pick(job: PickJob): Promise<BallPick | null>;
+  /** Frees all that is held for arrays outside this scene. */
+  keepOnly(scene: DrawScene): void;
+  dispose(): void;
+}
+
+/** Setting a canvas's size clears it and is slow, even when nothing changes. */
+export function resizeCanvas(canvas: { width: number; height: number }, width: number, height: number): void {
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
+}
