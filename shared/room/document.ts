@@ -1,6 +1,12 @@
 import type { Collection, Layer, RecordOf, Settings } from './records.ts';
 
-export type Role = 'owner' | 'edit' | 'view';
+/** From the strongest to the weakest. */
+export const ROLES = ['owner', 'edit', 'view'] as const;
+export type Role = (typeof ROLES)[number];
+
+export function isAtLeast(role: Role, needed: Role): boolean {
+  return ROLES.indexOf(role) <= ROLES.indexOf(needed);
+}
 
 /** Never changed in place: an edit makes new objects along its path, so `===` tells what changed. */
 export type RoomDocument = { readonly settings: Settings } & {

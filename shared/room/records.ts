@@ -3,13 +3,17 @@ import { hexColourSchema, styleSchema, vectorSchema } from '../style/style.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-const name = v.pipe(v.string(), v.maxLength(256));
+export const nameSchema = v.pipe(v.string(), v.maxLength(256));
 const prose = v.pipe(v.string(), v.maxLength(4000));
 /** Milliseconds on the server's clock. */
 const serverTime = finite;
 
-/** Starts with a letter or digit, which keeps `__proto__` out of the document. */
-export const idSchema = v.pipe(v.string(), v.regex(/^[A-Za-z0-9][\w.-]{0,63}$/));
+/** Ids are keys of plain objects, so none may be a name that every object has. */
+export const idSchema = v.pipe(
+  v.string(),
+  v.regex(/^[A-Za-z0-9][\w.-]{0,63}$/),
+  v.check((id) => !(id in Object.prototype), 'This id is reserved'),
+);
 export const hashSchema = v.pipe(v.string(), v.regex(/^[0-9a-f]{32}$/));
 
 export const cameraSchema = v.strictObject({
@@ -29,13 +33,13 @@ export const ballRefSchema = v.strictObject({
 });
 
 /** The server checks that `viewer` is the one who wrote the record. */
-const authorSchema = v.strictObject({ viewer: idSchema, name, colour: hexColourSchema });
+const authorSchema = v.strictObject({ viewer: idSchema, name: nameSchema, colour: hexColourSchema });
 
 /** The frame on show at time `at`, and the frames a second since then; 0 is paused. */
 const playbackSchema = v.strictObject({ frame: finite, rate: finite, at: serverTime, loop: v.boolean() });
 
 export const settingsSchema = v.strictObject({
-  name,
+  name: nameSchema,
   /** Null, here and for the shading, follows the first layer's kind of data. */
   up: v.nullable(v.picklist(['-y', 'y', 'z'])),
   shading: v.nullable(v.picklist(['plain', 'occlusion', 'edges'])),
@@ -43,12 +47,12 @@ export const settingsSchema = v.strictObject({
   camera: v.nullable(cameraSchema),
   navigation: v.picklist(['orbit', 'fly']),
   playback: playbackSchema,
-  /** A new `calledAt` calls everyone back to the presenter. */
-  presenter: v.nullable(v.strictObject({ viewer: idSchema, calledAt: serverTime })),
+  /** A new `calledAt` calls everyone back to the presenter. `view` is the saved view on show. */
+  presenter: v.nullable(v.strictObject({ viewer: idSchema, calledAt: serverTime, view: v.optional(idSchema) })),
 });
 
 export const layerSchema = v.strictObject({
-  name,
+  name: nameSchema,
   manifest: hashSchema,
   createdAt: serverTime,
   translation: vectorSchema,
@@ -98,7 +102,7 @@ const replySchema = v.strictObject({
 });
 
 const viewSchema = v.strictObject({
-  name,
+  name: nameSchema,
   caption: prose,
   /** Its place in the tour. */
   order: finite,
@@ -114,7 +118,8 @@ const questionSchema = v.strictObject({
   revealed: v.boolean(),
 });
 
-const answerSchema = v.strictObject({ question: idSchema, ball: ballRefSchema });
+/** Until its question is revealed, everyone but its giver gets an answer with a null ball. */
+const answerSchema = v.strictObject({ question: idSchema, ball: v.nullable(ballRefSchema) });
 
 /** The document's collections. A style has its layer's id, and an answer the id of the viewer who gave it. */
 export const recordSchemas = {
@@ -130,6 +135,7 @@ export const recordSchemas = {
 };
 
 export type Collection = keyof typeof recordSchemas;
+export const COLLECTIONS = Object.keys(recordSchemas) as Collection[];
 export type RecordOf<Name extends Collection> = v.InferOutput<(typeof recordSchemas)[Name]>;
 
 export type Settings = v.InferOutput<typeof settingsSchema>;
@@ -143,3 +149,4 @@ export type Note = RecordOf<'notes'>;
 export type Reply = RecordOf<'replies'>;
 export type SavedView = RecordOf<'views'>;
 export type Question = RecordOf<'questions'>;
+export type Answer = RecordOf<'answers'>;

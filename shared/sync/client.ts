@@ -50,7 +50,7 @@ export interface RoomClient {
   readonly self: Viewer;
   /** The confirmed document with this client's pending edits on top. */
   readonly document: RoomDocument;
-  /** The other viewers. In a crowd only those on show, out of `viewerCount`. */
+  /** The other viewers. In a crowd only those on show, out of `viewerCount`, which includes this one. */
   readonly viewers: ReadonlyMap<string, Viewer>;
   readonly viewerCount: number;
   /** How many follow this viewer, directly or through others. */

@@ -1,0 +1,103 @@
+import { dequal } from 'dequal/lite';
+import { errorFrom } from '../protocol/errors.ts';
+import { type CommittedEdit, EDIT_WINDOW, type EditMessage, type Welcome } from '../protocol/messages.ts';
+import { applyChanges } from '../room/apply.ts';
+import { reuseEqual } from '../room/differences.ts';
+import { createDocument, type RoomDocument } from '../room/document.ts';
+import { effectiveChanges, type Operation } from '../room/revert.ts';
+
+export interface PendingEdit {
+  operation: Operation;
+  /** Told what the edit really did, unless that happened while this client was away. */
+  stored(effect?: { before: RoomDocument; after: RoomDocument }): void;
+  refused(error: Error): void;
+}
+
+/** The confirmed document, and this client's edits that are not in it yet. */
+export class Replica {
+  /** The confirmed document with the pending edits on top. */
+  document = createDocument('');
+  #confirmed = this.document;
+  #viewer = '';
+  #seq = 0;
+  #pending: PendingEdit[] = [];
+  /** The pending edits are numbered from the one after this. */
+  #settled = 0;
+  #sent = 0;
+
+  get pendingCount(): number {
+    return this.#pending.length;
+  }
+
+  /** What the server needs to find rejections that this client missed. */
+  get since(): number | null {
+    return this.#settled + this.#sent > 0 || this.#pending.length > 0 ? this.#seq : null;
+  }
+
+  add(edit: PendingEdit): void {
+    this.#pending.push(edit);
+    this.document = this.#apply(this.document, edit);
+  }
+
+  /** The edits to send now. */
+  takeUnsent(): EditMessage[] {
+    return this.#pending
+      .slice(this.#sent, EDIT_WINDOW)
+      .map(({ operation }) => ({ type: 'edit', n: this.#settled + ++this.#sent, ...operation }));
+  }
+
+  /** Makes every pending edit unsent again. */
+  rewind(): void {
+    this.#sent = 0;
+  }
+
+  welcome({ viewer, document, seq, n, rejections }: Welcome): void {
+    const first = this.#settled + 1;
+    // After a restore from backup the server's count can be the lower one, and the numbering goes on from there.
+    const settled = this.#pending.splice(0, Math.max(0, n - this.#settled));
+    this.#viewer = viewer;
+    this.#confirmed = document;
+    this.#seq = seq;
+    this.#settled = n;
+    this.#sent = 0;
+    this.#replay();
+    for (const [index, edit] of settled.entries()) {
+      const rejection = rejections.find((missed) => missed.n === first + index);
+      if (rejection) edit.refused(errorFrom(rejection));
+      else edit.stored();
+    }
+  }
+
+  commit(seq: number, edits: readonly CommittedEdit[]): void {
+    let asShown = true;
+    for (const { changes, n, rejection } of edits) {
+      const before = this.#confirmed;
+      const own = n === this.#settled + 1 ? this.#pending.shift() : undefined;
+      this.#confirmed = applyChanges(before, changes);
+      asShown &&= dequal(own?.operation.changes, changes) && !own?.operation.held;
+      if (!own) continue;
+      this.#settled++;
+      this.#sent = Math.max(0, this.#sent - 1);
+      if (rejection) own.refused(errorFrom(rejection));
+      else own.stored({ before, after: this.#confirmed });
+    }
+    this.#seq = seq;
+    if (!asShown) this.#replay();
+  }
+
+  /** Gives up on the pending edits. */
+  abandon(error: Error): void {
+    for (const edit of this.#pending.splice(0)) edit.refused(error);
+    this.#replay();
+  }
+
+  #apply(document: RoomDocument, { operation }: PendingEdit): RoomDocument {
+    return applyChanges(document, effectiveChanges(document, operation, this.#viewer));
+  }
+
+  #replay(): void {
+    const replayed = this.#pending.reduce((document, edit) => this.#apply(document, edit), this.#confirmed);
+    this.document = reuseEqual(this.document, replayed);
+    if (this.#pending.length === 0) this.#confirmed = this.document;
+  }
+}

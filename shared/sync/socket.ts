@@ -1,0 +1,85 @@
+import { BEAT_INTERVAL, type ClientMessage, type ServerMessage, SILENCE } from '../protocol/messages.ts';
+import { backoff } from './backoff.ts';
+
+/** What the browser's WebSocket and the one from `ws` have in common. */
+export interface WebSocketLike {
+  binaryType: string;
+  send(data: string | Uint8Array<ArrayBuffer>): void;
+  close(): void;
+  addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
+  addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
+}
+
+export type WebSocketConstructor = new (url: string) => WebSocketLike;
+
+export interface SocketListener {
+  opened(): void;
+  received(message: ServerMessage | Uint8Array): void;
+  lost(): void;
+}
+
+/** A socket that comes back by itself until it is closed. */
+export class LastingSocket {
+  readonly #create: () => WebSocketLike;
+  readonly #listener: SocketListener;
+  readonly #watchdog = setInterval(() => this.#checkSilence(), BEAT_INTERVAL);
+  #socket: WebSocketLike | undefined;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  #failures = 0;
+  #silentBeats = 0;
+
+  constructor(create: () => WebSocketLike, listener: SocketListener) {
+    this.#create = create;
+    this.#listener = listener;
+    this.#open();
+  }
+
+  /** Only between `opened` and `lost`. */
+  send(message: ClientMessage | Uint8Array<ArrayBuffer>): void {
+    this.#socket?.send(message instanceof Uint8Array ? message : JSON.stringify(message));
+  }
+
+  close(): void {
+    clearInterval(this.#watchdog);
+    clearTimeout(this.#retry);
+    this.#drop();
+  }
+
+  #open(): void {
+    const socket = this.#create();
+    const isCurrent = (): boolean => socket === this.#socket;
+    this.#socket = socket;
+    this.#silentBeats = 0;
+    socket.binaryType = 'arraybuffer';
+    socket.addEventListener('open', () => isCurrent() && this.#listener.opened());
+    socket.addEventListener('message', ({ data }) => isCurrent() && this.#receive(data));
+    socket.addEventListener('close', () => isCurrent() && this.#reopen());
+    // A close follows every error, but `ws` throws one that nobody listens to.
+    socket.addEventListener('error', () => {});
+  }
+
+  #receive(data: unknown): void {
+    this.#silentBeats = 0;
+    const message: ServerMessage | Uint8Array =
+      typeof data === 'string' ? JSON.parse(data) : new Uint8Array(data as ArrayBuffer);
+    if ('type' in message && message.type === 'welcome') this.#failures = 0;
+    this.#listener.received(message);
+  }
+
+  /** Counts ticks and not time, so that a sleeping tab or a busy script does not blame the server. */
+  #checkSilence(): void {
+    if (this.#socket && ++this.#silentBeats * BEAT_INTERVAL >= SILENCE) this.#reopen();
+  }
+
+  #reopen(): void {
+    this.#drop();
+    this.#retry = setTimeout(() => this.#open(), backoff(this.#failures++));
+    this.#listener.lost();
+  }
+
+  #drop(): void {
+    const socket = this.#socket;
+    this.#socket = undefined;
+    socket?.close();
+  }
+}

@@ -1,0 +1,44 @@
+import type { ViewCamera } from '../projection/camera.ts';
+import { interpolateCamera } from '../projection/interpolate.ts';
+
+interface Sample {
+  /** On the sender's clock. */
+  time: number;
+  /** Arrival on this clock minus `time`: the way here, plus the difference of the clocks. */
+  transit: number;
+  camera: ViewCamera;
+}
+
+const MOST_SAMPLES = 48;
+/** A longer gap between samples is a rest, after which the way here may be another. */
+const REST = 1000;
+
+/** A viewer's recent cameras, played back at their sender's own timing, a fixed lag behind the quickest. */
+export class Trail {
+  #samples: Sample[] = [];
+
+  add(time: number, camera: ViewCamera, arrival: number, lag: number): void {
+    const sample = { time, transit: arrival - time, camera };
+    const last = this.#samples.at(-1);
+    if (last) {
+      const gap = time - last.time;
+      if (gap <= 0 || gap > REST) this.#samples = [];
+      // The camera stood still until just before this sample.
+      if (gap <= 0 || gap > lag) this.#samples.push({ ...sample, time: time - lag / 2, camera: last.camera });
+    }
+    this.#samples.push(sample);
+    if (this.#samples.length > MOST_SAMPLES) this.#samples.shift();
+  }
+
+  at(now: number, lag: number): { camera: ViewCamera; moving: boolean } | undefined {
+    const samples = this.#samples;
+    if (samples.length === 0) return undefined;
+    const playhead = now - lag - Math.min(...samples.map(({ transit }) => transit));
+    const next = samples.findIndex(({ time }) => time > playhead);
+    if (next < 0 || samples.length === 1) return { camera: samples[samples.length - 1].camera, moving: false };
+    if (next === 0) return { camera: samples[0].camera, moving: true };
+    const [from, to] = [samples[next - 1], samples[next]];
+    const share = (playhead - from.time) / (to.time - from.time);
+    return { camera: interpolateCamera(from.camera, to.camera, share), moving: true };
+  }
+}
