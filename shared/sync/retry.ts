@@ -5,7 +5,7 @@ const RETRY_FOR_MS = 120_000;
 
 /** Whether the same request may well work a moment later, unlike one that the server refused. */
 export function isPassing(error: Error): boolean {
-  return !('code' in error) || ['unavailable', 'rate-limited'].includes(String(error.code));
+  return !('code' in error) || ['unreachable', 'unavailable', 'too-fast'].includes(String(error.code));
 }
 
 /** Repeats a request, which must be safe to repeat, while the server cannot be reached. */
