@@ -1,10 +1,11 @@
-import type { ChunkedFrame, Dataset } from '../balls/dataset.ts';
+import type { ChunkedFrame, ColumnSummary, Dataset } from '../balls/dataset.ts';
 import type { BallId, Column } from '../balls/frame.ts';
 import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
 import type { RoomDocument } from '../room/document.ts';
 import type { BallRef } from '../room/records.ts';
-import type { Style } from '../style/style.ts';
+import type { FullStyle } from '../style/defaults.ts';
+import type { Legend } from '../style/legend.ts';
 
 export interface SceneInput {
   /** As this viewer sees it: with their private changes, drag previews and imports under way laid on top. */
@@ -16,10 +17,7 @@ export interface SceneInput {
   now: number;
 }
 
-export type Legend = { layer: string; title: string; column: string } & (
-  | { kind: 'classes'; classes: { label: string; colour: string; count: number; hidden: boolean }[] }
-  | { kind: 'ramp'; range: readonly [number, number]; colours: string[] }
-);
+export type { Legend };
 
 /** Text at a place in the world, such as an axis title or a tick's value. */
 export interface Label {
@@ -36,11 +34,15 @@ export interface SceneLayer {
   frameIndex: number;
   transform: ObjectTransform;
   /** The layer's style with every default filled in. */
-  style: { [Field in keyof Style]-?: Field extends 'cut' ? Style[Field] : NonNullable<Style[Field]> };
+  style: FullStyle;
+  /** Every name that a style or search can use: the axes, the file's columns and `speed`. */
+  fields: ColumnSummary[];
   legend?: Legend;
 }
 
 export interface BallPlace {
+  /** In the frame on show. */
+  index: number;
   /** In the file's coordinates and precision. */
   position: Vector;
   /** Where it is drawn. */
@@ -63,7 +65,7 @@ export interface Scene {
   readonly labels: readonly Label[];
   /** `wanted` is below `total` when the memory budget holds no more. */
   readonly progress: { loaded: number; wanted: number; total: number };
-  /** Why a layer cannot be drawn, by layer. */
+  /** Why a layer, or a part of it, cannot be drawn, by layer. */
   readonly errors: ReadonlyMap<string, string>;
   /** Of the longest layer. */
   readonly frameCount: number;
@@ -73,9 +75,13 @@ export interface Scene {
   onChange(listener: () => void): () => void;
   /** Resolves when everything that the last update asked for has arrived or failed. */
   settled(): Promise<void>;
+  /** Tries failed loads again now, as when the connection returns. They are also retried on a timer. */
+  retry(): void;
   /** A camera on all the data, less stray outliers: with the angles of `from`, or the default for the data. */
   fit(viewport: Viewport, from?: ViewCamera): ViewCamera;
   describe(hit: BallHit): Promise<BallDetails>;
+  /** The automatic range of a field, as colours and sizes use it. */
+  range(layer: string, field: string): Promise<readonly [number, number]>;
   /** Where a ball is now. Undefined while its id is being looked up, which ends in `onChange`. */
   locate(ball: BallRef): BallPlace | 'absent' | undefined;
   /** The ids of the shown balls that lie within an outline of x, y pixel pairs from the top left. */

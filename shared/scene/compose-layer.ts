@@ -1,0 +1,162 @@
+import { growBox, transformBox } from '../projection/box.ts';
+import type { Box, ObjectTransform, Vector } from '../projection/camera.ts';
+import { transformPoint } from '../projection/transform.ts';
+import { mapAxes } from '../projection/vector.ts';
+import type { BallBatch, DrawLayer, StickBatch } from '../raster/drawable.ts';
+import { rotationAt } from '../room/clock.ts';
+import type { Layer } from '../room/records.ts';
+import { cellCorners } from '../style/cell.ts';
+import { packColour } from '../style/colour.ts';
+import type { FullStyle } from '../style/defaults.ts';
+import { listFields } from '../style/fields.ts';
+import { createLegend } from '../style/legend.ts';
+import { typicalRadius } from '../style/sizes.ts';
+import { type Axes, createAxes } from './axes.ts';
+import type { FrameView } from './frame-view.ts';
+import { glideView } from './glide.ts';
+import { guideLines } from './guides.ts';
+import type { LayerState } from './layer-state.ts';
+import { createMemo } from './memo.ts';
+import { fullStyle } from './plan.ts';
+import type { Label, SceneLayer } from './scene.ts';
+import type { Theme } from './theme.ts';
+
+/** A trail's radius as a share of a ball's. */
+const TRAIL_SHARE = 0.3;
+
+/** A layer as it is at one moment. */
+export interface ComposedLayer {
+  view: FrameView;
+  about: SceneLayer;
+  /** The layer's balls and sticks, whether it is hidden or not. */
+  drawn: DrawLayer;
+  /** The cell and the axes, apart from the balls since no cut or opacity applies to them. */
+  guides?: DrawLayer;
+  labels: Label[];
+  /** Of an ordinary ball, as drawn. */
+  radius: number;
+  /** In the world, less stray outliers. */
+  bounds: Box;
+  /** In the file's coordinates: what a fitted picture holds besides the balls. */
+  landmarks: Vector[];
+}
+
+export interface Moment {
+  now: number;
+  /** The room's frame, with the way to the next as its fraction. */
+  position: number;
+  theme: Theme;
+}
+
+/** A ball on a face of the cut is inside it, also after both have been rounded to float32. */
+function cutOffsets({ min, max }: Box, origin: Vector): Box {
+  return {
+    min: mapAxes((axis) => Math.fround(Math.min(min[axis], max[axis]) - origin[axis])),
+    max: mapAxes((axis) => Math.fround(Math.max(min[axis], max[axis]) - origin[axis])),
+  };
+}
+
+/** Every part of the result stays the same object until something that it depends on changes. */
+export function createLayerComposer(
+  id: string,
+  state: LayerState,
+): (record: Layer, view: FrameView, moment: Moment) => ComposedLayer {
+  const memos = {
+    styles: createMemo<{ wanted: FullStyle; baked: FullStyle }>(),
+    facts: createMemo<Pick<SceneLayer, 'legend' | 'fields'>>(),
+    transform: createMemo<ObjectTransform>(),
+    arrays: createMemo<{ balls: BallBatch[]; sticks: StickBatch[] }>(),
+    trails: createMemo<StickBatch | undefined>(),
+    axes: createMemo<Axes | undefined>(),
+    lines: createMemo<StickBatch[]>(),
+    whole: createMemo<ComposedLayer>(),
+  };
+
+  return (record, view, { now, position, theme }) => {
+    const { plan } = view;
+    const { frame, frameIndex, origin, recipe } = plan;
+    const { basis, dataset, extent } = recipe.source;
+    const { wanted, baked } = memos.styles([plan, state.style], () => ({
+      wanted: fullStyle(state.style, recipe.source, frame),
+      // The default scale follows the bonds and the size, so it waits for the arrays that are made from them.
+      baked: fullStyle({ ...state.style, ...recipe.style }, recipe.source, frame),
+    }));
+    const facts = memos.facts([plan, wanted], () => ({
+      legend: createLegend(id, { ...baked, filters: wanted.filters }, plan.colourRange, basis, frame),
+      fields: listFields(frame, dataset.description),
+    }));
+    const rotation = rotationAt(record, now);
+    const [pivot, stretch] = [record.pivot ?? basis.pivot, record.stretch ?? basis.stretch];
+    const { translation } = record;
+    const transform = memos.transform([...pivot, ...stretch, ...rotation, ...translation], () => ({
+      pivot,
+      stretch,
+      rotation,
+      translation,
+    }));
+
+    const between = position - frameIndex;
+    const glide = between > 0 && between < 1 ? state.extras.glideFrom(view) : undefined;
+    const arrays = memos.arrays([view, glide, glide && between], () =>
+      glide
+        ? glideView(view, glide, between)
+        : {
+            balls: view.chunks.map(({ batch }) => batch),
+            sticks: view.sticks.flatMap(({ batches }) => batches),
+          },
+    );
+    const radius = typicalRadius(baked.size, basis) * baked.scale;
+    const { trails } = state.extras;
+    const trail = memos.trails([trails, trails?.version, trails && plan, baked.trails, radius, theme], () =>
+      trails?.draw(plan, baked.trails, radius * TRAIL_SHARE, packColour(...theme.background)),
+    );
+    const cell = baked.cell ? frame.cell : undefined;
+    const axes = memos.axes([baked.axes, basis, ...extent.min, ...extent.max, ...stretch], () =>
+      baked.axes && frame.count > 0 ? createAxes(extent, dataset.description.axes, stretch) : undefined,
+    );
+    const lines = memos.lines([JSON.stringify(cell), axes, ...origin, theme], () =>
+      guideLines(cell, axes, origin, theme),
+    );
+
+    return memos.whole([view, wanted, transform, arrays, trail, lines], () => {
+      const placed = { origin, transform };
+      return {
+        view,
+        about: { id, dataset, frame, frameIndex, transform, style: wanted, ...facts },
+        drawn: {
+          id,
+          ...placed,
+          balls: arrays.balls,
+          total: frame.count,
+          sticks: trail?.ends.length ? [...arrays.sticks, trail] : arrays.sticks,
+          radiusScale: baked.scale,
+          opacity: baked.opacity,
+          sorted: baked.sorted,
+          cut: baked.cut ? cutOffsets(baked.cut, origin) : undefined,
+        },
+        guides:
+          lines.length > 0
+            ? {
+                id: `${id}/guides`,
+                ...placed,
+                balls: [],
+                total: 0,
+                sticks: lines,
+                radiusScale: 1,
+                opacity: 1,
+                sorted: false,
+              }
+            : undefined,
+        labels:
+          axes?.labels.map((label) => ({ ...label, place: transformPoint(transform, label.place) })) ?? [],
+        radius,
+        bounds: growBox(transformBox(transform, frame.core), radius),
+        landmarks: [
+          ...(cell ? cellCorners(cell) : []),
+          ...(axes?.grid.flat() ?? []),
+          ...(axes?.labels.map(({ place }) => place) ?? []),
+        ],
+      };
+    });
+  };
+}

@@ -1,0 +1,34 @@
+import { joinBoxes } from '../projection/box.ts';
+import type { Box } from '../projection/camera.ts';
+import type { DrawScene } from '../raster/drawable.ts';
+import type { Settings } from '../room/records.ts';
+import { ROOM_DEFAULTS } from '../style/defaults.ts';
+import type { ComposedLayer } from './compose-layer.ts';
+import type { Theme } from './theme.ts';
+
+const EMPTY_BOUNDS: Box = { min: [-1, -1, -1], max: [1, 1, 1] };
+
+export function visibleLayers(layers: readonly ComposedLayer[]): ComposedLayer[] {
+  return layers.filter(({ about }) => !about.style.hidden);
+}
+
+/** `layers` are oldest first. The first decides the room's look, hidden or not. */
+export function composeScene(
+  layers: readonly ComposedLayer[],
+  settings: Pick<Settings, 'up' | 'shading'>,
+  theme: Theme,
+): DrawScene {
+  const defaults = ROOM_DEFAULTS[layers[0]?.about.dataset.description.kind ?? 'particles'];
+  const visible = visibleLayers(layers);
+  const boxes = visible.filter(({ drawn }) => drawn.total > 0).map(({ bounds }) => bounds);
+  return {
+    layers: [...visible.map(({ drawn }) => drawn), ...visible.flatMap(({ guides }) => guides ?? [])],
+    up: settings.up ?? defaults.up,
+    look: {
+      background: theme.background,
+      shading: settings.shading ?? defaults.shading,
+      depthCue: defaults.depthCue,
+    },
+    bounds: boxes.length > 0 ? joinBoxes(boxes) : EMPTY_BOUNDS,
+  };
+}

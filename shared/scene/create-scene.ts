@@ -1,0 +1,170 @@
+import type { ReadBlob } from '../balls/dataset.ts';
+import { transformPoint } from '../projection/transform.ts';
+import { composeView } from '../projection/view.ts';
+import type { DrawScene } from '../raster/drawable.ts';
+import { createDocument } from '../room/document.ts';
+import { COLUMN_SHARE, MEMORY_BUDGETS } from './budget.ts';
+import type { ComposedLayer } from './compose-layer.ts';
+import { composeScene, visibleLayers } from './compose-scene.ts';
+import { describeBall } from './describe.ts';
+import { exportBalls } from './export-csv.ts';
+import { fitLayers } from './fit.ts';
+import { lassoBalls } from './lasso.ts';
+import { LayerSet } from './layer-set.ts';
+import { createMemo } from './memo.ts';
+import { createPieceCache } from './piece-cache.ts';
+import { createRetries } from './retries.ts';
+import type { Label, Scene, SceneInput, SceneLayer } from './scene.ts';
+import { searchBalls } from './search.ts';
+import { rangeOf } from './source.ts';
+import { THEMES } from './theme.ts';
+
+export interface SceneOptions {
+  readBlob: ReadBlob;
+  /** Bytes, the renderer's copy included. See `MEMORY_BUDGETS`. */
+  memoryBudget?: number;
+}
+
+export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }: SceneOptions): Scene {
+  const lifetime = new AbortController();
+  const { signal } = lifetime;
+  const listeners = new Set<() => void>();
+  const waiting: (() => void)[] = [];
+  const cache = createPieceCache(memoryBudget * COLUMN_SHARE, signal);
+  const set = new LayerSet({ readBlob, cache, signal, changed }, memoryBudget);
+  const retries = createRetries(retry, signal);
+  const memos = {
+    drawable: createMemo<DrawScene>(),
+    layers: createMemo<SceneLayer[]>(),
+    labels: createMemo<Label[]>(),
+    progress: createMemo<Scene['progress']>(),
+    errors: createMemo<Map<string, string>>(),
+  };
+  let input: SceneInput = { document: createDocument(''), theme: 'light', now: Number.NaN };
+  let ticking = false;
+  let composed: ComposedLayer[] | undefined;
+
+  function advance(): void {
+    composed = undefined;
+    set.advance(input, ticking);
+    const settled = set.states.every((state) => state.settled);
+    retries.report(set.states.some(({ error }) => error) ? 'failed' : settled ? 'fine' : 'loading');
+    if (settled) for (const resolve of waiting.splice(0)) resolve();
+  }
+
+  function changed(): void {
+    if (signal.aborted) return;
+    advance();
+    for (const listener of [...listeners]) listener();
+  }
+
+  function retry(): void {
+    for (const state of set.states) state.retry();
+    changed();
+  }
+
+  function layers(): ComposedLayer[] {
+    composed ??= set.compose(input);
+    return composed;
+  }
+
+  function layerNamed(id: string): ComposedLayer {
+    const layer = layers().find(({ about }) => about.id === id);
+    if (!layer) throw new Error(`The layer "${id}" is not loaded.`);
+    return layer;
+  }
+
+  const scene: Scene = {
+    update(next) {
+      if (signal.aborted) return;
+      ticking = !Number.isNaN(input.now) && (ticking || next.now !== input.now);
+      if (next.document !== input.document || next.live?.size || input.live) set.follow(next);
+      input = next;
+      advance();
+    },
+    get drawable() {
+      const { up, shading } = input.document.settings;
+      return memos.drawable([up, shading, input.theme, ...layers()], () =>
+        composeScene(layers(), { up, shading }, THEMES[input.theme]),
+      );
+    },
+    get layers() {
+      return memos.layers(
+        layers().map(({ about }) => about),
+        () => layers().map(({ about }) => about),
+      );
+    },
+    get labels() {
+      const labelled = visibleLayers(layers()).filter(({ labels }) => labels.length > 0);
+      return memos.labels(labelled, () => labelled.flatMap(({ labels }) => labels));
+    },
+    get progress() {
+      const parts = set.states.map(({ progress }) => progress);
+      const [loaded, wanted, total] = (['loaded', 'wanted', 'total'] as const).map((name) =>
+        parts.reduce((sum, part) => sum + part[name], 0),
+      );
+      return memos.progress([loaded, wanted, total], () => ({ loaded, wanted, total }));
+    },
+    get errors() {
+      const errors = [...set.entries].flatMap(([id, { state }]): [string, string][] =>
+        state.error ? [[id, state.error]] : [],
+      );
+      return memos.errors(errors.flat(), () => new Map(errors));
+    },
+    get frameCount() {
+      return set.frameCount;
+    },
+    get animated() {
+      const spins = [...set.entries.values()].some(
+        ({ record, state }) => !state.style.hidden && record.spin?.rate.some(Boolean),
+      );
+      return spins || set.playhead(input).rate !== 0;
+    },
+    onChange(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    settled() {
+      return set.states.every((state) => state.settled)
+        ? Promise.resolve()
+        : new Promise((resolve) => waiting.push(resolve));
+    },
+    retry,
+    fit(viewport, from) {
+      const spinning = (id: string): boolean => Boolean(set.entries.get(id)?.record.spin);
+      const fitted = visibleLayers(layers()).map((layer) => ({ ...layer, spins: spinning(layer.about.id) }));
+      return fitLayers(fitted, scene.drawable.up, viewport, from);
+    },
+    async describe({ layer, index }) {
+      const { view, about } = layerNamed(layer);
+      const { id, position, fields } = await describeBall(view.plan, index);
+      set.entries.get(layer)?.state.extras.tracker.remember(view.plan.frame, id, { index, position });
+      return {
+        ball: { layer, id },
+        index,
+        position,
+        world: transformPoint(about.transform, position),
+        fields,
+      };
+    },
+    range: async (layer, field) => rangeOf(layerNamed(layer).view.plan.recipe.source, field),
+    locate({ layer, id }) {
+      const state = set.entries.get(layer)?.state;
+      const place = state ? state.locate(id) : 'absent';
+      if (!place || place === 'absent') return place;
+      return { ...place, world: transformPoint(layerNamed(layer).about.transform, place.position) };
+    },
+    lasso: async (layer, outline, camera, viewport) =>
+      lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),
+    search: async (layer, column, query) => searchBalls(layerNamed(layer).view.plan, column, query),
+    exportCsv: (layer, ids) => exportBalls(layerNamed(layer).view.plan, ids),
+    dispose() {
+      lifetime.abort();
+      set.follow({ document: createDocument('') });
+      composed = undefined;
+      listeners.clear();
+      for (const resolve of waiting.splice(0)) resolve();
+    },
+  };
+  return scene;
+}

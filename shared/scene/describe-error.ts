@@ -1,0 +1,7 @@
+import { ChunkError } from '../balls/container.ts';
+
+/** A sentence for the user. */
+export function describeError(error: unknown): string {
+  if (error instanceof ChunkError) return error.message;
+  return `The ball data could not be loaded: ${error instanceof Error ? error.message : String(error)}`;
+}

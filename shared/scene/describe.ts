@@ -1,0 +1,53 @@
+import { columnValue } from '../balls/columns.ts';
+import type { BallId, Column } from '../balls/frame.ts';
+import { mapAxes } from '../projection/vector.ts';
+import { IDS, listFields } from '../style/fields.ts';
+import type { FoundBall } from './find-balls.ts';
+import type { Plan } from './plan.ts';
+import { loadField } from './source.ts';
+
+const FLOAT32_DIGITS = 9;
+
+/** The shortest decimal that a float32 stands for: 0.1, and not 0.10000000149. */
+function shortestDecimal(value: number): number {
+  for (let digits = 6; digits < FLOAT32_DIGITS; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return short;
+  }
+  return Number(value.toPrecision(FLOAT32_DIGITS));
+}
+
+/** A value as people should read it. A missing one is ''. */
+export function readableValue(column: Column, ball: number): BallId {
+  const value = columnValue(column, ball);
+  if (typeof value === 'string' || Number.isInteger(value)) return value;
+  if (Number.isNaN(value)) return '';
+  return column.values instanceof Float32Array ? shortestDecimal(value) : value;
+}
+
+export interface BallFacts extends FoundBall {
+  id: BallId;
+  /** The file's columns, then the speed. */
+  fields: [name: string, value: BallId][];
+}
+
+export async function describeBall({ frame, recipe: { source } }: Plan, index: number): Promise<BallFacts> {
+  const chunk = frame.chunks.findIndex(({ first, count }) => index >= first && index < first + count);
+  if (chunk < 0) throw new RangeError(`There is no ball ${index} among ${frame.count}.`);
+  const ball = index - frame.chunks[chunk].first;
+  const { description } = source.dataset;
+  const names = listFields(frame, description)
+    .filter((field) => frame.columns.includes(field) || !description.axes.includes(field.name))
+    .map(({ name }) => name);
+  const [{ x, y, z }, ids, columns] = await Promise.all([
+    source.load(frame.positions(chunk)),
+    loadField(source, frame, IDS, chunk),
+    Promise.all(names.map((name) => loadField(source, frame, name, chunk))),
+  ]);
+  return {
+    index,
+    id: columnValue(ids, ball),
+    position: mapAxes((axis) => [x, y, z][axis][ball]),
+    fields: names.map((name, place) => [name, readableValue(columns[place], ball)]),
+  };
+}

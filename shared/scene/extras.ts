@@ -1,0 +1,107 @@
+import type { BallId } from '../balls/frame.ts';
+import type { Style } from '../style/style.ts';
+import { describeError } from './describe-error.ts';
+import type { FoundBall } from './find-balls.ts';
+import type { FrameLoader } from './frame-loader.ts';
+import type { FrameView } from './frame-view.ts';
+import { type Glide, planGlide } from './glide.ts';
+import { createMemo } from './memo.ts';
+import type { Plan } from './plan.ts';
+import type { Playhead } from './schedule.ts';
+import { Tracker } from './tracker.ts';
+import { Trails } from './trails.ts';
+
+/** Frames from the one on show that get their glide and their tracked balls in advance. */
+const FRAMES_PREPARED = 3;
+
+type Chore = 'places' | 'trails' | 'glide';
+
+/** The work that follows a layer's frames: tracked balls, trails, and glides from each frame to the next. */
+export class Extras {
+  readonly tracker = new Tracker();
+  trails: Trails | undefined;
+  error: string | undefined;
+  readonly #changed: () => void;
+  readonly #running = new Set<Chore>();
+  readonly #trails = createMemo<Trails>();
+  readonly #glides = new Map<FrameView, Glide>();
+
+  constructor(changed: () => void) {
+    this.#changed = changed;
+  }
+
+  get settled(): boolean {
+    return this.#running.size === 0;
+  }
+
+  glideFrom(view: FrameView): Glide | undefined {
+    return this.#glides.get(view);
+  }
+
+  locate(plan: Plan, id: BallId): FoundBall | 'absent' | undefined {
+    const place = this.tracker.place(plan.frame, id);
+    // The wait lets one search serve all the balls that are asked after together.
+    if (!place) this.#start('places', () => Promise.resolve().then(() => this.tracker.fill(plan)));
+    return place;
+  }
+
+  /** A failure here does not hold the frame back. It is met again, and reported, once the frame shows. */
+  async prepare(plan: Plan, style: Style): Promise<void> {
+    await Promise.allSettled([
+      this.tracker.fill(plan),
+      this.#trailsFor(plan, style)?.record(plan, style.trails ?? 0),
+    ]);
+  }
+
+  advance(loader: FrameLoader, style: Style, playhead: Playhead): void {
+    const { shown } = loader;
+    if (!shown) return;
+    const { plan } = shown;
+    this.tracker.noteShown(plan.frame);
+    const direction = playhead.rate < 0 ? -1 : 1;
+    const coming = Array.from({ length: FRAMES_PREPARED }, (_, step) =>
+      step === 0 ? shown : loader.upcoming(plan.frameIndex + direction * step),
+    ).filter((view) => view !== undefined);
+    const unplaced = coming.find((view) => this.tracker.lacks(view.plan.frame));
+    if (unplaced) this.#start('places', () => this.tracker.fill(unplaced.plan));
+
+    const trails = this.#trailsFor(plan, style);
+    const moment = trails?.missing(plan, style.trails ?? 0, playhead.rate === 0);
+    this.trails = trails;
+    if (trails && moment !== undefined)
+      this.#start('trails', () => trails.record(plan, style.trails ?? 0, moment));
+
+    const gliding = style.smooth && playhead.rate !== 0 ? coming : [];
+    for (const view of this.#glides.keys()) if (!gliding.includes(view)) this.#glides.delete(view);
+    for (const view of gliding) {
+      const next = loader.upcoming(view.plan.frameIndex + 1);
+      if (this.#glides.has(view) || !view.finished || !next?.finished) continue;
+      this.#start('glide', async () => void this.#glides.set(view, await planGlide(view, next)));
+    }
+  }
+
+  retry(): void {
+    this.error = undefined;
+  }
+
+  #trailsFor({ marks, recipe: { source } }: Plan, style: Style): Trails | undefined {
+    const selections = marks.selections.filter(({ effect }) => effect !== 'hide');
+    if (!style.trails || selections.length === 0 || !(source.live || source.dataset.frameCount > 1))
+      return undefined;
+    const inputs = [source.live ? source.basis : source, ...selections.map(({ key }) => key)];
+    return this.#trails(inputs, () => new Trails(selections));
+  }
+
+  /** One of each kind runs at a time. Its end is a change, which starts the next. */
+  async #start(chore: Chore, work: () => Promise<void>): Promise<void> {
+    if (this.#running.has(chore) || this.error) return;
+    this.#running.add(chore);
+    try {
+      await work();
+    } catch (error) {
+      this.error = describeError(error);
+    }
+    this.#running.delete(chore);
+    this.#changed();
+  }
+}

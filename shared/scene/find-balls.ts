@@ -1,0 +1,46 @@
+import { LRUCache } from 'lru-cache';
+import type { ChunkedFrame } from '../balls/dataset.ts';
+import type { Column } from '../balls/frame.ts';
+import type { Vector } from '../projection/camera.ts';
+import { createIdFinder } from './id-finder.ts';
+import type { Source } from './source.ts';
+import { allInOrder, inTurn } from './turns.ts';
+
+export interface FoundBall {
+  /** In its frame. */
+  index: number;
+  /** In the file's coordinates and precision. */
+  position: Vector;
+}
+
+/** For each id, its ball in a frame, or undefined if the frame lacks it. */
+export type BallFinder = (source: Source, frame: ChunkedFrame) => Promise<(FoundBall | undefined)[]>;
+
+const REMEMBERED_CHUNKS = 2048;
+
+/** Follows a few balls from frame to frame. Chunks whose ids do not change are searched once. */
+export function createBallFinder(ids: Column): BallFinder {
+  const find = createIdFinder(ids);
+  const matches = new LRUCache<string, [ball: number, row: number][]>({ max: REMEMBERED_CHUNKS });
+
+  async function match(chunkIds: Column): Promise<[ball: number, row: number][]> {
+    const pairs: [number, number][] = [];
+    const rows = await inTurn(() => find(chunkIds));
+    for (let ball = 0; ball < rows.length; ball++) if (rows[ball] >= 0) pairs.push([ball, rows[ball]]);
+    return pairs;
+  }
+
+  return async ({ load }, frame) => {
+    const found = new Array<FoundBall | undefined>(ids.values.length).fill(undefined);
+    await allInOrder(frame.chunks.length, async (chunk) => {
+      const piece = frame.ids(chunk);
+      const pairs = matches.get(piece.key) ?? (await match(await load(piece)));
+      matches.set(piece.key, pairs);
+      if (pairs.length === 0) return;
+      const { x, y, z } = await load(frame.positions(chunk));
+      for (const [ball, row] of pairs)
+        found[row] = { index: frame.chunks[chunk].first + ball, position: [x[ball], y[ball], z[ball]] };
+    });
+    return found;
+  };
+}

@@ -1,0 +1,246 @@
+import { type Allowance, ballsIn, bytesPerBall, chunksWithin, frameBytesPerBall } from './budget.ts';
+import { describeError } from './describe-error.ts';
+import { buildView, type FrameView, overlay } from './frame-view.ts';
+import { type Plan, planFrame, type Recipe } from './plan.ts';
+import { dueFrame, framesToLoad, idleness, lateness, type Playhead } from './schedule.ts';
+
+/** Milliseconds for which the old picture stays in the hope that the new one comes whole. */
+const PATIENCE = 200;
+/** In play, a frame goes without its finer levels rather than take more milliseconds than this. */
+const LONGEST_IN_PLAY = 1200;
+/** Each level makes the load so far about this many times longer. */
+const LEVEL_GROWTH = 3;
+/** Small frames wait on the network's delay and not its speed, so more of them load at once. */
+const SMALL_FRAME_BALLS = 30_000;
+const SLOTS = { small: 6, large: 2 };
+const FRAME_OVERHEAD_BYTES = 16_384;
+const MOST_CACHED_FRAMES = 2000;
+
+export interface FrameRequest {
+  recipe: Recipe;
+  playhead: Playhead;
+  allowance: Allowance;
+  /** Whether the clock has been seen to move. A single picture of a playing room wants exactly its frame. */
+  ticking: boolean;
+}
+
+export interface LoaderHooks {
+  /** Last work on a frame before it may show. */
+  prepare(view: FrameView): Promise<void>;
+  changed(): void;
+}
+
+interface Job {
+  recipe: Recipe;
+  frameIndex: number;
+  startedAt: number;
+  /** Whether it was for the frame then due, and so is worth showing even if the viewer has scrubbed on. */
+  urgent: boolean;
+  /** Balls that have arrived, whole levels or not. */
+  arrived: number;
+  /** The whole levels among them. */
+  sample?: FrameView;
+}
+
+/** Loads one layer's frames by the clock, and decides which is on show. */
+export class FrameLoader {
+  shown: FrameView | undefined;
+  /** Why frames failed, by index. They are left alone until `retry`. */
+  readonly #failures = new Map<number, string>();
+  /** The error before a retry, which stands until a frame has loaded. */
+  #doubt: string | undefined;
+  readonly #hooks: LoaderHooks;
+  readonly #views = new Map<number, FrameView>();
+  readonly #jobs = new Set<Job>();
+  #request: FrameRequest;
+  #loadSeconds = 0;
+
+  constructor(request: FrameRequest, hooks: LoaderHooks) {
+    this.#request = request;
+    this.#hooks = hooks;
+  }
+
+  get due(): number {
+    return dueFrame(this.#request.playhead, this.#frameCount);
+  }
+
+  /** Whether the frame that is due is on show in full, or has failed. */
+  get settled(): boolean {
+    const { shown, due } = this;
+    return this.#failures.has(due) || (shown?.plan.frameIndex === due && this.#isReady(shown));
+  }
+
+  /** In play, frames fail before they are due and are then passed over. */
+  get error(): string | undefined {
+    const paused = this.#request.playhead.rate === 0;
+    return (paused ? this.#failures.get(this.due) : [...this.#failures.values()][0]) ?? this.#doubt;
+  }
+
+  get progress(): { loaded: number; wanted: number; total: number } {
+    const { count } = this.#request.recipe.source.first;
+    if (!this.shown) return { loaded: 0, wanted: count, total: count };
+    const { plan, chunks } = this.shown;
+    const arriving = [...this.#jobs].filter(
+      (job) => job.frameIndex === plan.frameIndex && job.recipe === plan.recipe,
+    );
+    const loaded = Math.max(ballsIn(plan.frame, chunks.length), ...arriving.map(({ arrived }) => arrived));
+    return {
+      loaded,
+      wanted: Math.max(loaded, ballsIn(plan.frame, this.#chunkCount(plan))),
+      total: plan.frame.count,
+    };
+  }
+
+  /** A frame that is loaded and could follow the one on show. */
+  upcoming(frameIndex: number): FrameView | undefined {
+    const view = this.#views.get(frameIndex);
+    return view && view.plan.recipe.source === this.shown?.plan.recipe.source ? view : undefined;
+  }
+
+  /** Shows the best frame that is ready, and starts loading the next ones. */
+  update(request: FrameRequest): void {
+    if (request.recipe !== this.#request.recipe) this.#failures.clear();
+    this.#request = request;
+    this.#showBest();
+    if (this.settled) this.#doubt = undefined;
+    const { playhead, recipe, ticking } = request;
+    const { count } = this.shown?.plan.frame ?? recipe.source.first;
+    const frameBytes =
+      FRAME_OVERHEAD_BYTES + (this.shown ? count * frameBytesPerBall(this.shown.plan.style) : 0);
+    const capacity = Math.min(MOST_CACHED_FRAMES, 3 + Math.floor(request.allowance.ahead / frameBytes));
+    const slots = playhead.rate !== 0 && count <= SMALL_FRAME_BALLS ? SLOTS.small : SLOTS.large;
+    const loadSeconds = ticking ? this.#loadSeconds : 0;
+    this.#evict(capacity);
+    for (const frameIndex of framesToLoad(playhead, this.#frameCount, { loadSeconds, slots, capacity })) {
+      const isAhead = frameIndex !== this.due && !(playhead.rate !== 0 && ticking);
+      if (this.#jobs.size >= (this.shown ? slots : 1) || (isAhead && !this.settled)) break;
+      const underWay = [...this.#jobs].some((job) => job.frameIndex === frameIndex && job.recipe === recipe);
+      if (!underWay && !this.#failures.has(frameIndex) && !this.#isReady(this.#views.get(frameIndex)))
+        this.#start(frameIndex);
+    }
+  }
+
+  retry(): void {
+    this.#doubt = this.error;
+    this.#failures.clear();
+  }
+
+  stop(): void {
+    this.#jobs.clear();
+  }
+
+  get #frameCount(): number {
+    return this.#request.recipe.source.dataset.frameCount;
+  }
+
+  #chunkCount({ frame, style, recipe: { source } }: Plan): number {
+    const cost = bytesPerBall(style, source.live || source.dataset.frameCount > 1);
+    return chunksWithin(frame, this.#request.allowance.drawn / cost);
+  }
+
+  #isReady(view: FrameView | undefined): boolean {
+    return (
+      view?.finished === true &&
+      view.plan.recipe === this.#request.recipe &&
+      view.chunks.length === this.#chunkCount(view.plan)
+    );
+  }
+
+  /** An older look never comes back. */
+  #mayFollow(view: FrameView): boolean {
+    return view.plan.recipe.version >= (this.shown?.plan.recipe.version ?? 0);
+  }
+
+  #showBest(): void {
+    const { playhead } = this.#request;
+    const exact = this.#views.get(this.due);
+    if (exact && this.#mayFollow(exact)) this.shown = exact;
+    else if (playhead.rate !== 0) {
+      const lag = (view: FrameView): number => lateness(playhead, this.#frameCount, view.plan.frameIndex);
+      for (const view of this.#views.values())
+        if (this.#mayFollow(view) && (!this.shown || lag(view) < lag(this.shown))) this.shown = view;
+    }
+  }
+
+  #evict(capacity: number): void {
+    if (this.#views.size <= capacity) return;
+    const idle = (frame: number): number =>
+      Math.min(Number.MAX_VALUE, idleness(this.#request.playhead, this.#frameCount, frame));
+    for (const frame of [...this.#views.keys()].sort((a, b) => idle(a) - idle(b)).slice(capacity))
+      this.#views.delete(frame);
+  }
+
+  #start(frameIndex: number): void {
+    const job: Job = {
+      recipe: this.#request.recipe,
+      frameIndex,
+      startedAt: performance.now(),
+      urgent: frameIndex === this.due,
+      arrived: 0,
+    };
+    this.#jobs.add(job);
+    this.#run(job)
+      .catch((error) => {
+        if (!this.#jobs.has(job) || job.recipe !== this.#request.recipe) return;
+        this.#failures.set(frameIndex, describeError(error));
+        if (job.sample) this.#offer(job.sample, job);
+      })
+      .then(() => this.#jobs.delete(job) && this.#hooks.changed());
+  }
+
+  async #run(job: Job): Promise<void> {
+    const earlier = [this.shown, this.#views.get(job.frameIndex)].filter((view) => view !== undefined);
+    const same = earlier.find(
+      ({ plan }) => plan.recipe.source === job.recipe.source && plan.frameIndex === job.frameIndex,
+    );
+    const plan = await planFrame(job.recipe, job.frameIndex, same?.plan.frame);
+    let offered: FrameView | undefined;
+    for await (const { view, arrived } of buildView(plan, this.#chunkCount(plan), earlier)) {
+      job.sample = view;
+      const elapsed = performance.now() - job.startedAt;
+      // Live data is in memory and soon whole. Showing a part would make it flicker.
+      const whole = job.recipe.source.live && this.shown !== undefined;
+      const last =
+        view.finished || (!whole && arrived === view.chunks.length && this.#shouldStop(job, elapsed));
+      if (last) await this.#hooks.prepare(view);
+      if (!this.#jobs.has(job)) return;
+      if (
+        view !== offered &&
+        (last || !this.shown || (!whole && elapsed > PATIENCE && this.#request.playhead.rate === 0))
+      ) {
+        offered = view;
+        this.#offer(view, job);
+      }
+      if (view.finished) this.#doubt = undefined;
+      if (last) break;
+      job.arrived = ballsIn(plan.frame, arrived);
+      if (offered) this.#hooks.changed();
+    }
+    this.#loadSeconds =
+      (this.#loadSeconds + Math.min(LONGEST_IN_PLAY * 2, performance.now() - job.startedAt) / 1000) / 2;
+  }
+
+  /** A frame that is still wanted afterwards is taken up again where it stopped. */
+  #shouldStop({ recipe, frameIndex, urgent }: Job, elapsed: number): boolean {
+    if (this.#request.playhead.rate !== 0) return elapsed * LEVEL_GROWTH > LONGEST_IN_PLAY;
+    const superseded =
+      recipe !== this.#request.recipe || (frameIndex !== this.due && (urgent || frameIndex !== this.due + 1));
+    return superseded && elapsed * LEVEL_GROWTH > PATIENCE;
+  }
+
+  #offer(fresh: FrameView, job: Job): void {
+    const cached = this.#views.get(job.frameIndex);
+    if (cached && cached.plan.recipe.version > job.recipe.version) return;
+    const view = overlay(fresh, cached ?? this.shown);
+    this.#views.set(job.frameIndex, view);
+    const paused = this.#request.playhead.rate === 0;
+    if (!this.#mayFollow(view) || !(paused || !this.shown) || !(job.urgent || job.frameIndex === this.due))
+      return;
+    this.shown = view;
+    for (const other of this.#jobs) {
+      if (other === job) break;
+      // What was asked for before the frame now on show can never be shown in its place.
+      if (other.frameIndex !== this.due || other.recipe !== this.#request.recipe) this.#jobs.delete(other);
+    }
+  }
+}

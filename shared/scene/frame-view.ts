@@ -1,0 +1,60 @@
+import { endsLevel } from './budget.ts';
+import { createDresser, type DressedChunk } from './dress-chunk.ts';
+import type { Plan } from './plan.ts';
+import { buildSticks, type StickSet } from './sticks.ts';
+import { inOrder } from './turns.ts';
+
+/** A frame, or an even sample of it, ready to draw. */
+export interface FrameView {
+  plan: Plan;
+  chunks: DressedChunk[];
+  sticks: StickSet[];
+  /** False while more of it is to come. */
+  finished: boolean;
+}
+
+/** A view after each chunk, and finally the finished one. Stopping the iteration stops the loading. */
+export async function* buildView(
+  plan: Plan,
+  chunkCount: number,
+  earlier: readonly FrameView[],
+): AsyncGenerator<{ view: FrameView; arrived: number }> {
+  const dress = createDresser(
+    plan,
+    earlier.flatMap(({ chunks }) => chunks),
+  );
+  const earlierSticks = earlier.flatMap(({ sticks }) => sticks);
+  const chunks: DressedChunk[] = [];
+  // With nothing on show, the first chunk has the connection to itself.
+  const alone = earlier.length === 0 ? Math.min(1, chunkCount) : 0;
+  let view: FrameView | undefined;
+  for (const [first, end] of [
+    [0, alone],
+    [alone, chunkCount],
+  ]) {
+    for await (const chunk of inOrder(end - first, (place) => dress(first + place))) {
+      if (chunks.push(chunk) === chunkCount) break;
+      if (endsLevel(plan.frame, chunks.length))
+        view = { plan, chunks: [...chunks], sticks: [], finished: false };
+      if (view) yield { view, arrived: chunks.length };
+    }
+  }
+  // Sticks join balls from all over the frame, so a sample has none.
+  const sticks =
+    chunkCount === plan.frame.chunks.length ? await buildSticks(plan, chunks, earlierSticks) : [];
+  yield { view: { plan, chunks, sticks, finished: true }, arrived: chunkCount };
+}
+
+export function isSameFrame(a: FrameView, b: FrameView): boolean {
+  return a.plan.frame === b.plan.frame;
+}
+
+/** A restyle under way keeps the old look for the balls that it has not reached, so nothing thins out. */
+export function overlay(fresh: FrameView, old: FrameView | undefined): FrameView {
+  if (!old || fresh.finished || !isSameFrame(fresh, old)) return fresh;
+  return {
+    ...fresh,
+    chunks: [...fresh.chunks, ...old.chunks.slice(fresh.chunks.length)],
+    sticks: old.sticks,
+  };
+}

@@ -1,0 +1,94 @@
+import type { Column } from '../balls/frame.ts';
+import type { Box } from '../projection/camera.ts';
+import type { Matrix } from '../projection/matrix.ts';
+import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
+import type { BallBatch } from '../raster/drawable.ts';
+import type { ComposedLayer } from './compose-layer.ts';
+import { createDresser } from './dress-chunk.ts';
+import { gatherIds } from './gather-ids.ts';
+import { inTurn } from './turns.ts';
+
+const EVERYWHERE: Box = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
+const BANDS = 1024;
+
+/** An exact even-odd test, in which a point meets only the edges that cross its own band of the outline's height. */
+export function createOutlineTest(outline: readonly number[]): (x: number, y: number) => boolean {
+  const corners = outline.length >> 1;
+  const heights = outline.filter((_, at) => at % 2 === 1);
+  const [top, bottom] = [
+    heights.reduce((a, b) => Math.min(a, b), Infinity),
+    heights.reduce((a, b) => Math.max(a, b), -Infinity),
+  ];
+  if (corners < 3 || !(bottom > top)) return () => false;
+  const perPixel = (BANDS - 1) / (bottom - top);
+  const bands = Array.from({ length: BANDS }, (): number[] => []);
+  for (let corner = 0; corner < corners; corner++) {
+    const next = (corner + 1) % corners;
+    const [x, y, nextX, nextY] = [
+      outline[2 * corner],
+      outline[2 * corner + 1],
+      outline[2 * next],
+      outline[2 * next + 1],
+    ];
+    if (y === nextY) continue;
+    const [upper, lower] = y < nextY ? [y, nextY] : [nextY, y];
+    const slope = (nextX - x) / (nextY - y);
+    for (let band = Math.floor((upper - top) * perPixel); band <= (lower - top) * perPixel; band++)
+      bands[band].push(upper, lower, x + (upper - y) * slope, slope);
+  }
+  const edges = Float64Array.from(bands.flat());
+  const starts = new Uint32Array(BANDS + 1);
+  for (const [band, own] of bands.entries()) starts[band + 1] = starts[band] + own.length;
+  return (x, y) => {
+    if (!(y >= top && y < bottom)) return false;
+    const band = ((y - top) * perPixel) | 0;
+    let inside = false;
+    for (let edge = starts[band]; edge < starts[band + 1]; edge += 4)
+      if (
+        y >= edges[edge] &&
+        y < edges[edge + 1] &&
+        x < edges[edge + 2] + (y - edges[edge]) * edges[edge + 3]
+      )
+        inside = !inside;
+    return inside;
+  };
+}
+
+function markWithin(
+  { positions, colours }: BallBatch,
+  { min, max }: Box,
+  view: View,
+  matrix: Matrix,
+  contains: (x: number, y: number) => boolean,
+): Uint8Array {
+  const marks = new Uint8Array(colours.length);
+  for (let ball = 0; ball < marks.length; ball++) {
+    if (colours[ball] >>> 24 === 0) continue;
+    const x = positions[3 * ball];
+    const y = positions[3 * ball + 1];
+    const z = positions[3 * ball + 2];
+    if (x < min[0] || x > max[0] || y < min[1] || y > max[1] || z < min[2] || z > max[2]) continue;
+    const depth = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
+    if (depth <= view.nearest) continue;
+    const scale = pixelsPerUnit(view, depth);
+    const across = matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12];
+    const down = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
+    if (contains(view.centreX + across * scale, view.centreY + down * scale)) marks[ball] = 1;
+  }
+  return marks;
+}
+
+/** Takes in the balls that are not loaded too, so a phone that shows a sample selects what a desktop does. */
+export function lassoBalls(
+  { view: { plan }, drawn, about }: ComposedLayer,
+  outline: readonly number[],
+  view: View,
+): Promise<Column> {
+  const contains = createOutlineTest(about.style.hidden ? [] : outline);
+  const matrix = layerMatrix(view, drawn.transform, drawn.origin);
+  const dress = createDresser(plan, []);
+  return gatherIds(plan, async (chunk) => {
+    const batch = drawn.balls[chunk] ?? (await dress(chunk)).batch;
+    return inTurn(() => markWithin(batch, drawn.cut ?? EVERYWHERE, view, matrix, contains));
+  });
+}

@@ -1,0 +1,74 @@
+import type { ChunkedFrame } from '../balls/dataset.ts';
+import type { Vector } from '../projection/camera.ts';
+import { originFor } from '../style/basis.ts';
+import { type FullStyle, resolveStyle } from '../style/defaults.ts';
+import type { Range } from '../style/fields.ts';
+import { colourPainter, filterPainters, type Painter } from '../style/painters.ts';
+import { sizePainter } from '../style/sizes.ts';
+import type { Style } from '../style/style.ts';
+import type { Marks } from './selections.ts';
+import { frameOf, rangeOf, type Source } from './source.ts';
+
+/** The parts of a style that go into a frame's arrays. The rest apply when drawing, at no cost. */
+export type BakedStyle = Pick<Style, 'colour' | 'size' | 'filters' | 'bonds' | 'backbone'>;
+
+export function bakedPart({ colour, size, filters, bonds, backbone }: Style): BakedStyle {
+  return { colour, size, filters, bonds, backbone };
+}
+
+/** All that decides the arrays of a layer's frames. A change makes a new recipe with a higher version. */
+export interface Recipe {
+  version: number;
+  source: Source;
+  style: BakedStyle;
+  marks: Promise<Marks>;
+}
+
+/** A recipe worked out for one frame. */
+export interface Plan {
+  recipe: Recipe;
+  frame: ChunkedFrame;
+  frameIndex: number;
+  origin: Vector;
+  style: FullStyle;
+  marks: Marks;
+  colourRange: Range;
+  /** In order: colour, filters, selections. */
+  painters: Painter[];
+  sizes: Painter<Float32Array> | number;
+}
+
+export function fullStyle(style: Style, { basis, first }: Source, frame: ChunkedFrame): FullStyle {
+  return resolveStyle(style, basis, frame, first.bonds !== undefined);
+}
+
+async function rangeFor(choice: FullStyle['colour' | 'size'], source: Source): Promise<Range> {
+  return choice.by === 'value' ? (choice.range ?? rangeOf(source, choice.column)) : [0, 1];
+}
+
+export async function planFrame(recipe: Recipe, frameIndex: number, known?: ChunkedFrame): Promise<Plan> {
+  const { source } = recipe;
+  const { basis } = source;
+  const frame = known ?? (await frameOf(source, frameIndex));
+  const style = fullStyle(recipe.style, source, frame);
+  const [marks, colourRange, sizeRange] = await Promise.all([
+    recipe.marks,
+    rangeFor(style.colour, source),
+    rangeFor(style.size, source),
+  ]);
+  return {
+    recipe,
+    frame,
+    frameIndex,
+    origin: originFor(basis, frame),
+    style,
+    marks,
+    colourRange,
+    painters: [
+      colourPainter(style.colour, colourRange, basis, frame),
+      ...filterPainters(style.filters, basis, frame),
+      ...marks.painters,
+    ],
+    sizes: sizePainter(style.size, sizeRange, basis, frame),
+  };
+}

@@ -1,0 +1,14 @@
+import type { Vector } from '../projection/camera.ts';
+import { fromHex } from '../style/colour.ts';
+
+export interface Theme {
+  background: Vector;
+  /** Packed colours for the cell and the axes, and for the grid behind a table. */
+  line: number;
+  grid: number;
+}
+
+export const THEMES: Record<'light' | 'dark', Theme> = {
+  light: { background: [248, 249, 251], line: fromHex('#6b7482'), grid: fromHex('#d5d9e0') },
+  dark: { background: [17, 19, 24], line: fromHex('#8d96a5'), grid: fromHex('#30353f') },
+};

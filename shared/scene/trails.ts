@@ -1,0 +1,100 @@
+import { columnValue } from '../balls/columns.ts';
+import type { BallId, Cell } from '../balls/frame.ts';
+import type { Vector } from '../projection/camera.ts';
+import type { StickBatch } from '../raster/drawable.ts';
+import { createUnwrap } from '../style/cell.ts';
+import { mixColours } from '../style/colour.ts';
+import { type BallFinder, createBallFinder } from './find-balls.ts';
+import { idColumn } from './id-finder.ts';
+import type { Plan } from './plan.ts';
+import type { LoadedSelection } from './selections.ts';
+import { frameOf } from './source.ts';
+
+/** More trails than this are a tangle. */
+export const MOST_TRAILS = 500;
+/** How far a trail's oldest end fades into the background, in 256ths. */
+const FADE = 190;
+
+/** x, y, z triples in the file's coordinates, NaN for a ball that is absent. */
+type Places = Float64Array;
+
+/** A live layer has one frame at a time, so its moments are counted by its data's arrivals. */
+function momentOf({ recipe, frameIndex }: Plan): number {
+  return recipe.source.live ? recipe.source.arrival : frameIndex;
+}
+
+/** Where some selected balls have lately been. */
+export class Trails {
+  /** Counts up when there is more to draw. */
+  version = 0;
+  readonly #colours: number[];
+  readonly #find: BallFinder;
+  readonly #history = new Map<number, Places>();
+
+  constructor(selections: readonly LoadedSelection[]) {
+    const colours = new Map<BallId, number>();
+    for (const { ids, colour } of selections.toReversed()) {
+      for (let row = 0; row < ids.values.length && colours.size < MOST_TRAILS; row++)
+        if (!colours.has(columnValue(ids, row))) colours.set(columnValue(ids, row), colour);
+    }
+    this.#colours = [...colours.values()];
+    this.#find = createBallFinder(idColumn([...colours.keys()]));
+  }
+
+  /** The newest moment to look up. Skipped frames are fetched only at rest, when they hold up nothing. */
+  missing(plan: Plan, length: number, atRest: boolean): number | undefined {
+    const now = momentOf(plan);
+    const oldest = atRest && !plan.recipe.source.live ? Math.max(0, now - length) : now;
+    for (let moment = now; moment >= oldest; moment--) if (!this.#history.has(moment)) return moment;
+    return undefined;
+  }
+
+  async record(plan: Plan, length: number, moment = momentOf(plan)): Promise<void> {
+    if (this.#history.has(moment)) return;
+    const { source } = plan.recipe;
+    const found = await this.#find(
+      source,
+      moment === momentOf(plan) ? plan.frame : await frameOf(source, moment),
+    );
+    this.#history.set(
+      moment,
+      Float64Array.from(found.flatMap((ball) => ball?.position ?? [Number.NaN, 0, 0])),
+    );
+    // Frames ahead are recorded as they load, so the span kept is wider than a trail.
+    for (const kept of this.#history.keys())
+      if (Math.abs(kept - momentOf(plan)) > 2 * length + 128) this.#history.delete(kept);
+    this.version++;
+  }
+
+  draw(plan: Plan, length: number, radius: number, background: number): StickBatch {
+    const now = momentOf(plan);
+    const moments = [...this.#history]
+      .filter(([moment]) => moment <= now && moment >= now - length)
+      .sort(([a], [b]) => a - b);
+    const ends: number[] = [];
+    const colours: number[] = [];
+    for (const [at, [moment, places]] of moments.slice(1).entries()) {
+      const fade = Math.round((FADE * (now - moment)) / length);
+      for (const ball of unbrokenSteps(moments[at][1], places, plan.frame.cell)) {
+        const colour = mixColours(this.#colours[ball], background, fade);
+        ends.push(...offsetOf(moments[at][1], ball, plan.origin), ...offsetOf(places, ball, plan.origin));
+        colours.push(colour, colour);
+      }
+    }
+    return { ends: Float32Array.from(ends), colours: Uint32Array.from(colours), radius };
+  }
+}
+
+function offsetOf(places: Places, ball: number, origin: Vector): Vector {
+  return [places[3 * ball] - origin[0], places[3 * ball + 1] - origin[1], places[3 * ball + 2] - origin[2]];
+}
+
+/** The balls that are in both moments, have moved, and have not wrapped round the box between them. */
+function* unbrokenSteps(from: Places, to: Places, cell: Cell | undefined): Generator<number> {
+  const unwrap = createUnwrap(cell);
+  const step = new Float64Array(3);
+  for (let ball = 0; ball < from.length / 3; ball++) {
+    for (let axis = 0; axis < 3; axis++) step[axis] = to[3 * ball + axis] - from[3 * ball + axis];
+    if (!Number.isNaN(step[0]) && (step[0] || step[1] || step[2]) && !unwrap(step)) yield ball;
+  }
+}

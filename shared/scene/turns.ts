@@ -1,0 +1,57 @@
+import type { Steps } from '../style/find-bonds.ts';
+
+/** Milliseconds of work after which input and drawing get their turn. */
+const SLICE = 12;
+
+let slice: { startedAt: number; over: Promise<void> } | undefined;
+
+/** Runs a short piece of work: at once, or in a later task if this one has had its share of the thread. */
+export async function inTurn<Result>(work: () => Result): Promise<Result> {
+  while (slice && performance.now() - slice.startedAt > SLICE) await slice.over;
+  slice ??= {
+    startedAt: performance.now(),
+    over: new Promise((resolve) => {
+      setTimeout(() => {
+        slice = undefined;
+        resolve();
+      });
+    }),
+  };
+  return work();
+}
+
+export async function inTurns<Result>(steps: Steps<Result>): Promise<Result> {
+  for (;;) {
+    const step = await inTurn(() => steps.next());
+    if (step.done) return step.value;
+  }
+}
+
+/** Chunks that load while an earlier one is worked on. Browsers open six connections to a server. */
+const LOOK_AHEAD = 4;
+
+/** The results of `load` for 0 up to `count`, in order, with only a few under way at once. */
+export async function* inOrder<Result>(
+  count: number,
+  load: (index: number) => Promise<Result>,
+): AsyncGenerator<Result> {
+  const started: Promise<Result>[] = [];
+  for (let index = 0; index < count; index++) {
+    while (started.length < Math.min(LOOK_AHEAD, count - index)) {
+      const result = load(index + started.length);
+      // A failure is reported when its turn comes, or never if the reader has left by then.
+      result.catch(() => {});
+      started.push(result);
+    }
+    yield await started.splice(0, 1)[0];
+  }
+}
+
+export async function allInOrder<Result>(
+  count: number,
+  load: (index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for await (const result of inOrder(count, load)) results.push(result);
+  return results;
+}

@@ -1,0 +1,130 @@
+import type { Column, NumberArray } from '../balls/frame.ts';
+import { mapClasses } from './classes.ts';
+import { HUE_BITS, mixColours, SHOWN } from './colour.ts';
+import { CLASS_COLOURS, RAMP_STEPS, ramp } from './palettes.ts';
+
+/** The atom that stands for a residue, and the farthest in ångströms that the next residue's can be. */
+const TRACE_REACH: ReadonlyMap<string, number> = new Map([
+  ['CA', 4.4],
+  ['P', 8],
+]);
+/** A trace atom this near the one before is an alternate location of it. */
+const SAME_RESIDUE = 2;
+const STICKS_PER_SPAN = 8;
+
+export interface Residues {
+  positions: Float32Array;
+  atomNames: Column;
+  /** Each atom's row in the file, which is the order along the chain. */
+  rows: NumberArray;
+  elements?: Column;
+  chains?: Column;
+}
+
+/** The stretches from each residue to the next. */
+export interface Backbone {
+  /** Four atoms each: the one before, its two ends, and the one after. */
+  spans: Uint32Array;
+  /** For each span's two ends: a colour for each chain, or a rainbow along a lone one. */
+  tints: Uint32Array;
+}
+
+function classValues(
+  column: Column | undefined,
+  count: number,
+  convert: (label: string) => number,
+): Float32Array {
+  const values = new Float32Array(count);
+  if (column) mapClasses(column, values, convert);
+  return values;
+}
+
+/** Unbroken runs of trace atoms, in the file's order. */
+function findRuns({ positions, atomNames, rows, elements }: Residues, chainOf: Float32Array): number[][] {
+  const reach = classValues(atomNames, rows.length, (name) => TRACE_REACH.get(name.trim()) ?? 0);
+  const isCalcium = classValues(elements, rows.length, (symbol) => Number(symbol === 'Ca'));
+  const atoms: number[] = [];
+  for (let atom = 0; atom < rows.length; atom++) if (reach[atom] > 0 && !isCalcium[atom]) atoms.push(atom);
+  const runs: number[][] = [];
+  // Proteins and nucleic acids run apart, so a phosphorylated residue does not break its chain.
+  const open = new Map<number, number[]>();
+  for (const atom of atoms.sort((a, b) => rows[a] - rows[b])) {
+    const run = open.get(reach[atom]);
+    const last = run?.at(-1) ?? atom;
+    const gap = Math.hypot(
+      ...[0, 1, 2].map((axis) => positions[3 * atom + axis] - positions[3 * last + axis]),
+    );
+    if (run && chainOf[atom] === chainOf[last] && gap <= reach[atom]) {
+      if (gap > SAME_RESIDUE) run.push(atom);
+    } else {
+      runs.push([atom]);
+      open.set(reach[atom], runs[runs.length - 1]);
+    }
+  }
+  // The phosphates of a ligand or a few lipids are no chain.
+  return runs.filter((run) => run.length > 2);
+}
+
+export function findBackbone(residues: Residues): Backbone {
+  let seen = 0;
+  const chainOf = classValues(residues.chains, residues.rows.length, () => seen++);
+  const runs = findRuns(residues, chainOf);
+  const chains = new Map(
+    [...new Set(runs.map((run) => chainOf[run[0]]))].map((chain, place) => [chain, place]),
+  );
+  const length = runs.reduce((sum, run) => sum + run.length, 0);
+  const spans = new Uint32Array(4 * (length - runs.length));
+  const tints = new Uint32Array(spans.length / 2);
+  let span = 0;
+  for (const run of runs) {
+    const chainColour = CLASS_COLOURS[(chains.get(chainOf[run[0]]) ?? 0) % CLASS_COLOURS.length];
+    const tintAt = (place: number): number =>
+      chains.size > 1 ? chainColour : ramp('turbo')[Math.floor((place / length) * RAMP_STEPS)];
+    for (let at = 0; at < run.length - 1; at++, span++) {
+      spans.set([run[at - 1] ?? run[at], run[at], run[at + 1], run[at + 2] ?? run[at + 1]], 4 * span);
+      tints.set([tintAt(span), tintAt(span + 1)], 2 * span);
+    }
+  }
+  return { spans, tints };
+}
+
+/** A Catmull–Rom curve through the trace atoms, as short sticks. */
+export function backboneEnds(spans: Uint32Array, positions: Float32Array): Float32Array {
+  const ends = new Float32Array((spans.length / 4) * STICKS_PER_SPAN * 6);
+  for (let span = 0; span < spans.length / 4; span++) {
+    for (let axis = 0; axis < 3; axis++) {
+      const start = positions[3 * spans[4 * span + 1] + axis];
+      const end = positions[3 * spans[4 * span + 2] + axis];
+      // Tangents longer than the usual half round a helix, which has under four residues to a turn.
+      const leaving = 0.7 * (end - positions[3 * spans[4 * span] + axis]);
+      const arriving = 0.7 * (positions[3 * spans[4 * span + 3] + axis] - start);
+      for (let point = 0; point < 2 * STICKS_PER_SPAN; point++) {
+        const share = Math.ceil(point / 2) / STICKS_PER_SPAN;
+        const rest = 1 - share;
+        ends[3 * (2 * STICKS_PER_SPAN * span + point) + axis] =
+          start +
+          (end - start) * share * share * (3 - 2 * share) +
+          share * rest * (leaving * rest - arriving * share);
+      }
+    }
+  }
+  return ends;
+}
+
+/** A span shows while both its atoms do. Without tints it takes their colours. */
+export function backboneColours(
+  spans: Uint32Array,
+  tints: Uint32Array | undefined,
+  balls: Uint32Array,
+): Uint32Array {
+  const halves = 2 * STICKS_PER_SPAN;
+  const colours = new Uint32Array((spans.length / 4) * halves);
+  for (let span = 0; span < spans.length / 4; span++) {
+    const [start, end] = [balls[spans[4 * span + 1]], balls[spans[4 * span + 2]]];
+    const [from, to] = tints ? [tints[2 * span], tints[2 * span + 1]] : [start, end];
+    const mask = (start & end & SHOWN) | HUE_BITS;
+    for (let half = 0; half < halves; half++)
+      colours[span * halves + half] = mixColours(from, to, ((half + 0.5) * 256) / halves) & mask;
+  }
+  return colours;
+}

@@ -1,0 +1,59 @@
+import type { Cell } from '../balls/frame.ts';
+import { createUnwrap } from './cell.ts';
+import { HUE_BITS } from './colour.ts';
+
+/** The file's bonds, less those that reach through a periodic wall to the far side of the box. */
+export function bondsWithinCell(
+  pairs: Uint32Array,
+  positions: Float32Array,
+  cell: Cell | undefined,
+): Uint32Array {
+  const unwrap = createUnwrap(cell);
+  const step = new Float64Array(3);
+  const kept = new Uint32Array(pairs.length);
+  let filled = 0;
+  for (let at = 0; at < pairs.length; at += 2) {
+    for (let axis = 0; axis < 3; axis++)
+      step[axis] = positions[3 * pairs[at] + axis] - positions[3 * pairs[at + 1] + axis];
+    if (unwrap(step)) continue;
+    kept[filled++] = pairs[at];
+    kept[filled++] = pairs[at + 1];
+  }
+  return kept.subarray(0, filled);
+}
+
+/** Both lists of pairs, with those in both once. */
+export function uniteBonds(listed: Uint32Array, found: Uint32Array, count: number): Uint32Array {
+  const pairKey = (pairs: Uint32Array, at: number): number =>
+    Math.min(pairs[at], pairs[at + 1]) * count + Math.max(pairs[at], pairs[at + 1]);
+  const isListed = new Uint8Array(count);
+  const keys = new Set<number>();
+  for (let at = 0; at < listed.length; at += 2) {
+    keys.add(pairKey(listed, at));
+    isListed[listed[at]] = isListed[listed[at + 1]] = 1;
+  }
+  const joined = new Uint32Array(listed.length + found.length);
+  joined.set(listed);
+  let filled = listed.length;
+  for (let at = 0; at < found.length; at += 2) {
+    if (isListed[found[at]] && keys.has(pairKey(found, at))) continue;
+    joined[filled++] = found[at];
+    joined[filled++] = found[at + 1];
+  }
+  return joined.subarray(0, filled);
+}
+
+export function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Array {
+  const ends = new Float32Array(3 * pairs.length);
+  for (let end = 0; end < pairs.length; end++)
+    for (let axis = 0; axis < 3; axis++) ends[3 * end + axis] = positions[3 * pairs[end] + axis];
+  return ends;
+}
+
+/** Each half takes its atom's colour, and a bond shows while both its atoms do. */
+export function bondColours(pairs: Uint32Array, balls: Uint32Array): Uint32Array {
+  const colours = new Uint32Array(pairs.length);
+  for (let end = 0; end < pairs.length; end++)
+    colours[end] = balls[pairs[end]] & (balls[pairs[end ^ 1]] | HUE_BITS);
+  return colours;
+}

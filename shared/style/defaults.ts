@@ -1,0 +1,149 @@
+import type { ColumnSummary, FrameSummary } from '../balls/dataset.ts';
+import type { Description } from '../balls/description.ts';
+import { boxAround, boxCentre, boxContains, boxSize } from '../projection/box.ts';
+import type { UpAxis } from '../projection/camera.ts';
+import { length } from '../projection/vector.ts';
+import type { Basis } from './basis.ts';
+import { cellCorners } from './cell.ts';
+import { findElement } from './elements.ts';
+import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from './fields.ts';
+import type { Style } from './style.ts';
+
+/** A style with every default filled in. */
+export type FullStyle = {
+  [Name in keyof Style]-?: Name extends 'cut' ? Exclude<Style[Name], undefined> : NonNullable<Style[Name]>;
+};
+
+type Colour = FullStyle['colour'];
+type Size = FullStyle['size'];
+
+/** What a room takes from its first layer's kind of data. */
+export const ROOM_DEFAULTS: Record<
+  Description['kind'],
+  { up: UpAxis; shading: 'occlusion' | 'edges'; depthCue: number }
+> = {
+  molecule: { up: 'y', shading: 'occlusion', depthCue: 0.45 },
+  particles: { up: 'z', shading: 'occlusion', depthCue: 0.35 },
+  scan: { up: 'z', shading: 'edges', depthCue: 0.15 },
+  table: { up: 'z', shading: 'occlusion', depthCue: 0.2 },
+};
+
+const PLAIN_COLOUR: Colour = { by: 'fixed', colour: '#5b9bea' };
+/** A molecule of more atoms starts as space-filling. */
+const MOST_BALL_AND_STICK = 800;
+const BALL_AND_STICK_SCALE = 0.24;
+const MOST_DEFAULT_CLASSES = 100;
+
+/** The columns that hold the file's own colours: one of text, or red, green and blue. */
+export function fileColourColumns(frame: FrameSummary, { roles }: Description): string[] | undefined {
+  return (
+    presentColumns(frame, [roles.hexColour]) ?? presentColumns(frame, [roles.red, roles.green, roles.blue])
+  );
+}
+
+export function fileSizeColumn(frame: FrameSummary, { roles }: Description): ColumnSummary | undefined {
+  return findColumn(frame, roles.radius) ?? findColumn(frame, roles.diameter);
+}
+
+/** Scanners without a camera fill their colour fields with zeros, or with white. */
+function hasFileColours(frame: FrameSummary, description: Description): boolean {
+  const columns = fileColourColumns(frame, description)?.map((name) => findColumn(frame, name)?.range);
+  const isAll = (value: number): boolean | undefined =>
+    columns?.every((range) => range?.min === value && range.max === value);
+  return columns !== undefined && !isAll(0) && !isAll(description.colourMax ?? 255);
+}
+
+function makesLegend({ classes }: ColumnSummary, count: number): boolean {
+  return (
+    classes !== undefined && classes.length > 1 && classes.length <= Math.min(MOST_DEFAULT_CLASSES, count / 2)
+  );
+}
+
+function defaultColour({ description }: Basis, frame: FrameSummary): Colour {
+  const { kind, roles, axes } = description;
+  const hasElements = findColumn(frame, roles.element) !== undefined;
+  if (kind === 'molecule' && hasElements) return { by: 'element' };
+  if (hasFileColours(frame, description)) return { by: 'file' };
+  if (kind === 'scan') return { by: 'value', column: axes[2], map: 'turbo' };
+  if (hasElements) return { by: 'element' };
+  const category = findColumn(frame, roles.category);
+  if (category) return { by: 'class', column: category.name };
+  if (kind === 'table') {
+    const classes = frame.columns.find(
+      (column) => column.kind === 'text' && makesLegend(column, frame.count),
+    );
+    return classes ? { by: 'class', column: classes.name } : { by: 'value', column: axes[2] };
+  }
+  return velocityColumns(frame, description) ? { by: 'value', column: SPEED } : PLAIN_COLOUR;
+}
+
+function defaultSize({ description, radius }: Basis, frame: FrameSummary): Size {
+  if (description.kind === 'molecule' && findColumn(frame, description.roles.element))
+    return { by: 'element' };
+  const sizes = fileSizeColumn(frame, description)?.range;
+  return sizes && sizes.max > 0 ? { by: 'file' } : { by: 'fixed', radius };
+}
+
+function classLabels(frame: FrameSummary, name: string | undefined): string[] {
+  return findColumn(frame, name)?.classes?.map(({ label }) => label) ?? [];
+}
+
+/** A model that has one atom for each residue, which only a trace makes sense of. */
+function isTraceOnly({ frame, description }: Basis): boolean {
+  const names = classLabels(frame, description.roles.atomName);
+  return frame.count > 3 && names.includes('CA') && names.every((name) => name === 'CA' || name === 'P');
+}
+
+function isBallAndStick({ frame, description }: Basis): boolean {
+  const elements = classLabels(frame, description.roles.element).map(findElement);
+  return frame.count <= MOST_BALL_AND_STICK && elements.some((element) => element && !element.metal);
+}
+
+/** A simulation's box holds its atoms. A crystal's cell lies anywhere beside a protein, and would only distract. */
+function fillsCell({ frame: { cell, core } }: Basis): boolean {
+  if (!cell) return false;
+  const box = boxAround(cellCorners(cell));
+  const share = length(boxSize(core)) / length(boxSize(box));
+  return boxContains(box, boxCentre(core)) && share > 0.75 && share < 1.5;
+}
+
+/** Fills in the defaults, which also stand in for choices that this frame lacks the columns for. */
+export function resolveStyle(
+  style: Style,
+  basis: Basis,
+  frame: FrameSummary,
+  listsBonds: boolean,
+): FullStyle {
+  const { description } = basis;
+  const { kind, roles } = description;
+  const names = new Set(listFields(frame, description).map(({ name }) => name));
+  const isPossible = (choice: Colour | Size, inFile: unknown): boolean => {
+    if (choice.by === 'file') return inFile !== undefined;
+    if (choice.by === 'element') return findColumn(frame, roles.element) !== undefined;
+    return choice.by === 'fixed' || names.has(choice.column);
+  };
+  const colours = [style.colour, defaultColour(basis, basis.frame), defaultColour(basis, frame)];
+  const sizes = [style.size, defaultSize(basis, basis.frame), defaultSize(basis, frame)];
+  const colour = colours.find(
+    (choice) => choice && isPossible(choice, fileColourColumns(frame, description)),
+  );
+  const size = sizes.find((choice) => choice && isPossible(choice, fileSizeColumn(frame, description)));
+  const backbone = style.backbone ?? isTraceOnly(basis);
+  const bonds = style.bonds ?? (kind === 'molecule' ? isBallAndStick(basis) : listsBonds);
+  return {
+    hidden: style.hidden ?? false,
+    colour: colour?.by === 'value' ? { ...colour, map: colour.map ?? 'viridis' } : (colour ?? PLAIN_COLOUR),
+    size: size ?? { by: 'fixed', radius: basis.radius },
+    scale: style.scale ?? (size?.by === 'element' && (bonds || backbone) ? BALL_AND_STICK_SCALE : 1),
+    opacity: style.opacity ?? 1,
+    filters: style.filters ?? [],
+    cut: style.cut ?? null,
+    bonds,
+    backbone,
+    cell: style.cell ?? (kind === 'molecule' ? fillsCell(basis) : true),
+    axes: style.axes ?? kind === 'table',
+    sorted: style.sorted ?? false,
+    smooth: style.smooth ?? false,
+    trails: style.trails ?? 0,
+  };
+}

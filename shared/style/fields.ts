@@ -1,0 +1,66 @@
+import type { ColumnSummary, FrameSummary } from '../balls/dataset.ts';
+import type { Description } from '../balls/description.ts';
+import type { Column, NumberArray } from '../balls/frame.ts';
+
+export const SPEED = 'speed';
+/** Stands for the balls' ids, which no column name could do without clashing. */
+export const IDS = Symbol('ids');
+
+/** What a style can draw on: a column of the file, an axis, the speed or the ids. */
+export type Field = string | typeof IDS;
+
+export type Range = readonly [low: number, high: number];
+
+export function findColumn(frame: FrameSummary, name: string | undefined): ColumnSummary | undefined {
+  return frame.columns.find((column) => column.name === name);
+}
+
+/** The names, if the frame has every one of these columns. */
+export function presentColumns(frame: FrameSummary, names: (string | undefined)[]): string[] | undefined {
+  const present = names.flatMap((name) => findColumn(frame, name)?.name ?? []);
+  return present.length === names.length ? present : undefined;
+}
+
+/** The columns that the speed comes from, unless the file has a speed of its own. */
+export function velocityColumns(frame: FrameSummary, { roles }: Description): string[] | undefined {
+  if (findColumn(frame, SPEED)) return undefined;
+  return presentColumns(frame, [roles.velocityX, roles.velocityY, roles.velocityZ]);
+}
+
+function axisSummary({ bounds, core }: FrameSummary, name: string, axis: number): ColumnSummary {
+  const range = { min: bounds.min[axis], max: bounds.max[axis], low: core.min[axis], high: core.max[axis] };
+  return { name, kind: 'number', range };
+}
+
+/** Every name that a style can use: the axes, the file's columns, and `speed`, whose range is not stored. */
+export function listFields(frame: FrameSummary, description: Description): ColumnSummary[] {
+  const axes = description.axes.map((name, axis) => axisSummary(frame, name, axis));
+  const speed: ColumnSummary[] = velocityColumns(frame, description) ? [{ name: SPEED, kind: 'number' }] : [];
+  return [...axes.filter(({ name }) => !findColumn(frame, name)), ...frame.columns, ...speed];
+}
+
+/** A column as numbers, with NaN for text that is no number. */
+export function numbersOf(column: Column): NumberArray {
+  if (column.kind === 'number') return column.values;
+  const numbers = new Float64Array(column.values.length);
+  if (column.kind === 'bigint') {
+    for (let ball = 0; ball < numbers.length; ball++) numbers[ball] = Number(column.values[ball]);
+  } else {
+    const byLabel = column.labels.map((label) => (label.trim() === '' ? Number.NaN : Number(label)));
+    for (let ball = 0; ball < numbers.length; ball++) numbers[ball] = byLabel[column.values[ball]];
+  }
+  return numbers;
+}
+
+/** A bound as the column would store it, so that 0.1 includes a float32 0.1. */
+export function asStored(bound: number, values: NumberArray): number {
+  return values instanceof Float32Array ? Math.fround(bound) : bound;
+}
+
+export function speedColumn(velocities: Column[]): Column {
+  const [x, y, z] = velocities.map(numbersOf);
+  const values = new Float32Array(x.length);
+  for (let ball = 0; ball < values.length; ball++)
+    values[ball] = Math.sqrt(x[ball] * x[ball] + y[ball] * y[ball] + z[ball] * z[ball]);
+  return { kind: 'number', values };
+}

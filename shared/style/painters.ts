@@ -1,0 +1,110 @@
+import type { FrameSummary } from '../balls/dataset.ts';
+import type { Column, NumberArray } from '../balls/frame.ts';
+import type { Basis } from './basis.ts';
+import { classColours, elementColour, mapClasses } from './classes.ts';
+import { fromHex, HUE_BITS, MISSING_COLOUR, packColour } from './colour.ts';
+import { type FullStyle, fileColourColumns } from './defaults.ts';
+import { asStored, type Field, findColumn, listFields, numbersOf, type Range } from './fields.ts';
+import { RAMP_STEPS, ramp } from './palettes.ts';
+
+/** Works on one array of a chunk, given the chunk's values of `fields`. Equal keys mean equal work. */
+export interface Painter<Out = Uint32Array> {
+  key: string;
+  fields: Field[];
+  paint(columns: Column[], out: Out): void;
+}
+
+/** The column whose classes give the colours, if any does, and the colour of each. */
+export function classColouring(
+  colour: FullStyle['colour'],
+  { description, frame }: Basis,
+): { column: string; colourOf: (label: string) => number } | undefined {
+  const { kind, roles } = description;
+  const column = colour.by === 'class' ? colour.column : colour.by === 'element' ? roles.element : undefined;
+  if (column === undefined) return undefined;
+  const colourOf =
+    column === roles.element ? elementColour : classColours(findColumn(frame, column), kind === 'scan');
+  return { column, colourOf };
+}
+
+function paintRamp(values: NumberArray, [low, high]: Range, steps: Uint32Array, colours: Uint32Array): void {
+  const perUnit = high === low ? 0 : RAMP_STEPS / (high - low);
+  const start = high === low ? RAMP_STEPS / 2 : 0;
+  for (let ball = 0; ball < colours.length; ball++) {
+    const step = start + (values[ball] - low) * perUnit;
+    if (step >= 0) colours[ball] = steps[step < RAMP_STEPS ? step | 0 : RAMP_STEPS - 1];
+    else colours[ball] = step < 0 ? steps[0] : MISSING_COLOUR;
+  }
+}
+
+function paintChannels(columns: Column[], full: number, colours: Uint32Array): void {
+  const [red, green, blue] = columns.map(numbersOf);
+  const bytes = new Uint8ClampedArray(colours.buffer, colours.byteOffset, colours.byteLength);
+  const perUnit = 255 / full;
+  colours.fill(packColour(0, 0, 0));
+  for (let ball = 0; ball < colours.length; ball++) {
+    bytes[4 * ball] = red[ball] * perUnit;
+    bytes[4 * ball + 1] = green[ball] * perUnit;
+    bytes[4 * ball + 2] = blue[ball] * perUnit;
+  }
+}
+
+/** `range` is that of the column, when colouring by value. */
+export function colourPainter(
+  colour: FullStyle['colour'],
+  range: Range,
+  basis: Basis,
+  frame: FrameSummary,
+): Painter {
+  const classes = classColouring(colour, basis);
+  const full = basis.description.colourMax ?? 255;
+  const key = JSON.stringify([colour, range, full]);
+  if (classes) {
+    const paint: Painter['paint'] = ([column], colours) => mapClasses(column, colours, classes.colourOf);
+    const order = findColumn(basis.frame, classes.column)?.classes?.map(({ label }) => label);
+    return { key: key + JSON.stringify(order), fields: [classes.column], paint };
+  }
+  if (colour.by === 'value') {
+    const steps = ramp(colour.map ?? 'viridis');
+    return {
+      key,
+      fields: [colour.column],
+      paint: ([column], out) => paintRamp(numbersOf(column), range, steps, out),
+    };
+  }
+  if (colour.by === 'fixed')
+    return { key, fields: [], paint: (_, colours) => colours.fill(fromHex(colour.colour)) };
+  return {
+    key,
+    fields: fileColourColumns(frame, basis.description) ?? [],
+    paint: (columns, out) =>
+      columns.length === 1 ? mapClasses(columns[0], out, fromHex) : paintChannels(columns, full, out),
+  };
+}
+
+function hideOutside(values: NumberArray, range: Range, colours: Uint32Array): void {
+  const [low, high] = [asStored(Math.min(...range), values), asStored(Math.max(...range), values)];
+  for (let ball = 0; ball < colours.length; ball++)
+    if (!(values[ball] >= low && values[ball] <= high)) colours[ball] &= HUE_BITS;
+}
+
+function hideClasses(column: Column, hidden: ReadonlySet<string>, colours: Uint32Array): void {
+  const masks = new Uint32Array(colours.length);
+  mapClasses(column, masks, (label) => (hidden.has(label) ? HUE_BITS : 0xffffffff));
+  for (let ball = 0; ball < colours.length; ball++) colours[ball] &= masks[ball];
+}
+
+/** A filter on a column that the frame lacks hides nothing. */
+export function filterPainters(filters: FullStyle['filters'], basis: Basis, frame: FrameSummary): Painter[] {
+  const names = new Set(listFields(frame, basis.description).map(({ name }) => name));
+  return filters
+    .filter((filter) => names.has(filter.column) && (filter.by === 'range' || filter.hidden.length > 0))
+    .map((filter) => ({
+      key: JSON.stringify(filter),
+      fields: [filter.column],
+      paint: ([column], colours) =>
+        filter.by === 'range'
+          ? hideOutside(numbersOf(column), filter.range, colours)
+          : hideClasses(column, new Set(filter.hidden), colours),
+    }));
+}

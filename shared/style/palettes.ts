@@ -1,0 +1,80 @@
+import { hcl, rgb } from 'd3-color';
+import {
+  interpolateCividis,
+  interpolateGreys,
+  interpolateInferno,
+  interpolatePlasma,
+  interpolateRdBu,
+  interpolateTurbo,
+  interpolateViridis,
+} from 'd3-scale-chromatic';
+import { fromHex, packColour, toHex } from './colour.ts';
+import type { COLOUR_MAPS } from './style.ts';
+
+export type ColourMap = (typeof COLOUR_MAPS)[number];
+
+/** Each map with the part of it that is used: black and white ends would vanish into a background. */
+const MAPS: Record<ColourMap, [interpolate: (share: number) => string, start: number, end: number]> = {
+  viridis: [interpolateViridis, 0.06, 1],
+  turbo: [interpolateTurbo, 0.07, 0.95],
+  plasma: [interpolatePlasma, 0.05, 0.97],
+  inferno: [interpolateInferno, 0.17, 0.96],
+  cividis: [interpolateCividis, 0.08, 1],
+  'blue-red': [interpolateRdBu, 0.95, 0.05],
+  grey: [interpolateGreys, 0.82, 0.08],
+};
+
+export const RAMP_STEPS = 256;
+const LEGEND_STOPS = 18;
+
+const ramps = new Map<ColourMap, Uint32Array>();
+
+function packCss(colour: string): number {
+  const { r, g, b } = rgb(colour).clamp();
+  return packColour(r, g, b);
+}
+
+/** Packed colours from the lowest value to the highest. */
+export function ramp(map: ColourMap): Uint32Array {
+  const [interpolate, start, end] = MAPS[map];
+  const colours =
+    ramps.get(map) ??
+    Uint32Array.from({ length: RAMP_STEPS }, (_, step) =>
+      packCss(interpolate(start + ((end - start) * step) / (RAMP_STEPS - 1))),
+    );
+  ramps.set(map, colours);
+  return colours;
+}
+
+/** Evenly spaced `#rrggbb` stops, for a gradient. */
+export function rampStops(map: ColourMap): string[] {
+  const stride = (RAMP_STEPS - 1) / (LEGEND_STOPS - 1);
+  return Array.from({ length: LEGEND_STOPS }, (_, stop) => toHex(ramp(map)[stop * stride]));
+}
+
+const FIRST_CLASSES = '4c8dea f59331 3fb573 e8545a a678de 3cc4cf f0cb3c ee82bb a9764f a2c944 5b5fc7 8fa3b5';
+const GOLDEN_ANGLE = 137.508;
+/** Lightness and chroma, in turn, so that classes of a like hue still differ. */
+const TONES = [
+  [76, 48],
+  [50, 52],
+  [64, 66],
+  [84, 32],
+  [42, 36],
+];
+
+/** Chosen colours for the first classes, then hues that keep landing in the widest gap. */
+export const CLASS_COLOURS: Uint32Array = Uint32Array.from([
+  ...FIRST_CLASSES.split(' ').map(fromHex),
+  ...Array.from({ length: 244 }, (_, place) => {
+    const [lightness, chroma] = TONES[place % TONES.length];
+    return packCss(hcl(place * GOLDEN_ANGLE + 20, chroma, lightness).formatHex());
+  }),
+]);
+
+/** What surveyors expect of the standard LAS classes: brown ground, green vegetation, blue water. */
+export const LAS_CLASS_COLOURS: ReadonlyMap<string, number> = new Map(
+  'b4b7bd 9da3ad b08552 a6d96a 5cb85c 22823f e8794a e040c8 e23b3b 3d8de0 8a5fb0 666b75 f2e266 f2c230 c98f2b f7a6a0 55c7cf b0308c'
+    .split(' ')
+    .map((colour, code) => [String(code), fromHex(colour)]),
+);

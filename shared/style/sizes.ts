@@ -1,0 +1,68 @@
+import type { FrameSummary } from '../balls/dataset.ts';
+import type { NumberArray } from '../balls/frame.ts';
+import type { Basis } from './basis.ts';
+import { mapClasses } from './classes.ts';
+import { type FullStyle, fileSizeColumn } from './defaults.ts';
+import { findElement } from './elements.ts';
+import { numbersOf, type Range } from './fields.ts';
+import type { Painter } from './painters.ts';
+
+const UNKNOWN_ATOM_RADIUS = 1.6;
+/** The radii at the ends of a range of values, as multiples of the layer's default. */
+const SMALLEST = 0.35;
+const LARGEST = 2.2;
+
+/** It is a ball's area on screen that grows evenly with the value, because that is what the eye compares. */
+function sizeByValue(values: NumberArray, [low, high]: Range, radius: number, radii: Float32Array): void {
+  for (let ball = 0; ball < radii.length; ball++) {
+    const share = high === low ? 0.2 : Math.min(1, Math.max(0, (values[ball] - low) / (high - low) || 0));
+    radii[ball] = radius * Math.sqrt(SMALLEST ** 2 + share * (LARGEST ** 2 - SMALLEST ** 2));
+  }
+}
+
+function sizeFromFile(values: NumberArray, factor: number, fallback: number, radii: Float32Array): void {
+  for (let ball = 0; ball < radii.length; ball++)
+    radii[ball] = values[ball] > 0 && values[ball] < Infinity ? values[ball] * factor : fallback;
+}
+
+/** One radius for all, or the way to each ball's. `range` is that of the column, when sizing by value. */
+export function sizePainter(
+  size: FullStyle['size'],
+  range: Range,
+  { description, radius }: Basis,
+  frame: FrameSummary,
+): Painter<Float32Array> | number {
+  const { roles } = description;
+  const key = JSON.stringify([size, range, radius]);
+  if (size.by === 'fixed') return size.radius;
+  if (size.by === 'value')
+    return {
+      key,
+      fields: [size.column],
+      paint: ([column], out) => sizeByValue(numbersOf(column), range, radius, out),
+    };
+  if (size.by === 'element' && roles.element !== undefined) {
+    const radiusOf = (symbol: string): number => findElement(symbol)?.vanDerWaals ?? UNKNOWN_ATOM_RADIUS;
+    return { key, fields: [roles.element], paint: ([column], radii) => mapClasses(column, radii, radiusOf) };
+  }
+  const column = fileSizeColumn(frame, description);
+  if (!column) return radius;
+  const factor = column.name === roles.radius ? 1 : 0.5;
+  if (column.range && column.range.min === column.range.max)
+    return Math.max(0, column.range.min) * factor || radius;
+  return {
+    key: key + factor,
+    fields: [column.name],
+    paint: ([sizes], radii) => sizeFromFile(numbersOf(sizes), factor, radius, radii),
+  };
+}
+
+/** The radius of an ordinary ball of the layer, before its scale. */
+export function typicalRadius(size: FullStyle['size'], { description, frame, radius }: Basis): number {
+  if (size.by === 'fixed') return size.radius;
+  if (size.by === 'element') return UNKNOWN_ATOM_RADIUS;
+  const column = size.by === 'file' ? fileSizeColumn(frame, description) : undefined;
+  if (!column?.range) return radius;
+  const middle = (column.range.low + column.range.high) / 2;
+  return Math.max(0, column.name === description.roles.radius ? middle : middle / 2) || radius;
+}
