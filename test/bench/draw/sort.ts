@@ -1,0 +1,47 @@
+import { createProjector } from '#shared/projection/projector';
+import { compare, median, type Row, type Suite, worst } from '../suite.ts';
+import { threeSort } from './peers/three-sort.ts';
+import { cameraAt, generateScene, interleave } from './scenes.ts';
+
+const WARM_UP = 5;
+const FRAMES = 15;
+
+/** Throws unless an order holds every ball, with no depth more than `tolerance` above the one before. */
+function checkOrder(order: Uint32Array, depth: Float32Array, tolerance: number): void {
+  const misplaced = order.some((ball, rank) => rank > 0 && depth[ball] > depth[order[rank - 1]] + tolerance);
+  if (misplaced || new Set(order).size !== depth.length) throw new Error('The balls are not far to near.');
+}
+
+function timeSort(count: number): Row {
+  const scene = generateScene('dense', count);
+  const positions = interleave(scene);
+  const projector = createProjector();
+  const peerSort = threeSort(scene);
+  const ours: number[] = [];
+  const peer: number[] = [];
+  for (let frame = -WARM_UP; frame < FRAMES; frame++) {
+    const camera = cameraAt(scene, frame);
+    const start = performance.now();
+    const { order, depth } = projector.project(positions, camera, {
+      up: scene.up,
+      near: -camera.focalLength,
+    });
+    const between = performance.now();
+    const peerOrder = peerSort(camera);
+    if (frame >= 0) {
+      peer.push(performance.now() - between);
+      ours.push(between - start);
+    }
+    if (frame === FRAMES - 1) {
+      checkOrder(order, depth, 0);
+      // The peer rounds distances from the eye, which are coarser in float32 than depths from the pivot.
+      checkOrder(peerOrder, depth, 1e-3);
+    }
+  }
+  console.error(`sort, ${count}: ${median(ours).toFixed(2)} ms against ${median(peer).toFixed(2)} ms`);
+  return compare('sort', median(ours), median(peer), 'three.js radixSort', 'ms');
+}
+
+export const sortRows: Suite = async function* (wanted) {
+  if (wanted('sort')) yield worst([1e5, 1e6].map(timeSort));
+};
