@@ -1,0 +1,84 @@
+import type { Column, Frame } from '#shared/balls/frame';
+import { seededRandom } from '#shared/balls/random';
+import type { Demo } from './demo.ts';
+
+const STARS = 20_000;
+const FRAMES = 96;
+const BULGE_SHARE = 0.16;
+/** In kiloparsecs. */
+const DISC_RADIUS = 15;
+/** Radians by which orbits lean further for each doubling of their size, which is what winds the arms. */
+const WINDING = 2.1;
+
+/** An ellipse that holds still while its star goes round. Where neighbouring ellipses crowd, an arm shows. */
+interface Orbit {
+  major: number;
+  minor: number;
+  lean: number;
+  height: number;
+  phase: number;
+  /** A whole number for each loop, so that the last frame leads into the first. */
+  turns: number;
+  age: number;
+}
+
+function createOrbit(random: () => number): Orbit {
+  const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  const inBulge = random() < BULGE_SHARE;
+  const major = inBulge
+    ? 1.1 * Math.hypot(normal(), normal())
+    : 1.5 + DISC_RADIUS * (1 - Math.sqrt(random()));
+  return {
+    major,
+    minor: major * (inBulge ? 0.85 : 0.68),
+    lean: WINDING * Math.log2(1 + major / 2.5) + 0.09 * normal(),
+    height: normal() * (inBulge ? 0.9 * Math.exp(-major / 3) : 0.2),
+    phase: 2 * Math.PI * random(),
+    turns: Math.floor(1 + 2.2 * Math.exp(-major / 3.5) + 0.6 * random()),
+    age: Math.min(13, Math.max(0.1, 12.5 * Math.exp(-major / 8) + 0.9 * normal())),
+  };
+}
+
+/** Whole parsecs, which store in half the bytes. */
+function toParsecs(kiloparsecs: number): number {
+  return Math.round(kiloparsecs * 1000) / 1000;
+}
+
+function* createFrames(): Generator<Frame> {
+  const random = seededRandom(31);
+  const orbits = Array.from({ length: STARS }, () => createOrbit(random));
+  const columns = new Map<string, Column>([
+    ['age (Gyr)', { kind: 'number', values: Float32Array.from(orbits, ({ age }) => Number(age.toFixed(1))) }],
+    [
+      'radius',
+      { kind: 'number', values: Float32Array.from(orbits, () => toParsecs(0.028 + 0.075 * random() ** 9)) },
+    ],
+  ]);
+  for (let frame = 0; frame < FRAMES; frame++) {
+    const [x, y, z] = [0, 1, 2].map(() => new Float64Array(STARS));
+    for (const [star, { major, minor, lean, height, phase, turns }] of orbits.entries()) {
+      const angle = phase - (2 * Math.PI * turns * frame) / FRAMES;
+      const [along, across] = [major * Math.cos(angle), minor * Math.sin(angle)];
+      x[star] = toParsecs(along * Math.cos(lean) - across * Math.sin(lean));
+      y[star] = toParsecs(along * Math.sin(lean) + across * Math.cos(lean));
+      z[star] = toParsecs(height * Math.cos(angle + 7 * phase));
+    }
+    yield { x, y, z, columns };
+  }
+}
+
+export const galaxy: Demo = {
+  title: 'Spiral galaxy',
+  summary: 'Twenty thousand stars in motion, on one clock for everyone.',
+  description: {
+    kind: 'particles',
+    axes: ['x', 'y', 'z'],
+    unit: 'kpc',
+    roles: { radius: 'radius' },
+    notices: [],
+  },
+  frames: createFrames,
+  style: { colour: { by: 'value', column: 'age (Gyr)', map: 'plasma' }, smooth: true, trails: 24 },
+  settings: { shading: 'plain' },
+  playbackRate: 5,
+};
