@@ -1,0 +1,84 @@
+import type { Dataset, ReadBlob } from '#shared/balls/dataset';
+import { checkSize, PictureError, type PictureOptions } from '#shared/picture/options';
+import { composeShot } from '#shared/picture/shot';
+import { drawSvg } from '#shared/picture/svg';
+import { BallroomError } from '#shared/protocol/errors';
+import { frameAt } from '#shared/room/clock';
+import type { RoomDocument } from '#shared/room/document';
+import type { SavedView } from '#shared/room/records';
+import { createScene } from '#shared/scene/create-scene';
+import { drawPng } from './png.ts';
+
+/** Holds every ball of the largest frame that can be read. */
+const MEMORY_BUDGET = 4 * 2 ** 30;
+
+export interface RoomState {
+  document: RoomDocument;
+  /** Stands in for these layers' manifests. */
+  live?: ReadonlyMap<string, Dataset>;
+  /** Server time, for spin and playback. */
+  now?: number;
+}
+
+/** Takes one picture at a time, and keeps what it has loaded for the next. */
+export interface Photographer {
+  take(room: RoomState, options: PictureOptions): Promise<{ bytes: Uint8Array; frameCount: number }>;
+  dispose(): void;
+}
+
+function findView({ views }: RoomDocument, wanted: string): SavedView {
+  const all = Object.entries(views);
+  const found = all.find(([id]) => id === wanted) ?? all.find(([, { name }]) => name === wanted);
+  if (found) return found[1];
+  const names = all.map(([, { name }]) => `"${name}"`).slice(0, 12);
+  const remedy = all.length > 0 ? `Its views are ${names.join(', ')}.` : 'Save one in the page first.';
+  throw new BallroomError('not-found', `The room has no view "${wanted}". ${remedy}`);
+}
+
+export function createPhotographer(readBlob: ReadBlob): Photographer {
+  const scene = createScene({ readBlob, memoryBudget: MEMORY_BUDGET });
+
+  async function take(
+    { document, live, now = Date.now() }: RoomState,
+    options: PictureOptions,
+  ): ReturnType<Photographer['take']> {
+    checkSize(options);
+    const view = options.view === undefined ? undefined : findView(document, options.view);
+    const styles = { ...document.styles, ...view?.styles };
+    const measurements = Object.values(document.measurements);
+
+    async function showFrame(frame: number): Promise<void> {
+      const settings = { ...document.settings, playback: { frame, rate: 0, at: now, loop: false } };
+      scene.update({
+        document: { ...document, styles, settings },
+        live,
+        theme: options.theme ?? 'light',
+        now,
+      });
+      await scene.settled();
+      // The scene looks a ball up only once it has been asked for.
+      for (const ball of measurements.flatMap(({ balls }) => balls)) scene.locate(ball);
+      await scene.settled();
+      for (const [layer, cause] of scene.errors) {
+        throw new BallroomError('corrupt', `"${document.layers[layer].name}" cannot be drawn. ${cause}`);
+      }
+    }
+
+    const { playback } = document.settings;
+    const chosen = options.frame ?? view?.frame;
+    await showFrame(chosen ?? playback.frame);
+    // Where a playing room has got to depends on its length, which is known only now.
+    if (chosen === undefined && playback.rate !== 0)
+      await showFrame(frameAt(playback, scene.frameCount, now));
+    const { frameCount } = scene;
+    if (options.frame !== undefined && options.frame >= Math.max(1, frameCount)) {
+      throw new PictureError(`There is no frame ${options.frame}. Frames count from 0 to ${frameCount - 1}.`);
+    }
+
+    const camera = options.camera ?? view?.camera ?? document.settings.camera ?? undefined;
+    const shot = composeShot({ scene, measurements, caption: view?.caption }, { ...options, camera });
+    return { bytes: options.format === 'svg' ? Buffer.from(drawSvg(shot)) : await drawPng(shot), frameCount };
+  }
+
+  return { take, dispose: () => scene.dispose() };
+}

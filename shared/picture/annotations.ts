@@ -1,0 +1,82 @@
+import type { Vector } from '../projection/camera.ts';
+import { projectPoint, type View } from '../projection/view.ts';
+import { readMeasurement } from '../room/geometry.ts';
+import type { Measurement } from '../room/records.ts';
+import type { Label, Scene } from '../scene/scene.ts';
+import { FONT_SIZE } from './legends.ts';
+import { element, round, shorten, textElement, textWidth } from './markup.ts';
+
+/** The colours of text, and of the outline that keeps it readable over balls. */
+export interface Palette {
+  ink: string;
+  paper: string;
+}
+
+/** Drawn twice, since not every SVG editor knows `paint-order`. */
+function outlinedText(text: string, x: number, y: number, { paper }: Palette, bold = false): string {
+  const place = {
+    x,
+    y: y + FONT_SIZE * 0.36,
+    'text-anchor': 'middle',
+    'font-weight': bold ? 'bold' : undefined,
+  };
+  const outline = { fill: paper, stroke: paper, 'stroke-width': 3, 'stroke-linejoin': 'round' };
+  return textElement(text, { ...place, ...outline }) + textElement(text, place);
+}
+
+/** Axis titles come first, and a label that would overlap an earlier one is left out. */
+export function drawLabels(labels: readonly Label[], view: View, palette: Palette): string {
+  const placed: { x: number; y: number; width: number }[] = [];
+  return labels
+    .toSorted((a, b) => Number(b.kind === 'axis') - Number(a.kind === 'axis'))
+    .map(({ text, place, kind }) => {
+      const { x, y, visible } = projectPoint(view, place);
+      const width = textWidth(text, FONT_SIZE);
+      const overlaps = placed.some(
+        (other) => Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < FONT_SIZE,
+      );
+      if (!visible || overlaps) return '';
+      placed.push({ x, y, width });
+      return outlinedText(text, x, y, palette, kind === 'axis');
+    })
+    .join('');
+}
+
+function drawPath(points: readonly Vector[], view: View, { ink, paper }: Palette): string {
+  const projected = points.map((point) => projectPoint(view, point));
+  if (!projected.every(({ visible }) => visible)) return '';
+  const path = { points: projected.map(({ x, y }) => `${round(x)},${round(y)}`).join(' '), fill: 'none' };
+  return (
+    element('polyline', { ...path, stroke: paper, 'stroke-width': 3.5, 'stroke-linecap': 'round' }) +
+    element('polyline', { ...path, stroke: ink, 'stroke-width': 1.5, 'stroke-dasharray': '5 3' })
+  );
+}
+
+export function drawMeasurements(
+  measurements: readonly Measurement[],
+  scene: Scene,
+  view: View,
+  palette: Palette,
+): string {
+  return measurements
+    .map(({ balls }) => {
+      const reading = readMeasurement(balls, scene);
+      if (typeof reading !== 'object') return '';
+      const path = drawPath(reading.points, view, palette);
+      const { x, y } = projectPoint(view, reading.anchor);
+      return path && path + outlinedText(reading.text, x, y - FONT_SIZE, palette, true);
+    })
+    .join('');
+}
+
+/** Wrapped, at the foot of the picture. */
+export function drawCaption(caption: string, view: View, palette: Palette): string {
+  const signs = Math.max(10, Math.floor((view.width - 40) / textWidth('n', FONT_SIZE)));
+  const lines =
+    shorten(caption, signs * 4).match(new RegExp(`\\S.{0,${signs - 1}}(?=\\s|$)|\\S{${signs}}`, 'gu')) ?? [];
+  return lines
+    .map((line, at) =>
+      outlinedText(line, view.width / 2, view.height - 4 - (lines.length - at) * 16, palette),
+    )
+    .join('');
+}

@@ -1,0 +1,44 @@
+import { packColour, toHex } from '../style/colour.ts';
+
+type Attributes = Record<string, string | number | undefined>;
+
+/** What XML forbids even when escaped. With the `u` flag, only unpaired surrogates match. */
+const FORBIDDEN = /[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
+
+function escapeText(text: string): string {
+  return text.replace(FORBIDDEN, ' ').replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+/** A hundredth of a pixel is as fine as any picture shows. */
+export function round(value: number): number {
+  return Math.round(value * 100) / 100;
+}
+
+/** An element around markup that is already escaped. */
+export function element(name: string, attributes: Attributes, ...children: string[]): string {
+  let markup = `<${name}`;
+  for (const [key, value] of Object.entries(attributes)) {
+    if (value !== undefined)
+      markup += ` ${key}="${typeof value === 'number' ? round(value) : escapeText(value)}"`;
+  }
+  return children.length > 0 ? `${markup}>${children.join('')}</${name}>` : `${markup}/>`;
+}
+
+/** The one way that text enters a picture. */
+export function textElement(text: string, attributes: Attributes): string {
+  return element('text', attributes, escapeText(text));
+}
+
+/** Generous for the sans-serif faces that a picture may meet. */
+export function textWidth(text: string, fontSize: number): number {
+  return text.length * fontSize * 0.62;
+}
+
+export function shorten(text: string, most: number): string {
+  const signs = [...text];
+  return signs.length > most ? `${signs.slice(0, most - 1).join('')}…` : text;
+}
+
+export function hexColour(red: number, green: number, blue: number): string {
+  return toHex(packColour(Math.round(red), Math.round(green), Math.round(blue)));
+}
