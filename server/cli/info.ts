@@ -31,7 +31,7 @@ export function addInfoCommand(program: Command): void {
     });
 }
 
-function parseColumns(text: string): [string, string, string] {
+export function parseColumns(text: string): [string, string, string] {
   const [x, y, z, ...extra] = text.split(',');
   if (z === undefined || extra.length > 0)
     throw new InvalidArgumentError('Give three columns, such as x,y,z.');
