@@ -2,6 +2,7 @@ import type { Place } from './format-error.ts';
 
 export const MAX_FILE_BYTES = 100e9;
 export const MAX_BALLS = 50_000_000;
+export const MAX_FRAMES = 1_000_000;
 export const MAX_COLUMNS = 4096;
 /** Balls times columns, in one frame. */
 export const MAX_VALUES = 1_000_000_000;

@@ -1,10 +1,7 @@
-const COORDINATES_ONLY = ['dcd', 'xtc'];
-const TOPOLOGIES = ['pdb', 'ent', 'gro', 'psf', 'cif', 'mmcif', 'xyz', 'extxyz', 'sdf', 'mol'];
+import { extensionOf, formatNamed } from './formats.ts';
 
-/** In lower case, and before any `.gz`. */
-export function extensionOf(name: string): string {
-  return /\.([a-z\d]+)$/.exec(name.toLowerCase().replace(/\.gz$/, ''))?.[1] ?? '';
-}
+/** An NPY may take a topology too, but is as often a layer of its own. */
+const COORDINATES_ONLY = ['dcd', 'xtc'];
 
 function stemOf(name: string): string {
   return name.toLowerCase().replace(/\.[a-z\d]+(\.gz)?$/, '');
@@ -17,10 +14,12 @@ function stemOf(name: string): string {
 export function pairFiles<File extends { name: string }>(
   files: readonly File[],
 ): { file: File; topology?: File }[] {
-  const isTopology = ({ name }: File): boolean => TOPOLOGIES.includes(extensionOf(name));
+  const isTopology = ({ name }: File): boolean =>
+    extensionOf(name) === 'xyz' || ['structure', 'topology'].includes(formatNamed(name)?.part ?? '');
   const layers = files.map((file, index) => {
     if (!COORDINATES_ONLY.includes(extensionOf(file.name))) return { file };
     const topology =
+      files.find((other) => extensionOf(other.name) === 'psf' && stemOf(other.name) === stemOf(file.name)) ??
       files.find((other) => isTopology(other) && stemOf(other.name) === stemOf(file.name)) ??
       files.slice(0, index).findLast(isTopology) ??
       files.find(isTopology);

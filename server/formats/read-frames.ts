@@ -1,10 +1,12 @@
 import type { Description } from '#shared/balls/description';
 import { CutOff, FormatError } from './format-error.ts';
 import { skipUnplaced } from './frames/skip-unplaced.ts';
+import type { Input } from './input/input.ts';
 import { openInput } from './input/open-input.ts';
-import { grouped } from './limits.ts';
+import { grouped, MAX_FRAMES } from './limits.ts';
 import type { ReadFrame, Reading, ReadOptions, Source } from './reader.ts';
 import { recognise } from './recognise.ts';
+import { withTopology } from './topology.ts';
 
 /**
  * Reads a file in one pass and yields each frame as soon as it is whole. Returns the final description, with
@@ -21,11 +23,11 @@ export async function* readFrames(
   let balls = 0;
   let skipped = 0;
   try {
-    const format = await recognise(input);
-    for await (const reading of format.read(input, options)) {
+    for await (const reading of await readingsOf(input, options)) {
       const frame = skipUnplaced(reading.frame);
       known = { ...reading.description, ...known, roles: { ...reading.description.roles, ...known?.roles } };
-      frames++;
+      if (++frames > MAX_FRAMES)
+        throw input.fail(`the file is over the limit of ${grouped(MAX_FRAMES)} frames`);
       balls += frame.x.length;
       skipped += frame.skipped ?? 0;
       yield { frame, description: { ...known, notices: [...input.notices] } };
@@ -51,4 +53,24 @@ export async function* readFrames(
       `Skipped ${grouped(skipped)} ${skipped === 1 ? 'row' : 'rows'} with empty or non-finite coordinates.`,
     );
   return { ...known, notices: [...input.notices] };
+}
+
+async function readingsOf(input: Input, options: ReadOptions): Promise<AsyncIterable<Reading>> {
+  const { name, part, read } = await recognise(input);
+  if (part === 'topology') {
+    throw new FormatError(
+      input.name,
+      undefined,
+      `${name} holds no coordinates; open it together with its DCD or XTC`,
+    );
+  }
+  if (!options.topology) return read(input, options);
+  if (part !== 'trajectory') {
+    throw new FormatError(
+      input.name,
+      undefined,
+      `a topology is for DCD, XTC and NPY, and this file is ${name}`,
+    );
+  }
+  return withTopology(read(input, options), input.name, options.topology);
 }

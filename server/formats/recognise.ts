@@ -1,51 +1,45 @@
-import { FormatError } from './format-error.ts';
+import { FORMATS, type Format, formatNamed, TABLE } from './formats.ts';
 import type { Input } from './input/input.ts';
-import { extensionOf } from './pair-files.ts';
-import type { Reader } from './reader.ts';
-import { readPdb } from './readers/pdb.ts';
-import { readPly } from './readers/ply.ts';
-import { readTable } from './readers/table.ts';
 
 const HEAD_BYTES = 2 ** 16;
 
-export interface Format {
-  name: string;
-  extensions: string[];
-  read: Reader;
-  /** A start that only this format has, which counts for more than the file's name. */
-  signature?: RegExp;
-  /** Whether the file's first whole lines look like this format. */
-  resembles?: (lines: readonly string[]) => boolean;
-}
-
-const TABLE: Format = { name: 'table', extensions: ['csv', 'tsv', 'pts'], read: readTable };
-
-const FORMATS: Format[] = [
-  { name: 'PLY', extensions: ['ply'], read: readPly, signature: /^\s*ply\s*[\r\n]/i },
-  {
-    name: 'PDB',
-    extensions: ['pdb', 'ent'],
-    read: readPdb,
-    resembles: (lines) =>
-      lines.some((line) =>
-        /^(ATOM {2}|HETATM).{24}[ \d-]{4}\.|^(HEADER {4}|CRYST1 |REMARK {3}\d)/.test(line),
-      ),
-  },
-  TABLE,
+/** Files that people will try, and that would otherwise pass for broken tables. */
+const UNREAD: [RegExp, string][] = [
+  [/^PK.{2}[^\n]*\0/s, 'this is a zip, as XLSX and NPZ are; unpack it, or save it as CSV or NPY'],
+  [/^(BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/, 'only gzip is unpacked; unpack this file first'],
+  [/^version https:\/\/git-lfs/, 'this is a Git LFS pointer; fetch the file with git lfs pull'],
+  [/^\s*<(!doctype|html|\?xml)/i, 'this is a web page or XML, not a file of balls'],
+  [/^@<TRIPOS>/m, 'MOL2 is not supported; convert it to SDF or PDB'],
+  [/ xlo xhi/, 'a LAMMPS data file is not supported; write a dump of it'],
+  [/^# vtk DataFile/, 'VTK is not supported; export it as CSV or PLY'],
+  [/\0/, `this is none of the formats that Ballroom reads: ${FORMATS.map(({ name }) => name).join(', ')}`],
 ];
 
-/** Finds the format, waiting for no more bytes than it takes to tell. */
+/** Finds the format by content and name, waiting for no more bytes than it takes to tell. */
 export async function recognise(input: Input): Promise<Format> {
-  const named = FORMATS.find(({ extensions }) => extensions.includes(extensionOf(input.name)));
-  for (let more = await input.fill(16); ; more = await input.fill(input.bytes.length + 1)) {
+  const named = formatNamed(input.name);
+  for (let more = await input.fill(16), tried = ''; ; more = await input.fill(input.bytes.length + 1)) {
     const head = input.bytes.toString('latin1', 0, HEAD_BYTES);
+    const last = !more || head.length === HEAD_BYTES;
+    if (!last && tried && !/[\r\n]/.test(head.slice(tried.length))) continue;
+    tried = head;
+    if (head === '') throw input.fail('the file is empty');
+    const signed = FORMATS.find(({ signature }) => signature?.test(head));
+    if (signed) return signed;
+    if (
+      named &&
+      !named.signature &&
+      named !== TABLE &&
+      !UNREAD.slice(0, 4).some(([start]) => start.test(head))
+    )
+      return named;
     const lines = head.split(/\r\n?|\n/).slice(0, more ? -1 : undefined);
-    const format =
-      FORMATS.find(({ signature }) => signature?.test(head)) ??
-      named ??
-      FORMATS.find(({ resembles }) => resembles?.(lines));
-    if (head.length === 0) throw new FormatError(input.name, undefined, 'the file is empty');
-    if (format) return format;
-    if (!more || head.length === HEAD_BYTES) return TABLE;
+    const likely = named ? undefined : FORMATS.find(({ resembles }) => resembles?.(lines));
+    if (likely) return likely;
+    if (!last) continue;
+    if (named?.signature) throw input.fail(`the file does not start as ${named.name} does`);
+    const cause = UNREAD.find(([start]) => start.test(head))?.[1];
+    if (cause) throw input.fail(cause);
+    return TABLE;
   }
 }

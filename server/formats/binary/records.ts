@@ -85,7 +85,7 @@ export async function readRecords(
 }
 
 /** Takes few enough records to stay in the cache while each field passes over them. */
-async function takeRecords(input: Input, stride: number, most: number): Promise<Buffer> {
+export async function takeRecords(input: Input, stride: number, most: number): Promise<Buffer> {
   await input.fill(stride);
   return input.advance(
     stride * Math.min(most, Math.floor(input.bytes.length / stride), Math.ceil(2 ** 17 / stride)),

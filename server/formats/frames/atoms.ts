@@ -38,8 +38,11 @@ const IONS = new Map(
 /** Symbols that no common naming of light atoms produces, unlike CA, CD, NE, HG or SG. */
 const PLAINLY_TWO_LETTERS = /^(CL|BR|FE|ZN|MG|MN|CU|LI|AL|SI|SE|AU|AG|PT|TI|ZR|MO|AR|KR|XE|RU|RH|IR)/;
 
+const AMINO_ACIDS =
+  /^[NC]?(ALA|ARG|AS[NPH]|CY[SXM]|GL[NUYH]|H[IS][SDEP]|ILE|LEU|LY[SN]|MET|PHE|PRO|SER|THR|TRP|TYR|VAL)$/;
+
 /** The element of an atom that has only a name. `CA` is calcium only in a residue of its own. */
-export function guessElement(atom: string, residue: string): string {
+export function guessElement(atom: string, residue: string, marked = false): string {
   const name = atom.replace(/^\d+/, '');
   const letters = /^[a-z]*/i.exec(name)?.[0] ?? '';
   const upper = letters.toUpperCase();
@@ -48,14 +51,19 @@ export function guessElement(atom: string, residue: string): string {
   if (ion && alone) return ion;
   const pair = letters.slice(0, 2);
   const twoLetters =
-    (alone && letters.length === 2) || /^[A-Z][a-z]$/.test(pair) || PLAINLY_TWO_LETTERS.test(upper);
+    ((alone || (marked && !AMINO_ACIDS.test(residue))) && letters.length === 2 && !/^H.\d/.test(name)) ||
+    /^[A-Z][a-z]$/.test(pair) ||
+    PLAINLY_TWO_LETTERS.test(upper);
   if (twoLetters && findElement(pair)) return usualSymbol(pair);
   if (/^[HCNOSPFBKIDUVWY]/.test(upper) && !upper.startsWith('DU')) return upper[0];
   return findElement(letters) ? usualSymbol(letters) : '';
 }
 
-/** Fills in the elements that a file leaves out, and puts the others in their usual case. */
-export function completeElements(columns: Map<string, Column>): void {
+/**
+ * Fills in the elements that a file leaves out, and puts the others in their usual case.
+ * `twoLetterRows` are those whose names the file marks as starting with a two-letter symbol.
+ */
+export function completeElements(columns: Map<string, Column>, twoLetterRows?: ReadonlySet<number>): void {
   const [given, atoms, residues] = ['element', 'atom', 'residue'].map(
     (name) => columns.get(name) as TextColumn | undefined,
   );
@@ -68,10 +76,11 @@ export function completeElements(columns: Map<string, Column>): void {
   const guesses = new Map<number, string>();
   atoms.values.forEach((atom, row) => {
     const residue = residues?.values[row] ?? 0;
-    const key = residue * atoms.labels.length + atom;
+    const marked = twoLetterRows?.has(row) ?? false;
+    const key = (residue * atoms.labels.length + atom) * 2 + Number(marked);
     let symbol = elements?.labels[elements.values[row]] || guesses.get(key);
     if (symbol === undefined) {
-      symbol = guessElement(atoms.labels[atom], residues?.labels[residue] ?? '');
+      symbol = guessElement(atoms.labels[atom], residues?.labels[residue] ?? '', marked);
       guesses.set(key, symbol);
     }
     builder.addText(symbol);

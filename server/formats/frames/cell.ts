@@ -1,4 +1,4 @@
-import type { Cell } from '#shared/balls/frame';
+import type { Cell, Positions } from '#shared/balls/frame';
 
 /** A periodic cell from its three vectors, one after another. Programs write zeros when there is none. */
 export function cellOfVectors(numbers: readonly number[]): Cell | undefined {
@@ -26,4 +26,16 @@ export function cellOfLengths([a, b, c, ...angles]: readonly number[]): Cell | u
   const alongY = (cosAlpha - cosBeta * cosGamma) / sinGamma;
   const alongZ = Math.sqrt(1 - cosBeta ** 2 - alongY ** 2);
   return cellOfVectors([a, 0, 0, b * cosGamma, b * sinGamma, 0, c * cosBeta, c * alongY, c * alongZ]);
+}
+
+/** Turns fractions of the cell's vectors into coordinates, in place. */
+export function placeInCell({ x, y, z }: Positions, { origin, vectors: [a, b, c] }: Cell): void {
+  for (let row = 0; row < x.length; row++) {
+    const alongA = x[row];
+    const alongB = y[row];
+    const alongC = z[row];
+    x[row] = origin[0] + alongA * a[0] + alongB * b[0] + alongC * c[0];
+    y[row] = origin[1] + alongA * a[1] + alongB * b[1] + alongC * c[1];
+    z[row] = origin[2] + alongA * a[2] + alongB * b[2] + alongC * c[2];
+  }
 }

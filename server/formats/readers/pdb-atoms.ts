@@ -55,6 +55,10 @@ export class PdbAtoms {
   readonly #pushed: FixedField[];
   /** The same fields in a line whose serial has grown to the left. */
   readonly #grown: FixedField[];
+  /** The rows without an element whose short names start in column 13, as two-letter elements do. */
+  readonly #startingEarly: number[] = [];
+  /** Whether any name starts in column 14. If none does, the writer did not follow that rule. */
+  #aligned = false;
 
   constructor(lines: Lines) {
     const text = (name: string, from: number, to: number): FixedField => ({
@@ -96,6 +100,9 @@ export class PdbAtoms {
     }
     checkSize(lines, ++this.count);
     const pushed = bytes[start + 11] > SPACE && bytes[start + 35] === POINT && bytes[start + 43] === POINT;
+    if (bytes[start + 12] === SPACE) this.#aligned = true;
+    else if (bytes[start + 15] === SPACE && (lines.end - start < 78 || bytes[start + 77] < 65))
+      this.#startingEarly.push(this.count - 1);
     const grown = bytes[start + 5] > SPACE && bytes[start + 5] < 65;
     addFixed(lines, pushed ? this.#pushed : grown ? this.#grown : this.#layout);
   }
@@ -109,7 +116,7 @@ export class PdbAtoms {
     rewrite('element', (label) => (findElement(label) ? label : ''));
     rewrite('charge', (label) => (/[-+]/.test(label) ? label : ''));
     rewrite('record', (label) => (label === 'ATOM' ? label : 'HETATM'));
-    completeElements(columns);
+    completeElements(columns, new Set(this.#aligned ? this.#startingEarly : []));
     if ((columns.get('serial') as NumberColumn).values.some(Number.isNaN)) columns.delete('serial');
     return columns;
   }

@@ -12,6 +12,12 @@ import { PdbAtoms, parseHybrid } from './pdb-atoms.ts';
 /** CONECT records follow the last model and hold for all, so models wait for them, up to this many atoms. */
 const WAITING_ATOMS = 200_000;
 
+export function resemblesPdb(lines: readonly string[]): boolean {
+  return lines.some((line) =>
+    /^(ATOM {2}|HETATM).{24}[ \d-]{4}\.|^(HEADER {4}|CRYST1 |REMARK {3}\d)/.test(line),
+  );
+}
+
 /** The wwPDB format, version 3.3, and what simulation programs make of it. */
 export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGenerator<Reading> {
   const lines = new Lines(input);

@@ -1,12 +1,12 @@
 import { FormatError, list, type Place } from '../format-error.ts';
 import { type Axes, distinctNames } from '../frames/assemble.ts';
 import { chosenAxes, guessNotice, namedAxes, plainName } from '../frames/axes.ts';
+import { nameBareColumns } from '../frames/bare-columns.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
 import { COMMA, SPACE } from '../text/characters.ts';
 import { meansMissing } from '../text/decimal.ts';
 import { isNumeral, type Notation, parseWritten } from '../text/notation.ts';
-import { nameBareColumns } from './bare-columns.ts';
 import { findNotation, isData, type SampleRow, sampleTable } from './sample.ts';
 
 export interface Layout {

@@ -103,8 +103,7 @@ export class TableRows {
       }
       fields.count = 0;
     }
-    starts.fill(0, fields.count, names.length);
-    ends.fill(0, fields.count, names.length);
+    fields.padTo(names.length);
     return true;
   }
 

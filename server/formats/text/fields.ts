@@ -61,6 +61,13 @@ export class Fields {
     return true;
   }
 
+  /** Adds empty fields up to `count`. */
+  padTo(count: number): void {
+    this.starts.fill(0, this.count, count);
+    this.ends.fill(0, this.count, count);
+    this.count = count;
+  }
+
   text(field: number): string {
     return field < this.count ? decodeText(this.bytes, this.starts[field], this.ends[field]) : '';
   }

@@ -46,6 +46,12 @@ export class Lines implements Place {
     return false;
   }
 
+  /** Makes the current line the next one again. */
+  back(): void {
+    this.end = this.start - 1;
+    this.number--;
+  }
+
   /** The next line's text. `part` names it if the file ends first. */
   async expect(part: string): Promise<string> {
     if (!(await this.read())) throw this.cutOff(`the file ends before ${part}`);

@@ -1,4 +1,4 @@
-import { XYZ } from '../frames/assemble.ts';
+import { XYZ } from './assemble.ts';
 
 type Values = readonly number[];
 

@@ -1,0 +1,90 @@
+import type { Reader } from './reader.ts';
+import { readDcd } from './readers/dcd.ts';
+import { readGro, resemblesGro } from './readers/gro.ts';
+import { readLammps } from './readers/lammps.ts';
+import { readLas } from './readers/las.ts';
+import { readMmcif } from './readers/mmcif.ts';
+import { readNpy } from './readers/npy.ts';
+import { readPcd, resemblesPcd } from './readers/pcd.ts';
+import { readPdb, resemblesPdb } from './readers/pdb.ts';
+import { readPly } from './readers/ply.ts';
+import { readPsf } from './readers/psf.ts';
+import { readSdf, resemblesSdf } from './readers/sdf.ts';
+import { readTable } from './readers/table.ts';
+import { readXtc } from './readers/xtc.ts';
+import { readXyz, resemblesXyz } from './readers/xyz.ts';
+
+export interface Format {
+  name: string;
+  extensions: string[];
+  read: Reader;
+  /** How every file of the format starts, as Latin-1. It counts for more than the file's name. */
+  signature?: RegExp;
+  /** Whether a file's first whole lines look like this format, for a name that does not say. */
+  resembles?: (lines: readonly string[]) => boolean;
+  /** A trajectory may take a topology, and a structure may serve as one. A bare topology has no coordinates. */
+  part?: 'trajectory' | 'structure' | 'topology';
+}
+
+export const TABLE: Format = { name: 'CSV', extensions: ['csv', 'tsv', 'pts'], read: readTable };
+
+export const FORMATS: readonly Format[] = [
+  TABLE,
+  // Point text is also named .xyz, so that name settles nothing.
+  { name: 'XYZ', extensions: ['extxyz', 'exyz'], read: readXyz, resembles: resemblesXyz, part: 'structure' },
+  { name: 'PDB', extensions: ['pdb', 'ent'], read: readPdb, resembles: resemblesPdb, part: 'structure' },
+  {
+    name: 'mmCIF',
+    extensions: ['cif', 'mmcif'],
+    read: readMmcif,
+    resembles: (lines) =>
+      /^\s*data_[^,;\t]*$/i.test(lines.find((line) => /^\s*[^#\s]/.test(line)) ?? '') &&
+      lines.some((line) => /^(_|loop_)/.test(line)),
+    part: 'structure',
+  },
+  {
+    name: 'SDF',
+    extensions: ['sdf', 'sd', 'mol'],
+    read: readSdf,
+    resembles: resemblesSdf,
+    part: 'structure',
+  },
+  { name: 'GRO', extensions: ['gro'], read: readGro, resembles: resemblesGro, part: 'structure' },
+  {
+    name: 'PSF',
+    extensions: ['psf'],
+    read: readPsf,
+    signature: /^\s*PSF( +[A-Z]+)* *[\r\n]/,
+    part: 'topology',
+  },
+  {
+    name: 'LAMMPS dump',
+    extensions: ['lammpstrj', 'lammpsdump'],
+    read: readLammps,
+    signature: /^\s*ITEM:/,
+    part: 'structure',
+  },
+  {
+    name: 'DCD',
+    extensions: ['dcd'],
+    read: readDcd,
+    signature: /^(T\0{3}|\0{3}T|T\0{7}|\0{7}T)CORD/,
+    part: 'trajectory',
+  },
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: the magic numbers are 1995 and 2023
+  { name: 'XTC', extensions: ['xtc'], read: readXtc, signature: /^\0\0\x07[\xcb\xe7]/, part: 'trajectory' },
+  { name: 'PLY', extensions: ['ply'], read: readPly, signature: /^\s*ply\s*[\r\n]/i },
+  { name: 'PCD', extensions: ['pcd'], read: readPcd, resembles: resemblesPcd },
+  { name: 'LAS', extensions: ['las', 'laz'], read: readLas, signature: /^LASF/ },
+  { name: 'NPY', extensions: ['npy'], read: readNpy, signature: /^\x93NUMPY/, part: 'trajectory' },
+];
+
+/** In lower case, and before any `.gz`. */
+export function extensionOf(name: string): string {
+  return /\.([a-z\d]+)$/.exec(name.toLowerCase().replace(/\.gz$/, ''))?.[1] ?? '';
+}
+
+export function formatNamed(name: string): Format | undefined {
+  const extension = extensionOf(name);
+  return FORMATS.find(({ extensions }) => extensions.includes(extension));
+}

@@ -1,0 +1,69 @@
+import type { Column, NumberArray } from '#shared/balls/frame';
+import { readRecords } from '../binary/records.ts';
+import { numbersOf, XYZ } from '../frames/assemble.ts';
+import { readingOf } from '../frames/fields-reading.ts';
+import type { Input } from '../input/input.ts';
+import type { Reading } from '../reader.ts';
+import { readLasHeader } from './las-header.ts';
+import { readLazPoints } from './laz.ts';
+
+/** A column that shares its byte with others: the byte's field, the lowest bit and the number of bits. */
+type BitField = [name: string, field: string, lowest: number, bits: number];
+
+const OLD_BITS: BitField[] = [
+  ['return number', 'returns', 0, 3],
+  ['number of returns', 'returns', 3, 3],
+  ['synthetic', 'classification', 5, 1],
+  ['key point', 'classification', 6, 1],
+  ['withheld', 'classification', 7, 1],
+  ['classification', 'classification', 0, 5],
+];
+const NEW_BITS: BitField[] = [
+  ['return number', 'returns', 0, 4],
+  ['number of returns', 'returns', 4, 4],
+  ['synthetic', 'flags', 0, 1],
+  ['key point', 'flags', 1, 1],
+  ['withheld', 'flags', 2, 1],
+  ['overlap', 'flags', 3, 1],
+  ['scanner channel', 'flags', 4, 2],
+];
+
+/** LAS and LAZ, in the file's own units. */
+export async function* readLas(input: Input): AsyncGenerator<Reading> {
+  const header = await readLasHeader(input);
+  const { count, fields, stride, format, compressed } = header;
+  const columns = await (compressed && count > 0
+    ? readLazPoints(input, header)
+    : readRecords(input, count, fields, stride));
+  const valuesOf = (name: string): NumberArray => numbersOf(columns.get(name) as Column);
+  for (const { name, scale, shift } of fields) {
+    if (scale === undefined && shift === undefined) continue;
+    columns.set(name, { kind: 'number', values: scaled(valuesOf(name), scale ?? 1, shift ?? 0) });
+  }
+  for (const [name, field, lowest, bits] of format < 6 ? OLD_BITS : NEW_BITS) {
+    const values = bitsOf(valuesOf(field) as Uint8Array, lowest, bits);
+    if (bits > 2 || values.includes(1) || values.includes(2) || values.includes(3))
+      columns.set(name, { kind: 'number', values });
+  }
+  columns.delete('returns');
+  if (format >= 6) columns.delete('flags');
+  yield readingOf(columns, XYZ, 'scan');
+}
+
+function bitsOf(bytes: Uint8Array, lowest: number, bits: number): Uint8Array {
+  const values = new Uint8Array(bytes.length);
+  for (let row = 0; row < bytes.length; row++) values[row] = (bytes[row] >> lowest) & ((1 << bits) - 1);
+  return values;
+}
+
+/** Decimal scales are applied in whole numbers, so that 0.01 gives 12.34 and not 12.340000000000002. */
+function scaled(stored: NumberArray, scale: number, shift: number): Float64Array {
+  const isWhole = (value: number, power: number): boolean => Math.round(value * power) / power === value;
+  const power = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].find(
+    (power) => isWhole(scale, power) && isWhole(shift, power),
+  );
+  const [times, plus] = power ? [Math.round(scale * power), Math.round(shift * power)] : [scale, shift];
+  const values = new Float64Array(stored);
+  for (let row = 0; row < values.length; row++) values[row] = (values[row] * times + plus) / (power ?? 1);
+  return values;
+}

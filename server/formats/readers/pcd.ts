@@ -1,0 +1,135 @@
+import type { Column } from '#shared/balls/frame';
+import { expandLzf } from '../binary/lzf.ts';
+import { FieldReader, isScalar, type RecordField, readRecords, sizeOf } from '../binary/records.ts';
+import { type Builder, FloatBuilder } from '../columns/builder.ts';
+import { ValueBuilder } from '../columns/value-builder.ts';
+import { quote } from '../format-error.ts';
+import { distinctNames, numbersOf } from '../frames/assemble.ts';
+import { fieldAxes, readingOf } from '../frames/fields-reading.ts';
+import type { Input } from '../input/input.ts';
+import { checkSize } from '../limits.ts';
+import type { Reading, ReadOptions } from '../reader.ts';
+import { HeaderLines } from '../text/header-lines.ts';
+import { Lines } from '../text/lines.ts';
+import { readRows } from '../text/rows.ts';
+
+/** One value of a point. A field of several values is a group. */
+interface PcdField extends RecordField {
+  groupOffset: number;
+  groupBytes: number;
+}
+
+interface PcdHeader {
+  count: number;
+  /** Without the padding, which is named `_`. */
+  fields: PcdField[];
+  stride: number;
+  encoding: string;
+}
+
+export function resemblesPcd(lines: readonly string[]): boolean {
+  return lines.some((line, index) => /^(FIELDS|COLUMNS) /.test(line) && /^SIZE /.test(lines[index + 1]));
+}
+
+/** The Point Cloud Library's format, as text, binary or compressed. */
+export async function* readPcd(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+  const header = new HeaderLines(input);
+  const layout = await readHeader(header);
+  const { count, fields, stride, encoding } = layout;
+  const axes = fieldAxes(
+    input,
+    header,
+    fields.map(({ name }) => name),
+    options,
+  );
+  let columns: Map<string, Column>;
+  if (encoding === 'ascii') {
+    const lines = new Lines(input, header.number);
+    const builderOf = (name: string): Builder =>
+      axes.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder();
+    columns = await readRows(
+      lines,
+      count,
+      fields.map(({ name }) => ({ name, builder: builderOf(name) })),
+    );
+  } else if (encoding === 'binary') columns = await readRecords(input, count, fields, stride);
+  else if (encoding === 'binary_compressed') columns = await readCompressed(input, layout);
+  else throw header.fail(`the data is ${quote(encoding)}, not ascii, binary or binary_compressed`);
+  const packed = fields.find(
+    ({ name, type }) => /^rgba?$/i.test(name) && sizeOf(type) === 4 && !axes.includes(name),
+  );
+  if (packed) unpackColours(columns, packed);
+  yield readingOf(columns, axes, 'scan');
+}
+
+async function readHeader(header: HeaderLines): Promise<PcdHeader> {
+  const entries = new Map<string, string[]>();
+  while (!entries.has('DATA')) {
+    const [key = '', ...values] = await header.read();
+    entries.set(key.toUpperCase(), values);
+  }
+  const number = (key: string): number =>
+    Number(entries.get(key)?.[0] ?? (key === 'HEIGHT' ? 1 : Number.NaN));
+  const count = entries.has('POINTS') ? number('POINTS') : number('WIDTH') * number('HEIGHT');
+  const fields: PcdField[] = [];
+  let stride = 0;
+  for (const [index, name] of (entries.get('FIELDS') ?? entries.get('COLUMNS') ?? []).entries()) {
+    const entry = (key: string, otherwise: string): string => entries.get(key)?.[index] ?? otherwise;
+    const type = (entry('TYPE', 'F') + entry('SIZE', '4')).toLowerCase();
+    const values = Number(entry('COUNT', '1'));
+    if (!isScalar(type) || !Number.isInteger(values) || values < 0)
+      throw header.fail(`the field ${quote(name)} has no valid type, size and count`);
+    checkSize(header, count, fields.length + values);
+    const group = { type, groupOffset: stride, groupBytes: values * sizeOf(type) };
+    for (let part = 0; part < values && name !== '_'; part++) {
+      fields.push({
+        ...group,
+        name: values > 1 ? `${name} ${part}` : name,
+        offset: stride + part * sizeOf(type),
+      });
+    }
+    stride += group.groupBytes;
+  }
+  const names = distinctNames(fields.map(({ name }) => name));
+  return {
+    count,
+    fields: fields.map((field, index) => ({ ...field, name: names[index] })),
+    stride,
+    encoding: entries.get('DATA')?.[0]?.toLowerCase() ?? '',
+  };
+}
+
+/** Compressed data goes field by field, not point by point. */
+async function readCompressed(
+  input: Input,
+  { count, fields, stride }: PcdHeader,
+): Promise<Map<string, Column>> {
+  const sizes = await input.take(8, 'the compressed data');
+  const length = sizes.readUInt32LE(4);
+  if (length !== count * stride || sizes.readUInt32LE() > length * 2 + 64) {
+    throw input.fail(
+      `the compressed data is said to hold ${length} bytes, but the points need ${count * stride}`,
+    );
+  }
+  const plain = expandLzf(await input.take(sizes.readUInt32LE(), 'the compressed data'), length);
+  if (!plain) throw input.fail('the compressed data that ends here is damaged');
+  return new Map(
+    fields.map((field) => {
+      const reader = new FieldReader({ ...field, offset: field.offset - field.groupOffset }, count);
+      reader.copy(plain.subarray(field.groupOffset * count), field.groupBytes, 0, count);
+      return [field.name, reader.finish()];
+    }),
+  );
+}
+
+/** The colour is a pattern of bits, even where it is printed as a decimal fraction. */
+function unpackColours(columns: Map<string, Column>, { name, type }: RecordField): void {
+  const values = numbersOf(columns.get(name) as Column);
+  const bits = new Uint32Array((type === 'f4' ? new Float32Array(values) : new Uint32Array(values)).buffer);
+  columns.delete(name);
+  for (const [index, channel] of ['red', 'green', 'blue'].entries()) {
+    const levels = new Uint8Array(bits.length);
+    for (let row = 0; row < bits.length; row++) levels[row] = bits[row] >>> (16 - 8 * index);
+    columns.set(channel, { kind: 'number', values: levels });
+  }
+}

@@ -1,0 +1,44 @@
+import { TextBuilder } from '../columns/text-builder.ts';
+import { ValueBuilder } from '../columns/value-builder.ts';
+import { distinctBonds } from '../frames/assemble.ts';
+import { completeElements, moleculeReading } from '../frames/atoms.ts';
+import type { Input } from '../input/input.ts';
+import type { Reading } from '../reader.ts';
+import { words } from '../text/characters.ts';
+import { Lines } from '../text/lines.ts';
+import { readRows } from '../text/rows.ts';
+
+/** A CHARMM or NAMD topology. It has no coordinates, so every atom is at the origin. */
+export async function* readPsf(input: Input): AsyncGenerator<Reading> {
+  const lines = new Lines(input);
+  const count = await findSection(lines, 'NATOM');
+  if (count === undefined) throw lines.fail('the file has no !NATOM section');
+  const layout = ['serial', 'segment', 'residue number', 'residue', 'atom', 'type', 'charge', 'mass'].map(
+    (name) => ({
+      name,
+      builder: ['segment', 'residue', 'atom', 'type'].includes(name) ? new TextBuilder() : new ValueBuilder(),
+    }),
+  );
+  const columns = await readRows(lines, count, layout);
+  completeElements(columns);
+  const bonds = (await findSection(lines, 'NBOND')) ?? 0;
+  const pairs: (number | undefined)[] = [];
+  while (pairs.length < bonds * 2) {
+    for (const word of words(await lines.expect('the last bond'))) {
+      pairs.push(/^[1-9]\d*$/.test(word) && Number(word) <= count ? Number(word) - 1 : undefined);
+    }
+  }
+  const origin = new Float32Array(count);
+  const reading = moleculeReading({ x: origin, y: origin, z: origin, columns, bonds: distinctBonds(pairs) });
+  reading.description.roles.chain = 'segment';
+  yield reading;
+}
+
+/** Moves to a section's heading and gives its count. */
+async function findSection(lines: Lines, name: string): Promise<number | undefined> {
+  while (await lines.readFilled()) {
+    const [count, heading] = words(lines.text());
+    if (heading?.startsWith(`!${name}`)) return Number(count);
+  }
+  return undefined;
+}

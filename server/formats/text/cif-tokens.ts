@@ -1,0 +1,81 @@
+import { APOSTROPHE, HASH, QUOTE, SEMICOLON, SPACE } from './characters.ts';
+import { Fields } from './fields.ts';
+import type { Lines } from './lines.ts';
+
+const UNDERSCORE = 95;
+
+export interface Token {
+  /** A keyword is `loop_`, `data_…` or the like. */
+  kind: 'tag' | 'keyword' | 'value';
+  /** In lower case, unless it is a value. */
+  text: string;
+}
+
+/** Splits the lines of a CIF 1.1 file into tokens. */
+export class CifTokens {
+  readonly fields = new Fields();
+  /** The next of `fields` to be read. */
+  at = 0;
+  readonly #lines: Lines;
+
+  constructor(lines: Lines) {
+    this.#lines = lines;
+  }
+
+  /** The next token, which stays the next until `at` moves on. */
+  async peek(): Promise<Token | undefined> {
+    const lines = this.#lines;
+    while (this.at >= this.fields.count) {
+      if (!lines.next() && !(await lines.read())) return undefined;
+      if (lines.bytes[lines.start] === SEMICOLON) await this.#skipText();
+      else this.split();
+    }
+    const text = this.fields.text(this.at);
+    const kind = this.kindAt(this.at);
+    return { kind, text: kind === 'value' ? text : text.toLowerCase() };
+  }
+
+  kindAt(field: number): Token['kind'] {
+    const { bytes, starts, ends } = this.fields;
+    const start = starts[field];
+    if (start === ends[field] || (start > 0 && bytes[start - 1] > SPACE)) return 'value';
+    if (bytes[start] === UNDERSCORE) return 'tag';
+    return bytes[start + 4] === UNDERSCORE && /^(loop|data|save|stop)_/i.test(this.fields.text(field))
+      ? 'keyword'
+      : 'value';
+  }
+
+  /** Splits the current line. A quote closes only before a space, so `"O5'"` and `'it's'` are one value each. */
+  split(): void {
+    const { bytes, start, end } = this.#lines;
+    const { starts, ends } = this.fields;
+    let count = 0;
+    for (let index = start; index < end; index++) {
+      const first = bytes[index];
+      if (first <= SPACE) continue;
+      if (first === HASH) break;
+      if (first === QUOTE || first === APOSTROPHE) {
+        starts[count] = ++index;
+        while (index < end && (bytes[index] !== first || bytes[index + 1] > SPACE)) index++;
+      } else {
+        starts[count] = index;
+        while (bytes[++index] > SPACE);
+      }
+      ends[count++] = index;
+    }
+    if (count >= starts.length) throw this.#lines.fail(`the line has over ${starts.length - 1} values`);
+    this.fields.bytes = bytes;
+    this.fields.count = count;
+    this.at = 0;
+  }
+
+  /** Text between lines that start with semicolons is prose, and counts as one empty value. */
+  async #skipText(): Promise<void> {
+    const lines = this.#lines;
+    do {
+      if (!lines.next() && !(await lines.read())) throw lines.cutOff('the file ends inside a text field');
+    } while (lines.bytes[lines.start] !== SEMICOLON);
+    this.split();
+    this.fields.ends[0] = this.fields.starts[0];
+  }
+}

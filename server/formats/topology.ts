@@ -1,0 +1,62 @@
+import { countUp, pickRows } from '#shared/balls/columns';
+import type { Frame } from '#shared/balls/frame';
+import { FormatError } from './format-error.ts';
+import { openInput } from './input/open-input.ts';
+import { grouped } from './limits.ts';
+import type { Reading, Source } from './reader.ts';
+import { recognise } from './recognise.ts';
+
+/** What the first frame of a structure says of its atoms, but for what held only at that moment. */
+async function readTopology(source: Source): Promise<Reading> {
+  const input = await openInput(source);
+  try {
+    const format = await recognise(input);
+    for await (const { frame, description } of format.read(input, {})) {
+      const { velocityX, velocityY, velocityZ, ...roles } = description.roles;
+      for (const name of [velocityX, velocityY, velocityZ]) frame.columns.delete(name ?? '');
+      // A dump lists its atoms in any order, and LAMMPS writes trajectories in the order of their ids.
+      return {
+        frame: format.name === 'LAMMPS dump' ? inOrderOfIds(frame) : frame,
+        description: { ...description, roles },
+      };
+    }
+    throw new FormatError(source.name, undefined, 'the file holds no atoms');
+  } finally {
+    await input.close();
+  }
+}
+
+function inOrderOfIds(frame: Frame): Frame {
+  const ids = frame.columns.get('id');
+  if (ids?.kind !== 'number') return frame;
+  const rows = countUp(frame.x.length).sort((a, b) => ids.values[a] - ids.values[b]);
+  return {
+    ...frame,
+    columns: new Map([...frame.columns].map(([name, column]) => [name, pickRows(column, rows)])),
+  };
+}
+
+/** Gives each frame of a trajectory the names and bonds of a topology. All frames share those columns. */
+export async function* withTopology(
+  readings: AsyncIterable<Reading>,
+  name: string,
+  source: Source,
+): AsyncGenerator<Reading> {
+  const topology = await readTopology(source);
+  const { x, columns, bonds } = topology.frame;
+  for await (const { frame, description } of readings) {
+    if (frame.x.length !== x.length) {
+      const cause = `it has ${grouped(frame.x.length)} atoms, but its topology ${source.name} has ${grouped(x.length)}`;
+      throw new FormatError(name, undefined, cause);
+    }
+    yield {
+      frame: { ...frame, columns: new Map([...columns, ...frame.columns]), bonds },
+      description: {
+        ...topology.description,
+        axes: description.axes,
+        axisChoices: undefined,
+        roles: { ...topology.description.roles, ...description.roles },
+      },
+    };
+  }
+}
