@@ -1,9 +1,10 @@
 import type { Shot } from './change.ts';
-import { createPacer, type Pacer, type ShownPicture } from './pacer.ts';
+import { createPacer, type Pacer } from './pacer.ts';
 import type { Painter } from './painter.ts';
 import { planPick } from './pick-job.ts';
 import { measurePixelRatio, watchPixelRatio } from './pixel-ratio.ts';
-import type { Renderer } from './renderer.ts';
+import type { Renderer, ShownPicture } from './renderer.ts';
+import { openContext } from './webgl-context.ts';
 
 export interface RendererOptions {
   /** By default, WebGL where there is a GPU. WebGL is never used where it is missing. */
@@ -30,7 +31,13 @@ function createCanvas(): HTMLCanvasElement {
   return canvas;
 }
 
-async function openPainter(_prefer: RendererOptions['prefer']): Promise<Omit<Surface, 'pacer'>> {
+async function openPainter(prefer: RendererOptions['prefer']): Promise<Omit<Surface, 'pacer'>> {
+  const glCanvas = createCanvas();
+  const gl = prefer === 'cpu' ? null : openContext(glCanvas, prefer === 'webgl');
+  if (gl) {
+    const { createWebglPainter } = await import('./webgl/webgl-painter.ts');
+    return { kind: 'webgl', canvas: glCanvas, painter: createWebglPainter(gl) };
+  }
   const canvas = createCanvas();
   const { createCpuPainter } = await import('./cpu/cpu-painter.ts');
   return { kind: 'cpu', canvas, painter: createCpuPainter(canvas) };
@@ -46,10 +53,8 @@ export async function createRenderer(
   let losses: number[] = [];
   let shot: Shot | undefined;
   let pixelRatio = measurePixelRatio(container);
-  let isAtRest = true;
 
   function announce(picture: ShownPicture): void {
-    isAtRest = picture.final;
     for (const listener of listeners) listener(picture);
   }
 
@@ -97,10 +102,13 @@ export async function createRenderer(
     get kind() {
       return surface.kind;
     },
+    get resting() {
+      return surface.pacer.resting;
+    },
     show(scene, camera, viewport) {
       if (viewport.width <= 0 || viewport.height <= 0) return;
       // Measuring forces a layout, which a moving picture has no time for.
-      if (isAtRest) pixelRatio = measurePixelRatio(container);
+      if (surface.pacer.resting) pixelRatio = measurePixelRatio(container);
       shot = { scene, camera, viewport, pixelRatio };
       surface.pacer.show(shot);
     },

@@ -1,20 +1,15 @@
-import type { ViewCamera } from '#shared/projection/camera';
 import { classifyChange, type Shot } from './change.ts';
 import { countBalls, detailSteps, thinScene } from './detail.ts';
 import { createGovernor } from './governor.ts';
 import type { Painter } from './painter.ts';
-
-export interface ShownPicture {
-  camera: ViewCamera;
-  drawn: number;
-  final: boolean;
-}
+import type { ShownPicture } from './renderer.ts';
 
 /** Decides when a painter draws, and in how much detail. */
 export interface Pacer {
   show(shot: Shot): void;
   /** The highest level of batches on screen. */
   readonly level: number;
+  readonly resting: boolean;
   stop(): void;
 }
 
@@ -34,6 +29,7 @@ export function createPacer(
   let stage: Stage = 'done';
   let level = Number.POSITIVE_INFINITY;
   let isPainting = false;
+  let resting = false;
   let refinement: { stage: Stage; controller: AbortController } | undefined;
   let restUntil = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -55,7 +51,8 @@ export function createPacer(
       slicing: refinement && { signal: refinement.controller.signal, ballsPerSlice: governor.allowance },
       onShown() {
         level = detail.level;
-        onPicture({ camera: shot.camera, drawn: countBalls(scene.layers), final: painted === 'smooth' });
+        resting = painted === 'smooth';
+        onPicture({ camera: shot.camera, drawn: countBalls(scene.layers), final: resting });
       },
     });
     const end = performance.now();
@@ -90,6 +87,7 @@ export function createPacer(
       const change = newest ? classifyChange(newest, shot) : 'motion';
       if (change === 'none') return;
       newest = shot;
+      resting = false;
       if (change === 'motion' || refinement?.stage === 'smooth') refinement?.controller.abort();
       if (change === 'motion' || stage === 'smooth' || stage === 'done') {
         restUntil = performance.now() + REST_MILLISECONDS;
@@ -100,8 +98,12 @@ export function createPacer(
     get level() {
       return level;
     },
+    get resting() {
+      return resting;
+    },
     stop() {
       newest = undefined;
+      resting = false;
       refinement?.controller.abort();
       clearTimeout(timer);
     },

@@ -1,0 +1,144 @@
+import { pixelsPerUnit, type View } from '#shared/projection/view';
+import { type BatchBounds, BOX_LENGTH, GROUP_SIZE, prepareBatch } from '#shared/raster/clusters';
+import type { Run } from '#shared/raster/runs';
+import { grow, type Sizes } from '#shared/raster/sizing';
+import { EyeBox, projectBox, Rectangle } from '#shared/raster/visibility';
+
+/** The cheapest way to draw all of some balls: flat, as ray-cast points, or as ray-cast quads. */
+export type Primitive = 'discs' | 'points' | 'quads';
+
+/** Neighbouring balls of a run that may be in view. */
+export interface Span {
+  runNumber: number;
+  /** Of the first ball in the run. */
+  place: number;
+  count: number;
+  primitive: Primitive;
+  front: number;
+  /** About how many pixels its ray-cast balls fill, counting those that are hidden. */
+  area: number;
+}
+
+/** Some GPUs draw no point wider than 64 pixels. */
+const WIDEST_POINT = 62;
+
+/** Keeps the number of draw calls low in a large scene. */
+const MOST_SPANS = 1500;
+
+/** A wave is drawn for about this many layers of balls over the whole picture. */
+const OVERDRAW_PER_WAVE = 4;
+const MOST_WAVES = 10;
+
+/** For balls up to `radius` that reach no nearer than `front`. */
+export function choosePrimitive(radius: number, front: number, view: View, sizes: Sizes): Primitive {
+  if (!(front > view.nearest))
+    return radius * pixelsPerUnit(view, view.nearest) < sizes.flatRadius ? 'points' : 'quads';
+  const pixels = radius * pixelsPerUnit(view, front);
+  if (pixels < sizes.flatRadius) return 'discs';
+  return 2 * pixels * stretchAtEdge(view) < WIDEST_POINT ? 'points' : 'quads';
+}
+
+/** Off the axis, perspective widens a ball. */
+function stretchAtEdge(view: View): number {
+  if (view.orthographic) return 1;
+  const offAxis = Math.max(view.centreX, view.width - view.centreX, view.centreY, view.height - view.centreY);
+  const slope = (offAxis + WIDEST_POINT) / pixelsPerUnit(view, 1);
+  return Math.sqrt(1 + slope * slope);
+}
+
+const box = new EyeBox();
+const edges = new Rectangle();
+
+/** Puts a group's bounds, with its radii, into `box`, and returns its largest radius. */
+function placeGroup(
+  { matrix, layer, growth }: Run,
+  { boxes, radii }: BatchBounds,
+  group: number,
+  view: View,
+  sizes: Sizes,
+): number {
+  const sides = boxes.groups;
+  const at = group * BOX_LENGTH;
+  const centre = (row: number): number =>
+    matrix[row] * sides[at] +
+    matrix[4 + row] * sides[at + 1] +
+    matrix[8 + row] * sides[at + 2] +
+    matrix[12 + row];
+  const half = (row: number): number =>
+    Math.abs(matrix[row]) * sides[at + 3] +
+    Math.abs(matrix[4 + row]) * sides[at + 4] +
+    Math.abs(matrix[8 + row]) * sides[at + 5];
+  const largest = (typeof radii === 'number' ? radii : radii.groups[group]) * layer.radiusScale;
+  const radius = grow(largest, growth, sizes.grownRadius / pixelsPerUnit(view, centre(2) + half(2)));
+  box.x = centre(0);
+  box.y = centre(1);
+  box.z = centre(2);
+  box.halfX = half(0) + radius;
+  box.halfY = half(1) + radius;
+  box.halfZ = half(2) + radius;
+  return radius;
+}
+
+/** Leaves out the groups of balls that are off the picture or before the near cut. */
+export function listSpans(runs: readonly Run[], view: View, sizes: Sizes): Span[] {
+  const longest = runs.reduce((sum, run) => sum + run.count, 0) / MOST_SPANS;
+  const margin = sizes.leastRadius;
+  const spans: Span[] = [];
+  for (const [runNumber, run] of runs.entries()) {
+    const bounds = prepareBatch(run.batch);
+    for (let place = 0; place < run.count; place += GROUP_SIZE) {
+      const radius = placeGroup(run, bounds, (run.start + place) / GROUP_SIZE, view, sizes);
+      if (!projectBox(box, view, edges) || edges.right < -margin || edges.bottom < -margin) continue;
+      if (edges.left > view.width + margin || edges.top > view.height + margin) continue;
+      const count = Math.min(GROUP_SIZE, run.count - place);
+      const front = box.z - box.halfZ;
+      const primitive = choosePrimitive(radius, front, view, sizes);
+      const width = 2 * radius * pixelsPerUnit(view, Math.max(box.z, box.halfZ));
+      const area = primitive === 'discs' ? 0 : count * width * width;
+      append(spans, { runNumber, place, count, primitive, front, area }, longest);
+    }
+  }
+  return spans;
+}
+
+/** Joins a span to the last one if one draw call can serve both. */
+function append(spans: Span[], span: Span, longest: number): void {
+  const last = spans.at(-1);
+  const follows = last?.runNumber === span.runNumber && last.place + last.count === span.place;
+  if (!follows || last.primitive !== span.primitive || last.count >= longest) {
+    spans.push(span);
+    return;
+  }
+  last.count += span.count;
+  last.area += span.area;
+  last.front = Math.min(last.front, span.front);
+}
+
+/** Puts spans in the order of their balls, in as few draw calls as may be. */
+export function joinSpans(spans: readonly Span[]): Span[] {
+  const joined: Span[] = [];
+  const inOrder = spans.toSorted((a, b) => a.runNumber - b.runNumber || a.place - b.place);
+  for (const span of inOrder) append(joined, { ...span }, Infinity);
+  return joined;
+}
+
+/**
+ * Deals spans into waves from near to far. A ray-cast ball writes its own depth, so the GPU shades all its
+ * pixels even when it is hidden. Each wave is therefore tested, ball by ball, against those before it.
+ */
+export function dealIntoWaves(spans: readonly Span[], view: View): Span[][] {
+  const area = spans.reduce((sum, span) => sum + span.area, 0);
+  const count = Math.min(MOST_WAVES, Math.ceil(area / (OVERDRAW_PER_WAVE * view.width * view.height)));
+  if (!(count > 1)) return [joinSpans(spans)];
+  const waves: Span[][] = [[]];
+  let filled = 0;
+  for (const span of spans.toSorted((a, b) => a.front - b.front)) {
+    if (filled >= area / count && waves.length < count) {
+      waves.push([]);
+      filled = 0;
+    }
+    waves[waves.length - 1].push(span);
+    filled += span.area;
+  }
+  return waves.map(joinSpans);
+}
