@@ -1,5 +1,5 @@
 import { boxCentre, boxCorners } from './box.ts';
-import type { Box, UpAxis, ViewCamera, Viewport } from './camera.ts';
+import type { Box, UpAxis, Vector, ViewCamera, Viewport } from './camera.ts';
 import { applyMatrix } from './matrix.ts';
 import { cameraRotation } from './orientation.ts';
 import { subtract, ZERO } from './vector.ts';
@@ -18,15 +18,18 @@ export const DEFAULT_CAMERA: ViewCamera = {
 /** How much of the way to the picture's edge a fitted box reaches. */
 const FILL = 0.94;
 
-/** A camera with the angles and lens of `from` that shows the whole box, in the part that the shift leaves free. */
-export function fitCamera(box: Box, viewport: Viewport, from: ViewCamera, up: UpAxis): ViewCamera {
+/**
+ * A camera with the angles and lens of `from` that shows the whole box, in the part that the shift leaves free.
+ * Given the `outline` points of what is in the box, it comes as close as they allow.
+ */
+export function fitCamera(box: Box, viewport: Viewport, from: ViewCamera, up: UpAxis, outline: readonly Vector[] = boxCorners(box)): ViewCamera {
   const position = boxCentre(box);
   const rotation = cameraRotation(from, up);
   const [shiftX, shiftY] = viewport.shift ?? [0, 0];
   const shorterSide = Math.max(1, Math.min(viewport.width, viewport.height));
   const slope = (side: number, shift: number): number =>
     (FILL * Math.tan(from.fov / 2) * Math.max(1, side - 2 * Math.abs(shift), side / 4)) / shorterSide;
-  const distances = boxCorners(box).map((corner) => {
+  const distances = outline.map((corner) => {
     const [x, y, depth] = applyMatrix(rotation, subtract(corner, position));
     const toFit = Math.max(
       Math.abs(x) / slope(viewport.width, shiftX),
