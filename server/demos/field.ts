@@ -48,6 +48,6 @@ export const field: Demo = {
     up: '-y',
     shading: 'plain',
     navigation: 'fly',
-    camera: { ...DEFAULT_CAMERA, position: [0, 0, -700], fov: Math.PI / 3 },
+    camera: { ...DEFAULT_CAMERA, position: [0, 0, -700], fov: 0.85 },
   },
 };

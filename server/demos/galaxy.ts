@@ -1,9 +1,12 @@
+import { textColumn } from '#shared/balls/columns';
 import type { Column, Frame } from '#shared/balls/frame';
 import { seededRandom } from '#shared/balls/random';
+import { fromHex, mixColours, toHex } from '#shared/style/colour';
 import type { Demo } from './demo.ts';
 
 const STARS = 20_000;
 const FRAMES = 96;
+const AGE_COLOURS = ['#2fb4f5', '#6f86ff', '#e873d2', '#ffab45', '#ffd54f'];
 const BULGE_SHARE = 0.16;
 /** In kiloparsecs. */
 const DISC_RADIUS = 15;
@@ -39,6 +42,13 @@ function createOrbit(random: () => number): Orbit {
   };
 }
 
+/** Young stars are blue and old ones gold, in tones that show on light and dark alike. */
+function colourAt(age: number): string {
+  const step = Math.round(age * 2) / 7;
+  const [from, to] = [0, 1].map((next) => fromHex(AGE_COLOURS[Math.floor(step) + next]));
+  return toHex(mixColours(from, to, Math.round((step % 1) * 256)));
+}
+
 /** Whole parsecs, which store in half the bytes. */
 function toParsecs(kiloparsecs: number): number {
   return Math.round(kiloparsecs * 1000) / 1000;
@@ -48,6 +58,7 @@ function* createFrames(): Generator<Frame> {
   const random = seededRandom(31);
   const orbits = Array.from({ length: STARS }, () => createOrbit(random));
   const columns = new Map<string, Column>([
+    ['colour', textColumn(STARS, (star) => colourAt(orbits[star].age))],
     ['age (Gyr)', { kind: 'number', values: Float32Array.from(orbits, ({ age }) => Number(age.toFixed(1))) }],
     [
       'radius',
@@ -74,11 +85,11 @@ export const galaxy: Demo = {
     kind: 'particles',
     axes: ['x', 'y', 'z'],
     unit: 'kpc',
-    roles: { radius: 'radius' },
+    roles: { radius: 'radius', hexColour: 'colour' },
     notices: [],
   },
   frames: createFrames,
-  style: { colour: { by: 'value', column: 'age (Gyr)', map: 'plasma' }, smooth: true, trails: 24 },
+  style: { smooth: true, trails: 24 },
   settings: { shading: 'plain' },
   playbackRate: 5,
 };

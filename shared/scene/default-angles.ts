@@ -19,17 +19,23 @@ const POWER_ITERATIONS = 24;
 /** The direction of the widest spread of centred points, leaving out any part along `besides`. */
 function widestDirection(points: readonly Vector[], start: Vector, besides: Vector): Vector {
   const flatten = (vector: Vector): Vector => subtract(vector, scale(besides, dot(vector, besides)));
-  const products = [0, 1, 2].map((axis) => points.reduce((sum, point) => add(sum, scale(point, point[axis])), ZERO));
+  const products = [0, 1, 2].map((axis) =>
+    points.reduce((sum, point) => add(sum, scale(point, point[axis])), ZERO),
+  );
   const floor = 1e-6 * (products[0][0] + products[1][1] + products[2][2]);
   let direction = normalise(flatten(start));
   for (let pass = 0; pass < POWER_ITERATIONS; pass++) {
-    const next = flatten([dot(products[0], direction), dot(products[1], direction), dot(products[2], direction)]);
+    const next = flatten([
+      dot(products[0], direction),
+      dot(products[1], direction),
+      dot(products[2], direction),
+    ]);
     if (length(next) > floor) direction = normalise(next);
   }
   return direction;
 }
 
-/** Shows a molecule's broadest face, with its length along the picture's, and a little turn for depth. */
+/** Shows a molecule's broadest face, with its length along the picture's, and a little askew for depth. */
 function faceOn(positions: Float32Array, up: UpAxis, { width, height }: Viewport): Angles {
   const count = positions.length / 3;
   const points = Array.from({ length: Math.min(count, MOST_POINTS) }, (_, at): Vector => {
@@ -43,8 +49,11 @@ function faceOn(positions: Float32Array, up: UpAxis, { width, height }: Viewport
   const [right, down] = width >= height ? [longest, next] : [next, longest];
   const rows = [right, down, cross(right, down)].map((axis) => applyMatrix(cameraRotation(LEVEL, up), axis));
   const orientation: [number, number, number, number] = [0, 0, 0, 1];
-  quat.fromMat3(orientation, Float64Array.from([0, 1, 2].flatMap((column) => rows.map((row) => row[column]))));
-  return turnOnScreen(fromQuaternion(orientation), normalise([1, 1, 0]), 0.25);
+  quat.fromMat3(
+    orientation,
+    Float64Array.from([0, 1, 2].flatMap((column) => rows.map((row) => row[column]))),
+  );
+  return turnOnScreen(fromQuaternion(orientation), normalise([0.5, 0.5, -1]), 0.42);
 }
 
 /** The angles from which a room's first layer shows best. */

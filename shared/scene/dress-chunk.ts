@@ -84,7 +84,7 @@ export function createDresser(
     typeof sizes === 'number'
       ? undefined
       : createPainting(
-          [sizes],
+          sizes,
           Float32Array,
           earlier.map(({ radii }) => radii),
         );

@@ -42,9 +42,8 @@ export function createIdFinder(ids: Column): IdFinder {
   let index: ReturnType<typeof indexIds> | undefined;
   const asOurs = (id: BallId): BallId => {
     if (ids.kind === 'text') return String(id);
-    return typeof id === 'string' && Number.isSafeInteger(Number(id)) && String(Number(id)) === id
-      ? Number(id)
-      : id;
+    const number = Number(id);
+    return String(number) === id && (ids.kind === 'number' || Number.isSafeInteger(number)) ? number : id;
   };
   return (probe) => {
     if (findInTable && probe.kind === 'number') return findInTable(probe.values);

@@ -4,6 +4,7 @@ import { originFor } from '../style/basis.ts';
 import { type FullStyle, resolveStyle } from '../style/defaults.ts';
 import type { Range } from '../style/fields.ts';
 import { colourPainter, filterPainters, type Painter } from '../style/painters.ts';
+import { residuePainters } from '../style/residues.ts';
 import { sizePainter } from '../style/sizes.ts';
 import type { Style } from '../style/style.ts';
 import type { Marks } from './selections.ts';
@@ -35,7 +36,8 @@ export interface Plan {
   colourRange: Range;
   /** In order: colour, filters, selections. */
   painters: Painter[];
-  sizes: Painter<Float32Array> | number;
+  /** One radius for all, or the steps to each ball's. */
+  sizes: Painter<Float32Array>[] | number;
 }
 
 export function fullStyle(style: Style, { basis, first }: Source, frame: ChunkedFrame): FullStyle {
@@ -56,6 +58,8 @@ export async function planFrame(recipe: Recipe, frameIndex: number, known?: Chun
     rangeFor(style.colour, source),
     rangeFor(style.size, source),
   ]);
+  const sizes = sizePainter(style.size, sizeRange, basis, frame);
+  const residues = residuePainters(style, basis, frame);
   return {
     recipe,
     frame,
@@ -67,8 +71,9 @@ export async function planFrame(recipe: Recipe, frameIndex: number, known?: Chun
     painters: [
       colourPainter(style.colour, colourRange, basis, frame),
       ...filterPainters(style.filters, basis, frame),
+      ...residues.colours,
       ...marks.painters,
     ],
-    sizes: sizePainter(style.size, sizeRange, basis, frame),
+    sizes: typeof sizes === 'number' ? sizes : [sizes, ...residues.radii],
   };
 }

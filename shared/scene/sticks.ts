@@ -1,7 +1,7 @@
 import { joinColumns, joinValues } from '../balls/columns.ts';
 import type { Column } from '../balls/frame.ts';
 import type { BallBatch, StickBatch } from '../raster/drawable.ts';
-import { backboneColours, backboneEnds, findBackbone } from '../style/backbone.ts';
+import { BACKBONE_RADIUS, backboneColours, backboneEnds, findBackbone } from '../style/backbone.ts';
 import { bondColours, bondEnds, bondsWithinCell, uniteBonds } from '../style/bonds.ts';
 import { findColumn, numbersOf } from '../style/fields.ts';
 import { findBonds } from '../style/find-bonds.ts';
@@ -13,7 +13,6 @@ import { allInOrder, inTurn, inTurns } from './turns.ts';
 
 /** In ångströms. */
 const BOND_RADIUS = 0.15;
-const BACKBONE_RADIUS = 0.55;
 /** Between particles, as a share of their radius. */
 const LINK_SHARE = 0.4;
 /** Ball indices to a batch, which bounds each piece of work. */

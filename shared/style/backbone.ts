@@ -1,16 +1,19 @@
 import type { Column, NumberArray } from '../balls/frame.ts';
-import { mapClasses } from './classes.ts';
+import { elementColour, mapClasses } from './classes.ts';
 import { HUE_BITS, mixColours, SHOWN } from './colour.ts';
 import { CLASS_COLOURS, RAMP_STEPS, ramp } from './palettes.ts';
 
 /** The atom that stands for a residue, and the farthest in ångströms that the next residue's can be. */
-const TRACE_REACH: ReadonlyMap<string, number> = new Map([
+export const TRACE_REACH: ReadonlyMap<string, number> = new Map([
   ['CA', 4.4],
   ['P', 8],
 ]);
 /** A trace atom this near the one before is an alternate location of it. */
 const SAME_RESIDUE = 2;
+export const BACKBONE_RADIUS = 0.55;
 const STICKS_PER_SPAN = 8;
+/** What trace atoms look like by element, when no selection has coloured them. */
+const PLAIN = ['C', 'P'].map(elementColour);
 
 export interface Residues {
   positions: Float32Array;
@@ -121,7 +124,8 @@ export function backboneColours(
   const colours = new Uint32Array((spans.length / 4) * halves);
   for (let span = 0; span < spans.length / 4; span++) {
     const [start, end] = [balls[spans[4 * span + 1]], balls[spans[4 * span + 2]]];
-    const [from, to] = tints ? [tints[2 * span], tints[2 * span + 1]] : [start, end];
+    const from = tints && PLAIN.includes(start) ? tints[2 * span] : start;
+    const to = tints && PLAIN.includes(end) ? tints[2 * span + 1] : end;
     const mask = (start & end & SHOWN) | HUE_BITS;
     for (let half = 0; half < halves; half++)
       colours[span * halves + half] = mixColours(from, to, ((half + 0.5) * 256) / halves) & mask;

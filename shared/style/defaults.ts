@@ -7,6 +7,7 @@ import type { Basis } from './basis.ts';
 import { cellCorners } from './cell.ts';
 import { findElement } from './elements.ts';
 import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from './fields.ts';
+import { residueColumns } from './residues.ts';
 import type { Style } from './style.ts';
 
 /** A style with every default filled in. */
@@ -129,12 +130,17 @@ export function resolveStyle(
   );
   const size = sizes.find((choice) => choice && isPossible(choice, fileSizeColumn(frame, description)));
   const backbone = style.backbone ?? isTraceOnly(basis);
-  const bonds = style.bonds ?? (kind === 'molecule' ? isBallAndStick(basis) : listsBonds);
+  const bonds =
+    style.bonds ?? (kind === 'molecule' ? isBallAndStick(basis) && !isTraceOnly(basis) : listsBonds);
   return {
     hidden: style.hidden ?? false,
     colour: colour?.by === 'value' ? { ...colour, map: colour.map ?? 'viridis' } : (colour ?? PLAIN_COLOUR),
     size: size ?? { by: 'fixed', radius: basis.radius },
-    scale: style.scale ?? (size?.by === 'element' && (bonds || backbone) ? BALL_AND_STICK_SCALE : 1),
+    scale:
+      style.scale ??
+      (size?.by === 'element' && (bonds || (backbone && !residueColumns(frame, description)))
+        ? BALL_AND_STICK_SCALE
+        : 1),
     opacity: style.opacity ?? 1,
     filters: style.filters ?? [],
     cut: style.cut ?? null,

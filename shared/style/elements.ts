@@ -11,8 +11,8 @@ export interface Element {
 /** Symbol, colour, van der Waals radius and covalent radius, by atomic number. */
 const TABLE = `
 H f4f4f4 1.10 0.31, He d9ffff 1.40 0.28, Li cc80ff 1.81 1.28, Be c2ff00 1.53 0.96, B ffb5b5 1.92 0.84,
-C 9a9fa6 1.70 0.76, N 3f66f0 1.55 0.71, O f0352b 1.52 0.66, F 90e050 1.47 0.57, Ne b3e3f5 1.54 0.58,
-Na ab5cf2 2.27 1.66, Mg 8aff00 1.73 1.41, Al bfa6a6 1.84 1.21, Si f0c8a0 2.10 1.11, P ff8c1a 1.80 1.07,
+C b4bac4 1.70 0.76, N 5683ff 1.55 0.71, O ff5247 1.52 0.66, F 90e050 1.47 0.57, Ne b3e3f5 1.54 0.58,
+Na ab5cf2 2.27 1.66, Mg 8aff00 1.73 1.41, Al bfa6a6 1.84 1.21, Si f0c8a0 2.10 1.11, P ffa030 1.80 1.07,
 S f5d830 1.80 1.05, Cl 35d435 1.75 1.02, Ar 80d1e3 1.88 1.06, K 8f40d4 2.75 2.03, Ca 3dff00 2.31 1.76,
 Sc e6e6e6 2.15 1.70, Ti bfc2c7 2.11 1.60, V a6a6ab 2.07 1.53, Cr 8a99c7 2.06 1.39, Mn 9c7ac7 2.05 1.39,
 Fe e06633 2.04 1.32, Co f090a0 2.00 1.26, Ni 50d050 1.97 1.24, Cu c88033 1.96 1.32, Zn 7d80b0 2.01 1.22,

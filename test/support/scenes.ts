@@ -122,3 +122,8 @@ export async function openScene(frames: Frame[], description: Description, memor
     },
   };
 }
+
+/** Along x, a bond's length apart. */
+export function inLine(count: number): number[][] {
+  return Array.from({ length: count }, (_, ball) => [1.5 * ball, 0, 0]);
+}

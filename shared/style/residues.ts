@@ -1,0 +1,83 @@
+import type { FrameSummary } from '../balls/dataset.ts';
+import type { Description } from '../balls/description.ts';
+import type { Column } from '../balls/frame.ts';
+import { BACKBONE_RADIUS, TRACE_REACH } from './backbone.ts';
+import type { Basis } from './basis.ts';
+import { mapClasses } from './classes.ts';
+import { HUE_BITS } from './colour.ts';
+import type { FullStyle } from './defaults.ts';
+import { findColumn, presentColumns } from './fields.ts';
+import type { Painter } from './painters.ts';
+
+const AMINO_ACIDS = new Set(
+  `ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL
+  MSE SEC PYL UNK HID HIE HIP HSD HSE HSP HISD HISE HISH CYX CYM ASH GLH LYN LYSH`.split(/\s+/),
+);
+const NUCLEOTIDE = /^([DR]?[ACGTUI][35]?|ADE|CYT|GUA|THY|URA)$/;
+const WATERS = new Set(['HOH', 'WAT', 'SOL', 'DOD', 'H2O', 'TIP', 'TIP3', 'TIP4', 'SPC']);
+/** Of its van der Waals radius. */
+const WATER_SCALE = 0.22;
+
+const LIGAND = 0;
+const CHAIN = 1;
+const WATER = 2;
+
+function partOf(label: string): number {
+  const residue = label.trim().toUpperCase();
+  return WATERS.has(residue) ? WATER : AMINO_ACIDS.has(residue) || NUCLEOTIDE.test(residue) ? CHAIN : LIGAND;
+}
+
+function classify(column: Column, convert: (label: string) => number): Uint32Array {
+  const classes = new Uint32Array(column.values.length);
+  mapClasses(column, classes, convert);
+  return classes;
+}
+
+/** The columns that tell chains from ligands and water, if the frame has them. */
+export function residueColumns(frame: FrameSummary, { roles }: Description): string[] | undefined {
+  return presentColumns(frame, [roles.residueName, roles.atomName]);
+}
+
+function hideAllButTrace([residueNames, atomNames]: Column[], colours: Uint32Array): void {
+  const parts = classify(residueNames, partOf);
+  const traced = classify(atomNames, (name) => Number(TRACE_REACH.has(name.trim())));
+  for (let ball = 0; ball < parts.length; ball++)
+    if (parts[ball] === WATER || (parts[ball] === CHAIN && !traced[ball])) colours[ball] &= HUE_BITS;
+}
+
+function shrinkIntoTrace([residueNames]: Column[], radii: Float32Array): void {
+  const parts = classify(residueNames, partOf);
+  for (let ball = 0; ball < parts.length; ball++)
+    if (parts[ball] === CHAIN) radii[ball] = Math.min(radii[ball], BACKBONE_RADIUS / 2);
+}
+
+function shrinkWater([residueNames]: Column[], radii: Float32Array): void {
+  const parts = classify(residueNames, partOf);
+  for (let ball = 0; ball < parts.length; ball++) if (parts[ball] === WATER) radii[ball] *= WATER_SCALE;
+}
+
+/**
+ * Keeps chains from being buried when there are no bonds. A backbone stands for its chains, so their other
+ * atoms and the water are hidden, while ligands and ions stay. Round space-filling chains, water is small.
+ */
+export function residuePainters(
+  { bonds, backbone, size }: FullStyle,
+  basis: Basis,
+  frame: FrameSummary,
+): { colours: Painter[]; radii: Painter<Float32Array>[] } {
+  const fields = residueColumns(frame, basis.description);
+  if (!fields || bonds) return { colours: [], radii: [] };
+  const [residueName] = fields;
+  const parts = findColumn(basis.frame, residueName)?.classes?.map(({ label }) => partOf(label)) ?? [];
+  if (backbone && parts.includes(CHAIN)) {
+    return {
+      colours: [{ key: 'trace', fields, paint: hideAllButTrace }],
+      radii: [{ key: 'trace', fields: [residueName], paint: shrinkIntoTrace }],
+    };
+  }
+  const solvated = size.by === 'element' && parts.includes(CHAIN) && parts.includes(WATER);
+  return {
+    colours: [],
+    radii: solvated ? [{ key: 'water', fields: [residueName], paint: shrinkWater }] : [],
+  };
+}

@@ -1,0 +1,213 @@
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { datasetInMemory } from '#shared/balls/memory-dataset';
+import { describeAs, frameOf, openScene } from '../support/scenes.ts';
+
+const description = describeAs('particles', { id: 'id' });
+const cell = {
+  origin: [0, 0, 0],
+  vectors: [
+    [10, 0, 0],
+    [0, 10, 0],
+    [0, 0, 10],
+  ],
+  periodic: [true, true, true],
+} as const;
+
+/** Two balls, of which 7 is at y = the frame's index. Their rows swap from frame to frame. */
+function movie(length: number) {
+  return Array.from({ length }, (_, index) => {
+    const rows = [
+      { id: 7, point: [0, index, 0] },
+      { id: 9, point: [5, 0, 0] },
+    ];
+    if (index % 2) rows.reverse();
+    return frameOf(
+      rows.map(({ point }) => point),
+      { id: rows.map(({ id }) => id) },
+    );
+  });
+}
+
+/** Plays in simulated time, 20 pictures a second, and gives the frame that each showed. */
+async function watch(
+  room: Awaited<ReturnType<typeof openScene>>,
+  delay: number,
+  seconds: number,
+  look = (): void => {},
+) {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  room.network.before = () => new Promise((resolve) => setTimeout(resolve, delay));
+  const shown: number[] = [];
+  for (let now = 50; now <= seconds * 1000; now += 50) {
+    await vi.advanceTimersByTimeAsync(50);
+    room.update({ now });
+    shown.push(room.scene.layers[0].frameIndex);
+    look();
+  }
+  return shown;
+}
+
+afterEach(async () => {
+  if (vi.isFakeTimers()) await vi.runOnlyPendingTimersAsync();
+  vi.useRealTimers();
+});
+
+describe('playback', () => {
+  test("shows the frame of the room's clock, with a steady pivot, and stops at the end", async () => {
+    const { scene, play, update } = await openScene(movie(20), description);
+    await play({ rate: 10, loop: false });
+    const { transform } = scene.layers[0];
+    await update({ now: 750 });
+    expect(scene).toMatchObject({ frameCount: 20, animated: true, layers: [{ frameIndex: 7, transform }] });
+    await update({ now: 9000 });
+    expect(scene).toMatchObject({ animated: false, layers: [{ frameIndex: 19 }] });
+  });
+
+  test('fetching ahead hides the delay of the network, and a loop is fetched once', async () => {
+    const room = await openScene(movie(40), description);
+    await room.play({ rate: 20 });
+    const shown = await watch(room, 120, 6);
+    expect(shown.slice(20)).toEqual(shown.map((_, picture) => (picture + 1) % 40).slice(20));
+    expect(new Set(room.network.reads).size).toBe(room.network.reads.length);
+  });
+
+  test.each([1, -1])(
+    'a slow viewer skips frames, keeps moving and stays with the clock (direction %i)',
+    async (direction) => {
+      const room = await openScene(movie(700), description);
+      const start = direction > 0 ? 0 : 699;
+      await room.play({ frame: start, rate: 60 * direction, loop: false });
+      const played = (await watch(room, 900, 10)).map((frame) => Math.abs(frame - start));
+      expect(played).toEqual(played.toSorted((a, b) => a - b));
+      expect(new Set(played.slice(120)).size).toBeGreaterThan(6);
+      expect(room.network.reads.length).toBeLessThan(100);
+      for (const [picture, frame] of [...played.entries()].slice(120)) {
+        expect(3 * (picture + 1) - frame).toBeGreaterThanOrEqual(0);
+        expect(3 * (picture + 1) - frame).toBeLessThan(60);
+      }
+    },
+  );
+
+  test('a small budget holds only a few frames', async () => {
+    const room = await openScene(movie(40), description, 20_000);
+    await room.play({ rate: 20 });
+    expect(new Set(await watch(room, 10, 4)).size).toBe(40);
+    expect(room.network.reads.length).toBeGreaterThan(70);
+  });
+
+  test('scrubbing faster than frames load still shows some on the way, and ends on the last', async () => {
+    const room = await openScene(movie(100), description);
+    await room.update();
+    let frame = 0;
+    const shown = await watch(room, 300, 4, () => void room.play({ frame: Math.min(60, ++frame) }));
+    expect(new Set(shown).size).toBeGreaterThan(8);
+    expect(shown.at(-1)).toBe(60);
+  });
+
+  test('a broken frame is reported and passed over', async () => {
+    const room = await openScene(movie(20), description);
+    const broken = await (await room.store(movie(20), description)).dataset.frame(5);
+    room.blobs.delete(broken.positions(0).key);
+    await room.play({ frame: 5 });
+    expect(room.scene.errors.has('main')).toBe(true);
+    await room.play({ frame: 6 });
+    expect(room.scene).toMatchObject({ errors: new Map(), layers: [{ frameIndex: 6 }] });
+  });
+});
+
+describe('identity', () => {
+  test('a located ball is in place the moment that each frame shows', async () => {
+    const room = await openScene(movie(60), description);
+    const ball = { layer: 'main', id: 7 };
+    await room.play({ rate: 20 });
+    await room.until(() => room.scene.locate(ball) !== undefined);
+    const places: unknown[] = [];
+    const shown = await watch(room, 80, 2, () => places.push(room.scene.locate(ball)));
+    expect(places).toMatchObject(shown.map((frame) => ({ position: [0, frame, 0] })));
+  });
+
+  test('selections follow ids as the count changes, and a vanished ball is absent', async () => {
+    const frames = [
+      ...movie(1),
+      frameOf(
+        [
+          [1, 0, 0],
+          [2, 0, 0],
+          [3, 0, 0],
+        ],
+        { id: [4, 9, 5] },
+      ),
+    ];
+    const { scene, select, play, ballsAlongX } = await openScene(frames, description);
+    await select([[9], 'isolate']);
+    scene.locate({ layer: 'main', id: 7 });
+    await play({ frame: 1 });
+    expect(ballsAlongX().map(({ shown }) => shown)).toEqual([false, true, false]);
+    expect(scene.locate({ layer: 'main', id: 7 })).toBe('absent');
+  });
+
+  test('smooth motion goes by id, leaves through the near wall, and leaves vanishing balls still', async () => {
+    const frames = [
+      {
+        ...frameOf(
+          [
+            [1, 0, 0],
+            [5, 5, 5],
+            [9.5, 0, 0],
+          ],
+          { id: [1, 2, 3] },
+        ),
+        cell,
+      },
+      {
+        ...frameOf(
+          [
+            [0.5, 0, 0],
+            [3, 0, 0],
+          ],
+          { id: [3, 1] },
+        ),
+        cell,
+      },
+    ];
+    const { restyle, play, update, until, ballsAlongX } = await openScene(frames, description);
+    await restyle({ smooth: true });
+    await play({ rate: 1 });
+    await update({ now: 250 });
+    await until(() => ballsAlongX()[0].position[0] !== 1);
+    expect(ballsAlongX().map(({ position }) => position[0])).toEqual([1.5, 5, 9.75]);
+  });
+
+  test('a trail runs through the frames before, and breaks where its ball wraps', async () => {
+    const frames = [6, 7, 8, 9, 0, 1, 2].map((x) => ({
+      ...frameOf(
+        [
+          [x, 0, 0],
+          [5, 5, x],
+        ],
+        { id: [1, 2] },
+      ),
+      cell,
+    }));
+    const { scene, restyle, select, play } = await openScene(frames, description);
+    await restyle({ trails: 4 });
+    await select([[1], 'highlight']);
+    await play({ frame: 5 });
+    const { sticks, origin } = scene.drawable.layers[0];
+    expect([...sticks[0].ends].filter((_, at) => at % 3 === 0).map((x) => x + origin[0])).toEqual([
+      7, 8, 8, 9, 0, 1,
+    ]);
+  });
+
+  test('live balls leave trails too', async () => {
+    const frames = movie(6);
+    const { scene, restyle, select, feed } = await openScene(frames.slice(0, 1), description);
+    await restyle({ trails: 3 });
+    await select([[7], 'highlight']);
+    for (const frame of frames) await feed(datasetInMemory([frame], description));
+    const { sticks, origin } = scene.drawable.layers[0];
+    expect([...sticks[0].ends].filter((_, at) => at % 3 === 1).map((y) => y + origin[1])).toEqual([
+      2, 3, 3, 4, 4, 5,
+    ]);
+  });
+});
