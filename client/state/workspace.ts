@@ -4,25 +4,28 @@ import type { Change, RoomDocument } from '#shared/room/document';
 import type { Author } from '#shared/room/records';
 import type { Scene } from '#shared/scene/scene';
 import type { RoomClient } from '#shared/sync/client';
+import type { LiveFeed } from '#shared/sync/live-feed';
+import type { Gesture } from '../controls/pointer.ts';
 import type { Renderer } from '../render/renderer.ts';
 
 export type Audience = 'everyone' | 'me';
 export type ToolName = 'select' | 'point' | 'measure' | 'note';
 
-/** What a press on the picture did, in CSS pixels from its top left. Camera drags are not reported. */
-export interface Gesture {
-  type: 'tap' | 'hover' | 'leave' | 'long-press' | 'drag-start' | 'drag' | 'drag-end' | 'cancel';
-  x: number;
-  y: number;
-  shiftKey: boolean;
-  touch: boolean;
-}
+export type PanelTab = 'layers' | 'select' | 'views' | 'notes' | 'camera';
+export type { Gesture };
 
 /** An open room, as the page's tools and panels see it. */
 export interface Workspace {
   client: RoomClient;
   scene: Scene;
   renderer: Renderer;
+  feed: LiveFeed;
+  /** Whether the page is embedded in another, and shows few controls. */
+  compact: boolean;
+  /** Null is closed. */
+  panel: Signal<PanelTab | null>;
+  /** Whether this viewer has the floor. */
+  presenting: ReadonlySignal<boolean>;
   /** The room's document under this viewer's private changes. */
   document: ReadonlySignal<RoomDocument>;
   /** Counts up when the scene has new data or a new frame; read it to depend on `scene`. */
@@ -50,13 +53,15 @@ export interface Workspace {
   preview(changes: Change[] | null): void;
   /** This viewer's private changes, oldest first. */
   privateChanges: ReadonlySignal<readonly Change[]>;
-  dropPrivate(matches?: (change: Change) => boolean): void;
-  /** Stores a blob for the current audience; a private one never leaves the page. */
-  writeBlob(bytes: Uint8Array): Promise<string>;
-  readBlob(hash: string): Promise<Uint8Array>;
+  dropPrivate(matches?: (change: Change) => boolean, options?: { undoable?: boolean }): void;
+  /** Stores a blob for the current audience, or the one given; a private one never leaves the page. */
+  writeBlob(bytes: Uint8Array, audience?: Audience): Promise<string>;
+  readBlob(hash: string, signal?: AbortSignal): Promise<Uint8Array>;
   /** Eases to a camera, and stops following. */
   flyTo(camera: ViewCamera): void;
   onGesture(listener: (gesture: Gesture) => void): () => void;
+  /** The view link, opening on a saved view if one is given. */
+  linkTo(opening?: { view?: string }): string;
   /** A passing message to the user. */
   say(text: string, tone?: 'info' | 'error'): void;
 }

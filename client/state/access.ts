@@ -1,0 +1,60 @@
+import { BallroomError } from '#shared/protocol/errors';
+import { type RoomLink, roleOfSecret } from '#shared/protocol/link';
+import { isAtLeast } from '#shared/room/document';
+import type { RoomClient } from '#shared/sync/client';
+import { connect } from '#shared/sync/connect';
+import type { Address } from './address.ts';
+import { claimIdentity, ownColour, ownName } from './identity.ts';
+import { recall, remember } from './storage.ts';
+
+const REFUSALS = ['unauthorised', 'link-replaced'];
+
+/** Keeps the secret of an owner or edit link in this browser, so that the address bar need not hold it. */
+export function keepSecret({ room, secret }: RoomLink): void {
+  if (roleOfSecret(secret) !== 'view') remember(`room:${room}`, secret);
+}
+
+export function forgetSecret(room: string): void {
+  remember(`room:${room}`, null);
+}
+
+/** The strongest first. Another site can put an embed under the viewer's hand, so that gets no stored secret. */
+function secretsFor({ room, secret, embed }: Address): string[] {
+  const stored = embed || window.top !== window ? null : recall(`room:${room}`);
+  const roleOf = (text: string | null): 'owner' | 'edit' | 'view' => roleOfSecret(text ?? '') ?? 'view';
+  const ordered = isAtLeast(roleOf(secret), roleOf(stored)) ? [secret, stored] : [stored, secret];
+  return [...new Set(ordered)].filter((text): text is string => Boolean(text));
+}
+
+/** Resolves once the room has let this viewer in. `onWaiting` is called when the server does not answer. */
+export async function enterRoom(address: Address, room: string, onWaiting: () => void): Promise<RoomClient> {
+  const viewer = { identity: claimIdentity(), name: ownName.peek(), colour: ownColour.peek() };
+  let refusal: unknown = new BallroomError(
+    'unauthorised',
+    'This link lacks its key, the part after #. Ask for the whole link.',
+  );
+  for (const secret of secretsFor(address)) {
+    const client = connect({ base: address.base, room, secret }, viewer);
+    const stopWaiting = client.on('status', (status) => status === 'offline' && onWaiting());
+    try {
+      await client.ready;
+      if (!address.embed) keepSecret(client.link);
+      return client;
+    } catch (error) {
+      if (!(error instanceof BallroomError && REFUSALS.includes(error.code))) throw error;
+      if (secret === recall(`room:${room}`)) forgetSecret(room);
+      refusal = error;
+    } finally {
+      stopWaiting();
+    }
+  }
+  throw refusal;
+}
+
+/** Shows the address with another key, or with none, and without the view that it opened on. */
+export function showKey(secret: string | null): void {
+  const options = new URLSearchParams(location.hash.slice(1));
+  for (const name of ['key', 'view', 'camera', 'frame']) options.delete(name);
+  const fragment = [secret && `key=${secret}`, options.toString()].filter(Boolean).join('&');
+  history.replaceState(null, '', location.pathname + location.search + (fragment && `#${fragment}`));
+}

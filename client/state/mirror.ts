@@ -1,0 +1,84 @@
+import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
+import type { Notice } from '#shared/protocol/notices';
+import { reuseEqual } from '#shared/room/differences';
+import { type Change, createLayer, type RoomDocument } from '#shared/room/document';
+import type { ConnectionStatus, RoomClient, Viewer } from '#shared/sync/client';
+import { say } from './messages.ts';
+
+/** A client's state as signals. */
+export interface Mirror {
+  /** Without anything private. */
+  shared: ReadonlySignal<RoomDocument>;
+  status: ReadonlySignal<ConnectionStatus>;
+  /** Why the connection was closed for good. */
+  closure: ReadonlySignal<(Error & { code: string }) | null>;
+  notices: ReadonlySignal<readonly Notice[]>;
+  /** Read these for who they are: their cameras here are not kept up. */
+  self: ReadonlySignal<Viewer>;
+  others: ReadonlySignal<readonly Viewer[]>;
+  viewersVersion: ReadonlySignal<number>;
+  motionVersion: ReadonlySignal<number>;
+  /** What is on its way into the document: imports being read, and others' drags. */
+  provisional: ReadonlySignal<readonly Change[]>;
+}
+
+/** Later than any stored layer, so that one still being read comes last. */
+const PROVISIONAL_TIME = Number.MAX_SAFE_INTEGER;
+
+function importsUnderWay(notices: readonly Notice[], { layers }: RoomDocument): Change[] {
+  return notices.flatMap((notice): Change[] => {
+    if (notice.kind !== 'import' || !notice.manifest || notice.error || notice.layer in layers) return [];
+    const value = createLayer(notice.name, notice.manifest, PROVISIONAL_TIME);
+    return [{ type: 'put', collection: 'layers', id: notice.layer, value }];
+  });
+}
+
+export function mirrorClient(client: RoomClient): Mirror {
+  const shared = signal(client.document);
+  const status = signal(client.status);
+  const closure = signal<Mirror['closure']['value']>(null);
+  const notices = signal(client.notices);
+  const [viewersVersion, motionVersion] = [signal(0), signal(0)];
+  const self = signal(client.self);
+  const others = signal([...client.viewers.values()]);
+  let provisional: Change[] = [];
+
+  client.on('document', () => {
+    shared.value = client.document;
+  });
+  client.on('status', () => {
+    status.value = client.status;
+  });
+  client.on('notices', () => {
+    notices.value = client.notices;
+  });
+  client.on('motion', () => motionVersion.value++);
+  client.on('viewers', () =>
+    batch(() => {
+      self.value = client.self;
+      others.value = [...client.viewers.values()];
+      viewersVersion.value = viewersVersion.peek() + 1;
+    }),
+  );
+  client.on('error', (error) => {
+    if (client.status === 'closed') closure.value = error;
+    else say(error.message, 'error');
+  });
+
+  return {
+    shared,
+    status,
+    closure,
+    notices,
+    self,
+    others,
+    viewersVersion,
+    motionVersion,
+    provisional: computed(() => {
+      const previews = others.value.flatMap(({ preview }) => preview ?? []);
+      // Live notices come 30 times a second, and must not make a new document each time.
+      provisional = reuseEqual(provisional, [...importsUnderWay(notices.value, shared.value), ...previews]);
+      return provisional;
+    }),
+  };
+}

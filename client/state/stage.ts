@@ -1,0 +1,137 @@
+import { batch, effect, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import { boxSize } from '#shared/projection/box';
+import type { ViewCamera, Viewport } from '#shared/projection/camera';
+import { length } from '#shared/projection/vector';
+import { reuseEqual } from '#shared/room/differences';
+import { attachControls } from '../controls/controls.ts';
+import { createGlide } from '../controls/glide.ts';
+import type { Gesture } from '../controls/pointer.ts';
+import type { Following } from './following.ts';
+import { shiftFor } from './layout.ts';
+import { type Shown, watchScene } from './shown.ts';
+import { theme } from './theme.ts';
+import { createViewpoint, type Viewpoint } from './viewpoint.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface Stage extends Pick<Workspace, 'camera' | 'viewport' | 'onGesture'> {
+  shown: Shown;
+  viewpoint: Viewpoint;
+  /** Whether any balls have reached the screen. */
+  pictured: ReadonlySignal<boolean>;
+}
+
+interface Parts
+  extends Pick<
+    Workspace,
+    'client' | 'scene' | 'renderer' | 'feed' | 'document' | 'panel' | 'tool' | 'toolDrags'
+  > {
+  following: Following;
+  start: ViewCamera | null;
+}
+
+type Shift = readonly [number, number];
+
+function mixShift(from: Shift, to: Shift, share: number): Shift {
+  return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+}
+
+/**
+ * The one loop that feeds the scene and the renderer. It runs only while something changes. The element's
+ * `data-picture` is `final` once nothing more is on its way to the screen.
+ */
+export function runStage(element: HTMLElement, parts: Parts): Stage {
+  const { client, scene, renderer, feed, document, panel } = parts;
+  const size = signal({ width: element.clientWidth, height: element.clientHeight });
+  const wantedShift = (): Shift => shiftFor(panel.value, size.value.width, size.value.height);
+  const shift = createGlide(wantedShift(), mixShift);
+  const viewport: Signal<Viewport> = signal({ ...size.peek(), shift: shift.value });
+  const shown = watchScene(scene);
+  let [scheduled, arrived, loaded] = [false, false, false];
+  const viewpoint = createViewpoint({ ...parts, layers: shown.layers, viewport, redraw });
+  const camera = signal(viewpoint.glide.value);
+  const pictured = signal(false);
+  const gestureListeners = new Set<(gesture: Gesture) => void>();
+
+  const steerByKeys = attachControls(element, {
+    camera: viewpoint.glide,
+    pick: (x, y, reach) => renderer.pick(x, y, reach),
+    surroundings: () => ({
+      viewport: viewport.peek(),
+      up: scene.drawable.up,
+      handling: viewpoint.handling.peek(),
+      size: length(boxSize(scene.drawable.bounds)) || viewpoint.glide.value.focalLength,
+    }),
+    onSteer: viewpoint.steered,
+    fit: viewpoint.fit,
+    gesture(gesture) {
+      for (const listener of gestureListeners) listener(gesture);
+    },
+    toolActive: () => parts.tool.peek() !== null,
+    toolDrags: () => parts.toolDrags.peek(),
+  });
+
+  function markProgress(): void {
+    const state = !scheduled && loaded && renderer.resting ? 'final' : 'drawing';
+    if (element.dataset.picture !== state) element.dataset.picture = state;
+  }
+
+  function redraw(): void {
+    if (!scheduled) requestAnimationFrame(() => batch(draw));
+    [scheduled, loaded] = [true, false];
+    markProgress();
+  }
+
+  function draw(): void {
+    scheduled = false;
+    steerByKeys();
+    scene.update({ document: document.peek(), live: feed.datasets, theme: theme.peek(), now: client.now() });
+    const shifting = shift.step();
+    viewport.value = reuseEqual(viewport.peek(), { ...size.peek(), shift: shift.value });
+    const visible = size.peek().width > 0 && size.peek().height > 0;
+    const next = visible ? viewpoint.step(viewport.peek()) : { camera: null, moving: false };
+    // Until the camera is placed, data would flash by at the wrong size.
+    const drawable = next.camera ? scene.drawable : { ...scene.drawable, layers: [] };
+    renderer.show(drawable, next.camera ?? viewpoint.glide.value, viewport.peek());
+    shown.refresh(arrived);
+    arrived = false;
+    if (shifting || next.moving || (visible && scene.animated)) redraw();
+    if (scheduled) return;
+    void scene.settled().then(() => {
+      loaded = !scheduled;
+      markProgress();
+    });
+  }
+
+  new ResizeObserver(() => {
+    size.value = { width: element.clientWidth, height: element.clientHeight };
+  }).observe(element);
+  effect(() => {
+    const wanted = wantedShift();
+    if (`${wanted}` !== `${shift.goal}`) shift.ease(wanted);
+    redraw();
+  });
+  document.subscribe(redraw);
+  theme.subscribe(redraw);
+  feed.onChange(redraw);
+  scene.onChange(() => {
+    arrived = true;
+    redraw();
+  });
+  renderer.onPicture((picture) => {
+    camera.value = picture.camera;
+    if (picture.drawn > 0) pictured.value = true;
+    queueMicrotask(markProgress);
+  });
+
+  return {
+    camera,
+    viewport,
+    shown,
+    viewpoint,
+    pictured,
+    onGesture(listener) {
+      gestureListeners.add(listener);
+      return () => gestureListeners.delete(listener);
+    },
+  };
+}

@@ -1,0 +1,125 @@
+import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import type { ViewCamera, Viewport } from '#shared/projection/camera';
+import { DEFAULT_CAMERA } from '#shared/projection/fit';
+import { interpolateCamera } from '#shared/projection/interpolate';
+import type { RoomDocument } from '#shared/room/document';
+import type { Scene, SceneLayer } from '#shared/scene/scene';
+import type { RoomClient } from '#shared/sync/client';
+import { createGlide, type Glide } from '../controls/glide.ts';
+import { freeSize, type Handling, holdWholeView } from '../controls/moves.ts';
+import type { Following } from './following.ts';
+
+/** Where this viewer's camera is, and who moves it. */
+export interface Viewpoint {
+  glide: Glide<ViewCamera>;
+  handling: ReadonlySignal<Handling>;
+  /** Null takes the room's way, or the one that suits the data. */
+  chosenHandling: Signal<Handling | null>;
+  flyTo(camera: ViewCamera): void;
+  /** Changes the camera at once, as a typed number or a slider does. */
+  adjust(fields: Partial<ViewCamera>): void;
+  fit(): void;
+  /** The viewer has moved the camera by hand. */
+  steered(): void;
+  /** Moves on to the next picture. The camera is null until there is something to point it at. */
+  step(viewport: Viewport): { camera: ViewCamera | null; moving: boolean };
+}
+
+interface Parts {
+  client: RoomClient;
+  scene: Scene;
+  document: ReadonlySignal<RoomDocument>;
+  layers: ReadonlySignal<readonly SceneLayer[]>;
+  viewport: ReadonlySignal<Viewport>;
+  following: Following;
+  /** From the link, or from before a reload. */
+  start: ViewCamera | null;
+  redraw(): void;
+}
+
+const JOIN_MILLISECONDS = 400;
+
+export function createViewpoint(parts: Parts): Viewpoint {
+  const { client, scene, document, layers, following, start, redraw } = parts;
+  const glide = createGlide(start ?? DEFAULT_CAMERA, interpolateCamera);
+  const chosenHandling = signal<Handling | null>(null);
+  const seenLayers = new Set<string>();
+  let placed = start !== null;
+  let wasEmpty = false;
+  let ledBy: string | null = null;
+  /** The leader's own field of view, while the camera still has the one that holds their picture. */
+  let plainFov: number | null = null;
+
+  function flyTo(camera: ViewCamera): void {
+    if (placed) glide.ease(camera);
+    else glide.jump(camera);
+    [placed, plainFov] = [true, null];
+    steered();
+  }
+
+  function steered(): void {
+    following.lookAway();
+    redraw();
+  }
+
+  /** New data moves no camera, unless it is the first in an empty room. */
+  function place(viewport: Viewport): void {
+    const { layers: records, settings } = document.peek();
+    const ids = Object.keys(records);
+    if (wasEmpty && ids.length > 0 && !ids.some((id) => seenLayers.has(id))) placed = false;
+    wasEmpty = ids.length === 0;
+    for (const id of ids) seenLayers.add(id);
+    if (placed) return;
+    const arrived = ids.every((id) => scene.errors.has(id) || scene.layers.some((layer) => layer.id === id));
+    if (!arrived || !scene.layers.some(({ frame }) => frame.count > 0)) return;
+    glide.jump(settings.camera ?? scene.fit(viewport));
+    placed = true;
+  }
+
+  function chase(viewport: Viewport): boolean {
+    const { leader } = client;
+    const seen = leader ? client.cameraOf(leader) : undefined;
+    if (seen) {
+      const camera = holdWholeView(seen.camera, seen.aspect, viewport);
+      if (!placed) glide.jump(camera);
+      else if (leader === ledBy) glide.aim(camera);
+      else glide.ease(camera, JOIN_MILLISECONDS);
+      [placed, plainFov] = [true, seen.camera.fov];
+    }
+    ledBy = seen ? leader : null;
+    return seen?.moving ?? false;
+  }
+
+  following.leader.subscribe(redraw);
+  client.on('motion', () => client.leader && redraw());
+
+  return {
+    glide,
+    chosenHandling,
+    flyTo,
+    steered,
+    handling: computed(() => {
+      if (chosenHandling.value) return chosenHandling.value;
+      if (document.value.settings.navigation === 'fly') return 'fly';
+      return layers.value[0]?.dataset.description.kind === 'molecule' ? 'trackball' : 'turntable';
+    }),
+    adjust(fields) {
+      glide.jump({ ...glide.goal, ...fields });
+      if (fields.fov) plainFov = null;
+      steered();
+    },
+    fit() {
+      if (scene.layers.length === 0) return;
+      flyTo(scene.fit(parts.viewport.peek(), { ...glide.goal, fov: plainFov ?? glide.goal.fov }));
+    },
+    step(viewport) {
+      place(viewport);
+      const leaderMoves = chase(viewport);
+      const moving = glide.step() || leaderMoves;
+      if (!placed) return { camera: null, moving };
+      const [width, height] = freeSize(viewport);
+      client.setPresence({ camera: glide.value, aspect: width / height });
+      return { camera: glide.value, moving };
+    },
+  };
+}
