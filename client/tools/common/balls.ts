@@ -1,0 +1,73 @@
+import { type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import type { Roles } from '#shared/balls/description';
+import type { BallId } from '#shared/balls/frame';
+import type { BallRef } from '#shared/room/records';
+import type { CsvCell } from '#shared/scene/csv';
+import type { BallDetails, BallPlace, SceneLayer } from '#shared/scene/scene';
+import type { Workspace } from '../../state/workspace.ts';
+import { perWorkspace } from './per-workspace.ts';
+import { pictureOf } from './picture.ts';
+
+export const ballKey = ({ layer, id }: BallRef): string => `${layer} ${id}`;
+
+export function layerOf({ scene }: Workspace, layer: string): SceneLayer | undefined {
+  return scene.layers.find(({ id }) => id === layer);
+}
+
+/** Where a ball is. Whatever reads this is run again when the ball moves. */
+export function track(workspace: Workspace, ball: BallRef): BallPlace | 'absent' | undefined {
+  void pictureOf(workspace).balls.value;
+  return workspace.scene.locate(ball);
+}
+
+/** What people call a ball: `FE · HEM 142 A` in a protein, else its element or `Ball` and its id. */
+export function ballName(id: BallId, fields: BallDetails['fields'], roles: Roles): string {
+  const field = (role: keyof Roles): string =>
+    String(fields.find(([name]) => name === roles[role])?.[1] ?? '');
+  const residue = (['residueName', 'residueNumber', 'chain'] as const).map(field).filter(Boolean).join(' ');
+  if (field('atomName') && field('residueName')) return `${field('atomName')} · ${residue}`;
+  return typeof id === 'string' && !field('element') ? id : `${field('element') || 'Ball'} ${id}`;
+}
+
+export function nameFrom(workspace: Workspace, { ball, fields }: BallDetails): string {
+  return ballName(ball.id, fields, layerOf(workspace, ball.layer)?.dataset.description.roles ?? {});
+}
+
+/** A ball's fields in the frame on show, or null when it is not in it. */
+export async function describeBall({ scene }: Workspace, ball: BallRef): Promise<BallDetails | null> {
+  if (!scene.locate(ball)) await scene.settled();
+  const place = scene.locate(ball);
+  return typeof place === 'object' ? scene.describe({ layer: ball.layer, index: place.index }) : null;
+}
+
+const namesOf = perWorkspace(() => new Map<string, Signal<string>>());
+
+/** A ball's name for lists. It is the bare id until the fields have arrived. */
+export function nameOf(workspace: Workspace, ball: BallRef): ReadonlySignal<string> | string {
+  const names = namesOf(workspace);
+  const key = `${workspace.document.value.layers[ball.layer]?.manifest} ${ballKey(ball)}`;
+  const known = names.get(key);
+  if (known) return known;
+  const bare = ballName(ball.id, [], {});
+  if (typeof track(workspace, ball) !== 'object') return bare;
+  const name = signal(bare);
+  names.set(key, name);
+  describeBall(workspace, ball).then(
+    (details) => {
+      if (details) name.value = nameFrom(workspace, details);
+    },
+    () => names.delete(key),
+  );
+  return name;
+}
+
+/** A ball's layer, id and name, as cells of a table. */
+export async function ballCells(workspace: Workspace, ball: BallRef | null | undefined): Promise<CsvCell[]> {
+  if (!ball) return [null, null, null];
+  const details = await describeBall(workspace, ball);
+  return [
+    workspace.document.value.layers[ball.layer]?.name,
+    ball.id,
+    details && nameFrom(workspace, details),
+  ];
+}

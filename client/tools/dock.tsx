@@ -1,0 +1,62 @@
+import { Crosshair, type LucideIcon, MessageCircle, MousePointer2, Ruler } from 'lucide-preact';
+import type { FunctionComponent, VNode } from 'preact';
+import type { ToolName } from '../state/workspace.ts';
+import { Button } from '../widgets/button.tsx';
+import { toggleTool } from './actions.ts';
+import { QuestionCard } from './ask/question-card.tsx';
+import type { ToolProps } from './common/per-workspace.ts';
+import { MeasureBar } from './measure/measure-bar.tsx';
+import { NoteBar } from './notes/thread.tsx';
+import { PointBar } from './point/pointers.tsx';
+import { MissingBalls, SelectBar } from './select/select-bar.tsx';
+import { LiveBar } from './time/live-bar.tsx';
+import { Timeline } from './time/timeline.tsx';
+import { Caption } from './views/caption.tsx';
+
+interface Tool {
+  name: ToolName;
+  label: string;
+  icon: LucideIcon;
+  shortcut: string;
+  /** Its options and what to do next, shown while it is in hand. */
+  Bar: FunctionComponent<ToolProps>;
+}
+
+const TOOLS: Tool[] = [
+  { name: 'select', label: 'Select', icon: MousePointer2, shortcut: 'V', Bar: SelectBar },
+  { name: 'point', label: 'Point', icon: Crosshair, shortcut: 'hold L', Bar: PointBar },
+  { name: 'measure', label: 'Measure', icon: Ruler, shortcut: 'M', Bar: MeasureBar },
+  { name: 'note', label: 'Note', icon: MessageCircle, shortcut: 'N', Bar: NoteBar },
+];
+
+/** The bars at the foot of the picture, top to bottom. */
+export function ToolDock({ workspace }: ToolProps): VNode {
+  const tools = TOOLS.filter(({ name }) => name !== 'note' || workspace.canEdit.value);
+  const inHand = tools.find(({ name }) => name === workspace.tool.value);
+  return (
+    <div class="tool-dock">
+      <Caption workspace={workspace} />
+      <QuestionCard workspace={workspace} />
+      <MissingBalls workspace={workspace} />
+      <LiveBar workspace={workspace} />
+      <Timeline workspace={workspace} />
+      {inHand && <inHand.Bar workspace={workspace} />}
+      <fieldset class="card toolbar" aria-label="Tools">
+        {tools.map(({ name, label, icon, shortcut }) => (
+          <Button
+            key={name}
+            label={label}
+            icon={icon}
+            shortcut={shortcut}
+            pressed={name === inHand?.name}
+            onClick={({ detail, currentTarget }) => {
+              toggleTool(workspace, name);
+              // After a click, Space and Enter belong to the picture and must not press this again.
+              if (detail > 0) currentTarget.blur();
+            }}
+          />
+        ))}
+      </fieldset>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { signal } from '@preact/signals';
+import type { BallRef } from '#shared/room/records';
+import type { BallDetails } from '#shared/scene/scene';
+import type { Gesture } from '../../state/workspace.ts';
+import { perWorkspace } from '../common/per-workspace.ts';
+import { reachOf, targetAt } from '../common/targets.ts';
+import { newestOnly } from '../common/tasks.ts';
+
+/** A pointer that only passes over a ball loads none of its fields. */
+const DWELL_MILLISECONDS = 70;
+
+export const inspectorOf = perWorkspace((workspace) => {
+  const hovered = signal<{ details: BallDetails; x: number; y: number } | null>(null);
+  let pointer: Gesture | null = null;
+  let dwell = 0;
+
+  const look = newestOnly(async (gesture: Gesture) => {
+    const { details } = await targetAt(workspace, gesture.x, gesture.y, reachOf(gesture));
+    if (pointer) hovered.value = details && { details, x: gesture.x, y: gesture.y };
+  });
+
+  return {
+    hovered,
+    /** The ball that was tapped. Its card stays, and follows it. */
+    pinned: signal<BallRef | null>(null),
+    hover(gesture: Gesture | null): void {
+      pointer = gesture;
+      clearTimeout(dwell);
+      if (!gesture) hovered.value = null;
+      else if (hovered.peek()) look(gesture);
+      else dwell = window.setTimeout(look, DWELL_MILLISECONDS, gesture);
+    },
+  };
+});

@@ -1,0 +1,100 @@
+import { computed, signal } from '@preact/signals';
+import type { Vector } from '#shared/projection/camera';
+import type { Change } from '#shared/room/document';
+import { randomId } from '#shared/room/ids';
+import type { BallRef, Note, Reply } from '#shared/room/records';
+import type { Workspace } from '../../state/workspace.ts';
+import { layerOf, track } from '../common/balls.ts';
+import { uncover } from '../common/look-at.ts';
+import { perWorkspace } from '../common/per-workspace.ts';
+import { type Entry, newestFirst } from '../common/records.ts';
+import type { Target } from '../common/targets.ts';
+import { playerOf } from '../time/player.ts';
+
+export interface Draft {
+  place: Vector;
+  ball: BallRef | null;
+  /** Whether the note is to follow that ball, or stay at the place. */
+  follows: boolean;
+}
+
+/** Where a note is now. One whose ball has vanished goes back to where it was pinned. */
+export function notePlace(
+  workspace: Workspace,
+  { ball, place }: Pick<Note, 'ball' | 'place'>,
+): { world: Vector; lost: boolean } {
+  const found = ball && track(workspace, ball);
+  return { world: found && found !== 'absent' ? found.world : place, lost: found === 'absent' };
+}
+
+export const notingOf = perWorkspace((workspace) => {
+  const draft = signal<Draft | null>(null);
+  const opened = signal<string | null>(null);
+  const noteRecords = computed(() => workspace.document.value.notes);
+  const replyRecords = computed(() => workspace.document.value.replies);
+  const replies = computed(() => {
+    const byNote = new Map<string, Entry<Reply>[]>();
+    for (const reply of newestFirst(replyRecords.value).reverse()) {
+      const thread = byNote.get(reply.note) ?? [];
+      thread.push(reply);
+      byNote.set(reply.note, thread);
+    }
+    return byNote;
+  });
+
+  // A private note would be lost with the page, so notes are always the room's.
+  const share = (changes: Change[]): void => workspace.change(changes, { audience: 'everyone' });
+  const stamp = (): Pick<Note, 'author' | 'createdAt'> => ({
+    author: workspace.author.value,
+    createdAt: workspace.client.now(),
+  });
+  const repliesTo = (note: string): Entry<Reply>[] => replies.value.get(note) ?? [];
+
+  return {
+    draft,
+    /** The note whose thread is on show. */
+    opened,
+    showResolved: signal(false),
+    notes: computed(() => newestFirst(noteRecords.value)),
+    repliesTo,
+    start({ place, details }: Target): void {
+      const ball = details?.ball ?? null;
+      const description = ball && layerOf(workspace, ball.layer)?.dataset.description;
+      // A scanner's points are new in every frame, so the same row is not the same thing.
+      draft.value = { place, ball, follows: description?.kind !== 'scan' || !isLive(workspace, ball) };
+      opened.value = null;
+    },
+    post({ place, ball, follows }: Draft, text: string): void {
+      const value: Note = {
+        ...stamp(),
+        text,
+        ball: follows ? ball : null,
+        place,
+        camera: workspace.camera.value,
+        frame: playerOf(workspace).frameNow(),
+        resolved: false,
+      };
+      share([{ type: 'put', collection: 'notes', id: randomId(), value }]);
+      draft.value = null;
+      workspace.tool.value = null;
+    },
+    /** Flies to what the author saw. */
+    open({ id, camera, frame }: Entry<Note>): void {
+      opened.value = id;
+      draft.value = null;
+      workspace.flyTo(camera);
+      playerOf(workspace).visit(frame);
+      uncover(workspace);
+    },
+    amend: (id: string, fields: Partial<Note>): void =>
+      share([{ type: 'patch', collection: 'notes', id, fields }]),
+    reply: (note: string, text: string): void =>
+      share([{ type: 'put', collection: 'replies', id: randomId(), value: { ...stamp(), note, text } }]),
+    removeReply: (id: string): void => share([{ type: 'remove', collection: 'replies', id }]),
+    remove: (id: string): void => share([{ type: 'remove', collection: 'notes', id }]),
+  };
+});
+
+function isLive({ client }: Workspace, ball: BallRef | null): boolean {
+  return client.notices.some(({ kind, layer }) => kind === 'live' && layer === ball?.layer);
+}

@@ -1,0 +1,34 @@
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { Tally } from './ask/tally.tsx';
+import type { ToolProps } from './common/per-workspace.ts';
+import { listenToGestures } from './gestures.ts';
+import { BallCards } from './inspect/details-card.tsx';
+import { Measurements, MeasurementUnderWay } from './measure/measurements.tsx';
+import { Pins } from './notes/pins.tsx';
+import { NoteCards } from './notes/thread.tsx';
+import { Pointers } from './point/pointers.tsx';
+import { LassoOutline } from './select/select-bar.tsx';
+import { listenToShortcuts } from './shortcuts.ts';
+
+/** All that the tools draw over the picture. While it is mounted they hear gestures and keys. */
+export function ToolOverlay({ workspace }: ToolProps): VNode {
+  useEffect(() => listenToGestures(workspace), [workspace]);
+  useEffect(() => listenToShortcuts(workspace), [workspace]);
+  return (
+    <>
+      <div class="tool-marks" data-tool={workspace.tool.value}>
+        <Measurements workspace={workspace} />
+        <MeasurementUnderWay workspace={workspace} />
+        <Tally workspace={workspace} />
+        <Pins workspace={workspace} />
+        <LassoOutline workspace={workspace} />
+        <Pointers workspace={workspace} />
+      </div>
+      <div class="tool-marks">
+        <BallCards workspace={workspace} />
+        <NoteCards workspace={workspace} />
+      </div>
+    </>
+  );
+}

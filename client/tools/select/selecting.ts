@@ -1,0 +1,173 @@
+import { computed, signal } from '@preact/signals';
+import { decodeColumns, encodeColumns } from '#shared/balls/codec';
+import type { Column } from '#shared/balls/frame';
+import type { Change } from '#shared/room/document';
+import { randomId } from '#shared/room/ids';
+import type { BallRef, Selection } from '#shared/room/records';
+import { idColumn } from '#shared/scene/id-finder';
+import { toggleIds, uniteIds } from '#shared/scene/id-sets';
+import type { SceneLayer } from '#shared/scene/scene';
+import type { Workspace } from '../../state/workspace.ts';
+import { perWorkspace } from '../common/per-workspace.ts';
+import { audienceOf, type Entry, entriesOf, removeRecords } from '../common/records.ts';
+import { saveCsv } from '../common/save-csv.ts';
+import { reporting } from '../common/tasks.ts';
+
+type Combine = (before: Column, found: Column) => Column;
+
+export async function readIds(workspace: Workspace, hash: string): Promise<Column> {
+  return decodeColumns(await workspace.readBlob(hash))[0];
+}
+
+export function ballCountOf(selections: readonly Selection[]): number {
+  return selections.reduce((sum, { count }) => sum + count, 0);
+}
+
+/** One file for each selection, since layers have their own columns. */
+export function saveSelections(workspace: Workspace, selections: readonly Selection[]): Promise<void> {
+  async function save({ layer, ids }: Selection): Promise<void> {
+    const pieces: Blob[] = [];
+    for await (const text of workspace.scene.exportCsv(layer, await readIds(workspace, ids)))
+      pieces.push(new Blob([text]));
+    const { layers } = workspace.document.value;
+    saveCsv(
+      workspace,
+      Object.keys(layers).length > 1 ? `${layers[layer].name} selection` : 'selection',
+      pieces,
+    );
+  }
+  return reporting(workspace, 'The selection was not saved', Promise.all(selections.map(save)));
+}
+
+/** Swaps selections for others. One that takes over its layer's id makes that a single step of undo. */
+function replace(workspace: Workspace, old: readonly Entry<Selection>[], fresh: readonly Selection[]): void {
+  const changes = fresh.map((value): Change => {
+    const id = old.find(({ layer }) => layer === value.layer)?.id ?? randomId();
+    return { type: 'put', collection: 'selections', id, value };
+  });
+  const leaving = old
+    .map(({ id }) => id)
+    .filter((id) => !changes.some((change) => 'id' in change && change.id === id));
+  removeRecords(workspace, 'selections', leaving, changes);
+}
+
+async function store(
+  workspace: Workspace,
+  layer: string,
+  ids: Column,
+  effect: Selection['effect'],
+): Promise<Selection[]> {
+  const count = ids.values.length;
+  if (count === 0) return [];
+  return [
+    {
+      author: workspace.author.value,
+      layer,
+      count,
+      effect,
+      ids: await workspace.writeBlob(encodeColumns([ids])),
+    },
+  ];
+}
+
+export const selectingOf = perWorkspace((workspace) => {
+  const records = computed(() => workspace.document.value.selections);
+  const all = computed(() => entriesOf(records.value));
+  const mine = (effect: Selection['effect']): Entry<Selection>[] =>
+    all.value.filter(
+      (entry) => entry.effect === effect && entry.author.viewer === workspace.author.value.viewer,
+    );
+  const current = computed(() => mine('highlight'));
+  const pending = signal(0);
+  let queue = Promise.resolve();
+
+  const shownLayers = (): SceneLayer[] => workspace.scene.layers.filter(({ style }) => !style.hidden);
+
+  /** Each step builds on the one before, so they take turns. */
+  function inTurn(step: () => Promise<void>): Promise<void> {
+    pending.value++;
+    queue = queue.then(async () => {
+      await reporting(workspace, 'The selection was not changed', step());
+      pending.value--;
+    });
+    return queue;
+  }
+
+  /** With `combine`, what is found joins the selection. Without, it takes its place. */
+  async function select(
+    found: readonly (readonly [layer: string, ids: Column])[],
+    combine?: Combine,
+  ): Promise<void> {
+    const old = current.value.filter(({ layer }) => !combine || found.some(([id]) => id === layer));
+    const fresh = found.map(async ([layer, ids]) => {
+      const before = old.find((entry) => entry.layer === layer);
+      return store(
+        workspace,
+        layer,
+        combine && before ? combine(await readIds(workspace, before.ids), ids) : ids,
+        'highlight',
+      );
+    });
+    replace(workspace, old, (await Promise.all(fresh)).flat());
+  }
+
+  /** Resolves to how many balls were found, or null after a failure. */
+  async function selectIn(
+    layers: SceneLayer[],
+    find: (layer: string) => Promise<Column>,
+    adds: boolean,
+  ): Promise<number | null> {
+    let count: number | null = null;
+    await inTurn(async () => {
+      const found = await Promise.all(layers.map(async ({ id }) => [id, await find(id)] as const));
+      await select(found, adds ? uniteIds : undefined);
+      count = found.reduce((sum, [, ids]) => sum + ids.values.length, 0);
+    });
+    return count;
+  }
+
+  return {
+    all,
+    /** This viewer's highlighted balls: a selection for each layer that has some. */
+    current,
+    busy: computed(() => pending.value > 0),
+    /** Whether a drag draws a lasso, and leaves the camera alone. */
+    lassoing: signal(false),
+    /** Stands in for Shift where there is no keyboard. */
+    adding: signal(false),
+    /** The lasso being drawn, as x, y pairs. */
+    outline: signal<readonly number[]>([]),
+    shownLayers,
+    pick: (ball: BallRef, adds: boolean): Promise<void> =>
+      inTurn(() => select([[ball.layer, idColumn([ball.id])]], adds ? toggleIds : undefined)),
+    clear: (): Promise<void> => inTurn(() => select([])),
+    lasso(outline: readonly number[], adds: boolean): Promise<number | null> {
+      const [camera, viewport] = [workspace.camera.value, workspace.viewport.value];
+      return selectIn(
+        shownLayers(),
+        (layer) => workspace.scene.lasso(layer, outline, camera, viewport),
+        adds,
+      );
+    },
+    search: (
+      layers: SceneLayer[],
+      column: string | null,
+      query: string,
+      adds: boolean,
+    ): Promise<number | null> =>
+      selectIn(layers, (layer) => workspace.scene.search(layer, column, query), adds),
+    /** Isolates or hides the highlighted balls. That lasts while others are selected. */
+    apply: (effect: 'isolate' | 'hide'): Promise<void> =>
+      inTurn(async () => {
+        // Isolations unite, so narrowing one down has to take its place.
+        const old = [...current.value, ...(effect === 'isolate' ? mine(effect) : [])];
+        const fresh = current.value.map(async ({ id, ...selection }) =>
+          // The ids of a private selection have never left the page.
+          audienceOf(workspace, 'selections', id) === 'me' && workspace.audience.value === 'everyone'
+            ? store(workspace, selection.layer, await readIds(workspace, selection.ids), effect)
+            : { ...selection, effect },
+        );
+        replace(workspace, old, (await Promise.all(fresh)).flat());
+      }),
+  };
+});

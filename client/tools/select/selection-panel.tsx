@@ -1,0 +1,105 @@
+import { Download, X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { columnValue } from '#shared/balls/columns';
+import type { Column } from '#shared/balls/frame';
+import type { Selection } from '#shared/room/records';
+import { Button } from '../../widgets/button.tsx';
+import { countOf } from '../../widgets/counts.ts';
+import { AudienceBadge, Section } from '../../widgets/section.tsx';
+import { actOnBall } from '../actions.ts';
+import { nameOf } from '../common/balls.ts';
+import { LongList } from '../common/long-list.tsx';
+import type { ToolProps } from '../common/per-workspace.ts';
+import { audienceOf, removeRecords } from '../common/records.ts';
+import { reporting } from '../common/tasks.ts';
+import { BallSearch } from './search.tsx';
+import { SelectionActions } from './select-bar.tsx';
+import { ballCountOf, readIds, saveSelections, selectingOf } from './selecting.ts';
+
+const EFFECTS = { highlight: 'selected', isolate: 'isolated', hide: 'hidden' };
+
+/** With the search, this is how the keyboard reaches any one ball. */
+function SelectedBalls({ workspace, selection }: ToolProps & { selection: Selection }): VNode | null {
+  const [ids, setIds] = useState<Column | null>(null);
+  useEffect(() => {
+    void reporting(
+      workspace,
+      'The selection cannot be listed',
+      readIds(workspace, selection.ids).then(setIds),
+    );
+  }, [selection.ids]);
+  if (!ids) return null;
+  const row = (index: number): VNode => {
+    const ball = { layer: selection.layer, id: columnValue(ids, index) };
+    return (
+      <li key={index} class="entry">
+        <button type="button" class="entry-main" onClick={() => actOnBall(workspace, ball)}>
+          <span class="clip">{nameOf(workspace, ball)}</span>
+        </button>
+      </li>
+    );
+  };
+  return <LongList count={ids.values.length} row={row} page={8} />;
+}
+
+export function SelectionPanel({ workspace }: ToolProps): VNode {
+  const { all, current } = selectingOf(workspace);
+  const count = ballCountOf(current.value);
+  const kept = all.value.filter((entry) => !current.value.includes(entry));
+
+  function row(index: number): VNode {
+    const selection = kept[index];
+    const { id, author, effect } = selection;
+    const summary = `${countOf(selection.count, 'ball')} ${EFFECTS[effect]}`;
+    return (
+      <li key={id} class="entry" style={{ '--colour': author.colour }}>
+        <div class="entry-main">
+          <span class="row">
+            <span class="dot" />
+            <strong class="clip">{summary}</strong>
+            {audienceOf(workspace, 'selections', id) === 'me' && <AudienceBadge audience="me" />}
+          </span>
+          <span class="muted small clip">{author.name}</span>
+        </div>
+        <Button
+          label={`Save as CSV: ${summary}`}
+          icon={Download}
+          iconOnly
+          onClick={() => saveSelections(workspace, [selection])}
+        />
+        <Button
+          label={`Clear: ${summary}`}
+          icon={X}
+          iconOnly
+          onClick={() => removeRecords(workspace, 'selections', [id])}
+        />
+      </li>
+    );
+  }
+
+  return (
+    <>
+      <Section title="Search" audience={workspace.audience.value}>
+        <BallSearch workspace={workspace} />
+      </Section>
+      <Section title={count > 0 ? `${countOf(count, 'ball')} selected` : 'My selection'}>
+        {count === 0 ? (
+          <p class="muted">Search, or choose Select and pick or lasso balls.</p>
+        ) : (
+          <div class="row wrap">
+            <SelectionActions workspace={workspace} kind="outline" />
+          </div>
+        )}
+        {current.value.map((selection) => (
+          <SelectedBalls key={selection.ids} workspace={workspace} selection={selection} />
+        ))}
+      </Section>
+      {kept.length > 0 && (
+        <Section title="Other selections" audience={workspace.audience.value}>
+          <LongList count={kept.length} row={row} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import { signal } from '@preact/signals';
+import type { LiveNotice } from '#shared/protocol/notices';
+import { holdLive, keepHistory } from '#shared/sync/live';
+import { countOf } from '../../widgets/counts.ts';
+import { perWorkspace } from '../common/per-workspace.ts';
+import { reporting } from '../common/tasks.ts';
+
+export const liveOf = perWorkspace((workspace) => {
+  const { client, frozen } = workspace;
+  // A layer that accumulates has no history to freeze or keep.
+  const read = (): LiveNotice[] =>
+    client.notices.filter((notice) => notice.kind === 'live').filter(({ base }) => base === null);
+  const streams = signal(read());
+  const keeping = signal(false);
+  /** The holds that this viewer has asked for and the room has not yet announced. */
+  const requested = new Map<string, number | null>();
+
+  const heldAt = ({ layer, held }: LiveNotice): number | null => frozen.value.get(layer) ?? held;
+
+  function holdForMe(layer: string, sequence: number | null): void {
+    const next = new Map(frozen.value);
+    if (sequence === null) next.delete(layer);
+    else next.set(layer, sequence);
+    frozen.value = next;
+  }
+
+  function catchUp(): void {
+    streams.value = read();
+    for (const { layer, held } of streams.value) {
+      if (requested.get(layer) !== held) continue;
+      requested.delete(layer);
+      if (frozen.value.get(layer) === held) holdForMe(layer, null);
+    }
+  }
+  client.on('notices', catchUp);
+
+  /** The picture holds at once. A hold for everyone then takes over, so that any editor's return to live ends it. */
+  async function hold({ layer }: LiveNotice, sequence: number | null): Promise<void> {
+    holdForMe(layer, sequence);
+    if (workspace.audience.value === 'me') return;
+    requested.set(layer, sequence);
+    await reporting(workspace, 'That changed for just you', holdLive(client, layer, sequence));
+    catchUp();
+  }
+
+  async function keep(stream: LiveNotice, seconds: number): Promise<void> {
+    const last = heldAt(stream) ?? undefined;
+    const { frames } = await keepHistory(client, stream.layer, { seconds, last });
+    workspace.say(`Kept ${countOf(frames, 'frame')} as a new layer.`);
+  }
+
+  return {
+    streams,
+    keeping,
+    heldAt,
+    hold,
+    holdForMe,
+    /** Freezes every stream, so that the layers of several scripts stay together. */
+    freeze(): void {
+      for (const stream of streams.value)
+        void hold(stream, workspace.feed.shown.get(stream.layer) ?? stream.newest);
+    },
+    resume(): void {
+      for (const stream of streams.value) void hold(stream, null);
+    },
+    async keep(stream: LiveNotice, seconds: number): Promise<void> {
+      keeping.value = true;
+      await reporting(workspace, 'Nothing was kept', keep(stream, seconds));
+      keeping.value = false;
+    },
+  };
+});

@@ -1,0 +1,138 @@
+import { ChevronLeft, ChevronRight, Pause, Play, SlidersHorizontal, Undo2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Change } from '#shared/room/document';
+import type { Style } from '#shared/style/style';
+import { Button, classes } from '../../widgets/button.tsx';
+import { Checkbox, Choice, Slider } from '../../widgets/fields.tsx';
+import { AudienceBadge } from '../../widgets/section.tsx';
+import type { ToolProps } from '../common/per-workspace.ts';
+import { Whom } from '../common/whom.tsx';
+import { selectingOf } from '../select/selecting.ts';
+import { frameOf, isPlaying } from './playback.ts';
+import { playerOf } from './player.ts';
+
+const SPEEDS = [1, 2, 5, 10, 15, 30, 60, 120];
+const TRAIL_FRAMES = 30;
+
+function PlaybackOptions({ workspace }: ToolProps): VNode {
+  void workspace.sceneVersion.value;
+  const { speed, audience, setSpeed, setLoop } = playerOf(workspace);
+  const { settings, styles } = workspace.document.value;
+  const moving = workspace.scene.layers.filter(({ dataset }) => dataset.frameCount > 1);
+  const isOn = (field: 'smooth' | 'trails'): boolean =>
+    moving.some(({ id, style }) => styles[id]?.[field] ?? style[field]);
+  const restyle = (fields: Style): void =>
+    workspace.change(
+      moving.map(({ id }): Change => ({ type: 'patch', collection: 'styles', id, fields })),
+      { audience: audience.value },
+    );
+  const speeds = [...new Set([...SPEEDS, speed.value])].sort((a, b) => a - b);
+  return (
+    <div class="row wrap timeline-options">
+      <Choice
+        label="Speed"
+        value={String(speed.value)}
+        options={speeds.map((rate) => [String(rate), `${rate} fps`] as const)}
+        onChange={(rate) => setSpeed(Number(rate))}
+      />
+      <Checkbox label="Loop" value={settings.playback.loop} onChange={setLoop} />
+      <Checkbox label="Smooth motion" value={isOn('smooth')} onChange={(smooth) => restyle({ smooth })} />
+      <Checkbox
+        label="Trails"
+        value={isOn('trails')}
+        onChange={(on) => restyle({ trails: on ? TRAIL_FRAMES : 0 })}
+      />
+      {isOn('trails') && selectingOf(workspace).all.value.length === 0 && (
+        <span class="muted small">Select balls to see their trails</span>
+      )}
+    </div>
+  );
+}
+
+function Clock({ workspace }: ToolProps): VNode {
+  const { apart, audience, leave, rejoin } = playerOf(workspace);
+  if (!apart.value) {
+    const toggle = (): void => {
+      if (audience.value === 'everyone') leave();
+      else workspace.audience.value = 'everyone';
+    };
+    return <Whom workspace={workspace} audience={audience.value} onChange={toggle} />;
+  }
+  return (
+    <>
+      <AudienceBadge audience="me" />
+      <Button
+        label="Rejoin"
+        icon={Undo2}
+        kind="primary"
+        title="Go back to the room's frame"
+        onClick={rejoin}
+      />
+    </>
+  );
+}
+
+export function Timeline({ workspace }: ToolProps): VNode | null {
+  void workspace.sceneVersion.value;
+  const [expanded, setExpanded] = useState(false);
+  const player = playerOf(workspace);
+  const moment = player.moment();
+  if (moment.frameCount < 2) return null;
+  const [frame, playing, last] = [frameOf(moment), isPlaying(moment), moment.frameCount - 1];
+  const shown = workspace.scene.layers.find(({ dataset }) => dataset.frameCount === moment.frameCount);
+  const time = shown?.frame.time;
+  return (
+    <section class="card timeline" aria-label="Timeline">
+      <div class="row timeline-main">
+        <Button
+          label={playing ? 'Pause' : 'Play'}
+          icon={playing ? Pause : Play}
+          iconOnly
+          shortcut="Space"
+          onClick={player.toggle}
+        />
+        <Button
+          label="Previous frame"
+          icon={ChevronLeft}
+          iconOnly
+          shortcut=","
+          onClick={() => player.step(-1)}
+        />
+        <Button label="Next frame" icon={ChevronRight} iconOnly shortcut="." onClick={() => player.step(1)} />
+        <div class="row timeline-track">
+          <Slider
+            label="Frame"
+            min={0}
+            max={last}
+            step={1}
+            value={frame}
+            onDrag={player.scrub}
+            onChange={player.seek}
+          />
+          <span
+            class={classes('frame-number numeric small', !playing && shown?.frameIndex !== frame && 'muted')}
+            style={{ width: `${Math.max(2 * String(last).length + 3, time === undefined ? 0 : 10)}ch` }}
+          >
+            <span>
+              {frame} / {last}
+            </span>
+            {time !== undefined && (
+              <span class="muted clip">t {Number.isInteger(time) ? time : Number(time.toPrecision(7))}</span>
+            )}
+          </span>
+        </div>
+        <Button
+          label="Playback options"
+          icon={SlidersHorizontal}
+          iconOnly
+          aria-expanded={expanded}
+          class="timeline-more"
+          onClick={() => setExpanded(!expanded)}
+        />
+        <Clock workspace={workspace} />
+      </div>
+      {expanded && <PlaybackOptions workspace={workspace} />}
+    </section>
+  );
+}
