@@ -9,7 +9,7 @@ import type { ComposedLayer } from './compose-layer.ts';
 const LEVEL: Angles = { pan: 0, pitch: 0, tilt: 0 };
 /** From the front right and above, where a table's axes carry their ticks. */
 const OBLIQUE: Angles = { pan: -0.6, pitch: 0.38, tilt: 0 };
-const OVER_TERRAIN: Angles = { pan: -0.35, pitch: 0.72, tilt: 0 };
+const OVER_TERRAIN: Angles = { pan: -0.18, pitch: 0.72, tilt: 0 };
 const FROM_ABOVE: Angles = { pan: 0, pitch: Math.PI / 2, tilt: 0 };
 /** Data is terrain when its height is under this share of its width. */
 const TERRAIN_HEIGHT = 0.3;
@@ -64,5 +64,5 @@ export function defaultAngles({ about, drawn }: ComposedLayer, up: UpAxis, viewp
   const sides = boxSize(frame.core).map((side, axis) => side * Math.abs(transform.stretch[axis]));
   const [height] = sides.splice(up === 'z' ? 2 : 1, 1);
   if (height === 0 && Math.min(...sides) > 0) return FROM_ABOVE;
-  return height < TERRAIN_HEIGHT * Math.max(...sides) ? OVER_TERRAIN : OBLIQUE;
+  return height < TERRAIN_HEIGHT * Math.max(...sides) && !style.axes ? OVER_TERRAIN : OBLIQUE;
 }

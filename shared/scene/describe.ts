@@ -1,8 +1,8 @@
 import { columnValue } from '../balls/columns.ts';
-import type { BallId, Column } from '../balls/frame.ts';
+import type { BallId, Column, Positions } from '../balls/frame.ts';
+import type { Vector } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
 import { IDS, listFields } from '../style/fields.ts';
-import type { FoundBall } from './find-balls.ts';
 import type { Plan } from './plan.ts';
 import { loadField } from './source.ts';
 
@@ -25,6 +25,17 @@ export function readableValue(column: Column, ball: number): BallId {
   return column.values instanceof Float32Array ? shortestDecimal(value) : value;
 }
 
+export function readablePosition({ x, y, z }: Positions, ball: number): Vector {
+  return mapAxes((axis) => Number(readableValue({ kind: 'number', values: [x, y, z][axis] }, ball)));
+}
+
+export interface FoundBall {
+  /** In its frame. */
+  index: number;
+  /** In the file's coordinates and precision. */
+  position: Vector;
+}
+
 export interface BallFacts extends FoundBall {
   id: BallId;
   /** The file's columns, then the speed. */
@@ -39,7 +50,7 @@ export async function describeBall({ frame, recipe: { source } }: Plan, index: n
   const names = listFields(frame, description)
     .filter((field) => frame.columns.includes(field) || !description.axes.includes(field.name))
     .map(({ name }) => name);
-  const [{ x, y, z }, ids, columns] = await Promise.all([
+  const [positions, ids, columns] = await Promise.all([
     source.load(frame.positions(chunk)),
     loadField(source, frame, IDS, chunk),
     Promise.all(names.map((name) => loadField(source, frame, name, chunk))),
@@ -47,7 +58,7 @@ export async function describeBall({ frame, recipe: { source } }: Plan, index: n
   return {
     index,
     id: columnValue(ids, ball),
-    position: mapAxes((axis) => [x, y, z][axis][ball]),
+    position: readablePosition(positions, ball),
     fields: names.map((name, place) => [name, readableValue(columns[place], ball)]),
   };
 }

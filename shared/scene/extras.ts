@@ -1,7 +1,7 @@
 import type { BallId } from '../balls/frame.ts';
 import type { Style } from '../style/style.ts';
+import type { FoundBall } from './describe.ts';
 import { describeError } from './describe-error.ts';
-import type { FoundBall } from './find-balls.ts';
 import type { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
 import { type Glide, planGlide } from './glide.ts';

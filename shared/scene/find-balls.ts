@@ -1,17 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { ChunkedFrame } from '../balls/dataset.ts';
 import type { Column } from '../balls/frame.ts';
-import type { Vector } from '../projection/camera.ts';
+import { type FoundBall, readablePosition } from './describe.ts';
 import { createIdFinder } from './id-finder.ts';
 import type { Source } from './source.ts';
 import { allInOrder, inTurn } from './turns.ts';
-
-export interface FoundBall {
-  /** In its frame. */
-  index: number;
-  /** In the file's coordinates and precision. */
-  position: Vector;
-}
 
 /** For each id, its ball in a frame, or undefined if the frame lacks it. */
 export type BallFinder = (source: Source, frame: ChunkedFrame) => Promise<(FoundBall | undefined)[]>;
@@ -37,9 +30,9 @@ export function createBallFinder(ids: Column): BallFinder {
       const pairs = matches.get(piece.key) ?? (await match(await load(piece)));
       matches.set(piece.key, pairs);
       if (pairs.length === 0) return;
-      const { x, y, z } = await load(frame.positions(chunk));
+      const positions = await load(frame.positions(chunk));
       for (const [ball, row] of pairs)
-        found[row] = { index: frame.chunks[chunk].first + ball, position: [x[ball], y[ball], z[ball]] };
+        found[row] = { index: frame.chunks[chunk].first + ball, position: readablePosition(positions, ball) };
     });
     return found;
   };

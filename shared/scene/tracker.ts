@@ -1,6 +1,7 @@
 import type { ChunkedFrame } from '../balls/dataset.ts';
 import type { BallId } from '../balls/frame.ts';
-import { type BallFinder, createBallFinder, type FoundBall } from './find-balls.ts';
+import type { FoundBall } from './describe.ts';
+import { type BallFinder, createBallFinder } from './find-balls.ts';
 import { idColumn } from './id-finder.ts';
 import type { Plan } from './plan.ts';
 

@@ -1,8 +1,7 @@
 import type { ColumnSummary, FrameSummary } from '../balls/dataset.ts';
 import type { Description } from '../balls/description.ts';
-import { boxAround, boxCentre, boxContains, boxSize } from '../projection/box.ts';
+import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
-import { length } from '../projection/vector.ts';
 import type { Basis } from './basis.ts';
 import { cellCorners } from './cell.ts';
 import { findElement } from './elements.ts';
@@ -104,8 +103,15 @@ function isBallAndStick({ frame, description }: Basis): boolean {
 function fillsCell({ frame: { cell, core } }: Basis): boolean {
   if (!cell) return false;
   const box = boxAround(cellCorners(cell));
-  const share = length(boxSize(core)) / length(boxSize(box));
-  return boxContains(box, boxCentre(core)) && share > 0.75 && share < 1.5;
+  const filled = boxSize(box).filter((side, axis) => {
+    const [share, shift] = [
+      boxSize(core)[axis] / side,
+      (boxCentre(core)[axis] - boxCentre(box)[axis]) / side,
+    ];
+    return share > 0.65 && share < 1.4 && Math.abs(shift) < 0.15;
+  });
+  // A slab has vacuum along one axis.
+  return filled.length >= 2;
 }
 
 /** Fills in the defaults, which also stand in for choices that this frame lacks the columns for. */
