@@ -1,9 +1,24 @@
-import { joinColumns, pickRows } from '../balls/columns.ts';
+import { arrayLike, columnValue, joinColumns, pickRows } from '../balls/columns.ts';
 import type { Column } from '../balls/frame.ts';
 import { createIdFinder } from './id-finder.ts';
 
+/** A clicked ball's id comes as a number or text, which would turn a million 64-bit ids into text with it. */
+function joinIds(parts: readonly Column[]): Column {
+  const wide = parts.find((part) => part.kind === 'bigint');
+  if (!wide) return joinColumns(parts);
+  const widen = (part: Column): Column => {
+    if (part.kind === 'bigint') return part;
+    const ids = Array.from(part.values, (_, row) => String(columnValue(part, row)));
+    if (!ids.every((id) => /^-?\d+$/.test(id))) return part;
+    const values = arrayLike(wide.values, ids.length);
+    values.set(ids.map(BigInt));
+    return { kind: 'bigint', values };
+  };
+  return joinColumns(parts.map(widen));
+}
+
 /** The ids that are not among `unwanted`. */
-export function idsWithout(ids: Column, unwanted: Column): Column {
+function idsWithout(ids: Column, unwanted: Column): Column {
   const found = createIdFinder(unwanted)(ids);
   const rows = new Uint32Array(found.length);
   let count = 0;
@@ -13,11 +28,11 @@ export function idsWithout(ids: Column, unwanted: Column): Column {
 
 /** Each id of either column, once. */
 export function uniteIds(ids: Column, more: Column): Column {
-  return joinColumns([ids, idsWithout(more, ids)]);
+  return joinIds([ids, idsWithout(more, ids)]);
 }
 
 /** Takes the given ids out if they are in, and else puts them in. */
 export function toggleIds(ids: Column, given: Column): Column {
   const rest = idsWithout(ids, given);
-  return rest.values.length < ids.values.length ? rest : joinColumns([ids, given]);
+  return rest.values.length < ids.values.length ? rest : joinIds([ids, given]);
 }
