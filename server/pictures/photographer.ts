@@ -2,6 +2,7 @@ import type { Dataset, ReadBlob } from '#shared/balls/dataset';
 import { checkSize, PictureError, type PictureOptions } from '#shared/picture/options';
 import { composeShot } from '#shared/picture/shot';
 import { drawSvg } from '#shared/picture/svg';
+import type { ViewCamera } from '#shared/projection/camera';
 import { BallroomError } from '#shared/protocol/errors';
 import { frameAt } from '#shared/room/clock';
 import type { RoomDocument } from '#shared/room/document';
@@ -22,7 +23,10 @@ export interface RoomState {
 
 /** Takes one picture at a time, and keeps what it has loaded for the next. */
 export interface Photographer {
-  take(room: RoomState, options: PictureOptions): Promise<{ bytes: Uint8Array; frameCount: number }>;
+  take(
+    room: RoomState,
+    options: PictureOptions,
+  ): Promise<{ bytes: Uint8Array; frameCount: number; camera: ViewCamera }>;
   dispose(): void;
 }
 
@@ -77,7 +81,11 @@ export function createPhotographer(readBlob: ReadBlob): Photographer {
 
     const camera = options.camera ?? view?.camera ?? document.settings.camera ?? undefined;
     const shot = composeShot({ scene, measurements, caption: view?.caption }, { ...options, camera });
-    return { bytes: options.format === 'svg' ? Buffer.from(drawSvg(shot)) : await drawPng(shot), frameCount };
+    return {
+      bytes: options.format === 'svg' ? Buffer.from(drawSvg(shot)) : await drawPng(shot),
+      frameCount,
+      camera: shot.camera,
+    };
   }
 
   return { take, dispose: () => scene.dispose() };

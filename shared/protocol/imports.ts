@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { hashSchema, idSchema } from '../room/records.ts';
+import type { Problem } from './errors.ts';
 
 /** Under nginx's default limit of 1 MiB a request, which the list of a 20 GB file's pieces also keeps to. */
 export const PIECE_BYTES = 1_000_000;
@@ -62,4 +63,4 @@ export interface ImportResult {
 export type ImportStatus =
   | { state: 'reading'; progress: number; frames: number }
   | { state: 'done'; result: ImportResult }
-  | { state: 'failed'; code: string; message: string };
+  | ({ state: 'failed' } & Problem);

@@ -45,7 +45,7 @@ function toColumn(values: Values): Column {
   if (ArrayBuffer.isView(values)) return { kind: 'number', values };
   if (values.some((value) => typeof value === 'string'))
     return textColumn(values.length, (at) => `${values[at]}`);
-  return { kind: 'number', values: Float64Array.from(values, (value) => Number(value ?? Number.NaN)) };
+  return { kind: 'number', values: toCoordinates(values as Numbers) };
 }
 
 function toCoordinates(values: Numbers): Coordinates {

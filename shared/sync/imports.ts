@@ -1,4 +1,7 @@
+import { errorFrom } from '../protocol/errors.ts';
 import type { ImportRequest, ImportResult, ImportStatus } from '../protocol/imports.ts';
+import { randomId } from '../room/ids.ts';
+import { postJson, readJson } from './api.ts';
 import type { RoomClient } from './client.ts';
 import { retry } from './retry.ts';
 
@@ -10,10 +13,6 @@ export interface ImportOptions {
   signal?: AbortSignal;
   headers?: Record<string, string>;
   onStatus?(status: Extract<ImportStatus, { state: 'reading' }>): void;
-}
-
-export function createId(): string {
-  return Array.from(crypto.getRandomValues(new Uint32Array(3)), (word) => word.toString(36)).join('');
 }
 
 /** Stops whatever is being read into a layer, whoever started it. */
@@ -30,14 +29,9 @@ export async function runImport(
   request: WithoutId<ImportRequest>,
   { signal, headers, onStatus }: ImportOptions = {},
 ): Promise<ImportResult> {
-  const init = {
-    method: 'POST',
-    headers: { ...headers, 'content-type': 'application/json' },
-    body: JSON.stringify({ ...request, id: createId() }),
-  };
-  async function ask(): Promise<ImportStatus> {
-    return (await (await client.request('imports', init)).json()) as ImportStatus;
-  }
+  const init = postJson({ ...request, id: randomId() });
+  const ask = (): Promise<ImportStatus> =>
+    readJson(client.request('imports', { ...init, headers: { ...init.headers, ...headers } }));
   for (;;) {
     const status = await retry(ask, signal).catch(async (error) => {
       // A request is never cut short, or the cancellation could overtake the start.
@@ -45,7 +39,7 @@ export async function runImport(
       throw error;
     });
     if (status.state === 'done') return status.result;
-    if (status.state === 'failed') throw Object.assign(new Error(status.message), { code: status.code });
+    if (status.state === 'failed') throw errorFrom(status);
     onStatus?.(status);
   }
 }

@@ -2,8 +2,11 @@ import type { Description } from '../balls/description.ts';
 import type { Frame } from '../balls/frame.ts';
 import { joinFrames } from '../balls/join-frames.ts';
 import { packFrame, unpackFrame } from '../balls/packed-frame.ts';
+import { BallroomError } from '../protocol/errors.ts';
 import { type LiveMode, MAX_LIVE_FRAME_BYTES } from '../protocol/live.ts';
-import { createId, type Requester } from './imports.ts';
+import { randomId } from '../room/ids.ts';
+import { type Deferred, defer } from './deferred.ts';
+import type { Requester } from './imports.ts';
 import { retry } from './retry.ts';
 
 /** Parts that wait for the server go together, up to this size. */
@@ -16,7 +19,7 @@ export interface Publisher {
   readonly dropped: number;
   /** Copies the frame and returns. Throws if an earlier frame was refused. */
   send(mode: LiveMode, frame: Frame, description: Description): void;
-  /** Resolves when the server has all that was sent. */
+  /** Resolves when the server has all that was sent before this call. */
   sent(): Promise<void>;
   /** Resolves when the server has stored it. */
   flush(): Promise<void>;
@@ -25,70 +28,80 @@ export interface Publisher {
 interface Waiting {
   mode: LiveMode;
   bytes: Uint8Array<ArrayBuffer>;
+  arrived: Deferred;
 }
 
-function takeBatch(waiting: Waiting[]): Waiting {
+/** How many of the waiting frames go in the next request. */
+function batchLength(waiting: readonly Waiting[]): number {
   let length = 0;
   for (let size = 0; waiting[length]?.mode === 'append'; length++) {
     size += waiting[length].bytes.length;
     if (size > BATCH_BYTES) break;
   }
-  const batch = waiting.splice(0, Math.max(1, length));
-  if (batch.length === 1) return batch[0];
+  return Math.max(1, length);
+}
+
+function bodyOf(batch: readonly Waiting[]): Uint8Array<ArrayBuffer> {
+  if (batch.length === 1) return batch[0].bytes;
   const parts = batch.map(({ bytes }) => unpackFrame(bytes));
-  return {
-    mode: 'append',
-    bytes: packFrame(joinFrames(parts.map(({ frame }) => frame)), parts[0].description),
-  };
+  return packFrame(joinFrames(parts.map(({ frame }) => frame)), parts[0].description);
 }
 
 export function createPublisher(client: Requester, name: string): Publisher {
   const path = `layers/${encodeURIComponent(name)}`;
   const waiting: Waiting[] = [];
-  let sending: Promise<void> | undefined;
-  let failure: unknown;
-  let unstored = false;
+  let newest: Deferred | undefined;
+  let sending = false;
+  let failure: Error | undefined;
 
-  async function post(address: string, body?: Uint8Array<ArrayBuffer>): Promise<void> {
-    await retry(async () => (await client.request(address, { method: 'POST', body })).arrayBuffer());
+  async function post(action: string, body?: Uint8Array<ArrayBuffer>): Promise<void> {
+    await retry(async () => (await client.request(`${path}/${action}`, { method: 'POST', body })).text());
   }
 
   async function sendAll(): Promise<void> {
-    try {
-      while (waiting.length > 0) {
-        const { mode, bytes } = takeBatch(waiting);
-        await post(`${path}/${mode}?id=${createId()}`, bytes);
-        unstored = true;
+    sending = true;
+    while (waiting.length > 0) {
+      const batch = waiting.splice(0, batchLength(waiting));
+      try {
+        await post(`${batch[0].mode}?id=${randomId()}`, bodyOf(batch));
+        for (const { arrived } of batch) arrived.resolve();
+      } catch (error) {
+        failure = error as Error;
+        for (const { arrived } of [...batch, ...waiting.splice(0)]) arrived.reject(failure);
       }
-    } catch (error) {
-      failure = error;
     }
-    sending = undefined;
+    sending = false;
   }
 
   function send(mode: LiveMode, frame: Frame, description: Description): void {
     if (failure) throw failure;
     const bytes = packFrame(frame, description);
     if (bytes.length > MAX_LIVE_FRAME_BYTES) {
-      throw new RangeError(`A live frame holds up to 64 MiB, and this has ${bytes.length} bytes. Use set().`);
+      throw new BallroomError('too-large', 'A live frame holds up to 64 MiB. Store this one with set().');
     }
-    if (mode === 'push') publisher.dropped += waiting.splice(0).filter((old) => old.mode === 'push').length;
+    const replaced = mode === 'push' ? waiting.splice(0) : [];
     if (waiting.reduce((sum, part) => sum + part.bytes.length, 0) > MAX_WAITING_BYTES) {
-      throw new RangeError('256 MiB of parts are waiting for the server. Await sent() between parts.');
+      throw new BallroomError(
+        'too-fast',
+        '256 MiB of parts are waiting for the server. Await sent() between them.',
+      );
     }
-    waiting.push({ mode, bytes });
-    sending ??= sendAll();
+    publisher.dropped += replaced.filter((old) => old.mode === 'push').length;
+    // Whoever waits for a replaced frame now waits for this one.
+    const arrived = replaced.pop()?.arrived ?? defer();
+    for (const old of replaced) arrived.promise.then(old.arrived.resolve, old.arrived.reject);
+    newest = arrived;
+    waiting.push({ mode, bytes, arrived });
+    if (!sending) void sendAll();
   }
 
   async function sent(): Promise<void> {
-    await sending;
-    if (failure) throw failure;
+    await newest?.promise;
   }
 
   async function flush(): Promise<void> {
     await sent();
-    if (!unstored) return;
-    await post(`${path}/flush`);
+    if (newest) await post('flush');
   }
 
   const publisher = { dropped: 0, send, sent, flush };

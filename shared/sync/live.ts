@@ -1,5 +1,7 @@
 import type { ImportResult } from '../protocol/imports.ts';
-import { createId, type Requester, runImport } from './imports.ts';
+import { randomId } from '../room/ids.ts';
+import { postJson } from './api.ts';
+import { type Requester, runImport } from './imports.ts';
 
 export interface Stretch {
   /** How far back it reaches. */
@@ -11,14 +13,15 @@ export interface Stretch {
 
 /** Freezes a live layer for everyone at a sequence number and keeps the history up to it. Null resumes. */
 export async function holdLive(client: Requester, layer: string, sequence: number | null): Promise<void> {
-  await client.request(`live/${layer}/hold`, {
-    method: 'PUT',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ sequence }),
-  });
+  await client.request(`live/${layer}/hold`, postJson({ sequence }));
 }
 
 /** Stores a stretch of a live layer's recent history as a trajectory, in a new layer. */
 export function keepHistory(client: Requester, live: string, stretch: Stretch): Promise<ImportResult> {
-  return runImport(client, { from: 'history', layer: createId(), live, ...stretch });
+  return runImport(client, { from: 'history', layer: randomId(), live, ...stretch });
+}
+
+/** Forgets a layer's live frames, so that viewers see its stored data. */
+export async function endLive(client: Requester, layer: string): Promise<void> {
+  await client.request(`live/${layer}`, { method: 'DELETE' });
 }

@@ -1,7 +1,8 @@
 import { type Columns, type ImportResult, PIECE_BYTES, type UploadedFile } from '../protocol/imports.ts';
 import { writePieces } from '../protocol/pieces.ts';
-import type { RoomClient } from './client.ts';
-import { createId, type Requester, runImport } from './imports.ts';
+import { randomId } from '../room/ids.ts';
+import { readJson } from './api.ts';
+import { type Requester, runImport } from './imports.ts';
 import { type Pair, pairFiles } from './pair-files.ts';
 import { retry } from './retry.ts';
 
@@ -28,8 +29,6 @@ export interface UploadOptions {
   onProgress?(progress: UploadProgress): void;
 }
 
-type Uploader = Pick<RoomClient, 'request' | 'writeBlob'>;
-
 async function* bytesOf(source: UploadSource): AsyncIterable<Uint8Array> {
   if ('open' in source) return yield* source.open();
   for (let at = 0; at < source.size; at += PIECE_BYTES) {
@@ -38,17 +37,18 @@ async function* bytesOf(source: UploadSource): AsyncIterable<Uint8Array> {
 }
 
 async function uploadPair(
-  client: Uploader,
+  client: Requester,
   pair: Pair<UploadSource>,
   { columns, target, signal, onProgress }: UploadOptions,
 ): Promise<ImportResult> {
-  const { layer, name = pair.file.name } = target?.(pair.file.name) ?? { layer: createId() };
+  const { layer, name = pair.file.name } = target?.(pair.file.name) ?? { layer: randomId() };
   const total = (pair.file.size ?? Infinity) + (pair.topology?.size ?? 0);
   let sent = 0;
 
   function upload(source: UploadSource): Promise<UploadedFile> {
     return writePieces(source.name, bytesOf(source), async (piece) => {
-      const hash = await retry(() => client.writeBlob(piece), signal);
+      const init = { method: 'POST', body: piece as Uint8Array<ArrayBuffer>, signal };
+      const { hash } = await retry(() => readJson<{ hash: string }>(client.request('blobs', init)), signal);
       sent += piece.length;
       onProgress?.({ layer, name, stage: 'uploading', share: sent / total });
       return hash;
@@ -68,7 +68,7 @@ async function uploadPair(
 
 /** Sends files to a room in pieces, each tried again if it fails, and resolves once they are layers. */
 export async function uploadFiles(
-  client: Uploader,
+  client: Requester,
   files: readonly UploadSource[],
   options: UploadOptions = {},
 ): Promise<ImportResult[]> {
@@ -84,5 +84,5 @@ export function changeColumns(client: Requester, layer: string, columns: Columns
 
 /** Fills a room with one of the generated demos. */
 export function addDemo(client: Requester, demo: string): Promise<ImportResult> {
-  return runImport(client, { from: 'demo', layer: createId(), demo });
+  return runImport(client, { from: 'demo', layer: randomId(), demo });
 }

@@ -1,0 +1,79 @@
+import { MessageChannel } from 'node:worker_threads';
+import { Piscina } from 'piscina';
+import { BallroomError, errorFrom } from '#shared/protocol/errors';
+import { builtPath } from '../dist.ts';
+import { callsOver, type Job, type JobHost, type Outcome } from './job.ts';
+
+/**
+ * Each lane has its own threads, so that a small file or a live frame never waits for a large import.
+ * A thread that has read a large file ends at once, which gives its memory back.
+ */
+const LANES = {
+  large: { maxThreads: 2, idleTimeout: 0 },
+  small: { maxThreads: 2, idleTimeout: 10_000 },
+  live: { maxThreads: 2, idleTimeout: 10_000 },
+};
+const MAX_WAITING = 200;
+
+export type Lane = keyof typeof LANES;
+
+export interface RunOptions {
+  lane: Lane;
+  host?: Partial<JobHost>;
+  signal?: AbortSignal;
+}
+
+export type InputOf<Module> = Module extends Job<infer Input, unknown> ? Input : never;
+export type OutputOf<Module> = Module extends Job<never, infer Output> ? Output : never;
+
+export class Workers {
+  readonly #pools = new Map<Lane, Piscina>();
+
+  /** Runs the job of a module, named by its path within server/. Aborting ends its thread. */
+  async run<Module>(
+    module: string,
+    input: InputOf<Module>,
+    { lane, host = {}, signal }: RunOptions,
+  ): Promise<OutputOf<Module>> {
+    const pool = this.#pool(lane);
+    if (pool.queueSize >= MAX_WAITING) {
+      throw new BallroomError('too-fast', `${MAX_WAITING} files are waiting to be read. Try again shortly.`);
+    }
+    const { port1: ours, port2: port } = new MessageChannel();
+    const hostFailure = new AbortController();
+    const guarded = Object.entries(host).map(
+      ([name, call]: [string, (argument: never) => Promise<unknown>]) => [
+        name,
+        (argument: never) => call(argument).catch((error) => hostFailure.abort(error)),
+      ],
+    );
+    callsOver(ours, Object.fromEntries(guarded));
+    const stop = AbortSignal.any([hostFailure.signal, signal ?? hostFailure.signal]);
+    try {
+      const filename = builtPath(`server/${module}.js`);
+      const outcome: Outcome<OutputOf<Module>> = await pool.run(
+        { input, port },
+        { filename, transferList: [port], signal: stop },
+      );
+      if ('problem' in outcome) throw errorFrom(outcome.problem);
+      return outcome.output;
+    } catch (error) {
+      throw stop.aborted ? stop.reason : error;
+    } finally {
+      ours.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#pools.values()].map((pool) => pool.destroy()));
+  }
+
+  #pool(lane: Lane): Piscina {
+    // The threads run built code, so a loader that the main thread was started with must stay out of them.
+    const pool =
+      this.#pools.get(lane) ??
+      new Piscina({ ...LANES[lane], minThreads: 0, execArgv: [], recordTiming: false });
+    this.#pools.set(lane, pool);
+    return pool;
+  }
+}

@@ -1,0 +1,41 @@
+import { joinColumns, joinValues, pickRows, pickValues } from '#shared/balls/columns';
+import type { ChunkedFrame, Piece } from '#shared/balls/dataset';
+import type { Column, Frame } from '#shared/balls/frame';
+
+/** A stored frame, whole and back in the order of its rows. */
+export async function loadFrame(stored: ChunkedFrame): Promise<Frame> {
+  async function loadAll<Data>(piece: (chunk: number) => Piece<Data>): Promise<Data[]> {
+    const loaded: Data[] = [];
+    for (const chunk of stored.chunks.keys()) loaded.push(await piece(chunk).load());
+    return loaded;
+  }
+
+  const rowOfBall = Uint32Array.from(joinColumns(await loadAll(stored.rows)).values as ArrayLike<number>);
+  const ballOfRow = new Int32Array(stored.count + stored.skipped).fill(-1);
+  for (let ball = 0; ball < stored.count; ball++) ballOfRow[rowOfBall[ball]] = ball;
+  const order = stored.skipped > 0 ? ballOfRow.filter((ball) => ball >= 0) : ballOfRow;
+  const placeOfBall = new Uint32Array(stored.count);
+  for (let place = 0; place < order.length; place++) placeOfBall[order[place]] = place;
+
+  const positions = await loadAll(stored.positions);
+  const [x, y, z] = (['x', 'y', 'z'] as const).map((axis) =>
+    pickValues(joinValues(positions.map((chunk) => chunk[axis])), order),
+  );
+  const columns = new Map<string, Column>();
+  for (const { name } of stored.columns) {
+    columns.set(name, pickRows(joinColumns(await loadAll((chunk) => stored.column(name, chunk))), order));
+  }
+  const { skipped, cell, time } = stored;
+  const bonds = (await stored.bonds?.load())?.map((ball) => placeOfBall[ball]);
+  return {
+    x,
+    y,
+    z,
+    columns,
+    bonds,
+    cell,
+    time,
+    skipped,
+    rows: skipped > 0 ? pickValues(rowOfBall, order) : undefined,
+  };
+}

@@ -1,0 +1,29 @@
+import { packFrame } from '#shared/balls/packed-frame';
+import { BallroomError } from '#shared/protocol/errors';
+import type { Columns } from '#shared/protocol/imports';
+import { readFrames } from '../formats/read-frames.ts';
+import { defineJob } from '../imports/job.ts';
+
+export interface PackInput {
+  name: string;
+  bytes: Uint8Array;
+  columns?: Columns;
+}
+
+/** Reads a file of any format as one live frame. */
+export default defineJob(async ({ name, bytes, columns }: PackInput): Promise<Uint8Array> => {
+  async function* open(): AsyncIterable<Uint8Array> {
+    yield bytes;
+  }
+  const packed: Uint8Array[] = [];
+  for await (const { frame, description } of readFrames({ name, size: bytes.length, open }, { columns })) {
+    if (packed.length > 0) {
+      throw new BallroomError(
+        'unreadable',
+        `${name}: a live frame is one frame. Send a trajectory with PUT.`,
+      );
+    }
+    packed.push(packFrame(frame, { ...description, axisChoices: undefined }));
+  }
+  return packed[0];
+});

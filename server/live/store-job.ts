@@ -1,0 +1,53 @@
+import { joinFrames } from '#shared/balls/join-frames';
+import { openDataset } from '#shared/balls/open-dataset';
+import { unpackFrame } from '#shared/balls/packed-frame';
+import { BallroomError } from '#shared/protocol/errors';
+import type { ReadFrame } from '../formats/reader.ts';
+import { defineJob, type JobHost } from '../imports/job.ts';
+import { finish, type Written, writeFrames } from '../imports/write-frames.ts';
+import { loadFrame } from './load-frame.ts';
+
+/** Frames of the short-lived store become a trajectory, or else parts that are added to a stored frame. */
+export interface StoreInput {
+  sequences: number[];
+  addTo?: string;
+}
+
+function lost(): BallroomError {
+  return new BallroomError('not-found', 'The live frames are no longer in the recent history.');
+}
+
+async function* trajectory(sequences: number[], host: JobHost): AsyncGenerator<ReadFrame, undefined> {
+  let found = false;
+  for (const [at, sequence] of sequences.entries()) {
+    // A stream that still runs may have thinned this one out since.
+    const packed = await host.readLive(sequence);
+    if (packed) yield unpackFrame(packed);
+    found ||= packed !== undefined;
+    await host.report({ share: (at + 1) / sequences.length });
+  }
+  if (!found) throw lost();
+}
+
+async function* pile(
+  manifest: string,
+  sequences: number[],
+  host: JobHost,
+): AsyncGenerator<ReadFrame, undefined> {
+  const base = await openDataset(manifest, host.readBlob);
+  const stored = await base.frame(0);
+  const parts = stored.count > 0 ? [await loadFrame(stored)] : [];
+  let { description } = base;
+  for (const sequence of sequences) {
+    const packed = await host.readLive(sequence);
+    if (!packed) throw lost();
+    const part = unpackFrame(packed);
+    if (parts.length === 0) description = part.description;
+    parts.push(part.frame);
+  }
+  yield { frame: joinFrames(parts), description: { ...description, axisChoices: undefined } };
+}
+
+export default defineJob(async ({ sequences, addTo }: StoreInput, host): Promise<Written> => {
+  return finish(await writeFrames(addTo ? pile(addTo, sequences, host) : trajectory(sequences, host), host));
+});

@@ -1,0 +1,204 @@
+import pLimit from 'p-limit';
+import { decodeColumns } from '../balls/codec.ts';
+import { columnValue } from '../balls/columns.ts';
+import type { BallId } from '../balls/frame.ts';
+import type { PictureOptions } from '../picture/options.ts';
+import type { Vector, ViewCamera } from '../projection/camera.ts';
+import { DEFAULT_CAMERA } from '../projection/fit.ts';
+import type { ImportResult } from '../protocol/imports.ts';
+import { formatLink } from '../protocol/link.ts';
+import { type Change, ROLES, type Role, type RoomDocument } from '../room/document.ts';
+import { randomId } from '../room/ids.ts';
+import { layerNamed } from '../room/layer-names.ts';
+import type { Author, Selection } from '../room/records.ts';
+import { readRoomInfo } from '../sync/api.ts';
+import type { RoomClient } from '../sync/client.ts';
+import { type UploadOptions, type UploadSource, uploadFiles } from '../sync/upload.ts';
+import { RoomLayer } from './layer.ts';
+import { survey } from './survey.ts';
+
+export interface SelectionEvent {
+  author: Author;
+  /** The layer's name. */
+  layer: string;
+  /** Empty when the selection was cleared. */
+  ids: BallId[];
+}
+
+export interface NoteInput {
+  text: string;
+  /** The ball that the note follows, by its layer's name and its id. */
+  ball?: { layer: string; id: BallId };
+  place?: Vector;
+  camera?: Partial<ViewCamera>;
+  frame?: number;
+}
+
+export interface ViewInput {
+  name: string;
+  caption?: string;
+  camera?: Partial<ViewCamera>;
+  frame?: number;
+}
+
+/** A script's place in a room. Its calls take effect in the order in which they were made. */
+export class Room {
+  /** The connection underneath, which is the one that the page uses. */
+  readonly client: RoomClient;
+  readonly #layers = new Map<string, RoomLayer>();
+  readonly #inTurn = pLimit(1);
+
+  constructor(client: RoomClient) {
+    this.client = client;
+  }
+
+  get document(): RoomDocument {
+    return this.client.document;
+  }
+
+  /** The link that this script came by, and the weaker ones. */
+  async links(): Promise<Partial<Record<Role, string>> & { view: string }> {
+    const { link } = this.client;
+    const { secrets } = await readRoomInfo(link);
+    const links = ROLES.flatMap((role) =>
+      secrets[role] ? [[role, formatLink({ ...link, secret: secrets[role] })]] : [],
+    );
+    return Object.fromEntries(links);
+  }
+
+  layer(name: string): RoomLayer {
+    const layer =
+      this.#layers.get(name) ?? new RoomLayer(this.client, name, (task) => this.#afterFrames(task));
+    this.#layers.set(name, layer);
+    return layer;
+  }
+
+  /** Adds files of any supported format, each in place of the layer with its name. */
+  upload(files: readonly UploadSource[], options?: Omit<UploadOptions, 'target'>): Promise<ImportResult[]> {
+    const target = (name: string): { layer: string } => ({ layer: layerNamed(this.document, name) });
+    return this.#afterFrames(() => uploadFiles(this.client, files, { ...options, target }));
+  }
+
+  /** Makes any changes to the document, as one operation. */
+  edit(changes: Change[]): Promise<void> {
+    return this.#afterFrames(() => this.client.edit(changes));
+  }
+
+  /** Moves this script's own camera, which viewers can follow if it joined with a name. */
+  setCamera(fields: Partial<ViewCamera>): void {
+    this.client.setPresence({ camera: { ...(this.client.self.camera ?? DEFAULT_CAMERA), ...fields } });
+  }
+
+  /** Makes everyone follow this script's camera, until it closes. */
+  present(): Promise<void> {
+    const presenter = { viewer: this.client.self.id, calledAt: this.client.now() };
+    return this.edit([{ type: 'settings', fields: { presenter } }]);
+  }
+
+  /** Sets where new viewers start. What the fields leave open is fitted to the data. */
+  setStartCamera(fields: Partial<ViewCamera>): Promise<void> {
+    return this.#afterFrames(async () => {
+      const { camera } = await survey(this.client, fields);
+      await this.client.edit([{ type: 'settings', fields: { camera } }]);
+    });
+  }
+
+  /** Saves a view with the styles as they are, in place of any with this name. Gives its id. */
+  saveView({ name, caption = '', camera: fields, frame = this.#frame() }: ViewInput): Promise<string> {
+    return this.#afterFrames(async () => {
+      const { camera } = await survey(this.client, fields);
+      const { views, styles } = this.document;
+      const id = Object.keys(views).find((other) => views[other].name === name) ?? randomId();
+      const order = views[id]?.order ?? Math.max(-1, ...Object.values(views).map((view) => view.order)) + 1;
+      const value = { name, caption, order, camera, frame, styles };
+      await this.client.edit([{ type: 'put', collection: 'views', id, value }]);
+      return id;
+    });
+  }
+
+  /** Pins a note to a ball or a place. Gives its id. */
+  addNote(note: NoteInput): Promise<string> {
+    return this.#afterFrames(async () => {
+      const ball = note.ball && { ...note.ball, layer: layerNamed(this.document, note.ball.layer) };
+      const { camera, place = note.place ?? camera.position } = await survey(this.client, note.camera, ball);
+      const { id: viewer, name, colour } = this.client.self;
+      const about = { author: { viewer, name, colour }, createdAt: this.client.now(), resolved: false };
+      const { text, frame = this.#frame() } = note;
+      const id = randomId();
+      const value = { ...about, text, ball: ball ?? null, place, camera, frame };
+      await this.client.edit([{ type: 'put', collection: 'notes', id, value }]);
+      return id;
+    });
+  }
+
+  /** Calls back after each change to the document, this script's too. Returns the way to stop listening. */
+  onEdit(listener: (document: RoomDocument, before: RoomDocument) => void): () => void {
+    let known = this.document;
+    return this.client.on('document', (document) => {
+      const before = known;
+      known = document;
+      listener(document, before);
+    });
+  }
+
+  /** Calls back when anyone selects balls or clears a selection. Returns the way to stop listening. */
+  onSelection(listener: (selection: SelectionEvent) => void): () => void {
+    const inOrder = pLimit(1);
+    const tell = async ({ author, layer, ids: hash }: Selection, cleared: boolean): Promise<void> => {
+      // A blob cannot be read only when the room has been closed to this script.
+      const bytes = cleared ? undefined : await this.client.readBlob(hash).catch(() => null);
+      if (bytes === null) return;
+      const [column] = bytes ? decodeColumns(bytes) : [];
+      const ids = Array.from({ length: column?.values.length ?? 0 }, (_, at) => columnValue(column, at));
+      listener({ author, layer: this.document.layers[layer]?.name ?? layer, ids });
+    };
+    return this.onEdit(({ selections }, before) => {
+      for (const id of Object.keys({ ...before.selections, ...selections })) {
+        const [was, is] = [before.selections[id], selections[id]];
+        if (was?.ids !== is?.ids) void inOrder(tell, is ?? was, !is);
+      }
+    });
+  }
+
+  /** The room as the server draws it: a PNG, unless `format` says SVG. */
+  picture(options: Partial<Omit<PictureOptions, 'camera'>> = {}): Promise<Uint8Array> {
+    const { format = 'png', width = 1280, height = 720, ...rest } = options;
+    const query = new URLSearchParams({ size: `${width}x${height}` });
+    for (const [name, value] of Object.entries(rest)) {
+      if (value !== undefined) query.set(name, String(typeof value === 'boolean' ? Number(value) : value));
+    }
+    return this.#afterFrames(async () => {
+      const response = await this.client.request(`picture.${format}?${query}`);
+      return new Uint8Array(await response.arrayBuffer());
+    });
+  }
+
+  /** Resolves when everything so far is stored. */
+  flush(): Promise<void> {
+    return this.#inTurn(async () => {
+      await Promise.all([...this.#layers.values()].map((layer) => layer.flush()));
+    });
+  }
+
+  /** Flushes, then disconnects. */
+  async close(): Promise<void> {
+    try {
+      await this.flush();
+    } finally {
+      await this.client.close();
+    }
+  }
+
+  #frame(): number {
+    return Math.max(0, Math.floor(this.document.settings.playback.frame));
+  }
+
+  #afterFrames<Result>(task: () => Promise<Result>): Promise<Result> {
+    return this.#inTurn(async () => {
+      await Promise.all([...this.#layers.values()].map((layer) => layer.sent()));
+      // Frames and files go by HTTP. The answer to an empty edit comes after the socket's news of them.
+      if (this.client.self.role !== 'view') await this.client.edit([]);
+      return task();
+    });
+  }
+}

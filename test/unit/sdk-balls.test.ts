@@ -1,0 +1,98 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { columnValue } from '#shared/balls/columns';
+import { joinFrames } from '#shared/balls/join-frames';
+import { createDocument, createLayer } from '#shared/room/document';
+import { layerNamed } from '#shared/room/layer-names';
+import { toFrame } from '#shared/sdk/balls';
+import { addPart, withParts } from '#shared/sync/live-parts';
+import { loadFrame } from '../../server/live/load-frame.ts';
+import { createMemoryBlobs } from '../support/blobs.ts';
+
+const valuesOf = (column) => Array.from(column.values, (_, at) => columnValue(column, at));
+
+describe("a script's arrays", () => {
+  it('become columns with their roles', () => {
+    const { frame, description } = toFrame({
+      positions: new Float32Array([1, 2, 3, 4, 5, 6]),
+      ids: new BigInt64Array([7n, 2n ** 60n]),
+      colours: new Uint8Array([255, 0, 0, 0, 0, 255]),
+      elements: ['Fe', 'N'],
+      columns: { charge: [2, -1] },
+    });
+    expect([frame.x, frame.y, frame.z].map((axis) => [...axis])).toEqual([
+      [1, 4],
+      [2, 5],
+      [3, 6],
+    ]);
+    expect(Object.fromEntries([...frame.columns].map(([name, column]) => [name, valuesOf(column)]))).toEqual({
+      id: [7, '1152921504606846976'],
+      red: [255, 0],
+      green: [0, 0],
+      blue: [0, 255],
+      element: ['Fe', 'N'],
+      charge: [2, -1],
+    });
+    expect(description).toMatchObject({ kind: 'molecule', colourMax: 255, roles: { id: 'id', red: 'red' } });
+  });
+
+  it('lose a ball without a position, while the others keep their rows and bonds', () => {
+    const { frame } = toFrame({
+      x: [0, Number.NaN, 2, 3],
+      y: [0, 0, 0, 0],
+      z: [0, 0, 0, 0],
+      bonds: [0, 1, 2, 3],
+    });
+    expect(frame).toMatchObject({ skipped: 1, rows: Uint32Array.of(0, 2, 3), bonds: Uint32Array.of(1, 2) });
+  });
+
+  it.each([
+    [{ positions: [1, 2, 3, 4] }, '"positions" has 4 values'],
+    [{ x: [1], y: [1, 2], z: [1] }, '"y" has 2 values'],
+    [{ positions: [1, 2, 3], colours: [1] }, '"colours" has 1 values; expected 3'],
+    [{ positions: [1, 2, 3], bonds: [0, 1] }, 'pairs of rows below 1'],
+    [{ x: [1] }, 'Balls need "positions"'],
+  ])('are refused with the cause: %j', (balls, cause) => {
+    expect(() => toFrame(balls)).toThrow(cause);
+  });
+});
+
+it('finds a layer by id or name, and gives a new name the same id every time', () => {
+  const document = { ...createDocument(''), layers: { a1: createLayer('run.xyz', '0'.repeat(32), 0) } };
+  expect(['a1', 'run.xyz', 'stars'].map((name) => layerNamed(document, name))).toEqual(['a1', 'a1', 'stars']);
+  expect(layerNamed(document, 'toString')).toMatch(/^toString-/);
+  expect(layerNamed(document, 'my scan')).toMatch(/^myscan-\w+$/);
+  expect(layerNamed(document, '点')).not.toBe(layerNamed(document, '雲'));
+});
+
+it('gives each ball of an accumulating layer the same id before and after it is stored', async () => {
+  const part = fc.array(
+    fc.oneof({ arbitrary: fc.integer(), weight: 5 }, { arbitrary: fc.constant(Number.NaN), weight: 1 }),
+    { maxLength: 20 },
+  );
+  await fc.assert(
+    fc.asyncProperty(part, fc.array(part, { minLength: 1, maxLength: 8 }), async (first, later) => {
+      const [base, ...parts] = [[1, ...first], ...later].map((x) =>
+        toFrame({ x, y: x, z: x, columns: { copy: x } }),
+      );
+
+      const { dataset: stored } = await createMemoryBlobs().store([base.frame], base.description);
+      const frames = parts.map(({ frame }) => frame);
+      const shown = await (await withParts(stored, frames.reduce(addPart, []))).frame(0);
+      const whole = joinFrames([await loadFrame(await stored.frame(0)), ...frames]);
+
+      const expected = [1, ...first, ...later.flat()].flatMap((x, row) =>
+        Number.isNaN(x) ? [] : [[row, x]],
+      );
+      expect(Array.from(whole.x, (x, at) => [whole.rows?.[at] ?? at, x])).toEqual(expected);
+      const seen = [];
+      for (const chunk of shown.chunks.keys()) {
+        const copies = valuesOf(await shown.column('copy', chunk).load());
+        seen.push(...valuesOf(await shown.ids(chunk).load()).map((id, at) => [id, copies[at]]));
+      }
+      expect(seen.sort(([a], [b]) => a - b)).toEqual(expected);
+      expect(shown.skipped).toBe(whole.skipped);
+    }),
+    { seed: 6, numRuns: 60 },
+  );
+});
