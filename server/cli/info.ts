@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { pairFiles } from '#shared/sync/pair-files';
 import { printable } from '../formats/format-error.ts';
-import { fileSource, pairFiles } from '../formats/index.ts';
-import { type Summary, summarise } from '../formats/summary.ts';
+import { fileSource } from '../formats/input/file-source.ts';
+import type { Summary } from '../formats/summary.ts';
 
 interface InfoOptions {
   topology?: string;
@@ -18,6 +19,8 @@ export function addInfoCommand(program: Command): void {
     .option('--columns <x,y,z>', "a table's coordinate columns, by name or number", parseColumns)
     .option('--json', 'print one line of JSON')
     .action(async (paths: string[], { topology, columns, json }: InfoOptions) => {
+      // Loading the readers would slow the start of every other command.
+      const { summarise } = await import('../formats/summary.ts');
       const sources = paths.map((path) =>
         path === '-' ? { name: 'standard input', open: () => process.stdin } : fileSource(path),
       );

@@ -1,3 +1,4 @@
+import { extensionOf } from '#shared/sync/pair-files';
 import type { Reader } from './reader.ts';
 import { readDcd } from './readers/dcd.ts';
 import { readGro, resemblesGro } from './readers/gro.ts';
@@ -22,8 +23,8 @@ export interface Format {
   signature?: RegExp;
   /** Whether a file's first whole lines look like this format, for a name that does not say. */
   resembles?: (lines: readonly string[]) => boolean;
-  /** A trajectory may take a topology, and a structure may serve as one. A bare topology has no coordinates. */
-  part?: 'trajectory' | 'structure' | 'topology';
+  /** A trajectory may take a topology. A topology has no coordinates of its own. */
+  part?: 'trajectory' | 'topology';
 }
 
 export const TABLE: Format = { name: 'CSV', extensions: ['csv', 'tsv', 'pts'], read: readTable };
@@ -31,8 +32,8 @@ export const TABLE: Format = { name: 'CSV', extensions: ['csv', 'tsv', 'pts'], r
 export const FORMATS: readonly Format[] = [
   TABLE,
   // Point text is also named .xyz, so that name settles nothing.
-  { name: 'XYZ', extensions: ['extxyz', 'exyz'], read: readXyz, resembles: resemblesXyz, part: 'structure' },
-  { name: 'PDB', extensions: ['pdb', 'ent'], read: readPdb, resembles: resemblesPdb, part: 'structure' },
+  { name: 'XYZ', extensions: ['extxyz', 'exyz'], read: readXyz, resembles: resemblesXyz },
+  { name: 'PDB', extensions: ['pdb', 'ent'], read: readPdb, resembles: resemblesPdb },
   {
     name: 'mmCIF',
     extensions: ['cif', 'mmcif'],
@@ -40,16 +41,14 @@ export const FORMATS: readonly Format[] = [
     resembles: (lines) =>
       /^\s*data_[^,;\t]*$/i.test(lines.find((line) => /^\s*[^#\s]/.test(line)) ?? '') &&
       lines.some((line) => /^(_|loop_)/.test(line)),
-    part: 'structure',
   },
   {
     name: 'SDF',
     extensions: ['sdf', 'sd', 'mol'],
     read: readSdf,
     resembles: resemblesSdf,
-    part: 'structure',
   },
-  { name: 'GRO', extensions: ['gro'], read: readGro, resembles: resemblesGro, part: 'structure' },
+  { name: 'GRO', extensions: ['gro'], read: readGro, resembles: resemblesGro },
   {
     name: 'PSF',
     extensions: ['psf'],
@@ -62,7 +61,6 @@ export const FORMATS: readonly Format[] = [
     extensions: ['lammpstrj', 'lammpsdump'],
     read: readLammps,
     signature: /^\s*ITEM:/,
-    part: 'structure',
   },
   {
     name: 'DCD',
@@ -78,11 +76,6 @@ export const FORMATS: readonly Format[] = [
   { name: 'LAS', extensions: ['las', 'laz'], read: readLas, signature: /^LASF/ },
   { name: 'NPY', extensions: ['npy'], read: readNpy, signature: /^\x93NUMPY/, part: 'trajectory' },
 ];
-
-/** In lower case, and before any `.gz`. */
-export function extensionOf(name: string): string {
-  return /\.([a-z\d]+)$/.exec(name.toLowerCase().replace(/\.gz$/, ''))?.[1] ?? '';
-}
 
 export function formatNamed(name: string): Format | undefined {
   const extension = extensionOf(name);

@@ -1,5 +1,5 @@
 export { FormatError } from './format-error.ts';
 export { fileSource } from './input/file-source.ts';
-export { pairFiles } from './pair-files.ts';
+
 export { readFrames } from './read-frames.ts';
 export type { ReadFrame, ReadOptions, Source } from './reader.ts';

@@ -25,7 +25,7 @@ export async function* readFrames(
   try {
     for await (const reading of await readingsOf(input, options)) {
       const frame = skipUnplaced(reading.frame);
-      known = { ...reading.description, ...known, roles: { ...reading.description.roles, ...known?.roles } };
+      known = merge(known ?? reading.description, reading.description);
       if (++frames > MAX_FRAMES)
         throw input.fail(`the file is over the limit of ${grouped(MAX_FRAMES)} frames`);
       balls += frame.x.length;
@@ -53,6 +53,11 @@ export async function* readFrames(
       `Skipped ${grouped(skipped)} ${skipped === 1 ? 'row' : 'rows'} with empty or non-finite coordinates.`,
     );
   return { ...known, notices: [...input.notices] };
+}
+
+/** The first frame describes a file. Later ones may bring columns that it lacked. */
+function merge(first: Reading['description'], later: Reading['description']): Reading['description'] {
+  return { ...first, roles: { ...later.roles, ...first.roles }, colourMax: first.colourMax ?? later.colourMax };
 }
 
 async function readingsOf(input: Input, options: ReadOptions): Promise<AsyncIterable<Reading>> {

@@ -46,7 +46,7 @@ export async function summarise(source: Source, options?: ReadOptions): Promise<
     balls: first.x.length,
     frames,
     skipped: first.skipped ?? 0,
-    columns: description.axes,
+    columns: description.scaledAxes ?? description.axes,
     fields: [...first.columns.keys()],
     unit: description.unit,
     min: axes.map((values) => extreme(values, -1)),

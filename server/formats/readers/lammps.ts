@@ -2,7 +2,7 @@ import type { Cell, Column } from '#shared/balls/frame';
 import { FloatBuilder } from '../columns/builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { list, quote } from '../format-error.ts';
-import { type Axes, distinctNames } from '../frames/assemble.ts';
+import { type Axes, distinctNames, XYZ } from '../frames/assemble.ts';
 import { chosenAxes } from '../frames/axes.ts';
 import { cellOfVectors, placeInCell } from '../frames/cell.ts';
 import { readingOf } from '../frames/fields-reading.ts';
@@ -127,7 +127,10 @@ async function readAtoms(
     lines.input.notices.add('The dump has no z, so it is shown flat.');
   }
   const reading = readingOf(columns, axes, 'particles');
-  if (scaled && cell) placeInCell(reading.frame, cell);
+  if (scaled && cell) {
+    placeInCell(reading.frame, cell);
+    if (!XYZ.some((axis) => columns.has(axis))) Object.assign(reading.description, { axes: XYZ, scaledAxes: axes });
+  }
   if (reading.description.roles.element) reading.description.kind = 'molecule';
   return reading;
 }

@@ -6,8 +6,13 @@ import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
 import { COMMA, SPACE } from '../text/characters.ts';
 import { meansMissing } from '../text/decimal.ts';
-import { isNumeral, type Notation, parseWritten } from '../text/notation.ts';
+import { isNumeral, type Notation, parseWritten, plainNumeral } from '../text/notation.ts';
 import { findNotation, isData, type SampleRow, sampleTable } from './sample.ts';
+
+const UNIT = /^([([].*[)\]]|[-=:+ ]*|[kcmnuµμ]?[msg]|ft|Å|px|deg|[°%\p{Sc}])$/u;
+const LENGTH_UNIT = /^[([]?([kcmnuµμ]?m|ft|Å|px|deg)[)\]]?$/;
+/** A title or a header may itself hold three numbers, so the header is looked for a little below such a row. */
+const ROWS_BELOW = 8;
 
 export interface Layout {
   delimiter: number;
@@ -24,15 +29,13 @@ export interface Layout {
 export function findLayout(input: Input, head: Buffer, wanted: Axes | undefined): Layout {
   const { delimiter, rows } = sampleTable(head);
   const width = commonest(rows.filter(isData).map(({ cells }) => cells.length));
-  const firstData = rows.findIndex(
-    (row) =>
-      isData(row) &&
-      row.cells.length >= width - 1 &&
-      row.numerals * 2 > commonest(rows.filter(isData).map(({ numerals }) => numerals)),
-  );
-  const at = findHeader(rows, firstData < 0 ? rows.length : firstData, width, delimiter);
+    const numerals = commonest(rows.filter(isData).map((row) => row.numerals));
+  const firstData = rows.findIndex((row) => isData(row) && row.cells.length >= width - 1 && row.numerals * 2 > numerals);
+const at = findHeader(rows, firstData < 0 ? rows.length : firstData, width, delimiter);
   const header: SampleRow | undefined = rows[at];
   let start = header ? at + 1 : firstData;
+  // Without a header, the first rows may still be data with a value missing.
+  while (!header && start > 0 && isGappedData(rows[start - 1], width)) start--;
   while (start < firstData && isUnitsOrCount(rows[start])) start++;
   const line = (header ?? rows[firstData] ?? rows[0])?.line ?? 1;
   const place: Place = { fail: (cause) => new FormatError(input.name, `line ${line}`, cause) };
@@ -53,7 +56,7 @@ export function findLayout(input: Input, head: Buffer, wanted: Axes | undefined)
     data.map(({ cells }) => cells[column] ?? '').filter((cell) => !meansMissing(cell));
   checkSize(place, 0, Math.max(width, header?.cells.length ?? 0));
   const values = Array.from({ length: Math.max(width, header?.cells.length ?? 0) }, (_, column) =>
-    cellsOf(column).map((cell) => parseWritten(cell, notation)),
+    cellsOf(column).map((cell) => parseWritten(plainNumeral(cell), notation)),
   );
   const names = distinctNames(header ? headerNames(header.cells, values, width) : nameBareColumns(values));
   const numeric = names.filter(
@@ -63,7 +66,7 @@ export function findLayout(input: Input, head: Buffer, wanted: Axes | undefined)
   if (!header && !wanted && (names.length > 3 || axes.some((axis, index) => axis !== names[index]))) {
     input.notices.add(`The file has no header. Took its columns as ${list(names)}.`);
   }
-  const linesBefore = header ? rows[start - 1].lastLine : rows[start].line - 1;
+  const linesBefore = start > 0 ? rows[start - 1].lastLine : 0;
   return { delimiter, notation, header: header?.cells ?? [], names, axes, linesBefore };
 }
 
@@ -84,11 +87,13 @@ function findHeader(rows: SampleRow[], firstData: number, width: number, delimit
     (row) => (fits(row) || (!row.comment && delimiter !== SPACE)) && namedAxes(row.cells),
   );
   if (named >= 0) return named;
+  const below = rows.slice(firstData, firstData + ROWS_BELOW).findIndex((row) => !row.comment && fits(row) && namedAxes(row.cells)?.sure);
+  if (below >= 0) return firstData + below;
   if (width === 0)
     return above.findIndex(({ comment, numerals, cells }) => !comment && numerals === 0 && cells.length > 1);
   const isNames = (row: SampleRow): boolean =>
     fits(row) &&
-    row.cells.filter((cell) => !isNumeral(cell) && cell).length * 2 > width &&
+    row.cells.filter((cell) => !isNumeral(cell) && !meansMissing(cell)).length * 2 > width &&
     !isUnitsOrCount(row);
   const plain = above.findLastIndex((row) => isNames(row) && (!row.comment || row === above.at(-1)));
   return plain < 0 && isNumbering(rows.slice(firstData)) ? firstData : plain;
@@ -113,12 +118,13 @@ function isNumbering([{ cells }, ...rest]: readonly SampleRow[]): boolean {
   );
 }
 
+function isGappedData({ cells, comment }: SampleRow, width: number): boolean {
+  return !comment && cells.length === width && cells.every((cell) => isNumeral(cell) || meansMissing(cell));
+}
+
 function isUnitsOrCount({ cells, numerals }: SampleRow): boolean {
   if (numerals > 0) return cells.length === 1;
-  return (
-    cells.every((cell) => /^([([].*[)\]]|[-=:+ ]*|[kcmnuµμ]?[msg]|ft|Å|px|deg|°|%)$/.test(cell)) ||
-    cells.filter((cell) => /^([kcmnuµμ]?m|ft|Å)$/.test(cell)).length >= 3
-  );
+  return cells.every((cell) => UNIT.test(cell)) || cells.filter((cell) => LENGTH_UNIT.test(cell)).length >= 3;
 }
 
 /** pandas leaves the index column's name empty, and R leaves it out. */

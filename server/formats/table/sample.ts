@@ -1,9 +1,12 @@
 import { BAR, COMMA, LINE_FEED, POINT, SEMICOLON, SPACE, TAB } from '../text/characters.ts';
 import { Fields } from '../text/fields.ts';
-import { isNumeral, type Notation, PLAIN, parseUnambiguous, parseWritten } from '../text/notation.ts';
+import { isNumeral, type Notation, PLAIN, parseUnambiguous, parseWritten, plainNumeral } from '../text/notation.ts';
 
 const SAMPLE_ROWS = 300;
 const SAMPLE_CELLS = 20_000;
+const SAMPLE_LINES = 2000;
+const COMMENT = /^(#(?!([\da-f]{6}|[\da-f]{3}|N\/A|[A-Z/0]+[!?])[,;|\s])#*|\/\/|%+(?=[\s%a-z])|!(?=\s)|```\w*)/i;
+const MARK_STARTS = Uint8Array.from({ length: 256 }, (_, byte) => Number('#/%!`'.includes(String.fromCharCode(byte))));
 const DELIMITERS = [TAB, SEMICOLON, COMMA, BAR, SPACE];
 
 /** One of a table's first rows that are not empty. */
@@ -27,13 +30,13 @@ export function isData({ comment, numerals }: SampleRow): boolean {
   return !comment && numerals >= 3;
 }
 
-/** How many bytes mark the line as a comment. `#ff8800`, `#1` and `#N/A` as a first cell are data. */
+/** How many bytes mark the line as a comment. `#ff8800` and `#N/A` as a first cell are data. */
 export function commentMark(bytes: Buffer, start: number, end: number): number {
-  const first = bytes[start];
-  if (first > 47 || first === 45) return 0;
-  const head = bytes.toString('latin1', start, Math.min(end, start + 24));
-  if (/^#([\da-f]{6}|[\da-f]{3}|N\/A|[A-Z/0]+[!?])[,;|\s]/i.test(head)) return 0;
-  return /^[ \t]*(#+|\/\/|%+(?=[\s%a-z])|!(?=\s))/i.exec(head)?.[0].length ?? 0;
+    let index = start;
+  while (index < end && bytes[index] === SPACE) index++;
+  if (!MARK_STARTS[bytes[index]]) return 0;
+  const mark = COMMENT.exec(bytes.toString('latin1', index, Math.min(end, index + 24)));
+  return mark ? index - start + mark[0].length : 0;
 }
 
 /** Splits a table's first lines at the delimiter that gives rows of numbers. */
@@ -73,7 +76,7 @@ function splitRows(bytes: Buffer, delimiter: number): SampleRow[] {
   let dataCells = 0;
   for (
     let start = 0, line = 1;
-    start < bytes.length && dataRows < SAMPLE_ROWS && dataCells < SAMPLE_CELLS;
+    start < bytes.length && line <= SAMPLE_LINES && dataRows < SAMPLE_ROWS && dataCells < SAMPLE_CELLS;
     line++
   ) {
     let end = bytes.indexOf(LINE_FEED, start);
@@ -97,7 +100,7 @@ function splitRows(bytes: Buffer, delimiter: number): SampleRow[] {
       lastLine: line,
       cells,
       comment: mark > 0,
-      numerals: cells.filter(isNumeral).length,
+      numerals: cells.map(plainNumeral).filter(isNumeral).length,
     };
     rows.push(row);
     if (isData(row)) {

@@ -7,7 +7,7 @@ import { HASH, SPACE } from '../text/characters.ts';
 import { meansMissing, parseDecimal } from '../text/decimal.ts';
 import { Fields } from '../text/fields.ts';
 import type { Lines } from '../text/lines.ts';
-import { isNumeral, parseUnambiguous, parseWritten } from '../text/notation.ts';
+import { isNumeral, parseUnambiguous, parseWritten, plainNumeral } from '../text/notation.ts';
 import type { Layout } from './layout.ts';
 
 /** Gathers a table's rows into columns. */
@@ -22,6 +22,8 @@ export class TableRows {
   readonly #others: number[];
   readonly #builders: ValueBuilder[];
   #count = 0;
+  /** Of all coordinates so far. */
+  #sum = 0;
   /** Rows with text where a coordinate belongs. */
   #unreadable = 0;
   #firstUnreadable: { line: number; cause: string } | undefined;
@@ -49,6 +51,7 @@ export class TableRows {
       // Such a row is left out, and its words must not turn columns of numbers into text.
       if (Number.isNaN(x + y + z)) ends.set(starts.subarray(0, names.length));
     }
+    if (this.#isTotal(x + y + z)) return;
     this.#coordinates[0].push(x);
     this.#coordinates[1].push(y);
     this.#coordinates[2].push(z);
@@ -107,6 +110,17 @@ export class TableRows {
     return true;
   }
 
+  /** A spreadsheet's row of sums is known by its label and by its values together. */
+  #isTotal(sum: number): boolean {
+    const matches = this.#count > 1 && Math.abs(sum - this.#sum) <= 1e-3 * Math.abs(sum);
+    if (matches && this.fields.texts().some((cell) => /^(grand )?(totals?|sum|summe|gesamt):?$/i.test(cell))) {
+      this.#lines.input.notices.add('Left out the row of totals.');
+      return true;
+    }
+    this.#sum += sum || 0;
+    return false;
+  }
+
   /** An empty row, or the header again where files were joined. */
   #isFiller(): boolean {
     const cells = this.fields.texts();
@@ -122,7 +136,7 @@ export class TableRows {
     const { names, notation } = this.#layout;
     let unreadable = false;
     return this.#axes.map((field) => {
-      const text = this.fields.text(field);
+      const text = plainNumeral(this.fields.text(field));
       if (meansMissing(text)) return Number.NaN;
       const written = parseWritten(text, notation);
       const value = Number.isNaN(written) ? parseUnambiguous(text) : written;

@@ -23,5 +23,5 @@ export function decodeText(bytes: Buffer, start: number, end: number): string {
 }
 
 export function words(text: string): string[] {
-  return text.match(/\S+/g) ?? [];
+  return text.match(/[^\s\0]+/g) ?? [];
 }

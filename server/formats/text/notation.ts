@@ -24,6 +24,11 @@ export function parseWritten(written: string, { point, grouped }: Notation): num
   return parseNumber(text, point);
 }
 
+/** Undoes the full-width digits of East Asian keyboards and the accountant's negatives, `(12.5)` and `12.5-`. */
+export function plainNumeral(text: string): string {
+  return text.normalize('NFKC').replace(/^\(([\d.,]+)\)$|^([\d.,]+)-$/, '-$1$2');
+}
+
 /** What a number means whatever the file's notation, or NaN if that decides it, as for `1,234`. */
 export function parseUnambiguous(text: string): number {
   const withPoint = parseWritten(text, { point: POINT, grouped: true });
@@ -33,5 +38,6 @@ export function parseUnambiguous(text: string): number {
 }
 
 export function isNumeral(text: string): boolean {
+  if (!/\d/.test(text)) return false;
   return [POINT, COMMA].some((point) => !Number.isNaN(parseWritten(text, { point, grouped: true })));
 }

@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { compare, median, type Row, type Suite, worst } from '../suite.ts';
+import { benchFile, FILE_KINDS, type FileKind, type Proof } from './files.ts';
+
+const BALLS = 1_000_000;
+const RUNS = 5;
+
+const PLY_PEERS = { 'three.js': 'three', 'loaders.gl': 'loaders' };
+const PEERS: Record<FileKind, Record<string, string>> = {
+  csv: { papaparse: 'papaparse' },
+  'ply-binary': PLY_PEERS,
+  'ply-ascii': PLY_PEERS,
+  pdb: { 'Mol*': 'molstar' },
+  mmcif: { 'Mol*': 'molstar' },
+  lammps: { 'Mol*': 'molstar' },
+};
+
+interface Cost {
+  milliseconds: number;
+  megabytes: number;
+}
+
+function readOnce(module: string, path: string, proof: Proof): Cost {
+  const script = [join(import.meta.dirname, 'run.ts'), module, path];
+  const result: Cost & Proof = JSON.parse(
+    execFileSync(process.execPath, [...process.execArgv, ...script], { encoding: 'utf8' }),
+  );
+  if (result.balls !== proof.balls || !(Math.abs(result.sum / proof.sum - 1) < 1e-6)) {
+    throw new Error(`${module} read ${JSON.stringify(result)}, expected ${JSON.stringify(proof)}`);
+  }
+  return result;
+}
+
+function compareReaders(kind: FileKind): Row[] {
+  const { path, proof } = benchFile(kind, BALLS);
+  const modules = ['./ours.ts', ...Object.values(PEERS[kind]).map((name) => `./peers/${name}.ts`)];
+  const runs = Array.from({ length: RUNS }, () => modules.map((module) => readOnce(module, path, proof)));
+  const row = (id: string, cost: keyof Cost, unit: string): Row => {
+    const [ours, ...peers] = modules.map((_, index) => median(runs.map((run) => run[index][cost])));
+    return worst(Object.keys(PEERS[kind]).map((name, index) => compare(id, ours, peers[index], name, unit)));
+  };
+  return [row(kind, 'milliseconds', 'ms'), row(`${kind}-memory`, 'megabytes', 'MB')];
+}
+
+export const suite: Suite = async function* (wanted) {
+  for (const kind of FILE_KINDS) {
+    if (wanted(`${kind}-memory`)) yield* compareReaders(kind).filter(({ id }) => wanted(id));
+  }
+};
