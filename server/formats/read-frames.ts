@@ -57,7 +57,11 @@ export async function* readFrames(
 
 /** The first frame describes a file. Later ones may bring columns that it lacked. */
 function merge(first: Reading['description'], later: Reading['description']): Reading['description'] {
-  return { ...first, roles: { ...later.roles, ...first.roles }, colourMax: first.colourMax ?? later.colourMax };
+  return {
+    ...first,
+    roles: { ...later.roles, ...first.roles },
+    colourMax: first.colourMax ?? later.colourMax,
+  };
 }
 
 async function readingsOf(input: Input, options: ReadOptions): Promise<AsyncIterable<Reading>> {

@@ -29,7 +29,7 @@ export async function recognise(input: Input): Promise<Format> {
     if (head === '') throw input.fail('the file is empty');
     const signed = FORMATS.find(({ signature }) => signature?.test(head));
     if (signed) return signed;
-        refuse(input, head, WRAPPED);
+    refuse(input, head, WRAPPED);
     if (named && !named.signature && named !== TABLE) return named;
     const lines = head.split(/\r\n?|\n/).slice(0, more ? -1 : undefined);
     const likely = named ? undefined : FORMATS.find(({ resembles }) => resembles?.(lines));
@@ -38,7 +38,9 @@ export async function recognise(input: Input): Promise<Format> {
     if (named?.signature) throw input.fail(`the file does not start as ${named.name} does`);
     refuse(input, head, UNSUPPORTED);
     if (!isBinary(head)) return TABLE;
-    throw input.fail(`this is none of the formats that Ballroom reads: ${FORMATS.map(({ name }) => name).join(', ')}`);
+    throw input.fail(
+      `this is none of the formats that Ballroom reads: ${FORMATS.map(({ name }) => name).join(', ')}`,
+    );
   }
 }
 

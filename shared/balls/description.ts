@@ -33,6 +33,8 @@ export const descriptionSchema = v.object({
   kind: v.picklist(['molecule', 'particles', 'scan', 'table']),
   /** The names of the three coordinates in the file. */
   axes: v.tuple([v.string(), v.string(), v.string()]),
+  /** The columns that the coordinates were worked out from, where the file gives fractions of its cell. */
+  scaledAxes: v.optional(v.tuple([v.string(), v.string(), v.string()])),
   /** The unit of length, where the format fixes one. */
   unit: v.optional(v.string()),
   roles: rolesSchema,

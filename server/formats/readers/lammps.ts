@@ -129,7 +129,8 @@ async function readAtoms(
   const reading = readingOf(columns, axes, 'particles');
   if (scaled && cell) {
     placeInCell(reading.frame, cell);
-    if (!XYZ.some((axis) => columns.has(axis))) Object.assign(reading.description, { axes: XYZ, scaledAxes: axes });
+    if (!XYZ.some((axis) => columns.has(axis)))
+      Object.assign(reading.description, { axes: XYZ, scaledAxes: axes });
   }
   if (reading.description.roles.element) reading.description.kind = 'molecule';
   return reading;

@@ -29,9 +29,11 @@ export interface Layout {
 export function findLayout(input: Input, head: Buffer, wanted: Axes | undefined): Layout {
   const { delimiter, rows } = sampleTable(head);
   const width = commonest(rows.filter(isData).map(({ cells }) => cells.length));
-    const numerals = commonest(rows.filter(isData).map((row) => row.numerals));
-  const firstData = rows.findIndex((row) => isData(row) && row.cells.length >= width - 1 && row.numerals * 2 > numerals);
-const at = findHeader(rows, firstData < 0 ? rows.length : firstData, width, delimiter);
+  const numerals = commonest(rows.filter(isData).map((row) => row.numerals));
+  const firstData = rows.findIndex(
+    (row) => isData(row) && row.cells.length >= width - 1 && row.numerals * 2 > numerals,
+  );
+  const at = findHeader(rows, firstData < 0 ? rows.length : firstData, width, delimiter);
   const header: SampleRow | undefined = rows[at];
   let start = header ? at + 1 : firstData;
   // Without a header, the first rows may still be data with a value missing.
@@ -87,7 +89,9 @@ function findHeader(rows: SampleRow[], firstData: number, width: number, delimit
     (row) => (fits(row) || (!row.comment && delimiter !== SPACE)) && namedAxes(row.cells),
   );
   if (named >= 0) return named;
-  const below = rows.slice(firstData, firstData + ROWS_BELOW).findIndex((row) => !row.comment && fits(row) && namedAxes(row.cells)?.sure);
+  const below = rows
+    .slice(firstData, firstData + ROWS_BELOW)
+    .findIndex((row) => !row.comment && fits(row) && namedAxes(row.cells)?.sure);
   if (below >= 0) return firstData + below;
   if (width === 0)
     return above.findIndex(({ comment, numerals, cells }) => !comment && numerals === 0 && cells.length > 1);

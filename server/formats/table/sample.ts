@@ -1,12 +1,22 @@
 import { BAR, COMMA, LINE_FEED, POINT, SEMICOLON, SPACE, TAB } from '../text/characters.ts';
 import { Fields } from '../text/fields.ts';
-import { isNumeral, type Notation, PLAIN, parseUnambiguous, parseWritten, plainNumeral } from '../text/notation.ts';
+import {
+  isNumeral,
+  type Notation,
+  PLAIN,
+  parseUnambiguous,
+  parseWritten,
+  plainNumeral,
+} from '../text/notation.ts';
 
 const SAMPLE_ROWS = 300;
 const SAMPLE_CELLS = 20_000;
 const SAMPLE_LINES = 2000;
-const COMMENT = /^(#(?!([\da-f]{6}|[\da-f]{3}|N\/A|[A-Z/0]+[!?])[,;|\s])#*|\/\/|%+(?=[\s%a-z])|!(?=\s)|```\w*)/i;
-const MARK_STARTS = Uint8Array.from({ length: 256 }, (_, byte) => Number('#/%!`'.includes(String.fromCharCode(byte))));
+const COMMENT =
+  /^(#(?!([\da-f]{6}|[\da-f]{3}|N\/A|[A-Z/0]+[!?])[,;|\s])#*|\/\/|%+(?=[\s%a-z])|!(?=\s)|```\w*)/i;
+const MARK_STARTS = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number('#/%!`'.includes(String.fromCharCode(byte))),
+);
 const DELIMITERS = [TAB, SEMICOLON, COMMA, BAR, SPACE];
 
 /** One of a table's first rows that are not empty. */
@@ -32,7 +42,7 @@ export function isData({ comment, numerals }: SampleRow): boolean {
 
 /** How many bytes mark the line as a comment. `#ff8800` and `#N/A` as a first cell are data. */
 export function commentMark(bytes: Buffer, start: number, end: number): number {
-    let index = start;
+  let index = start;
   while (index < end && bytes[index] === SPACE) index++;
   if (!MARK_STARTS[bytes[index]]) return 0;
   const mark = COMMENT.exec(bytes.toString('latin1', index, Math.min(end, index + 24)));

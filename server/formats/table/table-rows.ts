@@ -113,7 +113,10 @@ export class TableRows {
   /** A spreadsheet's row of sums is known by its label and by its values together. */
   #isTotal(sum: number): boolean {
     const matches = this.#count > 1 && Math.abs(sum - this.#sum) <= 1e-3 * Math.abs(sum);
-    if (matches && this.fields.texts().some((cell) => /^(grand )?(totals?|sum|summe|gesamt):?$/i.test(cell))) {
+    if (
+      matches &&
+      this.fields.texts().some((cell) => /^(grand )?(totals?|sum|summe|gesamt):?$/i.test(cell))
+    ) {
       this.#lines.input.notices.add('Left out the row of totals.');
       return true;
     }
