@@ -81,7 +81,7 @@ export function openRoom(
       return applyChanges(mirror.shared.value, [...mirror.provisional.value, ...own]);
     }),
   };
-  const start = openLink(address.opening, client, editing, following) ?? client.self.camera;
+  const start = openLink(address.opening, client.document, editing, following) ?? client.self.camera;
   const stage = runStage(element, { ...parts, start });
 
   effect(() => client.setPresence({ name: ownName.value, colour: ownColour.value }));

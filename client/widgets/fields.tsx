@@ -7,7 +7,7 @@ interface Control<Value> {
   label: string;
   value: Value;
   disabled?: boolean;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 export type Options<Value> = readonly (readonly [value: Value, text: string])[];

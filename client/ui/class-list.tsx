@@ -1,0 +1,70 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Button } from '../widgets/button.tsx';
+import { formatCount } from '../widgets/counts.ts';
+import './class-list.css';
+
+interface ClassListProps {
+  classes: readonly { label: string; count: number; hidden: boolean; colour?: string }[];
+  /** Gives every label that is now to be hidden. */
+  onHide(labels: string[]): void;
+}
+
+/** More classes than this get a search field. */
+const EASY_TO_SCAN = 14;
+
+/** A press hides or shows a class. With Shift or Alt it shows that class alone. */
+export function ClassList({ classes, onHide }: ClassListProps): VNode {
+  const [query, setQuery] = useState('');
+  const all = classes.map(({ label }) => label);
+  const hidden = classes.filter((entry) => entry.hidden).map(({ label }) => label);
+  const matching = classes.filter(({ label }) => label.toLowerCase().includes(query.trim().toLowerCase()));
+  const press = (label: string, { shiftKey, altKey }: MouseEvent): void => {
+    const without = (labels: string[]): string[] => labels.filter((other) => other !== label);
+    if (shiftKey || altKey) onHide(without(all));
+    else onHide(hidden.includes(label) ? without(hidden) : [...hidden, label]);
+  };
+  return (
+    <div class="class-list">
+      {classes.length > EASY_TO_SCAN && (
+        <input
+          type="search"
+          class="input"
+          aria-label="Find a class"
+          placeholder={`Find among ${classes.length}`}
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+      )}
+      <ul>
+        {matching.map(({ label, count, colour, hidden }) => (
+          <li key={label}>
+            <button
+              type="button"
+              class="class row"
+              aria-pressed={!hidden}
+              title={`${label}\nClick to ${hidden ? 'show' : 'hide'}, Shift-click to show alone`}
+              style={{ '--swatch': colour ?? 'var(--accent)' }}
+              onClick={(event) => press(label, event)}
+            >
+              <span class="grow clip">{label || '(empty)'}</span>
+              <span class="muted small numeric">{formatCount(count)}</span>
+            </button>
+          </li>
+        ))}
+        {matching.length === 0 && <li class="class row muted">No class matches.</li>}
+      </ul>
+      {(hidden.length > 0 || classes.length > EASY_TO_SCAN) && (
+        <div class="row">
+          <Button class="grow" label="Show all" disabled={hidden.length === 0} onClick={() => onHide([])} />
+          <Button
+            class="grow"
+            label="Hide all"
+            disabled={hidden.length === all.length}
+            onClick={() => onHide(all)}
+          />
+        </div>
+      )}
+    </div>
+  );
+}

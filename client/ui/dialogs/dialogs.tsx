@@ -1,0 +1,15 @@
+import type { VNode } from 'preact';
+import type { Room } from '../../state/open-room.ts';
+import './dialogs.css';
+import { HelpDialog } from './help-dialog.tsx';
+import { shownDialog } from './open-dialog.ts';
+import { PeopleDialog } from './people-dialog.tsx';
+import { PictureDialog } from './picture-dialog.tsx';
+import { ShareDialog } from './share-dialog.tsx';
+
+const DIALOGS = { share: ShareDialog, people: PeopleDialog, picture: PictureDialog, help: HelpDialog };
+
+export function Dialogs({ room }: { room: Room }): VNode | null {
+  const Shown = shownDialog.value && DIALOGS[shownDialog.value];
+  return Shown && <Shown room={room} />;
+}

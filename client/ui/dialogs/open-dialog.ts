@@ -1,0 +1,13 @@
+import { signal } from '@preact/signals';
+
+export type DialogName = 'share' | 'people' | 'picture' | 'help';
+
+export const shownDialog = signal<DialogName | null>(null);
+
+export function openDialog(name: DialogName): void {
+  shownDialog.value = name;
+}
+
+export function closeDialog(): void {
+  shownDialog.value = null;
+}

@@ -1,0 +1,102 @@
+import { ImageDown } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Room } from '../../state/open-room.ts';
+import { Button } from '../../widgets/button.tsx';
+import { Dialog } from '../../widgets/dialog.tsx';
+import { download } from '../../widgets/download.ts';
+import { Checkbox, Field, NumberInput, Segments } from '../../widgets/fields.tsx';
+import { useTask } from '../use-task.tsx';
+import { closeDialog } from './open-dialog.ts';
+
+const FORMATS = [
+  ['png', 'PNG'],
+  ['svg', 'SVG'],
+] as const;
+
+export function PictureDialog({ room }: { room: Room }): VNode {
+  const screen = room.viewport.peek();
+  const presets = [
+    [`${screen.width * 2}x${screen.height * 2}`, 'Window ×2'],
+    ['1920x1080', 'HD'],
+    ['3840x2160', '4K'],
+    ['2400x2400', 'Square'],
+  ] as const;
+  const [options, setOptions] = useState({
+    format: 'png' as 'png' | 'svg',
+    width: screen.width * 2,
+    height: screen.height * 2,
+    transparent: false,
+    annotations: true,
+  });
+  const { busy, problem, run } = useTask();
+  const set = (fields: Partial<typeof options>): void => setOptions((old) => ({ ...old, ...fields }));
+
+  async function save(): Promise<void> {
+    const { takePicture } = await import('../../state/picture.ts');
+    download(
+      `${room.shared.peek().settings.name || 'room'}.${options.format}`,
+      await takePicture(room, options),
+    );
+    closeDialog();
+  }
+
+  return (
+    <Dialog title="Save a picture" onClose={closeDialog}>
+      <div class="stack">
+        <Field label="Format">
+          <Segments
+            label="Format"
+            value={options.format}
+            options={FORMATS}
+            onChange={(format) => set({ format })}
+          />
+        </Field>
+        <Field label="Size">
+          <Segments
+            label="Size"
+            value={`${options.width}x${options.height}`}
+            options={presets}
+            onChange={(size) => {
+              const [width, height] = size.split('x').map(Number);
+              set({ width, height });
+            }}
+          />
+        </Field>
+        <Field label="Pixels">
+          <NumberInput
+            label="Width"
+            value={options.width}
+            onChange={(width) => set({ width: Math.round(width) })}
+          />
+          ×
+          <NumberInput
+            label="Height"
+            value={options.height}
+            onChange={(height) => set({ height: Math.round(height) })}
+          />
+        </Field>
+        <div>
+          <Checkbox
+            label="Transparent background"
+            value={options.transparent}
+            onChange={(transparent) => set({ transparent })}
+          />
+          <Checkbox
+            label="Legends, labels and measurements"
+            value={options.annotations}
+            onChange={(annotations) => set({ annotations })}
+          />
+        </div>
+      </div>
+      {problem}
+      <Button
+        label={busy ? 'Drawing…' : 'Save'}
+        icon={ImageDown}
+        kind="primary"
+        disabled={busy}
+        onClick={() => run(save)}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,115 @@
+import { Code, RefreshCw, TriangleAlert } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Role } from '#shared/room/document';
+import type { Opening } from '../../state/address.ts';
+import { isLoopback } from '../../state/links.ts';
+import type { Room } from '../../state/open-room.ts';
+import { CopyButton } from '../../widgets/copy.tsx';
+import { Dialog } from '../../widgets/dialog.tsx';
+import { Checkbox, Segments } from '../../widgets/fields.tsx';
+import { ConfirmButton } from '../confirm.tsx';
+import { closeDialog } from './open-dialog.ts';
+import { QrCode } from './qr-code.tsx';
+import { RoomActions } from './room-actions.tsx';
+
+const LINKS = [
+  ['view', 'View'],
+  ['edit', 'Edit'],
+  ['owner', 'Owner'],
+] as const;
+
+const POWERS: Record<Role, string> = {
+  view: 'Anyone with this link can look, follow and measure. They change nothing for others.',
+  edit: 'Anyone with this link can add and delete data, restyle it, write notes and present.',
+  owner: 'Anyone with this link can edit, replace the links, and rename or delete the room.',
+};
+
+function presentView({ viewpoint, scene }: Room): Opening {
+  const frame =
+    scene.frameCount > 1 ? Math.max(...scene.layers.map(({ frameIndex }) => frameIndex)) : undefined;
+  return { camera: viewpoint.glide.goal, frame };
+}
+
+function embedCode(link: string): string {
+  const source = link.replaceAll('&', '&amp;');
+  return `<iframe src="${source}" title="Ballroom" width="800" height="500" allow="fullscreen"></iframe>`;
+}
+
+function Links({ room }: { room: Room }): VNode {
+  const { links } = room;
+  const [role, setRole] = useState<Role>('view');
+  const [opening, setOpening] = useState<Opening>();
+  const secrets = links.info.value?.secrets;
+  if (!secrets) return <p class="muted">The links show once the server answers.</p>;
+  const offered = LINKS.filter(([name]) => secrets[name]);
+  const link = links.linkTo(opening, role);
+  return (
+    <>
+      {offered.length > 1 && (
+        <Segments label="Kind of link" value={role} options={offered} onChange={setRole} />
+      )}
+      <div class="share">
+        <div class="stack">
+          <p>{POWERS[role]}</p>
+          <Checkbox
+            label="Open on this view"
+            value={opening !== undefined}
+            onChange={(exact) => setOpening(exact ? presentView(room) : undefined)}
+          />
+          <div class="row wrap">
+            {role === 'view' && (
+              <CopyButton
+                label="Embed code"
+                icon={Code}
+                kind="outline"
+                text={() => embedCode(links.linkTo(opening, 'view', true))}
+              />
+            )}
+            {secrets.owner && (
+              <ConfirmButton
+                label="Replace…"
+                icon={RefreshCw}
+                kind="outline"
+                question={`Replace the ${role} link?`}
+                consequence="The old link stops working, and everyone who came in by it is disconnected at once."
+                answer="Replace the link"
+                onConfirm={() => links.replace(role)}
+              />
+            )}
+          </div>
+        </div>
+        <QrCode text={link} />
+      </div>
+      <div class="row">
+        <input
+          class="input"
+          readOnly
+          aria-label="Link"
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        <CopyButton label="Copy link" kind="primary" text={() => link} />
+      </div>
+      {isLoopback(links.base()) && (
+        <p class="remark muted small">
+          <TriangleAlert size={14} aria-hidden="true" />
+          <span>
+            This address works only on this computer. For other people and phones, start Ballroom with{' '}
+            <kbd>--lan</kbd>.
+          </span>
+        </p>
+      )}
+    </>
+  );
+}
+
+export function ShareDialog({ room }: { room: Room }): VNode {
+  useEffect(() => void room.links.refresh(), [room]);
+  return (
+    <Dialog title="Share this room" onClose={closeDialog}>
+      <Links room={room} />
+      <RoomActions room={room} />
+    </Dialog>
+  );
+}

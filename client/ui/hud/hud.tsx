@@ -1,0 +1,84 @@
+import type { VNode } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import { createImporter } from '../../state/importer.ts';
+import type { Room } from '../../state/open-room.ts';
+import { openView, ToolDock, ToolOverlay } from '../../tools/index.tsx';
+import { classes } from '../../widgets/button.tsx';
+import { Dialogs } from '../dialogs/dialogs.tsx';
+import { FileDrop } from '../file-drop.tsx';
+import { AxisLabels } from '../overlay/axis-labels.tsx';
+import { Gizmo } from '../overlay/gizmo.tsx';
+import { Legends } from '../overlay/legends.tsx';
+import { ScaleBar } from '../overlay/scale-bar.tsx';
+import { ViewerCameras } from '../overlay/viewer-cameras.tsx';
+import { Panel } from '../panel/panel.tsx';
+import { Toasts } from '../toasts.tsx';
+import { ActionBar, EmbedBar } from './action-bar.tsx';
+import { type Contents, fillRoom } from './fill-room.ts';
+import { FollowBanner, FollowBorder } from './follow-banner.tsx';
+import './hud.css';
+import { ImportJobs } from './import-jobs.tsx';
+import { People } from './people.tsx';
+import { BackToData, EmptyState, Troubles } from './room-state.tsx';
+import { listenToShortcuts } from './shortcuts.ts';
+import { TitleBar } from './title-bar.tsx';
+
+export interface HudProps {
+  room: Room;
+  /** The saved view that the link opens on. */
+  view?: string;
+  contents?: Contents;
+}
+
+/** Everything that floats over a room's picture. */
+export function Hud({ room, view, contents }: HudProps): VNode {
+  const importer = useMemo(() => createImporter(room), [room]);
+  const { compact } = room;
+  const canEdit = room.canEdit.value;
+  useEffect(() => listenToShortcuts(room), [room]);
+  useEffect(() => void (contents && fillRoom(room, importer, contents)), [room, importer, contents]);
+  useEffect(() => void (view && openView(room, view)), [room, view]);
+  return (
+    <>
+      <AxisLabels room={room} />
+      <ViewerCameras room={room} />
+      <div class="cover">
+        <ToolOverlay workspace={room} />
+      </div>
+      <FollowBorder room={room} />
+      <div class={classes('hud cover', compact && 'compact', room.panel.value && 'with-panel')}>
+        <header class="hud-top">
+          {!compact && <TitleBar room={room} importer={importer} />}
+          {!compact && <People room={room} />}
+          {compact ? <EmbedBar room={room} /> : <ActionBar room={room} />}
+        </header>
+        <div class="hud-free">
+          <EmptyState room={room} importer={importer} />
+          <div class="hud-left">
+            <Legends room={room} />
+            <div class="hud-corner">
+              <Gizmo room={room} />
+              <ScaleBar room={room} />
+            </div>
+          </div>
+          <div class="hud-news">
+            <FollowBanner room={room} />
+            <Troubles room={room} />
+            <ImportJobs importer={importer} />
+            <BackToData room={room} />
+            <Toasts />
+          </div>
+          <div class="hud-dock">
+            <ToolDock workspace={room} />
+          </div>
+        </div>
+        <Panel room={room} importer={importer} />
+      </div>
+      <Dialogs room={room} />
+      <FileDrop
+        text={canEdit ? 'Drop to add to this room' : 'Adding files takes an edit link'}
+        onFiles={canEdit ? importer.addFiles : undefined}
+      />
+    </>
+  );
+}

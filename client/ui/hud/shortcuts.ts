@@ -1,0 +1,23 @@
+import type { Room } from '../../state/open-room.ts';
+import { isShortcut } from '../../widgets/keys.ts';
+import { openDialog } from '../dialogs/open-dialog.ts';
+
+/** The page's own keys; the camera and the tools listen for theirs. Returns the way to stop. */
+export function listenToShortcuts(room: Room): () => void {
+  function actionFor({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): (() => void) | undefined {
+    const letter = key.toLowerCase();
+    if (altKey) return undefined;
+    if (ctrlKey || metaKey) return { z: shiftKey ? room.redo : room.undo, y: room.redo }[letter];
+    return { f: room.viewpoint.fit, '?': () => openDialog('help') }[letter];
+  }
+
+  function listener(event: KeyboardEvent): void {
+    const action = isShortcut(event) && actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  addEventListener('keydown', listener);
+  return () => removeEventListener('keydown', listener);
+}

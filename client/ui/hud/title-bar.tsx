@@ -1,0 +1,84 @@
+import { Redo2, Undo2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { Importer } from '../../state/importer.ts';
+import type { Room } from '../../state/open-room.ts';
+import { Button } from '../../widgets/button.tsx';
+import { countOf, formatCount } from '../../widgets/counts.ts';
+import { Menu } from './menu.tsx';
+
+const STATUS_TEXT = {
+  connecting: 'Connecting',
+  saved: 'Saved',
+  saving: 'Saving',
+  offline: 'Offline',
+  closed: 'Closed',
+};
+
+function BallCount({ room }: { room: Room }): VNode {
+  const { loaded, wanted, total } = room.shown.progress.value;
+  if (loaded >= total) return <span class="clip">{countOf(total, 'ball')}</span>;
+  const why =
+    loaded < wanted
+      ? 'More detail is on its way'
+      : "An even sample, which is all that this device's memory holds";
+  return (
+    <span class="clip" title={why}>
+      {formatCount(loaded)} of {formatCount(total)}
+    </span>
+  );
+}
+
+function Status({ room }: { room: Room }): VNode {
+  const status = room.status.value;
+  return (
+    <span class={`connection ${status}`}>
+      {status === 'saved' && !room.canEdit.value ? 'View only' : STATUS_TEXT[status]}
+    </span>
+  );
+}
+
+function History({ room }: { room: Room }): VNode {
+  return (
+    <div class="history row">
+      <Button
+        label="Undo"
+        shortcut="Ctrl Z"
+        icon={Undo2}
+        iconOnly
+        disabled={!room.canUndo.value}
+        onClick={room.undo}
+      />
+      <Button
+        label="Redo"
+        shortcut="Ctrl Shift Z"
+        icon={Redo2}
+        iconOnly
+        disabled={!room.canRedo.value}
+        onClick={room.redo}
+      />
+    </div>
+  );
+}
+
+export function TitleBar({ room, importer }: { room: Room; importer: Importer }): VNode {
+  const name = room.shared.value.settings.name || 'Untitled room';
+  useEffect(() => {
+    document.title = `${name} · Ballroom`;
+  }, [name]);
+  return (
+    <div class="title-bar bar card">
+      <Menu room={room} importer={importer} />
+      <div class="title">
+        <h1 class="clip" title={name}>
+          {name}
+        </h1>
+        <p class="row muted numeric">
+          <BallCount room={room} />
+          <Status room={room} />
+        </p>
+      </div>
+      <History room={room} />
+    </div>
+  );
+}

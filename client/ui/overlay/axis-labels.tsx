@@ -1,0 +1,26 @@
+import type { VNode } from 'preact';
+import { composeView, projectPoint } from '#shared/projection/view';
+import type { Room } from '../../state/open-room.ts';
+import { declutter } from '../../tools/common/declutter.ts';
+import { placed } from '../../tools/common/picture.ts';
+import './overlay.css';
+
+export function AxisLabels({ room }: { room: Room }): VNode | null {
+  const labels = room.shown.labels.value;
+  if (labels.length === 0) return null;
+  const view = composeView(room.camera.value, room.viewport.value, room.shown.up.value);
+  const spots = labels
+    .map((label, key) => ({ ...label, key, ...projectPoint(view, label.place) }))
+    .filter(({ visible }) => visible)
+    .sort((a, b) => Number(b.kind === 'axis') - Number(a.kind === 'axis'));
+  const longestTick = Math.max(2, ...labels.map(({ text, kind }) => (kind === 'tick' ? text.length : 0)));
+  return (
+    <div class="cover" aria-hidden="true">
+      {declutter(spots, { width: longestTick * 7, height: 14, limit: 100 }).map((spot) => (
+        <span key={spot.key} class={`axis-label haloed numeric ${spot.kind}`} style={placed(spot)}>
+          {spot.text}
+        </span>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+import type { VNode } from 'preact';
+import { composeView } from '#shared/projection/view';
+import { formatTick } from '#shared/scene/axes';
+import type { Room } from '../../state/open-room.ts';
+
+const LONGEST = 110;
+
+/** A round length at the pivot's depth. Stretched axes have no one scale, so they get none. */
+export function ScaleBar({ room }: { room: Room }): VNode | null {
+  const layers = room.shown.layers.value.filter(({ style }) => !style.hidden);
+  const stretched = layers.some(({ transform }) => transform.stretch.some((factor) => factor !== 1));
+  if (layers.length === 0 || stretched) return null;
+  const units = new Set(layers.map(({ dataset }) => dataset.description.unit));
+  const { zoom } = composeView(room.camera.value, room.viewport.value, room.shown.up.value);
+  const decade = 10 ** Math.floor(Math.log10(LONGEST / zoom));
+  const span = decade * ([5, 2].find((step) => step * decade * zoom <= LONGEST) ?? 1);
+  return (
+    <p class="scale-bar haloed numeric" style={{ width: `${span * zoom}px` }}>
+      {formatTick(span, decade)} {units.size === 1 && [...units][0]}
+    </p>
+  );
+}

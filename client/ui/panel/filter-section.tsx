@@ -1,0 +1,119 @@
+import { X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { ColumnSummary } from '#shared/balls/dataset';
+import { sayError } from '../../state/messages.ts';
+import { Button } from '../../widgets/button.tsx';
+import { Choice } from '../../widgets/fields.tsx';
+import { Section } from '../../widgets/section.tsx';
+import { ClassList } from '../class-list.tsx';
+import { type Filter, restyle, styleSlider } from '../restyle.ts';
+import { isClassLike } from './colour-fields.tsx';
+import { chosenColumn, columnChoice, type LayerProps } from './layer-props.ts';
+import { RangeNumbers, RangeSlider, type Span } from './range-fields.tsx';
+
+interface FilterProps<Kind> extends LayerProps {
+  filter: Extract<Filter, { by: Kind }>;
+  /** All of the layer's filters, with another in this one's place. */
+  replaced(filter: Filter): Filter[];
+}
+
+async function limitsOf({ room, layer }: LayerProps, column: string): Promise<Span> {
+  const stored = layer.fields.find(({ name }) => name === column)?.range;
+  return stored ? [stored.min, stored.max] : [...(await room.scene.range(layer.id, column))];
+}
+
+function RangeFilter({ room, layer, filter, replaced }: FilterProps<'range'>): VNode {
+  const { column, range } = filter;
+  const [limits, setLimits] = useState<Span>(range);
+  const stored = layer.fields.find(({ name }) => name === column)?.range;
+  // The speed has no stored range, and is worked out once.
+  useEffect(() => {
+    if (!stored)
+      room.scene.range(layer.id, column).then(([low, high]) => setLimits([Math.min(0, low), high]), sayError);
+  }, [room, layer.id, column, stored]);
+  const handlers = styleSlider(room, layer.id, (range: Span) => ({
+    filters: replaced({ ...filter, range }),
+  }));
+  return (
+    <>
+      <RangeSlider
+        label={column}
+        value={range}
+        limits={stored ? [stored.min, stored.max] : limits}
+        {...handlers}
+      />
+      <div class="row">
+        <RangeNumbers label={column} value={range} onChange={handlers.onChange} />
+      </div>
+    </>
+  );
+}
+
+function ClassFilter({ room, layer, filter, replaced }: FilterProps<'class'>): VNode {
+  const classes = layer.fields.find(({ name }) => name === filter.column)?.classes ?? [];
+  return (
+    <ClassList
+      classes={classes.map((entry) => ({ ...entry, hidden: filter.hidden.includes(entry.label) }))}
+      onHide={(hidden) => restyle(room, layer.id, { filters: replaced({ ...filter, hidden }) })}
+    />
+  );
+}
+
+function canFilter({ kind, classes }: ColumnSummary): boolean {
+  return kind !== 'text' || classes !== undefined;
+}
+
+export function FilterSection(props: LayerProps): VNode {
+  const { room, layer } = props;
+  const filters = room.document.value.styles[layer.id]?.filters ?? [];
+  const free = layer.fields.filter(
+    (field) => canFilter(field) && !filters.some(({ column }) => column === field.name),
+  );
+
+  async function add(choice: string): Promise<void> {
+    const field = free.find(({ name }) => name === chosenColumn(choice));
+    if (!field) return;
+    const column = field.name;
+    const filter: Filter = isClassLike(field)
+      ? { by: 'class', column, hidden: [] }
+      : { by: 'range', column, range: await limitsOf(props, column) };
+    restyle(room, layer.id, { filters: [...filters, filter] });
+  }
+
+  return (
+    <Section title="Filters" audience={room.audience.value}>
+      {filters.map((filter, at) => {
+        const replaced = (next: Filter): Filter[] => filters.with(at, next);
+        return (
+          <fieldset
+            key={`${filter.by}/${filter.column}`}
+            class="filter"
+            aria-label={`Filter on ${filter.column}`}
+          >
+            <div class="row">
+              <h3 class="grow clip">{filter.column}</h3>
+              <Button
+                label={`Remove the filter on ${filter.column}`}
+                icon={X}
+                iconOnly
+                onClick={() => restyle(room, layer.id, { filters: filters.toSpliced(at, 1) })}
+              />
+            </div>
+            {filter.by === 'range' ? (
+              <RangeFilter {...props} filter={filter} replaced={replaced} />
+            ) : (
+              <ClassFilter {...props} filter={filter} replaced={replaced} />
+            )}
+          </fieldset>
+        );
+      })}
+      <Choice
+        label="Add a filter"
+        value=""
+        options={[['', 'Add a filter…'], ...free.map(({ name }) => [columnChoice(name), name] as const)]}
+        onChange={(choice) => add(choice).catch(sayError)}
+      />
+    </Section>
+  );
+}

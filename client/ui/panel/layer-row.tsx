@@ -1,0 +1,81 @@
+import { Eye, EyeOff, Rotate3d, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { ZERO } from '#shared/projection/vector';
+import type { Layer } from '#shared/room/records';
+import type { SceneLayer } from '#shared/scene/scene';
+import { say } from '../../state/messages.ts';
+import type { Room } from '../../state/open-room.ts';
+import { Button } from '../../widgets/button.tsx';
+import { countOf } from '../../widgets/counts.ts';
+import { restyle } from '../restyle.ts';
+import { gentleSpin, layerChange, spinningAt } from './motion.ts';
+
+interface LayerRowProps {
+  room: Room;
+  id: string;
+  record: Layer;
+  /** Absent until its data has arrived. */
+  layer?: SceneLayer;
+  chosen: boolean;
+  onChoose(): void;
+}
+
+function summaryOf({ room, id, layer }: LayerRowProps): string {
+  if (!layer) return room.shown.errors.value.has(id) ? 'Cannot be shown' : 'Loading…';
+  const { frameCount } = layer.dataset;
+  const parts = [
+    countOf(layer.frame.count, 'ball'),
+    frameCount > 1 && countOf(frameCount, 'frame'),
+    room.feed.datasets.has(id) && 'live',
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function LayerRow(props: LayerRowProps): VNode {
+  const { room, id, record, chosen, onChoose } = props;
+  const { name, spin } = record;
+  const hidden = Boolean(room.document.value.styles[id]?.hidden);
+  const isStored = id in room.shared.value.layers;
+  const toggleSpin = (): void =>
+    room.change(
+      layerChange(id, spinningAt(record, spin ? ZERO : gentleSpin(room.shown.up.value), room.client.now())),
+    );
+  const remove = (): void => {
+    room.change([{ type: 'remove', collection: 'layers', id }], { audience: 'everyone' });
+    say(`${name} was deleted for everyone.`, 'info', { label: 'Undo', run: room.undo });
+  };
+  return (
+    <li class="layer-row row" aria-current={chosen}>
+      <button type="button" class="layer-name grow" title={name} onClick={onChoose}>
+        <span class="clip">{name}</span>
+        <span class="clip muted small numeric">{summaryOf(props)}</span>
+      </button>
+      {isStored && (
+        <Button
+          label={`${hidden ? 'Show' : 'Hide'} ${name}`}
+          icon={hidden ? EyeOff : Eye}
+          iconOnly
+          onClick={() => restyle(room, id, { hidden: !hidden })}
+        />
+      )}
+      {isStored && room.canEdit.value && (
+        <>
+          <Button
+            label={`Spin ${name}`}
+            icon={Rotate3d}
+            iconOnly
+            pressed={spin !== null}
+            onClick={toggleSpin}
+          />
+          <Button
+            label={`Delete ${name}`}
+            title={`Delete ${name} for everyone`}
+            icon={Trash2}
+            iconOnly
+            onClick={remove}
+          />
+        </>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,99 @@
+import { Plus, RotateCcw } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Importer } from '../../state/importer.ts';
+import type { Room } from '../../state/open-room.ts';
+import { overridesPicture } from '../../state/private-changes.ts';
+import { Button } from '../../widgets/button.tsx';
+import { Field, Segments } from '../../widgets/fields.tsx';
+import { Section } from '../../widgets/section.tsx';
+import { chooseFiles } from '../file-drop.tsx';
+import { ColourFields } from './colour-fields.tsx';
+import { CutSection } from './cut-section.tsx';
+import { DataSection } from './data-section.tsx';
+import { FilterSection } from './filter-section.tsx';
+import { LayerRow } from './layer-row.tsx';
+import { PlacementSection } from './placement-section.tsx';
+import { ShapeFields } from './shape-fields.tsx';
+
+const AUDIENCES = [
+  ['everyone', 'Everyone'],
+  ['me', 'Just me'],
+] as const;
+
+function AudienceChoice({ room }: { room: Room }): VNode {
+  const differs = room.privateChanges.value.some(overridesPicture);
+  return (
+    <div class="section audience stack">
+      {room.canEdit.value ? (
+        <Field label="Changes for">
+          <Segments
+            label="Changes for"
+            value={room.audience.value}
+            options={AUDIENCES}
+            onChange={(audience) => {
+              room.audience.value = audience;
+            }}
+          />
+        </Field>
+      ) : (
+        <p class="muted">With a view link, what you change here is just for you.</p>
+      )}
+      {differs && (
+        <Button
+          label="See what everyone sees"
+          icon={RotateCcw}
+          kind="outline"
+          onClick={() => room.dropPrivate(overridesPicture)}
+        />
+      )}
+    </div>
+  );
+}
+
+export function LayersTab({ room, importer }: { room: Room; importer: Importer }): VNode {
+  const [chosen, choose] = useState<string>();
+  const records = Object.entries(room.document.value.layers).sort(
+    ([, a], [, b]) => a.createdAt - b.createdAt,
+  );
+  const [id] = records.find(([id]) => id === chosen) ?? records[0] ?? [];
+  const layers = room.shown.layers.value;
+  const layer = layers.find((layer) => layer.id === id);
+  // A file that is still being read is not in the room yet, and so takes no edits.
+  const isStored = id !== undefined && id in room.shared.value.layers;
+  const audience = room.audience.value;
+  const add = <Button label="Add a file" icon={Plus} onClick={() => chooseFiles(importer.addFiles)} />;
+  return (
+    <>
+      <AudienceChoice room={room} />
+      <Section title="Layers" actions={room.canEdit.value && add}>
+        {records.length === 0 && <p class="muted">Each file that is added becomes a layer.</p>}
+        <ul class="layer-list">
+          {records.map(([key, record]) => (
+            <LayerRow
+              key={key}
+              room={room}
+              id={key}
+              record={record}
+              layer={layers.find((layer) => layer.id === key)}
+              chosen={key === id}
+              onChoose={() => choose(key)}
+            />
+          ))}
+        </ul>
+        {layer && <DataSection key={id} room={room} layer={layer} importer={importer} />}
+      </Section>
+      {layer && (
+        <fieldset key={id} class="layer-settings" disabled={!isStored && audience === 'everyone'}>
+          <Section title="Style" audience={audience}>
+            <ColourFields room={room} layer={layer} />
+            <ShapeFields room={room} layer={layer} />
+          </Section>
+          <FilterSection room={room} layer={layer} />
+          <CutSection room={room} layer={layer} />
+          {room.canEdit.value && <PlacementSection room={room} layer={layer} />}
+        </fieldset>
+      )}
+    </>
+  );
+}

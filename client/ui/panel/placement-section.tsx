@@ -1,0 +1,101 @@
+import { RotateCcw } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { boxSize } from '#shared/projection/box';
+import type { Vector } from '#shared/projection/camera';
+import { length, mapAxes, ZERO } from '#shared/projection/vector';
+import type { Layer } from '#shared/room/records';
+import { Button } from '../../widgets/button.tsx';
+import { Checkbox, Field, Segments, TextInput } from '../../widgets/fields.tsx';
+import { Section } from '../../widgets/section.tsx';
+import type { LayerProps } from './layer-props.ts';
+import { DEGREE, layerChange, spinningAt } from './motion.ts';
+import { NumberSlider } from './number-slider.tsx';
+
+const MODES = [
+  ['move', 'Move'],
+  ['rotate', 'Rotate'],
+  ['spin', 'Spin'],
+] as const;
+
+interface Mode {
+  label(axis: string): string;
+  vector: Vector;
+  /** What 1 on the slider stands for, and how far it goes each way. */
+  unit: number;
+  reach: number;
+  fields(vector: Vector): Partial<Layer>;
+}
+
+export function PlacementSection({ room, layer }: LayerProps): VNode | null {
+  const [name, setMode] = useState<(typeof MODES)[number][0]>('move');
+  const { id, frame, dataset, transform } = layer;
+  const record = room.document.value.layers[id];
+  if (!record) return null;
+  const size = boxSize(frame.core);
+  const modes: Record<typeof name, Mode> = {
+    move: {
+      label: (axis) => `Move ${axis}`,
+      vector: record.translation,
+      unit: 1,
+      reach: 1.5 * length(size) || 1,
+      fields: (translation) => ({ translation }),
+    },
+    rotate: {
+      label: (axis) => `About ${axis} (°)`,
+      vector: mapAxes((axis) => Math.atan2(Math.sin(record.rotation[axis]), Math.cos(record.rotation[axis]))),
+      unit: DEGREE,
+      reach: 180,
+      fields: (rotation) => ({ rotation }),
+    },
+    spin: {
+      label: (axis) => `Spin ${axis} (°/s)`,
+      vector: record.spin?.rate ?? ZERO,
+      unit: DEGREE,
+      reach: 180,
+      fields: (rate) => spinningAt(record, rate, room.client.now()),
+    },
+  };
+  const { label, vector, unit, reach, fields } = modes[name];
+  const along = (axis: number, value: number): ReturnType<typeof layerChange> =>
+    layerChange(id, fields(mapAxes((own) => (own === axis ? value * unit : vector[own]))));
+  const set = (next: Partial<Layer>): void => room.change(layerChange(id, next));
+  const cube = mapAxes((axis) => (size[axis] > 0 ? Math.max(...size) / size[axis] : 1));
+  const isMoved = record.spin !== null || [...record.translation, ...record.rotation].some(Boolean);
+  const reset = (): void => set({ translation: ZERO, rotation: ZERO, spin: null });
+  return (
+    <Section
+      title="Placement"
+      audience={room.audience.value}
+      actions={isMoved && <Button label="Put the layer back" icon={RotateCcw} iconOnly onClick={reset} />}
+    >
+      <Segments label="Placement" value={name} options={MODES} onChange={setMode} />
+      {['X', 'Y', 'Z'].map((axis, at) => (
+        <NumberSlider
+          key={name + axis}
+          label={label(axis)}
+          value={vector[at] / unit}
+          min={-reach}
+          max={reach}
+          onDrag={(value) => room.preview(along(at, value))}
+          onChange={(value) => room.change(along(at, value))}
+        />
+      ))}
+      {dataset.description.kind === 'table' && (
+        <Checkbox
+          label="Stretch the axes to a cube"
+          value={(record.stretch ?? transform.stretch).some((factor) => factor !== 1)}
+          onChange={(stretched) => set({ stretch: stretched ? cube : [1, 1, 1] })}
+        />
+      )}
+      <Field label="Layer name">
+        <TextInput
+          label="Layer name"
+          value={record.name}
+          maxLength={256}
+          onChange={(text) => text.trim() && set({ name: text.trim() })}
+        />
+      </Field>
+    </Section>
+  );
+}

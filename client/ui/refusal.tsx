@@ -1,0 +1,30 @@
+import type { VNode } from 'preact';
+import { messageOf } from '../state/messages.ts';
+import { Button } from '../widgets/button.tsx';
+import { Notice } from './notice.tsx';
+
+const NEW_LINK = "Ask the room's owner for a new link.";
+
+const EXPLANATIONS: Record<string, [title: string, text?: string]> = {
+  unauthorised: [
+    'This link does not open the room',
+    `It may be cut short, or have been replaced. ${NEW_LINK}`,
+  ],
+  'link-replaced': ['This link has been replaced', NEW_LINK],
+  'no-room': ['This room is gone', 'It was deleted, or the link is for another server.'],
+  version: ['Ballroom has been updated', 'Reload the page to carry on.'],
+};
+
+/** Why a room cannot be entered, or has been left for good. */
+export function Refusal({ error }: { error: unknown }): VNode {
+  const code = error instanceof Error ? Reflect.get(error, 'code') : undefined;
+  const [title, text = messageOf(error)] = EXPLANATIONS[code] ?? ['The room cannot be shown'];
+  return (
+    <Notice title={title} text={text}>
+      <Button label="Reload" kind="outline" onClick={() => location.reload()} />
+      <a class="button outline" href="./">
+        Home
+      </a>
+    </Notice>
+  );
+}
