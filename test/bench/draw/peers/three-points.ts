@@ -10,6 +10,7 @@ import {
 } from 'three';
 import type { Contender } from '../contender.ts';
 import { type BenchScene, interleave, poseOf, VIEWPORT } from '../scenes.ts';
+import { finishDrawing } from './finish.ts';
 
 /** three.js `Points` as flat discs, with all that it need not do turned off. */
 export function threePoints(scene: BenchScene): Contender {
@@ -32,7 +33,6 @@ export function threePoints(scene: BenchScene): Contender {
   const world = new Scene().add(points);
   const lens = new PerspectiveCamera(40, VIEWPORT.width / VIEWPORT.height);
   const context = renderer.getContext();
-  const pixel = new Uint8Array(4);
   return {
     canvas: renderer.domElement,
     draw(camera) {
@@ -45,7 +45,7 @@ export function threePoints(scene: BenchScene): Contender {
       lens.lookAt(...camera.position);
       lens.updateProjectionMatrix();
       renderer.render(world, lens);
-      context.readPixels(0, 0, 1, 1, context.RGBA, context.UNSIGNED_BYTE, pixel);
+      finishDrawing(context);
     },
     dispose() {
       geometry.dispose();

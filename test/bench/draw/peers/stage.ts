@@ -1,0 +1,13 @@
+import { VIEWPORT } from '../scenes.ts';
+
+/** The molecular viewers take their size from an element of the page. */
+export function createStage(): HTMLElement {
+  const stage = document.body.appendChild(document.createElement('div'));
+  stage.style.cssText = `position: relative; width: ${VIEWPORT.width}px; height: ${VIEWPORT.height}px`;
+  return stage;
+}
+
+/** From red in the lowest byte to red in the highest of three. */
+export function toHex(colour: number): number {
+  return ((colour & 0xff) << 16) | (colour & 0xff00) | ((colour >> 16) & 0xff);
+}
