@@ -20,7 +20,7 @@ interface Orbit {
   lean: number;
   height: number;
   phase: number;
-  /** A whole number for each loop, so that the last frame leads into the first. */
+  /** A whole number for each loop, so that the last frame is the first again. */
   turns: number;
   age: number;
 }
@@ -65,7 +65,7 @@ function* createFrames(): Generator<Frame> {
       { kind: 'number', values: Float32Array.from(orbits, () => toParsecs(0.028 + 0.075 * random() ** 9)) },
     ],
   ]);
-  for (let frame = 0; frame < FRAMES; frame++) {
+  for (let frame = 0; frame <= FRAMES; frame++) {
     const [x, y, z] = [0, 1, 2].map(() => new Float64Array(STARS));
     for (const [star, { major, minor, lean, height, phase, turns }] of orbits.entries()) {
       const angle = phase - (2 * Math.PI * turns * frame) / FRAMES;

@@ -12,6 +12,7 @@ import { listFields } from '../style/fields.ts';
 import { createLegend } from '../style/legend.ts';
 import { typicalRadius } from '../style/sizes.ts';
 import { type Axes, createAxes } from './axes.ts';
+import type { FoundBall } from './describe.ts';
 import type { FrameView } from './frame-view.ts';
 import { glideView } from './glide.ts';
 import { guideLines } from './guides.ts';
@@ -48,6 +49,20 @@ export interface Moment {
   theme: Theme;
 }
 
+/** Where a ball is drawn, which between two frames is not where the file has it. */
+export function worldPlace({ view, drawn }: ComposedLayer, { index, position }: FoundBall): Vector {
+  const chunk = drawn.balls.findIndex(
+    ({ first, colours }) => index >= first && index < first + colours.length,
+  );
+  if (chunk < 0) return transformPoint(drawn.transform, position);
+  const [now, still] = [drawn.balls[chunk].positions, view.chunks[chunk].batch.positions];
+  const at = 3 * (index - drawn.balls[chunk].first);
+  return transformPoint(
+    drawn.transform,
+    mapAxes((axis) => position[axis] + (now[at + axis] - still[at + axis])),
+  );
+}
+
 /** A ball on a face of the cut is inside it, also after both have been rounded to float32. */
 function cutOffsets({ min, max }: Box, origin: Vector): Box {
   return {
@@ -56,11 +71,14 @@ function cutOffsets({ min, max }: Box, origin: Vector): Box {
   };
 }
 
-/** Every part of the result stays the same object until something that it depends on changes. */
+/**
+ * Every part of the result stays the same object until something that it depends on changes. A table with a
+ * `host` takes that layer's pivot, stretch and axes, so that equal coordinates show in the same place.
+ */
 export function createLayerComposer(
   id: string,
   state: LayerState,
-): (record: Layer, view: FrameView, moment: Moment) => ComposedLayer {
+): (record: Layer, view: FrameView, moment: Moment, host?: ComposedLayer) => ComposedLayer {
   const memos = {
     styles: createMemo<{ wanted: FullStyle; baked: FullStyle }>(),
     facts: createMemo<Pick<SceneLayer, 'legend' | 'fields'>>(),
@@ -69,24 +87,31 @@ export function createLayerComposer(
     trails: createMemo<StickBatch | undefined>(),
     axes: createMemo<Axes | undefined>(),
     lines: createMemo<StickBatch[]>(),
+    about: createMemo<SceneLayer>(),
+    labels: createMemo<Label[]>(),
     whole: createMemo<ComposedLayer>(),
   };
 
-  return (record, view, { now, position, theme }) => {
+  return (record, view, { now, position, theme }, host) => {
     const { plan } = view;
     const { frame, frameIndex, origin, recipe } = plan;
     const { basis, dataset, extent } = recipe.source;
-    const { wanted, baked } = memos.styles([plan, state.style], () => ({
-      wanted: fullStyle(state.style, recipe.source, frame),
-      // The default scale follows the bonds and the size, so it waits for the arrays that are made from them.
-      baked: fullStyle({ ...state.style, ...recipe.style }, recipe.source, frame),
-    }));
+    const hosted = host?.about.style.hidden === false;
+    const { wanted, baked } = memos.styles([plan, state.style, hosted], () => {
+      const style = hosted ? { ...state.style, axes: state.style.axes ?? false } : state.style;
+      return {
+        wanted: fullStyle(style, recipe.source, frame),
+        // The default scale follows the bonds and the size, so it waits for the arrays that are made from them.
+        baked: fullStyle({ ...style, ...recipe.style }, recipe.source, frame),
+      };
+    });
     const facts = memos.facts([plan, wanted], () => ({
       legend: createLegend(id, { ...baked, filters: wanted.filters }, plan.colourRange, basis, frame),
       fields: listFields(frame, dataset.description),
     }));
     const rotation = rotationAt(record, now);
-    const [pivot, stretch] = [record.pivot ?? basis.pivot, record.stretch ?? basis.stretch];
+    const usual = host?.about.transform ?? basis;
+    const [pivot, stretch] = [record.pivot ?? usual.pivot, record.stretch ?? usual.stretch];
     const { translation } = record;
     const transform = memos.transform([...pivot, ...stretch, ...rotation, ...translation], () => ({
       pivot,
@@ -122,7 +147,15 @@ export function createLayerComposer(
       const placed = { origin, transform };
       return {
         view,
-        about: { id, dataset, frame, frameIndex, transform, style: wanted, ...facts },
+        about: memos.about([facts, transform], () => ({
+          id,
+          dataset,
+          frame,
+          frameIndex,
+          transform,
+          style: wanted,
+          ...facts,
+        })),
         drawn: {
           id,
           ...placed,
@@ -147,8 +180,11 @@ export function createLayerComposer(
                 sorted: false,
               }
             : undefined,
-        labels:
-          axes?.labels.map((label) => ({ ...label, place: transformPoint(transform, label.place) })) ?? [],
+        labels: memos.labels(
+          [axes, axes && transform],
+          () =>
+            axes?.labels.map((label) => ({ ...label, place: transformPoint(transform, label.place) })) ?? [],
+        ),
         radius,
         bounds: growBox(transformBox(transform, frame.core), radius),
         landmarks: [

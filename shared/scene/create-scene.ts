@@ -1,10 +1,9 @@
 import type { ReadBlob } from '../balls/dataset.ts';
-import { transformPoint } from '../projection/transform.ts';
 import { composeView } from '../projection/view.ts';
 import type { DrawScene } from '../raster/drawable.ts';
 import { createDocument } from '../room/document.ts';
 import { COLUMN_SHARE, MEMORY_BUDGETS } from './budget.ts';
-import type { ComposedLayer } from './compose-layer.ts';
+import { type ComposedLayer, worldPlace } from './compose-layer.ts';
 import { composeScene, visibleLayers } from './compose-scene.ts';
 import { describeBall } from './describe.ts';
 import { exportBalls } from './export-csv.ts';
@@ -95,8 +94,8 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       );
     },
     get labels() {
-      const labelled = visibleLayers(layers()).filter(({ labels }) => labels.length > 0);
-      return memos.labels(labelled, () => labelled.flatMap(({ labels }) => labels));
+      const lists = visibleLayers(layers()).map(({ labels }) => labels);
+      return memos.labels(lists, () => lists.flat());
     },
     get progress() {
       const parts = set.states.map(({ progress }) => progress);
@@ -136,14 +135,15 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       return fitLayers(fitted, scene.drawable.up, viewport, from);
     },
     async describe({ layer, index }) {
-      const { view, about } = layerNamed(layer);
+      const shown = layerNamed(layer);
+      const { view } = shown;
       const { id, position, fields } = await describeBall(view.plan, index);
       set.entries.get(layer)?.state.extras.tracker.remember(view.plan.frame, id, { index, position });
       return {
         ball: { layer, id },
         index,
         position,
-        world: transformPoint(about.transform, position),
+        world: worldPlace(shown, { index, position }),
         fields,
       };
     },
@@ -152,7 +152,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       const state = set.entries.get(layer)?.state;
       const place = state ? state.locate(id) : 'absent';
       if (!place || place === 'absent') return place;
-      return { ...place, world: transformPoint(layerNamed(layer).about.transform, place.position) };
+      return { ...place, world: worldPlace(layerNamed(layer), place) };
     },
     lasso: async (layer, outline, camera, viewport) =>
       lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),

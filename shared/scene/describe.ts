@@ -6,21 +6,30 @@ import { IDS, listFields } from '../style/fields.ts';
 import type { Plan } from './plan.ts';
 import { loadField } from './source.ts';
 
-const FLOAT32_DIGITS = 9;
+/** Every float32 is told from its neighbours by at most nine digits, and most decimals of six survive one. */
+const FLOAT32_DIGITS = { least: 6, most: 9 };
+/** The powers of ten that float64 holds exactly. */
+const POWERS = Array.from({ length: 23 }, (_, places) => Number(`1e${places}`));
 
 /** The shortest decimal that a float32 stands for: 0.1, and not 0.10000000149. */
 function shortestDecimal(value: number): number {
-  for (let digits = 6; digits < FLOAT32_DIGITS; digits++) {
-    const short = Number(value.toPrecision(digits));
+  const wholeDigits = Math.floor(Math.log10(Math.abs(value))) + 1;
+  for (let digits = FLOAT32_DIGITS.least; digits <= FLOAT32_DIGITS.most; digits++) {
+    const places = digits - wholeDigits;
+    // Dividing is several times quicker than going through text, which matters in a million-row export.
+    const short =
+      places >= 0 && places < POWERS.length
+        ? Math.round(value * POWERS[places]) / POWERS[places]
+        : Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return short;
   }
-  return Number(value.toPrecision(FLOAT32_DIGITS));
+  return value;
 }
 
 /** A value as people should read it. A missing one is ''. */
 export function readableValue(column: Column, ball: number): BallId {
   const value = columnValue(column, ball);
-  if (typeof value === 'string' || Number.isInteger(value)) return value;
+  if (typeof value === 'string' || Math.floor(value) === value) return value;
   if (Number.isNaN(value)) return '';
   return column.values instanceof Float32Array ? shortestDecimal(value) : value;
 }

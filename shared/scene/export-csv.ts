@@ -8,7 +8,7 @@ import { createIdFinder } from './id-finder.ts';
 import type { Plan } from './plan.ts';
 import { allInOrder, inTurn } from './turns.ts';
 
-const ROWS_PER_PIECE = 2048;
+const ROWS_PER_PIECE = 1024;
 
 /** The chosen balls of each chunk: their rows in the file, their coordinates, then the named columns. */
 async function gatherColumns({ frame, recipe }: Plan, ids: Column, names: string[]): Promise<Column[][]> {

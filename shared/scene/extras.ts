@@ -47,10 +47,7 @@ export class Extras {
 
   /** A failure here does not hold the frame back. It is met again, and reported, once the frame shows. */
   async prepare(plan: Plan, style: Style): Promise<void> {
-    await Promise.allSettled([
-      this.tracker.fill(plan),
-      this.#trailsFor(plan, style)?.record(plan, style.trails ?? 0),
-    ]);
+    await Promise.allSettled([this.tracker.fill(plan), this.#trailsFor(plan, style)?.record(plan)]);
   }
 
   advance(loader: FrameLoader, style: Style, playhead: Playhead): void {
@@ -68,8 +65,8 @@ export class Extras {
     const trails = this.#trailsFor(plan, style);
     const moment = trails?.missing(plan, style.trails ?? 0, playhead.rate === 0);
     this.trails = trails;
-    if (trails && moment !== undefined)
-      this.#start('trails', () => trails.record(plan, style.trails ?? 0, moment));
+    trails?.trim(plan, style.trails ?? 0);
+    if (trails && moment !== undefined) this.#start('trails', () => trails.record(plan, moment));
 
     const gliding = style.smooth && playhead.rate !== 0 ? coming : [];
     for (const view of this.#glides.keys()) if (!gliding.includes(view)) this.#glides.delete(view);

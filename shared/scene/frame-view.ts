@@ -45,8 +45,10 @@ export async function* buildView(
   yield { view: { plan, chunks, sticks, finished: true }, arrived: chunkCount };
 }
 
-export function isSameFrame(a: FrameView, b: FrameView): boolean {
-  return a.plan.frame === b.plan.frame;
+/** Goes by the data, since each manifest of an import under way lists the same frames anew. */
+function isSameFrame(a: FrameView, b: FrameView): boolean {
+  const alike = a.plan.frameIndex === b.plan.frameIndex && a.plan.frame.count === b.plan.frame.count;
+  return alike && a.chunks[0]?.batch.positions === b.chunks[0]?.batch.positions;
 }
 
 /** A restyle under way keeps the old look for the balls that it has not reached, so nothing thins out. */

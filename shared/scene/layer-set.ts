@@ -1,3 +1,4 @@
+import type { Description } from '../balls/description.ts';
 import { frameAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
 import type { Style } from '../style/style.ts';
@@ -9,6 +10,14 @@ import type { Playhead } from './schedule.ts';
 import { THEMES } from './theme.ts';
 
 const NO_STYLE: Style = {};
+
+/** Whether a table belongs in an earlier layer's space: as markers on a scan, or as more rows of one plot. */
+function sharesSpace(table: Description, earlier: Description): boolean {
+  return (
+    table.kind === 'table' &&
+    (earlier.kind !== 'table' || table.axes.every((name, axis) => name === earlier.axes[axis]))
+  );
+}
 
 interface Entry {
   record: Layer;
@@ -83,8 +92,13 @@ export class LayerSet {
   /** The layers that have something to show. */
   compose(input: SceneInput): ComposedLayer[] {
     const moment = { now: input.now, position: this.playhead(input).position, theme: THEMES[input.theme] };
-    return [...this.entries.values()].flatMap(({ record, state, compose }) =>
-      state.shown ? compose(record, state.shown, moment) : [],
-    );
+    const composed: ComposedLayer[] = [];
+    for (const { record, state, compose } of this.entries.values()) {
+      if (!state.shown) continue;
+      const { description } = state.shown.plan.recipe.source.dataset;
+      const host = composed.find(({ about }) => sharesSpace(description, about.dataset.description));
+      composed.push(compose(record, state.shown, moment, host));
+    }
+    return composed;
   }
 }

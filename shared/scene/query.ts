@@ -1,6 +1,6 @@
 import type { ColumnSummary } from '../balls/dataset.ts';
 import type { Column, NumberArray } from '../balls/frame.ts';
-import { asStored } from '../style/fields.ts';
+import { asStored, numbersOf } from '../style/fields.ts';
 
 /** The numbers between two bounds, kept as typed so that 64-bit integers compare exactly. */
 interface Interval {
@@ -80,10 +80,12 @@ export function mayMatch(
 
 function markNumbers(values: NumberArray, { low, high, strict }: Interval, marks: Uint8Array): void {
   const [from, to] = [asStored(Number(low), values), asStored(Number(high), values)];
-  for (let ball = 0; ball < marks.length; ball++) {
-    const value = values[ball];
-    if (strict ? value > from && value < to : value >= from && value <= to) marks[ball] = 1;
-  }
+  if (strict)
+    for (let ball = 0; ball < marks.length; ball++)
+      marks[ball] |= +(values[ball] > from) & +(values[ball] < to);
+  else
+    for (let ball = 0; ball < marks.length; ball++)
+      marks[ball] |= +(values[ball] >= from) & +(values[ball] <= to);
 }
 
 /** Sets the mark of each ball whose value matches. */
@@ -93,7 +95,7 @@ export function markMatches(query: Query, strictness: Strictness, column: Column
     const byLabel = Uint8Array.from(column.labels, (label) => Number(test(label)));
     for (let ball = 0; ball < marks.length; ball++) marks[ball] |= byLabel[column.values[ball]];
   } else if (query.interval && column.kind === 'number') {
-    markNumbers(column.values, query.interval, marks);
+    markNumbers(numbersOf(column), query.interval, marks);
   } else if (query.interval) {
     const holds = createNumberTest(query.interval);
     for (let ball = 0; ball < marks.length; ball++) if (holds(column.values[ball])) marks[ball] = 1;

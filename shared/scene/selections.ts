@@ -38,7 +38,8 @@ export function selectionKey({ ids, effect, author }: Selection): string {
 function createPainter(effect: Selection['effect'], selections: LoadedSelection[]): Painter {
   // The finder gives the first row that matches, and later selections paint over earlier ones.
   const newestFirst = selections.toReversed();
-  const ids = joinColumns(newestFirst.map((selection) => selection.ids));
+  const ids =
+    selections.length > 1 ? joinColumns(newestFirst.map((selection) => selection.ids)) : selections[0].ids;
   const find = createIdFinder(ids);
   const key = selections.map((selection) => selection.key).join();
   if (effect !== 'highlight') {

@@ -60,7 +60,7 @@ async function linkBonds(plan: Plan, positions: Float32Array): Promise<Links[]> 
   if (elements) {
     const alternateLocations = await wholeColumn(plan, roles.alternateLocation);
     const found = await inTurns(findBonds({ positions, elements, alternateLocations }));
-    pairs = await inTurn(() => uniteBonds(pairs, found, frame.count));
+    pairs = pairs.length > 0 ? await inTurn(() => uniteBonds(pairs, found, frame.count)) : found;
   }
   return batchStarts(pairs.length).map((start) => {
     const own = pairs.subarray(start, start + BATCH_INDICES);

@@ -11,9 +11,11 @@ import type { LoadedSelection } from './selections.ts';
 import { frameOf } from './source.ts';
 
 /** More trails than this are a tangle. */
-export const MOST_TRAILS = 500;
+const MOST_TRAILS = 500;
 /** How far a trail's oldest end fades into the background, in 256ths. */
 const FADE = 190;
+/** Kept besides a trail's own, for the frames that are loaded ahead. */
+const SPARE_MOMENTS = 80;
 
 /** x, y, z triples in the file's coordinates, NaN for a ball that is absent. */
 type Places = Float64Array;
@@ -49,7 +51,15 @@ export class Trails {
     return undefined;
   }
 
-  async record(plan: Plan, length: number, moment = momentOf(plan)): Promise<void> {
+  /** Forgets the moments furthest from the one on show. */
+  trim(shown: Plan, length: number): void {
+    if (this.#history.size <= 2 * (length + SPARE_MOMENTS)) return;
+    const remoteness = (moment: number): number => Math.abs(moment - momentOf(shown) + length / 2);
+    const moments = [...this.#history.keys()].sort((a, b) => remoteness(a) - remoteness(b));
+    for (const moment of moments.slice(length + SPARE_MOMENTS)) this.#history.delete(moment);
+  }
+
+  async record(plan: Plan, moment = momentOf(plan)): Promise<void> {
     if (this.#history.has(moment)) return;
     const { source } = plan.recipe;
     const found = await this.#find(
@@ -60,9 +70,6 @@ export class Trails {
       moment,
       Float64Array.from(found.flatMap((ball) => ball?.position ?? [Number.NaN, 0, 0])),
     );
-    // Frames ahead are recorded as they load, so the span kept is wider than a trail.
-    for (const kept of this.#history.keys())
-      if (Math.abs(kept - momentOf(plan)) > 2 * length + 128) this.#history.delete(kept);
     this.version++;
   }
 

@@ -2,14 +2,15 @@ import type { ColumnSummary } from '../balls/dataset.ts';
 import type { Column } from '../balls/frame.ts';
 import { fromHex, MISSING_COLOUR } from './colour.ts';
 import { findElement } from './elements.ts';
+import { numbersOf } from './fields.ts';
 import { CLASS_COLOURS, LAS_CLASS_COLOURS } from './palettes.ts';
 
 /** Whole numbers in a span up to this are looked up in a table. */
-const TABLE_SPAN = 65_536;
+const TABLE_SPAN = 4096;
 /** Bounds what is remembered of a column whose values all differ. */
 const MOST_REMEMBERED = 4096;
 
-/** Writes `valueOf(label)` for each ball, working it out once for each class. A missing number's label is ''. */
+/** Writes `convert(label)` for each ball, working it out once for each class. A missing number's label is ''. */
 export function mapClasses(
   column: Column,
   out: Uint32Array | Float32Array,
@@ -21,19 +22,22 @@ export function mapClasses(
     for (let ball = 0; ball < values.length; ball++) out[ball] = byLabel[values[ball]];
     return;
   }
-  const { values } = column;
-  const small = new Float64Array(Math.min(TABLE_SPAN, values.length)).fill(Number.NaN);
   const others = new Map<number | bigint, number>();
+  const convertOther = (value: number | bigint): number => {
+    const result = others.get(value) ?? convert(Number.isNaN(value) ? '' : String(value));
+    if (others.size < MOST_REMEMBERED) others.set(value, result);
+    return result;
+  };
+  const values = numbersOf(column);
+  const small = new Float64Array(Math.min(TABLE_SPAN, values.length)).fill(Number.NaN);
   for (let ball = 0; ball < values.length; ball++) {
-    const value = values[ball];
-    if (typeof value === 'number' && value >>> 0 === value && value < small.length) {
-      if (Number.isNaN(small[value])) small[value] = convert(String(value));
-      out[ball] = small[value];
-    } else {
-      const result = others.get(value) ?? convert(Number.isNaN(value) ? '' : String(value));
-      if (others.size < MOST_REMEMBERED) others.set(value, result);
-      out[ball] = result;
+    const slot = values[ball] | 0;
+    if (slot !== values[ball] || slot < 0 || slot >= small.length) {
+      out[ball] = convertOther(column.values[ball]);
+      continue;
     }
+    if (Number.isNaN(small[slot])) small[slot] = convert(String(slot));
+    out[ball] = small[slot];
   }
 }
 

@@ -39,9 +39,14 @@ export function listFields(frame: FrameSummary, description: Description): Colum
   return [...axes.filter(({ name }) => !findColumn(frame, name)), ...frame.columns, ...speed];
 }
 
-/** A column as numbers, with NaN for text that is no number. */
-export function numbersOf(column: Column): NumberArray {
-  if (column.kind === 'number') return column.values;
+/**
+ * A column as numbers, with NaN for text that is no number. Integers are widened, since a loop that has seen
+ * many array types runs several times slower.
+ */
+export function numbersOf(column: Column): Float32Array | Float64Array {
+  const { kind, values } = column;
+  if (values instanceof Float32Array || values instanceof Float64Array) return values;
+  if (kind === 'number') return new Float64Array(values);
   const numbers = new Float64Array(column.values.length);
   if (column.kind === 'bigint') {
     for (let ball = 0; ball < numbers.length; ball++) numbers[ball] = Number(column.values[ball]);

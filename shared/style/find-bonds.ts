@@ -32,6 +32,7 @@ function* buildGrid(positions: Float32Array, reach: number): Steps<Grid> {
       if (positions[at] < min[axis]) min[axis] = positions[at];
       if (positions[at] > max[axis]) max[axis] = positions[at];
     }
+    yield;
   }
   const sides = [0, 1, 2].map((axis) => Math.min(2 ** 20, Math.floor((max[axis] - min[axis]) / reach) + 3));
   while (sides[0] * sides[1] * sides[2] > 2 * count + 64) {
@@ -51,6 +52,7 @@ function* buildGrid(positions: Float32Array, reach: number): Steps<Grid> {
     if (atom % (16 * ATOMS_PER_STEP) === 0) yield;
   }
   for (let cell = 2; cell < starts.length; cell++) starts[cell] += starts[cell - 1];
+  yield;
   const order = new Uint32Array(count);
   for (let atom = 0; atom < count; atom++) order[starts[cells[atom] + 1]++] = atom;
   const rows = [row, sheet - row, sheet, sheet + row];
@@ -94,6 +96,7 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
     return radius ?? Number.NaN;
   });
   if (largest === 0 || count < 2) return new Uint32Array();
+  yield;
   mapClasses(elements, chemistry, chemistryOf);
   const locations = numberLocations(atoms);
   const { order, starts, neighbours } = yield* buildGrid(positions, 2 * largest + TOLERANCE);
@@ -102,6 +105,7 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
   for (let place = 0; place < count; place++) {
     for (let axis = 0; axis < 3; axis++) sorted[4 * place + axis] = positions[3 * order[place] + axis];
     sorted[4 * place + 3] = radii[order[place]] + TOLERANCE / 2;
+    if (place % (8 * ATOMS_PER_STEP) === 0) yield;
   }
   let pairs = new Uint32Array(2 * count + 2);
   let filled = 0;

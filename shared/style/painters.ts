@@ -84,8 +84,9 @@ export function colourPainter(
 
 function hideOutside(values: NumberArray, range: Range, colours: Uint32Array): void {
   const [low, high] = [asStored(Math.min(...range), values), asStored(Math.max(...range), values)];
+  // Without a branch, which a filter through the middle of the data would mispredict half the time.
   for (let ball = 0; ball < colours.length; ball++)
-    if (!(values[ball] >= low && values[ball] <= high)) colours[ball] &= HUE_BITS;
+    colours[ball] &= HUE_BITS | -(+(values[ball] >= low) & +(values[ball] <= high));
 }
 
 function hideClasses(column: Column, hidden: ReadonlySet<string>, colours: Uint32Array): void {

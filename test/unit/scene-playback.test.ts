@@ -170,12 +170,15 @@ describe('identity', () => {
         cell,
       },
     ];
-    const { restyle, play, update, until, ballsAlongX } = await openScene(frames, description);
+    const { scene, restyle, play, update, until, ballsAlongX } = await openScene(frames, description);
     await restyle({ smooth: true });
     await play({ rate: 1 });
     await update({ now: 250 });
     await until(() => ballsAlongX()[0].position[0] !== 1);
     expect(ballsAlongX().map(({ position }) => position[0])).toEqual([1.5, 5, 9.75]);
+    const ball = { layer: 'main', id: 1 };
+    await until(() => scene.locate(ball) !== undefined);
+    expect(scene.locate(ball)).toMatchObject({ position: [1, 0, 0], world: [1.5, 0, 0] });
   });
 
   test('a trail runs through the frames before, and breaks where its ball wraps', async () => {

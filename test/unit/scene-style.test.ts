@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Cell } from '#shared/balls/frame';
 import { transformPoint } from '#shared/projection/transform';
 import { composeView, projectPoint } from '#shared/projection/view';
+import { createLayer } from '#shared/room/document';
 import { formatTick } from '#shared/scene/axes';
 import { findElement } from '#shared/style/elements';
 import { rampStops } from '#shared/style/palettes';
@@ -101,6 +102,35 @@ describe('default looks', () => {
     expect(scene.layers[0].transform.stretch).toEqual(stretch);
     expect(scene.labels.filter(({ kind }) => kind === 'axis').map(({ text }) => text)).toEqual([x, y, z]);
     expect(scene.labels.map(({ text }) => text)).toEqual(expect.arrayContaining(['0', '200', '1000']));
+  });
+
+  test('two tables with the same axes share one plot', async () => {
+    const description = {
+      ...describeAs('table'),
+      axes: ['age', 'income', 'score'] as [string, string, string],
+    };
+    const { scene, update, store, document } = await openScene(
+      [
+        frameOf([
+          [0, 0, 0],
+          [100, 1000, 10],
+        ]),
+      ],
+      description,
+    );
+    const { manifest } = await store(
+      [
+        frameOf([
+          [20, 500, 1],
+          [30, 900, 9],
+        ]),
+      ],
+      description,
+    );
+    await update({}, { layers: { ...document().layers, more: createLayer('More', manifest, 1) } });
+    const [first, second] = scene.layers.map(({ transform }) => transformPoint(transform, [25, 700, 2]));
+    expect(second).toEqual(first);
+    expect(scene.labels.filter(({ kind }) => kind === 'axis')).toHaveLength(3);
   });
 
   test('the background follows the theme, and the balls are not sent again', async () => {
