@@ -1,15 +1,15 @@
 import { encodeMotion, FIELD, isSamePose, type Motion } from '../protocol/motion.ts';
 import { Throttle } from '../protocol/throttle.ts';
 
-/** Lets a camera that changes exactly at the pace go out each time, and not wait on a timer. */
-const PACE_SLACK = 0.8;
+/** Lets a camera that changes exactly at the pace go out each time, and not wait on a timer. In milliseconds. */
+const PACE_SLACK = 8;
 
 /** Sends this viewer's motion when it changes, no faster than the server asks. */
 export class MotionSender {
   readonly #send: (bytes: Uint8Array<ArrayBuffer>) => void;
   readonly #throttle = new Throttle(
     () => this.#flush(),
-    () => this.#pace * PACE_SLACK,
+    () => this.#pace - PACE_SLACK,
   );
   #pace = 0;
   #newest: Motion | undefined;

@@ -1,0 +1,118 @@
+import { LRUCache } from 'lru-cache';
+import prettyBytes from 'pretty-bytes';
+import * as v from 'valibot';
+import type { ReadBlob, WriteBlob } from '#shared/balls/dataset';
+import { BallroomError } from '#shared/protocol/errors';
+import { hashSchema } from '#shared/room/records';
+import { failed } from '../store/failure.ts';
+import { openDirectoryStorage } from './directory.ts';
+import { hashOf, isIntact, pack, unpack } from './packing.ts';
+import type { BlobStorage } from './storage.ts';
+
+/** A plain value, which a worker thread can be handed to open the same blobs for itself. */
+export interface BlobsConfig {
+  /** A directory. */
+  location: string;
+  /** The most that one room may store, in bytes at rest. */
+  roomBytes: number;
+}
+
+/** Other threads and nodes write too, so a room's size is counted afresh this often. */
+const RECOUNT_INTERVAL = 60_000;
+
+/** Rooms' immutable chunks, named by their hash and gzipped at rest. */
+export class Blobs {
+  readonly config: BlobsConfig;
+  readonly storage: BlobStorage;
+  /** A lecture hall asks for the same chunk at the same moment. */
+  readonly #reading = new Map<string, Promise<Buffer>>();
+  readonly #usage = new LRUCache<string, { bytes: number }>({
+    max: 1000,
+    ttl: RECOUNT_INTERVAL,
+    ignoreFetchAbort: true,
+    fetchMethod: async (room) => ({ bytes: await this.size(room) }),
+  });
+
+  constructor(config: BlobsConfig, storage: BlobStorage) {
+    this.config = config;
+    this.storage = storage;
+  }
+
+  /** Durable once it resolves. Writes are quickest many at a time. Writing a damaged blob again mends it. */
+  async write(room: string, bytes: Uint8Array): Promise<{ hash: string; isNew: boolean }> {
+    const hash = hashOf(bytes);
+    const existing = await this.storage.get(room, hash).catch(failed);
+    if (existing && isIntact(hash, existing) && (await this.storage.renew(room, hash).catch(failed))) {
+      return { hash, isNew: false };
+    }
+    const stored = await pack(hash, bytes);
+    if (!existing) await this.#reserve(room, stored.length);
+    await this.storage.put(room, hash, stored).catch(failed);
+    return { hash, isNew: !existing };
+  }
+
+  async read(room: string, hash: string): Promise<Uint8Array> {
+    const { buffer, byteOffset, length } = await unpack(await this.readPacked(room, hash));
+    return new Uint8Array(buffer, byteOffset, length);
+  }
+
+  /** The gzipped bytes, checked. */
+  readPacked(room: string, hash: string): Promise<Buffer> {
+    const key = `${room}/${hash}`;
+    const reading =
+      this.#reading.get(key) ?? this.#readChecked(room, hash).finally(() => this.#reading.delete(key));
+    this.#reading.set(key, reading);
+    return reading;
+  }
+
+  /** One room's blobs, in the shape that datasets take. */
+  of(room: string): { readBlob: ReadBlob; writeBlob: WriteBlob } {
+    return {
+      readBlob: (hash) => this.read(room, hash),
+      writeBlob: async (bytes) => (await this.write(room, bytes)).hash,
+    };
+  }
+
+  async has(room: string, hash: string): Promise<boolean> {
+    return v.is(hashSchema, hash) && (await this.storage.stat(room, hash).catch(failed)) !== undefined;
+  }
+
+  async size(room: string): Promise<number> {
+    return (await this.storage.list(room).catch(failed)).reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
+  /** Removes a blob, unless it was written again at or after `writtenBefore`: then someone else needs it. */
+  async remove(room: string, hash: string, writtenBefore: number): Promise<void> {
+    const blob = await this.storage.stat(room, hash);
+    if (!blob || blob.writtenAt >= writtenBefore) return;
+    await this.storage.remove(room, hash);
+    this.#usage.delete(room);
+  }
+
+  async #readChecked(room: string, hash: string): Promise<Buffer> {
+    const stored = v.is(hashSchema, hash) ? await this.storage.get(room, hash).catch(failed) : undefined;
+    if (!stored) {
+      throw new BallroomError(
+        'not-found',
+        'A chunk of the data is missing from the server. Open its file again.',
+      );
+    }
+    if (!isIntact(hash, stored)) {
+      throw new BallroomError('corrupt', `Chunk ${hash} is corrupt on the server. Open its file again.`);
+    }
+    return stored;
+  }
+
+  async #reserve(room: string, bytes: number): Promise<void> {
+    const usage = await this.#usage.forceFetch(room);
+    if (usage.bytes + bytes > this.config.roomBytes) {
+      const limit = prettyBytes(this.config.roomBytes);
+      throw new BallroomError('too-large', `A room can store up to ${limit}. Use a new room for more.`);
+    }
+    usage.bytes += bytes;
+  }
+}
+
+export async function openBlobs(config: BlobsConfig): Promise<Blobs> {
+  return new Blobs(config, openDirectoryStorage(config.location));
+}

@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+import { promisify } from 'node:util';
+import { constants, crc32, gunzip, gzip } from 'node:zlib';
+import { isContainer } from '#shared/balls/container';
+
+/** Where gzip's header has a time that readers ignore, and where the header ends. */
+const STAMP_AT = 4;
+const HEADER_BYTES = 10;
+
+export function hashOf(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 32);
+}
+
+/** Ties the stored bytes to their name, so that damage is found without unpacking them. */
+function stampOf(hash: string, stored: Buffer): number {
+  return crc32(stored.subarray(HEADER_BYTES), crc32(stored.subarray(0, STAMP_AT), crc32(hash)));
+}
+
+/** One trip to zlib's thread for most blobs, where the default takes one for every 16 kB. */
+function chunkSizeFor(bytes: number): number {
+  return Math.min(bytes + 1024, 2 ** 22);
+}
+
+export async function pack(hash: string, bytes: Uint8Array): Promise<Buffer> {
+  // Ball columns are planes of like bytes, where runs are all there is to find.
+  const strategy = isContainer(bytes) ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY;
+  const stored = await promisify(gzip)(bytes, { level: 1, strategy, chunkSize: chunkSizeFor(bytes.length) });
+  stored.writeUInt32LE(stampOf(hash, stored), STAMP_AT);
+  return stored;
+}
+
+export function isIntact(hash: string, stored: Buffer): boolean {
+  return stored.length > HEADER_BYTES && stored.readUInt32LE(STAMP_AT) === stampOf(hash, stored);
+}
+
+export function unpack(stored: Buffer): Promise<Buffer> {
+  return promisify(gunzip)(stored, { chunkSize: chunkSizeFor(stored.readUInt32LE(stored.length - 4)) });
+}

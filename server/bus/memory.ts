@@ -1,0 +1,47 @@
+import { EventEmitter } from 'node:events';
+import { LRUCache } from 'lru-cache';
+import type { Bus } from './bus.ts';
+
+const MOST_BYTES = 2 ** 30;
+const ENTRY_BYTES = 256;
+
+/** The bus of one process. It is `shared` only when several servers in that process use it. */
+export function createMemoryBus({ shared = false } = {}): Bus {
+  const channels = new EventEmitter().setMaxListeners(0);
+  const values = new LRUCache<string, Uint8Array | number>({
+    maxSize: MOST_BYTES,
+    sizeCalculation: (value) => ENTRY_BYTES + (typeof value === 'number' ? 0 : value.length),
+    ttl: 1,
+    ttlAutopurge: true,
+  });
+  return {
+    shared,
+    connected: true,
+    publish(channel, message): void {
+      setImmediate(() => channels.emit(channel, message));
+    },
+    subscribe(channel, listener, listening): () => void {
+      channels.on(channel, listener);
+      setImmediate(listening);
+      return () => channels.off(channel, listener);
+    },
+    async set(key, bytes, lifetime): Promise<void> {
+      values.set(key, bytes, { ttl: Math.ceil(lifetime) });
+    },
+    async get(key): Promise<Uint8Array | undefined> {
+      const value = values.get(key);
+      return typeof value === 'number' ? undefined : value;
+    },
+    async delete(key): Promise<void> {
+      values.delete(key);
+    },
+    async increment(key, lifetime): Promise<number> {
+      const count = Number(values.get(key) ?? 0) + 1;
+      values.set(key, count, { ttl: Math.ceil(lifetime) });
+      return count;
+    },
+    async close(): Promise<void> {
+      values.clear();
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import type { Request, RequestHandler, Response } from 'express';
+import { BallroomError } from '#shared/protocol/errors';
+import type { LinkName } from '#shared/protocol/rooms';
+import { isAtLeast } from '#shared/room/document';
+import type { ServerContext } from '../rooms/context.ts';
+import { wrongSecret } from '../rooms/room.ts';
+import { isSameSecret, serverSecret } from '../rooms/secrets.ts';
+
+/** Who a request that passed `authorise` is. */
+export interface Access {
+  room: string;
+  link: LinkName;
+}
+
+export function accessOf(response: Response): Access {
+  return response.locals.access;
+}
+
+function bearerOf(request: Request): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
+function noSecret(): BallroomError {
+  return new BallroomError('unauthorised', 'Send the key from the link, as "Authorization: Bearer KEY".');
+}
+
+/** Whether a request carries the server's own key. */
+export function hasServerKey({ store }: ServerContext, secret: string | undefined): boolean {
+  return isSameSecret(secret ?? '', serverSecret(store.key));
+}
+
+export function authoriseServer(context: ServerContext): RequestHandler {
+  return (request, _response, next) => {
+    const secret = bearerOf(request);
+    if (!secret) throw noSecret();
+    if (!hasServerKey(context, secret))
+      throw new BallroomError('unauthorised', "That is not the server's key.");
+    next();
+  };
+}
+
+/**
+ * Guards a route with a `:room` parameter. For `pictures`, any of the room's links will do, and so will its
+ * pictures' token, which alone may also come as `?token=`.
+ */
+export function authorise(context: ServerContext, needed: LinkName): RequestHandler {
+  return async (request, response, next) => {
+    const bearer = bearerOf(request);
+    const secret = bearer ?? (needed === 'pictures' ? request.query.token : undefined);
+    if (typeof secret !== 'string') throw noSecret();
+    const room = await context.rooms.open(String(request.params.room));
+    const link = await room.linkOf(secret);
+    if (!bearer && link !== 'pictures') throw wrongSecret();
+    if (needed !== 'pictures' && (link === 'pictures' || !isAtLeast(link, needed))) {
+      throw new BallroomError('forbidden', `This takes the room's ${needed} link.`);
+    }
+    response.locals.access = { room: room.id, link } satisfies Access;
+    next();
+  };
+}

@@ -1,0 +1,14 @@
+import type { Rooms } from './rooms.ts';
+import type { Services } from './services.ts';
+
+/** A running server, as its routes see it. */
+export interface ServerContext extends Services {
+  rooms: Rooms;
+  dataDirectory: string;
+  /** An address that other people can reach, where there is one. */
+  publicBase: string | null;
+  /** Aborts when the server starts to close. */
+  closing: AbortSignal;
+  /** Runs a task when the server closes, while edits and blobs can still be stored. */
+  onClose(task: () => void | Promise<void>): void;
+}

@@ -1,0 +1,101 @@
+import prettyBytes from 'pretty-bytes';
+import { BallroomError } from '#shared/protocol/errors';
+import { changedFields, type Difference } from '#shared/room/differences';
+import type { Change, Role, RoomDocument } from '#shared/room/document';
+import type { Collection } from '#shared/room/records';
+import { effectiveChanges, type Operation } from '#shared/room/revert';
+import { advance, fingerprint, type RoomState, type Step } from './state.ts';
+
+export interface Editor {
+  role: Role;
+  viewer: string;
+}
+
+/** What an editor may change in a record that someone else wrote. */
+const OPEN_FIELDS: Partial<Record<Collection, string>> = {
+  notes: 'resolved',
+  questions: 'revealed',
+  selections: 'effect',
+};
+
+function forbid(message: string): never {
+  throw new BallroomError('forbidden', message);
+}
+
+/** Looks at no stored answer, so that a refusal tells nothing about one. */
+function checkRole(change: Change, { role, viewer }: Editor, { settings }: RoomDocument): void {
+  if (change.type !== 'settings' && change.collection === 'answers') {
+    if (change.id !== viewer && (role === 'view' || change.type !== 'remove'))
+      forbid('Each viewer answers for themselves.');
+  } else if (role === 'view') {
+    forbid('A view link cannot change the room. Ask for an edit link.');
+  } else if (change.type === 'settings') {
+    const { name = settings.name, presenter } = change.fields;
+    if (name !== settings.name && role !== 'owner') forbid('Only the owner can rename the room.');
+    if (presenter && presenter.viewer !== viewer) forbid('Nobody can be made to present by someone else.');
+  }
+}
+
+function checkAuthor(difference: Difference, { viewer }: Editor, { removed }: RoomState): void {
+  const { collection, before, after } = difference;
+  if (!after || !('author' in after)) return;
+  if (before && 'author' in before) {
+    if (before.author.viewer === viewer && after.author.viewer === viewer) return;
+    if (Object.keys(changedFields(before, after)).every((field) => field === OPEN_FIELDS[collection])) return;
+    forbid('Only its author can change that.');
+  }
+  if (after.author.viewer !== viewer && !removed.includes(fingerprint(difference, after))) {
+    forbid("Nothing can be written in someone else's name.");
+  }
+}
+
+function checkAnswer(
+  { collection, id, before, after }: Difference,
+  { viewer }: Editor,
+  document: RoomDocument,
+): void {
+  const answer = after ?? before;
+  if (collection !== 'answers' || id !== viewer || !answer || !('question' in answer)) return;
+  const question = document.questions[answer.question];
+  if (question ? question.revealed : after) throw new BallroomError('conflict', 'That question is closed.');
+}
+
+function checkTarget(change: Change, before: RoomDocument, after: RoomDocument): void {
+  if (change.type === 'settings' || change.type === 'remove') return;
+  const { collection, id } = change;
+  const patchesNothing = change.type === 'patch' && !before[collection][id] && !after[collection][id];
+  const reply = collection === 'replies' ? after.replies[id] : undefined;
+  if (patchesNothing || (reply && !after.notes[reply.note])) {
+    throw new BallroomError('conflict', 'Someone has removed what this edit was for.');
+  }
+}
+
+/** What an operation does to a room; throws its rejection. A null editor is the server, which may do anything. */
+export function decide(
+  state: RoomState,
+  operation: Operation,
+  editor: Editor | null,
+  documentBytes: number,
+): Step & { changes: Change[] } {
+  if (editor) for (const change of operation.changes) checkRole(change, editor, state.document);
+  const changes = effectiveChanges(state.document, operation, editor?.viewer ?? '');
+  const step = advance(state, changes);
+  const { document, bytes } = step.state;
+  if (editor) {
+    for (const change of changes) checkTarget(change, state.document, document);
+    for (const difference of step.differences) {
+      checkAuthor(difference, editor, state);
+      checkAnswer(difference, editor, document);
+    }
+  }
+  // However many answers pour in, editors keep room to work.
+  const limit = editor?.role === 'view' ? documentBytes / 2 : documentBytes;
+  if (bytes > limit && bytes > state.bytes) {
+    const size = prettyBytes(documentBytes, { binary: true });
+    throw new BallroomError(
+      'too-large',
+      `The room's notes, views and styles can take up to ${size}. Remove some.`,
+    );
+  }
+  return { ...step, changes };
+}

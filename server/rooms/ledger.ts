@@ -1,0 +1,204 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { dequal } from 'dequal/lite';
+import { BallroomError } from '#shared/protocol/errors';
+import type { Welcome } from '#shared/protocol/messages';
+import { storageFailure } from '../store/failure.ts';
+import type { Entry, Generations, RoomHead, RoomLog } from '../store/room-log.ts';
+import { type Applied, orderProposals, type Proposal } from './commit.ts';
+import type { Services } from './services.ts';
+import { encodeState, type RoomState, replay } from './state.ts';
+
+/** Keeps a statement under the databases' limits on parameters, and a turn short. */
+const BATCH = 256;
+/** A snapshot is taken once the log since the last is this long, and longer than the document. */
+const SNAPSHOT_BYTES = 8192;
+
+export type Progress = Pick<Welcome, 'n' | 'rejections'>;
+
+/** Someone who waits for this node to be up to date. */
+export interface Visit {
+  /** A client that comes back, and needs to know what became of its edits. */
+  returning?: { client: string; since: number };
+  /** Called while the state is exactly the one that `progress` belongs to. */
+  admit(progress: Progress): void;
+  fail(error: BallroomError): void;
+}
+
+export interface LedgerListener {
+  /** `own` says whether this node wrote any of it. */
+  advanced(applied: Applied[], own: boolean): void;
+  linksChanged(): void;
+  /** The room is deleted, or its log is not the one that this node has followed. */
+  lost(error: BallroomError): void;
+}
+
+interface Reading {
+  state: RoomState;
+  generations: Generations;
+  applied: Applied[];
+}
+
+export function noRoom(): BallroomError {
+  return new BallroomError('no-room', 'There is no such room. It may have been deleted.');
+}
+
+function logBytes(entries: readonly Entry[]): number {
+  return entries.reduce((sum, { changes }) => sum + 100 + JSON.stringify(changes).length, 0);
+}
+
+/** One room's log as this node follows it. Memory changes only after the database has. */
+export class Ledger {
+  state: RoomState;
+  generations: Generations;
+  readonly #room: string;
+  readonly #services: Services;
+  readonly #listener: LedgerListener;
+  readonly #proposals: Proposal[] = [];
+  readonly #visits: Visit[] = [];
+  #sinceSnapshot: number;
+  #working: Promise<void> | undefined;
+
+  constructor(
+    room: string,
+    loaded: { state: RoomState; replayed: Entry[]; generations: Generations },
+    services: Services,
+    listener: LedgerListener,
+  ) {
+    this.state = loaded.state;
+    this.generations = loaded.generations;
+    this.#sinceSnapshot = logBytes(loaded.replayed);
+    this.#room = room;
+    this.#services = services;
+    this.#listener = listener;
+  }
+
+  get isBusy(): boolean {
+    return this.#working !== undefined;
+  }
+
+  propose(proposal: Proposal): void {
+    this.#proposals.push(proposal);
+    this.#working ??= this.#work();
+  }
+
+  visit(visit: Visit): void {
+    this.#visits.push(visit);
+    this.#working ??= this.#work();
+  }
+
+  /** Resolves once this node has all that was committed before the call. */
+  refresh(): Promise<void> {
+    return new Promise((resolve, fail) => this.visit({ admit: () => resolve(), fail }));
+  }
+
+  /** Resolves when nothing waits any more. */
+  async drain(): Promise<void> {
+    await this.#working;
+  }
+
+  async #work(): Promise<void> {
+    while (this.#proposals.length + this.#visits.length > 0) {
+      // What arrives in the same turn of the event loop shares a transaction.
+      await nextTurn();
+      const proposals = this.#proposals.splice(0, BATCH);
+      if (proposals.length > 0) {
+        await this.#commit(proposals).catch((cause) => {
+          const error = this.#failure(cause);
+          for (const proposal of proposals) proposal.settle(error);
+        });
+      }
+      const visits = this.#visits.splice(0, BATCH);
+      if (visits.length > 0) {
+        await this.#admit(visits).catch((cause) => {
+          const error = this.#failure(cause);
+          for (const visit of visits) visit.fail(error);
+        });
+      }
+    }
+    this.#working = undefined;
+  }
+
+  async #commit(proposals: Proposal[]): Promise<void> {
+    const { store, limits, counters } = this.#services;
+    const clients = new Set(proposals.flatMap(({ sender }) => sender?.client ?? []));
+    const { missed, batch, sinceSnapshot } = await store.transact(this.#room, async (log, head) => {
+      const missed = await this.#catchUp(log, head);
+      const numbers = await log.lastNumbers([...clients]);
+      const room = {
+        numbers,
+        generations: missed.generations,
+        documentBytes: limits.documentBytes,
+        now: Date.now(),
+      };
+      const batch = orderProposals(missed.state, proposals, room);
+      const { state } = batch;
+      const entries = batch.applied.map(({ entry }) => entry);
+      if (entries.length > 0) await log.append(entries, state.document.settings.name);
+      const sinceSnapshot = this.#sinceSnapshot + logBytes(entries);
+      if (sinceSnapshot < Math.max(SNAPSHOT_BYTES, state.bytes)) return { missed, batch, sinceSnapshot };
+      await log.saveSnapshot({ seq: state.seq, state: encodeState(state) });
+      return { missed, batch, sinceSnapshot: 0 };
+    });
+    this.#sinceSnapshot = sinceSnapshot;
+    for (const { entry } of batch.applied) counters[entry.rejection ? 'rejections' : 'edits']++;
+    const applied = [...missed.applied, ...batch.applied];
+    this.#adopt({ ...missed, state: batch.state, applied }, batch.applied.length > 0);
+    for (const proposal of proposals) proposal.settle(batch.failures.get(proposal));
+  }
+
+  async #admit(visits: Visit[]): Promise<void> {
+    const { store } = this.#services;
+    const returning = visits.flatMap((visit) => visit.returning ?? []);
+    const progress = new Map<Visit['returning'], Progress>();
+    const read = async (log: RoomLog, head: RoomHead | undefined): Promise<Reading> => {
+      const reading = await this.#catchUp(log, head);
+      const numbers = await log.lastNumbers(returning.map(({ client }) => client));
+      for (const visitor of returning) {
+        const rejections = await log.rejectionsAfter(visitor.since, visitor.client);
+        progress.set(visitor, { n: numbers.get(visitor.client) ?? 0, rejections });
+      }
+      return reading;
+    };
+    // A returning client's last edit may be landing through another node. The lock keeps its number and the
+    // document in step.
+    const log = store.log(this.#room);
+    this.#adopt(
+      await (returning.length > 0 ? store.transact(this.#room, read) : read(log, await log.head())),
+      false,
+    );
+    for (const visit of visits) visit.admit(progress.get(visit.returning) ?? { n: 0, rejections: [] });
+  }
+
+  async #catchUp(log: RoomLog, head: RoomHead | undefined): Promise<Reading> {
+    if (!head) throw noRoom();
+    const reading: Reading = { state: this.state, generations: head.generations, applied: [] };
+    for (const entry of head.seq > this.state.seq ? await log.entriesAfter(this.state.seq) : []) {
+      const before = reading.state.document;
+      reading.state = replay(reading.state, entry);
+      reading.applied.push({ entry, before, after: reading.state.document });
+    }
+    if (head.seq < this.state.seq || head.seq > reading.state.seq) {
+      throw new BallroomError('corrupt', "The room's log has changed under this server.");
+    }
+    return reading;
+  }
+
+  #adopt({ state, generations, applied }: Reading, own: boolean): void {
+    const replaced = !dequal(generations, this.generations);
+    this.state = state;
+    this.generations = generations;
+    // Holders of a replaced link go first, and so hear nothing that came after.
+    if (replaced) this.#listener.linksChanged();
+    if (applied.length > 0) this.#listener.advanced(applied, own);
+  }
+
+  #failure(cause: unknown): BallroomError {
+    const error = storageFailure(cause);
+    if (error.code !== 'no-room') {
+      this.#services.counters.storageFailures++;
+      this.#services.log.error({ room: this.#room, err: cause }, 'storage failed');
+    }
+    if (error.code === 'no-room' || error.code === 'corrupt') this.#listener.lost(error);
+    return error;
+  }
+}

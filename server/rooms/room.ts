@@ -1,0 +1,195 @@
+import { BallroomError } from '#shared/protocol/errors';
+import type { Hello, Welcome } from '#shared/protocol/messages';
+import { decodeMotion, encodeMotion, type Motion } from '#shared/protocol/motion';
+import type { LinkName, RoomSecrets } from '#shared/protocol/rooms';
+import { visibleDocument } from '#shared/room/answers';
+import type { Role, RoomDocument } from '#shared/room/document';
+import { announce } from './announce.ts';
+import type { Applied } from './commit.ts';
+import { Floor } from './floor.ts';
+import { Ledger, type Progress } from './ledger.ts';
+import { NoticeBoard } from './notice-board.ts';
+import { type Peer, textPacket } from './peer.ts';
+import { Audience, NO_STANDING } from './presence/audience.ts';
+import type { LocalMember } from './presence/member.ts';
+import { Relay } from './relay.ts';
+import { Seat } from './seat.ts';
+import { linkOpenedBy, roomSecrets } from './secrets.ts';
+import type { Services } from './services.ts';
+
+/** How long a viewer who has left can come back to their own camera. */
+const CAMERA_MEMORY = 3_600_000;
+
+/** A socket that asks to join. */
+export interface Guest extends Peer {
+  /** Takes the seat, unless the socket has closed in the meantime. */
+  enter(role: Role, generation: number, takeSeat: () => Seat): void;
+}
+
+export function wrongSecret(): BallroomError {
+  return new BallroomError(
+    'unauthorised',
+    'This link does not open the room. It may have been replaced: ask for a new one.',
+  );
+}
+
+/** A room that is open on this node. */
+export class Room {
+  readonly id: string;
+  readonly services: Services;
+  readonly ledger: Ledger;
+  readonly audience: Audience;
+  readonly board: NoticeBoard;
+  readonly relay: Relay | undefined;
+  secrets: Required<RoomSecrets>;
+  readonly #peers = new Set<Peer>();
+  readonly #floor: Floor;
+  readonly #idle: NodeJS.Timeout;
+  readonly #onClose: (reason: BallroomError) => void;
+  #closed: BallroomError | undefined;
+  /** Kept for a crowd that joins at once. */
+  #publicDocument: { of: RoomDocument; text: string } | undefined;
+
+  constructor(
+    id: string,
+    loaded: ConstructorParameters<typeof Ledger>[1],
+    services: Services,
+    onClose: (reason: BallroomError) => void,
+  ) {
+    this.id = id;
+    this.services = services;
+    this.#onClose = onClose;
+    this.secrets = roomSecrets(services.store.key, id, loaded.generations);
+    this.ledger = new Ledger(id, loaded, services, {
+      advanced: (applied, own) => this.#advanced(applied, own),
+      linksChanged: () => this.#linksChanged(),
+      lost: (error) => this.close(error),
+    });
+    this.audience = new Audience({
+      peers: this.#peers,
+      motionInterval: services.limits.motionInterval,
+      presenter: () => this.ledger.state.document.settings.presenter?.viewer,
+      counted: () => {
+        this.#floor.check();
+        this.relay?.viewersChanged();
+      },
+    });
+    this.board = new NoticeBoard(this.#peers);
+    this.relay = services.bus.shared ? new Relay(id, services, this) : undefined;
+    this.#floor = new Floor(services, this.ledger, this.audience);
+    this.#floor.check();
+    this.#idle = setTimeout(() => this.#closeIfIdle(), services.limits.idleTime).unref();
+  }
+
+  /** Puts off the time at which an unused room leaves memory. */
+  touch(): void {
+    if (!this.#closed) this.#idle.refresh();
+  }
+
+  /** The link that a secret belongs to. */
+  async linkOf(secret: string): Promise<LinkName> {
+    // Another node may have replaced the link a moment ago.
+    if (this.relay && !linkOpenedBy(secret, this.secrets)) await this.ledger.refresh();
+    const link = linkOpenedBy(secret, this.secrets);
+    if (!link) throw wrongSecret();
+    return link;
+  }
+
+  /** Catches up, checks access again and sends the welcome. */
+  async join(hello: Hello, guest: Guest): Promise<void> {
+    const { client, since, secret } = hello;
+    const camera = await this.services.bus.get(this.#cameraKey(guest.viewer)).catch(() => undefined);
+    return new Promise((resolve, fail) => {
+      const admit = (progress: Progress): void => {
+        const role = linkOpenedBy(secret, this.secrets);
+        if (this.#closed || !role || role === 'pictures') {
+          fail(this.#closed ?? wrongSecret());
+          return;
+        }
+        guest.enter(role, this.ledger.generations[role], () =>
+          this.#seat(guest, hello, progress, camera && decodeMotion(camera)),
+        );
+        resolve();
+      };
+      this.ledger.visit({ returning: since === null ? undefined : { client, since }, admit, fail });
+    });
+  }
+
+  leave(peer: Peer, member: LocalMember | undefined): void {
+    this.#peers.delete(peer);
+    this.touch();
+    if (member?.motion) {
+      this.services.bus
+        .set(this.#cameraKey(member.id), encodeMotion(member.motion), CAMERA_MEMORY)
+        .catch(() => {});
+    }
+    if (member && !this.#closed) this.audience.leave(member, peer);
+  }
+
+  close(reason: BallroomError): void {
+    if (this.#closed) return;
+    this.#closed = reason;
+    clearTimeout(this.#idle);
+    for (const part of [this.#floor, this.relay, this.audience, this.board]) part?.close();
+    for (const peer of this.#peers) peer.end(reason);
+    this.#onClose(reason);
+  }
+
+  #cameraKey(viewer: string): string {
+    return `camera:${this.id}:${viewer}`;
+  }
+
+  #seat(peer: Peer, hello: Hello, progress: Progress, remembered: Motion | undefined): Seat {
+    const { audience } = this;
+    const member = hello.unseen ? undefined : audience.join(peer, hello.profile);
+    const welcome: Omit<Welcome, 'document' | 'roster'> = {
+      type: 'welcome',
+      viewer: peer.viewer,
+      role: peer.role,
+      time: Date.now(),
+      seq: this.ledger.state.seq,
+      ...progress,
+      ...(member?.standing ?? NO_STANDING),
+      motion: member?.motion ?? remembered ?? null,
+      notices: this.board.notices,
+    };
+    const shared = `"document":${this.#documentFor(peer.viewer)},"roster":{${audience.stage.whole(audience.count)}}`;
+    this.#peers.add(peer);
+    peer.send(textPacket(`${JSON.stringify(welcome).slice(0, -1)},${shared}}`));
+    return new Seat(this, peer, member);
+  }
+
+  #documentFor(viewer: string): string {
+    const { document } = this.ledger.state;
+    if (document.answers[viewer]) return JSON.stringify(visibleDocument(document, viewer));
+    if (this.#publicDocument?.of !== document) {
+      this.#publicDocument = { of: document, text: JSON.stringify(visibleDocument(document)) };
+    }
+    return this.#publicDocument.text;
+  }
+
+  #advanced(applied: Applied[], own: boolean): void {
+    announce(applied, this.#peers);
+    if (own) this.relay?.hint();
+    const presenterChanged = applied.some(
+      ({ before, after }) => before.settings.presenter !== after.settings.presenter,
+    );
+    if (presenterChanged && !this.#closed) this.audience.recount();
+  }
+
+  #linksChanged(): void {
+    const { generations } = this.ledger;
+    const reason = new BallroomError(
+      'link-replaced',
+      'The owner has replaced this link. Ask for the new one.',
+    );
+    this.secrets = roomSecrets(this.services.store.key, this.id, generations);
+    for (const peer of this.#peers) if (peer.generation !== generations[peer.role]) peer.end(reason);
+  }
+
+  #closeIfIdle(): void {
+    if (this.#peers.size > 0) return;
+    if (this.board.own.length > 0 || this.ledger.isBusy) this.touch();
+    else this.close(new BallroomError('unavailable', 'The room was being put away. Try again.'));
+  }
+}

@@ -1,0 +1,89 @@
+import { BallroomError } from '#shared/protocol/errors';
+import { EDIT_WINDOW, type EditMessage, type Profile } from '#shared/protocol/messages';
+import type { Motion } from '#shared/protocol/motion';
+import type { Operation } from '#shared/room/revert';
+import { storageFailure } from '../store/failure.ts';
+import { blobsNamedBy, parseOperation } from './commit.ts';
+import { type Peer, packet, textPacket } from './peer.ts';
+import type { LocalMember } from './presence/member.ts';
+import type { Room } from './room.ts';
+
+/** A client that sends its window again, after a passing failure, may have two of them waiting. */
+const MOST_WAITING = 3 * EDIT_WINDOW;
+
+/** One socket's place in a room, and all that it can do there. */
+export class Seat {
+  readonly #room: Room;
+  readonly #peer: Peer;
+  /** Undefined for a script, which is not among the viewers. */
+  readonly #member: LocalMember | undefined;
+  /** Keeps edits in order while their blobs are looked up. */
+  #checking: Promise<void> | undefined;
+  #waiting = 0;
+
+  constructor(room: Room, peer: Peer, member: LocalMember | undefined) {
+    this.#room = room;
+    this.#peer = peer;
+    this.#member = member;
+  }
+
+  edit(message: EditMessage): void {
+    if (++this.#waiting > MOST_WAITING) {
+      this.#peer.end(new BallroomError('too-fast', `Up to ${EDIT_WINDOW} edits may wait for an answer.`));
+      return;
+    }
+    const settle = (failure?: Error): void => {
+      this.#waiting--;
+      if (failure) this.#peer.send(packet({ type: 'unsaved', ...storageFailure(failure).toJSON() }));
+    };
+    const check = async (): Promise<void> => {
+      const checked = await this.#check(message);
+      const operation = (): Operation => {
+        if (checked instanceof BallroomError) throw checked;
+        return checked;
+      };
+      this.#room.ledger.propose({ sender: this.#peer, n: message.n, operation, settle });
+    };
+    this.#checking = (this.#checking?.then(check) ?? check()).catch(settle);
+  }
+
+  setProfile(profile: Profile): void {
+    if (this.#member) this.#room.audience.setProfile(this.#member, profile, this.#peer);
+  }
+
+  move(motion: Motion): void {
+    const member = this.#member;
+    if (!member) return;
+    const { audience, relay } = this.#room;
+    audience.move(member, motion);
+    if (relay && audience.stage.isTracked(member.id)) relay.moved(member);
+  }
+
+  /** Brings a reader who has missed passing news up to date. */
+  resync(): void {
+    const { audience, board } = this.#room;
+    this.#peer.send(textPacket(`{"type":"roster",${audience.stage.whole(audience.count)}}`));
+    this.#peer.send(packet({ type: 'notices', notices: board.notices }));
+  }
+
+  leave(): void {
+    this.#room.leave(this.#peer, this.#member);
+  }
+
+  /** Gives the operation, or its rejection. Throws only a passing failure. */
+  async #check(message: EditMessage): Promise<Operation | BallroomError> {
+    let operation: Operation;
+    try {
+      operation = parseOperation(message);
+    } catch (error) {
+      return error as BallroomError;
+    }
+    const { id, services } = this.#room;
+    for (const hash of this.#peer.role === 'view' ? [] : new Set(blobsNamedBy(operation.changes))) {
+      if (!(await services.blobs.has(id, hash))) {
+        return new BallroomError('not-found', `The edit names blob ${hash}, which is not in this room.`);
+      }
+    }
+    return operation;
+  }
+}

@@ -1,0 +1,42 @@
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import type { LinkName, RoomSecrets } from '#shared/protocol/rooms';
+import { isAtLeast, ROLES, type Role } from '#shared/room/document';
+import type { Generations } from '../store/room-log.ts';
+
+/** The first letter of what it opens, then 128 bits. */
+function derive(key: string, kind: string, subject: string): string {
+  return (
+    kind[0] + createHmac('sha256', key).update(`${kind}/${subject}`).digest().toString('base64url', 0, 16)
+  );
+}
+
+export function serverSecret(key: string): string {
+  return derive(key, 'server', '');
+}
+
+export function roomSecrets(key: string, room: string, generations: Generations): Required<RoomSecrets> {
+  const secret = (role: Role): string => derive(key, role, `${room}/${generations[role]}`);
+  // Every viewer is told the pictures' token, so it must not outlive the view link.
+  const pictures = derive(key, 'pictures', `${room}/${generations.view}/${generations.pictures}`);
+  return { owner: secret('owner'), edit: secret('edit'), view: secret('view'), pictures };
+}
+
+export function isSameSecret(given: string, expected: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(expected)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+export function linkOpenedBy(secret: string, secrets: Required<RoomSecrets>): LinkName | undefined {
+  return [...ROLES, 'pictures' as const].find(
+    (name) => name[0] === secret[0] && isSameSecret(secret, secrets[name]),
+  );
+}
+
+export function secretsKnownTo(role: Role, { owner, edit, ...others }: Required<RoomSecrets>): RoomSecrets {
+  return { ...(role === 'owner' && { owner }), ...(isAtLeast(role, 'edit') && { edit }), ...others };
+}
+
+/** The public id of the holder of a private token. It differs from room to room. */
+export function viewerId(room: string, identity: string): string {
+  return createHash('sha256').update(`${room}/${identity}`).digest('hex').slice(0, 20);
+}

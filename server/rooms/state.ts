@@ -1,0 +1,92 @@
+import { createHash } from 'node:crypto';
+import { BallroomError } from '#shared/protocol/errors';
+import { applyChanges } from '#shared/room/apply';
+import { type Difference, differences } from '#shared/room/differences';
+import { type Change, createDocument, type RoomDocument } from '#shared/room/document';
+import type { Entry, RoomLog } from '../store/room-log.ts';
+
+/** Goes up when a stored document or change would be misread by the version before. */
+export const DOCUMENT_VERSION = 1;
+
+const MOST_REMOVED = 5000;
+
+/** All that the log adds up to. */
+export interface RoomState {
+  seq: number;
+  document: RoomDocument;
+  /** About the length of the document's JSON. */
+  bytes: number;
+  /** Fingerprints of lately removed records, which undo may put back under their author's name. */
+  removed: readonly string[];
+}
+
+export interface Step {
+  state: RoomState;
+  differences: Difference[];
+}
+
+export function fingerprint({ collection, id }: Difference, record: object): string {
+  const inOrder = (_: string, value: unknown): unknown =>
+    value?.constructor === Object ? Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)) : value;
+  return createHash('sha256')
+    .update(JSON.stringify([collection, id, record], inOrder))
+    .digest('base64')
+    .slice(0, 16);
+}
+
+/** The blob that a record, or a patch of one, names. */
+export function blobsOf(record: object | undefined): string[] {
+  if (!record) return [];
+  return 'manifest' in record ? [String(record.manifest)] : 'ids' in record ? [String(record.ids)] : [];
+}
+
+function growth(found: readonly Difference[]): number {
+  const size = (id: string, record?: object): number =>
+    record ? id.length + JSON.stringify(record).length : 0;
+  return found.reduce((sum, { id, before, after }) => sum + size(id, after) - size(id, before), 0);
+}
+
+export function advance(state: RoomState, changes: readonly Change[]): Step {
+  const document = applyChanges(state.document, changes);
+  const found = differences(state.document, document);
+  const gone = found.flatMap((difference) => {
+    const { before, after } = difference;
+    return before && !after && 'author' in before ? [fingerprint(difference, before)] : [];
+  });
+  const removed = gone.length > 0 ? [...state.removed, ...gone].slice(-MOST_REMOVED) : state.removed;
+  return {
+    state: { seq: state.seq + 1, document, bytes: state.bytes + growth(found), removed },
+    differences: found,
+  };
+}
+
+export function replay(state: RoomState, { seq, changes }: Entry): RoomState {
+  if (seq !== state.seq + 1) {
+    throw new BallroomError(
+      'corrupt',
+      `The room's log skips from edit ${state.seq} to ${seq}. Restore a backup.`,
+    );
+  }
+  return advance(state, changes).state;
+}
+
+export function initialState(document: RoomDocument): RoomState {
+  return { seq: 0, document, bytes: growth(differences(createDocument(''), document)), removed: [] };
+}
+
+export function encodeState({ document, bytes, removed }: RoomState): string {
+  return JSON.stringify({ version: DOCUMENT_VERSION, document, bytes, removed });
+}
+
+/** The snapshot with the entries after it, and how many of those there were. Undefined for no room. */
+export async function loadState(log: RoomLog): Promise<{ state: RoomState; replayed: Entry[] } | undefined> {
+  const snapshot = await log.snapshot();
+  if (!snapshot) return undefined;
+  const { version, ...stored } = JSON.parse(snapshot.state);
+  if (version > DOCUMENT_VERSION) {
+    const message = 'This room was saved by a newer Ballroom, and has been left as it is. Upgrade Ballroom.';
+    throw new BallroomError('newer-data', message);
+  }
+  const replayed = await log.entriesAfter(snapshot.seq);
+  return { state: replayed.reduce(replay, { ...stored, seq: snapshot.seq }), replayed };
+}

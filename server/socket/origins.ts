@@ -1,0 +1,39 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
+import { BallroomError } from '#shared/protocol/errors';
+
+/** Gives the reason to refuse a request, if there is one. */
+export type OriginCheck = (headers: IncomingHttpHeaders) => BallroomError | undefined;
+
+function parse(address: string): URL | undefined {
+  return URL.canParse(address) ? new URL(address) : undefined;
+}
+
+/**
+ * A Host must be an IP address or a name known to be ours, which stops DNS rebinding; its port is free, for
+ * tunnels. An Origin must be that same host, or one of `allowed`, where `*` stands for any.
+ */
+export function createOriginCheck(allowed: readonly string[]): OriginCheck {
+  const urls = allowed.flatMap((address) => {
+    const url = parse(address);
+    if (address === '*') return [];
+    if (url?.protocol.startsWith('http')) return [url];
+    throw new BallroomError('invalid', `"${address}" is not an address such as https://example.org.`);
+  });
+  const machine = hostname().toLowerCase();
+  const names = new Set(['localhost', machine, `${machine}.local`, ...urls.map((url) => url.hostname)]);
+  const origins = new Set(urls.map((url) => url.origin));
+  const isOurs = (name: string): boolean =>
+    names.has(name) || name.endsWith('.localhost') || name.startsWith('[') || isIP(name) !== 0;
+  const refuse = (what: string, remedy: string): BallroomError =>
+    new BallroomError('foreign-origin', `This server does not answer ${what}. Start it with ${remedy}.`);
+
+  return ({ host, origin }) => {
+    const own = parse(`http://${host}`);
+    if (!host || !own || !isOurs(own.hostname)) return refuse('to that host name', '--public-url');
+    const isWelcome =
+      !origin || origins.has(origin) || allowed.includes('*') || parse(origin)?.host === own.host;
+    return isWelcome ? undefined : refuse('pages from that origin', '--allow-origin');
+  };
+}

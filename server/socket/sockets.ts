@@ -1,0 +1,84 @@
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { BallroomError, ERROR_STATUS } from '#shared/protocol/errors';
+import { MESSAGE_BYTES } from '#shared/protocol/messages';
+import type { ServerContext } from '../rooms/context.ts';
+import { shuttingDown } from '../rooms/rooms.ts';
+import type { OriginCheck } from './origins.ts';
+import { Session } from './session.ts';
+
+/** What a socket may send before it is welcome, so that one without a secret cannot make the server hold much. */
+const HELLO_BYTES = 16 * 1024;
+/** How long a closing socket may take to say goodbye. */
+const CLOSE_TIMEOUT = 2000;
+
+export interface Sockets {
+  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void;
+  close(): void;
+}
+
+function ignore(): void {}
+
+function refuse(stream: Duplex, error: BallroomError): void {
+  const status = ERROR_STATUS[error.code];
+  const body = JSON.stringify({ error });
+  const headers = `Connection: close\r\nContent-Type: application/json\r\nContent-Length: ${Buffer.byteLength(body)}`;
+  stream.on('error', ignore);
+  stream.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${body}`, () =>
+    stream.destroy(),
+  );
+}
+
+export function createSockets(context: ServerContext, checkOrigin: OriginCheck): Sockets {
+  const { counters, limits } = context;
+  const sessions = new Set<Session>();
+  const options = {
+    noServer: true,
+    clientTracking: false,
+    maxPayload: MESSAGE_BYTES,
+    closeTimeout: CLOSE_TIMEOUT,
+  };
+  const server = new WebSocketServer(options);
+
+  function accept(socket: WebSocket, stream: Duplex): void {
+    const session = new Session(socket, context);
+    let early = 0;
+    const watchHello = (bytes: Buffer): void => {
+      early += bytes.length;
+      if (session.isSeated) stream.off('data', watchHello);
+      else if (early > HELLO_BYTES) socket.terminate();
+    };
+    stream.on('data', watchHello);
+    counters.connections = sessions.add(session).size;
+    socket.on('message', (bytes: Buffer, binary) => session.receive(bytes, binary));
+    // `ws` closes the socket after an error by itself.
+    socket.on('error', ignore);
+    socket.on('close', () => {
+      sessions.delete(session);
+      counters.connections = sessions.size;
+      session.closed();
+    });
+    if (sessions.size > limits.connections) {
+      session.end(
+        new BallroomError('unavailable', `The server is full, with ${limits.connections} connections.`),
+      );
+    }
+  }
+
+  return {
+    upgrade(request, stream, head): void {
+      const isSocketPath = request.url?.split('?')[0].endsWith('/api/socket');
+      const refusal = context.closing.aborted
+        ? shuttingDown()
+        : isSocketPath
+          ? checkOrigin(request.headers)
+          : new BallroomError('not-found', 'The socket is at api/socket.');
+      if (refusal) refuse(stream, refusal);
+      else server.handleUpgrade(request, stream, head, (socket) => accept(socket, stream));
+    },
+    close(): void {
+      for (const session of sessions) session.end(shuttingDown());
+    },
+  };
+}

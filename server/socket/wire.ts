@@ -1,0 +1,119 @@
+import type { WebSocket } from 'ws';
+import { BallroomError } from '#shared/protocol/errors';
+import { type Packet, packet } from '../rooms/peer.ts';
+import type { Services } from '../rooms/services.ts';
+
+/** With this much waiting to be sent, passing news would only arrive stale. */
+const BEHIND_BYTES = 256 * 1024;
+/** The seconds of its rate that a socket may use up at once. */
+const BURST_SECONDS = 2;
+
+/** One socket's flow control: beats, what a slow reader is spared, and how fast a flood is read. */
+export abstract class Wire {
+  protected readonly services: Services;
+  protected open = true;
+  readonly #socket: WebSocket;
+  #timer: NodeJS.Timeout;
+  /** When the beat that has no answer yet was sent. */
+  #beatAt: number | undefined;
+  #late = false;
+  #missedNews = false;
+  #roundTrip = 0;
+  /** The time by which all that it has sent is paid for. */
+  #paidAt = 0;
+
+  constructor(socket: WebSocket, services: Services) {
+    this.services = services;
+    this.#socket = socket;
+    const silent = (): void => this.end(new BallroomError('too-slow', 'The first message must be a hello.'));
+    this.#timer = setTimeout(silent, services.limits.silence);
+  }
+
+  send({ bytes, binary }: Packet): void {
+    if (!this.open) return;
+    if (this.#socket.bufferedAmount > this.services.limits.backlogBytes) {
+      this.#drop();
+      return;
+    }
+    this.services.counters.bytesSent += bytes.length;
+    this.#socket.send(bytes, { binary });
+  }
+
+  offer(news: Packet): void {
+    this.#missedNews ||= this.#late || this.#socket.bufferedAmount > BEHIND_BYTES;
+    if (!this.#missedNews) this.send(news);
+  }
+
+  /** Proxies drop close codes and scripts cannot read them, so the reason goes in a message. */
+  end(reason: BallroomError): void {
+    if (!this.open) return;
+    if (reason.code === 'too-fast' || reason.code === 'too-slow') this.services.counters.droppedSockets++;
+    this.send(packet({ type: 'error', ...reason.toJSON() }));
+    this.#socket.resume();
+    this.#socket.close(reason.code === 'unavailable' ? 1012 : 1008);
+    this.closed();
+  }
+
+  closed(): void {
+    if (!this.open) return;
+    this.open = false;
+    clearTimeout(this.#timer);
+    // The room may be in the middle of a broadcast or a census.
+    queueMicrotask(() => this.left());
+  }
+
+  protected abstract left(): void;
+
+  protected abstract resync(): void;
+
+  protected startBeating(): void {
+    clearTimeout(this.#timer);
+    // Spread out, so that a crowd that joined at once is not asked at once.
+    this.#timer = setTimeout(
+      () => this.#beat(),
+      this.services.limits.beatInterval * (0.2 + 0.8 * Math.random()),
+    );
+  }
+
+  protected heardBeat(): void {
+    if (this.#beatAt === undefined) return;
+    this.#roundTrip = Math.min(this.#roundTrip || Number.POSITIVE_INFINITY, performance.now() - this.#beatAt);
+    this.#beatAt = undefined;
+    this.#late = false;
+    if (this.#missedNews) this.resync();
+    this.#missedNews = false;
+  }
+
+  /** Stops reading from a socket that is over its rate, until it is not. */
+  protected charge(cost: number): void {
+    const now = performance.now();
+    this.#paidAt = Math.max(this.#paidAt, now) + (1000 * cost) / this.services.limits.messageRate;
+    const wait = this.#paidAt - now - 1000 * BURST_SECONDS;
+    if (wait <= 0 || this.#socket.isPaused) return;
+    this.#socket.pause();
+    this.#resumeWhenPaid();
+  }
+
+  #resumeWhenPaid(): void {
+    const wait = this.#paidAt - performance.now() - 1000 * (BURST_SECONDS - 0.05);
+    if (wait <= 0 || !this.open) this.#socket.resume();
+    else setTimeout(() => this.#resumeWhenPaid(), wait).unref();
+  }
+
+  /** The kernel's buffers hide a reader who has stopped. An answer to a beat shows that all before it was read. */
+  #beat(): void {
+    const { beatInterval, silence } = this.services.limits;
+    this.#timer = setTimeout(() => this.#beat(), beatInterval);
+    if (this.#beatAt === undefined) {
+      this.#beatAt = performance.now();
+      this.send(packet({ type: 'beat', time: Math.round(Date.now() + this.#roundTrip / 2) }));
+    } else if (performance.now() - this.#beatAt < silence) this.#late = true;
+    else this.end(new BallroomError('too-slow', 'This connection stopped reading.'));
+  }
+
+  #drop(): void {
+    this.services.counters.droppedSockets++;
+    this.#socket.terminate();
+    this.closed();
+  }
+}

@@ -1,0 +1,147 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { CompiledQuery, Kysely, Migrator } from 'kysely';
+import { BallroomError } from '#shared/protocol/errors';
+import type { Database } from './database.ts';
+import { type Generations, type RoomHead, RoomLog } from './room-log.ts';
+import { MIGRATIONS, type Tables } from './tables.ts';
+
+export interface StoredRoom extends RoomHead {
+  id: string;
+  name: string;
+  createdAt: number;
+  updatedAt: number;
+}
+
+const FIRST_GENERATIONS: Generations = { owner: 0, edit: 0, view: 0, pictures: 0 };
+
+function digest(source: string): string {
+  return createHash('sha256').update(source).digest('hex');
+}
+
+async function migrate(sql: Kysely<Tables>, database: Database): Promise<void> {
+  const tables = await sql.introspection.getTables({ withInternalKyselyTables: true });
+  if (tables.some(({ name }) => name === 'kysely_migration')) {
+    const history = sql.withTables<{ kysely_migration: { name: string } }>().selectFrom('kysely_migration');
+    if ((await history.select('name').execute()).some(({ name }) => !(name in MIGRATIONS))) {
+      const message =
+        'The database was written by a newer Ballroom, and has been left as it is. Upgrade Ballroom.';
+      throw new BallroomError('newer-data', message);
+    }
+  }
+  database.prepare?.();
+  // Kysely opens a transaction of its own only on Postgres. Without one, a crash would leave half of the tables.
+  const needsTransaction = !sql.getExecutor().adapter.supportsTransactionalDdl;
+  if (needsTransaction) await sql.executeQuery(CompiledQuery.raw('begin'));
+  const migrator = new Migrator({ db: sql, provider: { getMigrations: async () => MIGRATIONS } });
+  const { error } = await migrator.migrateToLatest();
+  if (error) throw error;
+  if (needsTransaction) await sql.executeQuery(CompiledQuery.raw('commit'));
+}
+
+async function readKey(sql: Kysely<Tables>): Promise<string> {
+  await sql
+    .insertInto('secrets')
+    .values({ name: 'links', value: randomBytes(32).toString('hex') })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  return (
+    await sql.selectFrom('secrets').select('value').where('name', '=', 'links').executeTakeFirstOrThrow()
+  ).value;
+}
+
+/** Rooms and their logs, on any `Database`. */
+export class Store {
+  /** Every secret is derived from it. */
+  readonly key: string;
+  readonly #sql: Kysely<Tables>;
+  readonly #database: Database;
+
+  private constructor(sql: Kysely<Tables>, database: Database, key: string) {
+    this.#sql = sql;
+    this.#database = database;
+    this.key = key;
+  }
+
+  static async open(database: Database): Promise<Store> {
+    const sql = new Kysely<Tables>({ dialect: database.dialect });
+    try {
+      await migrate(sql, database);
+      return new Store(sql, database, await readKey(sql));
+    } catch (error) {
+      await sql.destroy().catch(() => {});
+      throw error;
+    }
+  }
+
+  log(room: string): RoomLog {
+    return new RoomLog(this.#sql, room, false);
+  }
+
+  /** Runs `work` with the room's row locked. What it wrote is durable once this resolves. */
+  transact<Result>(
+    room: string,
+    work: (log: RoomLog, head: RoomHead | undefined) => Promise<Result>,
+  ): Promise<Result> {
+    return this.#sql.transaction().execute(async (transaction) => {
+      const log = new RoomLog(transaction, room, this.#database.locksRows);
+      return work(log, await log.head());
+    });
+  }
+
+  async createRoom(id: string, name: string, state: string, source?: string): Promise<StoredRoom> {
+    const now = Date.now();
+    await this.#sql.transaction().execute(async (transaction) => {
+      const times = { created_at: now, updated_at: now, collected_at: now };
+      const texts = { name: JSON.stringify(name), generations: JSON.stringify(FIRST_GENERATIONS) };
+      const row = { id, seq: 0, source: source === undefined ? null : digest(source), ...times, ...texts };
+      await transaction.insertInto('rooms').values(row).execute();
+      await transaction.insertInto('snapshots').values({ room: id, seq: 0, state }).execute();
+    });
+    return { id, name, seq: 0, generations: FIRST_GENERATIONS, createdAt: now, updatedAt: now };
+  }
+
+  /** The last edited first. */
+  async listRooms(source?: string): Promise<StoredRoom[]> {
+    const rooms = this.#sql.selectFrom('rooms').selectAll().where('deleted_at', 'is', null);
+    const wanted = source === undefined ? rooms : rooms.where('source', '=', digest(source));
+    return (await wanted.orderBy('updated_at', 'desc').execute()).map((row) => ({
+      id: row.id,
+      name: JSON.parse(row.name),
+      seq: row.seq,
+      generations: JSON.parse(row.generations),
+      createdAt: row.created_at,
+      updatedAt: row.updated_at,
+    }));
+  }
+
+  /** Takes one room that has not been collected since `time`, so that no other node takes it too. */
+  async claimForCollection(time: number): Promise<{ id: string; deletedAt: number | null } | undefined> {
+    const due = this.#sql.selectFrom('rooms').select('id').where('collected_at', '<', time).limit(1);
+    return this.#sql
+      .updateTable('rooms')
+      .set({ collected_at: Math.max(time, Date.now()) })
+      .where('id', '=', due)
+      .where('collected_at', '<', time)
+      .returning(['id', 'deleted_at as deletedAt'])
+      .executeTakeFirst();
+  }
+
+  async forgetDeletedRoom(id: string): Promise<void> {
+    await this.#sql.deleteFrom('rooms').where('id', '=', id).where('deleted_at', 'is not', null).execute();
+  }
+
+  /** Throws unless the database answers. */
+  async check(): Promise<void> {
+    await this.#sql.selectFrom('secrets').select('name').execute();
+  }
+
+  async copyTo(path: string): Promise<void> {
+    const { copyTo } = this.#database;
+    if (!copyTo) throw new BallroomError('not-found', "Back this database up with its own server's tools.");
+    await this.#sql.connection().execute(async () => copyTo(path));
+  }
+
+  close(): Promise<void> {
+    return this.#sql.destroy();
+  }
+}

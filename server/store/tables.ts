@@ -1,0 +1,84 @@
+import type { Kysely, Migration } from 'kysely';
+
+/**
+ * Text from users is stored as JSON, whose escapes get NUL and lone surrogates past Postgres.
+ * Times are milliseconds in doubles, which both databases give back as numbers.
+ */
+export interface Tables {
+  secrets: { name: string; value: string };
+  rooms: {
+    id: string;
+    name: string;
+    source: string | null;
+    generations: string;
+    seq: number;
+    created_at: number;
+    updated_at: number;
+    collected_at: number;
+    /** The row outlives the room until its blobs are gone. */
+    deleted_at: number | null;
+  };
+  snapshots: { room: string; seq: number; state: string };
+  entries: {
+    room: string;
+    seq: number;
+    client: string | null;
+    n: number;
+    at: number;
+    changes: string;
+    rejection: string | null;
+    released: string | null;
+  };
+  clients: { room: string; id: string; n: number };
+}
+
+async function createTables({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .createTable('secrets')
+    .addColumn('name', 'text', (column) => column.primaryKey())
+    .addColumn('value', 'text', (column) => column.notNull())
+    .execute();
+  await schema
+    .createTable('rooms')
+    .addColumn('id', 'text', (column) => column.primaryKey())
+    .addColumn('name', 'text', (column) => column.notNull())
+    .addColumn('source', 'text')
+    .addColumn('generations', 'text', (column) => column.notNull())
+    .addColumn('seq', 'integer', (column) => column.notNull())
+    .addColumn('created_at', 'double precision', (column) => column.notNull())
+    .addColumn('updated_at', 'double precision', (column) => column.notNull())
+    .addColumn('collected_at', 'double precision', (column) => column.notNull())
+    .addColumn('deleted_at', 'double precision')
+    .execute();
+  await schema.createIndex('rooms_by_source').on('rooms').column('source').execute();
+  await schema
+    .createTable('snapshots')
+    .addColumn('room', 'text', (column) => column.primaryKey())
+    .addColumn('seq', 'integer', (column) => column.notNull())
+    .addColumn('state', 'text', (column) => column.notNull())
+    .execute();
+  await schema
+    .createTable('entries')
+    .addColumn('room', 'text', (column) => column.notNull())
+    .addColumn('seq', 'integer', (column) => column.notNull())
+    .addColumn('client', 'text')
+    .addColumn('n', 'integer', (column) => column.notNull())
+    .addColumn('at', 'double precision', (column) => column.notNull())
+    .addColumn('changes', 'text', (column) => column.notNull())
+    .addColumn('rejection', 'text')
+    .addColumn('released', 'text')
+    .addPrimaryKeyConstraint('entries_key', ['room', 'seq'])
+    .execute();
+  await schema
+    .createTable('clients')
+    .addColumn('room', 'text', (column) => column.notNull())
+    .addColumn('id', 'text', (column) => column.notNull())
+    .addColumn('n', 'integer', (column) => column.notNull())
+    .addPrimaryKeyConstraint('clients_key', ['room', 'id'])
+    .execute();
+}
+
+/** Run in the order of their names, forward only. One that has been released never changes. */
+export const MIGRATIONS: Record<string, Migration> = {
+  '0001-tables': { up: createTables },
+};
