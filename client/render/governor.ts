@@ -17,8 +17,8 @@ const LIMIT_MILLISECONDS = 27;
 /** One slow picture is usually an upload or a busy moment, so decisions rest on the best of a few. */
 const PICTURES_PER_DECISION = 3;
 
-/** Decisions with time to spare before the next step up is tried, though it is not predicted to fit. */
-const FIRST_PATIENCE = 8;
+/** Part of a picture's time is fixed, so a step up that is not predicted to fit is tried too, after a longer wait. */
+const LONGER_WAIT = 8;
 
 export function createGovernor(firstAllowance: number): Governor {
   let allowance = firstAllowance;
@@ -26,18 +26,19 @@ export function createGovernor(firstAllowance: number): Governor {
   let nextWork = 0;
   let times: number[] = [];
   let calmDecisions = 0;
-  let patience = FIRST_PATIENCE;
+  let patience = 1;
   let isTrying = false;
 
   function decide(milliseconds: number): void {
     const predicted = (work * TARGET_MILLISECONDS) / Math.max(1, milliseconds);
     const isSlow = milliseconds > LIMIT_MILLISECONDS;
-    if (isTrying) patience = isSlow ? patience * 4 : FIRST_PATIENCE;
-    allowance = isSlow ? predicted : Math.max(allowance, predicted);
-    // Part of a picture's time is fixed, so the prediction alone can stay too low for ever.
+    if (isSlow) allowance = predicted;
+    if (isTrying) patience = isSlow ? patience * 4 : 1;
     calmDecisions = milliseconds < TARGET_MILLISECONDS && nextWork > allowance ? calmDecisions + 1 : 0;
-    isTrying = calmDecisions >= patience;
-    if (isTrying) allowance = nextWork;
+    isTrying = calmDecisions >= patience * (predicted >= nextWork ? 1 : LONGER_WAIT);
+    if (!isTrying) return;
+    allowance = nextWork;
+    calmDecisions = 0;
   }
 
   return {

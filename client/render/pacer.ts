@@ -74,12 +74,10 @@ export function createPacer(
       return;
     }
     isPainting = true;
-    paint(newest, stage)
-      .catch(reportError)
-      .finally(() => {
-        isPainting = false;
-        advance();
-      });
+    paint(newest, stage).finally(() => {
+      isPainting = false;
+      advance();
+    });
   }
 
   return {

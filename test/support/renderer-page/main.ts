@@ -1,6 +1,9 @@
+import { seededRandom } from '#shared/balls/random';
 import * as projection from '#shared/projection/index';
 import { createRenderer } from '../../../client/render/create-renderer.ts';
 import * as drawables from '../drawables.ts';
+
+const closers = [];
 
 /** A renderer in an element of its own, which logs the pictures that it shows. */
 async function openStage(prefer) {
@@ -29,21 +32,69 @@ async function openStage(prefer) {
     });
   }
 
-  /** Gives the pixels of the first picture of a shot, and of the last. */
-  async function show({ scene, camera, viewport }) {
+  /** Gives the pixels of a shot's first picture. */
+  function begin({ scene, camera, viewport }) {
     Object.assign(container.style, { width: `${viewport.width}px`, height: `${viewport.height}px` });
-    const pending = [nextPicture(), nextPicture((picture) => picture.final)];
+    const first = nextPicture((picture) => picture.camera === camera && !picture.final);
     renderer.show(scene, camera, viewport);
-    const [first, final] = await Promise.all(pending);
-    return { first, final };
+    return first;
   }
 
-  function close() {
+  /** Gives the pixels of a shot's first picture, and of its last. */
+  async function show(shot) {
+    const first = await begin(shot);
+    return { first, final: await nextPicture((picture) => picture.final) };
+  }
+
+  closers.push(() => {
     renderer.dispose();
     container.remove();
-  }
+  });
+  return { container, renderer, pictures, pixels, nextPicture, begin, show };
+}
 
-  return { container, renderer, pictures, pixels, nextPicture, show, close };
+function closeStages() {
+  for (const close of closers.splice(0)) close();
+}
+
+/** Balls of many colours that fill the bounds of `sceneOf`. */
+function cloud(count, radius) {
+  const random = seededRandom(count);
+  return Array.from({ length: count }, () => ({
+    at: [0, 1, 2].map(() => 200 * random() - 100),
+    radius,
+    colour: drawables.packColour(255 * random(), 255 * random(), 255 * random()),
+  }));
+}
+
+/** From now on, counts the arrays that are copied to the GPU or to a worker, and those freed there. */
+function countCopies() {
+  const counts = { made: 0, freed: 0 };
+  function spy(prototype, name, listener) {
+    const original = prototype[name];
+    prototype[name] = function (...values) {
+      listener(...values);
+      return original.apply(this, values);
+    };
+  }
+  spy(WebGL2RenderingContext.prototype, 'bufferData', () => counts.made++);
+  spy(WebGL2RenderingContext.prototype, 'deleteBuffer', () => counts.freed++);
+  spy(Worker.prototype, 'postMessage', ({ type, keys }) => {
+    if (type === 'hold') counts.made++;
+    if (type === 'forget') counts.freed += keys.length;
+  });
+  return counts;
+}
+
+/** The middle of the pixels whose red, green and blue match, and the radius of a disc of their area. */
+function patchOf(image, matches) {
+  let [count, x, y] = [0, 0, 0];
+  for (let row = 0.5; row < image.height; row++) {
+    for (let column = 0.5; column < image.width; column++) {
+      if (matches(colourAt(image, column, row).slice(0, 3))) [count, x, y] = [count + 1, x + column, y + row];
+    }
+  }
+  return { x: x / count, y: y / count, radius: Math.sqrt(count / Math.PI) };
 }
 
 function colourAt({ data, width }, x, y) {
@@ -66,4 +117,14 @@ function difference(a, b) {
   return { mean: sum / (a.width * a.height), far: far / (a.width * a.height) };
 }
 
-window.harness = { ...projection, ...drawables, openStage, colourAt, difference };
+window.harness = {
+  ...projection,
+  ...drawables,
+  openStage,
+  closeStages,
+  cloud,
+  countCopies,
+  colourAt,
+  patchOf,
+  difference,
+};
