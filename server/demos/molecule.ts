@@ -91,6 +91,6 @@ export const molecule: Demo = {
     notices: [],
   },
   frames: () => [createHelix()],
-  style: {},
+  style: { bonds: false },
   settings: {},
 };

@@ -19,12 +19,12 @@ const TICKS = 5;
 const MARGIN = 0.03;
 const MARK = 0.018;
 const VALUE = 0.075;
-const TITLE = 0.19;
+const TITLE = 0.21;
 
 /** Where each axis runs, by the corner it starts from, and which way is outwards from there. */
 const EDGES: { corner: number; outwards: Vector }[] = [
   { corner: 0, outwards: [0, -1, 0] },
-  { corner: 1, outwards: [1, 0, 0] },
+  { corner: 1, outwards: [1.2, 0, 0] },
   { corner: 0, outwards: [-0.75, -0.65, 0] },
 ];
 

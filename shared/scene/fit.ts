@@ -124,7 +124,12 @@ export function fitLayers(
     .map((point) => add(centre, scale(subtract(point, centre), SPACE)));
   const points = [...outline, ...landmarks];
   const fitted = fitCamera(box, viewport, camera, up, points);
-  if (filled.some(({ about, spins }) => spins || about.dataset.description.kind === 'molecule'))
+  // A trackball turns every way, so a molecule that is in no box keeps its very middle.
+  if (
+    filled.some(
+      ({ about, spins }) => spins || (about.dataset.description.kind === 'molecule' && framed.length === 0),
+    )
+  )
     return fitted;
   const raised = add(centre, levelling(points, fitted, viewport, up));
   return fitCamera({ min: raised, max: raised }, viewport, camera, up, points);

@@ -56,11 +56,11 @@ const FIRST_CLASSES = '4c8dea f59331 3fb573 e8545a a678de 3cc4cf f0cb3c ee82bb a
 const GOLDEN_ANGLE = 137.508;
 /** Lightness and chroma, in turn, so that classes of a like hue still differ. */
 const TONES = [
-  [76, 48],
-  [50, 52],
-  [64, 66],
-  [84, 32],
-  [42, 36],
+  [78, 50],
+  [57, 56],
+  [68, 66],
+  [86, 34],
+  [50, 42],
 ];
 
 /** Chosen colours for the first classes, then hues that keep landing in the widest gap. */

@@ -15,8 +15,8 @@ const AMINO_ACIDS = new Set(
 );
 const NUCLEOTIDE = /^([DR]?[ACGTUI][35]?|ADE|CYT|GUA|THY|URA)$/;
 const WATERS = new Set(['HOH', 'WAT', 'SOL', 'DOD', 'H2O', 'TIP', 'TIP3', 'TIP4', 'SPC']);
-/** Of its van der Waals radius. */
-const WATER_SCALE = 0.22;
+/** Of its van der Waals radius: for a crystal's few waters, and for a box that is full of them. */
+const WATER_SCALES = { few: 0.22, most: 0.09 };
 
 const LIGAND = 0;
 const CHAIN = 1;
@@ -51,9 +51,9 @@ function shrinkIntoTrace([residueNames]: Column[], radii: Float32Array): void {
     if (parts[ball] === CHAIN) radii[ball] = Math.min(radii[ball], BACKBONE_RADIUS / 2);
 }
 
-function shrinkWater([residueNames]: Column[], radii: Float32Array): void {
+function shrinkWater([residueNames]: Column[], scale: number, radii: Float32Array): void {
   const parts = classify(residueNames, partOf);
-  for (let ball = 0; ball < parts.length; ball++) if (parts[ball] === WATER) radii[ball] *= WATER_SCALE;
+  for (let ball = 0; ball < parts.length; ball++) if (parts[ball] === WATER) radii[ball] *= scale;
 }
 
 /**
@@ -68,16 +68,17 @@ export function residuePainters(
   const fields = residueColumns(frame, basis.description);
   if (!fields || bonds) return { colours: [], radii: [] };
   const [residueName] = fields;
-  const parts = findColumn(basis.frame, residueName)?.classes?.map(({ label }) => partOf(label)) ?? [];
-  if (backbone && parts.includes(CHAIN)) {
+  const counts = [0, 0, 0];
+  for (const { label, count } of findColumn(basis.frame, residueName)?.classes ?? [])
+    counts[partOf(label)] += count;
+  if (backbone && counts[CHAIN] > 0) {
     return {
       colours: [{ key: 'trace', fields, paint: hideAllButTrace }],
       radii: [{ key: 'trace', fields: [residueName], paint: shrinkIntoTrace }],
     };
   }
-  const solvated = size.by === 'element' && parts.includes(CHAIN) && parts.includes(WATER);
-  return {
-    colours: [],
-    radii: solvated ? [{ key: 'water', fields: [residueName], paint: shrinkWater }] : [],
-  };
+  if (size.by !== 'element' || counts[CHAIN] === 0 || counts[WATER] === 0) return { colours: [], radii: [] };
+  const scale = counts[WATER] > counts[CHAIN] ? WATER_SCALES.most : WATER_SCALES.few;
+  const paint: Painter<Float32Array>['paint'] = (columns, radii) => shrinkWater(columns, scale, radii);
+  return { colours: [], radii: [{ key: `water:${scale}`, fields: [residueName], paint }] };
 }

@@ -159,6 +159,18 @@ describe('backbones', () => {
   });
 });
 
+describe('water', () => {
+  test.each([
+    ['small beside a protein', 'ALA', 1.52 * 0.22],
+    ['its full size on its own', 'NA', 1.52],
+  ])('is %s', async (_, other, radius) => {
+    const frame = frameOf(inLine(2), { element: ['O', 'N'], atom: ['O', 'N'], residue: ['HOH', other] });
+    const { restyle, ballsAlongX } = await openScene([frame], description);
+    await restyle({ bonds: false });
+    expect(ballsAlongX()[0]).toMatchObject({ shown: true, radius: expect.closeTo(radius) });
+  });
+});
+
 describe('demos', () => {
   test('the DNA has sound bond lengths, and a right-handed trace for each strand', async () => {
     const [frame] = molecule.frames();
