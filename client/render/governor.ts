@@ -27,16 +27,19 @@ export function createGovernor(firstAllowance: number): Governor {
   let times: number[] = [];
   let calmDecisions = 0;
   let patience = 1;
-  let isTrying = false;
+  /** The allowance to go back to, while a step up is being tried. */
+  let fallback: number | undefined;
 
   function decide(milliseconds: number): void {
     const predicted = (work * TARGET_MILLISECONDS) / Math.max(1, milliseconds);
-    const isSlow = milliseconds > LIMIT_MILLISECONDS;
-    if (isSlow) allowance = predicted;
-    if (isTrying) patience = isSlow ? patience * 4 : 1;
+    if (milliseconds > LIMIT_MILLISECONDS) {
+      allowance = fallback ?? predicted;
+      patience = fallback === undefined ? 1 : patience * 4;
+    }
+    fallback = undefined;
     calmDecisions = milliseconds < TARGET_MILLISECONDS && nextWork > allowance ? calmDecisions + 1 : 0;
-    isTrying = calmDecisions >= patience * (predicted >= nextWork ? 1 : LONGER_WAIT);
-    if (!isTrying) return;
+    if (calmDecisions < patience * (predicted >= nextWork ? 1 : LONGER_WAIT)) return;
+    fallback = allowance;
     allowance = nextWork;
     calmDecisions = 0;
   }
