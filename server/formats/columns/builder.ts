@@ -1,12 +1,12 @@
 import type { Column, NumberColumn } from '#shared/balls/frame';
 import { type Place, quote } from '../format-error.ts';
-import { decodeText } from '../text/characters.ts';
-import { meansMissing, parseDecimal } from '../text/decimal.ts';
+import { meansMissing } from '../text/decimal.ts';
+import type { Fields } from '../text/fields.ts';
 import { NumberList } from './number-list.ts';
 
 /** Makes a column from the fields of a text file. An empty field is a missing value. */
 export interface Builder {
-  add(bytes: Buffer, start: number, end: number): void;
+  add(fields: Fields, field: number): void;
   finish(): Column;
 }
 
@@ -21,9 +21,9 @@ export class FloatBuilder implements Builder {
     this.#name = name;
   }
 
-  add(bytes: Buffer, start: number, end: number): void {
-    const value = parseDecimal(bytes, start, end);
-    if (Number.isNaN(value)) this.#checkMissing(decodeText(bytes, start, end));
+  add(fields: Fields, field: number): void {
+    const value = fields.number(field);
+    if (Number.isNaN(value)) this.#checkMissing(fields.text(field));
     this.#values.push(value);
   }
 

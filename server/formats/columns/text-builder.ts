@@ -1,5 +1,7 @@
+import { pickValues } from '#shared/balls/columns';
 import type { TextColumn } from '#shared/balls/frame';
 import { decodeText } from '../text/characters.ts';
+import type { Fields } from '../text/fields.ts';
 import type { Builder } from './builder.ts';
 import { NumberList } from './number-list.ts';
 
@@ -10,7 +12,31 @@ export class TextBuilder implements Builder {
   /** Open addressing. A slot is a hash and a label's index plus one. */
   #slots = new Int32Array(16);
 
-  add(bytes: Buffer, start: number, end: number): void {
+  /** The last short label's bytes as one number, and its index. Neighbouring rows often agree. */
+  #lastBytes = 0;
+  #lastCode = 0;
+
+  add({ bytes, starts, ends }: Fields, field: number): void {
+    const start = starts[field];
+    const end = ends[field];
+    let packed = 0;
+    if (end - start <= 4) {
+      packed = 1;
+      for (let index = start; index < end; index++)
+        packed = bytes[index] < 128 && packed > 0 ? (packed << 7) | bytes[index] : 0;
+    }
+    if (packed === 0 || packed !== this.#lastBytes) {
+      this.#lastBytes = packed;
+      this.#lastCode = this.#codeOfBytes(bytes, start, end);
+    }
+    this.#codes.push(this.#lastCode);
+  }
+
+  addText(text: string): void {
+    this.#codes.push(this.#codeOf(text));
+  }
+
+  #codeOfBytes(bytes: Buffer, start: number, end: number): number {
     let hash = 0;
     let allBits = 0;
     for (let index = start; index < end; index++) {
@@ -21,16 +47,13 @@ export class TextBuilder implements Builder {
       const slots = this.#slots;
       for (let slot = firstSlot(slots, hash); slots[slot + 1] > 0; slot = nextSlot(slots, slot)) {
         const code = slots[slot + 1] - 1;
-        if (slots[slot] === hash && spells(this.#labels[code], bytes, start, end)) {
-          this.#codes.push(code);
-          return;
-        }
+        if (slots[slot] === hash && spells(this.#labels[code], bytes, start, end)) return code;
       }
     }
-    this.addText(decodeText(bytes, start, end));
+    return this.#codeOf(decodeText(bytes, start, end));
   }
 
-  addText(text: string): void {
+  #codeOf(text: string): number {
     let hash = 0;
     for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
     const slots = this.#slots;
@@ -42,8 +65,8 @@ export class TextBuilder implements Builder {
       slots[slot] = hash;
       slots[slot + 1] = this.#labels.push(text);
     }
-    this.#codes.push(slots[slot + 1] - 1);
     if (this.#labels.length * 4 > slots.length) this.#slots = doubled(slots);
+    return slots[slot + 1] - 1;
   }
 
   finish(): TextColumn {
@@ -56,7 +79,8 @@ export function relabel({ values, labels }: TextColumn, rewrite: (label: string)
   const builder = new TextBuilder();
   for (const label of labels) builder.addText(rewrite(label));
   const merged = builder.finish();
-  return { kind: 'text', values: values.map((code) => merged.values[code]), labels: merged.labels };
+  if (merged.labels.length === labels.length) return { kind: 'text', values, labels: merged.labels };
+  return { kind: 'text', values: pickValues(merged.values, values), labels: merged.labels };
 }
 
 function mix(hash: number, code: number): number {

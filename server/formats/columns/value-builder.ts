@@ -1,6 +1,7 @@
 import type { Column } from '#shared/balls/frame';
 import { decodeText, MINUS, ZERO } from '../text/characters.ts';
-import { meansMissing, parseDecimal } from '../text/decimal.ts';
+import { meansMissing } from '../text/decimal.ts';
+import type { Fields } from '../text/fields.ts';
 import { type Notation, PLAIN, parseWritten } from '../text/notation.ts';
 import type { Builder } from './builder.ts';
 import { NumberList } from './number-list.ts';
@@ -26,21 +27,32 @@ export class ValueBuilder implements Builder {
     this.#notation = notation;
   }
 
-  add(bytes: Buffer, start: number, end: number): void {
+  add(fields: Fields, field: number): void {
     if (this.#text) {
-      this.#text.add(bytes, start, end);
+      this.#text.add(fields, field);
       return;
     }
-    let value = parseDecimal(bytes, start, end, this.#notation.point);
-    const padded = bytes[start] === ZERO && end - start > 1 && isWhole(bytes, start, end);
-    if (start < end && (padded || !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))) {
-      const unusual = padded ? undefined : this.#parseUnusual(bytes, start, end);
-      if (unusual === undefined) {
-        this.#text = this.#asText(this.#numbers.floats(), this.#remainders.floats());
-        this.#text.add(bytes, start, end);
-        return;
-      }
-      value = unusual;
+    const value = fields.number(field);
+    const start = fields.starts[field];
+    const padded =
+      fields.bytes[start] === ZERO && fields.ends[field] > start + 1 && fields.bytes[start + 1] >= ZERO;
+    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER && !padded && this.#numbers.length >= SPELLED_ROWS)
+      this.#numbers.push(value);
+    else this.#addWithCare(fields, field);
+  }
+
+  #addWithCare(fields: Fields, field: number): void {
+    const { bytes, starts, ends } = fields;
+    const start = starts[field];
+    const end = ends[field];
+    let value: number | undefined = fields.number(field);
+    if (bytes[start] === ZERO && end - start > 1 && isWhole(bytes, start, end)) value = undefined;
+    else if (start < end && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
+      value = this.#parseUnusual(bytes, start, end);
+    if (value === undefined) {
+      this.#text = this.#asText(this.#numbers.floats(), this.#remainders.floats());
+      this.#text.add(fields, field);
+      return;
     }
     if (this.#numbers.length < SPELLED_ROWS) {
       for (let index = start; index < end; index++) this.#spelled.push(bytes[index]);
@@ -90,7 +102,7 @@ export class ValueBuilder implements Builder {
     values.forEach((value, row) => {
       if (row < SPELLED_ROWS) {
         const end = spelled.indexOf(0, start);
-        builder.add(spelled, start, end);
+        builder.addText(decodeText(spelled, start, end));
         start = end + 1;
       } else if (Number.isInteger(value))
         builder.addText(String(BigInt(value) + BigInt(remainders[row] ?? 0)));

@@ -9,7 +9,7 @@ import { cellOfVectors } from '../frames/cell.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize, grouped } from '../limits.ts';
 import type { Reading } from '../reader.ts';
-import { addFixed, type FixedField } from '../text/fixed-columns.ts';
+import { type FixedField, fixedAdder } from '../text/fixed-columns.ts';
 import { Lines } from '../text/lines.ts';
 import { finishColumns } from '../text/rows.ts';
 
@@ -43,18 +43,22 @@ export async function* readGro(input: Input): AsyncGenerator<Reading> {
 
 async function readAtoms(lines: Lines, count: number): Promise<Map<string, Column>> {
   checkSize(lines, count);
-  let layout = fieldsOf(lines, '');
-  for (let row = 0; row < count; row++) {
-    if (!lines.next() && !(await lines.read()))
-      throw lines.cutOff(`the file ends after ${grouped(row)} of ${grouped(count)} atoms`);
-    if (row === 0) layout = fieldsOf(lines, lines.text().trimEnd());
+  const first = count > 0 ? await lines.expect('the first atom') : '';
+  if (count > 0) lines.back();
+  const layout = fieldsOf(lines, first.trimEnd());
+  const addAtom = fixedAdder(lines, layout);
+  let row = 0;
+  const visit = (): boolean => {
     const length = lines.end - lines.start;
     if (length < layout[6].to)
       throw lines.fail(
         `the line of atom ${grouped(row + 1)} ends at column ${length}, before its coordinates do`,
       );
-    addFixed(lines, layout);
-  }
+    addAtom();
+    return ++row < count;
+  };
+  if (count > 0 && !(await lines.each(visit)))
+    throw lines.cutOff(`the file ends after ${grouped(row)} of ${grouped(count)} atoms`);
   const columns = finishColumns(layout);
   for (const { name } of layout.slice(4)) {
     const values = numbersOf(columns.get(name) as Column);

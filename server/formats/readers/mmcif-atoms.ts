@@ -13,7 +13,7 @@ import type { Lines } from '../text/lines.ts';
 import { finishColumns } from '../text/rows.ts';
 
 const QUESTION_MARK = 63;
-const OPEN_BRACKET = 40;
+
 const CLOSE_BRACKET = 41;
 
 /** Each column with the items that can give it, best first. The authors' chains and numbers are those of PDB files. */
@@ -58,18 +58,20 @@ export class CifAtoms {
   }
 
   /** Adds the row that starts at the field `first`. */
-  add({ bytes, starts, ends }: Fields, first: number): void {
+  add(fields: Fields, first: number): void {
     checkSize(this.#lines, ++this.count);
+    const { bytes, starts, ends } = fields;
     const layout = this.#layout;
     for (let index = 0; index < layout.length; index++) {
-      const { field, numeric, builder } = layout[index];
-      const start = starts[first + field];
-      let end = ends[first + field];
-      const last = bytes[end - 1];
-      if (end - start === 1 && (last === POINT || last === QUESTION_MARK)) end = start;
+      const { numeric, builder } = layout[index];
+      const field = first + layout[index].field;
+      const start = starts[field];
+      const last = bytes[ends[field] - 1];
+      if (ends[field] === start + 1 && (last === POINT || last === QUESTION_MARK)) ends[field] = start;
       // A number may end in its uncertainty, as in 0.1234(5).
-      else if (last === CLOSE_BRACKET && numeric) end = Math.max(start, bytes.lastIndexOf(OPEN_BRACKET, end));
-      builder.add(bytes, start, end);
+      else if (last === CLOSE_BRACKET && numeric)
+        ends[field] = start + Math.max(0, fields.text(field).indexOf('('));
+      builder.add(fields, field);
     }
   }
 

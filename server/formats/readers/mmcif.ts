@@ -5,7 +5,7 @@ import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
 import type { Reading } from '../reader.ts';
 import { CifTokens } from '../text/cif-tokens.ts';
-import { parseDecimal } from '../text/decimal.ts';
+
 import { Fields } from '../text/fields.ts';
 import { Lines } from '../text/lines.ts';
 import { CifAtoms } from './mmcif-atoms.ts';
@@ -110,11 +110,7 @@ async function* readAtoms(
     closed = fields.count === 0 && !lines.blank;
     if ((fields.count - first) % width !== 0) await completeRow(lines, tokens, first, width);
     for (; first < fields.count; first += width) {
-      const rowModel =
-        modelField < 0
-          ? 0
-          : parseDecimal(fields.bytes, fields.starts[first + modelField], fields.ends[first + modelField]) ||
-            0;
+      const rowModel = modelField < 0 ? 0 : fields.number(first + modelField) || 0;
       if (model !== undefined && rowModel !== model) {
         countBefore = atoms.count;
         block.atoms = atoms;

@@ -7,7 +7,8 @@ import { completeElements } from '../frames/atoms.ts';
 import { checkSize } from '../limits.ts';
 import { POINT, SPACE } from '../text/characters.ts';
 import { parseDecimal } from '../text/decimal.ts';
-import { addFixed, type FixedField } from '../text/fixed-columns.ts';
+import type { Fields } from '../text/fields.ts';
+import { type FixedField, fixedAdder } from '../text/fixed-columns.ts';
 import type { Lines } from '../text/lines.ts';
 import { finishColumns } from '../text/rows.ts';
 
@@ -37,8 +38,8 @@ class LenientBuilder implements Builder {
     this.#parse = parse;
   }
 
-  add(bytes: Buffer, start: number, end: number): void {
-    this.#values.push(this.#parse(bytes, start, end));
+  add({ bytes, starts, ends }: Fields, field: number): void {
+    this.#values.push(this.#parse(bytes, starts[field], ends[field]));
   }
 
   finish(): NumberColumn {
@@ -51,10 +52,11 @@ export class PdbAtoms {
   count = 0;
   readonly #lines: Lines;
   readonly #layout: FixedField[];
-  /** The same fields in a line whose serial has pushed them one column to the right. */
-  readonly #pushed: FixedField[];
-  /** The same fields in a line whose serial has grown to the left. */
-  readonly #grown: FixedField[];
+  readonly #addUsual: () => void;
+  /** For a line whose long serial has pushed the other fields one column to the right. */
+  readonly #addPushed: () => void;
+  /** For a line whose long serial has grown to the left. */
+  readonly #addGrown: () => void;
   /** The rows without an element whose short names start in column 13, as two-letter elements do. */
   readonly #startingEarly: number[] = [];
   /** Whether any name starts in column 14. If none does, the writer did not follow that rule. */
@@ -86,10 +88,12 @@ export class PdbAtoms {
       text('charge', 78, 80),
       text('record', 0, 4),
     ];
-    this.#pushed = this.#layout.map((field) =>
+    const pushed = this.#layout.map((field) =>
       field.from === 0 ? field : { ...field, from: field.from + (field.from > 6 ? 1 : 0), to: field.to + 1 },
     );
-    this.#grown = this.#layout.with(0, { ...this.#layout[0], from: 4 });
+    this.#addUsual = fixedAdder(lines, this.#layout);
+    this.#addPushed = fixedAdder(lines, pushed);
+    this.#addGrown = fixedAdder(lines, this.#layout.with(0, { ...this.#layout[0], from: 4 }));
   }
 
   add(): void {
@@ -104,7 +108,9 @@ export class PdbAtoms {
     else if (bytes[start + 15] === SPACE && (lines.end - start < 78 || bytes[start + 77] < 65))
       this.#startingEarly.push(this.count - 1);
     const grown = bytes[start + 5] > SPACE && bytes[start + 5] < 65;
-    addFixed(lines, pushed ? this.#pushed : grown ? this.#grown : this.#layout);
+    if (pushed) this.#addPushed();
+    else if (grown) this.#addGrown();
+    else this.#addUsual();
   }
 
   finish(): Map<string, Column> {

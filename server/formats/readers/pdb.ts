@@ -30,6 +30,12 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
   let lastCount = 0;
   let inModel = false;
 
+  const isAtom = (): boolean => lines.startsWith('ATOM') || lines.startsWith('HETATM');
+  const addAtom = (): boolean => {
+    if (isAtom()) atoms.add();
+    else return lines.startsWith('ANISOU');
+    return true;
+  };
   const endModel = (): void => {
     inModel = false;
     if (atoms.count === 0) return;
@@ -51,9 +57,10 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
   try {
     let afterConnection = false;
     while (lines.next() || (await lines.read())) {
-      if (lines.startsWith('ATOM') || lines.startsWith('HETATM')) {
+      if (isAtom()) {
         if (waiting.length > 0 && atomsRead > WAITING_ATOMS) yield* release();
-        atoms.add();
+        lines.back();
+        if (await lines.each(addAtom)) lines.back();
         afterConnection = false;
         continue;
       }

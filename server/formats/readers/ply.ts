@@ -67,6 +67,7 @@ function dropLists(fields: Fields, properties: readonly PlyProperty[]): void {
     if (lengthType) field += Math.abs(Number.parseInt(fields.text(field), 10));
     else {
       fields.starts[kept] = fields.starts[field];
+      fields.values[kept] = fields.values[field];
       fields.ends[kept++] = fields.ends[field];
     }
     field++;

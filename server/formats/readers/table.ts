@@ -18,15 +18,19 @@ export async function* readTable(input: Input, options: ReadOptions): AsyncGener
   while (lines.number < layout.linesBefore && lines.next());
   const rows = new TableRows(lines, layout);
   const split = (): boolean => rows.fields.splitRow(lines.bytes, lines.start, lines.end, layout.delimiter);
-  while (lines.next() || (await lines.read())) {
-    if (commentMark(lines.bytes, lines.start, lines.end) > 0) continue;
+  const addLine = (): boolean => {
+    if (commentMark(lines.bytes, lines.start, lines.end) > 0) return true;
+    const closed = split();
+    if (closed) rows.add();
+    return closed;
+  };
+  while (await lines.each(addLine)) {
     const first = lines.number;
-    while (!split()) {
+    do {
       if (lines.number - first > MAX_LINES_IN_ROW || !(await lines.join())) {
         throw new FormatError(input.name, `line ${first}`, 'a quote opens here and never closes');
       }
-    }
-    rows.add();
+    } while (!addLine());
   }
   const columns = rows.finish();
   for (const [name, column] of columns) {

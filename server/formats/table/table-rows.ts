@@ -4,7 +4,7 @@ import { ValueBuilder } from '../columns/value-builder.ts';
 import { FormatError, quote } from '../format-error.ts';
 import { checkSize, grouped } from '../limits.ts';
 import { HASH, SPACE } from '../text/characters.ts';
-import { meansMissing, parseDecimal } from '../text/decimal.ts';
+import { meansMissing } from '../text/decimal.ts';
 import { Fields } from '../text/fields.ts';
 import type { Lines } from '../text/lines.ts';
 import { isNumeral, parseUnambiguous, parseWritten, plainNumeral } from '../text/notation.ts';
@@ -12,7 +12,7 @@ import type { Layout } from './layout.ts';
 
 /** Gathers a table's rows into columns. */
 export class TableRows {
-  readonly fields = new Fields();
+  readonly fields: Fields;
   readonly #lines: Lines;
   readonly #layout: Layout;
   /** The fields that hold x, y and z. */
@@ -29,6 +29,7 @@ export class TableRows {
   #firstUnreadable: { line: number; cause: string } | undefined;
 
   constructor(lines: Lines, layout: Layout) {
+    this.fields = new Fields(layout.notation.point);
     this.#lines = lines;
     this.#layout = layout;
     this.#axes = layout.axes.map((axis) => layout.names.indexOf(axis));
@@ -38,18 +39,20 @@ export class TableRows {
 
   /** Adds the row that `fields` holds. */
   add(): void {
-    const { bytes, starts, ends, count } = this.fields;
-    const { names, notation } = this.#layout;
-    if (count !== names.length && !this.#evenOut()) return;
-    const axes = this.#axes;
-    let x = parseDecimal(bytes, starts[axes[0]], ends[axes[0]], notation.point);
-    let y = parseDecimal(bytes, starts[axes[1]], ends[axes[1]], notation.point);
-    let z = parseDecimal(bytes, starts[axes[2]], ends[axes[2]], notation.point);
+    const { fields } = this;
+    const { names } = this.#layout;
+    if (fields.count !== names.length && !this.#evenOut()) return;
+    let x = fields.number(this.#axes[0]);
+    let y = fields.number(this.#axes[1]);
+    let z = fields.number(this.#axes[2]);
     if (Number.isNaN(x + y + z)) {
       if (this.#isFiller()) return;
       [x, y, z] = this.#unusualCoordinates();
       // Such a row is left out, and its words must not turn columns of numbers into text.
-      if (Number.isNaN(x + y + z)) ends.set(starts.subarray(0, names.length));
+      if (Number.isNaN(x + y + z)) {
+        fields.count = 0;
+        fields.padTo(names.length);
+      }
     }
     if (this.#isTotal(x + y + z)) return;
     this.#coordinates[0].push(x);
@@ -57,8 +60,7 @@ export class TableRows {
     this.#coordinates[2].push(z);
     const others = this.#others;
     const builders = this.#builders;
-    for (let index = 0; index < others.length; index++)
-      builders[index].add(bytes, starts[others[index]], ends[others[index]]);
+    for (let index = 0; index < others.length; index++) builders[index].add(fields, others[index]);
     checkSize(this.#lines, ++this.#count, names.length);
     if (this.#count * names.length > 2 ** 24 + 16 * this.#lines.input.offset) {
       throw this.#lines.fail(

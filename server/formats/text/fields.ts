@@ -1,5 +1,6 @@
 import { MAX_COLUMNS } from '../limits.ts';
-import { decodeText, QUOTE, SPACE } from './characters.ts';
+import { decodeText, POINT, QUOTE, SPACE } from './characters.ts';
+import { parseDecimal, scanDecimal } from './decimal.ts';
 
 /** The fields of one line, as ranges of its bytes without the spaces around them. */
 export class Fields {
@@ -9,14 +10,26 @@ export class Fields {
   readonly starts = new Int32Array(MAX_COLUMNS + 1);
   readonly ends = new Int32Array(MAX_COLUMNS + 1);
 
+  /** Each field's number where splitting found it on the way, and otherwise NaN. */
+  readonly values = new Float64Array(MAX_COLUMNS + 1).fill(Number.NaN);
+  readonly #point: number;
+
+  constructor(point = POINT) {
+    this.#point = point;
+  }
+
   /** Splits at runs of spaces and tabs. The byte at `end` must be one of those or a line feed. */
   splitWords(bytes: Buffer, start: number, end: number): void {
-    const { starts, ends } = this;
+    const { starts, ends, values } = this;
     let count = 0;
     for (let index = start; index < end; index++) {
       if (bytes[index] <= SPACE) continue;
       starts[count] = index;
-      while (bytes[++index] > SPACE);
+      index = scanDecimal(bytes, index, end, POINT, values, count);
+      if (bytes[index] > SPACE) {
+        values[count] = Number.NaN;
+        while (bytes[++index] > SPACE);
+      }
       ends[count++] = index;
     }
     this.bytes = bytes;
@@ -28,7 +41,8 @@ export class Fields {
    * Returns false if a quote is still open at `end`; otherwise doubled quotes are undone in place.
    */
   splitRow(bytes: Buffer, start: number, end: number, delimiter: number): boolean {
-    const { starts, ends } = this;
+    const { starts, ends, values } = this;
+    const point = this.#point === delimiter ? POINT : this.#point;
     const spaced = delimiter === SPACE;
     let doubled: number[] | undefined;
     let count = 0;
@@ -37,8 +51,15 @@ export class Fields {
       while (index < end && bytes[index] <= SPACE && (spaced || bytes[index] !== delimiter)) index++;
       if (spaced && index === end) break;
       let first = index;
+      index = scanDecimal(bytes, index, end, point, values, count);
+      if (index > first && (index === end || bytes[index] === delimiter) && count < MAX_COLUMNS) {
+        starts[count] = first;
+        ends[count++] = index;
+        continue;
+      }
+      values[count] = Number.NaN;
       let closing = -1;
-      if (bytes[index] === QUOTE) {
+      if (bytes[first] === QUOTE) {
         closing = closingQuote(bytes, index + 1, end);
         if (closing < 0) return false;
         index = closing;
@@ -48,7 +69,10 @@ export class Fields {
       let last = index;
       while (last > first && bytes[last - 1] <= SPACE) last--;
       if (closing >= 0 && last === closing + 1) {
-        if (bytes.indexOf(QUOTE, ++first) < --last) doubled = [...(doubled ?? []), count];
+        if (bytes.indexOf(QUOTE, ++first) < --last) {
+          doubled ??= [];
+          doubled.push(count);
+        }
         while (first < last && bytes[first] <= SPACE) first++;
         while (last > first && bytes[last - 1] <= SPACE) last--;
       }
@@ -61,11 +85,35 @@ export class Fields {
     return true;
   }
 
+  /** Splits at fixed columns, given as the start and end of each field in turn. Fields past the line's end are empty. */
+  splitFixed(bytes: Buffer, start: number, end: number, columns: Int32Array): void {
+    const { starts, ends } = this;
+    this.bytes = bytes;
+    this.count = columns.length >> 1;
+    for (let field = 0; field < this.count; field++) {
+      let last = Math.min(start + columns[field * 2 + 1], end);
+      let first = Math.min(start + columns[field * 2], last);
+      while (first < last && bytes[first] <= SPACE) first++;
+      while (last > first && bytes[last - 1] <= SPACE) last--;
+      starts[field] = first;
+      ends[field] = last;
+    }
+  }
+
   /** Adds empty fields up to `count`. */
   padTo(count: number): void {
     this.starts.fill(0, this.count, count);
     this.ends.fill(0, this.count, count);
+    this.values.fill(Number.NaN, this.count, count);
     this.count = count;
+  }
+
+  /** The field's number, or NaN if it is anything else. */
+  number(field: number): number {
+    const value = this.values[field];
+    return Number.isNaN(value)
+      ? parseDecimal(this.bytes, this.starts[field], this.ends[field], this.#point)
+      : value;
   }
 
   text(field: number): string {

@@ -5,10 +5,7 @@ import { decodeText, LINE_FEED, RETURN, SPACE } from './characters.ts';
 
 const BLOCK_BYTES = 2 ** 20;
 
-/**
- * Scans lines without making strings of them. Hot loops run `lines.next() || (await lines.read())`,
- * which waits only once a block.
- */
+/** Scans lines without making strings of them. Hot loops use `each`, which waits only once a block. */
 export class Lines implements Place {
   /** Whole lines, each ended by a line feed. A reader may overwrite the current line. */
   bytes: Buffer = Buffer.alloc(0);
@@ -38,6 +35,18 @@ export class Lines implements Place {
   /** Moves to the next line, and says whether there is one. */
   async read(): Promise<boolean> {
     return this.next() || ((await this.#load(this.end + 1)) && this.next());
+  }
+
+  /** Visits line after line until `visit` returns false, and says whether it did before the file's end. */
+  async each(visit: () => boolean): Promise<boolean> {
+    while (this.#eachArrived(visit)) if (!(await this.#load(this.end + 1))) return false;
+    return true;
+  }
+
+  /** A loop of its own, since the engine optimises one poorly inside an async function. */
+  #eachArrived(visit: () => boolean): boolean {
+    while (this.next()) if (!visit()) return false;
+    return true;
   }
 
   /** Moves to the next line that is not blank. */

@@ -7,16 +7,19 @@ import type { Lines } from './lines.ts';
 /** How many rows before a file's last show the way that its last value would be written. */
 const MODEL_ROWS = 16;
 
-/** A field of each row. One without a builder is passed over. */
+/** A field of each row. */
 export interface RowField {
   name: string;
-  builder?: Builder;
+  builder: Builder;
 }
 
 /** Used only between two waits, so readings can share it. */
 const fields = new Fields();
 
-/** Reads `count` lines of fields with spaces between them. Fields past the layout are ignored. */
+/**
+ * Reads `count` lines of fields with spaces between them. Fields past the layout are ignored.
+ * `prepare` may rearrange each row's fields first.
+ */
 export async function readRows(
   lines: Lines,
   count: number,
@@ -24,27 +27,32 @@ export async function readRows(
   prepare?: (fields: Fields) => void,
 ): Promise<Map<string, Column>> {
   checkSize(lines, count, layout.length);
-  const builders = layout.map(({ builder }) => builder);
   const lastValues: string[] = [];
-  for (let row = 0; row < count; ) {
-    if (!lines.next() && !(await lines.read())) {
-      throw lines.cutOff(`the file ends after ${grouped(row)} of ${grouped(count)} rows`);
-    }
-    fields.splitWords(lines.bytes, lines.start, lines.end);
-    if (fields.count === 0) continue;
-    prepare?.(fields);
-    addRow(lines, builders);
-    if (++row > count - MODEL_ROWS) lastValues.push(fields.text(layout.length - 1));
-  }
+  let row = 0;
+  const visit = (): boolean => {
+    if (addLine(lines, layout, prepare) && ++row > count - MODEL_ROWS)
+      lastValues.push(fields.text(layout.length - 1));
+    return row < count;
+  };
+  if (count > 0 && !(await lines.each(visit)))
+    throw lines.cutOff(`the file ends after ${grouped(row)} of ${grouped(count)} rows`);
   if (lines.unterminated && fields.count === layout.length) checkLastValue(lines, lastValues);
   return finishColumns(layout);
 }
 
-function addRow(lines: Lines, builders: readonly (Builder | undefined)[]): void {
-  const { bytes, starts, ends, count } = fields;
-  if (count < builders.length) throw lines.fail(`expected ${builders.length} values, found ${count}`);
-  for (let field = 0; field < builders.length; field++)
-    builders[field]?.add(bytes, starts[field], ends[field]);
+/** Says whether the line was a row, and not blank. */
+function addLine(lines: Lines, layout: readonly RowField[], prepare?: (fields: Fields) => void): boolean {
+  fields.splitWords(lines.bytes, lines.start, lines.end);
+  if (fields.count === 0) return false;
+  prepare?.(fields);
+  if (fields.count < layout.length)
+    throw lines.fail(`expected ${layout.length} values, found ${fields.count}`);
+  addRow(fields, layout);
+  return true;
+}
+
+export function addRow(row: Fields, layout: readonly RowField[]): void {
+  for (let field = 0; field < layout.length; field++) layout[field].builder.add(row, field);
 }
 
 /** A file without a last line end was either saved so or cut inside its last value, which the rows above may tell. */
@@ -59,5 +67,5 @@ function checkLastValue(lines: Lines, values: readonly string[]): void {
 }
 
 export function finishColumns(layout: readonly RowField[]): Map<string, Column> {
-  return new Map(layout.flatMap(({ name, builder }) => (builder ? [[name, builder.finish()]] : [])));
+  return new Map(layout.map(({ name, builder }) => [name, builder.finish()]));
 }
