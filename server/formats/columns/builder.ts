@@ -7,12 +7,14 @@ import { NumberList } from './number-list.ts';
 /** Makes a column from the fields of a text file. An empty field is a missing value. */
 export interface Builder {
   add(fields: Fields, field: number): void;
+  /** Where ordinary numbers may be put without going through `add`, if at present they may. */
+  readonly numbers?: NumberList;
   finish(): Column;
 }
 
 /** For a field that must be a number, such as a coordinate. */
 export class FloatBuilder implements Builder {
-  readonly #values = new NumberList();
+  readonly numbers = new NumberList();
   readonly #place: Place;
   readonly #name: string;
 
@@ -23,15 +25,16 @@ export class FloatBuilder implements Builder {
 
   add(fields: Fields, field: number): void {
     const value = fields.number(field);
-    if (Number.isNaN(value)) this.#checkMissing(fields.text(field));
-    this.#values.push(value);
+    if (Number.isNaN(value)) checkMissing(this.#place, this.#name, fields.text(field));
+    this.numbers.push(value);
   }
 
   finish(): NumberColumn {
-    return { kind: 'number', values: this.#values.floats() };
+    return { kind: 'number', values: this.numbers.floats() };
   }
+}
 
-  #checkMissing(text: string): void {
-    if (!meansMissing(text)) throw this.#place.fail(`${this.#name} is ${quote(text)}, which is not a number`);
-  }
+/** Refuses text in place of a number, unless it says that there is none. */
+export function checkMissing(place: Place, name: string, text: string): void {
+  if (!meansMissing(text)) throw place.fail(`${name} is ${quote(text)}, which is not a number`);
 }

@@ -29,6 +29,26 @@ export class NumberList {
     this.#page[this.#used++] = value;
   }
 
+  /** Adds `count` values that lie `stride` apart. */
+  pushEvery(source: Float64Array, first: number, stride: number, count: number): void {
+    for (let from = first, left = count; left > 0; ) {
+      if (this.#used === this.#page.length) this.#storePage();
+      const page = this.#page;
+      const end = Math.min(page.length, this.#used + left);
+      for (let index = this.#used; index < end; index++, from += stride) page[index] = source[from];
+      left -= end - this.#used;
+      this.#used = end;
+    }
+  }
+
+  /** Of the values that are not missing. */
+  sum(): number {
+    let sum = 0;
+    for (const page of [...this.#pages, this.#page.subarray(0, this.#used)])
+      for (const value of page) sum += value || 0;
+    return sum;
+  }
+
   /** Empties the list into the narrowest array that holds every value exactly. */
   narrowest(): NumberArray {
     this.#storePage();
@@ -58,24 +78,28 @@ export class NumberList {
   }
 
   #storePage(): void {
-    const page = this.#page;
-    const used = this.#used;
-    let min = this.#min;
-    let max = this.#max;
-    for (let index = 0; index < used && max !== Infinity; index++) {
-      const value = page[index];
-      if (value !== Math.floor(value)) max = Infinity;
-      else if (value > max) max = value;
-      else if (value < min) min = value;
-    }
-    this.#min = min;
-    this.#max = max;
-    const stored = this.#narrowArray(used);
-    stored.set(page.subarray(0, used));
+    const values = this.#page.subarray(0, this.#used);
+    if (this.#max !== Infinity) [this.#min, this.#max] = wholeRange(values, this.#min, this.#max);
+    const stored = this.#narrowArray(values.length);
+    stored.set(values);
     this.#pages.push(stored);
-    this.#stored += used;
+    this.#stored += values.length;
     this.#used = 0;
-    if (used === page.length && used < PAGE_LENGTH)
-      this.#page = new Float64Array(Math.min(used * 8, PAGE_LENGTH));
+    if (values.length === this.#page.length && values.length < PAGE_LENGTH) {
+      this.#page = new Float64Array(Math.min(values.length * 8, PAGE_LENGTH));
+    }
   }
+}
+
+/** Widens a range to hold the values. It is endless if one is not whole. */
+function wholeRange(values: Float64Array, least: number, most: number): [number, number] {
+  let min = least;
+  let max = most;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (value !== Math.floor(value)) return [min, Infinity];
+    if (value > max) max = value;
+    if (value < min) min = value;
+  }
+  return [min, max];
 }

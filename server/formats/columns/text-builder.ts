@@ -12,24 +12,8 @@ export class TextBuilder implements Builder {
   /** Open addressing. A slot is a hash and a label's index plus one. */
   #slots = new Int32Array(16);
 
-  /** The last short label's bytes as one number, and its index. Neighbouring rows often agree. */
-  #lastBytes = 0;
-  #lastCode = 0;
-
   add({ bytes, starts, ends }: Fields, field: number): void {
-    const start = starts[field];
-    const end = ends[field];
-    let packed = 0;
-    if (end - start <= 4) {
-      packed = 1;
-      for (let index = start; index < end; index++)
-        packed = bytes[index] < 128 && packed > 0 ? (packed << 7) | bytes[index] : 0;
-    }
-    if (packed === 0 || packed !== this.#lastBytes) {
-      this.#lastBytes = packed;
-      this.#lastCode = this.#codeOfBytes(bytes, start, end);
-    }
-    this.#codes.push(this.#lastCode);
+    this.#codes.push(this.#codeOfBytes(bytes, starts[field], ends[field]));
   }
 
   addText(text: string): void {

@@ -27,6 +27,10 @@ export class ValueBuilder implements Builder {
     this.#notation = notation;
   }
 
+  get numbers(): NumberList | undefined {
+    return this.#text || this.#numbers.length < SPELLED_ROWS ? undefined : this.#numbers;
+  }
+
   add(fields: Fields, field: number): void {
     if (this.#text) {
       this.#text.add(fields, field);

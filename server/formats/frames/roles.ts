@@ -4,7 +4,7 @@ import { findElement } from '#shared/style/elements';
 import { relabel } from '../columns/text-builder.ts';
 import { plainName } from './axes.ts';
 
-const MAX_CLASSES = 200;
+const MAX_CLASSES = 256;
 const CLASS_NAMES =
   /^(.* )?(type|class|classification|cluster|clusters|label|category|group|species|kind|phase|leiden|louvain)( id| name)?$/;
 const HEX_COLOUR = /^(#[\da-f]{3}|#[\da-f]{6}|)$/i;
@@ -103,12 +103,12 @@ function isHexColours(column: Column): boolean {
 function isClasses(column: Column): boolean {
   if (column.kind === 'text') return column.labels.length > 1 && column.labels.length <= MAX_CLASSES;
   if (column.kind === 'bigint') return false;
+  const { values } = column;
+  if (values instanceof Uint8Array) return values.some((value) => value !== values[0]);
   const seen = new Set<number>();
-  for (let index = 0, last = 0.5; index < column.values.length; index++) {
-    const value = column.values[index];
-    if (value === last) continue;
-    if (Math.abs(value % 1) > 0 || seen.add(value).size > MAX_CLASSES) return false;
-    last = value;
+  for (let index = 0; index < values.length; index++) {
+    if (index > 0 && values[index] === values[index - 1]) continue;
+    if (Math.abs(values[index] % 1) > 0 || seen.add(values[index]).size > MAX_CLASSES) return false;
   }
   return seen.size > 1;
 }

@@ -9,13 +9,19 @@ import { cellOfVectors } from '../frames/cell.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize, grouped } from '../limits.ts';
 import type { Reading } from '../reader.ts';
-import { type FixedField, fixedAdder } from '../text/fixed-columns.ts';
+import { Fields } from '../text/fields.ts';
 import { Lines } from '../text/lines.ts';
-import { finishColumns } from '../text/rows.ts';
+import { addRow, finishColumns, type RowField } from '../text/rows.ts';
 
 const NUMBERS_START = 20;
 /** Where a, b and c stand in the box line, which gives the diagonal first. */
 const BOX_ORDER = [0, 3, 4, 5, 1, 6, 7, 8, 2];
+
+/** A field at fixed columns of a line, counted from 0. */
+interface FixedField extends RowField {
+  from: number;
+  to: number;
+}
 
 export function resemblesGro([, count = '', first = '']: readonly string[]): boolean {
   return /^\s*\d+\s*$/.test(count) && /^[ \d]{4}\d *[a-z][^.]{4,9}[ \d]{4}\d( *-?\d+\.\d+){3}/i.test(first);
@@ -24,6 +30,7 @@ export function resemblesGro([, count = '', first = '']: readonly string[]): boo
 /** GROMACS coordinates, converted from nanometres to ångströms. */
 export async function* readGro(input: Input): AsyncGenerator<Reading> {
   const lines = new Lines(input);
+  const fields = new Fields();
   while (await lines.readFilled()) {
     let title = lines.text();
     let countText = await lines.expect('the number of atoms');
@@ -33,7 +40,7 @@ export async function* readGro(input: Input): AsyncGenerator<Reading> {
     }
     if (!/^\s*\d+\s*$/.test(countText))
       throw lines.fail(`expected the number of atoms, found ${quote(countText.trim())}`);
-    const columns = await readAtoms(lines, Number(countText));
+    const columns = await readAtoms(lines, fields, Number(countText));
     completeElements(columns);
     const box = await readBox(lines);
     const cell = cellOfVectors(BOX_ORDER.map((index) => toAngstroms(box[index] ?? 0)));
@@ -41,12 +48,12 @@ export async function* readGro(input: Input): AsyncGenerator<Reading> {
   }
 }
 
-async function readAtoms(lines: Lines, count: number): Promise<Map<string, Column>> {
+async function readAtoms(lines: Lines, fields: Fields, count: number): Promise<Map<string, Column>> {
   checkSize(lines, count);
   const first = count > 0 ? await lines.expect('the first atom') : '';
   if (count > 0) lines.back();
   const layout = fieldsOf(lines, first.trimEnd());
-  const addAtom = fixedAdder(lines, layout);
+  const spans = Int32Array.from(layout.flatMap(({ from, to }) => [from, to]));
   let row = 0;
   const visit = (): boolean => {
     const length = lines.end - lines.start;
@@ -54,7 +61,8 @@ async function readAtoms(lines: Lines, count: number): Promise<Map<string, Colum
       throw lines.fail(
         `the line of atom ${grouped(row + 1)} ends at column ${length}, before its coordinates do`,
       );
-    addAtom();
+    fields.splitFixed(lines.bytes, lines.start, lines.end, spans);
+    addRow(fields, layout);
     return ++row < count;
   };
   if (count > 0 && !(await lines.each(visit)))

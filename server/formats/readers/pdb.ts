@@ -96,8 +96,8 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
 
 function addConnections(lines: Lines, pairs: number[]): void {
   const [atom, ...partners] = [6, 11, 16, 21, 26].map((from) => {
-    const serial = Buffer.from(lines.text(from, from + 5).trim());
-    return parseHybrid(serial, 0, serial.length);
+    const start = Math.min(lines.start + from, lines.end);
+    return parseHybrid(lines.bytes, start, Math.min(start + 5, lines.end));
   });
   for (const partner of partners) if (!Number.isNaN(partner)) pairs.push(atom, partner);
 }

@@ -21,8 +21,10 @@ export async function* readTable(input: Input, options: ReadOptions): AsyncGener
   const addLine = (): boolean => {
     if (commentMark(lines.bytes, lines.start, lines.end) > 0) return true;
     const closed = split();
-    if (closed) rows.add();
-    return closed;
+    if (!closed) return false;
+    rows.add();
+    rows.addPlain();
+    return true;
   };
   while (await lines.each(addLine)) {
     const first = lines.number;

@@ -3,12 +3,16 @@ import { NumberList } from '../columns/number-list.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { FormatError, quote } from '../format-error.ts';
 import { checkSize, grouped } from '../limits.ts';
-import { HASH, SPACE } from '../text/characters.ts';
+import { HASH, LOWER_CASE, SPACE } from '../text/characters.ts';
 import { meansMissing } from '../text/decimal.ts';
 import { Fields } from '../text/fields.ts';
 import type { Lines } from '../text/lines.ts';
 import { isNumeral, parseUnambiguous, parseWritten, plainNumeral } from '../text/notation.ts';
+import { addPlainRows } from '../text/plain-rows.ts';
 import type { Layout } from './layout.ts';
+
+const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
+const TOTAL_INITIALS = [...Buffer.from('gst')];
 
 /** Gathers a table's rows into columns. */
 export class TableRows {
@@ -21,9 +25,11 @@ export class TableRows {
   /** The other fields, each with its builder. */
   readonly #others: number[];
   readonly #builders: ValueBuilder[];
+  /** What gathers each field, in the file's order. */
+  readonly #targets: { numbers?: NumberList }[];
   #count = 0;
-  /** Of all coordinates so far. */
-  #sum = 0;
+  /** Each row labelled as a total costs a pass over the others, so only the first few are looked into. */
+  #labelsLeft = 8;
   /** Rows with text where a coordinate belongs. */
   #unreadable = 0;
   #firstUnreadable: { line: number; cause: string } | undefined;
@@ -35,6 +41,12 @@ export class TableRows {
     this.#axes = layout.axes.map((axis) => layout.names.indexOf(axis));
     this.#others = [...layout.names.keys()].filter((field) => !this.#axes.includes(field));
     this.#builders = this.#others.map(() => new ValueBuilder(layout.notation));
+    this.#targets = layout.names.map(
+      (_, field) =>
+        this.#builders[this.#others.indexOf(field)] ?? {
+          numbers: this.#coordinates[this.#axes.indexOf(field)],
+        },
+    );
   }
 
   /** Adds the row that `fields` holds. */
@@ -67,6 +79,13 @@ export class TableRows {
         `the rows hold far fewer values than the header's ${grouped(names.length)} columns`,
       );
     }
+  }
+
+  /** Adds the following rows for as long as they are only ordinary numbers. */
+  addPlain(): void {
+    const { delimiter, notation } = this.#layout;
+    if (notation.point === delimiter) return;
+    this.#count += addPlainRows(this.#lines, this.#targets, Infinity, delimiter, notation.point);
   }
 
   finish(): Map<string, Column> {
@@ -114,16 +133,15 @@ export class TableRows {
 
   /** A spreadsheet's row of sums is known by its label and by its values together. */
   #isTotal(sum: number): boolean {
-    const matches = this.#count > 1 && Math.abs(sum - this.#sum) <= 1e-3 * Math.abs(sum);
-    if (
-      matches &&
-      this.fields.texts().some((cell) => /^(grand )?(totals?|sum|summe|gesamt):?$/i.test(cell))
-    ) {
-      this.#lines.input.notices.add('Left out the row of totals.');
-      return true;
-    }
-    this.#sum += sum || 0;
-    return false;
+    const { fields } = this;
+    const initial = fields.bytes[fields.starts[0]] | LOWER_CASE;
+    if (!TOTAL_INITIALS.includes(initial) || this.#labelsLeft === 0 || this.#count < 2) return false;
+    if (fields.ends[0] - fields.starts[0] > 12 || !TOTAL.test(fields.text(0))) return false;
+    this.#labelsLeft--;
+    const above = this.#coordinates.reduce((total, values) => total + values.sum(), 0);
+    if (!(Math.abs(sum - above) <= 1e-3 * Math.abs(sum))) return false;
+    this.#lines.input.notices.add('Left out the row of totals.');
+    return true;
   }
 
   /** An empty row, or the header again where files were joined. */

@@ -14,6 +14,8 @@ export const POINT = 46;
 export const ZERO = 48;
 export const SEMICOLON = 59;
 export const BAR = 124;
+/** The bit that makes a letter lower case. */
+export const LOWER_CASE = 32;
 
 export function decodeText(bytes: Buffer, start: number, end: number): string {
   for (let index = start; index < end; index++) {

@@ -1,10 +1,13 @@
-import { MINUS, PLUS, POINT, ZERO } from './characters.ts';
+import * as characters from './characters.ts';
+
+// The engine folds a module's own constants into hot loops, but not imported ones.
+const { LOWER_CASE, MINUS, PLUS, POINT, SPACE, ZERO } = characters;
 
 /** Every power of ten that a float64 holds exactly. */
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 const SPLITTER = 2 ** 27 + 1;
 const CAPITAL_D = 68;
-const LOWER_CASE = 32;
+
 const LETTER_D = 100;
 const LETTER_E = 101;
 
@@ -28,25 +31,31 @@ export function scanDecimal(
   values: Float64Array,
   slot: number,
 ): number {
-  const sign = bytes[start];
-  const first = sign === MINUS || sign === PLUS ? start + 1 : start;
-  let index = first;
-  let pointAt = -1;
+  let byte = bytes[start];
+  const sign = byte === MINUS ? -1 : 1;
+  let index = start;
+  if (byte === MINUS || byte === PLUS) byte = bytes[++index];
+  const first = index;
   // Most numbers fit 32 bits, whose arithmetic is several times quicker.
   let digits = 0;
-  for (; index < end; index++) {
-    const digit = bytes[index] - ZERO;
-    if (digit >>> 0 <= 9) digits = (Math.imul(digits, 10) + digit) | 0;
-    else if (digit === point - ZERO && pointAt < 0) pointAt = index;
-    else break;
+  let decimals = 0;
+  for (; index < end && (byte - ZERO) >>> 0 <= 9; byte = bytes[++index])
+    digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
+  let length = index - first;
+  if (byte === point && index < end) {
+    const fraction = ++index;
+    for (byte = bytes[index]; index < end && (byte - ZERO) >>> 0 <= 9; byte = bytes[++index])
+      digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
+    decimals = index - fraction;
+    length += decimals;
   }
-  const length = pointAt < 0 ? index - first : index - first - 1;
-  const decimals = pointAt < 0 ? 0 : index - pointAt - 1;
   if (length === 0) values[slot] = Number.NaN;
-  else if (length > 9 || (index < end && bytes[index] >= CAPITAL_D))
+  else if (length <= 9 && (index >= end || byte < CAPITAL_D))
+    values[slot] = sign * (digits / POWERS_OF_TEN[decimals]);
+  else {
     index = scanLong(bytes, first, index, end, decimals, values, slot);
-  else values[slot] = digits / POWERS_OF_TEN[decimals];
-  values[slot] *= sign === MINUS ? -1 : 1;
+    values[slot] *= sign;
+  }
   return index;
 }
 
@@ -125,7 +134,18 @@ export function parseDecimal(bytes: Buffer, start: number, end: number, point = 
   return start < end && scanDecimal(bytes, start, end, point, parsed, 0) === end ? parsed[0] : Number.NaN;
 }
 
+/** The number in a field of fixed width, which spaces may fill out. */
+export function parsePadded(bytes: Buffer, start: number, end: number): number {
+  let index = start;
+  while (index < end && bytes[index] <= SPACE) index++;
+  if (index >= end) return Number.NaN;
+  index = scanDecimal(bytes, index, end, POINT, parsed, 0);
+  while (index < end && bytes[index] <= SPACE) index++;
+  return index === end ? parsed[0] : Number.NaN;
+}
+
 export function parseNumber(text: string, point = POINT): number {
-  const bytes = Buffer.from(text);
-  return parseDecimal(bytes, 0, bytes.length, point);
+  // Reading past the end of an array would slow `scanDecimal` down for good.
+  const bytes = Buffer.from(`${text} `);
+  return parseDecimal(bytes, 0, bytes.length - 1, point);
 }

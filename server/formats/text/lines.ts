@@ -55,6 +55,12 @@ export class Lines implements Place {
     return false;
   }
 
+  /** Moves past `count` lines that were read straight from `bytes`, to the line feed at `end`. */
+  pass(count: number, end: number): void {
+    this.start = this.end = end;
+    this.number += count;
+  }
+
   /** Makes the current line the next one again. */
   back(): void {
     this.end = this.start - 1;

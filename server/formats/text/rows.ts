@@ -1,8 +1,10 @@
 import type { Column } from '#shared/balls/frame';
 import type { Builder } from '../columns/builder.ts';
 import { checkSize, grouped } from '../limits.ts';
+import { POINT, SPACE } from './characters.ts';
 import { Fields } from './fields.ts';
 import type { Lines } from './lines.ts';
+import { addPlainRows } from './plain-rows.ts';
 
 /** How many rows before a file's last show the way that its last value would be written. */
 const MODEL_ROWS = 16;
@@ -28,10 +30,12 @@ export async function readRows(
 ): Promise<Map<string, Column>> {
   checkSize(lines, count, layout.length);
   const lastValues: string[] = [];
+  const builders = layout.map(({ builder }) => builder);
   let row = 0;
   const visit = (): boolean => {
     if (addLine(lines, layout, prepare) && ++row > count - MODEL_ROWS)
       lastValues.push(fields.text(layout.length - 1));
+    if (!prepare) row += addPlainRows(lines, builders, count - MODEL_ROWS - row, SPACE, POINT);
     return row < count;
   };
   if (count > 0 && !(await lines.each(visit)))
