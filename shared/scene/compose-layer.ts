@@ -145,6 +145,7 @@ export function createLayerComposer(
 
     return memos.whole([view, wanted, transform, arrays, trail, lines], () => {
       const placed = { origin, transform };
+      const heads = glide && trails?.drawHeads(plan, between, radius * TRAIL_SHARE);
       return {
         view,
         about: memos.about([facts, transform], () => ({
@@ -161,7 +162,7 @@ export function createLayerComposer(
           ...placed,
           balls: arrays.balls,
           total: frame.count,
-          sticks: trail?.ends.length ? [...arrays.sticks, trail] : arrays.sticks,
+          sticks: [...arrays.sticks, ...[trail, heads].flatMap((batch) => (batch?.ends.length ? batch : []))],
           radiusScale: baked.scale,
           opacity: baked.opacity,
           sorted: baked.sorted,

@@ -1,6 +1,5 @@
 import { columnValue } from '../balls/columns.ts';
-import type { BallId, Cell } from '../balls/frame.ts';
-import type { Vector } from '../projection/camera.ts';
+import type { BallId } from '../balls/frame.ts';
 import type { StickBatch } from '../raster/drawable.ts';
 import { createUnwrap } from '../style/cell.ts';
 import { mixColours } from '../style/colour.ts';
@@ -19,6 +18,14 @@ const SPARE_MOMENTS = 80;
 
 /** x, y, z triples in the file's coordinates, NaN for a ball that is absent. */
 type Places = Float64Array;
+
+/** The way from one moment to another, of which `share` is drawn. */
+interface Leg {
+  from: Places;
+  to: Places;
+  share: number;
+  fade: number;
+}
 
 /** A live layer has one frame at a time, so its moments are counted by its data's arrivals. */
 function momentOf({ recipe, frameIndex }: Plan): number {
@@ -78,30 +85,43 @@ export class Trails {
     const moments = [...this.#history]
       .filter(([moment]) => moment <= now && moment >= now - length)
       .sort(([a], [b]) => a - b);
-    const ends: number[] = [];
-    const colours: number[] = [];
-    for (const [at, [moment, places]] of moments.slice(1).entries()) {
-      const fade = Math.round((FADE * (now - moment)) / length);
-      for (const ball of unbrokenSteps(moments[at][1], places, plan.frame.cell)) {
-        const colour = mixColours(this.#colours[ball], background, fade);
-        ends.push(...offsetOf(moments[at][1], ball, plan.origin), ...offsetOf(places, ball, plan.origin));
-        colours.push(colour, colour);
+    const legs = moments
+      .slice(1)
+      .map(([moment, to], at) => ({
+        from: moments[at][1],
+        to,
+        share: 1,
+        fade: Math.round((FADE * (now - moment)) / length),
+      }));
+    return this.#drawLegs(legs, plan, radius, background);
+  }
+
+  /** The piece that joins each trail to its ball while that glides towards the next frame. */
+  drawHeads(plan: Plan, share: number, radius: number): StickBatch {
+    const [from, to] = [0, 1].map((step) => this.#history.get(momentOf(plan) + step));
+    return this.#drawLegs(from && to ? [{ from, to, share, fade: 0 }] : [], plan, radius, 0);
+  }
+
+  /** Leaves out a ball that is absent at either end, has not moved, or has wrapped round the box. */
+  #drawLegs(legs: Leg[], { frame, origin }: Plan, radius: number, background: number): StickBatch {
+    const ends = new Float32Array(6 * legs.length * this.#colours.length);
+    const colours = new Uint32Array(ends.length / 3);
+    const unwrap = createUnwrap(frame.cell);
+    const step = new Float64Array(3);
+    let count = 0;
+    for (const { from, to, share, fade } of legs) {
+      for (let ball = 0; ball < this.#colours.length; ball++) {
+        for (let axis = 0; axis < 3; axis++) step[axis] = to[3 * ball + axis] - from[3 * ball + axis];
+        if (Number.isNaN(step[0]) || !(step[0] || step[1] || step[2]) || unwrap(step)) continue;
+        for (let axis = 0; axis < 3; axis++) {
+          const start = from[3 * ball + axis] - origin[axis];
+          ends[6 * count + axis] = start;
+          ends[6 * count + 3 + axis] = start + share * step[axis];
+        }
+        colours[2 * count] = colours[2 * count + 1] = mixColours(this.#colours[ball], background, fade);
+        count++;
       }
     }
-    return { ends: Float32Array.from(ends), colours: Uint32Array.from(colours), radius };
-  }
-}
-
-function offsetOf(places: Places, ball: number, origin: Vector): Vector {
-  return [places[3 * ball] - origin[0], places[3 * ball + 1] - origin[1], places[3 * ball + 2] - origin[2]];
-}
-
-/** The balls that are in both moments, have moved, and have not wrapped round the box between them. */
-function* unbrokenSteps(from: Places, to: Places, cell: Cell | undefined): Generator<number> {
-  const unwrap = createUnwrap(cell);
-  const step = new Float64Array(3);
-  for (let ball = 0; ball < from.length / 3; ball++) {
-    for (let axis = 0; axis < 3; axis++) step[axis] = to[3 * ball + axis] - from[3 * ball + axis];
-    if (!Number.isNaN(step[0]) && (step[0] || step[1] || step[2]) && !unwrap(step)) yield ball;
+    return { ends: ends.slice(0, 6 * count), colours: colours.slice(0, 2 * count), radius };
   }
 }

@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { datasetInMemory } from '#shared/balls/memory-dataset';
-import { describeAs, frameOf, openScene } from '../support/scenes.ts';
+import { seededRandom } from '#shared/balls/random';
+import { describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';
 
 const description = describeAs('particles', { id: 'id' });
 const cell = {
@@ -87,6 +89,55 @@ describe('playback', () => {
       }
     },
   );
+
+  test('large frames play as samples on a slow line, and fill in on pause', async () => {
+    const still = frameOf(randomPoints(70_000));
+    const frames = Array.from({ length: 12 }, (_, index) => ({ ...still, x: still.x.map((x) => x + index) }));
+    const room = await openScene(frames, describeAs('particles'));
+    await room.play({ rate: 2 });
+    const counts = new Set<number>();
+    const shown = await watch(room, 700, 5, () => counts.add(room.scene.progress.loaded));
+    expect(shown.at(-1)).toBeGreaterThanOrEqual(9);
+    expect([...counts].sort((a, b) => a - b)).toEqual([17_500, 70_000]);
+    const paused = room.play({ frame: 9, rate: 0 });
+    await vi.advanceTimersByTimeAsync(3000);
+    await paused;
+    expect(room.scene).toMatchObject({ progress: { loaded: 70_000 }, layers: [{ frameIndex: 9 }] });
+  });
+
+  test('after any changes on a failing network, it ends as a fresh scene would', async () => {
+    const action = fc.record({
+      frame: fc.nat(11),
+      rate: fc.constantFrom(0, 0, 30, -5),
+      column: fc.constantFrom('x', 'y', 'id'),
+      hidden: fc.nat(5).map((draw) => draw === 0),
+      wait: fc.nat(300),
+    });
+    const property = fc.asyncProperty(fc.array(action, { minLength: 1 }), fc.nat(), async (actions, seed) => {
+      const [room, fresh] = [
+        await openScene(movie(12), description),
+        await openScene(movie(12), description),
+      ];
+      const random = seededRandom(seed);
+      room.network.before = () =>
+        new Promise((resolve, reject) => setTimeout(random() < 0.2 ? reject : resolve, 400 * random()));
+      for (const { frame, rate, column, hidden, wait } of actions) {
+        room.restyle({ colour: { by: 'class', column }, hidden });
+        room.play({ frame, rate });
+        room.update({ now: performance.now() });
+        await vi.advanceTimersByTimeAsync(wait);
+      }
+      room.network.before = async () => {};
+      room.restyle({ ...room.document().styles.main, hidden: false });
+      room.play({ rate: 0 });
+      fresh.update({}, room.document());
+      await vi.advanceTimersByTimeAsync(10_000);
+      expect(room.scene.errors).toEqual(new Map());
+      expect(room.balls()).toEqual(fresh.balls());
+    });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+    await fc.assert(property, { seed: 5, numRuns: 40 });
+  });
 
   test('a small budget holds only a few frames', async () => {
     const room = await openScene(movie(40), description, 20_000);
