@@ -85,14 +85,12 @@ export class Trails {
     const moments = [...this.#history]
       .filter(([moment]) => moment <= now && moment >= now - length)
       .sort(([a], [b]) => a - b);
-    const legs = moments
-      .slice(1)
-      .map(([moment, to], at) => ({
-        from: moments[at][1],
-        to,
-        share: 1,
-        fade: Math.round((FADE * (now - moment)) / length),
-      }));
+    const legs = moments.slice(1).map(([moment, to], at) => ({
+      from: moments[at][1],
+      to,
+      share: 1,
+      fade: Math.round((FADE * (now - moment)) / length),
+    }));
     return this.#drawLegs(legs, plan, radius, background);
   }
 
