@@ -1,0 +1,84 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { median } from '../suite.ts';
+import { type Child, startChild } from './calls.ts';
+import type { Contender, Workload } from './contender.ts';
+import type { LoadFunctions } from './load-process.ts';
+import type { ServerFunctions } from './server-process.ts';
+
+const WARM_UP = 2000;
+const WINDOW = 1500;
+const WINDOWS = 3;
+
+export type Motion = Awaited<ReturnType<LoadFunctions['watch']>> & { cores: number; bytesAViewer: number };
+
+export async function withServer<Result>(
+  contender: Contender,
+  workload: Workload,
+  equalRates: boolean,
+  work: (addresses: string[], server: Child<ServerFunctions>) => Promise<Result>,
+): Promise<Result> {
+  const data = await mkdtemp(join(tmpdir(), 'ballroom-bench-'));
+  const server = startChild<ServerFunctions>('server-process.ts', 0, { BENCH_DATA: data });
+  try {
+    return await work(await server.call('serve', contender, workload, equalRates), server);
+  } finally {
+    await server.stop();
+    await rm(data, { recursive: true, force: true });
+  }
+}
+
+function withLoad<Result>(
+  contender: Contender,
+  workload: Workload,
+  equalRates: boolean,
+  work: (addresses: string[], server: Child<ServerFunctions>, load: Child<LoadFunctions>) => Promise<Result>,
+): Promise<Result> {
+  return withServer(contender, workload, equalRates, async (addresses, server) => {
+    const load = startChild<LoadFunctions>('load-process.ts', 1);
+    try {
+      await load.call('open', contender, addresses, workload);
+      return await work(addresses, server, load);
+    } finally {
+      await load.stop();
+    }
+  });
+}
+
+export function timeJoins(
+  contender: Contender,
+  workload: Workload,
+): Promise<{ time: number; kilobytes: number }> {
+  return withLoad(contender, workload, false, async (addresses, server, load) => {
+    const before = await server.call('memory');
+    const time = await load.call('fill', addresses);
+    return { time, kilobytes: ((await server.call('memory')) - before) / 1000 / (workload.viewers - 1) };
+  });
+}
+
+/** The median of each measure over a few windows. */
+export function timeMotion(contender: Contender, workload: Workload, equalRates: boolean): Promise<Motion> {
+  return withLoad(contender, workload, equalRates, async (addresses, server, load) => {
+    await load.call('fill', addresses);
+    await load.call('start');
+    await load.call('watch', WARM_UP);
+    const windows: Motion[] = [];
+    while (windows.length < WINDOWS) {
+      const before = await server.call('usage');
+      const seen = await load.call('watch', WINDOW);
+      const after = await server.call('usage');
+      const rate = (name: 'cpu' | 'bytes'): number =>
+        (after[name] - before[name]) / (after.seconds - before.seconds);
+      windows.push({
+        ...seen,
+        cores: rate('cpu'),
+        bytesAViewer: rate('bytes') / workload.rooms / workload.viewers,
+      });
+    }
+    const names = Object.keys(windows[0]) as (keyof Motion)[];
+    return Object.fromEntries(
+      names.map((name) => [name, median(windows.map((each) => each[name]))]),
+    ) as Motion;
+  });
+}
