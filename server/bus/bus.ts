@@ -12,7 +12,7 @@ export interface Bus {
   set(key: string, bytes: Uint8Array, lifetime: number): Promise<void>;
   get(key: string): Promise<Uint8Array | undefined>;
   delete(key: string): Promise<void>;
-  /** Counts from 1, atomically, and starts the counter's lifetime again. */
-  increment(key: string, lifetime: number): Promise<number>;
+  /** Sets a key to no bytes, atomically and only if it has no value. Says whether it did. */
+  claim(key: string, lifetime: number): Promise<boolean>;
   close(): Promise<void>;
 }

@@ -8,9 +8,9 @@ const ENTRY_BYTES = 256;
 /** The bus of one process. It is `shared` only when several servers in that process use it. */
 export function createMemoryBus({ shared = false } = {}): Bus {
   const channels = new EventEmitter().setMaxListeners(0);
-  const values = new LRUCache<string, Uint8Array | number>({
+  const values = new LRUCache<string, Uint8Array>({
     maxSize: MOST_BYTES,
-    sizeCalculation: (value) => ENTRY_BYTES + (typeof value === 'number' ? 0 : value.length),
+    sizeCalculation: (value) => ENTRY_BYTES + value.length,
     ttl: 1,
     ttlAutopurge: true,
   });
@@ -29,16 +29,15 @@ export function createMemoryBus({ shared = false } = {}): Bus {
       values.set(key, bytes, { ttl: Math.ceil(lifetime) });
     },
     async get(key): Promise<Uint8Array | undefined> {
-      const value = values.get(key);
-      return typeof value === 'number' ? undefined : value;
+      return values.get(key);
     },
     async delete(key): Promise<void> {
       values.delete(key);
     },
-    async increment(key, lifetime): Promise<number> {
-      const count = Number(values.get(key) ?? 0) + 1;
-      values.set(key, count, { ttl: Math.ceil(lifetime) });
-      return count;
+    async claim(key, lifetime): Promise<boolean> {
+      if (values.has(key)) return false;
+      values.set(key, new Uint8Array(), { ttl: Math.ceil(lifetime) });
+      return true;
     },
     async close(): Promise<void> {
       values.clear();

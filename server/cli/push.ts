@@ -19,11 +19,9 @@ async function upload(
   client: RoomClient,
   files: Given[],
   { name, columns, json }: PushOptions,
+  signal: AbortSignal,
 ): Promise<void> {
   const progress = createProgress();
-  const signal = interruption();
-  if (files.some(({ path }) => !path))
-    signal.addEventListener('abort', () => process.stdin.destroy(signal.reason));
   const results = await uploadFiles(client, files, {
     columns,
     signal,
@@ -34,7 +32,9 @@ async function upload(
 }
 
 export async function push(paths: string[], link: string, options: PushOptions): Promise<void> {
-  const files = paths.map(sourceOf);
+  if (paths.length === 0) throw new Error('Name a file before the link, or - for standard input.');
+  const signal = interruption();
+  const files = paths.map((path) => sourceOf(path, signal));
   const [{ file, topology }, ...others] = pairFiles(files);
   if (others.length > 0 && (options.watch || options.name)) {
     throw new Error(
@@ -45,13 +45,13 @@ export async function push(paths: string[], link: string, options: PushOptions):
   try {
     if (client.self.role === 'view')
       throw new Error("A view link cannot add data. Use the room's edit link.");
-    if (!options.watch) return await upload(client, files, options);
+    if (!options.watch) return await upload(client, files, options, signal);
     const { watch } = await import('./watch.ts');
     const layerName = options.name ?? file.name;
     await watch(
       client,
       { source: file, path: file.path, topology, columns: options.columns, layerName },
-      interruption(),
+      signal,
     );
   } finally {
     await client.close();

@@ -3,6 +3,7 @@ import { BallroomError } from '#shared/protocol/errors';
 import type { ServerContext } from '../rooms/context.ts';
 import type { OriginCheck } from '../socket/origins.ts';
 import { blobRoutes } from './blobs.ts';
+import { dataRoutes } from './data.ts';
 import { answerErrors } from './errors.ts';
 import { guardOrigins, securityHeaders } from './headers.ts';
 import { operationRoutes, probeRoutes } from './operations.ts';
@@ -10,7 +11,12 @@ import { servePage } from './page.ts';
 import { roomRoutes } from './rooms.ts';
 
 /** Each gives a router for paths under `api`. */
-const API_ROUTES: ((context: ServerContext) => Router)[] = [blobRoutes, roomRoutes, operationRoutes];
+const API_ROUTES: ((context: ServerContext) => Router)[] = [
+  blobRoutes,
+  dataRoutes,
+  roomRoutes,
+  operationRoutes,
+];
 
 /** Logs the route and not the address, in which someone may have put a secret. */
 function logRequests({ log }: ServerContext): RequestHandler {

@@ -12,6 +12,7 @@ const LANES = {
   large: { maxThreads: 2, idleTimeout: 0 },
   small: { maxThreads: 2, idleTimeout: 10_000 },
   live: { maxThreads: 2, idleTimeout: 10_000 },
+  store: { maxThreads: 2, idleTimeout: 10_000 },
 };
 const MAX_WAITING = 200;
 

@@ -35,7 +35,7 @@ function leastMissed(entries: readonly Entry[], held: number | null): number {
 }
 
 /** What to keep of a stream's frames, oldest first. While one is held, the history stands still at it. */
-export function trimHistory(entries: readonly Entry[], held: number | null): Entry[] {
+export function trimHistory<Kept extends Entry>(entries: readonly Kept[], held: number | null): Kept[] {
   const end = entries.find(({ sequence }) => sequence === held) ?? entries[entries.length - 1];
   const kept = entries.filter(
     ({ sequence, at }, index) =>
@@ -49,7 +49,10 @@ export function trimHistory(entries: readonly Entry[], held: number | null): Ent
 }
 
 /** The frame that stands for a sequence number, which may itself have been thinned out. */
-export function nearestEntry(entries: readonly Entry[], sequence: number): Entry | undefined {
+export function nearestEntry<Kept extends Entry>(
+  entries: readonly Kept[],
+  sequence: number,
+): Kept | undefined {
   return entries.findLast((entry) => entry.sequence <= sequence) ?? entries.at(0);
 }
 

@@ -13,12 +13,13 @@ function rootsOf({ layers, selections }: RoomDocument): string[] {
 }
 
 /**
- * Removes a room's blobs that nothing has named or written within the grace period. If a manifest of the
+ * Removes those of some blobs that nothing has named within the grace period. If a manifest of the
  * document cannot be read, what it names is unknown, and this throws before it removes any more.
  */
-export async function collectRoom(
+export async function removeUnused(
   { store, blobs, limits }: Services,
   room: string,
+  candidates: readonly { hash: string; writtenBefore: number }[],
   signal?: AbortSignal,
 ): Promise<void> {
   const log = store.log(room);
@@ -49,14 +50,26 @@ export async function collectRoom(
     markedAt = seq;
   }
 
-  const old = (await blobs.storage.list(room)).filter(({ writtenAt }) => writtenAt < oldest);
-  for (let first = 0; first < old.length; first += BATCH) {
+  for (let first = 0; first < candidates.length; first += BATCH) {
     signal?.throwIfAborted();
     await mark();
-    const unused = old.slice(first, first + BATCH).filter(({ hash }) => !kept.has(hash));
-    await Promise.all(unused.map(({ hash }) => blobs.remove(room, hash, oldest)));
+    const unused = candidates.slice(first, first + BATCH).filter(({ hash }) => !kept.has(hash));
+    await Promise.all(unused.map(({ hash, writtenBefore }) => blobs.remove(room, hash, writtenBefore)));
   }
-  await log.prune(Date.now() - Math.max(limits.logRetention, limits.blobGrace));
+}
+
+/** Removes a room's blobs that nothing has named or written within the grace period. */
+export async function collectRoom(services: Services, room: string, signal?: AbortSignal): Promise<void> {
+  const { store, blobs, limits } = services;
+  const writtenBefore = Date.now() - limits.blobGrace;
+  const old = (await blobs.storage.list(room)).filter(({ writtenAt }) => writtenAt < writtenBefore);
+  await removeUnused(
+    services,
+    room,
+    old.map(({ hash }) => ({ hash, writtenBefore })),
+    signal,
+  );
+  await store.log(room).prune(Date.now() - Math.max(limits.logRetention, limits.blobGrace));
 }
 
 /** Collects the rooms that have not been collected since `time`, on this node or another. */

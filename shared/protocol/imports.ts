@@ -5,19 +5,20 @@ import type { Problem } from './errors.ts';
 /** Under nginx's default limit of 1 MiB a request, which the list of a 20 GB file's pieces also keeps to. */
 export const PIECE_BYTES = 1_000_000;
 
-const name = v.pipe(v.string(), v.minLength(1), v.maxLength(256));
+export const fileNameSchema = v.pipe(v.string(), v.minLength(1), v.maxLength(256));
+const size = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const columnName = v.pipe(v.string(), v.maxLength(1000));
 
 export const columnsSchema = v.tuple([columnName, columnName, columnName]);
 
 const uploadedFileSchema = v.strictObject({
-  name,
-  size: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
+  name: fileNameSchema,
+  size,
   pieces: v.array(hashSchema),
 });
 
 /** A file on the server's own disk, which only the command line on that machine may name. */
-const localFileSchema = v.strictObject({ name, path: v.string() });
+const localFileSchema = v.strictObject({ name: fileNameSchema, size, path: v.string() });
 
 const fileSchema = v.union([uploadedFileSchema, localFileSchema]);
 
@@ -28,22 +29,24 @@ export const importRequestSchema = v.variant('from', [
   v.strictObject({
     ...target,
     from: v.literal('file'),
-    name: v.optional(name),
+    name: v.optional(fileNameSchema),
     file: fileSchema,
     topology: v.optional(fileSchema),
     columns: v.optional(columnsSchema),
   }),
   v.strictObject({ ...target, from: v.literal('source'), columns: columnsSchema }),
-  v.strictObject({ ...target, from: v.literal('demo'), demo: name }),
+  v.strictObject({ ...target, from: v.literal('demo'), demo: idSchema }),
   v.strictObject({
     ...target,
     from: v.literal('history'),
-    name: v.optional(name),
+    name: v.optional(fileNameSchema),
     live: idSchema,
     seconds: v.pipe(v.number(), v.gtValue(0)),
     last: v.optional(v.number()),
   }),
 ]);
+
+export const discardSchema = v.strictObject({ pieces: v.array(hashSchema) });
 
 export type ImportRequest = v.InferOutput<typeof importRequestSchema>;
 export type ImportFile = v.InferOutput<typeof fileSchema>;

@@ -1,7 +1,7 @@
 import { type Columns, type ImportResult, PIECE_BYTES, type UploadedFile } from '../protocol/imports.ts';
 import { writePieces } from '../protocol/pieces.ts';
 import { randomId } from '../room/ids.ts';
-import { readJson } from './api.ts';
+import { postJson, readJson } from './api.ts';
 import { type Requester, runImport } from './imports.ts';
 import { type Pair, pairFiles } from './pair-files.ts';
 import { retry } from './retry.ts';
@@ -36,6 +36,20 @@ async function* bytesOf(source: UploadSource): AsyncIterable<Uint8Array> {
   }
 }
 
+/** Stores a file's bytes in the room. A piece that fails is sent again, so a broken connection costs no more. */
+export function uploadSource(
+  client: Requester,
+  source: UploadSource,
+  { signal, onPiece }: { signal?: AbortSignal; onPiece?(hash: string, bytes: number): void },
+): Promise<UploadedFile> {
+  return writePieces(source.name, bytesOf(source), async (piece) => {
+    const init = { method: 'POST', body: piece as Uint8Array<ArrayBuffer>, signal };
+    const { hash } = await retry(() => readJson<{ hash: string }>(client.request('blobs', init)), signal);
+    onPiece?.(hash, piece.length);
+    return hash;
+  });
+}
+
 async function uploadPair(
   client: Requester,
   pair: Pair<UploadSource>,
@@ -43,15 +57,19 @@ async function uploadPair(
 ): Promise<ImportResult> {
   const { layer, name = pair.file.name } = target?.(pair.file.name) ?? { layer: randomId() };
   const total = (pair.file.size ?? Infinity) + (pair.topology?.size ?? 0);
+  const pieces: string[] = [];
   let sent = 0;
 
+  function onPiece(hash: string, bytes: number): void {
+    pieces.push(hash);
+    sent += bytes;
+    onProgress?.({ layer, name, stage: 'uploading', share: sent / total });
+  }
+
   function upload(source: UploadSource): Promise<UploadedFile> {
-    return writePieces(source.name, bytesOf(source), async (piece) => {
-      const init = { method: 'POST', body: piece as Uint8Array<ArrayBuffer>, signal };
-      const { hash } = await retry(() => readJson<{ hash: string }>(client.request('blobs', init)), signal);
-      sent += piece.length;
-      onProgress?.({ layer, name, stage: 'uploading', share: sent / total });
-      return hash;
+    return uploadSource(client, source, { signal, onPiece }).catch(async (error) => {
+      await client.request('imports/discard', postJson({ pieces })).catch(() => {});
+      throw error;
     });
   }
 

@@ -1,0 +1,69 @@
+"""A lidar drives along a street. Each sweep replaces the layer "scan", and a sample of it is added to "map".
+
+    python3 examples/lidar.py 'EDIT-LINK' [SWEEPS]
+
+It needs only NumPy.
+"""
+
+import io
+import itertools
+import os
+import sys
+import time
+from urllib.error import HTTPError
+from urllib.parse import parse_qs, urlsplit
+from urllib.request import Request, urlopen
+
+import numpy as np
+
+SWEEPS_A_SECOND = 10
+SENSOR_HEIGHT = 2.0
+REACH = 40.0
+POINT = np.dtype([("x", "f4"), ("y", "f4"), ("z", "f4"), ("intensity", "f4")])
+
+link = urlsplit(sys.argv[1] if len(sys.argv) > 1 else os.environ["BALLROOM_LINK"])
+room = f"{link.scheme}://{link.netloc}{link.path}api/rooms/{parse_qs(link.query)['room'][0]}"
+headers = {"Authorization": f"Bearer {parse_qs(link.fragment)['key'][0]}"}
+
+
+def post(path, array=None):
+    body = io.BytesIO()
+    if array is not None:
+        np.save(body, array)
+    try:
+        urlopen(Request(f"{room}/layers/{path}", body.getvalue(), headers)).close()
+    except HTTPError as error:
+        sys.exit(error.read().decode())
+
+
+def sweep(along):
+    """Casts 32 rings of rays at the road and at the house fronts on both sides of it."""
+    turn, rise = np.meshgrid(np.linspace(0, 2 * np.pi, 900) + np.random.rand(), np.linspace(-0.45, 0.3, 32))
+    rays = np.stack([np.cos(turn) * np.cos(rise), np.sin(turn) * np.cos(rise), np.sin(rise)]).reshape(3, -1)
+    to_road = SENSOR_HEIGHT / np.maximum(-rays[2], 1e-6)
+    to_kerb = 8 / np.maximum(np.abs(rays[1]), 1e-6)
+    house = np.floor((along + rays[0] * to_kerb) / 9) + 40 * np.sign(rays[1])
+    to_house = to_kerb * (1.15 + 0.15 * np.sin(house * 2.4))
+    to_house[SENSOR_HEIGHT + rays[2] * to_house > 8 + 3 * np.sin(house * 1.7)] = np.inf
+    distance = np.minimum(to_road, to_house)
+    hit = distance < REACH
+
+    points = np.empty(hit.sum(), POINT)
+    points["x"], points["y"], points["z"] = rays[:, hit] * distance[hit] + [[along], [0], [SENSOR_HEIGHT]]
+    points["intensity"] = 1 - distance[hit] / REACH
+    return points
+
+
+sweeps = range(int(sys.argv[2])) if len(sys.argv) > 2 else itertools.count()
+try:
+    for number in sweeps:
+        due = time.monotonic() + 1 / SWEEPS_A_SECOND
+        points = sweep(along=0.3 * number)
+        post("scan/push", points)
+        post("map/append", points[::17])
+        time.sleep(max(0, due - time.monotonic()))
+except KeyboardInterrupt:
+    pass
+post("scan/flush")
+post("map/flush")
+print("The last scan and the map are stored.")

@@ -1,0 +1,23 @@
+import { openDataset } from '#shared/balls/open-dataset';
+import type { ImportFile } from '#shared/protocol/imports';
+import type { RoomDocument } from '#shared/room/document';
+import { defineJob } from '../imports/job.ts';
+import { sourceOf, withProgress } from '../imports/sources.ts';
+import { readArchive } from './read-archive.ts';
+
+interface Opened {
+  document: RoomDocument;
+  balls: number;
+  frames: number;
+}
+
+export default defineJob(async (file: ImportFile, host): Promise<Opened> => {
+  const source = withProgress(sourceOf(file, host.readBlob), (share) => host.report({ share }));
+  const opened = { document: await readArchive(source, host), balls: 0, frames: 0 };
+  for (const { manifest } of Object.values(opened.document.layers)) {
+    const dataset = await openDataset(manifest, host.readBlob);
+    opened.balls += (await dataset.frame(0)).count;
+    opened.frames = Math.max(opened.frames, dataset.frameCount);
+  }
+  return opened;
+});

@@ -1,0 +1,129 @@
+#!/usr/bin/env node
+// Each command is loaded only when it runs, which keeps the start quick.
+import { createRequire } from 'node:module';
+import { type Command, InvalidArgumentError, Option, program } from 'commander';
+import { addInfoCommand, parseColumns } from './info.ts';
+import { say } from './terminal.ts';
+import { readEnvironment } from './variables.ts';
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text);
+  throw new InvalidArgumentError('Give a number up to 65535, or 0 for any free port.');
+}
+
+function parsePositive(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number above 0.');
+}
+
+function collect(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',')];
+}
+
+function withData(command: Command): Command {
+  return command.option('--data <directory>', 'where rooms are stored');
+}
+
+function withColumns(command: Command): Command {
+  return command.option('--columns <x,y,z>', "a table's coordinate columns, by name or number", parseColumns);
+}
+
+function withServer(command: Command): Command {
+  return withData(command)
+    .option('--port <number>', 'the port to listen on; 0 is any free one', parsePort)
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--lan', 'let others on this network in, and print a QR code for phones')
+    .option('--public-url <url>', 'the address at which others reach this server, as behind a proxy')
+    .option('--allow-origin <origin>', 'a site whose pages may use the API; may be repeated', collect)
+    .option('--json', 'print one line of JSON when ready');
+}
+
+/** Options given before the command's name count too. */
+function optionsOf<Options>(command: Command): Options {
+  return { ...program.opts(), ...command.opts() } as Options;
+}
+
+function required(link = process.env.BALLROOM_LINK): string {
+  if (link) return link;
+  throw new Error("Give a room's link, in quotes, or set BALLROOM_LINK.");
+}
+
+program
+  .name('ballroom')
+  .version(createRequire(import.meta.url)('ballroom/package.json').version)
+  .enablePositionalOptions()
+  .showSuggestionAfterError(false)
+  .configureOutput({
+    outputError: (text) => say(`ballroom: ${text.replace(/^error: /, '').trim()} (see --help)`),
+  });
+
+withColumns(withServer(program))
+  .description('Open files in a room and print its links. With no file, open the home page and the demos.')
+  .argument('[file...]', 'files of balls, or an exported ROOM.ballroom')
+  .option('--no-open', 'do not open a browser')
+  .action(async (paths, options) => (await import('./open.ts')).open(paths, options));
+
+addInfoCommand(program);
+
+withColumns(program.command('render'))
+  .description('draw files or a room as a PNG or SVG')
+  .argument('[file-or-link...]')
+  .requiredOption('-o, --output <file>', 'OUT.png or OUT.svg')
+  .option('--size <size>', 'in pixels', '1280x720')
+  .option('--view <name>', "one of the room's saved views")
+  .option('--frames <a:b>', 'numbered pictures of the frames from A to B, counted from 0')
+  .option('--transparent', 'leave the background out')
+  .option('--dark', 'draw on a dark background')
+  .action(async (inputs, options) =>
+    (await import('./render.ts')).render(inputs.length > 0 ? inputs : [required()], options),
+  );
+
+withColumns(program.command('push'))
+  .description('add or replace a layer in a running room')
+  .usage('[options] <file...> [link]')
+  .argument('<file...>', "files, or - for standard input, and then the room's edit link")
+  .option('--watch', 'follow the file as it grows')
+  .option('--name <name>', "the layer's name (default: the file's)")
+  .option('--json', 'print one line of JSON for each layer')
+  .action(async (words: string[], options) => {
+    const link = /^https?:\/\//i.test(words.at(-1) ?? '') ? words.pop() : undefined;
+    await (await import('./push.ts')).push(words, required(link), options);
+  });
+
+program
+  .command('export')
+  .description('write a whole room as one file, which `ballroom ROOM.ballroom` opens')
+  .argument('[link]')
+  .requiredOption('-o, --output <file>', 'ROOM.ballroom')
+  .action(async (link, options) => (await import('./export.ts')).exportRoom(required(link), options));
+
+withData(program.command('rooms'))
+  .description('list rooms, with their links and sizes on disk')
+  .option('--delete <name>', 'delete the room with this name or id')
+  .option('--json', 'print one line of JSON')
+  .action(async (_options, command) => (await import('./rooms.ts')).rooms(optionsOf(command)));
+
+withServer(program.command('serve'))
+  .description('run a lasting server, on one node or many')
+  .option('--database <url>', 'postgres://…, for several nodes')
+  .option('--redis <url>', 'redis://…, for several nodes')
+  .option('--blobs <url>', 's3://… or a shared directory, for several nodes')
+  .option('--max-room-gb <number>', 'the most that one room may store', parsePositive)
+  .option('--max-connections <number>', 'the most sockets on this node', parsePositive)
+  .addOption(
+    new Option('--log-level <level>').choices(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  )
+  .action(async (_options, command) => (await import('./serve.ts')).serve(optionsOf(command)));
+
+// A reader such as `head` that has seen enough is no failure.
+process.stdout.on('error', (error) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  for (const command of [program, ...program.commands]) readEnvironment(command);
+  await program.parseAsync();
+} catch (error) {
+  say(`ballroom: ${(error as Error).message}`);
+  process.exit(1);
+}

@@ -1,0 +1,52 @@
+import type { Columns } from '#shared/protocol/imports';
+import { formatServerLink } from '#shared/protocol/link';
+import type { RoomListing } from '#shared/protocol/rooms';
+import { linksOf } from '#shared/sync/api';
+import { type RunningServer, startServer } from '../index.ts';
+import { announce } from './announce.ts';
+import { openInBrowser } from './browser.ts';
+import { fillRoom } from './fill-room.ts';
+import { type ListenOptions, recordOwner, serverOptionsOf, startOrFind } from './local-server.ts';
+import { sourceOf } from './sources.ts';
+import { aborted, interruption, say } from './terminal.ts';
+
+export interface OpenOptions extends ListenOptions {
+  columns?: Columns;
+  open: boolean;
+  json?: boolean;
+}
+
+/** The usual port keeps links working from one run to the next, but someone else on this machine may have it. */
+function start(options: OpenOptions): Promise<RunningServer> {
+  return startServer(serverOptionsOf(options)).catch((error) => {
+    if (options.port !== undefined || error.cause?.code !== 'EADDRINUSE') throw error;
+    return startServer({ ...serverOptionsOf(options), port: 0 });
+  });
+}
+
+export async function open(paths: string[], options: OpenOptions): Promise<void> {
+  const signal = interruption();
+  const files = paths.map((path) => sourceOf(path, signal));
+  const found = await startOrFind(options, () => start(options));
+  const owner = 'owner' in found ? found.owner : await recordOwner(found.started, options);
+
+  async function onReady(room?: RoomListing): Promise<void> {
+    await announce(owner, room, options);
+    if (options.open)
+      await openInBrowser(room ? linksOf(owner.link.base, room).owner : formatServerLink(owner.link));
+  }
+
+  try {
+    await (files.length > 0
+      ? fillRoom(owner, files, { columns: options.columns, signal, onReady })
+      : onReady());
+    if ('owner' in found)
+      return say(`The Ballroom that was already running (process ${owner.pid}) serves this.`);
+    if (!options.json) say('Ctrl-C stops the server. Rooms are kept.');
+    await aborted(signal);
+  } finally {
+    if ('started' in found) await found.started.close();
+  }
+  // The address that waits for a browser would hold the process.
+  process.exit();
+}

@@ -1,0 +1,99 @@
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { ReadBlob } from '#shared/balls/dataset';
+import { createDatasetWriter } from '#shared/balls/dataset-writer';
+import type { Columns } from '#shared/protocol/imports';
+import { applyChanges } from '#shared/room/apply';
+import { createDocument, createLayer } from '#shared/room/document';
+import { snapshotLive } from '#shared/sync/live-feed';
+import { pairFiles } from '#shared/sync/pair-files';
+import { isArchive } from '../archive/format.ts';
+import { hashOf } from '../blobs/packing.ts';
+import { readFrames } from '../formats/index.ts';
+import { withProgress } from '../imports/sources.ts';
+import type { RoomState } from '../pictures/photographer.ts';
+import type { Progress } from './progress.ts';
+import { sourceOf } from './sources.ts';
+import { say } from './terminal.ts';
+
+/** What `ballroom render` draws. */
+export interface Subject extends RoomState {
+  readBlob: ReadBlob;
+  close(): Promise<void>;
+}
+
+interface FileOptions {
+  columns?: Columns;
+  /** Reading stops after this frame. */
+  lastFrame: number;
+  progress: Progress;
+  signal: AbortSignal;
+}
+
+export function isLink(text: string): boolean {
+  return /^https?:\/\//i.test(text);
+}
+
+export async function subjectOfLink(link: string): Promise<Subject> {
+  const { joinRoom } = await import('../sdk.ts');
+  const { client } = await joinRoom(link);
+  const live = await snapshotLive(client);
+  return {
+    document: client.document,
+    live,
+    now: client.now(),
+    readBlob: client.readBlob,
+    close: () => client.close(),
+  };
+}
+
+/** The chunks wait in a temporary folder, so that memory follows a frame and not the file. */
+export async function subjectOfFiles(paths: string[], options: FileOptions): Promise<Subject> {
+  const { columns, lastFrame, progress, signal } = options;
+  const sources = paths
+    .map((path) => sourceOf(path, signal))
+    .map((source) =>
+      withProgress(source, (share) => {
+        signal.throwIfAborted();
+        progress.show(`reading ${source.name}`, share);
+      }),
+    );
+  const folder = await mkdtemp(join(tmpdir(), 'ballroom-'));
+  const close = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  const readBlob: ReadBlob = (hash) => readFile(join(folder, hash));
+  async function writeBlob(bytes: Uint8Array): Promise<string> {
+    const hash = hashOf(bytes);
+    await writeFile(join(folder, hash), bytes);
+    return hash;
+  }
+
+  let document = createDocument('');
+  try {
+    for (const [order, { file, topology }] of pairFiles(sources).entries()) {
+      if (isArchive(file.name)) {
+        const { readArchive } = await import('../archive/read-archive.ts');
+        const room = await readArchive(file, { readBlob, writeBlob });
+        document = { ...room, layers: { ...document.layers, ...room.layers } };
+        continue;
+      }
+      const writer = createDatasetWriter(writeBlob);
+      const frames = readFrames(file, { columns, topology });
+      let notices: string[] = [];
+      for (let count = 0; count <= lastFrame + 1; count++) {
+        const next = await frames.next();
+        ({ notices } = next.done ? next.value : next.value.description);
+        if (next.done) break;
+        if (count <= lastFrame) await writer.add(next.value.frame, next.value.description);
+      }
+      progress.clear();
+      for (const notice of notices) say(`${file.name}: ${notice}`);
+      const value = createLayer(file.name, await writer.manifest(), order);
+      document = applyChanges(document, [{ type: 'put', collection: 'layers', id: `file-${order}`, value }]);
+    }
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { document, readBlob, close };
+}

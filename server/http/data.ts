@@ -1,0 +1,26 @@
+import { Router } from 'express';
+import { Importer } from '../imports/importer.ts';
+import { Workers } from '../imports/workers.ts';
+import { Streams } from '../live/streams.ts';
+import type { ServerContext } from '../rooms/context.ts';
+import { exportRoutes } from './export.ts';
+import { importRoutes } from './imports.ts';
+import { layerRoutes } from './layers.ts';
+import { liveRoutes } from './live.ts';
+
+/** Every way in which ball data enters or leaves a room. They share their worker threads. */
+export function dataRoutes(context: ServerContext): Router {
+  const workers = new Workers();
+  const importer = new Importer(context);
+  const intake = { context, workers, streams: new Streams(context, workers) };
+  context.onClose(async () => {
+    await Promise.all([importer.drained(), intake.streams.close()]);
+    await workers.close();
+  });
+  return Router().use(
+    importRoutes(intake, importer),
+    layerRoutes(intake, importer),
+    liveRoutes(intake),
+    exportRoutes(intake),
+  );
+}

@@ -1,0 +1,158 @@
+import { readManifest } from '#shared/balls/manifest';
+import { BallroomError } from '#shared/protocol/errors';
+import type { ImportFile, ImportRequest, ImportResult } from '#shared/protocol/imports';
+import { type Change, createLayer, type RoomDocument } from '#shared/room/document';
+import { setLayerData } from '#shared/room/layer-names';
+import { isArchive } from '../archive/format.ts';
+import type OpenJob from '../archive/open-job.ts';
+import { archiveChanges, columnChanges, demoChanges } from '../imports/changes.ts';
+import type DemoJob from '../imports/demo-job.ts';
+import type FileJob from '../imports/file-job.ts';
+import type { Import } from '../imports/importer.ts';
+import type { RunOptions, Workers } from '../imports/workers.ts';
+import { stretchOf } from '../live/history.ts';
+import { LiveLayer } from '../live/live-layer.ts';
+import type StoreJob from '../live/store-job.ts';
+import type { Streams } from '../live/streams.ts';
+import type { ServerContext } from '../rooms/context.ts';
+
+const SMALL_FILE_BYTES = 8e6;
+
+export interface Intake {
+  context: ServerContext;
+  workers: Workers;
+  streams: Streams;
+}
+
+/** What was read, and the one operation that puts it in the room. */
+interface Reading extends Omit<ImportResult, 'layer'> {
+  changes(document: RoomDocument): Change[];
+}
+
+type Running = Omit<RunOptions, 'lane'>;
+type RequestFrom<From> = Extract<ImportRequest, { from: From }>;
+
+function laneOf({ size }: ImportFile): RunOptions['lane'] {
+  return size <= SMALL_FILE_BYTES ? 'small' : 'large';
+}
+
+function asLayer(id: string, name: string, manifest: string): Reading['changes'] {
+  return (document) => [setLayerData(document, id, createLayer(name, manifest, Date.now()))];
+}
+
+async function readFile(
+  { workers }: Intake,
+  request: RequestFrom<'file'>,
+  running: Running,
+): Promise<Reading> {
+  const { layer, file, topology, columns, name = file.name } = request;
+  const options = { ...running, lane: laneOf(file) };
+  if (isArchive(file.name)) {
+    const { document, ...counts } = await workers.run<typeof OpenJob>('archive/open-job', file, options);
+    return { name, ...counts, notices: [], changes: (room) => archiveChanges(room, document) };
+  }
+  const written = await workers.run<typeof FileJob>('imports/file-job', { file, topology, columns }, options);
+  return { name, ...written, changes: asLayer(layer, name, written.manifest) };
+}
+
+async function readAgain(
+  { context, workers }: Intake,
+  room: string,
+  { layer, columns }: RequestFrom<'source'>,
+  running: Running,
+): Promise<Reading> {
+  const { manifest, name } = (await context.rooms.document(room)).layers[layer] ?? {};
+  const file = manifest && (await readManifest(manifest, context.blobs.of(room).readBlob)).source;
+  if (!file)
+    throw new BallroomError('not-found', 'Only a table that came from a file has columns to choose from.');
+  const options = { ...running, lane: laneOf(file) };
+  const written = await workers.run<typeof FileJob>('imports/file-job', { file, columns }, options);
+  return {
+    name,
+    ...written,
+    changes: ({ layers }) => (layers[layer] ? columnChanges(layer, written.manifest) : []),
+  };
+}
+
+async function readDemo(
+  { workers }: Intake,
+  request: RequestFrom<'demo'>,
+  running: Running,
+): Promise<Reading> {
+  const demo = await workers.run<typeof DemoJob>('imports/demo-job', request.demo, {
+    ...running,
+    lane: 'small',
+  });
+  return { name: demo.title, ...demo, changes: () => demoChanges(request.layer, demo, Date.now()) };
+}
+
+async function readHistory(
+  { context, workers }: Intake,
+  room: string,
+  request: RequestFrom<'history'>,
+  { host, signal }: Running,
+): Promise<Reading> {
+  const live = new LiveLayer(context, room, request.live);
+  const stream = await live.read();
+  const { layers, styles } = await context.rooms.document(room);
+  const original = layers[request.live];
+  if (!stream || stream.base || !original)
+    throw new BallroomError('not-found', 'This layer has no recent frames to keep.');
+  const entries = stretchOf(stream.entries, request.last ?? stream.held ?? stream.newest, request.seconds);
+  const written = await workers.run<typeof StoreJob>(
+    'live/store-job',
+    { sequences: entries.map(({ sequence }) => sequence) },
+    { lane: 'store', signal, host: { ...host, readLive: (sequence) => live.bytesOf({ sequence }) } },
+  );
+  const { layer: id, name = `${original.name.slice(0, 240)} (kept)` } = request;
+  const changes: Change[] = [
+    {
+      type: 'put',
+      collection: 'layers',
+      id,
+      value: { ...original, name, manifest: written.manifest, createdAt: Date.now() },
+    },
+    { type: 'put', collection: 'styles', id, value: styles[request.live] ?? {} },
+  ];
+  return { name, ...written, changes: () => changes };
+}
+
+function read(intake: Intake, room: string, request: ImportRequest, running: Running): Promise<Reading> {
+  switch (request.from) {
+    case 'file':
+      return readFile(intake, request, running);
+    case 'source':
+      return readAgain(intake, room, request, running);
+    case 'demo':
+      return readDemo(intake, request, running);
+    case 'history':
+      return readHistory(intake, room, request, running);
+  }
+}
+
+function titleOf(request: ImportRequest): string {
+  if (request.from === 'file') return request.name ?? request.file.name;
+  return { source: 'the table', demo: 'the demo', history: 'the recent frames' }[request.from];
+}
+
+/** Files, a table's other columns, demos, exported rooms and kept history all enter a room in the same way. */
+export function planImport(intake: Intake, room: string, request: ImportRequest): Import {
+  const { context, streams } = intake;
+  const { id, layer } = request;
+  const files = request.from === 'file' ? [request.file, request.topology] : [];
+  return {
+    room,
+    id,
+    layer,
+    name: titleOf(request),
+    pieces: files.flatMap((file) => (file && 'pieces' in file ? file.pieces : [])),
+    async work(host, signal): Promise<ImportResult> {
+      const { name, balls, frames, notices, changes } = await read(intake, room, request, { host, signal });
+      await streams.end(new LiveLayer(context, room, layer), () => {
+        signal.throwIfAborted();
+        return context.rooms.commit(room, changes);
+      });
+      return { layer, name, balls, frames, notices };
+    },
+  };
+}
