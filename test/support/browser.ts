@@ -11,6 +11,8 @@ export function launchBrowser(): Promise<Browser> {
     args: [
       '--use-angle=swiftshader',
       '--enable-unsafe-swiftshader',
+      // As Chromium does by itself without a GPU. Otherwise the flags above put the whole page through SwiftShader.
+      '--disable-gpu-compositing',
       '--disable-quic',
       `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost`,
     ],

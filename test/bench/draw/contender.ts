@@ -27,11 +27,15 @@ function measureCoverage(canvas: HTMLCanvasElement): number[] {
   const context = new OffscreenCanvas(width, height).getContext('2d');
   if (!context) throw new Error('This browser has no 2D canvas.');
   context.drawImage(canvas, 0, 0, width, height);
-  const pixels = new Uint32Array(context.getImageData(0, 0, width, height).data.buffer);
+  return coverageOf(new Uint32Array(context.getImageData(0, 0, width, height).data.buffer), 0);
+}
+
+export function coverageOf(pixels: Uint32Array, background: number): number[] {
+  const { width, height } = VIEWPORT;
   const coverage = new Array((width / CELL) * (height / CELL)).fill(0);
   pixels.forEach((pixel, at) => {
     const cell = Math.floor(at / width / CELL) * (width / CELL) + Math.floor((at % width) / CELL);
-    if (pixel & 0xffffff) coverage[cell] += 1 / CELL ** 2;
+    if ((pixel ^ background) & 0xffffff) coverage[cell] += 1 / CELL ** 2;
   });
   return coverage;
 }

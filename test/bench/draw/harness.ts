@@ -11,7 +11,7 @@ export interface BenchPage<Module> {
   close(): Promise<void>;
 }
 
-async function bundle(entry: string): Promise<string> {
+export async function bundle(entry: string): Promise<string> {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'error',
