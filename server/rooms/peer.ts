@@ -6,6 +6,8 @@ import type { Sender } from './commit.ts';
 export interface Packet {
   bytes: Buffer;
   binary: boolean;
+  /** With its WebSocket header, added by the first socket that sends it. */
+  framed?: Buffer;
 }
 
 /** One socket in a room. */

@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { BallroomError, parseInput } from '#shared/protocol/errors';
 import {
@@ -46,8 +47,8 @@ export class Session extends Wire implements Guest {
   #seat: Seat | undefined;
   #mistakes = 0;
 
-  constructor(socket: WebSocket, context: ServerContext) {
-    super(socket, context);
+  constructor(socket: WebSocket, stream: Duplex, context: ServerContext) {
+    super(socket, stream, context);
     this.#context = context;
   }
 

@@ -42,7 +42,7 @@ export function createSockets(context: ServerContext, checkOrigin: OriginCheck):
   const server = new WebSocketServer(options);
 
   function accept(socket: WebSocket, stream: Duplex): void {
-    const session = new Session(socket, context);
+    const session = new Session(socket, stream, context);
     let early = 0;
     const watchHello = (bytes: Buffer): void => {
       early += bytes.length;

@@ -1,7 +1,9 @@
+import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { BallroomError } from '#shared/protocol/errors';
 import { type Packet, packet } from '../rooms/peer.ts';
 import type { Services } from '../rooms/services.ts';
+import { frame } from './frame.ts';
 
 /** With this much waiting to be sent, passing news would only arrive stale. */
 const BEHIND_BYTES = 256 * 1024;
@@ -13,6 +15,7 @@ export abstract class Wire {
   protected readonly services: Services;
   protected open = true;
   readonly #socket: WebSocket;
+  readonly #stream: Duplex;
   #timer: NodeJS.Timeout;
   /** When the beat that has no answer yet was sent. */
   #beatAt: number | undefined;
@@ -22,25 +25,28 @@ export abstract class Wire {
   /** The time by which all that it has sent is paid for. */
   #paidAt = 0;
 
-  constructor(socket: WebSocket, services: Services) {
+  constructor(socket: WebSocket, stream: Duplex, services: Services) {
     this.services = services;
     this.#socket = socket;
+    this.#stream = stream;
     const silent = (): void => this.end(new BallroomError('too-slow', 'The first message must be a hello.'));
     this.#timer = setTimeout(silent, services.limits.silence);
   }
 
-  send({ bytes, binary }: Packet): void {
-    if (!this.open) return;
-    if (this.#socket.bufferedAmount > this.services.limits.backlogBytes) {
+  /** Writes past `ws`, which would frame a broadcast again for each socket. Without compression it queues nothing. */
+  send(message: Packet): void {
+    if (!this.open || this.#socket.readyState !== this.#socket.OPEN) return;
+    if (this.#stream.writableLength > this.services.limits.backlogBytes) {
       this.#drop();
       return;
     }
-    this.services.counters.bytesSent += bytes.length;
-    this.#socket.send(bytes, { binary });
+    message.framed ??= frame(message);
+    this.services.counters.bytesSent += message.framed.length;
+    this.#stream.write(message.framed);
   }
 
   offer(news: Packet): void {
-    this.#missedNews ||= this.#late || this.#socket.bufferedAmount > BEHIND_BYTES;
+    this.#missedNews ||= this.#late || this.#stream.writableLength > BEHIND_BYTES;
     if (!this.#missedNews) this.send(news);
   }
 

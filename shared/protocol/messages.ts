@@ -14,7 +14,7 @@ export const MESSAGE_BYTES = 2 * 2 ** 20;
 /** How many edits a client may have sent and not yet heard back about. */
 export const EDIT_WINDOW = 128;
 /** The server sends a beat this often, in milliseconds, and either side gives up on the other after `SILENCE`. */
-export const BEAT_INTERVAL = 5000;
+export const BEAT_INTERVAL = 10_000;
 export const SILENCE = 30_000;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));

@@ -51,13 +51,26 @@ export function toMotion({ camera, aspect, pointer }: Pose, time: number): Motio
   ];
 }
 
-export function toPose(motion: Motion): Pose {
-  const [, x, y, z, pan, pitch, focalLength, tilt, pointerX, pointerY, pointerZ, near, fov, flat, aspect] = motion;
-  const lens = { focalLength, fov, near: Number.isNaN(near) ? null : near, orthographic: flat === 1 };
+function toCamera(motion: Motion): ViewCamera {
   return {
-    camera: Number.isNaN(x) ? null : { position: [x, y, z], pan, pitch, tilt, ...lens },
-    aspect,
-    pointer: hasPointer(motion) ? [pointerX, pointerY, pointerZ] : null,
+    position: [motion[FIELD.x], motion[FIELD.y], motion[FIELD.z]],
+    pan: motion[FIELD.pan],
+    pitch: motion[FIELD.pitch],
+    tilt: motion[FIELD.tilt],
+    focalLength: motion[FIELD.focalLength],
+    fov: motion[FIELD.fov],
+    near: Number.isNaN(motion[FIELD.near]) ? null : motion[FIELD.near],
+    orthographic: motion[FIELD.orthographic] === 1,
+  };
+}
+
+export function toPose(motion: Motion): Pose {
+  return {
+    camera: Number.isNaN(motion[FIELD.x]) ? null : toCamera(motion),
+    aspect: motion[FIELD.aspect],
+    pointer: hasPointer(motion)
+      ? [motion[FIELD.pointerX], motion[FIELD.pointerY], motion[FIELD.pointerZ]]
+      : null,
   };
 }
 
@@ -109,11 +122,15 @@ const receivedView = new DataView(received.buffer);
 
 export function decodeMotion(bytes: Uint8Array): Motion {
   if (bytes.length !== MOTION_BYTES) {
-    throw new BallroomError('invalid', `A motion message has ${MOTION_BYTES} bytes, and this one has ${bytes.length}.`);
+    throw new BallroomError(
+      'invalid',
+      `A motion message has ${MOTION_BYTES} bytes, and this one has ${bytes.length}.`,
+    );
   }
   received.set(bytes);
   const motion: Motion = new Array(FIELD_COUNT);
   for (let field = 0; field < FIELD_COUNT; field++) motion[field] = receivedView.getFloat64(8 * field, true);
-  if (!isValidMotion(motion)) throw new BallroomError('invalid', 'The camera or pointer has an impossible value.');
+  if (!isValidMotion(motion))
+    throw new BallroomError('invalid', 'The camera or pointer has an impossible value.');
   return motion;
 }

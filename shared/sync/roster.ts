@@ -22,7 +22,8 @@ export class Roster {
 
   update({ count, put, gone }: RosterUpdate, self: string): void {
     this.count = count;
-    for (const id of gone ?? [...this.viewers.keys()].filter((known) => !put.some(({ id }) => id === known))) {
+    for (const id of gone ??
+      [...this.viewers.keys()].filter((known) => !put.some(({ id }) => id === known))) {
       this.viewers.delete(id);
       this.#movers.delete(id);
     }
@@ -31,7 +32,8 @@ export class Roster {
   }
 
   readMotion(frame: Uint8Array): void {
-    readFrame(frame, this.#slots, (mover) => this.#moved(mover));
+    const arrival = performance.now();
+    readFrame(frame, this.#slots, (mover) => this.#moved(mover, arrival));
   }
 
   /** The head of the chain that starts at `following`. Where it leads back here, the server is about to cut it. */
@@ -56,23 +58,24 @@ export class Roster {
   #put({ slot, lag, track, ...profile }: Listing): void {
     const { id } = profile;
     const known = this.#movers.get(id);
-    const pose = slot !== null && known ? toPose(known.track.values) : { camera: null, aspect: 1, pointer: null };
+    const pose =
+      slot !== null && known ? toPose(known.track.values) : { camera: null, aspect: 1, pointer: null };
     this.viewers.set(id, { ...profile, ...pose });
     if (slot === null) {
       this.#movers.delete(id);
     } else if (track) {
       const mover = { id, slot, lag, track: trackFromJson(track), trail: new Trail() };
       this.#movers.set(id, mover);
-      this.#moved(mover);
+      this.#moved(mover, performance.now());
     } else if (known) {
       known.lag = lag;
     }
   }
 
-  #moved({ id, lag, track, trail }: Mover): void {
+  #moved({ id, lag, track, trail }: Mover, arrival: number): void {
     const pose = toPose(track.values);
     const viewer = this.viewers.get(id);
-    if (viewer) this.viewers.set(id, { ...viewer, ...pose });
-    if (pose.camera) trail.add(track.values[FIELD.time], pose.camera, performance.now(), lag);
+    if (viewer) Object.assign(viewer, pose);
+    if (pose.camera) trail.add(track.values[FIELD.time], pose.camera, arrival, lag);
   }
 }

@@ -68,7 +68,7 @@ export class LastingSocket {
 
   /** Counts ticks and not time, so that a sleeping tab or a busy script does not blame the server. */
   #checkSilence(): void {
-    if (this.#socket && ++this.#silentBeats * BEAT_INTERVAL >= SILENCE) this.#reopen();
+    if (this.#socket && ++this.#silentBeats * BEAT_INTERVAL > SILENCE) this.#reopen();
   }
 
   #reopen(): void {

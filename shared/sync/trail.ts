@@ -9,7 +9,7 @@ interface Sample {
   camera: ViewCamera;
 }
 
-const MOST_SAMPLES = 48;
+const MOST_SAMPLES = 24;
 /** A longer gap between samples is a rest, after which the way here may be another. */
 const REST = 1000;
 
@@ -35,7 +35,8 @@ export class Trail {
     if (samples.length === 0) return undefined;
     const playhead = now - lag - Math.min(...samples.map(({ transit }) => transit));
     const next = samples.findIndex(({ time }) => time > playhead);
-    if (next < 0 || samples.length === 1) return { camera: samples[samples.length - 1].camera, moving: false };
+    if (next < 0 || samples.length === 1)
+      return { camera: samples[samples.length - 1].camera, moving: false };
     if (next === 0) return { camera: samples[0].camera, moving: true };
     const [from, to] = [samples[next - 1], samples[next]];
     const share = (playhead - from.time) / (to.time - from.time);

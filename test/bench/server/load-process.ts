@@ -62,12 +62,12 @@ const functions = {
     });
     return performance.now() - start;
   },
-  /** Everyone but a room's first viewer watches that viewer. */
+  /** Everyone but a room's first viewer watches one mover. */
   start() {
-    for (const [first, ...others] of rooms) {
-      for (const viewer of others) {
+    for (const room of rooms) {
+      for (const [index, viewer] of room.slice(1).entries()) {
         let last: number | undefined;
-        viewer.watch(first.id, (pan) => {
+        viewer.watch(room[index % workload.movers].id, (pan) => {
           if (pan !== undefined && pan !== last) ages.push(ageOf(pan));
           last = pan ?? last;
         });
