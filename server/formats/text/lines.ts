@@ -3,7 +3,8 @@ import type { Input } from '../input/input.ts';
 import { MAX_LINE_BYTES } from '../limits.ts';
 import { decodeText, LINE_FEED, RETURN, SPACE } from './characters.ts';
 
-const BLOCK_BYTES = 2 ** 20;
+/** Small enough to stay in the cache between its copy and its scan. */
+const BLOCK_BYTES = 2 ** 16;
 
 /** Scans lines without making strings of them. Hot loops use `each`, which waits only once a block. */
 export class Lines implements Place {
