@@ -32,7 +32,8 @@ export async function* readFrames(
       skipped += frame.skipped ?? 0;
       yield { frame, description: { ...known, notices: [...input.notices] } };
     }
-    if (input.broken && !(await input.fill(1))) throw input.cutOff('the gzip is cut off');
+    while (input.checked && (await input.fill(1))) input.advance(Infinity);
+    if (input.broken) throw input.cutOff('the gzip is cut off');
   } catch (error) {
     if (!(error instanceof CutOff) || frames === 0) throw error;
     input.notices.add(

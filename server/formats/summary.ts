@@ -1,6 +1,6 @@
 import type { Description, Roles } from '#shared/balls/description';
 import type { Column, Frame, NumberArray, TextColumn } from '#shared/balls/frame';
-import { numbersOf } from './frames/assemble.ts';
+import { extreme, numbersOf } from './frames/assemble.ts';
 import { readFrames } from './read-frames.ts';
 import type { ReadOptions, Source } from './reader.ts';
 
@@ -83,12 +83,6 @@ function countLabels({ values, labels }: TextColumn): Record<string, number> {
     .map((label, code) => [label || '?', counts[code]] as const)
     .filter(([, count]) => count > 0);
   return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-function extreme(values: NumberArray, sign: number): number {
-  let best = values[0];
-  for (let row = 1; row < values.length; row++) if (sign * values[row] > sign * best) best = values[row];
-  return best;
 }
 
 /** Of the values that are not missing. Summing offsets from one of them keeps the digits of map coordinates. */

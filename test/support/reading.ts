@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { columnValue } from '#shared/balls/columns';
 import type { Frame } from '#shared/balls/frame';
 import { type ReadOptions, readFrames, type Source } from '../../server/formats/index.ts';
@@ -28,4 +29,9 @@ export async function readSource(source: Source, options?: ReadOptions) {
 
 export function read(name: string, content: string | Uint8Array, options?: ReadOptions) {
   return readSource(memorySource(name, content), options);
+}
+
+/** Matches rows of numbers to six decimals. */
+export function closeTo(rows: number[][]) {
+  return rows.map((row) => row.map((value) => expect.closeTo(value, 6)));
 }

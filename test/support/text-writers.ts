@@ -9,21 +9,43 @@ function fixed(ball: number[], decimals: number, width = 0): string[] {
   return ball.map((value) => value.toFixed(decimals).padStart(width));
 }
 
-export function pdbAtom(serial: string | number, name: string, residue: string, ball: number[], rest = ''): string {
+export function pdbAtom(
+  serial: string | number,
+  name: string,
+  residue: string,
+  ball: number[],
+  rest = '',
+): string {
   return `ATOM  ${String(serial).padStart(5)} ${name.padEnd(4)} ${residue.padEnd(4)}A   1    ${fixed(ball, 3, 8).join('')}${rest}`;
 }
 
 const CIF_ITEMS = ['id', 'type_symbol', 'Cartn_x', 'Cartn_y', 'Cartn_z', 'pdbx_PDB_model_num', 'group_PDB'];
 
-export const writeCsv = ([balls]: Frames) => lines('x,y,z', balls.map((ball) => ball.join(',')));
+export const writeCsv = ([balls]: Frames) =>
+  lines(
+    'x,y,z',
+    balls.map((ball) => ball.join(',')),
+  );
 
 export const writePoints = ([balls]: Frames) => lines(balls.map((ball) => fixed(ball, 3).join(' ')));
 
 export const writeXyz = (frames: Frames) =>
-  lines(...frames.map((balls) => [`${balls.length}`, '', ...balls.map((ball) => `C ${fixed(ball, 3).join(' ')}`)]));
+  lines(
+    ...frames.map((balls) => [
+      `${balls.length}`,
+      '',
+      ...balls.map((ball) => `C ${fixed(ball, 3).join(' ')}`),
+    ]),
+  );
 
 export const writePdb = (frames: Frames) =>
-  lines(...frames.map((balls) => ['MODEL', ...balls.map((ball, row) => pdbAtom(row + 1, ' C', 'LIG', ball)), 'ENDMDL']));
+  lines(
+    ...frames.map((balls) => [
+      'MODEL',
+      ...balls.map((ball, row) => pdbAtom(row + 1, ' C', 'LIG', ball)),
+      'ENDMDL',
+    ]),
+  );
 
 export const writeCif = (frames: Frames) =>
   lines(
@@ -45,7 +67,14 @@ export const writeGro = (frames: Frames) =>
   lines(
     ...frames.map((balls) => [
       ...['water', `${balls.length}`],
-      ...balls.map((ball, row) => `    1SOL     OW${String(row + 1).padStart(5)}${fixed(ball.map((value) => value / 10), 4, 9).join('')}`),
+      ...balls.map(
+        (ball, row) =>
+          `    1SOL     OW${String(row + 1).padStart(5)}${fixed(
+            ball.map((value) => value / 10),
+            4,
+            9,
+          ).join('')}`,
+      ),
       '   1.00000   2.00000   3.00000',
     ]),
   );
@@ -60,11 +89,24 @@ export const writeLammps = (frames: Frames) =>
   );
 
 export function plyHeader(format: string, count: number, type = 'float'): string {
-  return lines('ply', `format ${format} 1.0`, `element vertex ${count}`, [...'xyz'].map((axis) => `property ${type} ${axis}`), 'end_header');
+  return lines(
+    'ply',
+    `format ${format} 1.0`,
+    `element vertex ${count}`,
+    [...'xyz'].map((axis) => `property ${type} ${axis}`),
+    'end_header',
+  );
 }
 
 export function pcdHeader(encoding: string, count: number): string {
-  return lines('VERSION 0.7', 'FIELDS x y z', 'SIZE 4 4 4', 'TYPE F F F', `POINTS ${count}`, `DATA ${encoding}`);
+  return lines(
+    'VERSION 0.7',
+    'FIELDS x y z',
+    'SIZE 4 4 4',
+    'TYPE F F F',
+    `POINTS ${count}`,
+    `DATA ${encoding}`,
+  );
 }
 
 export const writePlyText = (frames: Frames) => plyHeader('ascii', frames[0].length) + writePoints(frames);

@@ -1,13 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { writeDcd, writeXtc } from '../support/binary-writers.ts';
-import { memorySource, read } from '../support/reading.ts';
-import { lines, pdbAtom, writeGro, writePdb } from '../support/text-writers.ts';
+import { closeTo, read } from '../support/reading.ts';
+import { lines, pdbAtom, writePdb } from '../support/text-writers.ts';
 
 const AT = [1, 2, 3];
-
-function closeTo(rows: number[][]) {
-  return rows.map((row) => row.map((value) => expect.closeTo(value, 6)));
-}
 
 describe('PDB', () => {
   test('keeps what atoms are known by', async () => {
@@ -39,16 +34,36 @@ describe('PDB', () => {
     });
     expect(roles).toMatchObject({ id: 'serial', element: 'element', chain: 'chain' });
     expect([frame.y[0], ...frame.bonds]).toEqual([-106.134, 0, 1]);
-    expect(frame.cell.vectors).toEqual(closeTo([[10, 0, 0], [-5, 8.660254, 0], [0, 0, 20]]));
+    expect(frame.cell.vectors).toEqual(
+      closeTo([
+        [10, 0, 0],
+        [-5, 8.660254, 0],
+        [0, 0, 20],
+      ]),
+    );
   });
 
   test('without an element column gets the right elements', async () => {
     const atoms = [
-      [' CA', 'ALA', 'C'], ['CA', 'CA', 'Ca'], ['CA', 'ALA', 'C'], ['HG11', 'VAL', 'H'], ['1HB', 'ALA', 'H'], ['HG', 'HG', 'Hg'],
-      [' NA', 'HEM', 'N'], ['FE', 'HEM', 'Fe'], ['CO', 'B12', 'Co'], [' PB', 'ATP', 'P'], [' SOD', 'SOD', 'Na'], [' CL1', 'LIG', 'Cl'],
-      [' OH2', 'TIP3', 'O'], [' MW', 'SOL', ''],
+      [' CA', 'ALA', 'C'],
+      ['CA', 'CA', 'Ca'],
+      ['CA', 'ALA', 'C'],
+      ['HG11', 'VAL', 'H'],
+      ['1HB', 'ALA', 'H'],
+      ['HG', 'HG', 'Hg'],
+      [' NA', 'HEM', 'N'],
+      ['FE', 'HEM', 'Fe'],
+      ['CO', 'B12', 'Co'],
+      [' PB', 'ATP', 'P'],
+      [' SOD', 'SOD', 'Na'],
+      [' CL1', 'LIG', 'Cl'],
+      [' OH2', 'TIP3', 'O'],
+      [' MW', 'SOL', ''],
     ];
-    const { column } = await read('a.pdb', lines(atoms.map(([name, residue], row) => pdbAtom(row, name, residue, AT))));
+    const { column } = await read(
+      'a.pdb',
+      lines(atoms.map(([name, residue], row) => pdbAtom(row, name, residue, AT))),
+    );
     expect(column('element')).toEqual(atoms.map(([, , element]) => element));
   });
 
@@ -63,8 +78,17 @@ describe('PDB', () => {
   test('has frames of different sizes, split by END or by models that share the bonds after them', async () => {
     const atom = pdbAtom(1, ' C', 'LIG', AT);
     expect((await read('a.pdb', lines(atom, atom, 'END', atom, 'END'))).positions).toEqual([[AT, AT], [AT]]);
-    const { frames } = await read('a.pdb', writePdb([[AT, AT], [AT, AT]]) + lines('CONECT    1    2', 'END'));
-    expect(frames.map(({ bonds }) => [...bonds])).toEqual([[0, 1], [0, 1]]);
+    const { frames } = await read(
+      'a.pdb',
+      writePdb([
+        [AT, AT],
+        [AT, AT],
+      ]) + lines('CONECT    1    2', 'END'),
+    );
+    expect(frames.map(({ bonds }) => [...bonds])).toEqual([
+      [0, 1],
+      [0, 1],
+    ]);
   });
 });
 
@@ -72,7 +96,15 @@ describe('mmCIF', () => {
   const items = 'id type_symbol label_atom_id auth_asym_id auth_seq_id Cartn_x Cartn_y Cartn_z'.split(' ');
 
   test('reads quotes, wrapped rows, text fields, listed bonds and a cell after the atoms', async () => {
-    const link = { conn_type_id: 'metalc', ptnr1_label_atom_id: `"O5'"`, ptnr1_auth_asym_id: 'A', ptnr1_auth_seq_id: 1, ptnr2_label_atom_id: 'FE', ptnr2_auth_asym_id: 'B', ptnr2_auth_seq_id: 2 };
+    const link = {
+      conn_type_id: 'metalc',
+      ptnr1_label_atom_id: `"O5'"`,
+      ptnr1_auth_asym_id: 'A',
+      ptnr1_auth_seq_id: 1,
+      ptnr2_label_atom_id: 'FE',
+      ptnr2_auth_asym_id: 'B',
+      ptnr2_auth_seq_id: 2,
+    };
     const { balls, column, frame } = await read(
       'a.cif',
       lines(
@@ -84,16 +116,27 @@ describe('mmCIF', () => {
       ),
     );
     expect(balls).toEqual([AT, [4, 5, 6]]);
-    expect([column('atom'), column('element')]).toEqual([["O5'", 'FE'], ['O', 'Fe']]);
+    expect([column('atom'), column('element')]).toEqual([
+      ["O5'", 'FE'],
+      ['O', 'Fe'],
+    ]);
     expect([frame.skipped, frame.cell.vectors[2][2], ...frame.bonds]).toEqual([1, 7, 0, 1]);
   });
 
   test('reads a single atom, and the fractional coordinates of a small crystal', async () => {
-    const single = '1 ZN ZN A 1 1 2 3'.split(' ').map((value, index) => `_atom_site.${items[index]} ${value}`);
+    const single = '1 ZN ZN A 1 1 2 3'
+      .split(' ')
+      .map((value, index) => `_atom_site.${items[index]} ${value}`);
     expect((await read('a.cif', lines('data_a', single))).balls).toEqual([AT]);
     const crystal = await read(
       'a.cif',
-      lines('data_a', [...'abc'].map((side) => `_cell_length_${side} 4.0(2)`), 'loop_ _atom_site_label', [...'xyz'].map((axis) => `_atom_site_fract_${axis}`), 'Na1 0.25(3) 0.5 0.75'),
+      lines(
+        'data_a',
+        [...'abc'].map((side) => `_cell_length_${side} 4.0(2)`),
+        'loop_ _atom_site_label',
+        [...'xyz'].map((axis) => `_atom_site_fract_${axis}`),
+        'Na1 0.25(3) 0.5 0.75',
+      ),
     );
     expect([crystal.balls, crystal.column('element')]).toEqual([[AT], ['Na']]);
     expect(crystal.notices).toEqual([expect.stringContaining('symmetry')]);
@@ -105,13 +148,20 @@ describe('XYZ', () => {
     const { positions, column, frames, roles } = await read(
       'a.xyz',
       lines(
-        ['1', 'Lattice="1 0 0 0 2 0 0 0 3" pbc="T T F" Time=2.5 Properties=species:S:1:pos:R:3:velo:R:3', 'FE 1 2 3 4 5 6'],
+        [
+          '1',
+          'Lattice="1 0 0 0 2 0 0 0 3" pbc="T T F" Time=2.5 Properties=species:S:1:pos:R:3:velo:R:3',
+          'FE 1 2 3 4 5 6',
+        ],
         ['2', 'Properties=id:I:1:pos:R:3:Z:I:1', '8 1 2 3 6', '9 4 5 6 79'],
       ),
     );
     expect(positions).toEqual([[AT], [AT, [4, 5, 6]]]);
     expect([column('element'), column('element', 1), column('velo z')]).toEqual([['Fe'], ['C', 'Au'], [6]]);
-    expect(frames.map(({ cell, time }) => [cell?.periodic, time])).toEqual([[[true, true, false], 2.5], [undefined, undefined]]);
+    expect(frames.map(({ cell, time }) => [cell?.periodic, time])).toEqual([
+      [[true, true, false], 2.5],
+      [undefined, undefined],
+    ]);
     expect(roles).toMatchObject({ id: 'id', velocityX: 'velo x' });
   });
 
@@ -121,7 +171,14 @@ describe('XYZ', () => {
     ['Atoms. Timestep: 5', ['1', '2'], 'type', ['1', '2']],
     ['', ['A', 'B'], 'type', ['A', 'B']],
   ])('under %j takes %j as the %s', async (comment, species, name, values) => {
-    const { column } = await read('a.xyz', lines('2', comment, species.map((label) => `${label} 1 2 3`)));
+    const { column } = await read(
+      'a.xyz',
+      lines(
+        '2',
+        comment,
+        species.map((label) => `${label} 1 2 3`),
+      ),
+    );
     expect(column(name)).toEqual(values);
   });
 });
@@ -131,84 +188,53 @@ describe('SDF', () => {
     const { positions, column, frames } = await read(
       'a.sdf',
       lines(
-        ['', '', '', '  2  1  0  0  0  0  0  0  0  0999 V2000', '-1000.0000-2000.0000    3.0000 N   0  3', '    1.0000    2.0000    3.0000 CL  0  0'],
-        ['  2  1  1  0', 'M  END', '> <note>', '  1  1', '', '$$$$', 'second', '', '', '  0  0  0     0  0            999 V3000'],
-        ['BEGIN CTAB', 'BEGIN ATOM', '5 O 1 2 -', '3 0 CHG=-1', '9 H 4 5 6 0', 'END ATOM', 'BEGIN BOND', '1 1 9 5', 'END BOND', 'END CTAB'].map((line) => `M  V30 ${line}`),
+        [
+          '',
+          '',
+          '',
+          '  2  1  0  0  0  0  0  0  0  0999 V2000',
+          '-1000.0000-2000.0000    3.0000 N   0  3',
+          '    1.0000    2.0000    3.0000 CL  0  0',
+        ],
+        [
+          '  2  1  1  0',
+          'M  END',
+          '> <note>',
+          '  1  1',
+          '',
+          '$$$$',
+          'second',
+          '',
+          '',
+          '  0  0  0     0  0            999 V3000',
+        ],
+        [
+          'BEGIN CTAB',
+          'BEGIN ATOM',
+          '5 O 1 2 -',
+          '3 0 CHG=-1',
+          '9 H 4 5 6 0',
+          'END ATOM',
+          'BEGIN BOND',
+          '1 1 9 5',
+          'END BOND',
+          'END CTAB',
+        ].map((line) => `M  V30 ${line}`),
         'M  END',
       ),
     );
-    expect(positions).toEqual([[[-1000, -2000, 3], AT], [AT, [4, 5, 6]]]);
-    expect([column('element'), column('charge'), column('charge', 1)]).toEqual([['N', 'Cl'], [1, 0], [-1, 0]]);
-    expect(frames.map(({ bonds }) => [...bonds])).toEqual([[0, 1], [0, 1]]);
-  });
-});
-
-test('GRO is converted to ångströms, with its velocities, time and tilted box', async () => {
-  const { balls, column, frame } = await read(
-    'a.gro',
-    lines('water t= 2.5', '1', '    1NA      NA    1   0.113-100.200   2.345  0.1000  0.2000  0.3000', '1 2 3 0 0 0.4 0 0.5 0.6'),
-  );
-  expect([balls, column('element'), column('vz'), frame.time]).toEqual([[[1.13, -1002, 23.45]], ['Na'], [3], 2.5]);
-  expect(frame.cell.vectors).toEqual([[10, 0, 0], [4, 20, 0], [5, 6, 30]]);
-});
-
-describe('a LAMMPS dump', () => {
-  const dump = (box: string[], columns: string, ...rows: string[]) =>
-    lines('ITEM: UNITS', 'si', 'ITEM: TIME', '0.5', 'ITEM: TIMESTEP', '70', 'ITEM: NUMBER OF ATOMS', `${rows.length}`, box, `ITEM: ATOMS ${columns}`, rows);
-  const cube = ['ITEM: BOX BOUNDS pp pp fm', '0 10', '0 10', '0 10'];
-
-  test.each([
-    [['ITEM: BOX BOUNDS xy xz yz pp pp pp', '0 13 2', '1 14 -1', '1 11 3']],
-    [['ITEM: BOX BOUNDS abc origin pp pp pp', '10 0 0 1', '2 10 0 1', '-1 3 10 1']],
-  ])('places scaled atoms in the cell of %j', async (box) => {
-    const { balls, frame, axes } = await read('a.dump', dump(box, 'xs ys zs', '0.5 0.5 1'));
-    expect(frame.cell).toMatchObject({ origin: [1, 1, 1], vectors: [[10, 0, 0], [2, 10, 0], [-1, 3, 10]] });
-    expect([balls, axes]).toEqual([[[6, 9, 11]], ['x', 'y', 'z']]);
-  });
-
-  test('may start empty and change its columns', async () => {
-    const { positions, roles, unit, frame } = await read(
-      'a.dump',
-      dump(cube, 'id x y z') + dump(cube, 'xs ys zs xu yu zu type diameter', '0 0 0 1 2 3 1 0.1', '0 0 0 1 2 3 2 0.1'),
-    );
-    expect(positions).toEqual([[], [AT, AT]]);
-    expect([roles, unit, frame.time]).toEqual([{ id: 'id', category: 'type', diameter: 'diameter' }, 'm', 70]);
-    expect(frame.cell.periodic).toEqual([true, true, false]);
-  });
-});
-
-describe('a bare trajectory', () => {
-  const frames = [[AT, [4, 5, 6]], [AT, [7, 8, 9]]];
-
-  test.each([
-    ['cosines', 24, [2, 0.5, 2, 0, 0, 3], [[2, 0, 0], [1, 3 ** 0.5, 0], [0, 0, 3]]],
-    ['degrees', 24, [2, 60, 2, 90, 90, 3], [[2, 0, 0], [1, 3 ** 0.5, 0], [0, 0, 3]]],
-    ["CHARMM's matrix", 36, [9, 1, 8, 2, 3, 7], [[9, 1, 2], [1, 8, 3], [2, 3, 7]]],
-  ])('in DCD gives its cell as %s', async (_, version, cell, vectors) => {
-    expect((await read('a.dcd', writeDcd(frames, { cell, version }))).frame.cell.vectors).toEqual(closeTo(vectors));
-  });
-
-  test('in DCD stores fixed atoms once', async () => {
-    const result = await read('a.dcd', writeDcd(frames, { free: [2] }));
-    expect([result.positions, result.frames[1].time]).toEqual([frames, 110]);
-  });
-
-  test('takes names from a topology, shared by all its frames', async () => {
-    const topology = memorySource('a.gro', writeGro([[AT, AT]]));
-    const result = await read('a.xtc', writeXtc(frames), { topology });
-    expect([result.kind, result.column('element', 1)]).toEqual(['molecule', ['O', 'O']]);
-    expect(result.frames[1].columns.get('atom')).toBe(result.frame.columns.get('atom'));
-  });
-
-  test('takes bonds from a PSF, which does not open alone', async () => {
-    const psf = lines('PSF EXT', '', '2 !NATOM', '1 W 1 TIP3 OH2 OT -0.8 16 0', '2 W 1 TIP3 H1 HT 0.4 1 0', '', '1 !NBOND: bonds', '2 1');
-    const { column, frame } = await read('a.dcd', writeDcd(frames), { topology: memorySource('a.psf', psf) });
-    expect([column('element'), [...frame.bonds]]).toEqual([['O', 'H'], [0, 1]]);
-    await expect(read('a.psf', psf)).rejects.toThrow('a.psf: PSF holds no coordinates');
-  });
-
-  test('refuses the topology of other atoms', async () => {
-    const topology = memorySource('a.gro', writeGro([[AT]]));
-    await expect(read('a.dcd', writeDcd(frames), { topology })).rejects.toThrow('a.dcd: it has 2 atoms, but its topology a.gro has 1');
+    expect(positions).toEqual([
+      [[-1000, -2000, 3], AT],
+      [AT, [4, 5, 6]],
+    ]);
+    expect([column('element'), column('charge'), column('charge', 1)]).toEqual([
+      ['N', 'Cl'],
+      [1, 0],
+      [-1, 0],
+    ]);
+    expect(frames.map(({ bonds }) => [...bonds])).toEqual([
+      [0, 1],
+      [0, 1],
+    ]);
   });
 });

@@ -8,7 +8,15 @@ import { addInfoCommand } from '../../server/cli/info.ts';
 import { fileSource, readFrames } from '../../server/formats/index.ts';
 import { join, npy, pack, writeLas, writeXtc } from '../support/binary-writers.ts';
 import { read, readSource } from '../support/reading.ts';
-import { lines, pcdHeader, pdbAtom, plyHeader, writeGro, writeLammps, writeXyz } from '../support/text-writers.ts';
+import {
+  lines,
+  pcdHeader,
+  pdbAtom,
+  plyHeader,
+  writeGro,
+  writeLammps,
+  writeXyz,
+} from '../support/text-writers.ts';
 
 const ONE = [[[1, 2, 3]]];
 
@@ -39,7 +47,9 @@ test.each([
   ['a.xtc', pack('i4', [1995, 2e9], true)],
 ])('%s that claims billions of balls is refused at its header', async (name, header) => {
   const { source, state } = endless(name, header, ' '.repeat(100));
-  await expect(readSource(source)).rejects.toThrow(/, (line|offset) \d+: a frame of [\d,]+ balls is over the limit of 50,000,000$/);
+  await expect(readSource(source)).rejects.toThrow(
+    /, (line|offset) \d+: a frame of [\d,]+ balls is over the limit of 50,000,000$/,
+  );
   expect(state.bytes).toBeLessThan(1000);
   expect(state.closed).toBe(true);
 });
@@ -68,9 +78,17 @@ test('a gzip whose checksum is wrong is refused, though its points come before t
 });
 
 test.each([
-  ['a.xyz', `${writeXyz(ONE)}1\n\nC 1 \x1b[2J 3\n`, 'a.xyz, line 6: y is "�[2J", which is not a number'],
-  ['a.pdb', lines('HEADER', pdbAtom(1, ' C', 'LIG', [1, 2, 3]).replace('2.000', '2.0x0')), 'a.pdb, line 2: y is "2.0x0", which is not a number'],
-  ['a.gro', writeGro(ONE).replace('\n1\n', '\n2\n'), 'a.gro, line 4: the line of atom 2 ends at column 30, before its coordinates do'],
+  ['a.xyz', `${writeXyz(ONE)}1\n\nC 1 2\x9b2J 3\n`, 'a.xyz, line 6: y is "2�2J", which is not a number'],
+  [
+    'a.pdb',
+    lines('HEADER', pdbAtom(1, ' C', 'LIG', [1, 2, 3]).replace('2.000', '2.0x0')),
+    'a.pdb, line 2: y is "2.0x0", which is not a number',
+  ],
+  [
+    'a.gro',
+    writeGro(ONE).replace('\n1\n', '\n2\n'),
+    'a.gro, line 4: the line of atom 2 ends at column 30, before its coordinates do',
+  ],
   ['a.dump', writeLammps(ONE).replace(' 3.000', ''), 'a.dump, line 10: expected 4 values, found 3'],
   ['a.ply', plyHeader('ascii', 1, 'real'), 'a.ply, line 4: "real" is not a PLY type'],
   ['a.las', writeLas(ONE).subarray(0, -1), 'a.las, offset 246: the file ends after 0 of 1 points'],
@@ -117,7 +135,13 @@ test('ballroom info pairs a structure with its trajectory, and names a missing f
     await program.parseAsync(['info', ...options], { from: 'user' });
     return log.mock.lastCall[0];
   };
-  expect(JSON.parse(await info(gro, xtc, '--json'))).toMatchObject({ balls: 1, frames: 2, mean: [10, 20, 40], lastMean: [5, 5, 5], elements: { O: 1 } });
+  expect(JSON.parse(await info(gro, xtc, '--json'))).toMatchObject({
+    balls: 1,
+    frames: 2,
+    mean: [10, 20, 40],
+    lastMean: [5, 5, 5],
+    elements: { O: 1 },
+  });
   expect(await info(xtc, '--topology', gro)).toMatch(/^frames +2\n(.*\n)+elements +O 1$/m);
   expect(() => fileSource(joinPath(folder, 'none.pdb'))).toThrow('none.pdb: there is no such file');
 });

@@ -3,7 +3,11 @@ import { memorySource, read, readSource } from '../support/reading.ts';
 import { lines } from '../support/text-writers.ts';
 
 const CLEAN = lines('name,x,y,z', 'Café,1.5,-2.25,1003', 'Zoë,4,5.5,6', 'Ann,7.125,8,-9');
-const BALLS = [[1.5, -2.25, 1003], [4, 5.5, 6], [7.125, 8, -9]];
+const BALLS = [
+  [1.5, -2.25, 1003],
+  [4, 5.5, 6],
+  [7.125, 8, -9],
+];
 
 function withIndex(heading: string): string {
   return CLEAN.replace(/^(?=.)/gm, (_, at) => (at === 0 ? heading : `${at},`));
@@ -78,17 +82,31 @@ describe('coordinates', () => {
     expect(guessed.axisChoices).toEqual(['id', 'mass', 'age', 'speed', 'heat']);
     const chosen = await read('a.csv', content, { columns: ['HEAT', 'mass', '3'] });
     expect([chosen.balls, chosen.notices]).toEqual([[[5, 2, 3]], []]);
-    await expect(read('a.csv', content, { columns: ['a', 'b', 'c'] })).rejects.toThrow('there is no column "a"; the columns are "id", "mass"');
+    await expect(read('a.csv', content, { columns: ['a', 'b', 'c'] })).rejects.toThrow(
+      'there is no column "a"; the columns are "id", "mass"',
+    );
   });
 
   test('that are missing skip their rows, which keep their numbers', async () => {
-    const { balls, frame, notices } = await read('a.csv', lines('x,y,z', ',1,2', '1,2,3', '1,NaN,2', '1,2', '4,5,6', '1,2,1e999', '1,two,3'));
-    expect(balls).toEqual([[1, 2, 3], [4, 5, 6]]);
+    const { balls, frame, notices } = await read(
+      'a.csv',
+      lines('x,y,z', ',1,2', '1,2,3', '1,NaN,2', '1,2', '4,5,6', '1,2,1e999', '1,two,3'),
+    );
+    expect(balls).toEqual([
+      [1, 2, 3],
+      [4, 5, 6],
+    ]);
     expect([frame.skipped, ...frame.rows]).toEqual([5, 1, 4]);
     expect(notices).toEqual([
       'A row has text in place of a coordinate. On line 8, "y" is "two", which is not a number.',
       'Skipped 5 rows with empty or non-finite coordinates.',
     ]);
+  });
+
+  test('keep their decimal mark, however late it comes and whatever other columns hold', async () => {
+    const late = await read('a.csv', lines('x;y;z;a', Array(2000).fill('1;2;3;4'), '1,234;2;3;4,5'));
+    expect([late.balls[2000], late.column('a')[2000]]).toEqual([[1.234, 2, 3], 4.5]);
+    expect((await read('a.csv', lines('x,y,z,tags', '12.345,2,3,"1,2"'))).balls).toEqual([[12.345, 2, 3]]);
   });
 
   test('keep every digit at the size of a map and of a cell', async () => {
@@ -99,7 +117,13 @@ describe('coordinates', () => {
 
 describe('columns', () => {
   const columnOf = async (values: string[]) => {
-    const { frame, column } = await read('a.csv', lines('x,y,z,a', values.map((value) => `1,2,3,${value}`)));
+    const { frame, column } = await read(
+      'a.csv',
+      lines(
+        'x,y,z,a',
+        values.map((value) => `1,2,3,${value}`),
+      ),
+    );
     return { type: frame.columns.get('a').values.constructor.name, values: column('a') };
   };
 
@@ -123,9 +147,34 @@ describe('columns', () => {
   });
 
   test('are given roles by their names and values', async () => {
-    const { roles, colourMax, kind } = await read('a.csv', lines('Cell ID,x,y,z,Radius (µm),R,G,B,tint,cluster', 'a,1,2,3,1,0,9,255,#f00,1', 'b,1,2,3,1,0,9,0,#00ff00,2'));
+    const { roles, colourMax, kind } = await read(
+      'a.csv',
+      lines(
+        'Cell ID,x,y,z,Radius (µm),R,G,B,tint,cluster',
+        'a,1,2,3,1,0,9,255,#f00,1',
+        'b,1,2,3,1,0,9,0,#00ff00,2',
+      ),
+    );
     expect([kind, colourMax]).toEqual(['table', 255]);
-    expect(roles).toEqual({ id: 'Cell ID', radius: 'Radius (µm)', red: 'R', green: 'G', blue: 'B', hexColour: 'tint', category: 'cluster' });
+    expect(roles).toEqual({
+      id: 'Cell ID',
+      radius: 'Radius (µm)',
+      red: 'R',
+      green: 'G',
+      blue: 'B',
+      hexColour: 'tint',
+      category: 'cluster',
+    });
+  });
+
+  test.each([
+    [1.2, 'molecule'],
+    [900, 'table'],
+  ])('of elements %d apart make a %s', async (distance, kind) => {
+    expect(await read('a.csv', lines('element,x,y,z', 'AU,0,0,0', `Cu,0,0,${distance}`))).toMatchObject({
+      kind,
+      roles: { element: 'element' },
+    });
   });
 
   test('with the same name are told apart', async () => {
@@ -144,7 +193,10 @@ describe('point text', () => {
     ['a.csv', ['1,2,3', '4,5,6'], []],
   ])('%s of %j has the columns %j', async (name, rows, columns) => {
     const { balls, frame } = await read(name, lines(rows));
-    expect(balls).toEqual([[1, 2, 3], [4, 5, 6]]);
+    expect(balls).toEqual([
+      [1, 2, 3],
+      [4, 5, 6],
+    ]);
     expect([...frame.columns.keys()]).toEqual(columns);
   });
 
@@ -156,8 +208,14 @@ describe('point text', () => {
 });
 
 test.each([
-  [['x,y,z', '1,2,3', '1,2,3', '4,5,5,6'], 'a.csv, line 4: the row has 4 values, but the table has 3 columns'],
-  [['x y z a', '1 2 3 4', '1 2 3 4', '5 7 8'], 'a.csv, line 4: the row has 3 values, but the table has 4 columns'],
+  [
+    ['x,y,z', '1,2,3', '1,2,3', '4,5,5,6'],
+    'a.csv, line 4: the row has 4 values, but the table has 3 columns',
+  ],
+  [
+    ['x y z a', '1 2 3 4', '1 2 3 4', '5 7 8'],
+    'a.csv, line 4: the row has 3 values, but the table has 4 columns',
+  ],
   [['x,y,z,a', '1,2,3,b', '1,2,3,"open', '4,5,6,c'], 'a.csv, line 3: a quote opens here and never closes'],
   [['x,y,z', '1,2,a', '1,2,b'], 'a.csv, line 2: "z" is "a", which is not a number'],
   [['x,y', '1,2'], 'a.csv, line 1: three columns of numbers are needed'],

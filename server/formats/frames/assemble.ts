@@ -11,6 +11,13 @@ export function numbersOf(column: Column): NumberArray {
   return new Float64Array(column.values.length).fill(Number.NaN);
 }
 
+/** The greatest value for a `sign` of 1, and the least for -1. */
+export function extreme(values: NumberArray, sign: 1 | -1): number {
+  let best = -Infinity;
+  for (let row = 0; row < values.length; row++) if (sign * values[row] > best) best = sign * values[row];
+  return sign * best;
+}
+
 /** Makes a frame of columns, three of which are the coordinates. It may still hold rows without a place. */
 export function frameOf(all: ReadonlyMap<string, Column>, axes: Axes): Frame {
   const [x, y, z] = axes.map((axis): Coordinates => {

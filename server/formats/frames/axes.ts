@@ -21,6 +21,7 @@ const NOT_POSITION =
 /** A name as lower-case words, without accents or a unit in brackets: `PosX (µm)` gives `pos x`. */
 export function plainName(name: string): string {
   return name
+    .slice(0, 200)
     .replace(/(?<=\S)\s*[([{](?!\d+[)\]}]).*[)\]}]\s*$/, '')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .normalize('NFKD')

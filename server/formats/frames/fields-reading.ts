@@ -1,11 +1,14 @@
-import type { Description } from '#shared/balls/description';
-import type { Column } from '#shared/balls/frame';
+import type { Description, Roles } from '#shared/balls/description';
+import type { Column, Frame } from '#shared/balls/frame';
 import { list, type Place } from '../format-error.ts';
 import type { Input } from '../input/input.ts';
 import type { Reading, ReadOptions } from '../reader.ts';
-import { type Axes, frameOf } from './assemble.ts';
+import { type Axes, extreme, frameOf } from './assemble.ts';
 import { chosenAxes, guessNotice, namedAxes } from './axes.ts';
 import { guessRoles } from './roles.ts';
+
+/** In ångströms: the atoms of a gas are nearer than this. */
+const MOST_SPACING = 50;
 
 /** Picks the coordinates among the named fields of a scan or an array. */
 export function fieldAxes(
@@ -28,5 +31,16 @@ export function readingOf(
   kind: Description['kind'],
 ): Reading {
   const frame = frameOf(columns, axes);
-  return { frame, description: { kind, axes: [...axes], ...guessRoles(frame.columns) } };
+  const guessed = guessRoles(frame.columns);
+  return {
+    frame,
+    description: { kind: looksAtomic(frame, guessed.roles) ? 'molecule' : kind, axes: [...axes], ...guessed },
+  };
+}
+
+/** Whether to draw balls with elements as atoms, whose radii are in ångströms. Ore samples have elements too. */
+function looksAtomic({ x, y, z }: Frame, { element, radius, diameter }: Roles): boolean {
+  if (!element || radius || diameter) return false;
+  const reach = Math.max(...[x, y, z].map((values) => extreme(values, 1) - extreme(values, -1)));
+  return x.length < 2 || (reach > 0.1 && reach < MOST_SPACING * Math.cbrt(x.length));
 }

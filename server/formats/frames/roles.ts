@@ -77,7 +77,7 @@ export function colourScale(channels: readonly NumberArray[]): number | undefine
       if (bytes && max > 1) break;
     }
   }
-  return max > 0 ? [1, 255, 65535].find((full) => max <= full) : undefined;
+  return max > 0 ? [1, 255, 65535].find((full) => max < full + 1) : undefined;
 }
 
 function isNumbers(column: Column): boolean {

@@ -12,6 +12,8 @@ export class Input implements Place {
   offset = 0;
   /** Whether the stream broke off, as a gzip does that is still being written. */
   broken = false;
+  /** Whether the stream ends in a checksum, and so must be read to its end. */
+  checked = false;
   readonly #chunks: AsyncIterator<Uint8Array>;
 
   constructor(name: string, chunks: AsyncIterable<Uint8Array>) {

@@ -15,7 +15,10 @@ export async function openInput(source: Source): Promise<Input> {
   }
   let input = new Input(source.name, source.open());
   const wrap = (layer: Layer): Input => new Input(source.name, layer(input));
-  if ((await input.fill(2)) && input.bytes.readUInt16BE() === 0x1f8b) input = wrap(gunzip);
+  if ((await input.fill(2)) && input.bytes.readUInt16BE() === 0x1f8b) {
+    input = wrap(gunzip);
+    input.checked = true;
+  }
   await input.fill(3);
   const encoding = getBOMEncoding(input.bytes);
   return encoding ? wrap((marked) => transcode(marked, encoding)) : input;

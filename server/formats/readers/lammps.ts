@@ -132,6 +132,6 @@ async function readAtoms(
     if (!XYZ.some((axis) => columns.has(axis)))
       Object.assign(reading.description, { axes: XYZ, scaledAxes: axes });
   }
-  if (reading.description.roles.element) reading.description.kind = 'molecule';
+
   return reading;
 }

@@ -81,7 +81,7 @@ export class CifAtoms {
     if (symbols?.kind === 'text')
       columns.set(
         'element',
-        relabel(symbols, (label) => label.replace(/[-+\d]+$/, '')),
+        relabel(symbols, (label) => label.replace(/[-+\d]{1,3}$/, '')),
       );
     completeElements(columns);
     const frame = { ...frameOf(columns, XYZ), cell };

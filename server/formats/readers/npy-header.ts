@@ -66,7 +66,7 @@ function addFields(input: Input, header: NpyHeader, name: string, type: unknown,
   if (Array.isArray(type) && type.length > 0 && depth < 8) {
     for (const entry of type) {
       const [title, inner, shape = []] = Array.isArray(entry) ? entry : [];
-      if (!isShape(shape)) throw input.fail('the header is damaged');
+      if (!isShape(shape) || shape.includes(0)) throw input.fail('the header is damaged');
       const parts = shape.reduce((product, length) => product * length, 1);
       for (let part = 0; part < parts; part++) {
         const path = [name, [title].flat().at(-1), shape.length > 0 ? String(part) : ''];

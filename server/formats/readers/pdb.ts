@@ -29,6 +29,7 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
   let atomsRead = 0;
   let lastCount = 0;
   let inModel = false;
+  let afterConnection = false;
 
   const isAtom = (): boolean => lines.startsWith('ATOM') || lines.startsWith('HETATM');
   const addAtom = (): boolean => {
@@ -44,6 +45,8 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
       ...(cell && { cell }),
       ...(time !== undefined && { time }),
     });
+    // Bonds given once hold for a trajectory, but not for another molecule.
+    if (!afterConnection && lastCount > 0 && atoms.count !== lastCount) connections = [];
     atomsRead += atoms.count;
     lastCount = atoms.count;
     atoms = new PdbAtoms(lines);
@@ -55,7 +58,6 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
   };
 
   try {
-    let afterConnection = false;
     while (lines.next() || (await lines.read())) {
       if (isAtom()) {
         if (waiting.length > 0 && atomsRead > WAITING_ATOMS) yield* release();

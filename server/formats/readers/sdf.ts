@@ -13,6 +13,8 @@ import { Lines } from '../text/lines.ts';
 
 const VERSION = /^[ \d]+V[23]000\s*$/i;
 
+const MAX_CONTINUED = 100_000;
+
 interface Molecule {
   /** x, y and z of each atom in turn. */
   positions: number[];
@@ -111,7 +113,7 @@ async function readV3000(lines: Lines, molecule: Molecule): Promise<void> {
     line = await lines.expect('M  END')
   ) {
     let text = line.slice(7).trimEnd();
-    while (text.endsWith('-'))
+    while (text.endsWith('-') && text.length < MAX_CONTINUED)
       text = text.slice(0, -1) + (await lines.expect('the rest of a continued line')).slice(7).trimEnd();
     const [first, ...rest] = text.match(/(NOT )?\[[^[\]]*\]|"[^"]*"|\S+/g) ?? [];
     if (first === 'BEGIN') {

@@ -41,7 +41,7 @@ export async function* readTable(input: Input, options: ReadOptions): AsyncGener
   const scanned =
     layout.header.length === 0 || layout.names.some((name) => /^(scalar.)?intensity$/i.test(name));
   const { frame, description } = readingOf(columns, layout.axes, scanned ? 'scan' : 'table');
-  if (description.roles.element) description.kind = 'molecule';
+
   description.axisChoices = [...columns].filter(([, { kind }]) => kind === 'number').map(([name]) => name);
   yield { frame, description };
 }

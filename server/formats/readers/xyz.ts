@@ -49,7 +49,7 @@ export async function* readXyz(input: Input): AsyncGenerator<Reading> {
     nameSpecies(columns, /^\s*Atoms\. Timestep/.test(comment));
     const { frame, description } = readingOf(columns, XYZ, 'particles');
     if (columns.has('element')) {
-      Object.assign(description, { kind: 'molecule', unit: 'Å' });
+      if (!description.roles.radius) Object.assign(description, { kind: 'molecule', unit: 'Å' });
       description.roles.element = 'element';
     }
     if (columns.has('atom')) description.roles.atomName = 'atom';
@@ -153,7 +153,7 @@ function nameSpecies(columns: Map<string, Column>, numberedTypes: boolean): void
   }
   const guess = (label: string): string => {
     if (/^\d+$/.test(label)) return numberedTypes ? '' : ofNumber(Number(label));
-    return guessElement(label, 'UNK');
+    return /^[a-z]{4}/i.test(label) ? '' : guessElement(label, 'UNK');
   };
   const known = species.labels.every((label) => guess(label) || isPlain(label));
   if (known)

@@ -128,9 +128,12 @@ export function findNotation(cells: readonly string[], delimiter: number): Notat
   const votes = (point: number): number =>
     clear.filter((cell) => !Number.isNaN(parseWritten(cell, { point, grouped: true }))).length;
   const [forPoint, forComma] = [votes(POINT), votes(COMMA)];
+  // Between commas, a few quoted lists such as "1,2" must not turn every 12.345 into thousands.
+  const outnumbered = delimiter === COMMA && marked.filter((cell) => !cell.includes(',')).length >= forComma;
   if (forPoint + forComma > 0)
-    return { point: forComma > forPoint ? COMMA : POINT, grouped: true, sure: true };
-  if (!marked.some((cell) => cell.includes(','))) return { ...PLAIN, sure: true };
+    return { point: forComma > forPoint && !outnumbered ? COMMA : POINT, grouped: true, sure: true };
+  if (!marked.some((cell) => cell.includes(',')))
+    return { ...PLAIN, either: delimiter === SEMICOLON, sure: true };
   return delimiter === COMMA
     ? { point: POINT, grouped: true, sure: false }
     : { point: COMMA, grouped: false, sure: delimiter === SEMICOLON };

@@ -12,7 +12,7 @@ const LETTER_D = 100;
 const LETTER_E = 101;
 
 const MISSING =
-  /^(|[-+]?(nan(\(\w*\))?|inf(inity)?|1\.#(inf|ind|qnan)\d*)|n\/?a|<na>|null|none|#[a-z/0]+[!?]?|[-–—.?]|\*+)$/i;
+  /^(|[-+]?(nan(\(\w*\))?|inf(inity)?|1\.#(inf|ind|qnan)\d*)|n\/?a|<na>|null|none|#(n\/a|nv|[a-z/0]+[!?])|[-–—.?]|\*+)$/i;
 
 /** Whether the text is one of the usual ways to write that there is no finite number. */
 export function meansMissing(text: string): boolean {

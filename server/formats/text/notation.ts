@@ -6,6 +6,8 @@ export interface Notation {
   point: number;
   /** Whether the other of point and comma groups thousands. */
   grouped: boolean;
+  /** Whether a comma is a decimal mark as well as the point. */
+  either?: boolean;
 }
 
 export const PLAIN: Notation = { point: POINT, grouped: false };
@@ -15,13 +17,13 @@ const COMMA_GROUPS = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
 const POINT_GROUPS = /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/;
 
 /** Reads a number as a spreadsheet shows it: with grouped thousands, a true minus sign or hard spaces. */
-export function parseWritten(written: string, { point, grouped }: Notation): number {
+export function parseWritten(written: string, { point, grouped, either }: Notation): number {
   const text = written.trim().replace(/^[−–]/, '-');
   if (SPACE_GROUPS.test(text)) return parseNumber(text.replace(/[\s'’]/g, ''), point);
   if (grouped && (point === POINT ? COMMA_GROUPS : POINT_GROUPS).test(text)) {
     return parseNumber(text.replaceAll(point === POINT ? ',' : '.', ''), point);
   }
-  return parseNumber(text, point);
+  return parseNumber(either ? text.replace(',', '.') : text, point);
 }
 
 /** Undoes the full-width digits of East Asian keyboards and the accountant's negatives, `(12.5)` and `12.5-`. */

@@ -65,7 +65,7 @@ function checkLastValue(lines: Lines, values: readonly string[]): void {
   const last = decimals.pop() ?? 0;
   if (decimals.length === 0 || decimals.some((count) => count <= last)) return;
   if (decimals.length > 3 && decimals.every((count) => count === decimals[0])) {
-    throw lines.cutOff('the file ends inside its last value');
+    throw lines.cutOff('the file seems to end inside its last value; if it is whole, add a line end');
   }
   lines.input.notices.add('The last line has no line end, so its last value may be cut short.');
 }

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { compare, median, type Row, type Suite, worst } from '../suite.ts';
+import { compare, figure, median, type Row, type Suite, worst } from '../suite.ts';
 import { benchFile, FILE_KINDS, type FileKind, type Proof } from './files.ts';
+
+import { type Cost, timeImport, timePicture } from './whole-way.ts';
 
 const BALLS = 1_000_000;
 const RUNS = 5;
@@ -15,11 +17,6 @@ const PEERS: Record<FileKind, Record<string, string>> = {
   mmcif: { 'Mol*': 'molstar' },
   lammps: { 'Mol*': 'molstar' },
 };
-
-interface Cost {
-  milliseconds: number;
-  megabytes: number;
-}
 
 function readOnce(module: string, path: string, proof: Proof): Cost {
   const script = [join(import.meta.dirname, 'run.ts'), module, path];
@@ -43,8 +40,31 @@ function compareReaders(kind: FileKind): Row[] {
   return [row(kind, 'milliseconds', 'ms'), row(`${kind}-memory`, 'megabytes', 'MB')];
 }
 
+async function pictureRow(kind: FileKind): Promise<Row> {
+  const { path } = benchFile(kind, BALLS);
+  return figure(
+    `${kind}-picture`,
+    median([await timePicture(path), await timePicture(path), await timePicture(path)]),
+    'ms',
+  );
+}
+
+async function importRows(kind: FileKind): Promise<Row[]> {
+  const small = await timeImport(benchFile(kind, BALLS).path, BALLS);
+  const large = await timeImport(benchFile(kind, 10 * BALLS).path, 10 * BALLS);
+  return [
+    figure(`import-${kind}-1m`, small.milliseconds, 'ms'),
+    figure(`import-${kind}-10m`, large.milliseconds, 'ms'),
+    figure(`import-${kind}-10m-memory`, large.megabytes, 'MB'),
+  ];
+}
+
 export const suite: Suite = async function* (wanted) {
-  for (const kind of FILE_KINDS) {
-    if (wanted(`${kind}-memory`)) yield* compareReaders(kind).filter(({ id }) => wanted(id));
+  const isWanted = ({ id }: Row): boolean => wanted(id);
+  for (const kind of FILE_KINDS) if (wanted(`${kind}-memory`)) yield* compareReaders(kind).filter(isWanted);
+  for (const kind of FILE_KINDS) if (wanted(`${kind}-picture`)) yield await pictureRow(kind);
+  for (const kind of ['ply-binary', 'csv'] as const) {
+    if (wanted(`import-${kind}-1m`) || wanted(`import-${kind}-10m-memory`))
+      yield* (await importRows(kind)).filter(isWanted);
   }
 };

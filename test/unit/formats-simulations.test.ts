@@ -1,0 +1,160 @@
+import { describe, expect, test } from 'vitest';
+import { writeDcd, writeXtc } from '../support/binary-writers.ts';
+import { closeTo, memorySource, read } from '../support/reading.ts';
+import { lines, writeGro } from '../support/text-writers.ts';
+
+const AT = [1, 2, 3];
+
+test('GRO is converted to ångströms, with its velocities, time and tilted box', async () => {
+  const { balls, column, frame } = await read(
+    'a.gro',
+    lines(
+      'water t= 2.5',
+      '1',
+      '    1NA      NA    1   0.113-100.200   2.345  0.1000  0.2000  0.3000',
+      '1 2 3 0 0 0.4 0 0.5 0.6',
+    ),
+  );
+  expect([balls, column('element'), column('vz'), frame.time]).toEqual([
+    [[1.13, -1002, 23.45]],
+    ['Na'],
+    [3],
+    2.5,
+  ]);
+  expect(frame.cell.vectors).toEqual([
+    [10, 0, 0],
+    [4, 20, 0],
+    [5, 6, 30],
+  ]);
+});
+
+describe('a LAMMPS dump', () => {
+  const dump = (box: string[], columns: string, ...rows: string[]) =>
+    lines(
+      'ITEM: UNITS',
+      'si',
+      'ITEM: TIME',
+      '0.5',
+      'ITEM: TIMESTEP',
+      '70',
+      'ITEM: NUMBER OF ATOMS',
+      `${rows.length}`,
+      box,
+      `ITEM: ATOMS ${columns}`,
+      rows,
+    );
+  const cube = ['ITEM: BOX BOUNDS pp pp fm', '0 10', '0 10', '0 10'];
+
+  test.each([
+    [['ITEM: BOX BOUNDS xy xz yz pp pp pp', '0 13 2', '1 14 -1', '1 11 3']],
+    [['ITEM: BOX BOUNDS abc origin pp pp pp', '10 0 0 1', '2 10 0 1', '-1 3 10 1']],
+  ])('places scaled atoms in the cell of %j', async (box) => {
+    const { balls, frame, axes } = await read('a.dump', dump(box, 'xs ys zs', '0.5 0.5 1'));
+    expect(frame.cell).toMatchObject({
+      origin: [1, 1, 1],
+      vectors: [
+        [10, 0, 0],
+        [2, 10, 0],
+        [-1, 3, 10],
+      ],
+    });
+    expect([balls, axes]).toEqual([[[6, 9, 11]], ['x', 'y', 'z']]);
+  });
+
+  test('may start empty and change its columns', async () => {
+    const { positions, roles, unit, frame } = await read(
+      'a.dump',
+      dump(cube, 'id x y z') +
+        dump(cube, 'xs ys zs xu yu zu type diameter', '0 0 0 1 2 3 1 0.1', '0 0 0 1 2 3 2 0.1'),
+    );
+    expect(positions).toEqual([[], [AT, AT]]);
+    expect([roles, unit, frame.time]).toEqual([
+      { id: 'id', category: 'type', diameter: 'diameter' },
+      'm',
+      70,
+    ]);
+    expect(frame.cell.periodic).toEqual([true, true, false]);
+  });
+});
+
+describe('a bare trajectory', () => {
+  const frames = [
+    [AT, [4, 5, 6]],
+    [AT, [7, 8, 9]],
+  ];
+
+  test.each([
+    [
+      'cosines',
+      24,
+      [2, 0.5, 2, 0, 0, 3],
+      [
+        [2, 0, 0],
+        [1, 3 ** 0.5, 0],
+        [0, 0, 3],
+      ],
+    ],
+    [
+      'degrees',
+      24,
+      [2, 60, 2, 90, 90, 3],
+      [
+        [2, 0, 0],
+        [1, 3 ** 0.5, 0],
+        [0, 0, 3],
+      ],
+    ],
+    [
+      "CHARMM's matrix",
+      36,
+      [9, 1, 8, 2, 3, 7],
+      [
+        [9, 1, 2],
+        [1, 8, 3],
+        [2, 3, 7],
+      ],
+    ],
+  ])('in DCD gives its cell as %s', async (_, version, cell, vectors) => {
+    expect((await read('a.dcd', writeDcd(frames, { cell, version }))).frame.cell.vectors).toEqual(
+      closeTo(vectors),
+    );
+  });
+
+  test('in DCD stores fixed atoms once', async () => {
+    const result = await read('a.dcd', writeDcd(frames, { free: [2] }));
+    expect([result.positions, result.frames[1].time]).toEqual([frames, 110]);
+  });
+
+  test('takes names from a topology, shared by all its frames', async () => {
+    const topology = memorySource('a.gro', writeGro([[AT, AT]]));
+    const result = await read('a.xtc', writeXtc(frames), { topology });
+    expect([result.kind, result.column('element', 1)]).toEqual(['molecule', ['O', 'O']]);
+    expect(result.frames[1].columns.get('atom')).toBe(result.frame.columns.get('atom'));
+  });
+
+  test('takes bonds from a PSF, which does not open alone', async () => {
+    const psf = lines(
+      'PSF EXT',
+      '',
+      '2 !NATOM',
+      '1 W 1 TIP3 OH2 OT -0.8 16 0',
+      '2 W 1 TIP3 H1 HT 0.4 1 0',
+      '',
+      '1 !NBOND: bonds',
+      '2 1',
+    );
+    const { column, frame } = await read('a.dcd', writeDcd(frames), { topology: memorySource('a.psf', psf) });
+    expect([column('element'), [...frame.bonds]]).toEqual([
+      ['O', 'H'],
+      [0, 1],
+    ]);
+    await expect(read('a.psf', psf)).rejects.toThrow('a.psf: PSF holds no coordinates');
+  });
+
+  test('refuses the topology of other atoms', async () => {
+    const topology = memorySource('a.gro', writeGro([[AT]]));
+    await expect(read('a.dcd', writeDcd(frames), { topology })).rejects.toThrow(
+      'a.dcd: it has 2 atoms, but its topology a.gro has 1',
+    );
+  });
+});
