@@ -6,7 +6,7 @@ import { createDatasetWriter } from '#shared/balls/dataset-writer';
 import type { Columns } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
 import { createDocument, createLayer } from '#shared/room/document';
-import { snapshotLive } from '#shared/sync/live-feed';
+import { liveSourceOf, snapshotLive } from '#shared/sync/live-feed';
 import { pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { hashOf } from '../blobs/packing.ts';
@@ -38,7 +38,7 @@ export function isLink(text: string): boolean {
 export async function subjectOfLink(link: string): Promise<Subject> {
   const { joinRoom } = await import('../sdk.ts');
   const { client } = await joinRoom(link);
-  const live = await snapshotLive(client);
+  const live = await snapshotLive(liveSourceOf(client));
   return {
     document: client.document,
     live,

@@ -7,6 +7,7 @@ import { exportRoutes } from './export.ts';
 import { importRoutes } from './imports.ts';
 import { layerRoutes } from './layers.ts';
 import { liveRoutes } from './live.ts';
+import { pictureRoutes } from './pictures.ts';
 
 /** Every way in which ball data enters or leaves a room. They share their worker threads. */
 export function dataRoutes(context: ServerContext): Router {
@@ -22,5 +23,6 @@ export function dataRoutes(context: ServerContext): Router {
     layerRoutes(intake, importer),
     liveRoutes(intake),
     exportRoutes(intake),
+    pictureRoutes(intake),
   );
 }

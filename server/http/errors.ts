@@ -2,11 +2,13 @@ import type { ErrorRequestHandler } from 'express';
 import type { Logger } from 'pino';
 import prettyBytes from 'pretty-bytes';
 import { ChunkError } from '#shared/balls/container';
+import { PictureError } from '#shared/picture/options';
 import { BallroomError, ERROR_STATUS } from '#shared/protocol/errors';
 import { storageFailure } from '../store/failure.ts';
 
 function explain(cause: Error & { status?: number; limit?: number }): BallroomError {
   if (cause instanceof BallroomError) return cause;
+  if (cause instanceof PictureError) return new BallroomError('invalid', cause.message);
   if (cause instanceof ChunkError) {
     return new BallroomError(cause.code === 'newer-version' ? 'newer-data' : 'corrupt', cause.message);
   }

@@ -14,8 +14,8 @@ export interface JobProgress {
 export interface JobHost {
   readBlob(hash: string): Promise<Uint8Array>;
   writeBlob(bytes: Uint8Array): Promise<string>;
-  /** A frame from a live layer's history, packed. */
-  readLive(sequence: number): Promise<Uint8Array | undefined>;
+  /** A packed frame from the history of the job's live layer, or of the one named. */
+  readLive(sequence: number, layer?: string): Promise<Uint8Array | undefined>;
   report(progress: Partial<JobProgress>): Promise<void>;
 }
 
@@ -40,6 +40,7 @@ function problemOf(error: Error & { code?: string }): Problem {
   const { name, code, message } = error;
   if (name === 'BallroomError') return { code: code as Problem['code'], message };
   if (code === 'newer-version') return { code: 'newer-data', message };
+  if (name === 'PictureError') return { code: 'invalid', message };
   if (name === 'FormatError' || code === 'corrupt-data') return { code: 'unreadable', message };
   throw error;
 }

@@ -12,6 +12,7 @@ const LANES = {
   large: { maxThreads: 2, idleTimeout: 0 },
   small: { maxThreads: 2, idleTimeout: 10_000 },
   live: { maxThreads: 2, idleTimeout: 10_000 },
+  pictures: { maxThreads: 2, idleTimeout: 10_000 },
   store: { maxThreads: 2, idleTimeout: 10_000 },
 };
 const MAX_WAITING = 200;
@@ -38,14 +39,14 @@ export class Workers {
   ): Promise<OutputOf<Module>> {
     const pool = this.#pool(lane);
     if (pool.queueSize >= MAX_WAITING) {
-      throw new BallroomError('too-fast', `${MAX_WAITING} files are waiting to be read. Try again shortly.`);
+      throw new BallroomError('too-fast', `${MAX_WAITING} jobs are waiting. Try again shortly.`);
     }
     const { port1: ours, port2: port } = new MessageChannel();
     const hostFailure = new AbortController();
     const guarded = Object.entries(host).map(
-      ([name, call]: [string, (argument: never) => Promise<unknown>]) => [
+      ([name, call]: [string, (...given: never[]) => Promise<unknown>]) => [
         name,
-        (argument: never) => call(argument).catch((error) => hostFailure.abort(error)),
+        (...given: never[]) => call(...given).catch((error) => hostFailure.abort(error)),
       ],
     );
     callsOver(ours, Object.fromEntries(guarded));

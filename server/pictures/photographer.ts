@@ -39,8 +39,8 @@ function findView({ views }: RoomDocument, wanted: string): SavedView {
   throw new BallroomError('not-found', `The room has no view "${wanted}". ${remedy}`);
 }
 
-export function createPhotographer(readBlob: ReadBlob): Photographer {
-  const scene = createScene({ readBlob, memoryBudget: MEMORY_BUDGET });
+export function createPhotographer(readBlob: ReadBlob, memoryBudget = MEMORY_BUDGET): Photographer {
+  const scene = createScene({ readBlob, memoryBudget });
 
   async function take(
     { document, live, now = Date.now() }: RoomState,

@@ -24,7 +24,7 @@ export interface PictureOptions extends PictureSize {
 
 /** The options ask for a picture that cannot be made. */
 export class PictureError extends Error {
-  readonly code = 'invalid';
+  override name = 'PictureError';
 }
 
 export function checkSize({ width, height }: PictureSize): PictureSize {

@@ -1,7 +1,7 @@
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import type { BallRef } from '../room/records.ts';
 import type { RoomClient } from '../sync/client.ts';
-import { snapshotLive } from '../sync/live-feed.ts';
+import { liveSourceOf, snapshotLive } from '../sync/live-feed.ts';
 
 const VIEWPORT = { width: 1280, height: 720 };
 /** A coarse sample is enough to fit a camera to. */
@@ -18,7 +18,7 @@ export async function survey(
   try {
     scene.update({
       document: client.document,
-      live: await snapshotLive(client),
+      live: await snapshotLive(liveSourceOf(client)),
       theme: 'light',
       now: client.now(),
     });

@@ -33,31 +33,40 @@ interface Pulled {
   pile?: { manifest: string; base: Dataset; parts: Frame[] };
 }
 
-async function fetchFrame(
-  client: Pick<RoomClient, 'request'>,
-  layer: string,
-  sequence: number,
-): Promise<ReturnType<typeof unpackFrame>> {
-  const response = await client.request(`live/${layer}/frames/${sequence}`);
-  return unpackFrame(new Uint8Array(await response.arrayBuffer()));
+/** Where live layers' data comes from: over HTTP for a viewer, and from its own stores for the server. */
+export interface LiveSource extends Pick<RoomClient, 'notices' | 'readBlob'> {
+  readFrame(layer: string, sequence: number): Promise<Uint8Array>;
+}
+
+export function liveSourceOf(client: Omit<FeedClient, 'on'>): LiveSource {
+  return {
+    notices: client.notices,
+    readBlob: client.readBlob,
+    async readFrame(layer, sequence) {
+      const response = await client.request(`live/${layer}/frames/${sequence}`);
+      return new Uint8Array(await response.arrayBuffer());
+    },
+  };
 }
 
 /** One step towards the wanted frame. */
 async function pull(
-  client: Omit<FeedClient, 'on' | 'notices'>,
+  source: LiveSource,
   { layer, base: manifest, oldest }: LiveNotice,
   wanted: number,
   before?: Pulled,
 ): Promise<Pulled> {
   if (manifest === null) {
-    const { frame, description } = await fetchFrame(client, layer, wanted);
+    const { frame, description } = unpackFrame(await source.readFrame(layer, wanted));
     return { sequence: wanted, dataset: datasetInMemory([frame], description) };
   }
   const carried = before?.pile?.manifest === manifest ? before : undefined;
-  const base = carried?.pile?.base ?? (await openDataset(manifest, client.readBlob));
+  const base = carried?.pile?.base ?? (await openDataset(manifest, source.readBlob));
   const first = carried ? carried.sequence + 1 : oldest;
   const length = Math.min(PARTS_AT_ONCE, wanted + 1 - first);
-  const added = await Promise.all(Array.from({ length }, (_, at) => fetchFrame(client, layer, first + at)));
+  const added = await Promise.all(
+    Array.from({ length }, (_, at) => source.readFrame(layer, first + at).then(unpackFrame)),
+  );
   const parts = added.reduce((earlier, { frame }) => addPart(earlier, frame), carried?.pile?.parts ?? []);
   const dataset = parts.length > 0 ? await withParts(base, parts) : base;
   return { sequence: first + added.length - 1, dataset, pile: { manifest, base, parts } };
@@ -77,12 +86,12 @@ function liveNotices({ notices }: Pick<RoomClient, 'notices'>): LiveNotice[] {
 }
 
 /** The room's live layers at this moment, for a picture. */
-export async function snapshotLive(client: Omit<FeedClient, 'on'>): Promise<Map<string, Dataset>> {
+export async function snapshotLive(source: LiveSource): Promise<Map<string, Dataset>> {
   const datasets = new Map<string, Dataset>();
-  for (const notice of liveNotices(client)) {
+  for (const notice of liveNotices(source)) {
     let pulled: Pulled | undefined;
     while (!isCurrent(pulled, notice, wantedOf(notice))) {
-      pulled = await pull(client, notice, wantedOf(notice), pulled);
+      pulled = await pull(source, notice, wantedOf(notice), pulled);
       datasets.set(notice.layer, pulled.dataset);
     }
   }
@@ -104,7 +113,7 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
 
   async function advance(notice: LiveNotice, wanted: number): Promise<void> {
     busy.add(notice.layer);
-    const pulled = await pull(client, notice, wanted, layers.get(notice.layer)).catch(
+    const pulled = await pull(liveSourceOf(client), notice, wanted, layers.get(notice.layer)).catch(
       // The frame has gone or the server is away; the last picture stays until a later try works.
       () => new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), RETRY_MS)),
     );

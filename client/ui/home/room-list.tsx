@@ -24,6 +24,7 @@ function RoomCard({ base, room, onDeleted }: Omit<RoomListProps, 'rooms'> & { ro
   const picture = new URLSearchParams({
     size: '480x300',
     annotations: '0',
+    draft: '1',
     theme: theme.value,
     token: secrets.pictures,
     seq: String(seq),
