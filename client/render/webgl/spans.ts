@@ -31,6 +31,8 @@ const MOST_WAVES = 10;
 
 /** For balls up to `radius` that reach no nearer than `front`. */
 export function choosePrimitive(radius: number, front: number, view: View, sizes: Sizes): Primitive {
+  // Points are trimmed to the picture, so in one as small as a pick's they serve for every ball.
+  if (Math.max(view.width, view.height) < WIDEST_POINT) return 'points';
   if (!(front > view.nearest))
     return radius * pixelsPerUnit(view, view.nearest) < sizes.flatRadius ? 'points' : 'quads';
   const pixels = radius * pixelsPerUnit(view, front);
@@ -82,7 +84,8 @@ function placeGroup(
 /** Leaves out the groups of balls that are off the picture or before the near cut. */
 export function listSpans(runs: readonly Run[], view: View, sizes: Sizes): Span[] {
   const longest = runs.reduce((sum, run) => sum + run.count, 0) / MOST_SPANS;
-  const margin = sizes.leastRadius;
+  // Smoothing shifts the view by up to half a pixel.
+  const margin = sizes.leastRadius + 0.5;
   const spans: Span[] = [];
   for (const [runNumber, run] of runs.entries()) {
     const bounds = prepareBatch(run.batch);

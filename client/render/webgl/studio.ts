@@ -1,6 +1,7 @@
 import type { View } from '#shared/projection/view';
 import { prepareBatch } from '#shared/raster/clusters';
 import type { DrawScene } from '#shared/raster/drawable';
+import type { Pickable } from '#shared/raster/pick';
 import { listRuns, RUN_BITS, type Run } from '#shared/raster/runs';
 import type { Sizes } from '#shared/raster/sizing';
 import { createBallSorter } from '#shared/raster/sorted-order';
@@ -9,7 +10,7 @@ import { compose } from './compose-pass.ts';
 import { createFrame, type Frame, type Steps } from './frame.ts';
 import type { Gpu } from './gpu.ts';
 import { paintSorted } from './sorted-pass.ts';
-import { joinSpans, listSpans } from './spans.ts';
+import { joinSpans, listSpans, type Span } from './spans.ts';
 import { drawSticks } from './stick-pass.ts';
 import { drawInto, fitTargets, type Targets } from './targets.ts';
 
@@ -21,12 +22,19 @@ export interface Take {
   isPicking: boolean;
 }
 
-export interface Drawing {
-  frame: Frame;
-  /** The scene's runs, and after them the parts in view of those that are sorted. */
+/** What is in view, and in what order. It holds for every shift of the view by less than half a pixel. */
+export interface Plan extends Take {
   runs: Run[];
-  /** The number of a ball in `runs`, from the number that its colour holds when picking. */
-  ballNumber(painted: number): number;
+  opaque: Span[];
+  /** The parts in view of the runs that are sorted, and the order of their balls. */
+  sortedRuns: Run[];
+  order: Uint32Array;
+}
+
+/** Draws one picture at a time into targets of its own: `composed`, or `opaque` when picking. */
+export interface Studio {
+  plan(take: Take): Steps<Plan>;
+  draw(plan: Plan, view: View): Steps<Frame>;
 }
 
 /** Copying a ball to the GPU takes about as long as drawing this many. */
@@ -43,44 +51,47 @@ function* upload(gpu: Gpu, runs: readonly Run[]): Steps {
   }
 }
 
-/** Draws one picture at a time into targets of its own: `composed`, or `opaque` when picking. */
-export function createStudio(gpu: Gpu): (take: Take) => Steps<Drawing> {
+export function createStudio(gpu: Gpu): Studio {
   const { gl } = gpu;
   const sorter = createBallSorter();
   let targets: Targets | undefined;
 
-  return function* draw({ pixelRatio, ...take }) {
-    const { scene, view, sizes, isPicking } = take;
-    const sceneRuns = listRuns(scene, view);
-    yield* upload(gpu, sceneRuns);
-    const spans = listSpans(sceneRuns, view, sizes);
-
-    targets = fitTargets(gl, targets, view.width, view.height);
-    const frame = createFrame({ ...take, gpu, targets });
-    drawInto(gl, targets.opaque, { depth: 'write' });
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    yield* drawOpaqueBalls(
-      frame,
-      sceneRuns,
-      spans.filter((span) => !sceneRuns[span.runNumber].sorted),
-    );
-    yield* drawSticks(frame);
-    if (!isPicking) compose(frame, pixelRatio);
-
-    const sortedRuns = joinSpans(spans.filter((span) => sceneRuns[span.runNumber].sorted)).map(
-      ({ runNumber, place, count }) => ({
-        ...sceneRuns[runNumber],
-        start: sceneRuns[runNumber].start + place,
+  return {
+    *plan(take) {
+      const { scene, view, sizes } = take;
+      const runs = listRuns(scene, view);
+      yield* upload(gpu, runs);
+      const spans = listSpans(runs, view, sizes);
+      const isSorted = (span: Span): boolean => runs[span.runNumber].sorted;
+      const sortedRuns = joinSpans(spans.filter(isSorted)).map(({ runNumber, place, count }) => ({
+        ...runs[runNumber],
+        start: runs[runNumber].start + place,
         count,
-      }),
-    );
-    const order = sorter.sort(sortedRuns, view, sizes);
-    const firstSorted = sceneRuns.length << RUN_BITS;
-    yield* paintSorted(frame, sortedRuns, order, firstSorted);
-    return {
-      frame,
-      runs: [...sceneRuns, ...sortedRuns],
-      ballNumber: (painted) => (painted < firstSorted ? painted : firstSorted + order[painted - firstSorted]),
-    };
+      }));
+      const order = sorter.sort(sortedRuns, view, sizes);
+      return { ...take, runs, opaque: spans.filter((span) => !isSorted(span)), sortedRuns, order };
+    },
+    *draw({ scene, sizes, pixelRatio, isPicking, runs, opaque, sortedRuns, order }, view) {
+      targets = fitTargets(gl, targets, view.width, view.height);
+      const frame = createFrame({ gpu, targets, scene, view, sizes, isPicking });
+      drawInto(gl, targets.opaque, { depth: 'write' });
+      gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+      yield* drawOpaqueBalls(frame, runs, opaque);
+      yield* drawSticks(frame);
+      if (!isPicking) compose(frame, pixelRatio);
+      yield* paintSorted(frame, sortedRuns, order, runs.length << RUN_BITS);
+      return frame;
+    },
   };
+}
+
+/** Reads a picture drawn for picking. A colour is one more than a number; sorted balls are numbered by rank. */
+export function readNumbers({ view, sizes, runs, sortedRuns, order }: Plan, colours: Uint32Array): Pickable {
+  const firstSorted = runs.length << RUN_BITS;
+  function numberAt(column: number, row: number): number {
+    if (column < 0 || column >= view.width || row < 0 || row >= view.height) return -1;
+    const number = colours[row * view.width + column] - 1;
+    return number < firstSorted ? number : firstSorted + order[number - firstSorted];
+  }
+  return { view, sizes, runs: [...runs, ...sortedRuns], numberAt };
 }

@@ -6,7 +6,7 @@ import { closeContext } from '../webgl-context.ts';
 import type { Steps } from './frame.ts';
 import { Gpu } from './gpu.ts';
 import { PRESENT } from './shaders/screen.ts';
-import { createStudio } from './studio.ts';
+import { createStudio, readNumbers } from './studio.ts';
 import { drawInto } from './targets.ts';
 
 /** With the middle, which is already on the canvas, each fifth of a pixel's width and height has one sample. */
@@ -29,24 +29,19 @@ function runAtOnce<Result>(steps: Steps<Result>): Result {
 
 export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
   const gpu = new Gpu(gl);
-  const drawPicture = createStudio(gpu);
-  const drawNumbers = createStudio(gpu);
+  const pictures = createStudio(gpu);
+  const picks = createStudio(gpu);
   let lastPick: Promise<unknown> = Promise.resolve();
 
   function* paintInSteps({ scene, camera, viewport, pixelRatio, smooth }: PaintJob): Steps {
     const whole = composeView(camera, viewport, scene.up, pixelRatio);
     const { width, height } = whole;
     const sizes = sizesFor(whole, pixelRatio);
+    const plan = yield* pictures.plan({ scene, view: whole, sizes, pixelRatio, isPicking: false });
     for (const [index, offset] of (smooth ? SMOOTHING_OFFSETS : [[0, 0]]).entries()) {
       // A slice ends between samples, since each shades every pixel.
       if (index > 0) yield Infinity;
-      const { frame } = yield* drawPicture({
-        scene,
-        view: shifted(whole, offset),
-        sizes,
-        pixelRatio,
-        isPicking: false,
-      });
+      const frame = yield* pictures.draw(plan, shifted(whole, offset));
       resizeCanvas(gl.canvas, width, height);
       drawInto(gl, { framebuffer: null, width, height }, smooth ? { blend: 1 / (index + 2) } : {});
       gpu.cover(PRESENT, frame.uniforms, { colours: frame.targets.textures.composed });
@@ -79,12 +74,11 @@ export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
     const { left, top, width, height } = region;
     const view = { ...shifted(whole, [left, top]), width, height };
     const sizes = sizesFor(whole, pixelRatio);
-    const { runs, ballNumber } = runAtOnce(drawNumbers({ scene, view, sizes, pixelRatio, isPicking: true }));
-    const colours = await gpu.readPixels(width, height);
-    const numberAt = (column: number, row: number): number =>
-      column >= 0 && column < width ? ballNumber((colours[row * width + column] ?? 0) - 1) : -1;
+    const plan = runAtOnce(picks.plan({ scene, view, sizes, pixelRatio, isPicking: true }));
+    runAtOnce(picks.draw(plan, view));
+    const numbers = readNumbers(plan, await gpu.readPixels(width, height));
     const [x, y] = [point.x * pixelRatio - left, point.y * pixelRatio - top];
-    return pickBall({ view, sizes, runs, numberAt }, x, y, point.reach * pixelRatio);
+    return pickBall(numbers, x, y, point.reach * pixelRatio);
   }
 
   /** A lost context fails in many ways, and all are mended by opening a new one. */
