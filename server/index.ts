@@ -8,6 +8,7 @@ import { formatServerLink, type ServerLink } from '#shared/protocol/link';
 import type { Role } from '#shared/room/document';
 import { linksOf } from '#shared/sync/api';
 import { type Backends, closeBackends, openBackends } from './backends.ts';
+import { type ClusterOptions, clusterSettings } from './cluster-settings.ts';
 import { createApp } from './http/app.ts';
 import { addressesOf, listen } from './http/listen.ts';
 import { keepCollecting } from './rooms/collector.ts';
@@ -21,12 +22,12 @@ import { createSockets } from './socket/sockets.ts';
 
 export type { Limits };
 
-export interface ServerOptions {
+export interface ServerOptions extends ClusterOptions {
   /** The default, 0, takes any free one. */
   port?: number;
   /** The default is 127.0.0.1. */
   host?: string;
-  /** Where rooms are kept. Without one they last only until the server closes. */
+  /** Where rooms are kept. Without one, or a cluster, they last only until the server closes. */
   data?: string;
   /** The address that people use, when the server is behind a proxy. */
   publicUrl?: string;
@@ -69,12 +70,18 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
   const subPath = publicUrl ? new URL(publicUrl).pathname.replace(/\/?$/, '/') : '/';
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const log = pino({ level: options.logLevel ?? 'warn' }, options.logStream ?? process.stderr);
-  const dataDirectory = options.data ? resolve(options.data) : await mkdtemp(join(tmpdir(), 'ballroom-'));
-  const backends = options.backends ?? (await openBackends(dataDirectory, limits));
+  const cluster = clusterSettings(options, process.env);
+  // A cluster's drivers are loaded only for a cluster, whose nodes keep nothing of their own.
+  const given =
+    options.backends ??
+    (cluster && (await (await import('./cluster.ts')).openCluster(cluster, limits.roomBytes, log)));
+  const data = cluster ? undefined : options.data;
+  const dataDirectory = data ? resolve(data) : await mkdtemp(join(tmpdir(), 'ballroom-'));
+  const backends = given ?? (await openBackends(dataDirectory, limits));
 
   async function releaseData(): Promise<void> {
     if (!options.backends) await closeBackends(backends).catch((err) => log.error({ err }, 'storage failed'));
-    if (!options.data) await rm(dataDirectory, { recursive: true, force: true });
+    if (!data) await rm(dataDirectory, { recursive: true, force: true });
   }
 
   const server = await listen(options.port ?? 0, options.host ?? '127.0.0.1').catch(async (error) => {

@@ -5,25 +5,17 @@ import type { ReadBlob, WriteBlob } from '#shared/balls/dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import { hashSchema } from '#shared/room/records';
 import { failed } from '../store/failure.ts';
-import { openDirectoryStorage } from './directory.ts';
 import { hashOf, isIntact, pack, unpack } from './packing.ts';
 import type { BlobStorage } from './storage.ts';
 
-/** A plain value, which a worker thread can be handed to open the same blobs for itself. */
-export interface BlobsConfig {
-  /** A directory. */
-  location: string;
-  /** The most that one room may store, in bytes at rest. */
-  roomBytes: number;
-}
-
-/** Other threads and nodes write too, so a room's size is counted afresh this often. */
+/** Other nodes write too, so a room's size is counted afresh this often. */
 const RECOUNT_INTERVAL = 60_000;
 
 /** Rooms' immutable chunks, named by their hash and gzipped at rest. */
 export class Blobs {
-  readonly config: BlobsConfig;
   readonly storage: BlobStorage;
+  /** The most that one room may store, in bytes at rest. */
+  readonly #roomBytes: number;
   /** A lecture hall asks for the same chunk at the same moment. */
   readonly #reading = new Map<string, Promise<Buffer>>();
   readonly #usage = new LRUCache<string, { bytes: number }>({
@@ -33,8 +25,8 @@ export class Blobs {
     fetchMethod: async (room) => ({ bytes: await this.size(room) }),
   });
 
-  constructor(config: BlobsConfig, storage: BlobStorage) {
-    this.config = config;
+  constructor(storage: BlobStorage, roomBytes: number) {
+    this.#roomBytes = roomBytes;
     this.storage = storage;
   }
 
@@ -105,14 +97,10 @@ export class Blobs {
 
   async #reserve(room: string, bytes: number): Promise<void> {
     const usage = await this.#usage.forceFetch(room);
-    if (usage.bytes + bytes > this.config.roomBytes) {
-      const limit = prettyBytes(this.config.roomBytes);
+    if (usage.bytes + bytes > this.#roomBytes) {
+      const limit = prettyBytes(this.#roomBytes);
       throw new BallroomError('too-large', `A room can store up to ${limit}. Use a new room for more.`);
     }
     usage.bytes += bytes;
   }
-}
-
-export async function openBlobs(config: BlobsConfig): Promise<Blobs> {
-  return new Blobs(config, openDirectoryStorage(config.location));
 }

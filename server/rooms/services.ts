@@ -16,11 +16,15 @@ export const NO_COUNTS = {
 
 export type Counters = typeof NO_COUNTS;
 
-/** What rooms are built on. */
-export interface Services {
+/** Where a server keeps things. */
+export interface Backends {
   store: Store;
   bus: Bus;
   blobs: Blobs;
+}
+
+/** What rooms are built on. */
+export interface Services extends Backends {
   limits: Limits;
   log: Logger;
   counters: Counters;

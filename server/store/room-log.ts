@@ -4,6 +4,9 @@ import type { LinkName } from '#shared/protocol/rooms';
 import type { Change } from '#shared/room/document';
 import type { Tables } from './tables.ts';
 
+/** Postgres refuses to compare its integers with a larger number, which a client may send. */
+const LARGEST_INTEGER = 2 ** 31 - 1;
+
 /** How many times each of a room's links has been replaced. */
 export type Generations = Record<LinkName, number>;
 
@@ -77,7 +80,7 @@ export class RoomLog {
 
   async rejectionsAfter(seq: number, client: string): Promise<(Problem & { n: number })[]> {
     const rows = await this.#entries()
-      .where('seq', '>', seq)
+      .where('seq', '>', Math.min(seq, LARGEST_INTEGER))
       .where('client', '=', client)
       .where('rejection', 'is not', null)
       .select(['n', 'rejection'])

@@ -38,15 +38,14 @@ async function migrate(sql: Kysely<Tables>, database: Database): Promise<void> {
   if (needsTransaction) await sql.executeQuery(CompiledQuery.raw('commit'));
 }
 
-async function readKey(sql: Kysely<Tables>): Promise<string> {
+async function agreeOn(sql: Kysely<Tables>, name: string, value: string): Promise<string> {
   await sql
     .insertInto('secrets')
-    .values({ name: 'links', value: randomBytes(32).toString('hex') })
+    .values({ name, value })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-  return (
-    await sql.selectFrom('secrets').select('value').where('name', '=', 'links').executeTakeFirstOrThrow()
-  ).value;
+  return (await sql.selectFrom('secrets').select('value').where('name', '=', name).executeTakeFirstOrThrow())
+    .value;
 }
 
 /** Rooms and their logs, on any `Database`. */
@@ -66,11 +65,16 @@ export class Store {
     const sql = new Kysely<Tables>({ dialect: database.dialect });
     try {
       await migrate(sql, database);
-      return new Store(sql, database, await readKey(sql));
+      return new Store(sql, database, await agreeOn(sql, 'links', randomBytes(32).toString('hex')));
     } catch (error) {
       await sql.destroy().catch(() => {});
       throw error;
     }
+  }
+
+  /** Offers a value for a name, and gives the first that any node offered. */
+  agreeOn(name: string, value: string): Promise<string> {
+    return agreeOn(this.#sql, name, value);
   }
 
   log(room: string): RoomLog {

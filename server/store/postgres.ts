@@ -1,0 +1,40 @@
+import { PostgresDialect } from 'kysely';
+import pg from 'pg';
+import type { Database } from './database.ts';
+
+const CONNECTIONS = 10;
+const CONNECT_TIME = 5000;
+/** A node that freezes, or is cut off, in mid-transaction holds its room's row for no longer than this. */
+const IDLE_TRANSACTION_TIME = 5000;
+/** A connection in use for this long leads nowhere, and TCP would take many minutes to say so. */
+const TURN_TIME = 20_000;
+
+function ignore(): void {}
+
+function createPool(url: string): pg.Pool {
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: 'ballroom',
+    max: CONNECTIONS,
+    connectionTimeoutMillis: CONNECT_TIME,
+    idle_in_transaction_session_timeout: IDLE_TRANSACTION_TIME,
+  });
+  const watchdogs = new WeakMap<pg.PoolClient, NodeJS.Timeout>();
+  pool.on('acquire', (client) => watchdogs.set(client, setTimeout(() => client.end(), TURN_TIME).unref()));
+  pool.on('release', (_error, client) => clearTimeout(watchdogs.get(client)));
+  // A lost connection fails its query and leaves the pool. Unheard, the event would also end the process.
+  pool.on('connect', (client) => client.on('error', ignore)).on('error', ignore);
+  return pool;
+}
+
+export async function openPostgres(url: string): Promise<Database> {
+  const pool = createPool(url);
+  try {
+    const [{ server_encoding: encoding }] = (await pool.query('show server_encoding')).rows;
+    if (encoding !== 'UTF8') throw new Error(`its encoding is ${encoding}, and Ballroom needs UTF8`);
+  } catch (error) {
+    await pool.end();
+    throw error;
+  }
+  return { dialect: new PostgresDialect({ pool }), locksRows: true };
+}
