@@ -165,6 +165,12 @@ describe('LAS', () => {
     await expect(read('a.laz', fixture('1.1').subarray(0, -20))).rejects.toThrow(
       /a.laz, offset \d+: the file ends before its table/,
     );
+    const swollen = fixture('1.4');
+    // After the chunk table's offset, the first point and the chunk's count comes the size of its first layer.
+    swollen.writeUInt32LE(1e9, swollen.readUInt32LE(96) + 8 + swollen.readUInt16LE(105) + 4);
+    const { maxRSS } = process.resourceUsage();
+    await expect(read('a.laz', swollen)).rejects.toThrow('damaged');
+    expect(process.resourceUsage().maxRSS - maxRSS).toBeLessThan(500_000);
     const overclaimed = fixture('1.1');
     overclaimed.writeUInt32LE(40_000_000, 107);
     await expect(read('a.laz', overclaimed)).rejects.toThrow(/a.laz, offset \d+: .*damaged/);

@@ -7,6 +7,7 @@ import { findRecord, type LasHeader, WAVEFORM_FORMATS } from './las-header.ts';
 
 /** The decoder needs the whole file in its memory, which stops at 2 GiB. */
 const MAX_LAZ_BYTES = 1.5e9;
+const DECODER_BYTES = 2 ** 27;
 const BATCH_BYTES = 2 ** 17;
 
 /** Decodes the points of a LAZ file with laz-perf. */
@@ -18,6 +19,7 @@ export async function readLazPoints(input: Input, header: LasHeader): Promise<Ma
   }
   const module = await loadDecoder();
   const { pointer, length } = await copyFile(input, header, module);
+  capMemory(module, 3 * length + DECODER_BYTES);
   const batch = Math.ceil(BATCH_BYTES / stride);
   const records = module._malloc(batch * stride);
   try {
@@ -53,6 +55,19 @@ async function loadDecoder(): Promise<LazPerf> {
       if (!kept.includes(listener)) emitter.off(event, listener as () => void);
   }
   return loading;
+}
+
+/** laz-perf sets aside whatever a damaged chunk claims. Emscripten takes a refusal to grow as being out of memory. */
+function capMemory(module: LazPerf, limit: number): void {
+  const { memory } = (
+    module as LazPerf & { asm: { memory: { buffer: ArrayBuffer; grow(pages: number): number } } }
+  ).asm;
+  const grow = memory.grow.bind(memory);
+  memory.grow = (pages) => {
+    if (memory.buffer.byteLength + pages * 2 ** 16 > limit)
+      throw new RangeError('The decoder is out of memory.');
+    return grow(pages);
+  };
 }
 
 async function copyFile(
