@@ -1,8 +1,10 @@
 import type { BallBatch } from './drawable.ts';
 
 /** Neighbours in a batch are neighbours in space, so each stretch of balls has a small box. */
-export const CLUSTER_SIZE = 32;
-export const GROUP_SIZE = 16 * CLUSTER_SIZE;
+const CLUSTER_BITS = 5;
+const GROUP_BITS = 9;
+export const CLUSTER_SIZE = 1 << CLUSTER_BITS;
+export const GROUP_SIZE = 1 << GROUP_BITS;
 
 /** A box is its centre and then its half sides. */
 export const BOX_LENGTH = 6;
@@ -12,11 +14,18 @@ interface Levels {
   groups: Float32Array;
 }
 
-export interface BatchBounds {
+/** A batch cut into stretches of `1 << sizeBits` balls. */
+export interface Bounds {
+  sizeBits: number;
   /** Around the centres of the balls. */
-  boxes: Levels;
+  boxes: Float32Array;
   /** The largest radius in each box, or the radius of all. */
-  radii: Levels | number;
+  radii: Float32Array | number;
+}
+
+export interface BatchBounds {
+  clusters: Bounds;
+  groups: Bounds;
 }
 
 const knownBoxes = new WeakMap<Float32Array, Levels>();
@@ -84,8 +93,13 @@ function remember(
 
 /** Measures each array once for as long as it lives. Call it ahead to take that work out of a picture. */
 export function prepareBatch({ positions, radii }: BallBatch): BatchBounds {
+  const boxes = remember(knownBoxes, positions, measureBoxes);
+  const largest =
+    typeof radii === 'number'
+      ? { clusters: radii, groups: radii }
+      : remember(knownRadii, radii, measureRadii);
   return {
-    boxes: remember(knownBoxes, positions, measureBoxes),
-    radii: typeof radii === 'number' ? radii : remember(knownRadii, radii, measureRadii),
+    clusters: { sizeBits: CLUSTER_BITS, boxes: boxes.clusters, radii: largest.clusters },
+    groups: { sizeBits: GROUP_BITS, boxes: boxes.groups, radii: largest.groups },
   };
 }

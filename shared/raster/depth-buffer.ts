@@ -9,7 +9,7 @@ export interface Region {
 }
 
 /** The closeness of a pixel where nothing is drawn. It is finite, so that arithmetic on it gives no NaN. */
-export const EMPTY = Math.fround(-1e30);
+export const EMPTY = -3.4028234663852886e38;
 
 /**
  * Depth is kept as closeness, which falls as z grows and changes evenly across the picture on any plane:
@@ -26,7 +26,26 @@ export function zAt(view: View, closeness: number): number {
 
 /** An id is a ball's or stick's number, doubled, plus this if it is drawn without relief. */
 export const FLAT = 1;
-const NO_ID = -1;
+export const NO_ID = -1;
+
+/** The first whole number above `value`, held within `least` and `most`, which are not negative. */
+export function firstAbove(value: number, least: number, most: number): number {
+  return value >= least ? (value < most ? ((value | 0) + 1) | 0 : most | 0) : least | 0;
+}
+
+/** The pixels of a depth buffer that something may cover, and a closeness that no part of it exceeds. */
+export class Patch {
+  left = 0;
+  top = 0;
+  /** The first column and row beyond it. */
+  right = 0;
+  bottom = 0;
+  closeness = 0.5;
+
+  get area(): number {
+    return (this.right - this.left) * (this.bottom - this.top);
+  }
+}
 
 const TILE_BITS = 3;
 const TILE_SIZE = 1 << TILE_BITS;
@@ -53,13 +72,13 @@ export class DepthBuffer {
   private witnesses = new Int32Array(0);
 
   clear({ left, top, width, height }: Region): void {
-    this.left = left;
-    this.top = top;
-    this.right = left + width;
-    this.bottom = top + height;
-    this.width = width;
-    this.origin = 1 - top * width - left;
-    this.tilesAcross = Math.ceil(width / TILE_SIZE);
+    this.left = left | 0;
+    this.top = top | 0;
+    this.right = (left + width) | 0;
+    this.bottom = (top + height) | 0;
+    this.width = width | 0;
+    this.origin = (1 - top * width - left) | 0;
+    this.tilesAcross = (width + TILE_SIZE - 1) >> TILE_BITS;
     const tiles = this.tilesAcross * Math.ceil(height / TILE_SIZE);
     if (this.ids.length <= width * height) {
       this.closeness = new Float32Array(1 + width * height);
@@ -78,9 +97,12 @@ export class DepthBuffer {
     }
   }
 
+  holds(column: number, row: number): boolean {
+    return column >= this.left && column < this.right && row >= this.top && row < this.bottom;
+  }
+
   idAt(column: number, row: number): number {
-    const inside = column >= this.left && column < this.right && row >= this.top && row < this.bottom;
-    return inside ? this.ids[this.origin + row * this.width + column] : NO_ID;
+    return this.holds(column, row) ? this.ids[this.origin + row * this.width + column] : NO_ID;
   }
 
   /** Keeps the nearer of what a pixel holds and what is offered. */
@@ -93,20 +115,19 @@ export class DepthBuffer {
     }
   }
 
-  /** False only if nothing within these edges of the picture, and no closer than this, could win a pixel. */
-  mayShow(left: number, top: number, right: number, bottom: number, closeness: number): boolean {
-    if (!(right > this.left && left < this.right && bottom > this.top && top < this.bottom)) return false;
-    const limit = Math.fround(closeness);
-    const firstColumn = ((left > this.left ? left + 0.5 : this.left) - this.left) >> TILE_BITS;
-    const lastColumn = (Math.min(right, this.right) - this.left - 0.5) >> TILE_BITS;
-    const firstRow = ((top > this.top ? top + 0.5 : this.top) - this.top) >> TILE_BITS;
-    const lastRow = (Math.min(bottom, this.bottom) - this.top - 0.5) >> TILE_BITS;
-    const { floors, tilesAcross } = this;
-    for (let row = firstRow; row <= lastRow; row++) {
+  /** False only if nothing in the patch could win a pixel. */
+  mayShow(patch: Patch): boolean {
+    if (patch.left >= patch.right || patch.top >= patch.bottom) return false;
+    const { floors, witnesses, closeness, tilesAcross } = this;
+    const limit = Math.fround(patch.closeness);
+    const firstColumn = (patch.left - this.left) >> TILE_BITS;
+    const lastColumn = (patch.right - 1 - this.left) >> TILE_BITS;
+    const lastRow = (patch.bottom - 1 - this.top) >> TILE_BITS;
+    for (let row = (patch.top - this.top) >> TILE_BITS; row <= lastRow; row++) {
       for (let column = firstColumn; column <= lastColumn; column++) {
         const tile = row * tilesAcross + column;
         if (floors[tile] > limit) continue;
-        if (this.closeness[this.witnesses[tile]] <= limit) return true;
+        if (closeness[witnesses[tile]] <= limit) return true;
         this.survey(column, row);
         if (floors[tile] <= limit) return true;
       }
@@ -116,7 +137,8 @@ export class DepthBuffer {
 
   /** Finds a tile's farthest pixel. */
   private survey(column: number, row: number): void {
-    const { closeness, width } = this;
+    const { closeness } = this;
+    const width = this.width | 0;
     const columns = Math.min(TILE_SIZE, width - column * TILE_SIZE);
     const rows = Math.min(TILE_SIZE, this.bottom - this.top - row * TILE_SIZE);
     let witness = 1 + (row * width + column) * TILE_SIZE;

@@ -1,6 +1,7 @@
 import type { ViewCamera, Viewport } from '../projection/camera.ts';
+import { complete, type Steps } from '../projection/steps.ts';
 import { composeView, type View } from '../projection/view.ts';
-import { averageRow, darkenRow, shadingReach } from './darkness.ts';
+import { Darkness, shadingReach } from './darkness.ts';
 import { DepthBuffer, type Region } from './depth-buffer.ts';
 import type { DrawScene } from './drawable.ts';
 import { averageSamples, unpremultiply } from './finish.ts';
@@ -8,7 +9,7 @@ import { createLightTable, Haze } from './lights.ts';
 import { drawEveryBall, OpaquePass } from './opaque-pass.ts';
 import { type BallPick, pickBall } from './pick.ts';
 import { listRuns } from './runs.ts';
-import { type Canvas, shadeRow } from './shade.ts';
+import { type Canvas, Shader } from './shade.ts';
 import { type Shading, shadingFor } from './shading.ts';
 import { sizesFor } from './sizing.ts';
 import { createBallSorter } from './sorted-order.ts';
@@ -46,7 +47,7 @@ export interface Picture {
 export interface Rasteriser {
   draw(scene: DrawScene, camera: ViewCamera, viewport: Viewport, options?: DrawOptions): Picture;
   /** The same, pausing after every few milliseconds of work. A picture may be dropped at any pause. */
-  drawInSteps(...request: Parameters<Rasteriser['draw']>): Generator<void, Picture>;
+  drawInSteps(...request: Parameters<Rasteriser['draw']>): Steps<Picture>;
   /**
    * The ball at a point of the last picture, or else the nearest within `reach`, in units of its viewport.
    * Null also while a picture is unfinished.
@@ -54,7 +55,15 @@ export interface Rasteriser {
   pick(x: number, y: number, reach?: number): BallPick | null;
 }
 
-const ROWS_PER_STEP = 64;
+const PIXELS_PER_STEP = 1 << 16;
+
+function* eachRow({ top, bottom, width }: DepthBuffer, work: (row: number) => void): Steps {
+  const rowsPerStep = Math.ceil(PIXELS_PER_STEP / width);
+  for (let row = top; row < bottom; row++) {
+    work(row);
+    if ((row + 1) % rowsPerStep === 0) yield;
+  }
+}
 
 /** The samples behind a region, and those around it that its shading looks at. */
 function sampledRegion(region: Region, samples: number, margin: number, view: View): Region {
@@ -70,22 +79,21 @@ export function createRasteriser(): Rasteriser {
   const opaquePass = new OpaquePass();
   const sorter = createBallSorter();
   const lights = createLightTable();
-  let darkness = new Uint8Array(0);
+  const haze = new Haze();
+  const shader = new Shader();
+  const darkness = new Darkness();
   let spareSamples = new Int32Array(0);
   let finished: { stage: Stage; ratio: number } | undefined;
 
-  function* shade(stage: Stage, canvas: Canvas, shading: Shading | undefined): Generator<void, void> {
-    const rowDarkness = new Uint16Array(buffer.right + (shading?.period ?? 0));
-    if (shading && darkness.length < buffer.ids.length) darkness = new Uint8Array(buffer.ids.length);
-    for (let row = buffer.top; shading && row < buffer.bottom; row++) {
-      darkenRow(stage, shading, row, darkness);
-      if (row % ROWS_PER_STEP === 0) yield;
-    }
-    for (let row = buffer.top; row < buffer.bottom; row++) {
-      if (shading) averageRow(stage, shading.period, row, darkness, rowDarkness);
-      shadeRow(stage, canvas, row, rowDarkness);
-      if (row % ROWS_PER_STEP === 0) yield;
-    }
+  function* shade(stage: Stage, canvas: Canvas, shading: Shading | undefined, depthCue: number): Steps {
+    shader.clear(stage);
+    darkness.clear(stage, shading);
+    canvas.pixels.fill(haze.background, 0, buffer.width * (buffer.bottom - buffer.top));
+    if (shading) yield* eachRow(buffer, (row) => darkness.measureRow(stage, shading, row));
+    yield* eachRow(buffer, (row) => {
+      shader.lightRow(stage, canvas, row);
+      if (shading || depthCue > 0) darkness.veilRow(stage, canvas.pixels, haze, row);
+    });
   }
 
   function* drawInSteps(
@@ -93,7 +101,7 @@ export function createRasteriser(): Rasteriser {
     camera: ViewCamera,
     viewport: Viewport,
     options: DrawOptions = {},
-  ): Generator<void, Picture> {
+  ): Steps<Picture> {
     const { pixelRatio = 1, into } = options;
     const samples = options.smooth ? 2 : 1;
     const ratio = pixelRatio * samples;
@@ -118,9 +126,10 @@ export function createRasteriser(): Rasteriser {
     const output = new Int32Array(bytes, 0, width * height);
     const direct = sampled.width * sampled.height === output.length;
     if (!direct && spareSamples.length < buffer.ids.length) spareSamples = new Int32Array(buffer.ids.length);
-    const canvas = { pixels: direct ? output : spareSamples, lights, haze: new Haze(scene, view) };
-    yield* shade(stage, canvas, shading);
-    yield* paintSorted(stage, canvas, sorter.sort(runs, view, stage.sizes));
+    const canvas = { pixels: direct ? output : spareSamples, lights, haze };
+    haze.prepare(scene, view);
+    yield* shade(stage, canvas, shading, scene.look.depthCue);
+    yield* paintSorted(stage, canvas, yield* sorter.sortInSteps(runs, view, stage.sizes));
 
     for (let row = 0; row < height && !direct; row++) {
       const from = buffer.origin - 1 + ((region.top + row) * buffer.width + region.left) * samples;
@@ -135,12 +144,7 @@ export function createRasteriser(): Rasteriser {
 
   return {
     drawInSteps,
-    draw(...request) {
-      const steps = drawInSteps(...request);
-      let step = steps.next();
-      while (!step.done) step = steps.next();
-      return step.value;
-    },
+    draw: (...request) => complete(drawInSteps(...request)),
     pick(x, y, reach = 0) {
       if (!finished) return null;
       const { stage, ratio } = finished;

@@ -82,6 +82,7 @@ export function placeBall(run: Run, index: number, view: View, sizes: Sizes, bal
   ball.x = matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12];
   ball.y = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
   ball.z = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
-  const radius = (typeof radii === 'number' ? radii : radii[index]) * run.layer.radiusScale;
+  const radius =
+    typeof radii === 'number' ? radii * run.layer.radiusScale : radii[index] * run.layer.radiusScale;
   ball.radius = growth === 1 ? radius : grow(radius, growth, sizes.grownRadius / pixelsPerUnit(view, ball.z));
 }

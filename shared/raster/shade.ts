@@ -1,11 +1,18 @@
 import { pixelsPerUnit } from '../projection/view.ts';
 import { Capsule } from './capsule.ts';
-import { closenessAt, EMPTY, FLAT, zAt } from './depth-buffer.ts';
-import { CUT_LIGHT, FACING_LIGHT, type Haze, lightIndex } from './lights.ts';
+import { closenessAt, FLAT, NO_ID, zAt } from './depth-buffer.ts';
+import {
+  CUT_LIGHT,
+  FACING_LIGHT,
+  type Haze,
+  LIGHT_MIDDLE,
+  LIGHT_STEPS,
+  lightIndex,
+  litPixel,
+} from './lights.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { relief } from './sizing.ts';
 import type { Stage } from './stage.ts';
-import { stickRunOf } from './sticks.ts';
 
 /** Where colours go, and what they are made with. */
 export interface Canvas {
@@ -15,64 +22,134 @@ export interface Canvas {
   haze: Haze;
 }
 
+/** Shifts an id down to its run's number. */
+const ID_RUN_BITS = RUN_BITS + 1;
+
+const KEPT_BITS = 11;
+const KEPT = 1 << KEPT_BITS;
+/** 2³² over the golden ratio, which spreads neighbouring ids far apart. */
+const SCATTER = -0x61c8864f;
+
 const ball = new EyeBall();
 const capsule = new Capsule();
 
-/** Colours each pixel of a row once, from its id and depth. `darkness` is by column. */
-export function shadeRow(
-  stage: Stage,
-  { pixels, lights, haze }: Canvas,
-  row: number,
-  darkness: Uint16Array,
-): void {
-  const { view, sizes, buffer, runs } = stage;
-  const { closeness, ids, left, right } = buffer;
-  const start = buffer.origin + row * buffer.width;
-  const cut = Math.fround(closenessAt(view, view.nearest));
-  const perZoom = 1 / view.zoom;
-  const y = row + 0.5 - view.centreY;
-  let id = -1;
-  let colour = 0;
-  let perRadius = 0;
-  for (let column = left; column < right; column++) {
-    const pixel = start + column;
-    const here = closeness[pixel];
-    if (here === EMPTY) {
-      pixels[pixel - 1] = haze.background;
-      continue;
-    }
-    const z = zAt(view, here);
-    const perPixel = view.orthographic ? perZoom : 1 / here;
-    const x = column + 0.5 - view.centreX;
-    if (ids[pixel] !== id) {
-      id = ids[pixel];
-      const number = id >> 1;
-      const stickRun = stickRunOf(stage, number);
-      if (stickRun) {
-        const index = stickRun.start + (number & (RUN_LENGTH - 1));
-        capsule.place(stickRun.batch, index, stickRun.matrix);
-        // Each pixel of a stick is lit as a ball at the nearest point of its line.
-        const share = capsule.shareAt(x * perPixel, y * perPixel, z);
-        colour = stickRun.batch.colours[2 * index + (share < 0.5 ? 0 : 1)] | 0;
-        ball.x = capsule.x + capsule.alongX * share;
-        ball.y = capsule.y + capsule.alongY * share;
-        perRadius = id & FLAT ? 0 : 1 / capsule.radius;
-        id = -1;
-      } else {
-        const run = runs[number >> RUN_BITS];
-        const index = run.start + (number & (RUN_LENGTH - 1));
-        colour = run.batch.colours[index] | 0;
-        perRadius = 0;
-        if (!(id & FLAT)) {
-          placeBall(run, index, view, sizes, ball);
-          perRadius = relief(ball.radius * pixelsPerUnit(view, Math.abs(ball.z)), sizes) / ball.radius;
-        }
-      }
-    }
-    let light = FACING_LIGHT;
-    if (here >= cut) light = CUT_LIGHT;
-    else if (perRadius !== 0)
-      light = lights[lightIndex((x * perPixel - ball.x) * perRadius, (y * perPixel - ball.y) * perRadius)];
-    pixels[pixel - 1] = haze.pixel(colour, light, darkness[column], haze.fadeAt(z));
+/** Lights each covered pixel once, from its id and depth. */
+export class Shader {
+  /** By run, from its first ball on. */
+  private colours: Uint32Array[] = [];
+  /** Spheres met lately, which the next rows meet again: pairs of id and colour, and the way into the light table. */
+  private readonly kept = new Int32Array(2 * KEPT);
+  private readonly keptLights = new Float64Array(4 * KEPT);
+
+  clear({ runs }: Stage): void {
+    this.colours = runs.map(({ batch, start }) => batch.colours.subarray(start));
+    this.kept.fill(NO_ID);
   }
+
+  lightRow(stage: Stage, canvas: Canvas, row: number): void {
+    const { buffer } = stage;
+    const { ids } = buffer;
+    const start = buffer.origin + row * buffer.width;
+    const end = start + buffer.right;
+    let pixel = start + buffer.left;
+    while (pixel < end) {
+      while (pixel + 3 < end && (ids[pixel] & ids[pixel + 1] & ids[pixel + 2] & ids[pixel + 3]) === NO_ID)
+        pixel += 4;
+      while (pixel < end && ids[pixel] === NO_ID) pixel++;
+      if (pixel === end) break;
+      if (ids[pixel] >> ID_RUN_BITS >= stage.runs.length) lightStick(stage, canvas, row, pixel++ - start);
+      else if (ids[pixel] & FLAT) pixel = this.lightDiscs(ids, canvas.pixels, pixel, end);
+      else pixel = this.lightSpheres(stage, canvas, row, pixel, end);
+    }
+  }
+
+  /** Like `lightSpheres`, it goes on until it meets something else, and returns that pixel. */
+  private lightDiscs(ids: Int32Array, pixels: Int32Array, first: number, end: number): number {
+    const { colours } = this;
+    const light = FACING_LIGHT | 0;
+    let pixel = first | 0;
+    for (; pixel < end; pixel++) {
+      const id = ids[pixel];
+      if (!(id & FLAT) || id >>> ID_RUN_BITS >= colours.length) break;
+      pixels[pixel - 1] = litPixel(colours[id >> ID_RUN_BITS][(id >> 1) & (RUN_LENGTH - 1)], light);
+    }
+    return pixel;
+  }
+
+  private lightSpheres(
+    stage: Stage,
+    { pixels, lights }: Canvas,
+    row: number,
+    first: number,
+    end: number,
+  ): number {
+    const { view, buffer, runs } = stage;
+    const { closeness, ids } = buffer;
+    const { kept, keptLights } = this;
+    const orthographic = view.orthographic === true;
+    const zoom = +view.zoom;
+    const cut = Math.fround(closenessAt(view, view.nearest));
+    const y = row + 0.5 - view.centreY;
+    let x = first - buffer.origin - row * buffer.width + 0.5 - view.centreX;
+    let pixel = first | 0;
+    while (pixel < end) {
+      const id = ids[pixel];
+      if (id & FLAT || id >> ID_RUN_BITS >= runs.length) break;
+      const slot = Math.imul(id, SCATTER) >>> (32 - KEPT_BITS);
+      if (kept[2 * slot] !== id) this.keep(stage, id, slot);
+      const colour = kept[2 * slot + 1];
+      const lightColumn = keptLights[4 * slot];
+      const lightRow = keptLights[4 * slot + 1];
+      const steps = keptLights[4 * slot + 2];
+      do {
+        const here = closeness[pixel];
+        const perPixel = steps / (orthographic ? zoom : here);
+        const light =
+          here < cut
+            ? lights[lightIndex(lightColumn + x * perPixel, lightRow + y * perPixel)]
+            : CUT_LIGHT | 0;
+        pixels[pixel - 1] = litPixel(colour, light);
+        pixel++;
+        x++;
+      } while (pixel < end && ids[pixel] === id);
+    }
+    return pixel;
+  }
+
+  private keep({ view, sizes, runs }: Stage, id: number, slot: number): void {
+    const run = runs[id >> ID_RUN_BITS];
+    const index = run.start + ((id >> 1) & (RUN_LENGTH - 1));
+    placeBall(run, index, view, sizes, ball);
+    const steps =
+      (LIGHT_STEPS * relief(ball.radius * pixelsPerUnit(view, Math.abs(ball.z)), sizes)) / ball.radius;
+    this.kept[2 * slot] = id;
+    this.kept[2 * slot + 1] = run.batch.colours[index] & 0xffffff;
+    this.keptLights[4 * slot] = LIGHT_MIDDLE - ball.x * steps;
+    this.keptLights[4 * slot + 1] = LIGHT_MIDDLE - ball.y * steps;
+    this.keptLights[4 * slot + 2] = steps;
+  }
+}
+
+/** Each pixel of a stick is lit as a ball at the nearest point of its line. */
+function lightStick(
+  { view, buffer, runs, stickRuns }: Stage,
+  { pixels, lights }: Canvas,
+  row: number,
+  column: number,
+): void {
+  const pixel = buffer.origin + row * buffer.width + column;
+  const id = buffer.ids[pixel];
+  const { batch, start, matrix } = stickRuns[(id >> ID_RUN_BITS) - runs.length];
+  const index = start + ((id >> 1) & (RUN_LENGTH - 1));
+  const z = zAt(view, buffer.closeness[pixel]);
+  const perPixel = 1 / pixelsPerUnit(view, z);
+  const x = (column + 0.5 - view.centreX) * perPixel;
+  const y = (row + 0.5 - view.centreY) * perPixel;
+  capsule.place(batch, index, matrix);
+  const share = capsule.shareAt(x, y, z);
+  const steps = id & FLAT ? 0 : LIGHT_STEPS / capsule.radius;
+  const lightColumn = LIGHT_MIDDLE + (x - capsule.x - capsule.alongX * share) * steps;
+  const lightRow = LIGHT_MIDDLE + (y - capsule.y - capsule.alongY * share) * steps;
+  const colour = batch.colours[2 * index + (share < 0.5 ? 0 : 1)];
+  pixels[pixel - 1] = litPixel(colour, lights[lightIndex(lightColumn, lightRow)]);
 }

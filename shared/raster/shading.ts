@@ -12,7 +12,7 @@ export interface Shading {
    * `(y % period) · period + x % period`. Darkness is then averaged over such a square, which starts
    * `period >> 1` pixels up and to the left, and counts as 0 off the picture.
    */
-  period: number;
+  period: 1 | 4;
   tapsPerPixel: number;
   /** Set after set. Each tap is whole pixels right, whole pixels down, and a weight. */
   taps: Float32Array;
@@ -32,7 +32,8 @@ function tap(angle: number, distance: number, gain: number): number[] {
 
 /** A spiral that is densest near the pixel, so it finds creases between balls and hollows between many. */
 function occlusion(view: View): Shading {
-  const [period, tapsPerPixel] = [4, 6];
+  const period = 4;
+  const tapsPerPixel = 4;
   const sets = period * period;
   const reach = OCCLUSION_REACH * Math.min(view.width, view.height);
   const taps = Array.from({ length: sets * tapsPerPixel }, (_, index) => {

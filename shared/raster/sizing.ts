@@ -39,3 +39,14 @@ export function grow(radius: number, growth: number, limit: number): number {
 export function relief(radius: number, { flatRadius }: Sizes): number {
   return radius < 2 * flatRadius ? Math.max(0, radius / flatRadius - 1) : 1;
 }
+
+/** Whether a ball at `z` in eye space, where a unit is `scale` pixels, is a flat disc. One that is cut never is. */
+export function isFlat(
+  z: number,
+  radius: number,
+  scale: number,
+  nearest: number,
+  flatRadius: number,
+): boolean {
+  return radius * scale < flatRadius && z - radius > nearest;
+}

@@ -1,21 +1,28 @@
+import type { Steps } from '../projection/steps.ts';
 import { pixelsPerUnit } from '../projection/view.ts';
-import { isFlat } from './balls.ts';
-import { closenessAt, FLAT, zAt } from './depth-buffer.ts';
-import { CUT_LIGHT, FACING_LIGHT, lightIndex, mixPixels } from './lights.ts';
-import { firstAbove, Outline } from './outline.ts';
+import { closenessAt, FLAT, firstAbove, zAt } from './depth-buffer.ts';
+import {
+  CUT_LIGHT,
+  FACING_LIGHT,
+  LIGHT_MIDDLE,
+  LIGHT_STEPS,
+  lightIndex,
+  litPixel,
+  mixPixels,
+} from './lights.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import type { Canvas } from './shade.ts';
-import { relief } from './sizing.ts';
+import { isFlat, relief } from './sizing.ts';
+import { Sphere } from './sphere.ts';
 import type { Stage } from './stage.ts';
-import { mayShowSphere } from './visibility.ts';
 
 const BALLS_PER_STEP = 2048;
 
 const ball = new EyeBall();
-const outline = new Outline();
+const sphere = new Sphere();
 
 /** Paints balls in the given order wherever they are in front of the opaque depth. They write ids, and no depth. */
-export function* paintSorted(stage: Stage, canvas: Canvas, order: Uint32Array): Generator<void, void> {
+export function* paintSorted(stage: Stage, canvas: Canvas, order: Uint32Array): Steps {
   for (let first = 0; first < order.length; first += BALLS_PER_STEP) {
     paintBalls(stage, canvas, order.subarray(first, first + BALLS_PER_STEP));
     yield;
@@ -31,8 +38,9 @@ function paintBalls(stage: Stage, canvas: Canvas, numbers: Uint32Array): void {
     const colour = run.batch.colours[index] & 0xffffff;
     const opacity = Math.ceil(256 * run.layer.opacity) | 0;
     placeBall(run, index, view, sizes, ball);
-    if (isFlat(ball, view, sizes)) paintDisc(stage, canvas, 2 * number + FLAT, colour, opacity);
-    else if (mayShowSphere(ball, stage)) paintSphere(stage, canvas, 2 * number, colour, opacity);
+    if (isFlat(ball.z, ball.radius, pixelsPerUnit(view, ball.z), view.nearest, sizes.flatRadius))
+      paintDisc(stage, canvas, 2 * number + FLAT, colour, opacity);
+    else paintSphere(stage, canvas, 2 * number, colour, opacity);
   }
 }
 
@@ -48,7 +56,7 @@ function paintDisc(
   const y = view.centreY - 0.5 + ball.y * scale;
   const radius = Math.max(ball.radius * scale, sizes.leastRadius);
   const closeness = Math.fround(closenessAt(view, ball.z - ball.radius));
-  const paint = haze.pixel(colour, FACING_LIGHT, 0, haze.fadeAt(ball.z - ball.radius));
+  const paint = haze.veil(litPixel(colour, FACING_LIGHT), 0, haze.fadeAt(ball.z - ball.radius));
   const left = firstAbove(x - radius, buffer.left, buffer.right);
   const right = firstAbove(x + radius, buffer.left, buffer.right);
   const bottom = firstAbove(y + radius, buffer.top, buffer.bottom);
@@ -71,20 +79,23 @@ function paintSphere(
   colour: number,
   opacity: number,
 ): void {
-  const perRadius = relief(ball.radius * pixelsPerUnit(view, Math.abs(ball.z)), sizes) / ball.radius;
-  outline.trace(ball, view, buffer);
-  for (let row = outline.top; row < outline.bottom; row++) {
-    outline.chooseRow(row, buffer);
+  sphere.cover(ball, view, buffer);
+  if (!buffer.mayShow(sphere.patch)) return;
+  const steps =
+    (LIGHT_STEPS * relief(ball.radius * pixelsPerUnit(view, Math.abs(ball.z)), sizes)) / ball.radius;
+  const { left, top, right, bottom } = sphere.patch;
+  sphere.trace(ball, view);
+  for (let row = top; row < bottom; row++) {
     const start = buffer.origin + row * buffer.width;
-    for (let column = outline.left; column < outline.right; column++) {
+    for (let column = left; column < right; column++) {
       const pixel = start + column;
-      const closeness = outline.closenessAt(column);
+      const closeness = sphere.closenessAt(column, row);
       if (!(Math.fround(closeness) > buffer.closeness[pixel])) continue;
       const perPixel = 1 / (view.orthographic ? view.zoom : closeness);
-      const normalX = ((column + 0.5 - view.centreX) * perPixel - ball.x) * perRadius;
-      const normalY = ((row + 0.5 - view.centreY) * perPixel - ball.y) * perRadius;
-      const light = closeness < outline.cut ? lights[lightIndex(normalX, normalY)] : CUT_LIGHT;
-      const paint = haze.pixel(colour, light, 0, haze.fadeAt(zAt(view, closeness)));
+      const lightColumn = LIGHT_MIDDLE + ((column + 0.5 - view.centreX) * perPixel - ball.x) * steps;
+      const lightRow = LIGHT_MIDDLE + ((row + 0.5 - view.centreY) * perPixel - ball.y) * steps;
+      const light = closeness < sphere.cut ? lights[lightIndex(lightColumn, lightRow)] : CUT_LIGHT;
+      const paint = haze.veil(litPixel(colour, light), 0, haze.fadeAt(zAt(view, closeness)));
       pixels[pixel - 1] = mixPixels(pixels[pixel - 1], paint, opacity);
       buffer.ids[pixel] = id;
     }

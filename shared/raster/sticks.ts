@@ -1,12 +1,12 @@
 import type { Matrix } from '../projection/matrix.ts';
+import type { Steps } from '../projection/steps.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { Capsule } from './capsule.ts';
-import { closenessAt, FLAT } from './depth-buffer.ts';
+import { closenessAt, FLAT, firstAbove, Patch } from './depth-buffer.ts';
 import type { DrawLayer, DrawScene, StickBatch } from './drawable.ts';
-import { firstAbove } from './outline.ts';
 import { isWithin, RUN_BITS, RUN_LENGTH, splitIntoRuns } from './runs.ts';
 import type { Stage } from './stage.ts';
-import { EyeBox, mayShowBox, Rectangle, SAFETY } from './visibility.ts';
+import { coverBox, EyeBox, SAFETY } from './visibility.ts';
 
 export interface StickRun {
   layer: DrawLayer;
@@ -23,7 +23,7 @@ const STICKS_PER_STEP = 2048;
 
 const capsule = new Capsule();
 const box = new EyeBox();
-const edges = new Rectangle();
+const patch = new Patch();
 
 export function listStickRuns(scene: DrawScene, view: View): StickRun[] {
   return scene.layers.flatMap((layer) => {
@@ -34,12 +34,7 @@ export function listStickRuns(scene: DrawScene, view: View): StickRun[] {
   });
 }
 
-/** The run of sticks that a number belongs to, or undefined if it is a ball's. */
-export function stickRunOf({ runs, stickRuns }: Stage, number: number): StickRun | undefined {
-  return number >> RUN_BITS < runs.length ? undefined : stickRuns[(number >> RUN_BITS) - runs.length];
-}
-
-export function* drawSticks(stage: Stage): Generator<void, void> {
+export function* drawSticks(stage: Stage): Steps {
   for (const [runNumber, run] of stage.stickRuns.entries()) {
     for (let place = 0; place < run.count; place++) {
       drawStick(stage, run, ((stage.runs.length + runNumber) << RUN_BITS) + place);
@@ -73,18 +68,16 @@ function drawPart(stage: Stage, id: number, from: number, to: number): void {
   box.halfX = Math.abs(capsule.alongX) * half + radius;
   box.halfY = Math.abs(capsule.alongY) * half + radius;
   box.halfZ = Math.abs(capsule.alongZ) * half + radius;
-  if (!mayShowBox(box, stage, edges)) return;
-  const area = (edges.right - edges.left) * (edges.bottom - edges.top);
-  if (area > SMALL_AREA && half * half * capsule.squaredLength > 8 * radius * radius) {
+  coverBox(box, view, 0, buffer, patch);
+  if (!buffer.mayShow(patch)) return;
+  const { left, top, right, bottom } = patch;
+  if (patch.area > SMALL_AREA && half * half * capsule.squaredLength > 8 * radius * radius) {
     drawPart(stage, id, from, middle);
     drawPart(stage, id, middle, to);
     return;
   }
-  const left = firstAbove(edges.left - 0.5, buffer.left, buffer.right);
-  const right = firstAbove(edges.right - 0.5, buffer.left, buffer.right);
-  const bottom = firstAbove(edges.bottom - 0.5, buffer.top, buffer.bottom);
-  const front = Math.fround(closenessAt(view, Math.max(view.nearest, box.z - box.halfZ)));
-  for (let row = firstAbove(edges.top - 0.5, buffer.top, buffer.bottom); row < bottom; row++) {
+  const front = Math.fround(patch.closeness);
+  for (let row = top; row < bottom; row++) {
     for (let column = left; column < right; column++) {
       const pixel = buffer.origin + row * buffer.width + column;
       if (buffer.closeness[pixel] > front) continue;

@@ -1,7 +1,8 @@
 import { pixelsPerUnit, type View } from '../projection/view.ts';
-import { closenessAt } from './depth-buffer.ts';
-import type { EyeBall } from './runs.ts';
-import type { Stage } from './stage.ts';
+import { BOX_LENGTH, type Bounds } from './clusters.ts';
+import { closenessAt, type DepthBuffer, firstAbove, type Patch } from './depth-buffer.ts';
+import type { Run } from './runs.ts';
+import { grow, type Sizes } from './sizing.ts';
 
 /** Bounds are widened by this factor, so that rounding never culls what would have shown. */
 export const SAFETY = 1.001;
@@ -14,6 +15,8 @@ export class EyeBox {
   halfX = 0.5;
   halfY = 0.5;
   halfZ = 0.5;
+  /** Of the largest ball in it. */
+  radius = 0.5;
 }
 
 export class Rectangle {
@@ -35,42 +38,51 @@ export function projectBox(box: EyeBox, view: View, edges: Rectangle): boolean {
   return true;
 }
 
-/** Whether anything in a box could win a pixel, if it is drawn up to the least radius too wide. */
-export function mayShowBox(box: EyeBox, { view, sizes, buffer }: Stage, edges: Rectangle): boolean {
-  if (!projectBox(box, view, edges)) return false;
-  const margin = sizes.leastRadius;
-  const front = box.z - box.halfZ;
-  const closeness = front > view.nearest ? closenessAt(view, front) : Infinity;
-  return buffer.mayShow(
-    edges.left - margin,
-    edges.top - margin,
-    edges.right + margin,
-    edges.bottom + margin,
-    closeness,
-  );
+const edges = new Rectangle();
+
+/** Finds the patch of whatever lies in a box, even if it is drawn `margin` pixels too wide. */
+export function coverBox(box: EyeBox, view: View, margin: number, buffer: DepthBuffer, patch: Patch): void {
+  if (!projectBox(box, view, edges)) {
+    patch.right = patch.left;
+    return;
+  }
+  patch.left = firstAbove(edges.left - margin - 0.5, buffer.left, buffer.right);
+  patch.right = firstAbove(edges.right + margin - 0.5, buffer.left, buffer.right);
+  patch.top = firstAbove(edges.top - margin - 0.5, buffer.top, buffer.bottom);
+  patch.bottom = firstAbove(edges.bottom + margin - 0.5, buffer.top, buffer.bottom);
+  patch.closeness = box.z - box.halfZ > view.nearest ? closenessAt(view, box.z - box.halfZ) : Infinity;
 }
 
-const around = new EyeBox();
-const aroundEdges = new Rectangle();
-
-export function mayShowSphere(ball: EyeBall, stage: Stage): boolean {
-  const { view, buffer } = stage;
-  const radius = ball.radius * SAFETY;
-  const front = ball.z - radius;
-  if (front <= view.nearest) {
-    around.x = ball.x;
-    around.y = ball.y;
-    around.z = ball.z;
-    around.halfX = around.halfY = around.halfZ = radius;
-    return mayShowBox(around, stage, aroundEdges);
-  }
-  const scale = pixelsPerUnit(view, ball.z);
-  const reach = radius * pixelsPerUnit(view, front);
-  // Off the axis a sphere is stretched by √(1 + slope²), which is never above 1 + slope² / 2.
-  const stretch = view.orthographic ? 0 : (0.5 * reach) / (ball.z * ball.z);
-  const reachX = reach + stretch * ball.x * ball.x;
-  const reachY = reach + stretch * ball.y * ball.y;
-  const x = view.centreX + ball.x * scale;
-  const y = view.centreY + ball.y * scale;
-  return buffer.mayShow(x - reachX, y - reachY, x + reachX, y + reachY, closenessAt(view, front));
+/** Puts a run's group or cluster into `box`, radii included. `place` is that of its first ball in the run. */
+export function placeBounds(
+  run: Run,
+  bounds: Bounds,
+  place: number,
+  view: View,
+  sizes: Sizes,
+  box: EyeBox,
+): void {
+  const { matrix, growth } = run;
+  const { boxes, radii } = bounds;
+  const index = (run.start + place) >> bounds.sizeBits;
+  const at = index * BOX_LENGTH;
+  const x = boxes[at];
+  const y = boxes[at + 1];
+  const z = boxes[at + 2];
+  const halfX = boxes[at + 3];
+  const halfY = boxes[at + 4];
+  const halfZ = boxes[at + 5];
+  box.x = matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12];
+  box.y = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
+  box.z = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
+  const deep = Math.abs(matrix[2] * halfX) + Math.abs(matrix[6] * halfY) + Math.abs(matrix[10] * halfZ);
+  let radius = (typeof radii === 'number' ? radii : radii[index]) * run.layer.radiusScale;
+  if (growth !== 1) radius = grow(radius, growth, sizes.grownRadius / pixelsPerUnit(view, box.z + deep));
+  radius *= SAFETY;
+  box.radius = radius;
+  box.halfX =
+    Math.abs(matrix[0] * halfX) + Math.abs(matrix[4] * halfY) + Math.abs(matrix[8] * halfZ) + radius;
+  box.halfY =
+    Math.abs(matrix[1] * halfX) + Math.abs(matrix[5] * halfY) + Math.abs(matrix[9] * halfZ) + radius;
+  box.halfZ = deep + radius;
 }

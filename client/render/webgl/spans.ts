@@ -1,8 +1,8 @@
 import { pixelsPerUnit, type View } from '#shared/projection/view';
-import { type BatchBounds, BOX_LENGTH, GROUP_SIZE, prepareBatch } from '#shared/raster/clusters';
+import { GROUP_SIZE, prepareBatch } from '#shared/raster/clusters';
 import type { Run } from '#shared/raster/runs';
-import { grow, type Sizes } from '#shared/raster/sizing';
-import { EyeBox, projectBox, Rectangle } from '#shared/raster/visibility';
+import type { Sizes } from '#shared/raster/sizing';
+import { EyeBox, placeBounds, projectBox, Rectangle } from '#shared/raster/visibility';
 
 /** The cheapest way to draw all of some balls: flat, as ray-cast points, or as ray-cast quads. */
 export type Primitive = 'discs' | 'points' | 'quads';
@@ -51,36 +51,6 @@ function stretchAtEdge(view: View): number {
 const box = new EyeBox();
 const edges = new Rectangle();
 
-/** Puts a group's bounds, with its radii, into `box`, and returns its largest radius. */
-function placeGroup(
-  { matrix, layer, growth }: Run,
-  { boxes, radii }: BatchBounds,
-  group: number,
-  view: View,
-  sizes: Sizes,
-): number {
-  const sides = boxes.groups;
-  const at = group * BOX_LENGTH;
-  const centre = (row: number): number =>
-    matrix[row] * sides[at] +
-    matrix[4 + row] * sides[at + 1] +
-    matrix[8 + row] * sides[at + 2] +
-    matrix[12 + row];
-  const half = (row: number): number =>
-    Math.abs(matrix[row]) * sides[at + 3] +
-    Math.abs(matrix[4 + row]) * sides[at + 4] +
-    Math.abs(matrix[8 + row]) * sides[at + 5];
-  const largest = (typeof radii === 'number' ? radii : radii.groups[group]) * layer.radiusScale;
-  const radius = grow(largest, growth, sizes.grownRadius / pixelsPerUnit(view, centre(2) + half(2)));
-  box.x = centre(0);
-  box.y = centre(1);
-  box.z = centre(2);
-  box.halfX = half(0) + radius;
-  box.halfY = half(1) + radius;
-  box.halfZ = half(2) + radius;
-  return radius;
-}
-
 /** Leaves out the groups of balls that are off the picture or before the near cut. */
 export function listSpans(runs: readonly Run[], view: View, sizes: Sizes): Span[] {
   const longest = runs.reduce((sum, run) => sum + run.count, 0) / MOST_SPANS;
@@ -90,7 +60,8 @@ export function listSpans(runs: readonly Run[], view: View, sizes: Sizes): Span[
   for (const [runNumber, run] of runs.entries()) {
     const bounds = prepareBatch(run.batch);
     for (let place = 0; place < run.count; place += GROUP_SIZE) {
-      const radius = placeGroup(run, bounds, (run.start + place) / GROUP_SIZE, view, sizes);
+      placeBounds(run, bounds.groups, place, view, sizes, box);
+      const { radius } = box;
       if (!projectBox(box, view, edges) || edges.right < -margin || edges.bottom < -margin) continue;
       if (edges.left > view.width + margin || edges.top > view.height + margin) continue;
       const count = Math.min(GROUP_SIZE, run.count - place);
