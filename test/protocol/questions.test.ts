@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { randomId } from '#shared/room/ids';
+import { joinRaw } from '../support/raw-socket.ts';
+import { patch, put, remove, signed } from '../support/records.ts';
+import { joinRoom, serverForTest, until } from '../support/server.ts';
+
+const answer = (id: string) => ({ question: 'iron', ball: { layer: 'one', id } });
+
+async function lecture() {
+  const { links } = await (await serverForTest()).createRoom();
+  const identity = randomId(16);
+  const [teacher, student] = [await joinRoom(links.edit), await joinRoom(links.view, { identity })];
+  await teacher.edit([
+    put('questions', 'iron', signed(teacher, { text: 'Where is the iron?', revealed: false })),
+  ]);
+  await student.edit([put('answers', student.self.id, answer('first-guess'))]);
+  return { links, identity, teacher, student };
+}
+
+test('R5: until the reveal, others learn that someone has answered and not what', async () => {
+  const { links, identity, teacher, student } = await lecture();
+  const witness = await joinRaw(links.view);
+  await student.edit([patch('answers', student.self.id, { ball: answer('second-guess').ball })]);
+  await witness.next('committed');
+  await until(teacher, () => teacher.document.answers[student.self.id]);
+
+  expect(teacher.document.answers).toEqual({ [student.self.id]: { question: 'iron', ball: null } });
+  expect(JSON.stringify(witness.heard)).not.toContain('guess');
+  expect(await (await teacher.request('document')).text()).not.toContain('guess');
+  for (const own of [student, await joinRoom(links.view, { identity })]) {
+    expect(own.document.answers[student.self.id]).toEqual(answer('second-guess'));
+  }
+});
+
+test('R4, R5: the reveal gives everyone the answers, and closes the question', async () => {
+  const { links, teacher, student } = await lecture();
+  await teacher.edit([patch('questions', 'iron', { revealed: true })]);
+
+  for (const viewer of [teacher, await joinRoom(links.view)]) {
+    expect(viewer.document.answers[student.self.id]).toEqual(answer('first-guess'));
+  }
+  for (const change of [
+    put('answers', student.self.id, answer('copied')),
+    remove('answers', student.self.id),
+  ]) {
+    await expect(student.edit([change])).rejects.toMatchObject({ code: 'conflict' });
+  }
+});
+
+test('R4: a viewer answers only for themselves, and a right guess at an answer is refused like a wrong one', async () => {
+  const { links, student } = await lecture();
+  const other = await joinRoom(links.view);
+  for (const change of [
+    put('answers', student.self.id, answer('first-guess')),
+    put('answers', student.self.id, answer('wrong')),
+    remove('answers', student.self.id),
+    patch('questions', 'iron', { revealed: true }),
+  ]) {
+    await expect(other.edit([change])).rejects.toMatchObject({ code: 'forbidden' });
+  }
+  await expect(
+    other.edit([put('answers', other.self.id, { ...answer('a'), question: 'none' })]),
+  ).rejects.toThrow('closed');
+});
+
+test('R5: removing a question reveals nothing, and undo brings it back with its answers', async () => {
+  const { teacher, student } = await lecture();
+  await teacher.edit([remove('questions', 'iron')]);
+  expect(teacher.document.answers[student.self.id].ball).toBeNull();
+
+  await teacher.undo();
+  await teacher.edit([patch('questions', 'iron', { revealed: true })]);
+  expect(teacher.document.answers[student.self.id]).toEqual(answer('first-guess'));
+});
