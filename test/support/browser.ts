@@ -1,13 +1,22 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { type Browser, chromium } from 'playwright-core';
 
 /** A name for loopback that browsers treat as an insecure origin, as they do a classroom's LAN address. */
 export const LAN_HOST = 'lan.test';
 
+/** The headless shell is the same engine without the windows, and opens pages in a third of the time. */
+function findChromium(): string {
+  const [found] = spawnSync('which', ['chromium-headless-shell', 'chromium'], {
+    encoding: 'utf8',
+  }).stdout.split('\n');
+  if (!found) throw new Error('Browser tests need Chromium. Put it on the PATH, or name it in CHROMIUM.');
+  return found;
+}
+
 /** Starts the Chromium named by `CHROMIUM`, or the one on the PATH. */
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+    executablePath: process.env.CHROMIUM ?? findChromium(),
     args: [
       '--use-angle=swiftshader',
       '--enable-unsafe-swiftshader',
