@@ -8,8 +8,8 @@ const FIRST_SWEEP = 60_000;
 /** An edit is looked for again after this many removals. */
 const BATCH = 100;
 
-function rootsOf({ layers, selections }: RoomDocument): string[] {
-  return [...Object.values(layers), ...Object.values(selections)].flatMap(blobsOf);
+function rootsOf({ layers, selections, views }: RoomDocument): string[] {
+  return [layers, selections, views].flatMap((records) => Object.values(records).flatMap(blobsOf));
 }
 
 /**

@@ -34,9 +34,10 @@ export function fingerprint({ collection, id }: Difference, record: object): str
     .slice(0, 16);
 }
 
-/** The blob that a record, or a patch of one, names. */
+/** The blobs that a record, or a patch of one, names. */
 export function blobsOf(record: object | undefined): string[] {
   if (!record) return [];
+  if ('selections' in record) return Object.values(record.selections ?? {}).flatMap(blobsOf);
   return 'manifest' in record ? [String(record.manifest)] : 'ids' in record ? [String(record.ids)] : [];
 }
 

@@ -48,7 +48,9 @@ export const settingsSchema = v.strictObject({
   navigation: v.picklist(['orbit', 'fly']),
   playback: playbackSchema,
   /** A new `calledAt` calls everyone back to the presenter. `view` is the saved view on show. */
-  presenter: v.nullable(v.strictObject({ viewer: idSchema, calledAt: serverTime, view: v.optional(idSchema) })),
+  presenter: v.nullable(
+    v.strictObject({ viewer: idSchema, calledAt: serverTime, view: v.optional(idSchema) }),
+  ),
 });
 
 export const layerSchema = v.strictObject({
@@ -109,6 +111,8 @@ const viewSchema = v.strictObject({
   camera: cameraSchema,
   frame: count,
   styles: v.record(idSchema, styleSchema),
+  /** Absent in a view that leaves the room's selections as they are. */
+  selections: v.optional(v.record(idSchema, selectionSchema)),
 });
 
 const questionSchema = v.strictObject({
