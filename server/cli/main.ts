@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 // Each command is loaded only when it runs, which keeps the start quick.
 import { createRequire } from 'node:module';
-import { type Command, InvalidArgumentError, Option, program } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addInfoCommand, parseColumns } from './info.ts';
 import { say } from './terminal.ts';
-import { readEnvironment } from './variables.ts';
+import { CommandWithVariables } from './variables.ts';
+
+const program = new CommandWithVariables();
 
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text);
@@ -121,7 +123,6 @@ process.stdout.on('error', (error) => {
 });
 
 try {
-  for (const command of [program, ...program.commands]) readEnvironment(command);
   await program.parseAsync();
 } catch (error) {
   say(`ballroom: ${(error as Error).message}`);

@@ -24,9 +24,9 @@ export function withProgress(source: Source, onShare: (share: number) => unknown
   async function* open(): AsyncIterable<Uint8Array> {
     let read = 0;
     for await (const chunk of source.open()) {
-      yield chunk;
       read += chunk.length;
       if (source.size) onShare(Math.min(1, read / source.size));
+      yield chunk;
     }
   }
   return { ...source, open };

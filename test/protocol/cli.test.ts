@@ -1,0 +1,233 @@
+import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PNG } from 'pngjs';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { RunningServer } from '../../server/index.ts';
+import { joinRoom, startTestServer, temporaryDirectory } from '../support/server.ts';
+import { ballroom, documentAt, dumpFrame, pointsOf, storedLayer } from '../support/ways.ts';
+
+const TABLE = 'a,b,c,d\n1,2,3,4\n5,6,7,8\n';
+const ONE_LINE = /^ballroom: [^\n]+\n$/;
+
+/** A folder with some files and a data directory, in which to run commands. */
+function workplace(files: Record<string, string> = {}) {
+  const cwd = temporaryDirectory();
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
+  const settings = {
+    BALLROOM_DATA: join(cwd, 'data'),
+    BALLROOM_PORT: '0',
+    BALLROOM_NO_OPEN: '1',
+    BALLROOM_LAN: '0',
+  };
+  const start = (words: string[], env = {}) => ballroom(words, { cwd, env: { ...settings, ...env } });
+  return {
+    path: (name: string) => join(cwd, name),
+    start,
+    run: (words: string[], env = {}) => start(words, env).ended,
+  };
+}
+
+describe('ballroom FILE', () => {
+  it('prints links, takes files from a second command, and returns to its room after kill -9', async () => {
+    const { start, run, path } = workplace({ 'a.csv': TABLE, 'b.dump': dumpFrame(0) });
+    const first = start(['a.csv', '--columns', 'd,c,b', '--json']);
+    const { url, links } = await first.ready();
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    expect(await pointsOf(await storedLayer(links.view, 'a.csv'))).toEqual([
+      [4, 3, 2],
+      [8, 7, 6],
+    ]);
+    await (await joinRoom(links.owner)).edit([{ type: 'settings', fields: { name: 'Mine \u001b[31m' } }]);
+
+    const [second, lan] = await Promise.all([run(['b.dump', '--json']), run(['b.dump', '--lan'])]);
+    expect(second.code).toBe(0);
+    expect(JSON.parse(second.stdout).url).toBe(url);
+    expect(await storedLayer(JSON.parse(second.stdout).links.view, 'b.dump')).toMatchObject({
+      frameCount: 1,
+    });
+    expect(lan).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^ballroom: .*already running.*without --lan.*\n$/),
+    });
+
+    first.child.kill('SIGKILL');
+    await first.ended;
+    const again = start(['a.csv', '--columns', 'd,c,b', '--json', '--port', new URL(url).port]);
+    expect((await again.ready()).links).toEqual(links);
+    writeFileSync(path('a.csv'), `${TABLE}9,9,9,9\n`);
+    expect(JSON.parse((await run(['a.csv', '--columns', 'd,c,b', '--json'])).stdout).links.view).not.toBe(
+      links.view,
+    );
+    again.child.kill('SIGTERM');
+    expect((await again.ended).code).toBe(0);
+
+    const listed = await run(['rooms']);
+    expect(listed.stdout).toMatch(/^Mine \ufffd\[31m {2}[\d.]+ k?B/m);
+    expect(listed.stdout).toContain(links.edit);
+    expect((await run(['rooms', '--delete', 'b.dump'])).code).toBe(0);
+    expect(
+      JSON.parse((await run(['rooms', '--json'])).stdout)
+        .map(({ name }) => name[0])
+        .sort(),
+    ).toEqual(['M', 'a']);
+    expect(readdirSync(path('data/blobs'))).toHaveLength(2);
+  });
+
+  it('fails in one line, and leaves no room, for a broken file, a missing one and a wrong option', async () => {
+    const { run } = workplace({ 'good.csv': TABLE, 'bad.ply': 'ply\nformat tape 1.0\nend_header\n' });
+    const failures = await Promise.all([
+      run(['good.csv', 'bad.ply']),
+      run(['no\u001b[2Jfile']),
+      run(['--port', 'x']),
+      run(['--prot']),
+    ]);
+    for (const { code, stdout } of failures) expect([code, stdout]).toEqual([1, '']);
+    expect(failures[0].stderr).toMatch(/\nballroom: bad\.ply, [^\n]+\n$/);
+    for (const { stderr } of failures.slice(1)) expect(stderr).toMatch(ONE_LINE);
+    expect(failures[1].stderr).not.toContain('\u001b');
+    expect((await run(['rooms', '--json'])).stdout).toBe('[]\n');
+  });
+
+  it('gives the links of a long trajectory at its first frames, and leaves nothing on Ctrl-C', async () => {
+    const long = Array.from({ length: 200_000 }, (_, step) => dumpFrame(step, 1)).join('');
+    const { start, run } = workplace({ 'long.dump': long });
+    const opening = start(['long.dump', '--json']);
+    const { notices } = await joinRoom((await opening.ready()).links.view);
+    expect(notices).toMatchObject([{ kind: 'import', manifest: expect.any(String) }]);
+    opening.child.kill('SIGINT');
+    expect(await opening.ended).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('ballroom: Cancelled.'),
+    });
+    expect((await run(['rooms', '--json'])).stdout).toBe('[]\n');
+  });
+
+  it("prints a QR code with --lan, and keeps the key out of the browser's arguments", async () => {
+    const { start, path } = workplace({
+      'a.csv': TABLE,
+      browser: '#!/bin/sh\necho "$1" > opened.part; mv opened.part opened\n',
+    });
+    chmodSync(path('browser'), 0o755);
+    const words = ['a.csv', '--lan', '--host', '127.0.0.1', '--public-url', 'http://lan.test:8000'];
+    const opening = start(words, { BALLROOM_NO_OPEN: '', BROWSER: path('browser') });
+    const [, key] = await opening.says('stdout', /^Yours +http:\/\/lan\.test:8000\/\?room=\w+#key=(\S+)\n/);
+    expect((await opening.says('stderr', /(.*\n){25,}Phones/))[0]).toContain('\u001b[47m');
+    await expect.poll(() => existsSync(path('opened'))).toBe(true);
+    const address = readFileSync(path('opened'), 'utf8').trim();
+    expect(address).not.toContain(key);
+    expect((await fetch(address, { redirect: 'manual' })).headers.get('location')).toContain(`#key=${key}`);
+  });
+});
+
+it("serves without putting the server's key in a log, and ends on SIGTERM", async () => {
+  const { start, run } = workplace();
+  const serving = start(['serve']);
+  await serving.says('stdout', /^http:.*\n/);
+  const { home } = JSON.parse((await run(['--json'])).stdout).links;
+  serving.child.kill('SIGTERM');
+  const { code, stdout, stderr } = await serving.ended;
+  expect(code).toBe(0);
+  expect(stdout + stderr).not.toContain(home.split('#key=')[1]);
+});
+
+it("renders a file's frames as numbered pictures with one camera", async () => {
+  const { run, path } = workplace({
+    'run.xyz': [0, 1, 2, 3].map((step) => `2\n\nO 0 0 0\nN ${3 + step} 0 0\n`).join(''),
+  });
+  const words = ['render', 'run.xyz', '--size', '200x100', '--transparent', '-o'];
+  const [movie, beyond, named] = await Promise.all([
+    run([...words, 'movie/f.png', '--frames', '1:']),
+    run([...words, 'f.png', '--frames', '9']),
+    run([...words, 'f.jpg']),
+  ]);
+  expect(movie.stdout).toBe('movie/f-0001.png\nmovie/f-0002.png\nmovie/f-0003.png\n');
+  const pictures = ['1', '2'].map((frame) => PNG.sync.read(readFileSync(path(`movie/f-000${frame}.png`))));
+  const firstColumn = ({ data, width }) =>
+    Math.min(
+      ...[...Array(data.length / 4).keys()]
+        .filter((at) => data[4 * at + 3] > 0 && data[4 * at] > data[4 * at + 2] + 80 && at >= 45 * width)
+        .map((at) => at % width),
+    );
+  expect(pictures.map(({ width, height }) => [width, height])).toEqual([
+    [200, 100],
+    [200, 100],
+  ]);
+  expect(pictures[0].data.equals(pictures[1].data)).toBe(false);
+  expect(firstColumn(pictures[1])).toBe(firstColumn(pictures[0]));
+  expect(beyond.stderr).toMatch(/no frame 9/);
+  expect(named.stderr).toMatch(ONE_LINE);
+});
+
+describe('with a link', () => {
+  let server: RunningServer;
+  beforeAll(async () => {
+    server = await startTestServer();
+  });
+  afterAll(() => server.close());
+  const framesOf = async (link, name) => (await storedLayer(link, name))?.frameCount;
+
+  it('pushes a file and then a pipe in its place, exports the room, and draws both alike', async () => {
+    const { links } = await server.createRoom();
+    const { start, run, path } = workplace({ 'a.csv': TABLE });
+    const [pushed, refused] = await Promise.all([
+      run(['push', 'a.csv', links.edit]),
+      run(['push', 'a.csv', links.view]),
+    ]);
+    expect(pushed).toMatchObject({ code: 0, stderr: expect.stringContaining('a.csv: 2 balls') });
+    expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/^ballroom: A view link.*\n$/) });
+    const piped = start(['push', '-', '--name', 'a.csv'], { BALLROOM_LINK: links.edit });
+    piped.child.stdin.end(dumpFrame(0) + dumpFrame(1));
+    expect((await piped.ended).code).toBe(0);
+    expect(Object.keys((await documentAt(links.view)).layers)).toHaveLength(1);
+    expect(await framesOf(links.view, 'a.csv')).toBe(2);
+
+    await Promise.all([
+      run(['export', links.view, '-o', 'room.ballroom']),
+      run(['render', links.view, '-o', 'link.svg']),
+    ]);
+    const [opened] = await Promise.all([
+      start(['room.ballroom', '--json']).ready(),
+      run(['render', 'room.ballroom', '-o', 'file.svg']),
+    ]);
+    expect(await documentAt(opened.links.view)).toEqual(await documentAt(links.view));
+    expect(readFileSync(path('link.svg'), 'utf8')).toContain('<circle');
+    expect(readFileSync(path('file.svg'), 'utf8')).toBe(readFileSync(path('link.svg'), 'utf8'));
+  });
+
+  it('follows a growing dump by reading only what is new, and starts again when it is rewritten', async () => {
+    const { links } = await server.createRoom();
+    const frame = (step) => dumpFrame(step, 500);
+    const { start, path } = workplace({ 'run.dump': frame(0) + frame(1) + frame(2).slice(0, -3) });
+    const watching = start(['push', 'run.dump', links.edit, '--watch']);
+    await expect.poll(() => framesOf(links.view, 'run.dump')).toBe(2);
+
+    // A reader that went back to the start would stumble over this.
+    writeFileSync(path('run.dump'), 'RUBBISH', { flag: 'r+' });
+    appendFileSync(path('run.dump'), frame(2).slice(-3) + frame(3));
+    await expect.poll(() => framesOf(links.view, 'run.dump')).toBe(4);
+    expect((await pointsOf(await storedLayer(links.view, 'run.dump'), 2)).at(-1)[2]).toBe(2);
+    expect((await documentAt(links.view)).settings.playback.frame).toBe(3);
+
+    writeFileSync(path('run.dump'), dumpFrame(7));
+    await expect.poll(() => framesOf(links.view, 'run.dump')).toBe(1);
+    watching.child.kill('SIGINT');
+    expect((await watching.ended).code).toBe(0);
+  });
+
+  it('follows a growing table, and a pipe frame by frame', async () => {
+    const { links } = await server.createRoom();
+    const { start, path } = workplace({ 'a.csv': TABLE });
+    start(['push', 'a.csv', links.edit, '--watch']);
+    const piped = start(['push', '-', links.edit, '--watch']);
+    piped.child.stdin.write(dumpFrame(0));
+    const rows = async () => (await pointsOf(await storedLayer(links.view, 'a.csv'))).length;
+    await expect.poll(rows).toBe(2);
+    await expect.poll(() => framesOf(links.view, 'stdin')).toBe(1);
+
+    appendFileSync(path('a.csv'), '9,9,9,9\n');
+    piped.child.stdin.end(dumpFrame(1));
+    await expect.poll(rows).toBe(3);
+    expect((await piped.ended).code).toBe(0);
+    expect(await framesOf(links.view, 'stdin')).toBe(2);
+  });
+});
