@@ -25,6 +25,9 @@ const FIRST_ALLOWANCE = { webgl: 2_000_000, cpu: 300_000 };
 const MOST_LOSSES = 3;
 const LOSS_MEMORY_MILLISECONDS = 60_000;
 
+/** In pixels. Beyond this, some browsers and GPUs show nothing at all. */
+const LONGEST_SIDE = 8192;
+
 function createCanvas(): HTMLCanvasElement {
   const canvas = document.createElement('canvas');
   Object.assign(canvas.style, { display: 'block', width: '100%', height: '100%' });
@@ -87,11 +90,16 @@ export async function createRenderer(
     refresh();
   }
 
+  function show(next: Omit<Shot, 'pixelRatio'>): void {
+    const { width, height } = next.viewport;
+    if (width <= 0 || height <= 0) return;
+    shot = { ...next, pixelRatio: Math.min(pixelRatio, LONGEST_SIDE / Math.max(width, height)) };
+    surface.pacer.show(shot);
+  }
+
   function refresh(): void {
     pixelRatio = measurePixelRatio(container);
-    if (!shot) return;
-    shot = { ...shot, pixelRatio };
-    surface.pacer.show(shot);
+    if (shot) show(shot);
   }
 
   let surface = await open(options.prefer);
@@ -106,11 +114,9 @@ export async function createRenderer(
       return surface.pacer.resting;
     },
     show(scene, camera, viewport) {
-      if (viewport.width <= 0 || viewport.height <= 0) return;
       // Measuring forces a layout, which a moving picture has no time for.
       if (surface.pacer.resting) pixelRatio = measurePixelRatio(container);
-      shot = { scene, camera, viewport, pixelRatio };
-      surface.pacer.show(shot);
+      show({ scene, camera, viewport });
     },
     async pick(x, y, reach = 0) {
       const job = shot && planPick(shot, surface.pacer.level, x, y, reach);

@@ -264,6 +264,22 @@ test('the picture follows a CSS scale, and a change of screen', async () => {
   expect(scaled).toBe(300);
 });
 
+test('a driver that cannot compile the shaders gives way to the CPU', async () => {
+  const other = await site.open();
+  const kind = await other.evaluate(async () => {
+    const { shaderSource } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.shaderSource = function (shader) {
+      shaderSource.call(this, shader, 'unknown');
+    };
+    const stage = await harness.openStage('webgl');
+    await stage.show(harness.randomShot(1, 100));
+    return stage.renderer.kind;
+  });
+  await other.close();
+  expect(kind).toBe('cpu');
+  expect(site.problems.splice(0)[0]).toContain('WebGL failed');
+});
+
 test('a lost context comes back by itself, and one that keeps failing gives way to the CPU', async () => {
   const { kinds, differences, canvases } = await page.evaluate(async () => {
     const stage = await harness.openStage('webgl');

@@ -24,7 +24,7 @@ export async function serveRendererPage() {
       const page = await browser.newPage(options);
       page.on('pageerror', (error) => problems.push(error.message));
       page.on('console', (message) => {
-        if (/GL_INVALID|WebGL: INVALID/.test(message.text())) problems.push(message.text());
+        if (/GL_INVALID|WebGL: INVALID|WebGL failed/.test(message.text())) problems.push(message.text());
       });
       await page.goto(server.resolvedUrls.local[0]);
       return page;

@@ -1,16 +1,16 @@
 import type { DrawScene } from '#shared/raster/drawable';
 import type { BallPick } from '#shared/raster/pick';
-import { createRasteriser, type Picture } from '#shared/raster/rasteriser';
+import { createRasteriser, type Picture, type Rasteriser } from '#shared/raster/rasteriser';
 import type { PickJob } from '../painter.ts';
 import type { SceneArray } from '../scene-arrays.ts';
-import { runInTasks } from '../tasks.ts';
+import { runInSlices } from '../slices.ts';
 import type { ArrayKey, DrawJob, KeyedScene, Reply, Request, Sent } from './messages.ts';
 
 const arrays = new Map<number, SceneArray>();
 const aborters = new Map<number, AbortController>();
 const pictures = createRasteriser();
 /** A rasteriser of their own lets picks run between the steps of a long picture. */
-const picks = createRasteriser();
+let picks: Rasteriser | undefined;
 
 function restore(scene: KeyedScene): DrawScene {
   const floats = ({ key }: ArrayKey): Float32Array => arrays.get(key) as Float32Array;
@@ -37,12 +37,19 @@ async function draw(id: number, job: Sent<DrawJob>, mayAbort: boolean): Promise<
   if (!mayAbort) return pictures.draw(...request);
   const aborter = new AbortController();
   aborters.set(id, aborter);
-  return runInTasks(pictures.drawInSteps(...request), aborter.signal).finally(() => aborters.delete(id));
+  return runInSlices(pictures.drawInSteps(...request), aborter.signal).finally(() => aborters.delete(id));
 }
 
 async function pick(job: Sent<PickJob>): Promise<BallPick | null> {
+  picks ??= createRasteriser();
   picks.draw(restore(job.scene), job.camera, job.viewport, job);
   return picks.pick(job.x, job.y, job.reach);
+}
+
+function forget(keys: readonly number[]): void {
+  for (const key of keys) arrays.delete(key);
+  // It holds on to the scene of the last pick.
+  picks = undefined;
 }
 
 function answer(id: number, work: Promise<Picture | BallPick | null>): void {
@@ -57,7 +64,7 @@ function answer(id: number, work: Promise<Picture | BallPick | null>): void {
 
 addEventListener('message', ({ data: request }: MessageEvent<Request>) => {
   if (request.type === 'hold') arrays.set(request.key, request.array);
-  else if (request.type === 'forget') for (const key of request.keys) arrays.delete(key);
+  else if (request.type === 'forget') forget(request.keys);
   else if (request.type === 'abort') aborters.get(request.id)?.abort();
   else if (request.type === 'draw') answer(request.id, draw(request.id, request.job, request.mayAbort));
   else answer(request.id, pick(request.job));

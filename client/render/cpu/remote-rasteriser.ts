@@ -1,9 +1,10 @@
+import type { Steps } from '#shared/projection/steps';
 import type { DrawScene } from '#shared/raster/drawable';
 import type { BallPick } from '#shared/raster/pick';
 import type { Picture } from '#shared/raster/rasteriser';
 import type { PickJob } from '../painter.ts';
 import { dropOutside, type SceneArray, sceneArrays } from '../scene-arrays.ts';
-import { runInTasks } from '../tasks.ts';
+import { runInSlices } from '../slices.ts';
 import type { ArrayKey, DrawJob, KeyedScene, Reply, Request } from './messages.ts';
 
 /**
@@ -83,7 +84,7 @@ export function startRasteriser(): RemoteRasteriser {
     return { ...scene, layers };
   }
 
-  function* sendArrays(scene: DrawScene): Generator<void, void> {
+  function* sendArrays(scene: DrawScene): Steps {
     for (const array of sceneArrays(scene)) {
       keyOf(array);
       yield;
@@ -92,7 +93,7 @@ export function startRasteriser(): RemoteRasteriser {
 
   return {
     async draw(job, signal) {
-      if (signal) await runInTasks(sendArrays(job.scene), signal);
+      if (signal) await runInSlices(sendArrays(job.scene), signal);
       if (signal?.aborted) return null;
       const id = ++lastNumber;
       const abort = (): void => send({ type: 'abort', id });

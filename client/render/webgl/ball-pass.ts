@@ -1,22 +1,15 @@
+import type { Steps } from '#shared/projection/steps';
 import { RUN_BITS, type Run } from '#shared/raster/runs';
-import { type Frame, placing, type Steps } from './frame.ts';
-import type { Attribute, Gpu } from './gpu.ts';
+import { type Frame, placing } from './frame.ts';
+import type { Gpu } from './gpu.ts';
 import { DISCS, POINTS, QUADS } from './shaders/balls.ts';
 import { FARTHEST_IN_TILE } from './shaders/screen.ts';
-import { dealIntoWaves, type Primitive, type Span } from './spans.ts';
+import { dealIntoWaves, type Span } from './spans.ts';
 import { drawInto } from './targets.ts';
 
 export const BALL_SHADERS = { discs: DISCS, points: POINTS, quads: QUADS };
 
 const BALLS_PER_STEP = 1 << 17;
-
-/** Draws balls whose position, radius and colour start at the first of these attributes. */
-export function drawBalls(gpu: Gpu, primitive: Primitive, attributes: Attribute[], count: number): void {
-  const { gl } = gpu;
-  gpu.feed(attributes, primitive === 'quads');
-  if (primitive === 'quads') gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
-  else gl.drawArrays(gl.POINTS, 0, count);
-}
 
 /** Draws the opaque balls, lit but not yet shaded or faded. */
 export function* drawOpaqueBalls(frame: Frame, runs: readonly Run[], spans: readonly Span[]): Steps {
@@ -31,14 +24,15 @@ export function* drawOpaqueBalls(frame: Frame, runs: readonly Run[], spans: read
       while (waiting.length > 0) {
         drawInto(gpu.gl, targets.opaque, { depth: 'write' });
         gpu.use(BALL_SHADERS[primitive], uniforms, { usesTiles: waveNumber > 0, isBlending: false });
-        yield drawSome(gpu, runs, waiting);
+        drawSome(gpu, runs, waiting);
+        yield;
       }
     }
   }
 }
 
 /** Takes a step's worth of spans off the end of a list. */
-function drawSome(gpu: Gpu, runs: readonly Run[], waiting: Span[]): number {
+function drawSome(gpu: Gpu, runs: readonly Run[], waiting: Span[]): void {
   let drawn = 0;
   let placed: Run['layer'] | undefined;
   while (drawn < BALLS_PER_STEP) {
@@ -57,8 +51,7 @@ function drawSome(gpu: Gpu, runs: readonly Run[], waiting: Span[]): number {
         : { buffer: gpu.bufferOf(radii), floats: 1, stride: 4, offset: 4 * first },
       { buffer: gpu.bufferOf(colours), stride: 4, offset: 4 * first },
     ];
-    drawBalls(gpu, span.primitive, attributes, span.count);
+    gpu.draw(span.primitive === 'quads' ? 'quads' : 'points', attributes, span.count);
     drawn += span.count;
   }
-  return drawn;
 }

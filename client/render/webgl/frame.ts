@@ -18,9 +18,6 @@ export interface Frame {
   uniforms: Uniforms;
 }
 
-/** A pass in steps. Each yields how many balls it drew, and other pictures may be drawn between them. */
-export type Steps<Result = void> = Generator<number, Result>;
-
 export function createFrame(parts: Omit<Frame, 'uniforms'>): Frame {
   const { scene, view, sizes, isPicking, targets } = parts;
   const { start, end } = depthCueSpan(view, scene.bounds);

@@ -15,6 +15,8 @@ export class Gpu {
   readonly gl: WebGL2RenderingContext;
   /** For data that is drawn once. */
   readonly passingBuffer: WebGLBuffer;
+  /** How many balls and sticks have been sent to be drawn since the GPU was last waited for. */
+  backlog = 0;
   private readonly programs = new Map<Shader, ProgramInfo>();
   private readonly buffers = new Map<SceneArray, WebGLBuffer>();
   private program?: ProgramInfo;
@@ -24,6 +26,9 @@ export class Gpu {
     this.passingBuffer = gl.createBuffer();
     // Dithering would change the numbers that picking stores as colours.
     gl.disable(gl.DITHER);
+    // Metal and Direct3D take flat values from a triangle's first vertex, and imitate WebGL's last at a cost.
+    const provoking = gl.getExtension('WEBGL_provoking_vertex');
+    provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
   }
 
   /** Compiles each shader when it is first needed. */
@@ -66,8 +71,17 @@ export class Gpu {
     for (const buffer of dropOutside(this.buffers, scene)) this.gl.deleteBuffer(buffer);
   }
 
+  /** Draws with the shader in use: one point, or one instance of a quad, for each entry of the attributes. */
+  draw(shape: 'points' | 'quads', attributes: readonly Attribute[], count: number): void {
+    const { gl } = this;
+    this.feed(attributes, shape === 'quads');
+    if (shape === 'quads') gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
+    else gl.drawArrays(gl.POINTS, 0, count);
+    this.backlog += count;
+  }
+
   /** Sets the vertex shader's inputs in order of location, and turns off the rest. */
-  feed(attributes: readonly Attribute[], perInstance: boolean): void {
+  private feed(attributes: readonly Attribute[], perInstance: boolean): void {
     const { gl } = this;
     for (let location = 0; location < MOST_ATTRIBUTES; location++) {
       const attribute = attributes[location] ?? 0;
@@ -116,6 +130,7 @@ export class Gpu {
   /** Resolves when all that was asked so far is drawn, or the context is lost. It never blocks. */
   async finish(): Promise<void> {
     const { gl } = this;
+    this.backlog = 0;
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (!fence) return;
     gl.flush();

@@ -1,7 +1,8 @@
 import { createMatrix } from '#shared/projection/matrix';
+import type { Steps } from '#shared/projection/steps';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH, type Run } from '#shared/raster/runs';
-import { BALL_SHADERS, drawBalls } from './ball-pass.ts';
-import { type Frame, placing, type Steps } from './frame.ts';
+import { BALL_SHADERS } from './ball-pass.ts';
+import { type Frame, placing } from './frame.ts';
 import { choosePrimitive } from './spans.ts';
 import { drawInto } from './targets.ts';
 
@@ -49,8 +50,8 @@ export function* paintSorted(
     if (isPicking) drawInto(gl, targets.opaque, { depth: 'test' });
     else drawInto(gl, targets.sorted, { depth: 'test', blend: 'over' });
     gpu.use(BALL_SHADERS[primitive], frame.uniforms, IN_EYE_SPACE, { firstNumber: firstNumber + first });
-    drawBalls(gpu, primitive, attributes, numbers.length);
-    yield numbers.length;
+    gpu.draw(primitive, attributes, numbers.length);
+    yield;
   }
 }
 

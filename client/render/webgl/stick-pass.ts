@@ -1,6 +1,7 @@
+import type { Steps } from '#shared/projection/steps';
 import { layerMatrix } from '#shared/projection/view';
 import { splitIntoRuns } from '#shared/raster/runs';
-import { type Frame, placing, type Steps } from './frame.ts';
+import { type Frame, placing } from './frame.ts';
 import { STICKS } from './shaders/sticks.ts';
 import { drawInto } from './targets.ts';
 
@@ -22,9 +23,8 @@ export function* drawSticks({ gpu, targets, scene, view, uniforms }: Frame): Ste
           })),
           ...[0, 4].map((end) => ({ buffer: gpu.bufferOf(colours), stride: 8, offset: 8 * start + end })),
         ];
-        gpu.feed(attributes, true);
-        gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
-        yield count;
+        gpu.draw('quads', attributes, count);
+        yield;
       }
     }
   }

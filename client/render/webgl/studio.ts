@@ -1,3 +1,4 @@
+import type { Steps } from '#shared/projection/steps';
 import type { View } from '#shared/projection/view';
 import { prepareBatch } from '#shared/raster/clusters';
 import type { DrawScene } from '#shared/raster/drawable';
@@ -7,7 +8,7 @@ import type { Sizes } from '#shared/raster/sizing';
 import { createBallSorter } from '#shared/raster/sorted-order';
 import { drawOpaqueBalls } from './ball-pass.ts';
 import { compose } from './compose-pass.ts';
-import { createFrame, type Frame, type Steps } from './frame.ts';
+import { createFrame, type Frame } from './frame.ts';
 import type { Gpu } from './gpu.ts';
 import { paintSorted } from './sorted-pass.ts';
 import { joinSpans, listSpans, type Span } from './spans.ts';
@@ -37,9 +38,6 @@ export interface Studio {
   draw(plan: Plan, view: View): Steps<Frame>;
 }
 
-/** Copying a ball to the GPU takes about as long as drawing this many. */
-const UPLOAD_COST = 4;
-
 function* upload(gpu: Gpu, runs: readonly Run[]): Steps {
   for (const { batch, sorted } of runs) {
     if (sorted || gpu.holds(batch.colours)) continue;
@@ -47,7 +45,7 @@ function* upload(gpu: Gpu, runs: readonly Run[]): Steps {
     for (const array of [batch.positions, batch.radii, batch.colours]) {
       if (typeof array !== 'number') gpu.bufferOf(array);
     }
-    yield UPLOAD_COST * batch.colours.length;
+    yield;
   }
 }
 
@@ -68,7 +66,7 @@ export function createStudio(gpu: Gpu): Studio {
         start: runs[runNumber].start + place,
         count,
       }));
-      const order = sorter.sort(sortedRuns, view, sizes);
+      const order = yield* sorter.sortInSteps(sortedRuns, view, sizes);
       return { ...take, runs, opaque: spans.filter((span) => !isSorted(span)), sortedRuns, order };
     },
     *draw({ scene, sizes, pixelRatio, isPicking, runs, opaque, sortedRuns, order }, view) {
