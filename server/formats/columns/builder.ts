@@ -9,6 +9,8 @@ export interface Builder {
   add(fields: Fields, field: number): void;
   /** Where ordinary numbers may be put without going through `add`, if at present they may. */
   readonly numbers?: NumberList;
+  /** Tells the builder how many rows will come. */
+  reserve?(count: number): void;
   finish(): Column;
 }
 
@@ -21,6 +23,10 @@ export class FloatBuilder implements Builder {
   constructor(place: Place, name: string) {
     this.#place = place;
     this.#name = name;
+  }
+
+  reserve(count: number): void {
+    this.numbers.reserve(count);
   }
 
   add(fields: Fields, field: number): void {

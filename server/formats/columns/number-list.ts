@@ -24,6 +24,11 @@ export class NumberList {
     return this.#stored + this.#used;
   }
 
+  /** Makes room in an empty list for exactly `count` values, which `floats` then hands over without a copy. */
+  reserve(count: number): void {
+    this.#page = new Float64Array(Math.max(count, 1));
+  }
+
   push(value: number): void {
     if (this.#used === this.#page.length) this.#storePage();
     this.#page[this.#used++] = value;
@@ -57,6 +62,12 @@ export class NumberList {
 
   /** Empties the list into a float64 array. */
   floats(): Float64Array {
+    const page = this.#page;
+    if (this.#stored === 0 && this.#used === page.length) {
+      this.#page = new Float64Array(1);
+      this.#used = 0;
+      return page;
+    }
     this.#storePage();
     return this.#moveTo(new Float64Array(this.#stored));
   }

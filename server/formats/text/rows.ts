@@ -31,6 +31,7 @@ export async function readRows(
   checkSize(lines, count, layout.length);
   const lastValues: string[] = [];
   const builders = layout.map(({ builder }) => builder);
+  for (const builder of builders) builder.reserve?.(count);
   let row = 0;
   const visit = (): boolean => {
     if (addLine(lines, layout, prepare) && ++row > count - MODEL_ROWS)
