@@ -56,7 +56,9 @@ program
   .enablePositionalOptions()
   .showSuggestionAfterError(false)
   .configureOutput({
-    outputError: (text) => say(`ballroom: ${text.replace(/^error: /, '').trim()} (see --help)`),
+    // A mistyped option is quoted with its value, which may be an address with a password.
+    outputError: (text) =>
+      say(`ballroom: ${text.replace(/^error: |(?<=:\/\/).*@/g, '').trim()} (see --help)`),
   });
 
 withColumns(withServer(program))

@@ -27,6 +27,11 @@ export class Floor {
       this.#timer = setTimeout(() => this.#free(absent), this.#services.limits.presenterGrace).unref();
   }
 
+  /** Gives a presenter who is away their whole grace again. */
+  extend(): void {
+    this.#timer?.refresh();
+  }
+
   close(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -35,7 +40,7 @@ export class Floor {
   #free(absent: string): void {
     // Without the bus, a presenter on another node only seems to be away.
     if (!this.#services.bus.connected) {
-      this.#timer?.refresh();
+      this.extend();
       return;
     }
     this.#ledger.propose({
@@ -45,7 +50,7 @@ export class Floor {
         const isStillAway = settings.presenter?.viewer === absent && !this.#audience.has(absent);
         return { changes: isStillAway ? [{ type: 'settings', fields: { presenter: null } }] : [] };
       },
-      settle: (failure) => failure && this.#timer?.refresh(),
+      settle: (failure) => failure && this.extend(),
     });
   }
 }

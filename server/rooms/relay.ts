@@ -1,7 +1,9 @@
-import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { PROTOCOL_VERSION } from '#shared/protocol/messages';
 import { motionFromJson } from '#shared/protocol/motion';
 import { Throttle } from '#shared/protocol/throttle';
+import { randomId } from '#shared/room/ids';
+import type { Floor } from './floor.ts';
 import type { Ledger } from './ledger.ts';
 import type { NoticeBoard, Posting } from './notice-board.ts';
 import type { Audience } from './presence/audience.ts';
@@ -19,14 +21,25 @@ type News =
 /** What a node has not repeated for this many intervals is forgotten. */
 const MISSED_REPEATS = 4;
 const SUMMARY_INTERVAL = 30;
+/** How long a room that has just opened waits to hear who and what is on the other nodes. */
+const GREETING_TIME = 100;
 const NOBODY: Summary = { members: [], crowd: { count: 0, following: [] } };
+
+interface Parts {
+  ledger: Ledger;
+  audience: Audience;
+  board: NoticeBoard;
+  floor: Floor;
+}
 
 /** Keeps one room in step with the same room on other nodes. Any message may be lost, so all are repeated. */
 export class Relay {
-  readonly #node = randomUUID();
+  /** Resolves once the other nodes have had time to answer. */
+  readonly greeted: Promise<void>;
+  readonly #node = randomId();
   readonly #channel: string;
   readonly #services: Services;
-  readonly #room: { ledger: Ledger; audience: Audience; board: NoticeBoard };
+  readonly #room: Parts;
   readonly #summaries = new Throttle(
     () => this.#sendSummary(),
     () => SUMMARY_INTERVAL,
@@ -37,19 +50,18 @@ export class Relay {
   #refresh: 'none' | 'running' | 'again' = 'none';
   #closed = false;
 
-  constructor(
-    id: string,
-    services: Services,
-    room: { ledger: Ledger; audience: Audience; board: NoticeBoard },
-  ) {
+  constructor(id: string, services: Services, room: Parts) {
     this.#channel = `room:${PROTOCOL_VERSION}:${id}`;
     this.#services = services;
     this.#room = room;
+    this.greeted = sleep(services.bus.connected ? GREETING_TIME : 0);
     this.#timer = setInterval(() => this.#tick(), services.limits.relayInterval).unref();
     this.#unsubscribe = services.bus.subscribe(
       this.#channel,
       (message) => this.#hear(JSON.parse(message)),
       () => {
+        // The presenter's node may take longer than this one to find the bus again.
+        room.floor.extend();
         this.#send({ type: 'arrival' });
         this.#tick();
       },

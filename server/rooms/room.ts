@@ -40,10 +40,10 @@ export class Room {
   readonly ledger: Ledger;
   readonly audience: Audience;
   readonly board: NoticeBoard;
+  readonly floor: Floor;
   readonly relay: Relay | undefined;
   secrets: Required<RoomSecrets>;
   readonly #peers = new Set<Peer>();
-  readonly #floor: Floor;
   readonly #idle: NodeJS.Timeout;
   readonly #onClose: (reason: BallroomError) => void;
   #closed: BallroomError | undefined;
@@ -70,14 +70,14 @@ export class Room {
       motionInterval: services.limits.motionInterval,
       presenter: () => this.ledger.state.document.settings.presenter?.viewer,
       counted: () => {
-        this.#floor.check();
+        this.floor.check();
         this.relay?.viewersChanged();
       },
     });
     this.board = new NoticeBoard(this.#peers);
     this.relay = services.bus.shared ? new Relay(id, services, this) : undefined;
-    this.#floor = new Floor(services, this.ledger, this.audience);
-    this.#floor.check();
+    this.floor = new Floor(services, this.ledger, this.audience);
+    this.floor.check();
     this.#idle = setTimeout(() => this.#closeIfIdle(), services.limits.idleTime).unref();
   }
 
@@ -90,6 +90,8 @@ export class Room {
   async linkOf(secret: string): Promise<LinkName> {
     // Another node may have replaced the link a moment ago.
     if (this.relay && !linkOpenedBy(secret, this.secrets)) await this.ledger.refresh();
+    // Without the bus, no hint of that would come.
+    else if (!this.services.bus.connected) await this.ledger.refresh().catch(() => {});
     const link = linkOpenedBy(secret, this.secrets);
     if (!link) throw wrongSecret();
     return link;
@@ -130,7 +132,7 @@ export class Room {
     if (this.#closed) return;
     this.#closed = reason;
     clearTimeout(this.#idle);
-    for (const part of [this.#floor, this.relay, this.audience, this.board]) part?.close();
+    for (const part of [this.floor, this.relay, this.audience, this.board]) part?.close();
     for (const peer of this.#peers) peer.end(reason);
     this.#onClose(reason);
   }

@@ -155,10 +155,12 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
     const head = await log.head();
     const loaded = head && (await loadState(log));
     if (!loaded) throw noRoom();
-    return new Room(id, { ...loaded, generations: head.generations }, this.#services, (reason) => {
+    const room = new Room(id, { ...loaded, generations: head.generations }, this.#services, (reason) => {
       this.#open.delete(id);
       if (reason.code === 'no-room') this.emit('deleted', id);
     });
+    await room.relay?.greeted;
+    return room;
   }
 
   #listing({ generations, ...room }: StoredRoom): RoomListing {

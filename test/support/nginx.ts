@@ -5,6 +5,7 @@ import { accepts, Daemon, freePort, LOOPBACK, scratchDirectory } from './daemon.
 export interface Nginx {
   /** Ends in a slash. */
   url: string;
+  pid: number;
   /** The requests so far, each with the port of the node that answered. */
   requests(): { method: string; path: string; status: number; node: number }[];
   stop(): Promise<void>;
@@ -42,6 +43,7 @@ export async function startNginx({
   await daemon.start();
   return {
     url: `http://${LOOPBACK}:${port}${subPath}`,
+    pid: daemon.pid,
     requests: () =>
       [...readFileSync(join(directory, 'access.log'), 'utf8').matchAll(/^(\S+) (\S+) (\d+) .*:(\d+)$/gm)].map(
         ([, method, path, status, node]) => ({ method, path, status: Number(status), node: Number(node) }),

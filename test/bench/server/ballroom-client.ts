@@ -2,8 +2,12 @@ import { WebSocket } from 'ws';
 import { connect } from '#shared/sync/connect';
 import type { Join } from './contender.ts';
 
+let joins = 0;
+
+/** An address is an edit link and a view link for each node. The nodes take turns. */
 export const join: Join = async (address, isMover) => {
-  const client = connect(address.split(' ')[isMover ? 0 : 1], { WebSocket });
+  const links = address.split(' ');
+  const client = connect(links[(2 * joins++ + (isMover ? 0 : 1)) % links.length], { WebSocket });
   await client.ready;
   const { id } = client.self;
   return {

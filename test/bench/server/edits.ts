@@ -9,39 +9,43 @@ import { withServer } from './trial.ts';
 const EDITORS = 20;
 const LONG_HISTORY = 100_000;
 
-async function enter(link: string): Promise<RoomClient> {
+export async function enter(link: string): Promise<RoomClient> {
   const client = connect(link, { WebSocket });
   await client.ready;
   return client;
 }
 
-function restyle(client: RoomClient, layer: number, scale: number): Promise<void> {
+export function restyle(client: RoomClient, layer: number, scale: number): Promise<void> {
   return client.edit([{ type: 'patch', collection: 'styles', id: `layer${layer}`, fields: { scale } }]);
 }
 
-/** Editors in one room, each of whom waits for an edit to be acknowledged before making the next. */
-export function editsASecond(): Promise<number> {
-  return withServer('Ballroom', { rooms: 1, viewers: EDITORS, movers: 0 }, false, async ([address]) => {
-    const link = address.split(' ')[0];
-    const clients = await Promise.all(Array.from({ length: EDITORS }, () => enter(link)));
-    const counts = clients.map(() => 0);
-    const total = (): number => counts.reduce((sum, count) => sum + count);
-    let running = true;
-    const editing = clients.map(async (client, index) => {
-      while (running) await restyle(client, index, ++counts[index]);
-    });
-    await sleep(1000);
-    const [start, before] = [performance.now(), total()];
-    await sleep(3000);
-    const rate = (1000 * (total() - before)) / (performance.now() - start);
-    running = false;
-    await Promise.all(editing);
-    const witness = await enter(link);
-    const isRight = counts.every((count, index) => witness.document.styles[`layer${index}`].scale === count);
-    await Promise.all([witness, ...clients].map((client) => client.close()));
-    if (!isRight) throw new Error('An acknowledged edit is missing');
-    return rate;
+/** Editors in one room, each of whom waits for an edit to be acknowledged before making the next. `links` lead to each node. */
+export async function timeEdits(links: string[]): Promise<number> {
+  const clients = await Promise.all(
+    Array.from({ length: EDITORS }, (_, index) => enter(links[index % links.length])),
+  );
+  const counts = clients.map(() => 0);
+  const total = (): number => counts.reduce((sum, count) => sum + count);
+  let running = true;
+  const editing = clients.map(async (client, index) => {
+    while (running) await restyle(client, index, ++counts[index]);
   });
+  await sleep(1000);
+  const [start, before] = [performance.now(), total()];
+  await sleep(3000);
+  const rate = (1000 * (total() - before)) / (performance.now() - start);
+  running = false;
+  await Promise.all(editing);
+  const witness = await enter(links[0]);
+  const isRight = counts.every((count, index) => witness.document.styles[`layer${index}`].scale === count);
+  await Promise.all([witness, ...clients].map((client) => client.close()));
+  if (!isRight) throw new Error('An acknowledged edit is missing');
+  return rate;
+}
+
+export function editsASecond(): Promise<number> {
+  const workload = { rooms: 1, viewers: EDITORS, movers: 0 };
+  return withServer('Ballroom', workload, false, ([address]) => timeEdits([address.split(' ')[0]]));
 }
 
 /** From connecting to the welcome, for rooms that are not in memory. */

@@ -1,2 +1,5 @@
-/** Of each server that the tests start. It needs escaping in an address, and its start is easy to find in a log. */
-export const PASSWORD = 'sesame/@:#+open';
+/** The part of the password that reads the same when it is escaped. */
+export const TELLTALE = 'sesame';
+
+/** Of each server that the tests start. */
+export const PASSWORD = `${TELLTALE}/@:#+open`;
