@@ -2,6 +2,7 @@ import type { UpAxis, Vector, ViewCamera, Viewport } from '#shared/projection/ca
 import { eyePosition } from '#shared/projection/orientation';
 import { add, normalise, scale, subtract } from '#shared/projection/vector';
 import { composeView, unprojectPoint } from '#shared/projection/view';
+import type { BallHit } from '#shared/raster/drawable';
 import type { Renderer } from '../render/renderer.ts';
 import type { Glide } from './glide.ts';
 import { listenToHeldKeys } from './held-keys.ts';
@@ -11,6 +12,7 @@ import { type Gesture, listenToPointers } from './pointer.ts';
 export interface ControlledScene {
   camera: Glide<ViewCamera>;
   pick: Renderer['pick'];
+  centreOf(ball: BallHit): Vector | undefined;
   /** `size` is the length of the data's diagonal. */
   surroundings(): { viewport: Viewport; up: UpAxis; handling: Handling; size: number };
   /** The viewer has taken the camera in hand. */
@@ -88,8 +90,8 @@ export function attachControls(element: HTMLElement, scene: ControlledScene): ()
     async doubleTap(x, y) {
       if (scene.toolActive()) return;
       const hit = await scene.pick(x, y, 4);
-      if (hit) ease(pivotOn(camera.value, hit.place, surroundings().up));
-      else scene.fit();
+      if (!hit) return scene.fit();
+      ease(pivotOn(camera.value, scene.centreOf(hit) ?? hit.place, surroundings().up));
     },
     gesture: scene.gesture,
     toolDrags: scene.toolDrags,

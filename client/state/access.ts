@@ -10,7 +10,7 @@ import { recall, remember } from './storage.ts';
 const REFUSALS = ['unauthorised', 'link-replaced'];
 
 /** Keeps the secret of an owner or edit link in this browser, so that the address bar need not hold it. */
-export function keepSecret({ room, secret }: RoomLink): void {
+function keepSecret({ room, secret }: RoomLink): void {
   if (roleOfSecret(secret) !== 'view') remember(`room:${room}`, secret);
 }
 

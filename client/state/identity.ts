@@ -10,7 +10,7 @@ const ANIMALS =
 export const VIEWER_COLOURS = {
   Red: '#d13438',
   Orange: '#c4520a',
-  Gold: '#96700a',
+  Gold: '#8f6a00',
   Green: '#2b8340',
   Teal: '#0b8080',
   Sky: '#0b76b8',

@@ -1,3 +1,6 @@
+import type { ViewCamera, Viewport } from '#shared/projection/camera';
+import type { Scene } from '#shared/scene/scene';
+import { freeSize } from '../controls/moves.ts';
 import type { PanelTab } from './workspace.ts';
 
 /** Up to this width the panel is a bottom sheet. The style sheets hold the same three figures. */
@@ -13,4 +16,27 @@ export function isNarrow(width: number): boolean {
 export function shiftFor(panel: PanelTab | null, width: number, height: number): readonly [number, number] {
   if (!panel) return [0, 0];
   return isNarrow(width) ? [0, Math.round((height * SHEET_SHARE) / 2)] : [PANEL_WIDTH / 2, 0];
+}
+
+/** What the top bars and the tools take, and what a legend would hide of the axes' labels, in pixels. */
+const BAR = 44;
+const LEGEND = 170;
+/** In a small window the data matters more than keeping clear. */
+const LARGEST_MARGIN = 0.16;
+
+/** A camera on all the data, clear of the panel, the bars and the legend. */
+export function fitBetweenBars(scene: Scene, viewport: Viewport, from?: ViewCamera): ViewCamera {
+  const { fov, ...plain } = scene.fit(viewport, from);
+  const [freeWidth, freeHeight] = freeSize(viewport);
+  const hasLegend =
+    !isNarrow(viewport.width) && scene.layers.some(({ legend }) => legend?.kind === 'classes');
+  const side = scene.labels.length === 0 ? 0 : hasLegend ? LEGEND : 16;
+  const width = freeWidth - 2 * Math.min(side, freeWidth * LARGEST_MARGIN);
+  const height = freeHeight - 2 * Math.min(BAR, freeHeight * LARGEST_MARGIN);
+  // A smaller picture with a narrower field of view is the middle of the real one.
+  const share = Math.min(width, height) / Math.min(viewport.width, viewport.height);
+  return {
+    ...scene.fit({ width, height }, { ...plain, fov: 2 * Math.atan(share * Math.tan(fov / 2)) }),
+    fov,
+  };
 }

@@ -3,7 +3,7 @@ import type { LinkName, RoomInfo } from '#shared/protocol/rooms';
 import { readRoomInfo, replaceLink } from '#shared/sync/api';
 import type { RoomClient } from '#shared/sync/client';
 import { retry } from '#shared/sync/retry';
-import { keepSecret, showKey } from './access.ts';
+import { showKey } from './access.ts';
 import { formatAddress, type Opening } from './address.ts';
 
 export interface Links {
@@ -42,13 +42,15 @@ export function createLinks(client: RoomClient, embedded: boolean): Links {
     refresh,
     linkTo(opening, name = 'view', embed = false) {
       const secret = info.value?.secrets[name] ?? viewSecret() ?? '';
+      if (name === 'pictures')
+        return `${base()}api/rooms/${link.room}/picture.png?size=1280x720&token=${secret}`;
       return formatAddress({ base: base(), room: link.room, secret }, opening, embed);
     },
     async replace(name) {
       info.value = await replaceLink(link, name);
       const { owner } = info.value.secrets;
       if (name !== 'owner' || !owner) return;
-      keepSecret({ ...link, secret: owner });
+      showKey(owner);
       location.reload();
     },
   };

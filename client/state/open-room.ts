@@ -5,13 +5,13 @@ import type { Author } from '#shared/room/records';
 import { MEMORY_BUDGETS } from '#shared/scene/budget';
 import { createScene } from '#shared/scene/create-scene';
 import type { RoomClient } from '#shared/sync/client';
-import { createLiveFeed, type LiveFeed } from '#shared/sync/live-feed';
 import type { Renderer } from '../render/renderer.ts';
 import type { Address } from './address.ts';
 import { createEditing, type Editing } from './editing.ts';
 import { createFollowing, type Following } from './following.ts';
 import { ownColour, ownName } from './identity.ts';
 import { createLinks, type Links } from './links.ts';
+import { followLiveLayers } from './live-layers.ts';
 import { say } from './messages.ts';
 import { type Mirror, mirrorClient } from './mirror.ts';
 import { openLink } from './opening.ts';
@@ -41,14 +41,6 @@ function createPanel(canOpen: boolean): Signal<PanelTab | null> {
   const panel = signal<PanelTab | null>(roomy && recall('panel') !== 'closed' ? 'layers' : null);
   if (roomy) effect(() => remember('panel', panel.value ? null : 'closed'));
   return panel;
-}
-
-function followLiveLayers(client: RoomClient, frozen: Workspace['frozen']): LiveFeed {
-  const feed = createLiveFeed(client);
-  frozen.subscribe((layers) => feed.setFrozen(layers));
-  feed.setHidden(document.hidden);
-  document.addEventListener('visibilitychange', () => feed.setHidden(document.hidden));
-  return feed;
 }
 
 /** Brings a connected client to life on an element. A room stays open for as long as the page does. */

@@ -1,7 +1,9 @@
 import { batch, effect, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { boxSize } from '#shared/projection/box';
-import type { ViewCamera, Viewport } from '#shared/projection/camera';
-import { length } from '#shared/projection/vector';
+import type { Vector, ViewCamera, Viewport } from '#shared/projection/camera';
+import { transformPoint } from '#shared/projection/transform';
+import { length, mapAxes } from '#shared/projection/vector';
+import type { BallHit, DrawScene } from '#shared/raster/drawable';
 import { reuseEqual } from '#shared/room/differences';
 import { attachControls } from '../controls/controls.ts';
 import { createGlide } from '../controls/glide.ts';
@@ -35,6 +37,15 @@ function mixShift(from: Shift, to: Shift, share: number): Shift {
   return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
 }
 
+/** From what is drawn, so that it needs nothing from the server. */
+function drawnCentre({ layers }: DrawScene, { layer: id, index }: BallHit): Vector | undefined {
+  const layer = layers.find((layer) => layer.id === id);
+  const batch = layer?.balls.find(({ first, colours }) => index >= first && index < first + colours.length);
+  if (!layer || !batch) return undefined;
+  const point = mapAxes((axis) => layer.origin[axis] + batch.positions[3 * (index - batch.first) + axis]);
+  return transformPoint(layer.transform, point);
+}
+
 /**
  * The one loop that feeds the scene and the renderer. It runs only while something changes. The element's
  * `data-picture` is `final` once nothing more is on its way to the screen.
@@ -55,6 +66,7 @@ export function runStage(element: HTMLElement, parts: Parts): Stage {
   const steerByKeys = attachControls(element, {
     camera: viewpoint.glide,
     pick: (x, y, reach) => renderer.pick(x, y, reach),
+    centreOf: (ball) => drawnCentre(scene.drawable, ball),
     surroundings: () => ({
       viewport: viewport.peek(),
       up: scene.drawable.up,

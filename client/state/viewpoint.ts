@@ -8,6 +8,7 @@ import type { RoomClient } from '#shared/sync/client';
 import { createGlide, type Glide } from '../controls/glide.ts';
 import { freeSize, type Handling, holdWholeView } from '../controls/moves.ts';
 import type { Following } from './following.ts';
+import { fitBetweenBars } from './layout.ts';
 
 /** Where this viewer's camera is, and who moves it. */
 export interface Viewpoint {
@@ -72,7 +73,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     if (placed) return;
     const arrived = ids.every((id) => scene.errors.has(id) || scene.layers.some((layer) => layer.id === id));
     if (!arrived || !scene.layers.some(({ frame }) => frame.count > 0)) return;
-    glide.jump(settings.camera ?? scene.fit(viewport));
+    glide.jump(settings.camera ?? fitBetweenBars(scene, viewport));
     placed = true;
   }
 
@@ -110,7 +111,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     },
     fit() {
       if (scene.layers.length === 0) return;
-      flyTo(scene.fit(parts.viewport.peek(), { ...glide.goal, fov: plainFov ?? glide.goal.fov }));
+      flyTo(fitBetweenBars(scene, parts.viewport.peek(), { ...glide.goal, fov: plainFov ?? glide.goal.fov }));
     },
     step(viewport) {
       place(viewport);

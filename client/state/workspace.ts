@@ -4,9 +4,9 @@ import type { Change, RoomDocument } from '#shared/room/document';
 import type { Author } from '#shared/room/records';
 import type { Scene } from '#shared/scene/scene';
 import type { RoomClient } from '#shared/sync/client';
-import type { LiveFeed } from '#shared/sync/live-feed';
 import type { Gesture } from '../controls/pointer.ts';
 import type { Renderer } from '../render/renderer.ts';
+import type { LiveLayers } from './live-layers.ts';
 
 export type Audience = 'everyone' | 'me';
 export type ToolName = 'select' | 'point' | 'measure' | 'note';
@@ -19,7 +19,7 @@ export interface Workspace {
   client: RoomClient;
   scene: Scene;
   renderer: Renderer;
-  feed: LiveFeed;
+  feed: LiveLayers;
   /** Whether the page is embedded in another, and shows few controls. */
   compact: boolean;
   /** Null is closed. */

@@ -6,7 +6,7 @@ export function inkOn(colour: string): string {
     const channel = Number.parseInt(colour.slice(at, at + 2), 16) / 255;
     return ((channel + 0.055) / 1.055) ** 2.4;
   });
-  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 ? '#000000' : '#ffffff';
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.182 ? '#000000' : '#ffffff';
 }
 
 /** A viewer's initials on their colour. It is decoration, so show or label the name beside it. */

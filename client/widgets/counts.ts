@@ -5,7 +5,7 @@ export function formatCount(count: number): string {
   return `${(count / 1e6).toFixed(count < 9_950_000 ? 1 : 0)}M`;
 }
 
-/** `1 ball`, `45k balls`. */
-export function countOf(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+/** `1 ball`, `45k balls`, or when exact `45,200 balls`. */
+export function countOf(count: number, noun: string, exact = false): string {
+  return `${exact ? count.toLocaleString('en') : formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -13,6 +13,7 @@ interface DialogProps {
 /** A modal dialog, open for as long as it is mounted. Escape and a press outside call `onClose`. */
 export function Dialog({ title, wide, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
+  const pressedOutside = useRef(false);
   const heading = useId();
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -20,12 +21,17 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): VNode {
     return () => queueMicrotask(() => opener instanceof HTMLElement && opener.focus());
   }, []);
   return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the browser itself closes a modal dialog on Escape.
     <dialog
       ref={dialog}
       class={classes('dialog card', wide && 'wide')}
       aria-labelledby={heading}
       onClose={onClose}
-      onPointerDown={(event) => event.target === event.currentTarget && onClose()}
+      // A selection of text that is dragged out of the dialog also ends in a click on it.
+      onPointerDown={(event) => {
+        pressedOutside.current = event.target === event.currentTarget;
+      }}
+      onClick={(event) => event.target === event.currentTarget && pressedOutside.current && onClose()}
     >
       <header class="dialog-head row">
         <h2 id={heading} class="grow clip">

@@ -31,6 +31,9 @@ export type Spot = { x: number; y: number };
 const DESKTOP = { viewport: { width: 1440, height: 900 } };
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
+/** Shorter than a test may take, so that a failure names the step that it waited on. */
+const PATIENCE = 40_000;
+
 /** What the browser itself logs for a refused or dropped request, which the page handles. */
 const NETWORK_NOISE = /^Failed to load resource|^WebSocket connection to/;
 
@@ -52,6 +55,7 @@ export async function openPage(browser: Browser, link: string, options: PageOpti
     storageState: { cookies: [], origins: [{ origin: url.origin, localStorage }] },
     ...rest,
   });
+  context.setDefaultTimeout(PATIENCE);
   const problems: string[] = [];
   context.on('weberror', (event) => problems.push(String(event.error().stack)));
   context.on('console', (message) => {
@@ -184,6 +188,19 @@ export async function drag(
   await page.mouse.down({ button });
   await page.mouse.move(to.x, to.y, { steps: 3 });
   await page.mouse.up({ button });
+}
+
+/** One finger's stroke. Its events go out together, or a busy machine would make it a long press. */
+export async function swipe(page: Page, from: Spot, to: Spot): Promise<void> {
+  const session = await page.context().newCDPSession(page);
+  const start = Date.now() / 1000;
+  // The finger rests before it lifts: after a fling, the browser takes the next tap as only stopping that.
+  const steps = [
+    { type: 'touchStart', touchPoints: [from], timestamp: start - 0.3 },
+    { type: 'touchMove', touchPoints: [to], timestamp: start - 0.2 },
+    { type: 'touchEnd', touchPoints: [], timestamp: start },
+  ];
+  await Promise.all(steps.map((step) => session.send('Input.dispatchTouchEvent', step)));
 }
 
 /** Puts fingers on a touch screen. Each call of `move` gives all their new spots. */

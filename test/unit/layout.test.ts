@@ -23,7 +23,7 @@ const ORDER = {
     '.',
     'cli',
   ],
-  client: ['render', 'controls', 'state', 'widgets', 'tools', 'ui', '.'],
+  client: ['render', 'widgets', 'controls', 'state', 'tools', 'ui', '.'],
 };
 
 const root = new URL('../../', import.meta.url);

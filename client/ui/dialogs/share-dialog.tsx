@@ -1,7 +1,7 @@
 import { Code, RefreshCw, TriangleAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Role } from '#shared/room/document';
+import type { LinkName } from '#shared/protocol/rooms';
 import type { Opening } from '../../state/address.ts';
 import { isLoopback } from '../../state/links.ts';
 import type { Room } from '../../state/open-room.ts';
@@ -17,12 +17,15 @@ const LINKS = [
   ['view', 'View'],
   ['edit', 'Edit'],
   ['owner', 'Owner'],
+  ['pictures', 'Picture'],
 ] as const;
 
-const POWERS: Record<Role, string> = {
+const POWERS: Record<LinkName, string> = {
   view: 'Anyone with this link can look, follow and measure. They change nothing for others.',
   edit: 'Anyone with this link can add and delete data, restyle it, write notes and present.',
   owner: 'Anyone with this link can edit, replace the links, and rename or delete the room.',
+  pictures:
+    'This address gives a picture of the room as it is now, for a page or a chat. It opens nothing else.',
 };
 
 function presentView({ viewpoint, scene }: Room): Opening {
@@ -38,27 +41,37 @@ function embedCode(link: string): string {
 
 function Links({ room }: { room: Room }): VNode {
   const { links } = room;
-  const [role, setRole] = useState<Role>('view');
+  const [kind, setKind] = useState<LinkName>('view');
   const [opening, setOpening] = useState<Opening>();
   const secrets = links.info.value?.secrets;
   if (!secrets) return <p class="muted">The links show once the server answers.</p>;
   const offered = LINKS.filter(([name]) => secrets[name]);
-  const link = links.linkTo(opening, role);
+  const link = links.linkTo(opening, kind);
   return (
     <>
-      {offered.length > 1 && (
-        <Segments label="Kind of link" value={role} options={offered} onChange={setRole} />
-      )}
+      <Segments label="Kind of link" value={kind} options={offered} onChange={setKind} />
+      <div class="row">
+        <input
+          class="input"
+          readOnly
+          aria-label="Link"
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        <CopyButton label="Copy link" kind="primary" text={() => link} />
+      </div>
       <div class="share">
         <div class="stack">
-          <p>{POWERS[role]}</p>
-          <Checkbox
-            label="Open on this view"
-            value={opening !== undefined}
-            onChange={(exact) => setOpening(exact ? presentView(room) : undefined)}
-          />
+          <p>{POWERS[kind]}</p>
+          {kind !== 'pictures' && (
+            <Checkbox
+              label="Open on this view"
+              value={opening !== undefined}
+              onChange={(exact) => setOpening(exact ? presentView(room) : undefined)}
+            />
+          )}
           <div class="row wrap">
-            {role === 'view' && (
+            {kind === 'view' && (
               <CopyButton
                 label="Embed code"
                 icon={Code}
@@ -71,25 +84,15 @@ function Links({ room }: { room: Room }): VNode {
                 label="Replace…"
                 icon={RefreshCw}
                 kind="outline"
-                question={`Replace the ${role} link?`}
+                question={`Replace the ${kind} link?`}
                 consequence="The old link stops working, and everyone who came in by it is disconnected at once."
                 answer="Replace the link"
-                onConfirm={() => links.replace(role)}
+                onConfirm={() => links.replace(kind)}
               />
             )}
           </div>
         </div>
         <QrCode text={link} />
-      </div>
-      <div class="row">
-        <input
-          class="input"
-          readOnly
-          aria-label="Link"
-          value={link}
-          onFocus={(event) => event.currentTarget.select()}
-        />
-        <CopyButton label="Copy link" kind="primary" text={() => link} />
       </div>
       {isLoopback(links.base()) && (
         <p class="remark muted small">

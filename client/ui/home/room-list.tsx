@@ -29,7 +29,9 @@ function RoomCard({ base, room, onDeleted }: Omit<RoomListProps, 'rooms'> & { ro
     token: secrets.pictures,
     seq: String(seq),
   });
-  const changed = new Date(updatedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const date = new Date(updatedAt);
+  const isToday = date.toDateString() === new Date().toDateString();
+  const changed = date.toLocaleString(undefined, isToday ? { timeStyle: 'short' } : { dateStyle: 'medium' });
 
   async function remove(): Promise<void> {
     await deleteRoom({ base, room: id, secret: secrets.owner });

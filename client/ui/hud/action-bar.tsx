@@ -9,6 +9,7 @@ import { openDialog } from '../dialogs/open-dialog.ts';
 export function ActionBar({ room }: { room: Room }): VNode {
   const { following, panel } = room;
   const presenting = following.presenting.value;
+  const presenter = following.presenter.value;
   const lastTab = useRef<PanelTab>('layers');
   lastTab.current = panel.value ?? lastTab.current;
   return (
@@ -16,7 +17,13 @@ export function ActionBar({ room }: { room: Room }): VNode {
       {room.canEdit.value && (
         <Button
           label="Present"
-          title={presenting ? 'Stop presenting' : 'Have everyone follow your view'}
+          title={
+            presenting
+              ? 'Stop presenting'
+              : presenter
+                ? `Take over from ${presenter.name}`
+                : 'Have everyone follow your view'
+          }
           icon={Presentation}
           pressed={presenting}
           onClick={presenting ? following.endPresentation : following.present}

@@ -5,6 +5,12 @@ import { declutter } from '../../tools/common/declutter.ts';
 import { placed } from '../../tools/common/picture.ts';
 import './overlay.css';
 
+/** A title whose middle is on the picture moves in until all of it is. Percentages are of its own width. */
+function keptWhole({ x, y }: { x: number; y: number }, width: number): { translate: string } {
+  if (x < 0 || x > width) return placed({ x, y });
+  return { translate: `clamp(50%, ${Math.round(x)}px, ${width}px - 50%) ${Math.round(y)}px` };
+}
+
 export function AxisLabels({ room }: { room: Room }): VNode | null {
   const labels = room.shown.labels.value;
   if (labels.length === 0) return null;
@@ -17,7 +23,11 @@ export function AxisLabels({ room }: { room: Room }): VNode | null {
   return (
     <div class="cover" aria-hidden="true">
       {declutter(spots, { width: longestTick * 7, height: 14, limit: 100 }).map((spot) => (
-        <span key={spot.key} class={`axis-label haloed numeric ${spot.kind}`} style={placed(spot)}>
+        <span
+          key={spot.key}
+          class={`axis-label haloed numeric ${spot.kind}`}
+          style={spot.kind === 'axis' ? keptWhole(spot, view.width) : placed(spot)}
+        >
           {spot.text}
         </span>
       ))}

@@ -13,7 +13,7 @@ import { inkOn } from '../../widgets/avatar.tsx';
 const MOST_CAMERAS = 8;
 /** In pixels: a camera's length, and how far from the picture's edges one out of sight is shown. */
 const LENGTH = 26;
-const INSET = { x: 70, y: 130 };
+const INSET = { x: 52, y: 130 };
 
 /** Where an eye shows. One out of sight is held at the edge, on the side where it is. */
 function locateEye(view: View, eye: Vector): { x: number; y: number; away: boolean } | null {

@@ -58,7 +58,7 @@ export function DataSection(props: DataProps): VNode {
   const { notices, axisChoices } = dataset.description;
   const skipped = frame.skipped > 0 && !notices.some((notice) => /skipped/i.test(notice));
   const remarks = skipped
-    ? [...notices, `${countOf(frame.skipped, 'row')} without coordinates skipped.`]
+    ? [...notices, `${countOf(frame.skipped, 'row', true)} without coordinates skipped.`]
     : notices;
   return (
     <>

@@ -24,8 +24,8 @@ function summaryOf({ room, id, layer }: LayerRowProps): string {
   if (!layer) return room.shown.errors.value.has(id) ? 'Cannot be shown' : 'Loading…';
   const { frameCount } = layer.dataset;
   const parts = [
-    countOf(layer.frame.count, 'ball'),
-    frameCount > 1 && countOf(frameCount, 'frame'),
+    countOf(layer.frame.count, 'ball', true),
+    frameCount > 1 && countOf(frameCount, 'frame', true),
     room.feed.datasets.has(id) && 'live',
   ];
   return parts.filter(Boolean).join(' · ');

@@ -42,7 +42,7 @@ function extrasOf({ frame, dataset }: SceneLayer): [Extra, string][] {
 
 export function ShapeFields({ room, layer }: LayerProps): VNode {
   const { id } = layer;
-  // The scene's style lags while a column loads, and a control would spring back meanwhile.
+  // The scene takes up a change with its next picture, and a control would spring back meanwhile.
   const asked = room.document.value.styles[id];
   const { size } = layer.style;
   const [scale, opacity] = [asked?.scale ?? layer.style.scale, asked?.opacity ?? layer.style.opacity];

@@ -1,0 +1,43 @@
+import type { ReadonlySignal } from '@preact/signals';
+import type { RoomClient } from '#shared/sync/client';
+import type { LiveFeed } from '#shared/sync/live-feed';
+import { sayError } from './messages.ts';
+
+export type LiveLayers = Pick<LiveFeed, 'datasets' | 'shown' | 'onChange'>;
+
+/** The room's live feed. Its script is fetched only once the room has a live layer. */
+export function followLiveLayers(
+  client: RoomClient,
+  frozen: ReadonlySignal<ReadonlyMap<string, number>>,
+): LiveLayers {
+  const listeners = new Set<() => void>();
+  const layers = {
+    datasets: new Map() as LiveFeed['datasets'],
+    shown: new Map() as LiveFeed['shown'],
+    onChange(listener: () => void): () => void {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  };
+
+  async function start(): Promise<void> {
+    const feed = (await import('#shared/sync/live-feed')).createLiveFeed(client);
+    frozen.subscribe((held) => feed.setFrozen(held));
+    feed.setHidden(document.hidden);
+    document.addEventListener('visibilitychange', () => feed.setHidden(document.hidden));
+    feed.onChange(() => {
+      Object.assign(layers, { datasets: feed.datasets, shown: feed.shown });
+      for (const listener of listeners) listener();
+    });
+  }
+
+  function startIfLive(): void {
+    if (!client.notices.some(({ kind }) => kind === 'live')) return;
+    stopWaiting();
+    start().catch(sayError);
+  }
+
+  const stopWaiting = client.on('notices', startIfLive);
+  startIfLive();
+  return layers;
+}

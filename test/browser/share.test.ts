@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import { PNG } from 'pngjs';
+import { expect, it } from 'vitest';
+import { parseLink } from '#shared/protocol/link';
+import { cameraOf, drag, finalPicture, usePages } from '../support/page.ts';
+import { button, enter, huesOfThree, SMALL, THREE_BALLS } from '../support/page-data.ts';
+
+const pages = usePages();
+
+const shownLink = (page) => page.getByRole('textbox', { name: 'Link', exact: true }).inputValue();
+const roleOf = (page) => page.evaluate(() => ballroom.client.self.role);
+
+async function downloaded(page, name: string) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+it('keeps the view link in the address bar, and offers each role only what it holds', async () => {
+  const { links } = await pages.roomWith(THREE_BALLS);
+  const page = await pages.open(links.edit, { phone: true, lan: true });
+  await expect.poll(() => parseLink(page.url()).secret).toBe(parseLink(links.view).secret);
+  await page.reload();
+  await finalPicture(page);
+  expect(await roleOf(page)).toBe('edit');
+
+  await button(page, 'Share').tap();
+  expect(await shownLink(page)).toBe(page.url());
+  await button(page, 'Edit').tap();
+  expect(parseLink(await shownLink(page)).secret).toBe(parseLink(links.edit).secret);
+  expect(await button(page, /^(Owner|Replace…|Delete the room…)$/).count()).toBe(0);
+
+  // A plain-http page has no clipboard API, so the copy is checked by pasting it.
+  await button(page, 'Copy link').tap();
+  const link = await shownLink(page);
+  await button(page, 'Close').tap();
+  await button(page, /^You, /).tap();
+  const field = page.getByRole('textbox', { name: 'Your name' });
+  await field.clear();
+  await field.evaluate((input) => input.removeAttribute('maxlength'));
+  await field.press('Control+v');
+  expect(await field.inputValue()).toBe(link);
+});
+
+it('opens a link on an exact view, also as an embed that takes no stored secret', async () => {
+  const { links } = await pages.roomWith(THREE_BALLS);
+  const ada = await pages.open(links.owner, SMALL);
+  await drag(ada, { x: 400, y: 300 }, { x: 470, y: 350 });
+  await finalPicture(ada);
+  const camera = await cameraOf(ada);
+  await button(ada, 'Share').click();
+  await ada.getByLabel('Open on this view').check();
+  const link = await shownLink(ada);
+
+  const bo = await pages.open(link, SMALL);
+  expect(await cameraOf(bo)).toMatchObject({ position: camera.position, pan: expect.closeTo(camera.pan, 6) });
+  expect(bo.url()).toBe(links.view);
+
+  const embed = await ada.context().newPage();
+  await embed.goto(`${link}&embed`);
+  await finalPicture(embed);
+  expect(await roleOf(embed)).toBe('view');
+  expect(await huesOfThree(embed)).toEqual(['red', 'green', 'blue']);
+  expect(await button(embed, /^(Share|Menu|Panel)$/).count()).toBe(0);
+  expect(await embed.getByRole('link', { name: 'Open in Ballroom' }).getAttribute('href')).toBe(links.view);
+});
+
+it('lets the owner rename the room, replace its links and delete it', async () => {
+  const { links } = await pages.roomWith(THREE_BALLS);
+  const [ada, bo] = await Promise.all([pages.open(links.owner, SMALL), pages.open(links.view, SMALL)]);
+  await button(ada, 'Share').click();
+  await enter(ada, 'Room name', 'Fruit');
+  await bo.getByRole('heading', { name: 'Fruit' }).waitFor();
+
+  await button(ada, 'Replace…').click();
+  await button(ada, 'Replace the link').click();
+  await bo.getByText('This link has been replaced').waitFor();
+  await expect.poll(() => shownLink(ada)).not.toBe(links.view);
+  const fresh = await shownLink(ada);
+  expect(ada.url()).toBe(fresh);
+  await bo.goto(fresh);
+  await bo.getByRole('heading', { name: 'Fruit' }).waitFor();
+
+  await button(ada, 'Owner').click();
+  await button(ada, 'Replace…').click();
+  await Promise.all([ada.waitForEvent('load'), button(ada, 'Replace the link').click()]);
+  await button(ada, 'Share').click();
+  await button(ada, 'Delete the room…').click();
+  await button(ada, 'Delete the room').click();
+  await bo.getByText('This room is gone').waitFor();
+  await ada.getByText('You need a link to come in').waitFor();
+});
+
+it('saves pictures and exports the room', async () => {
+  const page = await pages.open((await pages.roomWith(THREE_BALLS)).links.edit, { ...SMALL, lan: true });
+  const openDialog = async () => {
+    await button(page, 'Menu').click();
+    await button(page, 'Save a picture…').click();
+  };
+  await openDialog();
+  await enter(page, 'Width', 99999);
+  await button(page, 'Save').click();
+  expect(await page.getByRole('alert').textContent()).toContain('cannot be 99999');
+  await enter(page, 'Width', 400);
+  await enter(page, 'Height', 300);
+  await page.getByLabel('Transparent background').check();
+  const { width, height, data } = PNG.sync.read((await downloaded(page, 'Save')).bytes);
+  expect([width, height, data[3]]).toEqual([400, 300, 0]);
+  expect(data.filter((alpha, at) => at % 4 === 3 && alpha === 255).length).toBeGreaterThan(2000);
+
+  await openDialog();
+  await button(page, 'SVG').click();
+  const svg = await downloaded(page, 'Save');
+  expect(svg.name).toBe('three.csv.svg');
+  expect(String(svg.bytes)).toContain('<circle');
+
+  await button(page, 'Share').click();
+  const archive = await downloaded(page, 'Export the room');
+  const { links } = await pages.roomWith({ [archive.name]: archive.bytes });
+  expect(await huesOfThree(await pages.open(links.view, SMALL))).toEqual(['red', 'green', 'blue']);
+});
