@@ -24,6 +24,8 @@ export function pairFiles<File extends { name: string }>(files: readonly File[])
   const layers = files.map((file, index) => {
     if (!COORDINATES_ONLY.includes(extensionOf(file.name))) return { file };
     const topology =
+      // A PSF cannot be a layer, and the PDB that usually comes with it can.
+      files.find((other) => extensionOf(other.name) === 'psf' && stemOf(other.name) === stemOf(file.name)) ??
       files.find((other) => isTopology(other) && stemOf(other.name) === stemOf(file.name)) ??
       files.slice(0, index).findLast(isTopology) ??
       files.find(isTopology);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { pairFiles } from '#shared/sync/pair-files';
 import { writeDcd, writeXtc } from '../support/binary-writers.ts';
 import { closeTo, memorySource, read } from '../support/reading.ts';
 import { lines, writeGro } from '../support/text-writers.ts';
@@ -157,4 +158,13 @@ describe('a bare trajectory', () => {
       'a.dcd: it has 2 atoms, but its topology a.gro has 1',
     );
   });
+});
+
+test.each([
+  ['run.gro run.xtc', ['run.xtc run.gro']],
+  ['a.xtc b.xtc.gz top.pdb c.csv', ['a.xtc top.pdb', 'b.xtc.gz top.pdb', 'c.csv']],
+  ['a.pdb a.psf a.dcd', ['a.pdb', 'a.dcd a.psf']],
+])('the files %s make the layers %j', (names, layers) => {
+  const pairs = pairFiles(names.split(' ').map((name) => ({ name })));
+  expect(pairs.map(({ file, topology }) => `${file.name} ${topology?.name ?? ''}`.trim())).toEqual(layers);
 });

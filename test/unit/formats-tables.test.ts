@@ -17,6 +17,7 @@ describe('a table gives the same balls', () => {
   test.each(
     Object.entries({
       'with semicolons and decimal commas': CLEAN.replaceAll(',', ';').replaceAll('.', ','),
+      'with bars': CLEAN.replaceAll(',', '|'),
       'with tabs': CLEAN.replaceAll(',', '\t'),
       'with tabs that line it up': CLEAN.replaceAll(',', '\t').replace('Zoë', 'Zoë\t'),
       'with spaces': CLEAN.replaceAll(',', '   '),
@@ -31,7 +32,7 @@ describe('a table gives the same balls', () => {
       'without a last line end': CLEAN.trimEnd(),
       'under titles and comments': `sep=,\nSurvey of 3 points,,,\n# x, y and z in metres\n2024,1,2\n\n${CLEAN}`,
       'with its header in a comment': `# ${CLEAN}`,
-      'with empty rows and comments': CLEAN.replaceAll('\n', '\n\n,,,\n# 1,2,3,4\n'),
+      'with empty rows and comments': CLEAN.replaceAll('\n', '\n\n,,,\n# 1,2,3,4\n% a\n! b\n// c\n'),
       'with a row of units': CLEAN.replace('\n', '\n,m,m,m\n'),
       'with a row of totals': `${CLEAN}Total,12.625,11.25,1000\n`,
       'with its header again': CLEAN.replace('Ann', 'name,x,y,z\nAnn'),
