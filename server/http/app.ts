@@ -34,7 +34,18 @@ function logRequests({ log }: ServerContext): RequestHandler {
   };
 }
 
-/** `subPath` is the public address's path, for a proxy that does not strip it. */
+/** For a proxy that passes the public address's path on. The page's relative addresses need its last slash. */
+function stripSubPath(subPath: string): RequestHandler {
+  return (request, response, next) => {
+    if (`${request.path}/` === subPath) {
+      response.redirect(subPath + request.url.slice(request.path.length));
+      return;
+    }
+    if (request.url.startsWith(subPath)) request.url = request.url.slice(subPath.length - 1);
+    next();
+  };
+}
+
 export function createApp(context: ServerContext, checkOrigin: OriginCheck, subPath: string): Express {
   const site = Router()
     .use('/api', probeRoutes(context))
@@ -43,11 +54,7 @@ export function createApp(context: ServerContext, checkOrigin: OriginCheck, subP
     .use(servePage());
   return express()
     .set('etag', false)
-    .use(securityHeaders(), logRequests(context))
-    .use((request, _response, next) => {
-      if (request.url.startsWith(subPath)) request.url = request.url.slice(subPath.length - 1);
-      next();
-    })
+    .use(securityHeaders(), logRequests(context), stripSubPath(subPath))
     .use(site, () => {
       throw new BallroomError('not-found', 'There is nothing at this address.');
     })

@@ -61,7 +61,7 @@ export function createSockets(context: ServerContext, checkOrigin: OriginCheck):
     });
     if (sessions.size > limits.connections) {
       session.end(
-        new BallroomError('unavailable', `The server is full, with ${limits.connections} connections.`),
+        new BallroomError('server-full', `The server is full, with ${limits.connections} connections.`),
       );
     }
   }

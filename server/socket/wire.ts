@@ -48,6 +48,8 @@ export abstract class Wire {
   offer(news: Packet): void {
     this.#missedNews ||= this.#late || this.#stream.writableLength > BEHIND_BYTES;
     if (!this.#missedNews) this.send(news);
+    // Its answer is how the server learns that the reader has caught up.
+    else if (this.#beatAt === undefined) this.#sendBeat();
   }
 
   /** Proxies drop close codes and scripts cannot read them, so the reason goes in a message. */
@@ -110,11 +112,14 @@ export abstract class Wire {
   #beat(): void {
     const { beatInterval, silence } = this.services.limits;
     this.#timer = setTimeout(() => this.#beat(), beatInterval);
-    if (this.#beatAt === undefined) {
-      this.#beatAt = performance.now();
-      this.send(packet({ type: 'beat', time: Math.round(Date.now() + this.#roundTrip / 2) }));
-    } else if (performance.now() - this.#beatAt < silence) this.#late = true;
+    if (this.#beatAt === undefined) this.#sendBeat();
+    else if (performance.now() - this.#beatAt < silence) this.#late = true;
     else this.end(new BallroomError('too-slow', 'This connection stopped reading.'));
+  }
+
+  #sendBeat(): void {
+    this.#beatAt = performance.now();
+    this.send(packet({ type: 'beat', time: Math.round(Date.now() + this.#roundTrip / 2) }));
   }
 
   #drop(): void {

@@ -23,6 +23,7 @@ export const ERROR_STATUS = {
   'data-in-use': 500,
   unreachable: 502,
   unavailable: 503,
+  'server-full': 503,
   closed: 503,
   'storage-full': 507,
 };
