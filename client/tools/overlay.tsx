@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { askingOf } from './ask/asking.ts';
 import { Tally } from './ask/tally.tsx';
 import type { ToolProps } from './common/per-workspace.ts';
 import { listenToGestures } from './gestures.ts';
@@ -21,7 +22,8 @@ export function ToolOverlay({ workspace }: ToolProps): VNode {
         <Measurements workspace={workspace} />
         <MeasurementUnderWay workspace={workspace} />
         <Tally workspace={workspace} />
-        <Pins workspace={workspace} />
+        {/* Pins would cover the balls that are to be tapped, and then the tally. */}
+        {!askingOf(workspace).onShow.value && <Pins workspace={workspace} />}
         <LassoOutline workspace={workspace} />
         <Pointers workspace={workspace} />
       </div>

@@ -18,8 +18,11 @@ function playOrFreeze(workspace: Workspace): void {
   else freeze();
 }
 
-function actionFor(workspace: Workspace, { key, code, shiftKey }: KeyboardEvent): (() => void) | undefined {
-  const { openAt, place } = viewingOf(workspace);
+function actionFor(
+  workspace: Workspace,
+  { key, code, shiftKey, target }: KeyboardEvent,
+): (() => void) | undefined {
+  const { openAt, place, views } = viewingOf(workspace);
   const step = (by: 1 | -1): void => {
     if (workspace.scene.frameCount > 1) playerOf(workspace).step(by);
   };
@@ -37,9 +40,12 @@ function actionFor(workspace: Workspace, { key, code, shiftKey }: KeyboardEvent)
     ' ': () => playOrFreeze(workspace),
     ',': () => step(-1),
     '.': () => step(1),
-    pageup: () => openAt(place.value - 1),
-    pagedown: () => openAt(place.value + 1),
   };
+  // A presenter's clicker sends these. With no views, or on a slider, they keep their usual meaning.
+  if (views.value.length > 0 && !(target instanceof HTMLInputElement)) {
+    actions.pageup = () => openAt(place.value - 1);
+    actions.pagedown = () => openAt(place.value + 1);
+  }
   // On a French keyboard the top row gives digits only with Shift.
   const digit = /^[1-9]$/.test(key) ? key : !shiftKey && /^Digit([1-9])$/.exec(code)?.[1];
   return actions[key.toLowerCase()] ?? (digit ? () => openAt(Number(digit) - 1) : undefined);
@@ -54,7 +60,8 @@ export function listenToShortcuts(workspace: Workspace): () => void {
   const stop = onShortcut((event) => {
     const action = actionFor(workspace, event);
     if (!action) return;
-    event.preventDefault();
+    // Escape must still close a menu.
+    if (event.key !== 'Escape') event.preventDefault();
     if (!event.repeat || REPEATING.has(event.key)) action();
   });
   return () => {

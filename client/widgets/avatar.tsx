@@ -16,8 +16,11 @@ export function Avatar({ name, colour }: { name: string; colour: string }): VNod
     .split(/\s+/, 2)
     .map(([first]) => first);
   return (
-    <span class="avatar" aria-hidden="true" style={{ background: colour, color: inkOn(colour) }}>
-      {initials.join('').toUpperCase()}
-    </span>
+    <span
+      class="avatar"
+      aria-hidden="true"
+      data-initials={initials.join('').toUpperCase()}
+      style={{ background: colour, color: inkOn(colour) }}
+    />
   );
 }

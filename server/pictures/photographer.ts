@@ -54,7 +54,7 @@ export function createPhotographer(readBlob: ReadBlob, memoryBudget = MEMORY_BUD
     async function showFrame(frame: number): Promise<void> {
       const settings = { ...document.settings, playback: { frame, rate: 0, at: now, loop: false } };
       scene.update({
-        document: { ...document, styles, settings },
+        document: { ...document, styles, settings, selections: view?.selections ?? document.selections },
         live,
         theme: options.theme ?? 'light',
         now,

@@ -58,6 +58,7 @@ export function QuestionCard({ workspace }: ToolProps): VNode | null {
         <p class="grow prose question-text" role="status">
           {question.value.text}
         </p>
+        <span class="badge numeric">{countOf(answerCount.value, 'answer')}</span>
         <Button label="Put the question aside" icon={X} iconOnly onClick={() => setOnShow(false)} />
       </div>
       {tally.value.length > 0 && (
@@ -73,7 +74,7 @@ export function QuestionCard({ workspace }: ToolProps): VNode | null {
             (myAnswer.value ? 'Answered. Tap another ball to change it.' : 'Tap a ball to answer.')}
         </p>
         {open && !answering.value && <Button label="Answer" kind="primary" onClick={putToolDown} />}
-        <span class="badge numeric">{countOf(answerCount.value, 'answer')}</span>
+
         {asks.value && workspace.canEdit.value && <QuestionControls workspace={workspace} />}
       </div>
     </section>

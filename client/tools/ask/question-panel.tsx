@@ -3,7 +3,7 @@ import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
 import { Section } from '../../widgets/section.tsx';
 import { ballKey } from '../common/balls.ts';
-import { Composer } from '../common/composer.tsx';
+import { Composer, unsentOf } from '../common/composer.tsx';
 import { LongList } from '../common/long-list.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { askingOf } from './asking.ts';
@@ -34,7 +34,12 @@ export function QuestionPanel({ workspace }: ToolProps): VNode | null {
         <p class="muted">Everyone answers by tapping a ball. The tally stays hidden until you reveal it.</p>
       )}
       {canEdit && (!question.value || question.value.revealed) && (
-        <Composer label="Write a question" action="Ask" onSend={ask} />
+        <Composer
+          label="Write a question"
+          action="Ask"
+          unsent={unsentOf(workspace)('question')}
+          onSend={ask}
+        />
       )}
     </Section>
   );

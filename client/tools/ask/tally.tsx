@@ -38,7 +38,9 @@ export function Tally({ workspace }: ToolProps): VNode | null {
             {count}
           </div>
         ))}
-      {myAnswer.value && <Ring workspace={workspace} ball={myAnswer.value} text="Your answer" />}
+      {myAnswer.value && spots.length === 0 && (
+        <Ring workspace={workspace} ball={myAnswer.value} text="Your answer" />
+      )}
     </>
   );
 }

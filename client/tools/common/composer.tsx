@@ -1,11 +1,25 @@
+import { type Signal, signal } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from '../../widgets/button.tsx';
+
+import { perWorkspace } from './per-workspace.ts';
+
+/** Gives the text that has been typed for a subject, such as a note, and not yet sent. */
+export const unsentOf = perWorkspace(() => {
+  const texts = new Map<string, Signal<string>>();
+  return (subject: string): Signal<string> => {
+    const text = texts.get(subject) ?? signal('');
+    texts.set(subject, text);
+    return text;
+  };
+});
 
 interface ComposerProps {
   label: string;
   action: string;
-  initial?: string;
+  /** Kept outside, so that it outlasts a card that closes. */
+  unsent: Signal<string>;
   /** Takes the focus when this is set, and again whenever it changes. */
   focused?: boolean | object;
   onSend(text: string): void;
@@ -16,8 +30,11 @@ interface ComposerProps {
 
 /** A few lines of text. Enter sends them, and Shift-Enter breaks the line. */
 export function Composer(props: ComposerProps): VNode {
-  const { label, action, initial = '', focused, onSend, onCancel, children } = props;
-  const [text, setText] = useState(initial);
+  const { label, action, unsent, focused, onSend, onCancel, children } = props;
+  const text = unsent.value;
+  const setText = (typed: string): void => {
+    unsent.value = typed;
+  };
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     if (focused) field.current?.focus({ preventScroll: true });
@@ -44,10 +61,8 @@ export function Composer(props: ComposerProps): VNode {
           if (event.key === 'Escape') onCancel?.();
         }}
       />
-      <div class="row composer-actions">
-        {children}
-        <Button label={action} kind="primary" disabled={!text.trim()} onClick={send} />
-      </div>
+      {children}
+      <Button label={action} kind="primary" disabled={!text.trim()} onClick={send} />
     </form>
   );
 }

@@ -17,6 +17,8 @@ import { inspectorOf } from './inspector.ts';
 
 /** More rows than these would not fit beside the pointer. */
 const HOVER_ROWS = 16;
+/** A pointer on its way gets the names alone, which cover little. */
+const REST_MILLISECONDS = 350;
 
 function Fields({ workspace, details, limit }: ToolProps & { details: BallDetails; limit?: number }): VNode {
   const description = layerOf(workspace, details.ball.layer)?.dataset.description;
@@ -107,12 +109,21 @@ function PinnedCard({ workspace, ball }: ToolProps & { ball: BallRef }): VNode |
 function Tooltip({ workspace }: ToolProps): VNode | null {
   const { hovered, pinned } = inspectorOf(workspace);
   const hover = hovered.value;
-  if (!hover || (pinned.value && ballKey(pinned.value) === ballKey(hover.details.ball))) return null;
+  const key = hover && ballKey(hover.details.ball);
+  const [restedOn, setRestedOn] = useState<string | null>(null);
+  useEffect(() => {
+    const timer = setTimeout(setRestedOn, REST_MILLISECONDS, key);
+    return () => clearTimeout(timer);
+  }, [key]);
+  if (!hover || (pinned.value && ballKey(pinned.value) === key) || notingOf(workspace).draft.value)
+    return null;
   return (
     <div class="card floating tooltip" role="tooltip" style={besides(hover, workspace.viewport.value)}>
       <strong class="clip">{nameFrom(workspace, hover.details)}</strong>
       {/* With a tool in hand, the name is enough and the fields would cover the next ball. */}
-      {!workspace.tool.value && <Fields workspace={workspace} details={hover.details} limit={HOVER_ROWS} />}
+      {!workspace.tool.value && restedOn === key && (
+        <Fields workspace={workspace} details={hover.details} limit={HOVER_ROWS} />
+      )}
     </div>
   );
 }

@@ -1,6 +1,8 @@
 import type { Vector } from '#shared/projection/camera';
 import { mix } from '#shared/projection/vector';
 import { projectPoint, toEyeSpace, type View } from '#shared/projection/view';
+import type { Reading } from '#shared/room/geometry';
+import { onScreen } from '../common/picture.ts';
 
 /** The part of a line from 0 to 1 along which a value that runs evenly from `start` to `end` is positive. */
 function positivePart(start: number, end: number): [from: number, to: number] {
@@ -9,16 +11,16 @@ function positivePart(start: number, end: number): [from: number, to: number] {
   return [0, end < 0 ? crossing : 1];
 }
 
-/** SVG path data for lines through places. Each is cut where it passes the near plane or leaves the picture. */
-export function linePath(view: View, places: readonly Vector[]): string {
-  let path = '';
-  for (let at = 1; at < places.length; at++) {
-    const ends = [places[at - 1], places[at]];
+type Spot = { x: number; y: number };
+
+/** What shows of the lines through places. Each is cut where it passes the near plane or leaves the picture. */
+function visibleLines(view: View, places: readonly Vector[]): [Spot, Spot][] {
+  return places.slice(1).flatMap((place, at): [Spot, Spot][] => {
+    const ends = [places[at], place];
     const [startDepth, endDepth] = ends.map((end) => toEyeSpace(view, end)[2] - view.nearest);
     const ahead = positivePart(startDepth, endDepth);
-    if (ahead[0] > ahead[1]) continue;
+    if (ahead[0] > ahead[1]) return [];
     const [start, end] = ahead.map((share) => projectPoint(view, mix(ends[0], ends[1], share)));
-    // Browsers work out every dash of a line, also along the million pixels that lie off the picture.
     const inside = [
       positivePart(start.x, end.x),
       positivePart(start.y, end.y),
@@ -29,9 +31,26 @@ export function linePath(view: View, places: readonly Vector[]): string {
       Math.max(...inside.map(([share]) => share)),
       Math.min(...inside.map(([, share]) => share)),
     ];
-    const spot = (share: number): string =>
-      `${(start.x + (end.x - start.x) * share).toFixed(1)} ${(start.y + (end.y - start.y) * share).toFixed(1)}`;
-    if (from <= to) path += `M${spot(from)}L${spot(to)}`;
-  }
-  return path;
+    return from <= to ? [[between(start, end, from), between(start, end, to)]] : [];
+  });
+}
+
+function between(start: Spot, end: Spot, share: number): Spot {
+  return { x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share };
+}
+
+/** As SVG path data. */
+export function linePath(view: View, places: readonly Vector[]): string {
+  const text = ({ x, y }: Spot): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
+  return visibleLines(view, places)
+    .map(([start, end]) => `M${text(start)}L${text(end)}`)
+    .join('');
+}
+
+/** At its anchor or, when that is off the picture, on what still shows of its lines. */
+export function labelSpot(view: View, { anchor, points }: Reading): Spot | null {
+  const spot = onScreen(view, anchor);
+  if (spot) return spot;
+  const line = visibleLines(view, points).at(0);
+  return line ? between(...line, 0.5) : null;
 }

@@ -20,7 +20,7 @@ export function MeasureBar({ workspace }: ToolProps): VNode {
   const picked = picks.value.length;
   const last = readings.value.find(({ author }) => author.viewer === workspace.author.value.viewer);
   return (
-    <div class="card bar">
+    <div class="card tool-options measuring">
       <Segments
         label="What to measure"
         options={KINDS}
@@ -43,6 +43,7 @@ export function MeasureBar({ workspace }: ToolProps): VNode {
       {!workspace.compact && (
         <Button
           label="List measurements"
+          class="wide-only"
           icon={List}
           iconOnly
           onClick={() => {

@@ -4,10 +4,10 @@ import { classes } from '../../widgets/button.tsx';
 import { ballKey, track } from '../common/balls.ts';
 import { declutter } from '../common/declutter.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { onScreen, pictureOf, placed } from '../common/picture.ts';
+import { pictureOf, placed } from '../common/picture.ts';
 import { Ring } from '../common/ring.tsx';
 import { inspectorOf } from '../inspect/inspector.ts';
-import { linePath } from './lines.ts';
+import { labelSpot, linePath } from './lines.ts';
 import { measuringOf } from './measuring.ts';
 
 const LABEL_ROOM = { width: 76, height: 26, limit: 30 };
@@ -29,7 +29,7 @@ export function Measurements({ workspace }: ToolProps): VNode | null {
   const { styles } = workspace.document.value;
   const present = readings.value.flatMap(({ id, author, balls, reading }) =>
     typeof reading === 'object' && !balls.some(({ layer }) => styles[layer]?.hidden)
-      ? [{ id, colour: author.colour, reading, spot: onScreen(view, reading.anchor) }]
+      ? [{ id, colour: author.colour, reading, spot: labelSpot(view, reading) }]
       : [],
   );
   present.sort((a, b) => Number(b.id === chosen.value) - Number(a.id === chosen.value));
@@ -67,7 +67,7 @@ export function MeasurementUnderWay({ workspace }: ToolProps): VNode | null {
   const balls = next && !picks.some((ball) => ballKey(ball) === ballKey(next)) ? [...picks, next] : picks;
   const found = balls.every((ball) => typeof track(workspace, ball) === 'object');
   const reading = found && balls.length > 1 && readMeasurement(balls, workspace.scene);
-  const spot = typeof reading === 'object' && onScreen(view, reading.anchor);
+  const spot = typeof reading === 'object' && labelSpot(view, reading);
   const { colour } = workspace.author.value;
   return (
     <>

@@ -44,7 +44,7 @@ export function Pins({ workspace }: ToolProps): VNode | null {
           }}
         >
           <Avatar {...note.author} />
-          {covered > 0 && <span class="pin-count numeric">+{covered}</span>}
+          {covered > 0 && <span class="pin-count numeric" data-count={covered} />}
         </button>
       ))}
     </>

@@ -8,7 +8,7 @@ import { Checkbox } from '../../widgets/fields.tsx';
 import { AudienceBadge } from '../../widgets/section.tsx';
 import { besides } from '../common/anchored.ts';
 import { nameOf } from '../common/balls.ts';
-import { Composer } from '../common/composer.tsx';
+import { Composer, unsentOf } from '../common/composer.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { onScreen, pictureOf, placed } from '../common/picture.ts';
 import { type Draft, notePlace, notingOf } from './noting.ts';
@@ -82,6 +82,7 @@ function NewNote({ workspace, value }: ToolProps & { value: Draft }): VNode {
           <Composer
             label="Write a note"
             action="Post"
+            unsent={unsentOf(workspace)('note')}
             focused={value}
             onSend={(text) => post(value, text)}
             onCancel={cancel}
@@ -111,6 +112,7 @@ function Lost({ workspace, note }: ToolProps & { note: Note }): VNode | null {
 function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note }): VNode {
   const { opened, repliesTo, amend, reply, remove, removeReply } = notingOf(workspace);
   const [editing, setEditing] = useState(false);
+  const revision = unsentOf(workspace)(`revision ${id}`);
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => body.current?.focus({ preventScroll: true }), []);
   const canEdit = workspace.canEdit.value;
@@ -159,7 +161,10 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
                 icon={Pencil}
                 iconOnly
                 pressed={editing}
-                onClick={() => setEditing(!editing)}
+                onClick={() => {
+                  revision.value ||= note.text;
+                  setEditing(!editing);
+                }}
               />
             )}
           </div>
@@ -167,7 +172,7 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
             <Composer
               label="Note text"
               action="Save"
-              initial={note.text}
+              unsent={revision}
               focused
               onSend={save}
               onCancel={() => setEditing(false)}
@@ -191,6 +196,7 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
           <Composer
             label="Write a reply"
             action="Reply"
+            unsent={unsentOf(workspace)(`reply ${id}`)}
             onSend={(text) => reply(id, text)}
             onCancel={close}
           />
@@ -210,7 +216,7 @@ export function NoteCards({ workspace }: ToolProps): VNode | null {
 
 export function NoteBar(): VNode {
   return (
-    <div class="card bar">
+    <div class="card tool-options">
       <p class="hint">Pick a ball or a place to pin a note</p>
       <AudienceBadge audience="everyone" />
     </div>

@@ -46,7 +46,7 @@ export function Pointers({ workspace }: ToolProps): VNode {
 export function PointBar({ workspace }: ToolProps): VNode {
   const unseen = workspace.document.value.settings.presenter && !workspace.presenting.value;
   return (
-    <div class="card bar">
+    <div class="card tool-options">
       <p class="hint">
         {unseen ? "The room sees only the presenter's pointer" : 'Move over the spot that you mean'}
       </p>

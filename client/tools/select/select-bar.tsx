@@ -38,16 +38,17 @@ export function SelectBar({ workspace }: ToolProps): VNode {
   const { current, busy, lassoing, adding } = selectingOf(workspace);
   const count = ballCountOf(current.value);
   return (
-    <>
+    <div class="card tool-options" aria-busy={busy.value}>
       {count > 0 && (
-        <div class="card bar" aria-busy={busy.value}>
+        <div class="tool-group selected">
           <strong class="hint numeric" role="status">
             {countOf(count, 'ball')}
           </strong>
           <SelectionActions workspace={workspace} />
         </div>
       )}
-      <div class="card bar">
+      <div class="tool-group">
+        {' '}
         <Button
           label="Lasso"
           icon={Lasso}
@@ -76,16 +77,18 @@ export function SelectBar({ workspace }: ToolProps): VNode {
             }}
           />
         )}
-        <Whom workspace={workspace} />
-      </div>
-    </>
+        <Whom workspace={workspace} />{' '}
+      </div>{' '}
+    </div>
   );
 }
 
 /** Says why balls are missing from the picture, and brings them back. */
 export function MissingBalls({ workspace }: ToolProps): VNode | null {
   const cutting = selectingOf(workspace).all.value.filter(({ effect }) => effect !== 'highlight');
-  if (cutting.length === 0) return null;
+  void workspace.viewersVersion.value;
+  // What a leader leaves out is part of what they show.
+  if (cutting.length === 0 || workspace.client.leader) return null;
   const [isolated, hidden] = ['isolate', 'hide'].map((effect) =>
     ballCountOf(cutting.filter((entry) => entry.effect === effect)),
   );
@@ -94,7 +97,7 @@ export function MissingBalls({ workspace }: ToolProps): VNode | null {
     hidden && `${countOf(hidden, 'ball')} hidden`,
   ];
   return (
-    <div class="card bar">
+    <div class="card tool-options">
       <p class="hint">{parts.filter(Boolean).join(', ')}</p>
       <Button
         label="Show all"

@@ -19,6 +19,15 @@ import { ballCountOf, readIds, saveSelections, selectingOf } from './selecting.t
 
 const EFFECTS = { highlight: 'selected', isolate: 'isolated', hide: 'hidden' };
 
+/** Nobody pages through more, and sorting a million would hold up the page. */
+const MOST_SORTED = 20_000;
+
+function inOrder(ids: Column): Column {
+  return ids.kind === 'number' && ids.values.length <= MOST_SORTED
+    ? { ...ids, values: ids.values.toSorted() }
+    : ids;
+}
+
 /** With the search, this is how the keyboard reaches any one ball. */
 function SelectedBalls({ workspace, selection }: ToolProps & { selection: Selection }): VNode | null {
   const [ids, setIds] = useState<Column | null>(null);
@@ -26,7 +35,7 @@ function SelectedBalls({ workspace, selection }: ToolProps & { selection: Select
     void reporting(
       workspace,
       'The selection cannot be listed',
-      readIds(workspace, selection.ids).then(setIds),
+      readIds(workspace, selection.ids).then(inOrder).then(setIds),
     );
   }, [selection.ids]);
   if (!ids) return null;

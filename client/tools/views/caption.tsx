@@ -4,9 +4,11 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Workspace } from '../../state/workspace.ts';
 import { Button } from '../../widgets/button.tsx';
+import { askingOf } from '../ask/asking.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { isPlaybackChange } from '../time/player.ts';
-import { isStyleChange, viewingOf } from './viewing.ts';
+import { isLookChange } from './look.ts';
+import { viewingOf } from './viewing.ts';
 
 /** Takes up each view that the presenter opens. Its camera comes by following, and the rest with the document. */
 function usePresentedView(workspace: Workspace): string | undefined {
@@ -18,7 +20,7 @@ function usePresentedView(workspace: Workspace): string | undefined {
     if (workspace.presenting.value) return;
     stopTour();
     if (workspace.client.leader) {
-      workspace.dropPrivate((change) => isStyleChange(change) || isPlaybackChange(change), {
+      workspace.dropPrivate((change) => isLookChange(change) || isPlaybackChange(change), {
         undoable: false,
       });
     }
@@ -33,7 +35,8 @@ export function Caption({ workspace }: ToolProps): VNode | null {
   const presented = usePresentedView(workspace);
   const { views, place, touring, openAt, startTour, stopTour, close } = viewingOf(workspace);
   const view = views.value[place.value];
-  if (!view) return null;
+  // One card at a time leaves a phone enough of the picture to answer on.
+  if (!view || askingOf(workspace).onShow.value) return null;
   const count = views.value.length;
   const steers = count > 1 && (workspace.presenting.value || view.id !== presented);
   return (

@@ -1,5 +1,4 @@
 import { batch, computed, signal } from '@preact/signals';
-import { dequal } from 'dequal/lite';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { SavedView } from '#shared/room/records';
@@ -7,31 +6,13 @@ import type { Workspace } from '../../state/workspace.ts';
 import { uncover } from '../common/look-at.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { entriesOf } from '../common/records.ts';
+import { reporting } from '../common/tasks.ts';
 import { playerOf } from '../time/player.ts';
-
-export const isStyleChange = (change: Change): boolean =>
-  change.type !== 'settings' && change.collection === 'styles';
+import { captureLook, changesToLook, isLookChange } from './look.ts';
 
 /** Long enough to take in the picture and to read the caption at 200 words a minute. */
 function dwellOf({ caption }: SavedView): number {
   return 4000 + 50 * caption.length;
-}
-
-function capture(workspace: Workspace): Pick<SavedView, 'camera' | 'frame' | 'styles'> {
-  const { layers, styles } = workspace.document.value;
-  return {
-    camera: workspace.camera.value,
-    frame: playerOf(workspace).frameNow(),
-    styles: Object.fromEntries(Object.keys(layers).map((id) => [id, styles[id] ?? {}])),
-  };
-}
-
-/** Layers that came after the view keep their style. */
-function restyle(workspace: Workspace, view: SavedView): Change[] {
-  const { layers, styles } = workspace.document.value;
-  return Object.entries(view.styles)
-    .filter(([id, style]) => id in layers && !dequal(styles[id] ?? {}, style))
-    .map(([id, value]) => ({ type: 'put', collection: 'styles', id, value }));
 }
 
 /** Tells the room which caption to show. */
@@ -67,8 +48,8 @@ export const viewingOf = perWorkspace((workspace) => {
     const view = records.value[id];
     batch(() => {
       workspace.flyTo(view.camera);
-      workspace.dropPrivate(isStyleChange);
-      const changes = restyle(workspace, view);
+      workspace.dropPrivate(isLookChange);
+      const changes = changesToLook(workspace, view);
       if (changes.length > 0)
         workspace.change(changes, { audience: workspace.presenting.value ? 'everyone' : 'me' });
       playerOf(workspace).visit(view.frame);
@@ -86,6 +67,26 @@ export const viewingOf = perWorkspace((workspace) => {
     if (index === views.value.length - 1) return;
     touring.value = true;
     timer = window.setTimeout(() => tourFrom(place.value + 1), dwellOf(view));
+  }
+
+  async function add(id: string): Promise<void> {
+    const look = await captureLook(workspace);
+    let number = views.value.length + 1;
+    while (views.value.some(({ name }) => name === `View ${number}`)) number++;
+    const order = (views.value.at(-1)?.order ?? 0) + 1;
+    share([
+      {
+        type: 'put',
+        collection: 'views',
+        id,
+        value: { name: `View ${number}`, caption: '', order, ...look },
+      },
+    ]);
+  }
+
+  async function retake(id: string): Promise<void> {
+    amend(id, await captureLook(workspace));
+    workspace.say('The view now holds what you see.');
   }
 
   function open(id: string): void {
@@ -117,20 +118,10 @@ export const viewingOf = perWorkspace((workspace) => {
     /** Gives the new view's id. */
     save(): string {
       const id = randomId();
-      let number = views.value.length + 1;
-      while (views.value.some(({ name }) => name === `View ${number}`)) number++;
-      const order = (views.value.at(-1)?.order ?? 0) + 1;
-      share([
-        {
-          type: 'put',
-          collection: 'views',
-          id,
-          value: { name: `View ${number}`, caption: '', order, ...capture(workspace) },
-        },
-      ]);
+      void reporting(workspace, 'The view was not saved', add(id));
       return id;
     },
-    retake: (id: string): void => amend(id, capture(workspace)),
+    retake: (id: string): Promise<void> => reporting(workspace, 'The view was not changed', retake(id)),
     /** Numbers them all afresh, which also parts views that two people saved with the same order. */
     move(from: number, to: number): void {
       const moved = views.value.toSpliced(from, 1).toSpliced(to, 0, views.value[from]);

@@ -1,6 +1,7 @@
+import { useSignal } from '@preact/signals';
 import { ArrowDown, ArrowUp, Camera, Link, Pause, Pencil, Play, Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { SavedView } from '#shared/room/records';
 import { Button } from '../../widgets/button.tsx';
 import { CopyButton } from '../../widgets/copy.tsx';
@@ -16,16 +17,15 @@ function ViewEditor({
   index,
 }: ToolProps & { view: Entry<SavedView>; index: number }): VNode {
   const { views, amend, retake, move, remove } = viewingOf(workspace);
-  const [draft, setDraft] = useState<string | null>(null);
+  const draft = useSignal<string | null>(null);
   const { id } = view;
   const saveCaption = (): void => {
-    if (draft !== null && draft.trim() !== view.caption) amend(id, { caption: draft.trim() });
-    setDraft(null);
+    if (draft.value !== null) amend(id, { caption: draft.value.trim() });
+    draft.value = null;
   };
-  const update = (): void => {
-    retake(id);
-    workspace.say(`${view.name} now holds this camera, frame and style.`);
-  };
+  // A phone's sheet can close while the field still has the focus.
+  useEffect(() => saveCaption, []);
+
   return (
     <div class="stack view-editor">
       <TextInput
@@ -40,8 +40,10 @@ function ViewEditor({
         placeholder="Caption"
         rows={2}
         maxLength={4000}
-        value={draft ?? view.caption}
-        onInput={(event) => setDraft(event.currentTarget.value)}
+        value={draft.value ?? view.caption}
+        onInput={(event) => {
+          draft.value = event.currentTarget.value;
+        }}
         onBlur={saveCaption}
       />
       <div class="row">
@@ -50,7 +52,7 @@ function ViewEditor({
           icon={Camera}
           kind="outline"
           title="Replace its camera, frame and style with those on show"
-          onClick={update}
+          onClick={() => retake(id)}
         />
         <span class="grow" />
         <Button

@@ -1,0 +1,87 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { joinRoom } from '../../server/sdk.ts';
+import { seriousViolations, usePages } from '../support/page.ts';
+import { button, DUMP, region, smallTargets } from '../support/tools.ts';
+
+const pages = usePages();
+
+const open = (room) =>
+  Promise.all([pages.open(room.links.edit), pages.open(room.links.view, { phone: true, lan: true })]);
+
+it("plays on the room's clock, and lets anyone scrub apart and rejoin", async () => {
+  const room = await pages.roomWith({ 'run.dump': DUMP });
+  const [editor, phone] = await open(room);
+  const frames = () =>
+    Promise.all([editor, phone].map((page) => page.evaluate(() => ballroom.scene.layers[0].frameIndex)));
+  for (const key of ['.', '.', '.', ',']) await editor.keyboard.press(key);
+  await expect.poll(frames).toEqual([2, 2]);
+
+  await button(phone, 'Next frame').tap();
+  await phone.getByRole('slider', { name: 'Frame' }).fill('7');
+  await editor.keyboard.press('.');
+  await expect.poll(frames).toEqual([3, 7]);
+  await button(phone, 'Playback options').tap();
+  expect([...(await seriousViolations(phone)), ...(await smallTargets(phone))]).toEqual([]);
+  await button(phone, 'Rejoin').tap();
+  await expect.poll(frames).toEqual([3, 3]);
+
+  await button(editor, 'Playback options').click();
+  await editor.getByLabel('Speed').selectOption('30 fps');
+  await editor.getByLabel('Loop').uncheck();
+  await editor.getByLabel('Smooth motion').check();
+  await editor.getByLabel('Trails').check();
+  await button(editor, 'Play').click();
+  await expect.poll(frames).toEqual([11, 11]);
+  await button(phone, 'Play').waitFor();
+  expect(await phone.getByLabel('Speed').inputValue()).toBe('30');
+  expect(await phone.evaluate(() => ballroom.scene.layers[0].style)).toMatchObject({
+    smooth: true,
+    trails: 30,
+  });
+
+  await button(region(editor, 'Timeline'), 'Everyone').click();
+  await button(editor, 'Previous frame').click();
+  await expect.poll(frames).toEqual([10, 11]);
+  await button(editor, 'Rejoin').click();
+  await expect.poll(frames).toEqual([11, 11]);
+});
+
+it('freezes live data, scrubs back, keeps a stretch and returns to live', async () => {
+  const room = await pages.server.createRoom('Scanner');
+  const script = await joinRoom(room.links.edit);
+  onTestFinished(() => script.close());
+  const layer = script.layer('scan');
+  let count = 0;
+  /** Each frame has one ball more than the last, which tells them apart. */
+  async function push(frames) {
+    for (let frame = 0; frame < frames; frame++) {
+      layer.push({ positions: Float32Array.from({ length: 3 * ++count }, (_, at) => (at * 7) % 11) });
+      await layer.sent();
+    }
+  }
+  await push(5);
+  const [editor, phone] = await open(room);
+  const counts = () =>
+    Promise.all([editor, phone].map((page) => page.evaluate(() => ballroom.scene.layers[0].frame.count)));
+  await expect.poll(counts).toEqual([5, 5]);
+  expect(await region(editor, 'Timeline').count()).toBe(0);
+
+  await button(phone, 'Freeze').tap();
+  await push(2);
+  await expect.poll(counts).toEqual([7, 5]);
+  expect([...(await seriousViolations(phone)), ...(await smallTargets(phone))]).toEqual([]);
+  await button(phone, 'Return to live').tap();
+  await expect.poll(counts).toEqual([7, 7]);
+
+  await editor.keyboard.press('Space');
+  await phone.getByText('Frozen for everyone').waitFor();
+  await push(2);
+  await editor.getByRole('slider', { name: 'Recent history' }).press('ArrowLeft');
+  await expect.poll(counts).toEqual([6, 6]);
+  expect(await seriousViolations(editor)).toEqual([]);
+
+  await button(editor, 'Keep as a trajectory').click();
+  await region(phone, 'Timeline').getByText('0 / 5').waitFor();
+  await button(editor, 'Return to live').click();
+  await expect.poll(counts).toEqual([9, 9]);
+});
