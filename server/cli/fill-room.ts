@@ -50,6 +50,13 @@ export async function fillRoom(
   const progress = createProgress();
   let announced: Promise<void> | undefined;
 
+  /** Once the links are out, people may have put things of their own in the room. */
+  async function removeRoom(): Promise<void> {
+    const document = announced && (await readJson<RoomDocument>(client.request('document')));
+    const kept = ['layers', 'notes', 'views', 'measurements', 'questions'] as const;
+    if (!kept.some((name) => Object.keys(document?.[name] ?? {}).length > 0)) await deleteRoom(link);
+  }
+
   async function handOver(file: Given): Promise<ImportFile> {
     const { name, path, size = 0 } = file;
     return path ? { name, size, path: realpathSync(path) } : uploadSource(client, file, { signal });
@@ -79,7 +86,7 @@ export async function fillRoom(
       sayImported(result);
     }
   } catch (error) {
-    if (!known) await deleteRoom(link).catch(() => {});
+    if (!known) await removeRoom().catch(() => {});
     throw error;
   }
   await (announced ?? onReady(room));

@@ -44,6 +44,7 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
     theme,
   };
   const range = frames === undefined ? undefined : parseFrames(frames);
+  if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
   const signal = interruption();
   const progress = createProgress();
   const subject = isLink(inputs[0])

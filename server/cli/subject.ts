@@ -2,7 +2,8 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ReadBlob } from '#shared/balls/dataset';
-import { createDatasetWriter } from '#shared/balls/dataset-writer';
+import { createDatasetWriter, type DatasetWriter } from '#shared/balls/dataset-writer';
+import type { Description } from '#shared/balls/description';
 import type { Columns } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
 import { createDocument, createLayer } from '#shared/room/document';
@@ -48,6 +49,21 @@ export async function subjectOfLink(link: string): Promise<Subject> {
   };
 }
 
+/** One frame more is read than is wanted, since a file's last notices come only with its end. */
+async function addFrames(
+  writer: DatasetWriter,
+  frames: ReturnType<typeof readFrames>,
+  lastFrame: number,
+): Promise<Description> {
+  for (let index = 0; ; index++) {
+    const next = await frames.next();
+    if (next.done) return next.value;
+    const { frame, description } = next.value;
+    if (index > lastFrame) return frames.return(description).then(() => description);
+    await writer.add(frame, description);
+  }
+}
+
 /** The chunks wait in a temporary folder, so that memory follows a frame and not the file. */
 export async function subjectOfFiles(paths: string[], options: FileOptions): Promise<Subject> {
   const { columns, lastFrame, progress, signal } = options;
@@ -78,14 +94,7 @@ export async function subjectOfFiles(paths: string[], options: FileOptions): Pro
         continue;
       }
       const writer = createDatasetWriter(writeBlob);
-      const frames = readFrames(file, { columns, topology });
-      let notices: string[] = [];
-      for (let count = 0; count <= lastFrame + 1; count++) {
-        const next = await frames.next();
-        ({ notices } = next.done ? next.value : next.value.description);
-        if (next.done) break;
-        if (count <= lastFrame) await writer.add(next.value.frame, next.value.description);
-      }
+      const { notices } = await addFrames(writer, readFrames(file, { columns, topology }), lastFrame);
       progress.clear();
       for (const notice of notices) say(`${file.name}: ${notice}`);
       const value = createLayer(file.name, await writer.manifest(), order);

@@ -14,6 +14,7 @@ export function dataRoutes(context: ServerContext): Router {
   const workers = new Workers();
   const importer = new Importer(context);
   const intake = { context, workers, streams: new Streams(context, workers) };
+  intake.streams.recover().catch((err) => context.log.error({ err }, 'live layers not recovered'));
   context.onClose(async () => {
     await Promise.all([importer.drained(), intake.streams.close()]);
     await workers.close();

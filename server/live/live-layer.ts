@@ -2,6 +2,7 @@ import type { LiveNotice } from '#shared/protocol/notices';
 import { getValue, setValue, withLock } from '../bus/values.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { nearestEntry } from './history.ts';
+import { Journal } from './journal.ts';
 import { noticeOf, type Part, STREAM_LIFETIME, type Stream } from './stream.ts';
 
 /** Where one live layer's stream and frames are kept, for every node alike. */
@@ -10,16 +11,18 @@ export class LiveLayer {
   readonly id: string;
   readonly key: string;
   readonly #context: ServerContext;
+  readonly #journal: Journal;
 
   constructor(context: ServerContext, room: string, id: string) {
     this.#context = context;
+    this.#journal = new Journal(context);
     this.room = room;
     this.id = id;
     this.key = `live:${room}:${id}`;
   }
 
-  read(): Promise<Stream | undefined> {
-    return getValue(this.#context.bus, this.key);
+  async read(): Promise<Stream | undefined> {
+    return (await getValue<Stream>(this.#context.bus, this.key)) ?? this.#journal.read(this);
   }
 
   /** Changes the stream, one change at a time, and tells the room. Undefined ends it. */
@@ -29,6 +32,7 @@ export class LiveLayer {
       const before = await this.read();
       const next = await change(before);
       if (next === before) return next;
+      await this.#journal.write(this, before, next);
       const which: Pick<LiveNotice, 'kind' | 'layer'> = { kind: 'live', layer: this.id };
       await (next ? setValue(bus, this.key, next, STREAM_LIFETIME) : bus.delete(this.key));
       await (next

@@ -1,6 +1,7 @@
 import { packFrame } from '#shared/balls/packed-frame';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Columns } from '#shared/protocol/imports';
+import { MAX_LIVE_FRAME_BYTES } from '#shared/protocol/live';
 import { readFrames } from '../formats/read-frames.ts';
 import { defineJob } from '../imports/job.ts';
 
@@ -24,6 +25,12 @@ export default defineJob(async ({ name, bytes, columns }: PackInput): Promise<Ui
       );
     }
     packed.push(packFrame(frame, { ...description, axisChoices: undefined }));
+  }
+  if (packed[0].length > MAX_LIVE_FRAME_BYTES) {
+    throw new BallroomError(
+      'too-large',
+      `${name}: a live frame holds up to 64 MiB of values. Send it with PUT.`,
+    );
   }
   return packed[0];
 });

@@ -83,14 +83,20 @@ export function waitingBalls({ base, entries }: Stream): number {
   return base ? entries.reduce((sum, { balls }) => sum + balls, 0) : 0;
 }
 
+/** Whether it is time to store a stream although it has not paused. */
+export function isDue(stream: Stream): boolean {
+  const { base, entries, newestAt, storedAt } = stream;
+  if (newestAt - storedAt >= CHECKPOINT) return true;
+  if (!base) return false;
+  const full = Math.min(WAITING_BALLS.most, Math.max(WAITING_BALLS.least, base.balls / 2));
+  return waitingBalls(stream) >= full || entries.length >= WAITING_PARTS;
+}
+
 /** How long to wait for another frame before storing. A slow but steady script is not taken for a silent one. */
 export function storeDelay(before: Stream, stream: Stream): number {
-  const { base, entries, newestAt, storedAt } = stream;
-  const full = Math.min(WAITING_BALLS.most, Math.max(WAITING_BALLS.least, (base?.balls ?? 0) / 2));
-  const due = base ? waitingBalls(stream) >= full || entries.length >= WAITING_PARTS : false;
-  if (due || newestAt - storedAt >= CHECKPOINT) return 0;
+  if (isDue(stream)) return 0;
   const pace = Math.min(before.gap, stream.gap);
-  const cost = (base?.balls ?? 0) / STORED_BALLS_A_MILLISECOND;
+  const cost = (stream.base?.balls ?? 0) / STORED_BALLS_A_MILLISECOND;
   return Math.min(SILENCE.most, Math.max(SILENCE.least, 2 * pace, cost));
 }
 

@@ -12,12 +12,14 @@ import type { Workers } from '../imports/workers.ts';
 import type { Written } from '../imports/write-frames.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { nearestEntry } from './history.ts';
-import type { LiveLayer } from './live-layer.ts';
+import { Journal } from './journal.ts';
+import { LiveLayer } from './live-layer.ts';
 import type StoreJob from './store-job.ts';
 import type { StoreInput } from './store-job.ts';
-import { addEntry, markStored, type Stream, startStream, storeDelay, waitingBalls } from './stream.ts';
+import { addEntry, isDue, markStored, type Stream, startStream, storeDelay, waitingBalls } from './stream.ts';
 
 const RETRY_STORE = 30_000;
+const BUSY_WAIT = 100;
 
 export interface Arrival {
   mode: LiveMode;
@@ -71,6 +73,15 @@ export class Streams {
         held: sequence === null ? null : (nearestEntry(stream.entries, sequence)?.sequence ?? null),
       };
     });
+  }
+
+  /** Stores the parts that were waiting when the server was killed. */
+  async recover(): Promise<void> {
+    for (const { room, id } of await new Journal(this.#context).list()) {
+      const layer = new LiveLayer(this.#context, room, id);
+      const stream = await layer.read();
+      if (stream && !this.#unstored.has(layer.key)) this.#storeAfter(0, layer, stream.newest);
+    }
   }
 
   async close(): Promise<void> {
@@ -162,16 +173,19 @@ export class Streams {
   /** A newer frame, on this node or another, sets a timer of its own. */
   #storeAfter(delay: number, layer: LiveLayer, sequence: number): void {
     const { key } = layer;
-    const storeIfLast = async (): Promise<void> => {
-      if (delay === 0 || (await layer.read())?.newest === sequence) await this.flush(layer);
-    };
+    const storeIfLast = (): Promise<void> =>
+      layer.whileStoring(async () => {
+        const stream = await layer.read();
+        if (stream && (stream.newest === sequence || isDue(stream))) await this.#store(layer);
+      });
     const timer = setTimeout(() => {
-      if (this.#storing.has(key)) return this.#storeAfter(Math.max(delay, 100), layer, sequence);
+      if (this.#storing.has(key)) return this.#storeAfter(BUSY_WAIT, layer, sequence);
       this.#unstored.delete(key);
       const storing = storeIfLast().catch((err) => {
-        if (['no-room', 'not-found'].includes(err.code)) return;
+        if (err.code === 'no-room') return this.end(layer).catch(() => {});
         this.#context.log.error({ room: layer.room, err }, 'live frame not stored');
-        if (!this.#unstored.has(key)) this.#storeAfter(RETRY_STORE, layer, sequence);
+        if (err.code !== 'not-found' && !this.#unstored.has(key))
+          this.#storeAfter(RETRY_STORE, layer, sequence);
       });
       this.#storing.set(
         key,

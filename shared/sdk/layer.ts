@@ -33,6 +33,7 @@ export class RoomLayer {
     this.#client = client;
     this.#inTurn = inTurn;
     this.#publisher = createPublisher(client, name);
+    client.on('status', (status) => status === 'offline' && this.#publisher.repeat());
   }
 
   /** Its key in the room's document. */
@@ -80,7 +81,7 @@ export class RoomLayer {
         await writer.add(frame, description);
       }
       const layer = createLayer(this.name, await writer.manifest(), client.now());
-      await endLive(client, this.id);
+      await this.#endLive();
       await client.edit([setLayerData(client.document, this.id, layer)]);
     });
   }
@@ -105,8 +106,13 @@ export class RoomLayer {
 
   remove(): Promise<void> {
     return this.#inTurn(async () => {
-      await endLive(this.#client, this.id);
+      await this.#endLive();
       await this.#client.edit([{ type: 'remove', collection: 'layers', id: this.id }]);
     });
+  }
+
+  async #endLive(): Promise<void> {
+    await this.flush();
+    await endLive(this.#client, this.id);
   }
 }

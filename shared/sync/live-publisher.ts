@@ -23,6 +23,8 @@ export interface Publisher {
   sent(): Promise<void>;
   /** Resolves when the server has stored it. */
   flush(): Promise<void>;
+  /** Sends the last pushed frame again unless it was flushed, for a server that may have been killed with it. */
+  repeat(): void;
 }
 
 interface Waiting {
@@ -51,6 +53,7 @@ export function createPublisher(client: Requester, name: string): Publisher {
   const path = `layers/${encodeURIComponent(name)}`;
   const waiting: Waiting[] = [];
   let newest: Deferred | undefined;
+  let unflushed: Waiting | undefined;
   let sending = false;
   let failure: Error | undefined;
 
@@ -90,9 +93,18 @@ export function createPublisher(client: Requester, name: string): Publisher {
     // Whoever waits for a replaced frame now waits for this one.
     const arrived = replaced.pop()?.arrived ?? defer();
     for (const old of replaced) arrived.promise.then(old.arrived.resolve, old.arrived.reject);
-    newest = arrived;
-    waiting.push({ mode, bytes, arrived });
+    enqueue({ mode, bytes, arrived });
+  }
+
+  function enqueue(next: Waiting): void {
+    newest = next.arrived;
+    unflushed = next;
+    waiting.push(next);
     if (!sending) void sendAll();
+  }
+
+  function repeat(): void {
+    if (unflushed?.mode === 'push' && !sending && !failure) enqueue({ ...unflushed, arrived: defer() });
   }
 
   async function sent(): Promise<void> {
@@ -100,10 +112,14 @@ export function createPublisher(client: Requester, name: string): Publisher {
   }
 
   async function flush(): Promise<void> {
+    const last = unflushed;
     await sent();
-    if (newest) await post('flush');
+    if (last) await post('flush');
+    if (unflushed === last) unflushed = undefined;
+    // The frame was repeated meanwhile, and the request to store it may have come first.
+    else if (unflushed?.bytes === last?.bytes) await flush();
   }
 
-  const publisher = { dropped: 0, send, sent, flush };
+  const publisher = { dropped: 0, send, sent, flush, repeat };
   return publisher;
 }

@@ -3,8 +3,8 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { encodeColumns } from '#shared/balls/codec';
 import type { RunningServer } from '../../server/index.ts';
 import { createRoom, joinRoom } from '../../server/sdk.ts';
-import { joinRoom as joinAsViewer, startTestServer, until } from '../support/server.ts';
-import { documentAt, pointsOf, storedLayer } from '../support/ways.ts';
+import { joinRoom as joinAsViewer, startTestServer, temporaryDirectory, until } from '../support/server.ts';
+import { ballroom, documentAt, pointsOf, storedLayer } from '../support/ways.ts';
 
 let server: RunningServer;
 beforeAll(async () => {
@@ -126,4 +126,29 @@ it('tells a script with a view link or a wrong one why it is refused', async () 
   room.layer('a').push({ positions: [0, 0, 0] });
   await expect(room.close()).rejects.toMatchObject({ code: 'forbidden' });
   await expect(joinRoom(`${links.view}x`)).rejects.toMatchObject({ code: 'unauthorised' });
+});
+
+it('loses neither the last frame nor an appended part when the server is killed', async () => {
+  const serve = (port: string) => ballroom(['serve', '--json', '--data', data, '--port', port]);
+  const data = temporaryDirectory();
+  const first = serve('0');
+  const { url, links } = await first.ready();
+  const room = await createRoom(links.home, 'Survey');
+  const { view } = await room.links();
+  const [scan, map] = [room.layer('scan'), room.layer('map')];
+  for (const layer of [scan, map]) await layer.set({ positions: [0, 0, 0] });
+  for (const step of [1, 2]) {
+    scan.push({ positions: [step, 0, 0] });
+    map.append({ positions: [step, 0, 0] });
+    await Promise.all([scan.sent(), map.sent()]);
+  }
+  first.child.kill('SIGKILL');
+  await first.ended;
+
+  await serve(new URL(url).port).ready();
+  await expect
+    .poll(async () => (await pointsOf(await storedLayer(view, 'map'))).map(([x]) => x))
+    .toEqual([0, 1, 2]);
+  await room.close();
+  expect(await pointsOf(await storedLayer(view, 'scan'))).toEqual([[2, 0, 0]]);
 });
