@@ -23,8 +23,12 @@ export class ValueBuilder implements Builder {
   /** What a float64 rounds away from large whole numbers, by row, up to the last of them. */
   readonly #remainders = new NumberList();
 
-  constructor(notation = PLAIN) {
+  /** Whether text came so late that numbers before it had to be spelled anew: `1.50` as `1.5`. */
+  respelled = false;
+
+  constructor(notation = PLAIN, isText = false) {
     this.#notation = notation;
+    if (isText) this.#text = new TextBuilder();
   }
 
   get numbers(): NumberList | undefined {
@@ -100,6 +104,7 @@ export class ValueBuilder implements Builder {
   }
 
   #asText(values: Float64Array, remainders: Float64Array): TextBuilder {
+    this.respelled = values.length > SPELLED_ROWS;
     const builder = new TextBuilder();
     const spelled = Buffer.from(this.#spelled);
     let start = 0;

@@ -14,6 +14,8 @@ export class Input implements Place {
   broken = false;
   /** Whether the stream ends in a checksum, and so must be read to its end. */
   checked = false;
+  /** Starts the same file again, unless it is a pipe. */
+  reopen?: () => Promise<Input>;
   readonly #chunks: AsyncIterator<Uint8Array>;
 
   constructor(name: string, chunks: AsyncIterable<Uint8Array>) {

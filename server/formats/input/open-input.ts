@@ -21,7 +21,9 @@ export async function openInput(source: Source): Promise<Input> {
   }
   await input.fill(3);
   const encoding = getBOMEncoding(input.bytes);
-  return encoding ? wrap((marked) => transcode(marked, encoding)) : input;
+  if (encoding) input = wrap((marked) => transcode(marked, encoding));
+  if (source.size !== undefined) input.reopen = () => openInput(source);
+  return input;
 }
 
 async function* gunzip(input: Input): ReturnType<Layer> {

@@ -1,9 +1,10 @@
+import type { Column } from '#shared/balls/frame';
 import { FormatError } from '../format-error.ts';
 import { isBlank } from '../frames/atoms.ts';
 import { readingOf } from '../frames/fields-reading.ts';
 import type { Input } from '../input/input.ts';
 import type { Reading, ReadOptions } from '../reader.ts';
-import { findLayout } from '../table/layout.ts';
+import { findLayout, type Layout } from '../table/layout.ts';
 import { commentMark } from '../table/sample.ts';
 import { TableRows } from '../table/table-rows.ts';
 import { Lines } from '../text/lines.ts';
@@ -11,12 +12,15 @@ import { Lines } from '../text/lines.ts';
 const HEAD_BYTES = 2 ** 18;
 const MAX_LINES_IN_ROW = 1000;
 
-/** CSV, TSV and point text. */
-export async function* readTable(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+async function gatherRows(
+  input: Input,
+  options: ReadOptions,
+  textFields: readonly number[] = [],
+): Promise<{ layout: Layout; columns: Map<string, Column> }> {
   const lines = new Lines(input);
   const layout = findLayout(input, await lines.peek(HEAD_BYTES), options.columns);
   while (lines.number < layout.linesBefore && lines.next());
-  const rows = new TableRows(lines, layout);
+  const rows = new TableRows(lines, layout, textFields);
   const split = (): boolean => rows.fields.splitRow(lines.bytes, lines.start, lines.end, layout.delimiter);
   const addLine = (): boolean => {
     if (commentMark(lines.bytes, lines.start, lines.end) > 0) return true;
@@ -35,6 +39,17 @@ export async function* readTable(input: Input, options: ReadOptions): AsyncGener
     } while (!addLine());
   }
   const columns = rows.finish();
+  const { respelledFields } = rows;
+  if (respelledFields.length === 0 || !input.reopen) return { layout, columns };
+  // Codes such as 250.0 and 250.00 differ, and keeping every number's spelling would slow all other tables.
+  columns.clear();
+  const again = await input.reopen();
+  return gatherRows(again, options, [...textFields, ...respelledFields]).finally(() => again.close());
+}
+
+/** CSV, TSV and point text. */
+export async function* readTable(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+  const { layout, columns } = await gatherRows(input, options);
   for (const [name, column] of columns) {
     if (/^column \d+$/.test(name) && !layout.axes.includes(name) && isBlank(column)) columns.delete(name);
   }

@@ -34,13 +34,15 @@ export class TableRows {
   #unreadable = 0;
   #firstUnreadable: { line: number; cause: string } | undefined;
 
-  constructor(lines: Lines, layout: Layout) {
+  constructor(lines: Lines, layout: Layout, textFields: readonly number[]) {
     this.fields = new Fields(layout.notation.point);
     this.#lines = lines;
     this.#layout = layout;
     this.#axes = layout.axes.map((axis) => layout.names.indexOf(axis));
     this.#others = [...layout.names.keys()].filter((field) => !this.#axes.includes(field));
-    this.#builders = this.#others.map(() => new ValueBuilder(layout.notation));
+    this.#builders = this.#others.map(
+      (field) => new ValueBuilder(layout.notation, textFields.includes(field)),
+    );
     this.#targets = layout.names.map(
       (_, field) =>
         this.#builders[this.#others.indexOf(field)] ?? {
@@ -105,6 +107,11 @@ export class TableRows {
           : this.#builders[this.#others.indexOf(field)].finish(),
       ]),
     );
+  }
+
+  /** The fields in which text came too late for the numbers before it to keep their spelling. */
+  get respelledFields(): number[] {
+    return this.#others.filter((_, index) => this.#builders[index].respelled);
   }
 
   /** Gives a row of another length the header's, and says whether it is data. */
