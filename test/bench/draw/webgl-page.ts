@@ -10,7 +10,7 @@ import { type BenchScene, generateScene, type SceneName, toDrawScene, VIEWPORT }
 /** Every ball at full size in every frame: the painter without the pacer that adapts the detail. */
 function webglRenderer(scene: BenchScene): Contender {
   const drawable = toDrawScene(scene);
-  const canvas = document.body.appendChild(document.createElement('canvas'));
+  const canvas = document.createElement('canvas');
   const gl = openContext(canvas, true);
   if (!gl) throw new Error('This browser has no WebGL2.');
   const painter = createWebglPainter(gl);
@@ -25,10 +25,7 @@ function webglRenderer(scene: BenchScene): Contender {
         smooth: false,
         onShown: () => finishDrawing(gl),
       }),
-    dispose() {
-      painter.dispose();
-      canvas.remove();
-    },
+    dispose: painter.dispose,
   };
 }
 
