@@ -94,8 +94,7 @@ export class Darkness {
     const stride = this.stride | 0;
     const period = this.period | 0;
     const orthographic = view.orthographic === true;
-    const focalLength = +view.focalLength;
-    const focal = view.zoom * focalLength;
+    const focal = view.zoom * view.focalLength;
     const start = buffer.origin + row * buffer.width;
     const first = (row - buffer.top) * stride - buffer.left;
     for (let column = buffer.left | 0, right = buffer.right | 0; column < right; column++) {
@@ -110,11 +109,7 @@ export class Darkness {
           upper + words.getInt32(corner + 2 * stride, true) + words.getInt32(corner + 3 * stride, true);
         darkness = Math.imul((columns & 0xff00ff) + ((columns >> 8) & 0xff00ff), 0x10001) >> 18;
       } else if (period === 1) darkness = values[corner + LEAD * stride + LEAD];
-      pixels[pixel - 1] = haze.veil(
-        pixels[pixel - 1],
-        darkness,
-        haze.fadeAt(orthographic ? focalLength - here : focal / here),
-      );
+      pixels[pixel] = haze.veil(pixels[pixel], darkness, haze.fadeAt(orthographic ? -here : focal / here));
     }
   }
 }

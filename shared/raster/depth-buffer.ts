@@ -13,15 +13,15 @@ export const EMPTY = -3.4028234663852886e38;
 
 /**
  * Depth is kept as closeness, which falls as z grows and changes evenly across the picture on any plane:
- * pixels per unit in perspective, and the height above the pivot in an orthographic view.
+ * pixels per unit in perspective, and −z in an orthographic view.
  */
 export function closenessAt(view: View, z: number): number {
-  return view.orthographic ? view.focalLength - z : pixelsPerUnit(view, z);
+  return view.orthographic ? -z : pixelsPerUnit(view, z);
 }
 
 /** The z of eye space that has this closeness. */
 export function zAt(view: View, closeness: number): number {
-  return view.orthographic ? view.focalLength - closeness : (view.zoom * view.focalLength) / closeness;
+  return view.orthographic ? -closeness : (view.zoom * view.focalLength) / closeness;
 }
 
 /** An id is a ball's or stick's number, doubled, plus this if it is drawn without relief. */
@@ -50,10 +50,7 @@ export class Patch {
 const TILE_BITS = 3;
 const TILE_SIZE = 1 << TILE_BITS;
 
-/**
- * What is nearest at each pixel of a region. Pixel x, y has the index `origin + y · width + x`. Index 0 is
- * no pixel: a loop can send its losing writes there, which is quicker than a branch that is hard to predict.
- */
+/** What is nearest at each pixel of a region. Pixel x, y has the index `origin + y · width + x`. */
 export class DepthBuffer {
   left = 0;
   top = 0;
@@ -63,6 +60,7 @@ export class DepthBuffer {
   width = 0;
   origin = 0;
   closeness = new Float32Array(0);
+  closenessBits = new Int32Array(0);
   /** Of two at one depth, the lower id wins. */
   ids = new Int32Array(0);
   private tilesAcross = 0;
@@ -77,23 +75,23 @@ export class DepthBuffer {
     this.right = (left + width) | 0;
     this.bottom = (top + height) | 0;
     this.width = width | 0;
-    this.origin = (1 - top * width - left) | 0;
+    this.origin = (-top * width - left) | 0;
     this.tilesAcross = (width + TILE_SIZE - 1) >> TILE_BITS;
     const tiles = this.tilesAcross * Math.ceil(height / TILE_SIZE);
-    if (this.ids.length <= width * height) {
-      this.closeness = new Float32Array(1 + width * height);
-      this.ids = new Int32Array(1 + width * height);
+    if (this.ids.length < width * height) {
+      this.closeness = new Float32Array(width * height);
+      this.closenessBits = new Int32Array(this.closeness.buffer);
+      this.ids = new Int32Array(width * height);
     }
     if (this.floors.length < tiles) {
       this.floors = new Float32Array(tiles);
       this.witnesses = new Int32Array(tiles);
     }
-    this.closeness.fill(EMPTY, 0, 1 + width * height);
-    this.ids.fill(NO_ID, 0, 1 + width * height);
+    this.closeness.fill(EMPTY, 0, width * height);
+    this.ids.fill(NO_ID, 0, width * height);
     this.floors.fill(EMPTY, 0, tiles);
     for (let row = 0, tile = 0; row < height; row += TILE_SIZE) {
-      for (let column = 0; column < width; column += TILE_SIZE)
-        this.witnesses[tile++] = 1 + row * width + column;
+      for (let column = 0; column < width; column += TILE_SIZE) this.witnesses[tile++] = row * width + column;
     }
   }
 
@@ -118,32 +116,33 @@ export class DepthBuffer {
   /** False only if nothing in the patch could win a pixel. */
   mayShow(patch: Patch): boolean {
     if (patch.left >= patch.right || patch.top >= patch.bottom) return false;
-    const { floors, witnesses, closeness, tilesAcross } = this;
+    const { floors, witnesses, closeness } = this;
     const limit = Math.fround(patch.closeness);
     const firstColumn = (patch.left - this.left) >> TILE_BITS;
     const lastColumn = (patch.right - 1 - this.left) >> TILE_BITS;
     const lastRow = (patch.bottom - 1 - this.top) >> TILE_BITS;
     for (let row = (patch.top - this.top) >> TILE_BITS; row <= lastRow; row++) {
-      for (let column = firstColumn; column <= lastColumn; column++) {
-        const tile = row * tilesAcross + column;
+      const start = Math.imul(row, this.tilesAcross);
+      for (let tile = (start + firstColumn) | 0, last = (start + lastColumn) | 0; tile <= last; tile++) {
         if (floors[tile] > limit) continue;
-        if (closeness[witnesses[tile]] <= limit) return true;
-        this.survey(column, row);
-        if (floors[tile] <= limit) return true;
+        if (closeness[witnesses[tile]] <= limit || this.survey(tile - start, row, patch)) {
+          return true;
+        }
       }
     }
     return false;
   }
 
-  /** Finds a tile's farthest pixel. */
-  private survey(column: number, row: number): void {
+  /** Looks for a pixel of a tile that the patch could win, and raises the tile's floor if there is none. */
+  private survey(column: number, row: number, patch: Patch): boolean {
+    const limit = Math.fround(patch.closeness);
     const { closeness } = this;
     const width = this.width | 0;
     const columns = Math.min(TILE_SIZE, width - column * TILE_SIZE);
     const rows = Math.min(TILE_SIZE, this.bottom - this.top - row * TILE_SIZE);
-    let witness = 1 + (row * width + column) * TILE_SIZE;
+    let witness = (row * width + column) * TILE_SIZE;
     let floor = closeness[witness];
-    for (let start = witness, done = 0; done < rows && floor !== EMPTY; done++, start += width) {
+    for (let start = witness, done = 0; done < rows && floor > limit; done++, start += width) {
       for (let pixel = start; pixel < start + columns; pixel++) {
         if (closeness[pixel] < floor) {
           floor = closeness[pixel];
@@ -151,7 +150,8 @@ export class DepthBuffer {
         }
       }
     }
-    this.floors[row * this.tilesAcross + column] = floor;
+    if (floor > limit) this.floors[row * this.tilesAcross + column] = floor;
     this.witnesses[row * this.tilesAcross + column] = witness;
+    return floor <= limit;
   }
 }

@@ -1,62 +1,82 @@
 import { type DepthBuffer, firstAbove } from './depth-buffer.ts';
-import type { BallList } from './strip.ts';
+import type { DiscList } from './strip.ts';
 
-/** `DepthBuffer.offer` with no branch that is hard to predict. `inside` is 1, or 0 to offer nothing. */
+/**
+ * `DepthBuffer.offer` with no branch, since whether a small disc wins a pixel cannot be predicted. It works on
+ * the bits of the floats, which are in order if they are positive, and in order once flipped if negative.
+ */
 function offer(
-  closeness: Float32Array,
+  bits: Int32Array,
   ids: Int32Array,
   pixel: number,
-  inside: number,
+  inside: boolean,
   offered: number,
   id: number,
+  flip: number,
 ): void {
-  const held = closeness[pixel];
-  let target = pixel & -(inside & +(offered > held));
-  if (offered === held && id < ids[pixel]) target = pixel & -inside;
-  closeness[target] = offered;
-  ids[target] = id;
+  const held = bits[pixel];
+  const heldId = ids[pixel];
+  const wins = -inside & (((held ^ flip) - (offered ^ flip) + ((id - heldId) >> 31)) >> 31);
+  bits[pixel] = held ^ ((held ^ offered) & wins);
+  ids[pixel] = heldId ^ ((heldId ^ id) & wins);
 }
 
-/** Most discs fit a square of two or three pixels that is clear of the edges, and need no loop over columns. */
-export function drawDiscs(discs: BallList, buffer: DepthBuffer): void {
-  const { values } = discs;
-  const { closeness, ids } = buffer;
+/** Most discs fit a square of two or three pixels that is clear of the edges, and are drawn with no loop. */
+export function drawDiscs(discs: DiscList, buffer: DepthBuffer): void {
+  const { circles, closenessBits, ids: discIds } = discs;
+  const { closenessBits: bits, ids } = buffer;
   const origin = buffer.origin | 0;
   const width = buffer.width | 0;
-  for (let disc = 0; disc < discs.count; disc++) {
-    const x = values[4 * disc];
-    const y = values[4 * disc + 1];
-    const radius = values[4 * disc + 2];
-    const inside =
-      x - radius >= buffer.left && y - radius >= buffer.top && x + 3 < buffer.right && y + 3 < buffer.bottom;
-    if (!(inside && radius < 1.5)) {
+  const clearLeft = buffer.left + 1.5;
+  const clearTop = buffer.top + 1.5;
+  const clearRight = buffer.right - 2.5;
+  const clearBottom = buffer.bottom - 2.5;
+  for (let disc = 0, count = discs.count | 0; disc < count; disc++) {
+    const x = circles[disc << 2];
+    const y = circles[(disc << 2) | 1];
+    const radius = circles[(disc << 2) | 2];
+    const offered = closenessBits[disc];
+    const id = discIds[disc];
+    if (!(radius < 1.5 && x > clearLeft && y > clearTop && x < clearRight && y < clearBottom)) {
       drawAnyDisc(discs, disc, buffer);
       continue;
     }
-    const offered = Math.fround(values[4 * disc + 3]);
-    const id = discs.ids[disc];
+    const flip = offered >> 31;
     const left = (x - radius + 1) | 0;
     const top = (y - radius + 1) | 0;
-    const first = (left - x) * (left - x);
-    const second = (left + 1 - x) * (left + 1 - x);
-    const third = (left + 2 - x) * (left + 2 - x);
-    const side = radius > 1 ? 3 : 2;
-    for (let row = top; row < top + side; row++) {
-      const room = radius * radius - (row - y) * (row - y);
-      const pixel = (origin + Math.imul(row, width) + left) | 0;
-      offer(closeness, ids, pixel, +(first < room), offered, id);
-      offer(closeness, ids, (pixel + 1) | 0, +(second < room), offered, id);
-      if (side === 3) offer(closeness, ids, (pixel + 2) | 0, +(third < room), offered, id);
+    const squaredRadius = radius * radius;
+    const leftSquared = (left - x) ** 2;
+    const centreSquared = (left - x + 1) ** 2;
+    const topRoom = squaredRadius - (top - y) ** 2;
+    const middleRoom = squaredRadius - (top - y + 1) ** 2;
+    const topRow = (origin + Math.imul(top, width) + left) | 0;
+    const middleRow = (topRow + width) | 0;
+    offer(bits, ids, topRow, leftSquared < topRoom, offered, id, flip);
+    offer(bits, ids, (topRow + 1) | 0, centreSquared < topRoom, offered, id, flip);
+    offer(bits, ids, middleRow, leftSquared < middleRoom, offered, id, flip);
+    offer(bits, ids, (middleRow + 1) | 0, centreSquared < middleRoom, offered, id, flip);
+    if (radius <= 1) continue;
+    const rightSquared = (left - x + 2) ** 2;
+    const bottomRoom = squaredRadius - (top - y + 2) ** 2;
+    const bottomRow = (middleRow + width) | 0;
+    if (rightSquared < squaredRadius) {
+      offer(bits, ids, (topRow + 2) | 0, rightSquared < topRoom, offered, id, flip);
+      offer(bits, ids, (middleRow + 2) | 0, rightSquared < middleRoom, offered, id, flip);
+      offer(bits, ids, (bottomRow + 2) | 0, rightSquared < bottomRoom, offered, id, flip);
+    }
+    if (bottomRoom > 0) {
+      offer(bits, ids, bottomRow, leftSquared < bottomRoom, offered, id, flip);
+      offer(bits, ids, (bottomRow + 1) | 0, centreSquared < bottomRoom, offered, id, flip);
     }
   }
 }
 
-function drawAnyDisc(discs: BallList, disc: number, buffer: DepthBuffer): void {
-  const { closeness, ids } = buffer;
-  const x = discs.values[4 * disc];
-  const y = discs.values[4 * disc + 1];
-  const radius = discs.values[4 * disc + 2];
-  const offered = Math.fround(discs.values[4 * disc + 3]);
+function drawAnyDisc(discs: DiscList, disc: number, buffer: DepthBuffer): void {
+  const { closenessBits: bits, ids } = buffer;
+  const x = discs.circles[4 * disc];
+  const y = discs.circles[4 * disc + 1];
+  const radius = discs.circles[4 * disc + 2];
+  const offered = discs.closenessBits[disc];
   const id = discs.ids[disc];
   const left = firstAbove(x - radius, buffer.left, buffer.right);
   const right = firstAbove(x + radius, buffer.left, buffer.right);
@@ -65,7 +85,7 @@ function drawAnyDisc(discs: BallList, disc: number, buffer: DepthBuffer): void {
     const room = radius * radius - (row - y) * (row - y);
     const start = buffer.origin + row * buffer.width;
     for (let column = left; column < right; column++) {
-      offer(closeness, ids, start + column, +((column - x) * (column - x) < room), offered, id);
+      offer(bits, ids, (start + column) | 0, (column - x) * (column - x) < room, offered, id, offered >> 31);
     }
   }
 }

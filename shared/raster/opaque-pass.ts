@@ -1,7 +1,7 @@
 import { boxCorners } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Steps } from '../projection/steps.ts';
-import { toEyeSpace } from '../projection/view.ts';
+import { pixelsPerUnit, toEyeSpace } from '../projection/view.ts';
 import { type BatchBounds, type Bounds, CLUSTER_SIZE, GROUP_SIZE, prepareBatch } from './clusters.ts';
 import { Patch } from './depth-buffer.ts';
 import { DepthQueue, SLOTS } from './depth-queue.ts';
@@ -18,7 +18,7 @@ const CLUSTER = 1;
 
 const RUNS_PER_STEP = 8;
 /** Roughly in pixels. */
-const WORK_PER_STEP = 1 << 20;
+const WORK_PER_STEP = 1 << 18;
 const WORK_PER_BOX = 16;
 const WORK_PER_CLUSTER = 8 * CLUSTER_SIZE;
 
@@ -29,17 +29,18 @@ const sphere = new Sphere();
 const strip = new Strip();
 
 /** Returns how much work it was. */
-function drawCluster({ runs, view, sizes, buffer }: Stage, first: number, cull: boolean): number {
+function drawCluster(stage: Stage, first: number, cull: boolean): number {
+  const { runs, view, sizes, buffer } = stage;
   strip.place(runs[first >> RUN_BITS], first, view, sizes);
   drawDiscs(strip.discs, buffer);
-  const { count, values, ids } = strip.spheres;
+  const { count, balls, ids } = strip.spheres;
   let work = WORK_PER_CLUSTER;
   for (let index = 0; index < count; index++) {
-    ball.x = values[4 * index];
-    ball.y = values[4 * index + 1];
-    ball.z = values[4 * index + 2];
-    ball.radius = values[4 * index + 3];
-    sphere.cover(ball, view, buffer);
+    ball.x = balls[4 * index];
+    ball.y = balls[4 * index + 1];
+    ball.z = balls[4 * index + 2];
+    ball.radius = balls[4 * index + 3];
+    sphere.cover(ball, stage);
     if (cull && !buffer.mayShow(sphere.patch)) continue;
     sphere.trace(ball, view);
     sphere.draw(buffer, ids[index]);
@@ -48,12 +49,22 @@ function drawCluster({ runs, view, sizes, buffer }: Stage, first: number, cull: 
   return work;
 }
 
+/** The number after `length` balls from `first`, or after the last of its run. */
+function endOf({ runs }: Stage, first: number, length: number): number {
+  return Math.min(first + length, (first & -RUN_LENGTH) + runs[first >> RUN_BITS].count);
+}
+
+function drawClusters(stage: Stage, first: number, length: number, cull: boolean): number {
+  const end = endOf(stage, first, length);
+  let work = 0;
+  for (let number = first; number < end; number += CLUSTER_SIZE) work += drawCluster(stage, number, cull);
+  return work;
+}
+
 /** Draws every opaque ball in turn: the picture that culling must equal. */
 export function drawEveryBall(stage: Stage): void {
-  for (const [runNumber, { count, sorted }] of stage.runs.entries()) {
-    for (let place = 0; place < count && !sorted; place += CLUSTER_SIZE) {
-      drawCluster(stage, (runNumber << RUN_BITS) + place, false);
-    }
+  for (const [runNumber, run] of stage.runs.entries()) {
+    if (!run.sorted) drawClusters(stage, runNumber << RUN_BITS, RUN_LENGTH, false);
   }
 }
 
@@ -87,15 +98,10 @@ export class OpaquePass {
   }
 
   /** Queues the groups or clusters that make up `length` balls from the one numbered `first`. */
-  private enqueue(
-    { runs, view, sizes }: Stage,
-    bounds: Bounds,
-    kind: number,
-    first: number,
-    length: number,
-  ): void {
+  private enqueue(stage: Stage, bounds: Bounds, kind: number, first: number, length: number): void {
+    const { runs, view, sizes } = stage;
     const run = runs[first >> RUN_BITS];
-    const end = Math.min(first + length, (first & -RUN_LENGTH) + run.count);
+    const end = endOf(stage, first, length);
     for (let number = first; number < end; number += 1 << bounds.sizeBits) {
       placeBounds(run, bounds, number & (RUN_LENGTH - 1), view, sizes, box);
       const slot = (box.z - box.halfZ - this.firstZ) * this.slotsPerUnit;
@@ -118,10 +124,13 @@ export class OpaquePass {
         sizes,
         box,
       );
-      coverBox(box, view, sizes.leastRadius, buffer, patch);
+      coverBox(box, stage, patch);
       if (!buffer.mayShow(patch)) continue;
       if (item & CLUSTER) work += drawCluster(stage, number, true);
-      else this.enqueue(stage, clusters, CLUSTER, number, GROUP_SIZE);
+      else if (box.radius * pixelsPerUnit(view, Math.abs(box.z)) < sizes.flatRadius) {
+        // Tiny balls hide little, and are quickest while their neighbours' pixels are still in the cache.
+        work += drawClusters(stage, number, GROUP_SIZE, true);
+      } else this.enqueue(stage, clusters, CLUSTER, number, GROUP_SIZE);
     }
   }
 }

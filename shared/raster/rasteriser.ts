@@ -132,7 +132,7 @@ export function createRasteriser(): Rasteriser {
     yield* paintSorted(stage, canvas, yield* sorter.sortInSteps(runs, view, stage.sizes));
 
     for (let row = 0; row < height && !direct; row++) {
-      const from = buffer.origin - 1 + ((region.top + row) * buffer.width + region.left) * samples;
+      const from = buffer.origin + ((region.top + row) * buffer.width + region.left) * samples;
       if (samples === 1) output.set(spareSamples.subarray(from, from + width), row * width);
       else averageSamples(spareSamples, from, buffer.width, output.subarray(row * width, (row + 1) * width));
     }

@@ -32,8 +32,8 @@ export class EyeBall {
 
 export function splitIntoRuns(length: number): { start: number; count: number }[] {
   return Array.from({ length: Math.ceil(length / RUN_LENGTH) }, (_, part) => ({
-    start: part * RUN_LENGTH,
-    count: Math.min(RUN_LENGTH, length - part * RUN_LENGTH),
+    start: part << RUN_BITS,
+    count: Math.min(RUN_LENGTH, length - part * RUN_LENGTH) | 0,
   }));
 }
 

@@ -16,7 +16,7 @@ import type { Stage } from './stage.ts';
 
 /** Where colours go, and what they are made with. */
 export interface Canvas {
-  /** Indexed like the depth buffer, less one. */
+  /** Indexed like the depth buffer. */
   pixels: Int32Array;
   lights: Int32Array;
   haze: Haze;
@@ -71,7 +71,7 @@ export class Shader {
     for (; pixel < end; pixel++) {
       const id = ids[pixel];
       if (!(id & FLAT) || id >>> ID_RUN_BITS >= colours.length) break;
-      pixels[pixel - 1] = litPixel(colours[id >> ID_RUN_BITS][(id >> 1) & (RUN_LENGTH - 1)], light);
+      pixels[pixel] = litPixel(colours[id >> ID_RUN_BITS][(id >> 1) & (RUN_LENGTH - 1)], light);
     }
     return pixel;
   }
@@ -108,7 +108,7 @@ export class Shader {
           here < cut
             ? lights[lightIndex(lightColumn + x * perPixel, lightRow + y * perPixel)]
             : CUT_LIGHT | 0;
-        pixels[pixel - 1] = litPixel(colour, light);
+        pixels[pixel] = litPixel(colour, light);
         pixel++;
         x++;
       } while (pixel < end && ids[pixel] === id);
@@ -151,5 +151,5 @@ function lightStick(
   const lightColumn = LIGHT_MIDDLE + (x - capsule.x - capsule.alongX * share) * steps;
   const lightRow = LIGHT_MIDDLE + (y - capsule.y - capsule.alongY * share) * steps;
   const colour = batch.colours[2 * index + (share < 0.5 ? 0 : 1)];
-  pixels[pixel - 1] = litPixel(colour, lights[lightIndex(lightColumn, lightRow)]);
+  pixels[pixel] = litPixel(colour, lights[lightIndex(lightColumn, lightRow)]);
 }

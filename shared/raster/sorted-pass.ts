@@ -65,7 +65,7 @@ function paintDisc(
     for (let column = left; column < right; column++) {
       const pixel = buffer.origin + row * buffer.width + column;
       if ((column - x) * (column - x) < room && closeness > buffer.closeness[pixel]) {
-        pixels[pixel - 1] = mixPixels(pixels[pixel - 1], paint, opacity);
+        pixels[pixel] = mixPixels(pixels[pixel], paint, opacity);
         buffer.ids[pixel] = id;
       }
     }
@@ -73,13 +73,14 @@ function paintDisc(
 }
 
 function paintSphere(
-  { view, sizes, buffer }: Stage,
+  stage: Stage,
   { pixels, lights, haze }: Canvas,
   id: number,
   colour: number,
   opacity: number,
 ): void {
-  sphere.cover(ball, view, buffer);
+  const { view, sizes, buffer } = stage;
+  sphere.cover(ball, stage);
   if (!buffer.mayShow(sphere.patch)) return;
   const steps =
     (LIGHT_STEPS * relief(ball.radius * pixelsPerUnit(view, Math.abs(ball.z)), sizes)) / ball.radius;
@@ -96,7 +97,7 @@ function paintSphere(
       const lightRow = LIGHT_MIDDLE + ((row + 0.5 - view.centreY) * perPixel - ball.y) * steps;
       const light = closeness < sphere.cut ? lights[lightIndex(lightColumn, lightRow)] : CUT_LIGHT;
       const paint = haze.veil(litPixel(colour, light), 0, haze.fadeAt(zAt(view, closeness)));
-      pixels[pixel - 1] = mixPixels(pixels[pixel - 1], paint, opacity);
+      pixels[pixel] = mixPixels(pixels[pixel], paint, opacity);
       buffer.ids[pixel] = id;
     }
   }

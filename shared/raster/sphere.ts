@@ -1,7 +1,8 @@
-import { pixelsPerUnit, type View } from '../projection/view.ts';
-import { closenessAt, type DepthBuffer, EMPTY, firstAbove, Patch } from './depth-buffer.ts';
+import type { View } from '../projection/view.ts';
+import { closenessAt, type DepthBuffer, EMPTY, Patch } from './depth-buffer.ts';
 import type { EyeBall } from './runs.ts';
-import { coverBox, EyeBox, SAFETY } from './visibility.ts';
+import type { Stage } from './stage.ts';
+import { clipPatch, coverBox, EyeBox, Rectangle, SAFETY } from './visibility.ts';
 
 /** Where sliced balls overlap, the deeper slice is closer by this share of what the cut took off it. */
 const CUT_FACE_BULGE = 1e-3;
@@ -9,6 +10,7 @@ const CUT_FACE_BULGE = 1e-3;
 const ROUNDING = 2 ** -22;
 
 const box = new EyeBox();
+const edges = new Rectangle();
 
 /**
  * A true sphere on the picture.
@@ -39,36 +41,36 @@ export class Sphere {
   private bulgeYY = 0.5;
 
   /** Finds the patch. */
-  cover(ball: EyeBall, view: View, buffer: DepthBuffer): void {
-    const { patch } = this;
+  cover(ball: EyeBall, stage: Stage): void {
+    const { view } = stage;
     const { x, y, z } = ball;
     const radius = ball.radius * SAFETY;
     if (!(z - radius > view.nearest)) {
-      this.coverSliced(ball, view, buffer);
+      this.coverSliced(ball, stage);
       return;
     }
     // In perspective the outline is an ellipse, longer and further out the more it is off the axis.
-    const { orthographic } = view;
+    const orthographic = view.orthographic === true;
     const ahead = z * z - radius * radius;
-    const scale = orthographic ? view.zoom : pixelsPerUnit(view, ahead);
-    const middleX = view.centreX - 0.5 + x * scale * (orthographic ? 1 : z);
-    const middleY = view.centreY - 0.5 + y * scale * (orthographic ? 1 : z);
+    const scale = view.zoom * (orthographic ? 1 : view.focalLength / ahead);
+    const outward = orthographic ? scale : scale * z;
     const reachX = radius * scale * (orthographic ? 1 : Math.sqrt(ahead + x * x));
     const reachY = radius * scale * (orthographic ? 1 : Math.sqrt(ahead + y * y));
-    patch.left = firstAbove(middleX - reachX, buffer.left, buffer.right);
-    patch.right = firstAbove(middleX + reachX, buffer.left, buffer.right);
-    patch.top = firstAbove(middleY - reachY, buffer.top, buffer.bottom);
-    patch.bottom = firstAbove(middleY + reachY, buffer.top, buffer.bottom);
-    patch.closeness = orthographic ? view.focalLength - z + radius : scale * (z + radius);
+    edges.left = view.centreX + x * outward - reachX;
+    edges.right = view.centreX + x * outward + reachX;
+    edges.top = view.centreY + y * outward - reachY;
+    edges.bottom = view.centreY + y * outward + reachY;
+    clipPatch(this.patch, edges, stage.buffer);
+    this.patch.closeness = orthographic ? radius - z : scale * (z + radius);
   }
 
-  private coverSliced({ x, y, z, radius }: EyeBall, view: View, buffer: DepthBuffer): void {
+  private coverSliced({ x, y, z, radius }: EyeBall, stage: Stage): void {
     box.x = x;
     box.y = y;
     box.z = z;
     box.halfX = box.halfY = box.halfZ = radius * SAFETY;
-    coverBox(box, view, 0, buffer, this.patch);
-    const holdsEye = !view.orthographic && x * x + y * y + z * z <= radius * radius;
+    coverBox(box, stage, this.patch);
+    const holdsEye = !stage.view.orthographic && x * x + y * y + z * z <= radius * radius;
     if (holdsEye) this.patch.right = this.patch.left;
   }
 
@@ -135,34 +137,40 @@ export class Sphere {
     }
   }
 
-  /** Takes no root for a pixel that must lose. */
+  /** Steps the plane and the quadratic along each row by their differences, and takes no root for a pixel that must lose. */
   private drawWhole(buffer: DepthBuffer, id: number): void {
     const { patch } = this;
     const { closeness, ids } = buffer;
+    const ownId = id | 0;
     const left = patch.left | 0;
     const right = patch.right | 0;
+    const x = left - this.originX;
     const planeX = +this.planeX;
-    const bulgeXX = +this.bulgeXX;
-    const firstX = left - this.originX;
     const slack = +this.slack;
+    const curve = 4 * this.bulgeXX;
     for (let row = patch.top | 0; row < patch.bottom; row++) {
       const y = row - this.originY;
-      const rowPlane = this.plane + this.planeY * y;
-      const rowBulge = this.bulge + (this.bulgeY + this.bulgeYY * y) * y;
       const rowBulgeX = this.bulgeX + this.bulgeXY * y;
       const start = (buffer.origin + Math.imul(row, buffer.width)) | 0;
       const end = (start + right) | 0;
-      for (let pixel = (start + left) | 0, x = firstX; pixel < end; pixel++, x++) {
-        const plane = rowPlane + planeX * x;
-        const squared = rowBulge + (rowBulgeX + bulgeXX * x) * x;
+      let plane = this.plane + this.planeY * y + planeX * x + slack;
+      let twiceSquared =
+        2 * (this.bulge + (this.bulgeY + this.bulgeYY * y) * y + (rowBulgeX + this.bulgeXX * x) * x);
+      let step = 2 * rowBulgeX + curve * (x + 0.5);
+      for (let pixel = (start + left) | 0; pixel < end; pixel = (pixel + 1) | 0) {
         const held = closeness[pixel];
-        const gap = held - (plane + slack);
-        if ((+(gap * Math.abs(gap) < squared) & +(squared > 0)) === 0) continue;
-        const offered = Math.fround(plane + Math.sqrt(squared));
-        if (offered > held || (offered === held && id < ids[pixel])) {
-          closeness[pixel] = offered;
-          ids[pixel] = id;
+        const gap = held - plane;
+        // The left side is twice the gap's square, or zero if the gap is negative, so this tests the outline too.
+        if (gap * (gap + Math.abs(gap)) < twiceSquared) {
+          const offered = Math.fround(plane - slack + Math.sqrt(0.5 * twiceSquared));
+          if (offered > held || (offered === held && ownId < ids[pixel])) {
+            closeness[pixel] = offered;
+            ids[pixel] = ownId;
+          }
         }
+        plane += planeX;
+        twiceSquared += step;
+        step += curve;
       }
     }
   }

@@ -68,7 +68,7 @@ function drawPart(stage: Stage, id: number, from: number, to: number): void {
   box.halfX = Math.abs(capsule.alongX) * half + radius;
   box.halfY = Math.abs(capsule.alongY) * half + radius;
   box.halfZ = Math.abs(capsule.alongZ) * half + radius;
-  coverBox(box, view, 0, buffer, patch);
+  coverBox(box, stage, patch);
   if (!buffer.mayShow(patch)) return;
   const { left, top, right, bottom } = patch;
   if (patch.area > SMALL_AREA && half * half * capsule.squaredLength > 8 * radius * radius) {

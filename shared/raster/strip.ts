@@ -4,27 +4,37 @@ import { FLAT } from './depth-buffer.ts';
 import { isWithin, RUN_LENGTH, type Run } from './runs.ts';
 import { grow, isFlat, type Sizes } from './sizing.ts';
 
-/** Four numbers for each ball, and its id. */
-export class BallList {
+export class DiscList {
   count = 0;
-  readonly values = new Float64Array(4 * CLUSTER_SIZE);
+  /** Four places each: column, row and radius in pixels, with the pixels' middles at whole numbers. */
+  readonly circles = new Float64Array(4 * CLUSTER_SIZE);
+  readonly closeness = new Float32Array(CLUSTER_SIZE);
+  readonly closenessBits = new Int32Array(this.closeness.buffer);
+  readonly ids = new Int32Array(CLUSTER_SIZE);
+}
+
+class SphereList {
+  count = 0;
+  /** x, y, z and radius in eye space. */
+  readonly balls = new Float64Array(4 * CLUSTER_SIZE);
   readonly ids = new Int32Array(CLUSTER_SIZE);
 }
 
 /** A cluster's shown balls, placed together before any is drawn: two small loops are quicker than one large one. */
 export class Strip {
-  /** Column, row and radius in pixels, with the pixels' middles at whole numbers, and closeness. */
-  readonly discs = new BallList();
-  /** x, y, z and radius in eye space. */
-  readonly spheres = new BallList();
+  readonly discs = new DiscList();
+  readonly spheres = new SphereList();
 
-  /** `first` is the number of the cluster's first ball. */
+  /**
+   * `first` is the number of the cluster's first ball. Here and in the other hot loops, `+` and `| 0` unbox a
+   * field once, which the compiler would otherwise do for every ball.
+   */
   place(run: Run, first: number, view: View, sizes: Sizes): void {
     const { matrix, batch, layer } = run;
     const { positions, radii, colours } = batch;
     const { cut } = layer;
-    const { values: discs, ids: discIds } = this.discs;
-    const { values: spheres, ids: sphereIds } = this.spheres;
+    const { circles, closeness, ids: discIds } = this.discs;
+    const { balls, ids: sphereIds } = this.spheres;
     const orthographic = view.orthographic === true;
     const focalLength = +view.focalLength;
     const focal = view.zoom * focalLength;
@@ -38,35 +48,35 @@ export class Strip {
     const eachRadius = typeof radii === 'number' ? undefined : radii;
     const sameRadius = typeof radii === 'number' ? radii * radiusScale : 0;
     const place = first & (RUN_LENGTH - 1);
-    const start = run.start + place;
-    const end = run.start + Math.min(place + CLUSTER_SIZE, run.count);
+    const start = (run.start + place) | 0;
+    const end = (run.start + Math.min(place + CLUSTER_SIZE, run.count)) | 0;
     let discCount = 0;
     let sphereCount = 0;
     for (let index = start, id = first << 1; index < end; index++, id += 2) {
-      if (colours[index] >>> 24 === 0 || (cut !== undefined && !isWithin(cut, positions, 3 * index)))
-        continue;
       const fileX = positions[3 * index];
       const fileY = positions[3 * index + 1];
       const fileZ = positions[3 * index + 2];
       const x = matrix[0] * fileX + matrix[4] * fileY + matrix[8] * fileZ + matrix[12];
       const y = matrix[1] * fileX + matrix[5] * fileY + matrix[9] * fileZ + matrix[13];
       const z = matrix[2] * fileX + matrix[6] * fileY + matrix[10] * fileZ + matrix[14];
+      if (colours[index] >>> 24 === 0 || (cut !== undefined && !isWithin(cut, positions, 3 * index)))
+        continue;
       const scale = focal / (orthographic ? focalLength : z);
       let radius = eachRadius === undefined ? sameRadius : eachRadius[index] * radiusScale;
       if (growth !== 1) radius = grow(radius, growth, sizes.grownRadius / scale);
       if (isFlat(z, radius, scale, nearest, flatRadius)) {
         const at = discCount << 2;
-        discs[at] = centreX + x * scale;
-        discs[at + 1] = centreY + y * scale;
-        discs[at + 2] = Math.max(radius * scale, leastRadius);
-        discs[at + 3] = orthographic ? focalLength - z + radius : focal / (z - radius);
+        circles[at] = centreX + x * scale;
+        circles[at | 1] = centreY + y * scale;
+        circles[at | 2] = Math.max(radius * scale, leastRadius);
+        closeness[discCount] = orthographic ? radius - z : focal / (z - radius);
         discIds[discCount++] = id | FLAT;
       } else {
         const at = sphereCount << 2;
-        spheres[at] = x;
-        spheres[at + 1] = y;
-        spheres[at + 2] = z;
-        spheres[at + 3] = radius;
+        balls[at] = x;
+        balls[at | 1] = y;
+        balls[at | 2] = z;
+        balls[at | 3] = radius;
         sphereIds[sphereCount++] = id;
       }
     }

@@ -3,6 +3,7 @@ import { BOX_LENGTH, type Bounds } from './clusters.ts';
 import { closenessAt, type DepthBuffer, firstAbove, type Patch } from './depth-buffer.ts';
 import type { Run } from './runs.ts';
 import { grow, type Sizes } from './sizing.ts';
+import type { Stage } from './stage.ts';
 
 /** Bounds are widened by this factor, so that rounding never culls what would have shown. */
 export const SAFETY = 1.001;
@@ -38,18 +39,28 @@ export function projectBox(box: EyeBox, view: View, edges: Rectangle): boolean {
   return true;
 }
 
+/** Sets a patch to the pixels of the buffer whose middles lie within the edges. */
+export function clipPatch(patch: Patch, edges: Rectangle, buffer: DepthBuffer): void {
+  const { left, top, right, bottom } = buffer;
+  patch.left = firstAbove(edges.left - 0.5, left, right);
+  patch.right = firstAbove(edges.right - 0.5, left, right);
+  patch.top = firstAbove(edges.top - 0.5, top, bottom);
+  patch.bottom = firstAbove(edges.bottom - 0.5, top, bottom);
+}
+
 const edges = new Rectangle();
 
-/** Finds the patch of whatever lies in a box, even if it is drawn `margin` pixels too wide. */
-export function coverBox(box: EyeBox, view: View, margin: number, buffer: DepthBuffer, patch: Patch): void {
+/** Finds the patch of whatever lies in a box, even if it is drawn up to the least radius too wide. */
+export function coverBox(box: EyeBox, { view, sizes, buffer }: Stage, patch: Patch): void {
   if (!projectBox(box, view, edges)) {
     patch.right = patch.left;
     return;
   }
-  patch.left = firstAbove(edges.left - margin - 0.5, buffer.left, buffer.right);
-  patch.right = firstAbove(edges.right + margin - 0.5, buffer.left, buffer.right);
-  patch.top = firstAbove(edges.top - margin - 0.5, buffer.top, buffer.bottom);
-  patch.bottom = firstAbove(edges.bottom + margin - 0.5, buffer.top, buffer.bottom);
+  edges.left -= sizes.leastRadius;
+  edges.top -= sizes.leastRadius;
+  edges.right += sizes.leastRadius;
+  edges.bottom += sizes.leastRadius;
+  clipPatch(patch, edges, buffer);
   patch.closeness = box.z - box.halfZ > view.nearest ? closenessAt(view, box.z - box.halfZ) : Infinity;
 }
 
@@ -76,7 +87,8 @@ export function placeBounds(
   box.y = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
   box.z = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
   const deep = Math.abs(matrix[2] * halfX) + Math.abs(matrix[6] * halfY) + Math.abs(matrix[10] * halfZ);
-  let radius = (typeof radii === 'number' ? radii : radii[index]) * run.layer.radiusScale;
+  let radius =
+    typeof radii === 'number' ? radii * run.layer.radiusScale : radii[index] * run.layer.radiusScale;
   if (growth !== 1) radius = grow(radius, growth, sizes.grownRadius / pixelsPerUnit(view, box.z + deep));
   radius *= SAFETY;
   box.radius = radius;
