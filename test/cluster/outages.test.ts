@@ -31,7 +31,7 @@ function keepEditing(editors: RoomClient[]) {
     /** Waits until every editor has had more edits acknowledged. */
     async progress(): Promise<void> {
       const before = [...counts];
-      await expect.poll(() => counts.every((count, at) => count > before[at] + 5)).toBe(true);
+      await expect.poll(() => counts.every((count, at) => count > before[at] + 15)).toBe(true);
     },
     /** Stops, and checks that the database holds every edit exactly once and that the viewers agree with it. */
     async expectAllStored(room: string, viewers = editors): Promise<void> {

@@ -1,14 +1,15 @@
-import { readdirSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createRoom, request } from '#shared/sync/api';
 import { fetchBlob, postBlob } from '#shared/sync/blobs';
+import { uploadFiles } from '#shared/sync/upload';
 import { startNode } from '../support/cluster/nodes.ts';
 import { TELLTALE } from '../support/cluster/password.ts';
 import { query } from '../support/cluster/postgres.ts';
 import { allOrNone, type Servers, startServers } from '../support/cluster/servers.ts';
 import { freePort } from '../support/daemon.ts';
-import { serverForTest, temporaryDirectory } from '../support/server.ts';
-import { ballroom } from '../support/ways.ts';
+import { joinRoom, serverForTest, temporaryDirectory } from '../support/server.ts';
+import { ballroom, dumpFrame, launch, pointsOf, storedLayer } from '../support/ways.ts';
 
 let servers: Servers;
 
@@ -70,4 +71,19 @@ test("a node whose blobs are not the others' refuses to start, until the databas
   }
   await query(options.database, "delete from secrets where name = 'blobs'");
   await serverForTest({ ...options, blobs: temporaryDirectory() });
+});
+
+test('a dump of a running cluster and a later copy of its blobs bring back its rooms and links', async () => {
+  const options = { ...(await servers.options()), blobs: temporaryDirectory() };
+  const running = await serverForTest(options);
+  const { links } = await running.createRoom();
+  await uploadFiles(await joinRoom(links.edit), [new File([dumpFrame(7, 1)], 'still.lammpstrj')]);
+
+  const copy = { ...(await servers.options()), blobs: temporaryDirectory() };
+  const dump = `${temporaryDirectory()}/ballroom.dump`;
+  expect(await launch('pg_dump', ['-Fc', '-f', dump, options.database]).ended).toMatchObject({ code: 0 });
+  cpSync(options.blobs, copy.blobs, { recursive: true });
+  expect(await launch('pg_restore', ['-d', copy.database, dump]).ended).toMatchObject({ code: 0 });
+  const link = links.view.replace(running.url, (await serverForTest(copy)).url);
+  expect(await pointsOf(await storedLayer(link, 'still.lammpstrj'))).toEqual([[0, 0, 7]]);
 });
