@@ -2,7 +2,8 @@ import type { Columns } from '#shared/protocol/imports';
 import { formatServerLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { linksOf } from '#shared/sync/api';
-import { type RunningServer, startServer } from '../index.ts';
+import { warmUp } from '../imports/workers.ts';
+import type { RunningServer } from '../index.ts';
 import { announce } from './announce.ts';
 import { openInBrowser } from './browser.ts';
 import { fillRoom } from './fill-room.ts';
@@ -17,7 +18,8 @@ export interface OpenOptions extends ListenOptions {
 }
 
 /** The usual port keeps links working from one run to the next, but someone else on this machine may have it. */
-function start(options: OpenOptions): Promise<RunningServer> {
+async function start(options: OpenOptions): Promise<RunningServer> {
+  const { startServer } = await import('../index.ts');
   return startServer(serverOptionsOf(options)).catch((error) => {
     if (options.port !== undefined || error.cause?.code !== 'EADDRINUSE') throw error;
     return startServer({ ...serverOptionsOf(options), port: 0 });
@@ -27,6 +29,7 @@ function start(options: OpenOptions): Promise<RunningServer> {
 export async function open(paths: string[], options: OpenOptions): Promise<void> {
   const signal = interruption();
   const files = paths.map((path) => sourceOf(path, signal));
+  if (files.length > 0) warmUp('imports/file-job', 'small');
   const found = await startOrFind(options, () => start(options));
   const owner = 'owner' in found ? found.owner : await recordOwner(found.started, options);
 

@@ -17,7 +17,7 @@ export function dataRoutes(context: ServerContext): Router {
   intake.streams.recover().catch((err) => context.log.error({ err }, 'live layers not recovered'));
   context.onClose(async () => {
     await Promise.all([importer.drained(), intake.streams.close()]);
-    await workers.close();
+    workers.close();
   });
   return Router().use(
     importRoutes(intake, importer),

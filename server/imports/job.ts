@@ -21,8 +21,10 @@ export interface JobHost {
 
 export type Outcome<Output> = { output: Output } | { problem: Problem };
 
-/** The default export of a module that runs in a worker thread. */
-export type Job<Input, Output> = (task: { input: Input; port: MessagePort }) => Promise<Outcome<Output>>;
+/** The default export of a module that runs in a worker thread. A null task only loads it. */
+export type Job<Input, Output> = (
+  task: { input: Input; port: MessagePort } | null,
+) => Promise<Outcome<Output> | null>;
 
 export function callsOver<Remote extends object>(
   port: MessagePort,
@@ -48,7 +50,9 @@ function problemOf(error: Error & { code?: string }): Problem {
 export function defineJob<Input, Output>(
   run: (input: Input, host: JobHost) => Promise<Output>,
 ): Job<Input, Output> {
-  return async ({ input, port }) => {
+  return async (task) => {
+    if (!task) return null;
+    const { input, port } = task;
     const { readBlob, writeBlob, readLive, report } = callsOver<JobHost>(port, {});
     try {
       // Callers pass an abort signal on, which cannot cross threads.

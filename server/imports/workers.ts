@@ -28,8 +28,27 @@ export interface RunOptions {
 export type InputOf<Module> = Module extends Job<infer Input, unknown> ? Input : never;
 export type OutputOf<Module> = Module extends Job<never, infer Output> ? Output : never;
 
+/** Shared by the servers of a process. An idle thread does not keep the process alive. */
+const pools = new Map<Lane, Piscina>();
+
+function poolOf(lane: Lane): Piscina {
+  // The threads run built code, so a loader that the main thread was started with must stay out of them.
+  const pool =
+    pools.get(lane) ?? new Piscina({ ...LANES[lane], minThreads: 0, execArgv: [], recordTiming: false });
+  pools.set(lane, pool);
+  return pool;
+}
+
+/** Has a thread load a job's module now, while the main thread is still loading its own. */
+export function warmUp(module: string, lane: Lane): void {
+  poolOf(lane)
+    .run(null, { filename: builtPath(`server/${module}.js`) })
+    .catch(() => {});
+}
+
+/** One server's jobs. */
 export class Workers {
-  readonly #pools = new Map<Lane, Piscina>();
+  readonly #running = new Set<AbortController>();
 
   /** Runs the job of a module, named by its path within server/. Aborting ends its thread. */
   async run<Module>(
@@ -37,20 +56,21 @@ export class Workers {
     input: InputOf<Module>,
     { lane, host = {}, signal }: RunOptions,
   ): Promise<OutputOf<Module>> {
-    const pool = this.#pool(lane);
+    const pool = poolOf(lane);
     if (pool.queueSize >= MAX_WAITING) {
       throw new BallroomError('too-fast', `${MAX_WAITING} jobs are waiting. Try again shortly.`);
     }
     const { port1: ours, port2: port } = new MessageChannel();
-    const hostFailure = new AbortController();
+    const halt = new AbortController();
+    this.#running.add(halt);
     const guarded = Object.entries(host).map(
       ([name, call]: [string, (...given: never[]) => Promise<unknown>]) => [
         name,
-        (...given: never[]) => call(...given).catch((error) => hostFailure.abort(error)),
+        (...given: never[]) => call(...given).catch((error) => halt.abort(error)),
       ],
     );
     callsOver(ours, Object.fromEntries(guarded));
-    const stop = AbortSignal.any([hostFailure.signal, signal ?? hostFailure.signal]);
+    const stop = AbortSignal.any([halt.signal, signal ?? halt.signal]);
     try {
       const filename = builtPath(`server/${module}.js`);
       const outcome: Outcome<OutputOf<Module>> = await pool.run(
@@ -63,19 +83,12 @@ export class Workers {
       throw stop.aborted ? stop.reason : error;
     } finally {
       ours.close();
+      this.#running.delete(halt);
     }
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.#pools.values()].map((pool) => pool.destroy()));
-  }
-
-  #pool(lane: Lane): Piscina {
-    // The threads run built code, so a loader that the main thread was started with must stay out of them.
-    const pool =
-      this.#pools.get(lane) ??
-      new Piscina({ ...LANES[lane], minThreads: 0, execArgv: [], recordTiming: false });
-    this.#pools.set(lane, pool);
-    return pool;
+  close(): void {
+    for (const halt of this.#running)
+      halt.abort(new BallroomError('unavailable', 'The server is shutting down.'));
   }
 }
