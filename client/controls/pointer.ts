@@ -131,5 +131,7 @@ export function listenToPointers(element: HTMLElement, actions: PointerActions):
   element.addEventListener('pointercancel', release);
   element.addEventListener('pointerleave', leave);
   element.addEventListener('wheel', wheel, { passive: false });
+  // Else Chromium starts an unseen fling after a quick drag, and spends the next tap on stopping it.
+  element.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
   element.addEventListener('contextmenu', (event) => event.preventDefault());
 }

@@ -18,12 +18,13 @@ export function ToolOverlay({ workspace }: ToolProps): VNode {
   useEffect(() => listenToShortcuts(workspace), [workspace]);
   return (
     <>
-      <div class="tool-marks" data-tool={workspace.tool.value}>
+      <div class="tool-marks stacked" data-tool={workspace.tool.value}>
+        {/* Pins would cover the balls that are to be tapped, and then the tally. */}
+        {!askingOf(workspace).onShow.value && <Pins workspace={workspace} />}
         <Measurements workspace={workspace} />
         <MeasurementUnderWay workspace={workspace} />
         <Tally workspace={workspace} />
-        {/* Pins would cover the balls that are to be tapped, and then the tally. */}
-        {!askingOf(workspace).onShow.value && <Pins workspace={workspace} />}
+
         <LassoOutline workspace={workspace} />
         <Pointers workspace={workspace} />
       </div>

@@ -9,7 +9,9 @@ import {
   usePages,
 } from '../support/page.ts';
 import {
+  barriersOn,
   button,
+  classroom,
   DUMP,
   gap,
   HOSTILE,
@@ -18,7 +20,6 @@ import {
   pickBalls,
   region,
   savedLines,
-  smallTargets,
   textsOf,
 } from '../support/tools.ts';
 
@@ -32,15 +33,6 @@ const SURVEY = [
   'd4,637005.5,4849050.75,170,roof',
 ].join('\n');
 
-async function editorAndStudent(files) {
-  const room = await pages.roomWith(files);
-  const [editor, student] = await Promise.all([
-    pages.open(room.links.edit, { name: 'Editor', colour: '#e000e0' }),
-    pages.open(room.links.view, { name: 'Student', colour: '#00c0c0', phone: true, lan: true }),
-  ]);
-  return { room, editor, student };
-}
-
 const selectionsOf = (page) => () =>
   page.evaluate(() =>
     Object.values(ballroom.document.value.selections).map(
@@ -49,7 +41,7 @@ const selectionsOf = (page) => () =>
   );
 
 it("shows a ball's true coordinates and fields, and points at the same spot for everyone", async () => {
-  const { editor, student } = await editorAndStudent({ 'survey.csv': SURVEY });
+  const { editor, phone } = await classroom(pages, { 'survey.csv': SURVEY });
   const spot = await findBall(editor, 'b2');
   await editor.mouse.move(spot.x, spot.y);
   const values = expect.arrayContaining([
@@ -58,29 +50,29 @@ it("shows a ball's true coordinates and fields, and points at the same spot for 
     HOSTILE,
   ]);
   await expect.poll(textsOf(editor, '[role=tooltip] dd')).toEqual(values);
-  await pickBalls(student, 'b2');
-  await expect.poll(textsOf(student, '.details dd')).toEqual(values);
-  expect([...(await seriousViolations(student)), ...(await smallTargets(student))]).toEqual([]);
-  await button(student, 'Close details').tap();
+  await pickBalls(phone, 'b2');
+  await expect.poll(textsOf(phone, '.details dd')).toEqual(values);
+  expect(await barriersOn(phone)).toEqual([]);
+  await button(phone, 'Close details').tap();
 
-  await student.evaluate(() => ballroom.viewpoint.adjust({ pan: 2 }));
-  await finalPicture(student);
+  await phone.evaluate(() => ballroom.viewpoint.adjust({ pan: 2 }));
+  await finalPicture(phone);
   const missesBy = (page, name, id) => async () =>
     gap(await middleOf(page.getByRole('img', { name })), await findBall(page, id));
   await editor.keyboard.down('l');
-  await expect.poll(missesBy(student, "Editor's pointer", 'b2')).toBeLessThan(15);
+  await expect.poll(missesBy(phone, "Editor's pointer", 'b2')).toBeLessThan(15);
   await editor.keyboard.up('l');
-  await student.getByRole('img', { name: "Editor's pointer" }).waitFor({ state: 'detached' });
+  await phone.getByRole('img', { name: "Editor's pointer" }).waitFor({ state: 'detached' });
 
-  await touch(student, await findBall(student, 'c3'));
+  await touch(phone, await findBall(phone, 'c3'));
   await expect.poll(missesBy(editor, "Student's pointer", 'c3')).toBeLessThan(30);
   await button(editor, 'Present').click();
   await editor.getByRole('img', { name: "Student's pointer" }).waitFor({ state: 'detached' });
-  expect(await student.getByRole('img', { name: 'Your pointer' }).count()).toBe(1);
+  expect(await phone.getByRole('img', { name: 'Your pointer' }).count()).toBe(1);
 });
 
 it("selects by click, lasso and search, in the owner's colour, and a view link for itself alone", async () => {
-  const { editor, student } = await editorAndStudent({ 'survey.csv': SURVEY });
+  const { editor, phone } = await classroom(pages, { 'survey.csv': SURVEY });
   await editor.keyboard.press('v');
   await pickBalls(editor, 'a1');
   await editor.keyboard.down('Shift');
@@ -90,8 +82,8 @@ it("selects by click, lasso and search, in the owner's colour, and a view link f
     document.querySelector('.tool-options[aria-busy=false]')?.textContent.startsWith('2 balls'),
   );
   const colourOf = async (id) => {
-    await finalPicture(student);
-    return (await readPixels(student)).at(await findBall(student, id));
+    await finalPicture(phone);
+    return (await readPixels(phone)).at(await findBall(phone, id));
   };
   const isMagenta = ([red, green, blue]) => red > 2 * green && blue > 2 * green;
   await expect.poll(async () => isMagenta(await colourOf('b2'))).toBe(true);
@@ -103,11 +95,11 @@ it("selects by click, lasso and search, in the owner's colour, and a view link f
       `b2,637030.125,4849040.5,120,'${HOSTILE}`,
     ]);
 
-  await button(student, 'Select').tap();
-  await button(student, 'Lasso').tap();
-  const before = await cameraOf(student);
-  const { x, y } = await findBall(student, 'd4');
-  const finger = await touch(student, { x: x - 25, y: y - 25 });
+  await button(phone, 'Select').tap();
+  await button(phone, 'Lasso').tap();
+  const before = await cameraOf(phone);
+  const { x, y } = await findBall(phone, 'd4');
+  const finger = await touch(phone, { x: x - 25, y: y - 25 });
   for (const [right, down] of [
     [25, -25],
     [25, 25],
@@ -115,12 +107,12 @@ it("selects by click, lasso and search, in the owner's colour, and a view link f
   ])
     await finger.move({ x: x + right, y: y + down });
   await finger.lift();
-  await expect.poll(selectionsOf(student)).toEqual(['Editor highlight 2', 'Student highlight 1']);
-  expect(await cameraOf(student)).toEqual(before);
-  expect([...(await seriousViolations(student)), ...(await smallTargets(student))]).toEqual([]);
-  expect((await savedLines(student, 'Save selection as CSV'))[1]).toMatch(/^d4,/);
-  await button(student, 'Clear selection').tap();
-  await expect.poll(selectionsOf(student)).toEqual(['Editor highlight 2']);
+  await expect.poll(selectionsOf(phone)).toEqual(['Editor highlight 2', 'Student highlight 1']);
+  expect(await cameraOf(phone)).toEqual(before);
+  expect(await barriersOn(phone)).toEqual([]);
+  expect((await savedLines(phone, 'Save selection as CSV'))[1]).toMatch(/^d4,/);
+  await button(phone, 'Clear selection').tap();
+  await expect.poll(selectionsOf(phone)).toEqual(['Editor highlight 2']);
 
   await button(editor, 'Search').click();
   await editor.getByLabel('Column to search').selectOption('elevation');
@@ -129,15 +121,15 @@ it("selects by click, lasso and search, in the owner's colour, and a view link f
   await editor.getByText('Found 2 balls.').waitFor();
   expect(await seriousViolations(editor)).toEqual([]);
   await button(editor, 'Isolate').first().click();
-  await expect.poll(selectionsOf(student)).toEqual(['Editor isolate 2']);
+  await expect.poll(selectionsOf(phone)).toEqual(['Editor isolate 2']);
   await expect.poll(async () => Math.min(...(await colourOf('a1')))).toBeGreaterThan(230);
-  await button(student, 'Show all').tap();
-  await expect.poll(selectionsOf(student)).toEqual([]);
+  await button(phone, 'Show all').tap();
+  await expect.poll(selectionsOf(phone)).toEqual([]);
   expect(await selectionsOf(editor)()).toEqual(['Editor isolate 2']);
 });
 
 it('measures balls by id through playback and rotation, and says when one has vanished', async () => {
-  const { room, editor, student } = await editorAndStudent({ 'run.dump': DUMP });
+  const { room, editor, phone } = await classroom(pages);
   await editor.keyboard.press('m');
   await pickBalls(editor, 20, 30);
   await button(editor, 'Angle').click();
@@ -147,15 +139,15 @@ it('measures balls by id through playback and rotation, and says when one has va
   await openTab(editor, 'Notes');
   await expect.poll(textsOf(editor, '.entry strong')).toEqual(['-90.0°', '90.0°', '5.000']);
 
-  await button(student, 'Measure').tap();
-  await pickBalls(student, 40, 50);
-  await expect.poll(textsOf(student, '.measurement')).toEqual(expect.arrayContaining(['5.745', '-90.0°']));
-  expect([...(await seriousViolations(student)), ...(await smallTargets(student))]).toEqual([]);
+  await button(phone, 'Measure').tap();
+  await pickBalls(phone, 40, 50);
+  await expect.poll(textsOf(phone, '.measurement')).toEqual(expect.arrayContaining(['5.745', '-90.0°']));
+  expect(await barriersOn(phone)).toEqual([]);
 
   await editor.getByRole('slider', { name: 'Frame' }).fill('3');
-  await openTab(student, 'Notes');
+  await openTab(phone, 'Notes');
   await expect
-    .poll(textsOf(student, '.entry strong'))
+    .poll(textsOf(phone, '.entry strong'))
     .toEqual(['A ball is not in this frame', '-90.0°', '90.0°', '7.211']);
   const lines = await savedLines(editor, 'Save measurements as CSV');
   expect(lines).toHaveLength(4);

@@ -2,7 +2,9 @@ import { expect, it } from 'vitest';
 import { cameraOf, finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
 import { joinRoom } from '../support/server.ts';
 import {
+  barriersOn,
   button,
+  classroom,
   DUMP,
   gap,
   HOSTILE,
@@ -11,20 +13,10 @@ import {
   pickBalls,
   region,
   savedLines,
-  smallTargets,
   textsOf,
 } from '../support/tools.ts';
 
 const pages = usePages();
-
-async function editorAndPhone(role) {
-  const room = await pages.roomWith({ 'run.dump': DUMP });
-  const [editor, phone] = await Promise.all([
-    pages.open(room.links.edit, { name: 'Editor', lan: true }),
-    pages.open(room.links[role], { name: 'Phone', phone: true, lan: true, colorScheme: 'dark' }),
-  ]);
-  return { room, editor, phone };
-}
 
 const panOf = (page) => async () => (await cameraOf(page)).pan;
 const frameOf = (page) => () => page.evaluate(() => ballroom.scene.layers[0].frameIndex);
@@ -35,7 +27,7 @@ async function turnTo(page, pan) {
 }
 
 it("pins a note that flies to its author's view, takes replies and is resolved", async () => {
-  const { editor, phone } = await editorAndPhone('edit');
+  const { editor, phone } = await classroom(pages, { 'run.dump': DUMP }, 'edit');
   await turnTo(editor, 0.7);
   await editor.keyboard.press('n');
   await pickBalls(editor, 50);
@@ -48,7 +40,7 @@ it("pins a note that flies to its author's view, takes replies and is resolved",
   expect(await textsOf(phone, '.thread .prose')()).toEqual([HOSTILE]);
   await phone.getByLabel('Write a reply').fill('It leaves, "soon"');
   await button(phone, 'Reply').tap();
-  expect([...(await seriousViolations(phone)), ...(await smallTargets(phone))]).toEqual([]);
+  expect(await barriersOn(phone)).toEqual([]);
 
   await editor.getByRole('slider', { name: 'Frame' }).fill('4');
   await region(phone, 'Note').getByText('Its ball is not in this frame.').waitFor();
@@ -65,7 +57,7 @@ it("pins a note that flies to its author's view, takes replies and is resolved",
   expect(lines.map((line) => line.replace(/\d{4}-[^,]+Z/, 'WHEN'))).toEqual([
     'note,kind,author,created,text,resolved,frame,layer,id,name,x,y,z',
     `1,note,Editor,WHEN,'${HOSTILE},true,0,run.dump,50,Ball 50,4,0,5`,
-    '1,reply,Phone,WHEN,"It leaves, ""soon""",true,0,run.dump,50,Ball 50,4,0,5',
+    '1,reply,Student,WHEN,"It leaves, ""soon""",true,0,run.dump,50,Ball 50,4,0,5',
   ]);
 });
 
@@ -92,7 +84,7 @@ it('keeps a crowd of notes to a few pins that do not overlap', async () => {
   );
   await page.locator('.pin').first().waitFor();
   const pins = await Promise.all((await page.locator('.pin').all()).map(middleOf));
-  expect(pins.length).toBeLessThanOrEqual(40);
+  expect(pins.length).toBeLessThanOrEqual(30);
   expect(
     Math.min(...pins.flatMap((pin, at) => pins.slice(0, at).map((other) => gap(pin, other)))),
   ).toBeGreaterThan(44);
@@ -100,7 +92,7 @@ it('keeps a crowd of notes to a few pins that do not overlap', async () => {
 });
 
 it('saves views that open for one viewer, for everyone from the presenter, in a tour and by link', async () => {
-  const { room, editor, phone } = await editorAndPhone('view');
+  const { room, editor, phone } = await classroom(pages);
   const lookOf = (page) => () =>
     page.evaluate(() => {
       const [{ frameIndex: frame, style }] = ballroom.scene.layers;
@@ -136,7 +128,7 @@ it('saves views that open for one viewer, for everyone from the presenter, in a 
   await phone.getByText(`About ${HOSTILE}`).tap();
   await expect.poll(lookOf(phone)).toEqual(detail);
   expect(await lookOf(editor)()).toEqual(start);
-  expect([...(await seriousViolations(phone)), ...(await smallTargets(phone))]).toEqual([]);
+  expect(await barriersOn(phone)).toEqual([]);
 
   await button(editor, 'Present').click();
   await editor.keyboard.press('1');
@@ -158,7 +150,7 @@ it('saves views that open for one viewer, for everyone from the presenter, in a 
 });
 
 it('asks a room of 200, and shows the tally on the balls only at the reveal', async () => {
-  const { room, editor, phone } = await editorAndPhone('view');
+  const { room, editor, phone } = await classroom(pages);
   await openTab(editor, 'Views');
   await editor.getByLabel('Write a question').fill(HOSTILE);
   await editor.keyboard.press('Enter');
@@ -186,11 +178,7 @@ it('asks a room of 200, and shows the tally on the balls only at the reveal', as
   expect(
     gap(await middleOf(phone.locator('.tally', { hasText: '150' })), await findBall(phone, 40)),
   ).toBeLessThan(2);
-  expect([
-    ...(await seriousViolations(phone)),
-    ...(await smallTargets(phone)),
-    ...(await seriousViolations(editor)),
-  ]).toEqual([]);
+  expect([...(await barriersOn(phone)), ...(await seriousViolations(editor))]).toEqual([]);
   await button(editor, 'End question').click();
   await region(phone, 'Question').waitFor({ state: 'detached' });
 });

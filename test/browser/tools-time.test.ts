@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { joinRoom } from '../../server/sdk.ts';
 import { seriousViolations, usePages } from '../support/page.ts';
-import { button, DUMP, region, smallTargets } from '../support/tools.ts';
+import { barriersOn, button, DUMP, region } from '../support/tools.ts';
 
 const pages = usePages();
 
@@ -21,14 +21,14 @@ it("plays on the room's clock, and lets anyone scrub apart and rejoin", async ()
   await editor.keyboard.press('.');
   await expect.poll(frames).toEqual([3, 7]);
   await button(phone, 'Playback options').tap();
-  expect([...(await seriousViolations(phone)), ...(await smallTargets(phone))]).toEqual([]);
+  expect(await barriersOn(phone)).toEqual([]);
   await button(phone, 'Rejoin').tap();
   await expect.poll(frames).toEqual([3, 3]);
 
   await button(editor, 'Playback options').click();
   await editor.getByLabel('Speed').selectOption('30 fps');
   await editor.getByLabel('Loop').uncheck();
-  await editor.getByLabel('Smooth motion').check();
+  await editor.getByLabel('Smooth').check();
   await editor.getByLabel('Trails').check();
   await button(editor, 'Play').click();
   await expect.poll(frames).toEqual([11, 11]);
@@ -69,7 +69,7 @@ it('freezes live data, scrubs back, keeps a stretch and returns to live', async 
   await button(phone, 'Freeze').tap();
   await push(2);
   await expect.poll(counts).toEqual([7, 5]);
-  expect([...(await seriousViolations(phone)), ...(await smallTargets(phone))]).toEqual([]);
+  expect(await barriersOn(phone)).toEqual([]);
   await button(phone, 'Return to live').tap();
   await expect.poll(counts).toEqual([7, 7]);
 

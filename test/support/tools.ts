@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Locator, Page } from 'playwright-core';
-import { finalPicture, findBall } from './page.ts';
+import { finalPicture, findBall, seriousViolations, type usePages } from './page.ts';
 
 /** Text that would do harm as markup or in a spreadsheet. */
 export const HOSTILE = '=1+1 <img src=x onerror=alert(1)>';
@@ -59,7 +59,7 @@ export async function middleOf(locator: Locator) {
 export const gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /** The tools' controls that are smaller than a finger needs. */
-export function smallTargets(page: Page): Promise<string[]> {
+function smallTargets(page: Page): Promise<string[]> {
   return page.evaluate(() =>
     [
       ...document.querySelectorAll(
@@ -71,4 +71,23 @@ export function smallTargets(page: Page): Promise<string[]> {
       )
       .map((control) => control.outerHTML),
   );
+}
+
+/** A new room with an editor at a desk and a student on a phone, both on a classroom's plain-http address. */
+export async function classroom(
+  pages: ReturnType<typeof usePages>,
+  files = { 'run.dump': DUMP },
+  role = 'view',
+) {
+  const room = await pages.roomWith(files);
+  const [editor, phone] = await Promise.all([
+    pages.open(room.links.edit, { name: 'Editor', colour: '#e000e0', lan: true, colorScheme: 'dark' }),
+    pages.open(room.links[role], { name: 'Student', colour: '#007a7a', lan: true, phone: true }),
+  ]);
+  return { room, editor, phone };
+}
+
+/** Serious accessibility violations, and controls too small for a finger. */
+export async function barriersOn(phone: Page): Promise<string[]> {
+  return [...(await seriousViolations(phone)), ...(await smallTargets(phone))];
 }

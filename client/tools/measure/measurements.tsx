@@ -10,7 +10,7 @@ import { inspectorOf } from '../inspect/inspector.ts';
 import { labelSpot, linePath } from './lines.ts';
 import { measuringOf } from './measuring.ts';
 
-const LABEL_ROOM = { width: 76, height: 26, limit: 30 };
+const LABEL_ROOM = { width: 76, height: 26, limit: 16 };
 
 function Line({ path, colour }: { path: string; colour: string }): VNode {
   return (
@@ -37,11 +37,11 @@ export function Measurements({ workspace }: ToolProps): VNode | null {
     present.flatMap((entry) => (entry.spot ? [{ entry, x: entry.spot.x, y: entry.spot.y }] : [])),
     LABEL_ROOM,
   );
-  const lines = new Set([...present.slice(0, LABEL_ROOM.limit), ...labels.map(({ entry }) => entry)]);
+  const lines = present.length > LABEL_ROOM.limit ? labels.map(({ entry }) => entry) : present;
   return (
     <>
       <svg class="drawing" aria-hidden="true">
-        {[...lines].map(({ id, colour, reading }) => (
+        {lines.map(({ id, colour, reading }) => (
           <Line key={id} path={linePath(view, reading.points)} colour={colour} />
         ))}
       </svg>

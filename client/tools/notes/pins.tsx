@@ -8,7 +8,9 @@ import { onScreen, pictureOf, placed } from '../common/picture.ts';
 import { notePlace, notingOf } from './noting.ts';
 
 /** A touch target and a little air. */
-const PIN_ROOM = { width: 48, height: 48, limit: 40 };
+const PIN_ROOM = { width: 48, height: 48, limit: 20 };
+/** More pins than that gather from further around, or they would cover the data. */
+const CROWD_ROOM = { width: 110, height: 110, limit: 30 };
 
 /** Pins that would overlap become one, with a count. */
 export function Pins({ workspace }: ToolProps): VNode | null {
@@ -26,7 +28,9 @@ export function Pins({ workspace }: ToolProps): VNode | null {
     return spot ? [{ note, lost, x: spot.x, y: spot.y }] : [];
   });
   // In a fixed order, since moving a button in the document takes the focus from it.
-  const pins = declutter(visible, PIN_ROOM).sort((a, b) => a.note.createdAt - b.note.createdAt);
+  const pins = declutter(visible, visible.length > PIN_ROOM.limit ? CROWD_ROOM : PIN_ROOM).sort(
+    (a, b) => a.note.createdAt - b.note.createdAt,
+  );
   return (
     <>
       {pins.map(({ note, lost, covered, ...spot }) => (

@@ -47,7 +47,7 @@ export function LiveBar({ workspace }: ToolProps): VNode | null {
             onChange={(sequence) => hold(stream, sequence)}
           />
           <span class="frame-number numeric small live-age">
-            {at === null ? 'now' : `−${ago.toFixed(1)} s`}
+            {at === null ? 'now' : `${ago.toFixed(1)} s ago`}
           </span>
         </div>
         {canSwitch && (

@@ -37,7 +37,7 @@ function PlaybackOptions({ workspace }: ToolProps): VNode {
         onChange={(rate) => setSpeed(Number(rate))}
       />
       <Checkbox label="Loop" value={settings.playback.loop} onChange={setLoop} />
-      <Checkbox label="Smooth motion" value={isOn('smooth')} onChange={(smooth) => restyle({ smooth })} />
+      <Checkbox label="Smooth" value={isOn('smooth')} onChange={(smooth) => restyle({ smooth })} />
       <Checkbox
         label="Trails"
         value={isOn('trails')}
