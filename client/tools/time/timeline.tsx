@@ -83,7 +83,7 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
   const shown = workspace.scene.layers.find(({ dataset }) => dataset.frameCount === moment.frameCount);
   const time = shown?.frame.time;
   return (
-    <section class="card timeline" aria-label="Timeline">
+    <section class="card timeline playback" aria-label="Timeline">
       <div class="row timeline-main">
         <Button
           label={playing ? 'Pause' : 'Play'}
@@ -94,12 +94,20 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
         />
         <Button
           label="Previous frame"
+          class="frame-step"
           icon={ChevronLeft}
           iconOnly
           shortcut=","
           onClick={() => player.step(-1)}
         />
-        <Button label="Next frame" icon={ChevronRight} iconOnly shortcut="." onClick={() => player.step(1)} />
+        <Button
+          label="Next frame"
+          class="frame-step"
+          icon={ChevronRight}
+          iconOnly
+          shortcut="."
+          onClick={() => player.step(1)}
+        />
         <div class="row timeline-track">
           <Slider
             label="Frame"

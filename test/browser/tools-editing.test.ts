@@ -1,0 +1,61 @@
+import { expect, it } from 'vitest';
+import { joinRoom } from '../../server/sdk.ts';
+import { finalPicture, usePages } from '../support/page.ts';
+import { button, classroom, openTab, pickBalls, textsOf } from '../support/tools.ts';
+
+const pages = usePages();
+
+it('keeps unsent text, edits a note at a place, and undoes its deletion with its replies', async () => {
+  const { editor, phone } = await classroom(pages);
+  await editor.keyboard.press('n');
+  await editor.mouse.click(250, 500);
+  await editor.getByLabel('Write a note').fill('Empty here');
+  await editor.keyboard.press('Enter');
+  await button(editor, /^Note by/).click();
+  await editor.getByLabel('Write a reply').fill('Half a thought');
+  await button(editor, 'Close note').click();
+  await button(editor, /^Note by/).click();
+  await button(editor, 'Reply').click();
+  await button(editor, 'Edit note').click();
+  await editor.getByLabel('Note text').fill('Nothing here');
+  await editor.keyboard.press('Enter');
+  await openTab(phone, 'Notes');
+  await phone.getByText('Nothing here').tap();
+  await expect.poll(textsOf(phone, '.thread .prose')).toEqual(['Nothing here', 'Half a thought']);
+  expect(await phone.locator('.thread :is(button, textarea)').count()).toBe(1);
+
+  await button(editor, 'Delete note').click();
+  await expect.poll(textsOf(phone, '.thread .prose')).toEqual([]);
+  await editor.keyboard.press('Control+z');
+  await expect.poll(textsOf(phone, '.thread .prose')).toEqual(['Nothing here', 'Half a thought']);
+});
+
+it('saves balls that were hidden for just me in a view, and in its picture', async () => {
+  const { room, editor, phone } = await classroom(pages);
+  const effectsOn = (page) => () =>
+    page.evaluate(() => Object.values(ballroom.document.value.selections).map(({ effect }) => effect));
+  await openTab(editor, 'Views');
+  await button(editor, 'Save this view').click();
+  await button(editor, 'Select').click();
+  await button(editor.locator('.tool-options'), 'Everyone').click();
+  await pickBalls(editor, 10);
+  await button(editor, 'Isolate').click();
+  await editor.getByText('1 ball isolated').waitFor();
+  await button(editor, 'Retake').click();
+  await phone.waitForFunction(() =>
+    Object.values(ballroom.document.value.views).some(({ selections }) => Object.keys(selections).length),
+  );
+  expect(await effectsOn(phone)()).toEqual([]);
+  await phone.keyboard.press('PageDown');
+  await expect.poll(effectsOn(phone)).toEqual(['isolate']);
+  await finalPicture(phone);
+  expect(await phone.evaluate(() => ballroom.scene.errors.size)).toBe(0);
+
+  const script = await joinRoom(room.links.view);
+  const circlesIn = async (view) =>
+    Buffer.from(await script.picture({ format: 'svg', view }))
+      .toString()
+      .match(/<circle/g).length;
+  expect(await circlesIn('View 1')).toBeLessThan(await circlesIn(undefined));
+  await script.close();
+});
