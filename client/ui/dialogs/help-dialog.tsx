@@ -44,8 +44,7 @@ export function HelpDialog(): VNode {
   return (
     <Dialog title="Help" wide onClose={closeDialog}>
       <p class="muted">
-        Everyone here sees the same scene through their own camera. Press an avatar to follow someone, and
-        drag to look away.
+        Everyone here has their own camera. Press an avatar to follow someone, and drag to look away.
       </p>
       <div class="help">
         {[...pointers, ['Camera keys', CAMERA_KEYS] as const, ['Tool keys', TOOL_KEYS] as const].map(

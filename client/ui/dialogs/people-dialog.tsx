@@ -4,7 +4,7 @@ import type { Room } from '../../state/open-room.ts';
 import { Avatar } from '../../widgets/avatar.tsx';
 import { Button } from '../../widgets/button.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
-import { TextInput } from '../../widgets/fields.tsx';
+import { Field, TextInput } from '../../widgets/fields.tsx';
 import { byProminence, toggleFollowing } from '../hud/people.tsx';
 import { closeDialog } from './open-dialog.ts';
 
@@ -13,8 +13,7 @@ const ROLE_NAMES = { owner: 'Owner', edit: 'Editor', view: 'Viewer' };
 function OwnProfile(): VNode {
   return (
     <div class="stack">
-      <div class="row">
-        <Avatar name={ownName.value} colour={ownColour.value} />
+      <Field label="Your name">
         <TextInput
           label="Your name"
           value={ownName.value}
@@ -23,7 +22,7 @@ function OwnProfile(): VNode {
             ownName.value = name.trim() || ownName.value;
           }}
         />
-      </div>
+      </Field>
       <fieldset class="swatches row wrap" aria-label="Your colour">
         {Object.entries(VIEWER_COLOURS).map(([name, colour]) => (
           <button

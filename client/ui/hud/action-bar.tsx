@@ -1,4 +1,4 @@
-import { ExternalLink, Maximize, Presentation, Scan, Share2, SlidersHorizontal } from 'lucide-preact';
+import { ExternalLink, Focus, Maximize2, Presentation, Share2, SlidersHorizontal } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Room } from '../../state/open-room.ts';
@@ -55,9 +55,9 @@ export function EmbedBar({ room }: { room: Room }): VNode {
   return (
     <div class="action-bar bar card">
       <h1 class="unseen">{room.shared.value.settings.name}</h1>
-      <Button label="Fit to the data" shortcut="F" icon={Scan} iconOnly onClick={room.viewpoint.fit} />
+      <Button label="Fit to the data" shortcut="F" icon={Focus} iconOnly onClick={room.viewpoint.fit} />
       {document.fullscreenEnabled && (
-        <Button label="Full screen" icon={Maximize} iconOnly onClick={toggleFullScreen} />
+        <Button label="Full screen" icon={Maximize2} iconOnly onClick={toggleFullScreen} />
       )}
       <a
         class="button icon-only"

@@ -1,3 +1,4 @@
+import { useComputed } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { createImporter } from '../../state/importer.ts';
@@ -17,6 +18,7 @@ import { ActionBar, EmbedBar } from './action-bar.tsx';
 import { type Contents, fillRoom } from './fill-room.ts';
 import { FollowBanner, FollowBorder } from './follow-banner.tsx';
 import './hud.css';
+import './bars.css';
 import { ImportJobs } from './import-jobs.tsx';
 import { People } from './people.tsx';
 import { BackToData, EmptyState, Troubles } from './room-state.tsx';
@@ -30,6 +32,15 @@ export interface HudProps {
   contents?: Contents;
 }
 
+function explainFlying(room: Room): void {
+  const touch = matchMedia('(pointer: coarse)').matches;
+  room.say(
+    touch
+      ? 'Drag to look around, and spread two fingers to fly.'
+      : 'Drag to look around, and fly with W A S D or the wheel.',
+  );
+}
+
 /** Everything that floats over a room's picture. */
 export function Hud({ room, view, contents }: HudProps): VNode {
   const importer = useMemo(() => createImporter(room), [room]);
@@ -38,6 +49,8 @@ export function Hud({ room, view, contents }: HudProps): VNode {
   useEffect(() => listenToShortcuts(room), [room]);
   useEffect(() => void (contents && fillRoom(room, importer, contents)), [room, importer, contents]);
   useEffect(() => void (view && openView(room, view)), [room, view]);
+  const flies = useComputed(() => room.viewpoint.handling.value === 'fly').value;
+  useEffect(() => void (flies && explainFlying(room)), [room, flies]);
   return (
     <>
       <AxisLabels room={room} />
@@ -54,22 +67,24 @@ export function Hud({ room, view, contents }: HudProps): VNode {
         </header>
         <div class="hud-free">
           <EmptyState room={room} importer={importer} />
-          <div class="hud-left">
-            <Legends room={room} />
-            <div class="hud-corner">
-              <Gizmo room={room} />
-              <ScaleBar room={room} />
+          <div class="hud-grid">
+            <div class="hud-left">
+              <Legends room={room} />
+              <div class="hud-corner">
+                <Gizmo room={room} />
+                <ScaleBar room={room} />
+              </div>
             </div>
-          </div>
-          <div class="hud-news">
-            <FollowBanner room={room} />
-            <Troubles room={room} />
-            <ImportJobs importer={importer} />
-            <BackToData room={room} />
-            <Toasts />
-          </div>
-          <div class="hud-dock">
-            <ToolDock workspace={room} />
+            <div class="hud-news">
+              <FollowBanner room={room} />
+              <Troubles room={room} />
+              <ImportJobs importer={importer} />
+              <BackToData room={room} />
+              <Toasts />
+            </div>
+            <div class="hud-dock">
+              <ToolDock workspace={room} />
+            </div>
           </div>
         </div>
         <Panel room={room} importer={importer} />

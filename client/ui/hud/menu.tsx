@@ -1,4 +1,4 @@
-import { CircleHelp, FilePlus, House, ImageDown, Menu as MenuIcon, Redo2, Scan, Undo2 } from 'lucide-preact';
+import { CircleHelp, FilePlus, Focus, House, ImageDown, Menu as MenuIcon, Redo2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Importer } from '../../state/importer.ts';
 import type { Room } from '../../state/open-room.ts';
@@ -32,7 +32,7 @@ export function Menu({ room, importer }: { room: Room; importer: Importer }): VN
           <Item label="Add a file…" icon={FilePlus} onClick={() => chooseFiles(importer.addFiles)} />
         )}
         <Item label="Save a picture…" icon={ImageDown} onClick={() => openDialog('picture')} />
-        <Item label="Fit to the data" icon={Scan} shortcut="F" onClick={room.viewpoint.fit} />
+        <Item label="Fit to the data" icon={Focus} shortcut="F" onClick={room.viewpoint.fit} />
         <div class="history">
           <Button label="Undo" icon={Undo2} disabled={!room.canUndo.value} onClick={room.undo} />
           <Button label="Redo" icon={Redo2} disabled={!room.canRedo.value} onClick={room.redo} />

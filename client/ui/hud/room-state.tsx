@@ -1,5 +1,5 @@
 import { useComputed } from '@preact/signals';
-import { CircleAlert, Scan, WifiOff } from 'lucide-preact';
+import { CircleAlert, Focus, WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { boxCorners } from '#shared/projection/box';
 import type { Box } from '#shared/projection/camera';
@@ -73,7 +73,7 @@ export function BackToData({ room }: { room: Room }): VNode | null {
   if (!lost.value) return null;
   return (
     <div class="bar card">
-      <Button label="Back to the data" shortcut="F" icon={Scan} onClick={room.viewpoint.fit} />
+      <Button label="Back to the data" shortcut="F" icon={Focus} onClick={room.viewpoint.fit} />
     </div>
   );
 }

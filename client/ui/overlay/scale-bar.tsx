@@ -5,11 +5,11 @@ import type { Room } from '../../state/open-room.ts';
 
 const LONGEST = 110;
 
-/** A round length at the pivot's depth. Stretched axes have no one scale, so they get none. */
+/** A round length at the pivot's depth. Stretched axes have no one scale, and a flier has no pivot. */
 export function ScaleBar({ room }: { room: Room }): VNode | null {
   const layers = room.shown.layers.value.filter(({ style }) => !style.hidden);
   const stretched = layers.some(({ transform }) => transform.stretch.some((factor) => factor !== 1));
-  if (layers.length === 0 || stretched) return null;
+  if (layers.length === 0 || stretched || room.viewpoint.handling.value === 'fly') return null;
   const units = new Set(layers.map(({ dataset }) => dataset.description.unit));
   const { zoom } = composeView(room.camera.value, room.viewport.value, room.shown.up.value);
   const decade = 10 ** Math.floor(Math.log10(LONGEST / zoom));

@@ -1,4 +1,4 @@
-import { Flag, ImageDown, Scan } from 'lucide-preact';
+import { Flag, Focus, ImageDown } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { boxSize } from '#shared/projection/box';
 import type { ViewCamera } from '#shared/projection/camera';
@@ -149,7 +149,7 @@ export function CameraTab({ room }: { room: Room }): VNode {
         />
         <CameraFields room={room} />
         <div class="row">
-          <Button class="grow" label="Fit" shortcut="F" icon={Scan} kind="outline" onClick={viewpoint.fit} />
+          <Button class="grow" label="Fit" shortcut="F" icon={Focus} kind="outline" onClick={viewpoint.fit} />
           <Button
             class="grow"
             label="Save a picture…"

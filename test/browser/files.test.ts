@@ -1,0 +1,121 @@
+import { expect, it } from 'vitest';
+import { listRooms } from '#shared/sync/api';
+import { uploadFiles } from '#shared/sync/upload';
+import { cameraOf, finalPicture, readPixels, usePages } from '../support/page.ts';
+import { button, huesOfThree, SMALL, THREE_BALLS } from '../support/page-data.ts';
+import { joinRoom } from '../support/server.ts';
+
+const pages = usePages();
+
+async function drop(page, files: Record<string, string>) {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent('main', 'dragenter', { dataTransfer });
+  await page.locator('.file-drop').waitFor();
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+}
+
+async function openHome(options = {}) {
+  const page = await pages.open(pages.server.homeLink, { ...SMALL, wait: false, ...options });
+  await button(page, 'Choose a file').waitFor();
+  return page;
+}
+
+it('opens a file dropped on the home page, and lists its room with a thumbnail', async () => {
+  const page = await openHome({ lan: true });
+  expect(page.url()).not.toContain('key=');
+  await drop(page, THREE_BALLS);
+  await page.getByText('3 balls').waitFor();
+  await finalPicture(page);
+  expect(await huesOfThree(page)).toEqual(['red', 'green', 'blue']);
+
+  await page.goBack();
+  const tile = page.getByRole('link', { name: /three\.csv/ });
+  await expect.poll(() => tile.locator('img').evaluate((image) => image.naturalWidth)).toBe(480);
+  await tile.hover();
+  await button(page, 'Delete three.csv').click();
+  await button(page, 'Delete the room').click();
+  await tile.waitFor({ state: 'detached' });
+});
+
+it('says why a file cannot be read, and leaves no room behind', async () => {
+  const page = await openHome();
+  await drop(page, {
+    'broken.ply': 'ply\nformat ascii 1.0\nelement vertex 2\nproperty wobble x\nend_header\n',
+  });
+  await page.locator('.home').getByRole('alert').filter({ hasText: 'broken.ply' }).waitFor();
+  expect((await listRooms(pages.server.link)).map(({ name }) => name)).not.toContain('broken.ply');
+});
+
+it('starts a demo from a phone', async () => {
+  const page = await openHome({ phone: true, viewport: { width: 390, height: 844 } });
+  await button(page, /^Spinning cube/).tap();
+  await page.getByText('8 balls').waitFor();
+  await expect.poll(async () => (await readPixels(page)).covered).toBeGreaterThan(0.01);
+});
+
+it('adds a table to a room without moving the camera, reports on it, and changes its columns', async () => {
+  const { links } = await pages.roomWith(THREE_BALLS);
+  const [ada, bo] = await Promise.all([
+    pages.open(links.edit, { viewport: { width: 1100, height: 600 }, panel: true }),
+    pages.open(links.view, SMALL),
+  ]);
+  const cameras = () => Promise.all([cameraOf(ada), cameraOf(bo)]);
+  const before = await cameras();
+  await drop(ada, { 'iris.csv': 'sepal,petal,stem,leaf\n1,2,3,40\n2,,4,50\n5,3,8,60\n9,9,1,75\n' });
+  await bo.getByText('6 balls').waitFor();
+  await Promise.all([finalPicture(ada), finalPicture(bo)]);
+  expect(await cameras()).toEqual(before);
+
+  const panel = ada.getByRole('complementary');
+  await button(panel, /^iris\.csv/).click();
+  await panel.getByText(/1 row.*skipped|skipped 1 row/i).waitFor();
+  expect(await panel.getByLabel('Y column').inputValue()).toBe('petal');
+  await panel.getByLabel('Y column').selectOption('leaf');
+  await button(panel, 'Use these for everyone').click();
+  await bo.getByText('7 balls').waitFor();
+  await bo.locator('.axis-label', { hasText: 'leaf' }).waitFor({ state: 'attached' });
+
+  await drop(bo, THREE_BALLS);
+  await drop(ada, { 'empty.csv': '' });
+  await ada.getByRole('alert').filter({ hasText: 'empty.csv' }).waitFor();
+  expect(await ada.evaluate(() => Object.keys(ballroom.client.document.layers).length)).toBe(2);
+});
+
+it('shows the progress of an upload, and cancels it', async () => {
+  const { links } = await pages.server.createRoom();
+  const page = await pages.open(links.edit, SMALL);
+  // The second piece is never answered.
+  let pieces = 0;
+  await page.route('**/blobs', (route) => ++pieces === 1 && route.continue());
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    button(page, 'Choose a file').click(),
+  ]);
+  await chooser.setFiles({ name: 'long.csv', mimeType: 'text/csv', buffer: Buffer.alloc(4e6, '1,2,3\n') });
+  await page.getByText('25%').waitFor();
+  await button(page, 'Cancel').click();
+  await page.getByText('Drop a file here').waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
+});
+
+it('says when data cannot be fetched, and shows it on the next try', async () => {
+  const { links } = await pages.server.createRoom();
+  const [editor, page] = await Promise.all([joinRoom(links.edit), pages.open(links.view, SMALL)]);
+  const error = { code: 'corrupt', message: 'A stored chunk is damaged.' };
+  await page.route('**/blobs/*', (route) => route.fulfill({ status: 500, json: { error } }));
+  await uploadFiles(editor, [new File([THREE_BALLS['three.csv']], 'three.csv')]);
+  await page
+    .getByRole('alert')
+    .filter({ hasText: /three\.csv cannot be shown.*damaged/ })
+    .waitFor();
+  expect((await readPixels(page)).covered).toBe(0);
+
+  await page.unrouteAll();
+  await page.getByRole('alert').waitFor({ state: 'detached' });
+  await finalPicture(page);
+  expect(await huesOfThree(page)).toEqual(['red', 'green', 'blue']);
+});
