@@ -20,25 +20,33 @@ const PICTURES_PER_DECISION = 3;
 /** Part of a picture's time is fixed, so a step up that is not predicted to fit is tried too, after a longer wait. */
 const LONGER_WAIT = 8;
 
+const MOST_PATIENCE = 64;
+
 export function createGovernor(firstAllowance: number): Governor {
   let allowance = firstAllowance;
   let work = 0;
   let nextWork = 0;
   let times: number[] = [];
   let calmDecisions = 0;
-  let patience = 1;
+  /** The step that was last too slow, and how many calm decisions must pass before it is tried again. */
+  let failed = { work: 0, patience: 1 };
   /** The allowance to go back to, while a step up is being tried. */
   let fallback: number | undefined;
+
+  /** The same step's work drifts as balls come and go. */
+  function patienceFor(stepWork: number): number {
+    return Math.abs(stepWork - failed.work) < 0.1 * stepWork ? failed.patience : 1;
+  }
 
   function decide(milliseconds: number): void {
     const predicted = (work * TARGET_MILLISECONDS) / Math.max(1, milliseconds);
     if (milliseconds > LIMIT_MILLISECONDS) {
       allowance = fallback ?? predicted;
-      patience = fallback === undefined ? 1 : patience * 4;
+      failed = { work, patience: Math.min(MOST_PATIENCE, 4 * patienceFor(work)) };
     }
     fallback = undefined;
     calmDecisions = milliseconds < TARGET_MILLISECONDS && nextWork > allowance ? calmDecisions + 1 : 0;
-    if (calmDecisions < patience * (predicted >= nextWork ? 1 : LONGER_WAIT)) return;
+    if (calmDecisions < patienceFor(nextWork) * (predicted >= nextWork ? 1 : LONGER_WAIT)) return;
     fallback = allowance;
     allowance = nextWork;
     calmDecisions = 0;

@@ -87,6 +87,14 @@ describe('pacing', () => {
     expect((late.at(-1).time - late[0].time) / 99).toBeLessThan(27);
   });
 
+  test('a step that fits only now and then is soon left alone', async () => {
+    let count = 0;
+    const { pictures, drag } = simulate((balls) => (balls < 1e5 ? 5 : count++ % 12 < 6 ? 22 : 32));
+    await drag(shotOf(batches(1e7)), 600);
+    const late = pictures.slice(-300);
+    expect(late.filter((picture, index) => picture.drawn > late[index - 1]?.drawn).length).toBeLessThan(3);
+  });
+
   test('a high fixed cost does not hold back detail that costs no more', async () => {
     const { pictures, drag } = simulate(() => 17);
     await drag(shotOf(batches(1e7)), 300);
