@@ -14,11 +14,11 @@ import { toEyeSpace, type View } from '../projection/view.ts';
 /** Towards the light, in eye space: above the viewer's left shoulder. */
 export const LIGHT = normalise([-0.4, -0.55, -0.75]);
 export const HALFWAY = normalise(add(LIGHT, [0, 0, -1]));
-export const AMBIENT = 0.34;
-export const KEY_LIGHT = 0.44;
+export const AMBIENT = 0.42;
+export const KEY_LIGHT = 0.42;
 /** A light at the eye, which rounds off the side that the key light misses. */
-export const HEAD_LIGHT = 0.27;
-export const SPECULAR = 0.22;
+export const HEAD_LIGHT = 0.22;
+export const SPECULAR = 0.26;
 export const SHININESS = 36;
 
 /** How brightly the face shows where the near cut slices a ball. */

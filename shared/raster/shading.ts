@@ -39,9 +39,9 @@ function occlusion(view: View): Shading {
   const taps = Array.from({ length: sets * tapsPerPixel }, (_, index) => {
     const [set, step] = [Math.floor(index / tapsPerPixel), index % tapsPerPixel];
     const outward = (step * sets + ((set * 7) % sets) + 0.5) / (sets * tapsPerPixel);
-    return tap((set + step) * GOLDEN_ANGLE, reach * outward ** 1.5, 0.6);
+    return tap((set + step) * GOLDEN_ANGLE, reach * outward ** 1.5, 0.5);
   });
-  return { period, tapsPerPixel, taps: Float32Array.from(taps.flat()), strength: 0.85 };
+  return { period, tapsPerPixel, taps: Float32Array.from(taps.flat()), strength: 0.8 };
 }
 
 /** Eye-dome lighting, which brings out the shape of a scan that has no normals. */

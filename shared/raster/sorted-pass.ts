@@ -1,6 +1,6 @@
 import type { Steps } from '../projection/steps.ts';
 import { pixelsPerUnit } from '../projection/view.ts';
-import { closenessAt, FLAT, firstAbove, zAt } from './depth-buffer.ts';
+import { closenessAt, FLAT, firstAbove } from './depth-buffer.ts';
 import {
   CUT_LIGHT,
   FACING_LIGHT,
@@ -16,32 +16,43 @@ import { isFlat, relief } from './sizing.ts';
 import { Sphere } from './sphere.ts';
 import type { Stage } from './stage.ts';
 
-const BALLS_PER_STEP = 2048;
+/** Roughly in pixels. */
+const WORK_PER_STEP = 1 << 17;
+const WORK_PER_BALL = 32;
 
 const ball = new EyeBall();
 const sphere = new Sphere();
 
 /** Paints balls in the given order wherever they are in front of the opaque depth. They write ids, and no depth. */
 export function* paintSorted(stage: Stage, canvas: Canvas, order: Uint32Array): Steps {
-  for (let first = 0; first < order.length; first += BALLS_PER_STEP) {
-    paintBalls(stage, canvas, order.subarray(first, first + BALLS_PER_STEP));
+  for (let rank = 0; rank < order.length; ) {
+    rank = paintBalls(stage, canvas, order, rank);
     yield;
   }
 }
 
-function paintBalls(stage: Stage, canvas: Canvas, numbers: Uint32Array): void {
-  const { view, sizes, runs } = stage;
-  for (let rank = 0; rank < numbers.length; rank++) {
-    const number = numbers[rank];
+/** Does a step's work, and returns the rank of the next ball. */
+function paintBalls(stage: Stage, canvas: Canvas, order: Uint32Array, first: number): number {
+  const { view, sizes, buffer, runs } = stage;
+  let rank = first;
+  for (let work = 0; work < WORK_PER_STEP && rank < order.length; rank++, work += WORK_PER_BALL) {
+    const number = order[rank];
     const run = runs[number >> RUN_BITS];
     const index = run.start + (number & (RUN_LENGTH - 1));
     const colour = run.batch.colours[index] & 0xffffff;
     const opacity = Math.ceil(256 * run.layer.opacity) | 0;
     placeBall(run, index, view, sizes, ball);
-    if (isFlat(ball.z, ball.radius, pixelsPerUnit(view, ball.z), view.nearest, sizes.flatRadius))
+    if (isFlat(ball.z, ball.radius, pixelsPerUnit(view, ball.z), view.nearest, sizes.flatRadius)) {
       paintDisc(stage, canvas, 2 * number + FLAT, colour, opacity);
-    else paintSphere(stage, canvas, 2 * number, colour, opacity);
+      continue;
+    }
+    sphere.cover(ball, stage);
+    if (!buffer.mayShow(sphere.patch)) continue;
+    sphere.trace(ball, view);
+    paintSphere(stage, canvas, 2 * number, colour, opacity);
+    work += sphere.patch.area;
   }
+  return rank;
 }
 
 function paintDisc(
@@ -73,32 +84,36 @@ function paintDisc(
 }
 
 function paintSphere(
-  stage: Stage,
+  { view, sizes, buffer }: Stage,
   { pixels, lights, haze }: Canvas,
   id: number,
   colour: number,
   opacity: number,
 ): void {
-  const { view, sizes, buffer } = stage;
-  sphere.cover(ball, stage);
-  if (!buffer.mayShow(sphere.patch)) return;
+  const { closeness: held, ids } = buffer;
+  const { patch } = sphere;
+  const orthographic = view.orthographic === true;
+  const zoom = +view.zoom;
+  const focal = zoom * view.focalLength;
   const steps =
     (LIGHT_STEPS * relief(ball.radius * pixelsPerUnit(view, Math.abs(ball.z)), sizes)) / ball.radius;
-  const { left, top, right, bottom } = sphere.patch;
-  sphere.trace(ball, view);
-  for (let row = top; row < bottom; row++) {
+  const lightColumn = LIGHT_MIDDLE - ball.x * steps;
+  const lightRow = LIGHT_MIDDLE - ball.y * steps;
+  const originX = view.centreX - 0.5;
+  for (let row = patch.top | 0; row < patch.bottom; row++) {
     const start = buffer.origin + row * buffer.width;
-    for (let column = left; column < right; column++) {
-      const pixel = start + column;
+    const y = (row + 0.5 - view.centreY) * steps;
+    for (let column = patch.left | 0, right = patch.right | 0; column < right; column++) {
+      const pixel = (start + column) | 0;
       const closeness = sphere.closenessAt(column, row);
-      if (!(Math.fround(closeness) > buffer.closeness[pixel])) continue;
-      const perPixel = 1 / (view.orthographic ? view.zoom : closeness);
-      const lightColumn = LIGHT_MIDDLE + ((column + 0.5 - view.centreX) * perPixel - ball.x) * steps;
-      const lightRow = LIGHT_MIDDLE + ((row + 0.5 - view.centreY) * perPixel - ball.y) * steps;
-      const light = closeness < sphere.cut ? lights[lightIndex(lightColumn, lightRow)] : CUT_LIGHT;
-      const paint = haze.veil(litPixel(colour, light), 0, haze.fadeAt(zAt(view, closeness)));
+      if (!(Math.fround(closeness) > held[pixel])) continue;
+      const perPixel = 1 / (orthographic ? zoom : closeness);
+      const light =
+        lights[lightIndex(lightColumn + (column - originX) * steps * perPixel, lightRow + y * perPixel)];
+      const fade = haze.fadeAt(orthographic ? -closeness : focal * perPixel);
+      const paint = haze.veil(litPixel(colour, closeness < sphere.cut ? light : CUT_LIGHT), 0, fade);
       pixels[pixel] = mixPixels(pixels[pixel], paint, opacity);
-      buffer.ids[pixel] = id;
+      ids[pixel] = id;
     }
   }
 }
