@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { decode } from 'fast-png';
+import { PNG } from 'pngjs';
 import { builtPath } from '../../../server/dist.ts';
 
 export interface Cost {
@@ -32,8 +32,8 @@ export function timePicture(path: string): Promise<number> {
       stdio: 'pipe',
     });
     const milliseconds = performance.now() - start;
-    const { data, channels } = decode(readFileSync(output));
-    const drawn = data.filter((value, index) => Math.abs(value - data[index % channels]) > 32).length;
+    const { data } = PNG.sync.read(readFileSync(output));
+    const drawn = data.filter((value, index) => Math.abs(value - data[index % 4]) > 32).length;
     if (drawn < data.length / 50) throw new Error(`The picture of ${path} is empty.`);
     return milliseconds;
   });
