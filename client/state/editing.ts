@@ -1,6 +1,7 @@
-import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
+import { batch, computed, effect, type ReadonlySignal, signal } from '@preact/signals';
 import type { Change } from '#shared/room/document';
 import type { RoomClient } from '#shared/sync/client';
+import { dismiss, say } from './messages.ts';
 import { makeWayFor } from './private-changes.ts';
 import type { Audience, Workspace } from './workspace.ts';
 
@@ -13,6 +14,8 @@ export interface Editing
   previewed: ReadonlySignal<readonly Change[] | null>;
   canUndo: ReadonlySignal<boolean>;
   canRedo: ReadonlySignal<boolean>;
+  /** Tells of the last change, with a button that undoes it for as long as it is the last. */
+  offerUndo(text: string): void;
   undo(): void;
   redo(): void;
 }
@@ -96,6 +99,15 @@ export function createEditing(client: RoomClient, audience: ReadonlySignal<Audie
     preview,
     canUndo: computed(() => undos.value.length > 0),
     canRedo: computed(() => redos.value.length > 0),
+    offerUndo(text) {
+      const step = undos.peek().at(-1);
+      const message = say(text, 'info', { label: 'Undo', run: () => revert('undo') });
+      const stop = effect(() => {
+        if (undos.value.at(-1) === step) return;
+        dismiss(message);
+        stop();
+      });
+    },
     undo: () => revert('undo'),
     redo: () => revert('redo'),
     change(changes, { audience: wanted, undoable = true } = {}) {

@@ -1,3 +1,4 @@
+import { computed } from '@preact/signals';
 import { randomId } from '#shared/room/ids';
 import { recall, remember, remembered } from './storage.ts';
 
@@ -25,7 +26,16 @@ function anyOf(choices: string[]): string {
 }
 
 export const ownName = remembered('name', `${anyOf(MOODS.split(' '))} ${anyOf(ANIMALS.split(' '))}`);
-export const ownColour = remembered('colour', anyOf(Object.values(VIEWER_COLOURS)));
+/** Empty until the viewer picks one. */
+export const chosenColour = remembered('colour', '');
+const givenColour = remembered('given-colour', anyOf(Object.values(VIEWER_COLOURS)));
+export const ownColour = computed(() => chosenColour.value || givenColour.value);
+
+/** A newcomer gives up a colour that someone in the room has already, while another is free. */
+export function avoidColours(taken: readonly string[]): void {
+  const free = Object.values(VIEWER_COLOURS).filter((colour) => !taken.includes(colour));
+  if (taken.includes(givenColour.peek()) && free.length > 0) givenColour.value = anyOf(free);
+}
 
 /**
  * The private token that makes this tab the same viewer after a reload. A duplicated tab starts with a copy

@@ -16,10 +16,11 @@ export function dismiss(message: Message): void {
 }
 
 /** An error stays until it is dismissed. Anything else goes once there has been time to read it. */
-export function say(text: string, tone: Message['tone'] = 'info', action?: Message['action']): void {
+export function say(text: string, tone: Message['tone'] = 'info', action?: Message['action']): Message {
   const message = { text, tone, action };
   messages.value = [...messages.peek().filter((other) => other.text !== text), message].slice(-MOST_AT_ONCE);
   if (tone === 'info') setTimeout(() => dismiss(message), (action ? 7000 : 3000) + 45 * text.length);
+  return message;
 }
 
 export function messageOf(error: unknown): string {

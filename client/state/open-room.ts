@@ -9,7 +9,7 @@ import type { Renderer } from '../render/renderer.ts';
 import type { Address } from './address.ts';
 import { createEditing, type Editing } from './editing.ts';
 import { createFollowing, type Following } from './following.ts';
-import { ownColour, ownName } from './identity.ts';
+import { avoidColours, ownColour, ownName } from './identity.ts';
 import { createLinks, type Links } from './links.ts';
 import { followLiveLayers } from './live-layers.ts';
 import { say } from './messages.ts';
@@ -76,6 +76,7 @@ export function openRoom(
   const start = openLink(address.opening, client.document, editing, following) ?? client.self.camera;
   const stage = runStage(element, { ...parts, start });
 
+  avoidColours(mirror.others.peek().map(({ colour }) => colour));
   effect(() => client.setPresence({ name: ownName.value, colour: ownColour.value }));
   const online = computed(() => mirror.status.value !== 'offline');
   online.subscribe((isOnline) => isOnline && parts.scene.retry());

@@ -17,7 +17,7 @@ interface Block {
 type LegendOf<Kind> = Extract<Legend, { kind: Kind }>;
 
 /** The ends of a range, with enough figures to tell them apart. */
-function formatRange([low, high]: readonly [number, number]): string[] {
+export function formatRange([low, high]: readonly [number, number]): string[] {
   const sharedFigures = Math.log10(Math.max(Math.abs(low), Math.abs(high)) / Math.abs(high - low));
   const figures = Number.isFinite(sharedFigures)
     ? Math.min(15, 4 + Math.max(0, Math.floor(sharedFigures)))

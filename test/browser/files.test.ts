@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { listRooms } from '#shared/sync/api';
 import { uploadFiles } from '#shared/sync/upload';
-import { cameraOf, finalPicture, readPixels, usePages } from '../support/page.ts';
+import { cameraOf, drag, finalPicture, readPixels, usePages } from '../support/page.ts';
 import { button, huesOfThree, SMALL, THREE_BALLS } from '../support/page-data.ts';
 import { joinRoom } from '../support/server.ts';
 
@@ -118,4 +118,32 @@ it('says when data cannot be fetched, and shows it on the next try', async () =>
   await page.getByRole('alert').waitFor({ state: 'detached' });
   await finalPicture(page);
   expect(await huesOfThree(page)).toEqual(['red', 'green', 'blue']);
+});
+
+it('draws a file that is still being read, and keeps the camera when it is stored', async () => {
+  const { id, links, layers } = await pages.roomWith(THREE_BALLS);
+  const { rooms } = pages.server.context;
+  const [layer] = layers;
+  const value = (await rooms.document(id)).layers[layer];
+  await rooms.commit(id, [{ type: 'remove', collection: 'layers', id: layer }]);
+  const page = await pages.open(links.view, SMALL);
+
+  const { name, manifest } = value;
+  await rooms.publishNotice(
+    id,
+    { kind: 'import', layer, name, manifest, progress: 0.4, error: null },
+    60_000,
+  );
+  await page.getByText('40%').waitFor();
+  await finalPicture(page);
+  expect(await huesOfThree(page)).toEqual(['red', 'green', 'blue']);
+  await drag(page, { x: 400, y: 300 }, { x: 450, y: 300 });
+  await finalPicture(page);
+  const camera = await cameraOf(page);
+
+  await rooms.commit(id, [{ type: 'put', collection: 'layers', id: layer, value }]);
+  await rooms.clearNotice(id, { kind: 'import', layer });
+  await page.getByText('40%').waitFor({ state: 'detached' });
+  await finalPicture(page);
+  expect(await cameraOf(page)).toEqual(camera);
 });

@@ -38,6 +38,7 @@ test('the first picture of a large room needs only its first chunk, and shows th
   });
   expect(loaded).toBe(frame.chunks[0].count);
   expect(bytes).toBeLessThan(1e6);
+  await page.getByText(/^[\d,]+k? of 500k$/).waitFor();
 
   release();
   await finalPicture(page);

@@ -66,6 +66,8 @@ it('gives a viewer their camera back after a reload, and makes a duplicated tab 
   await button(copy, 'Follow Ada').click();
   await expectToShareCamera(copy, page);
   expect(await copy.evaluate(() => ballroom.client.self.role)).toBe('edit');
+  const colourOf = (tab) => tab.evaluate(() => ballroom.client.self.colour);
+  expect(await colourOf(copy)).not.toBe(await colourOf(page));
 
   await page.reload();
   await finalPicture(page);

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { ownColour, ownName, VIEWER_COLOURS } from '../../state/identity.ts';
+import { chosenColour, ownColour, ownName, VIEWER_COLOURS } from '../../state/identity.ts';
 import type { Room } from '../../state/open-room.ts';
 import { Avatar } from '../../widgets/avatar.tsx';
 import { Button } from '../../widgets/button.tsx';
@@ -33,7 +33,7 @@ function OwnProfile(): VNode {
             aria-pressed={colour === ownColour.value}
             style={{ '--swatch': colour }}
             onClick={() => {
-              ownColour.value = colour;
+              chosenColour.value = colour;
             }}
           />
         ))}

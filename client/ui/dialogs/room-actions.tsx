@@ -1,12 +1,10 @@
-import { Download, Trash2 } from 'lucide-preact';
+import { Download } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { deleteRoom } from '#shared/sync/api';
-import { forgetSecret } from '../../state/access.ts';
 import type { Room } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { download } from '../../widgets/download.ts';
 import { Field, TextInput } from '../../widgets/fields.tsx';
-import { ConfirmButton } from '../confirm.tsx';
+import { DeleteRoomButton } from '../delete-room-button.tsx';
 import { useTask } from '../use-task.tsx';
 
 export function RoomActions({ room }: { room: Room }): VNode {
@@ -22,12 +20,6 @@ export function RoomActions({ room }: { room: Room }): VNode {
 
   async function exportRoom(): Promise<void> {
     download(`${name || 'room'}.ballroom`, await (await client.request('export')).blob());
-  }
-
-  async function remove(): Promise<void> {
-    await deleteRoom(client.link);
-    forgetSecret(client.link.room);
-    location.replace('./');
   }
 
   return (
@@ -47,14 +39,12 @@ export function RoomActions({ room }: { room: Room }): VNode {
           onClick={() => run(exportRoom)}
         />
         {isOwner && (
-          <ConfirmButton
+          <DeleteRoomButton
             label="Delete the room…"
-            icon={Trash2}
             kind="danger"
-            question="Delete this room?"
-            consequence={`${name} goes for everyone, with its data, notes and views. This cannot be undone.`}
-            answer="Delete the room"
-            onConfirm={remove}
+            roomName={name}
+            link={client.link}
+            onDeleted={() => location.replace('./')}
           />
         )}
       </div>

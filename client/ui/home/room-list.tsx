@@ -1,13 +1,11 @@
-import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import prettyBytes from 'pretty-bytes';
 import type { RoomListing } from '#shared/protocol/rooms';
-import { deleteRoom, linksOf } from '#shared/sync/api';
-import { forgetSecret } from '../../state/access.ts';
+import { linksOf } from '#shared/sync/api';
 import { theme } from '../../state/theme.ts';
 import { Button } from '../../widgets/button.tsx';
-import { ConfirmButton } from '../confirm.tsx';
+import { DeleteRoomButton } from '../delete-room-button.tsx';
 
 interface RoomListProps {
   base: string;
@@ -33,12 +31,6 @@ function RoomCard({ base, room, onDeleted }: Omit<RoomListProps, 'rooms'> & { ro
   const isToday = date.toDateString() === new Date().toDateString();
   const changed = date.toLocaleString(undefined, isToday ? { timeStyle: 'short' } : { dateStyle: 'medium' });
 
-  async function remove(): Promise<void> {
-    await deleteRoom({ base, room: id, secret: secrets.owner });
-    forgetSecret(id);
-    await onDeleted();
-  }
-
   return (
     <li>
       <a class="tile card" href={linksOf(base, room).owner}>
@@ -57,15 +49,13 @@ function RoomCard({ base, room, onDeleted }: Omit<RoomListProps, 'rooms'> & { ro
           {bytes ? `${changed} · ${prettyBytes(bytes)}` : changed}
         </span>
       </a>
-      <ConfirmButton
+      <DeleteRoomButton
         label={`Delete ${name}`}
-        icon={Trash2}
         iconOnly
         class="tile-delete"
-        question="Delete this room?"
-        consequence={`${name} goes for everyone, with its data, notes and views. This cannot be undone.`}
-        answer="Delete the room"
-        onConfirm={remove}
+        roomName={name}
+        link={{ base, room: id, secret: secrets.owner }}
+        onDeleted={onDeleted}
       />
     </li>
   );

@@ -1,13 +1,13 @@
 import { ChevronDown, ChevronRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { formatRange } from '#shared/picture/legends';
 import type { Legend } from '#shared/scene/scene';
 import { isNarrow } from '../../state/layout.ts';
 import type { Room } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { AudienceBadge } from '../../widgets/section.tsx';
 import { ClassList } from '../class-list.tsx';
-import { formatRange } from '../format-range.ts';
 import { restyle, withHidden } from '../restyle.ts';
 
 /** On a small screen a longer list starts folded. */

@@ -3,7 +3,6 @@ import type { VNode } from 'preact';
 import { ZERO } from '#shared/projection/vector';
 import type { Layer } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
-import { say } from '../../state/messages.ts';
 import type { Room } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
@@ -42,7 +41,7 @@ export function LayerRow(props: LayerRowProps): VNode {
     );
   const remove = (): void => {
     room.change([{ type: 'remove', collection: 'layers', id }], { audience: 'everyone' });
-    say(`${name} was deleted for everyone.`, 'info', { label: 'Undo', run: room.undo });
+    room.offerUndo(`${name} was deleted for everyone.`);
   };
   return (
     <li class="layer-row row" aria-current={chosen}>
