@@ -7,6 +7,7 @@ It needs only NumPy.
 
 import io
 import itertools
+import json
 import os
 import sys
 import time
@@ -26,12 +27,15 @@ room = f"{link.scheme}://{link.netloc}{link.path}api/rooms/{parse_qs(link.query)
 headers = {"Authorization": f"Bearer {parse_qs(link.fragment)['key'][0]}"}
 
 
-def post(path, array=None):
-    body = io.BytesIO()
-    if array is not None:
-        np.save(body, array)
+def npy(array):
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    return buffer.getvalue()
+
+
+def post(path, body=b""):
     try:
-        urlopen(Request(f"{room}/layers/{path}", body.getvalue(), headers)).close()
+        urlopen(Request(f"{room}/layers/{path}", body, headers)).close()
     except HTTPError as error:
         sys.exit(error.read().decode())
 
@@ -54,13 +58,15 @@ def sweep(along):
     return points
 
 
+grey = {"colour": {"by": "fixed", "colour": "#9aa3b0"}, "size": {"by": "fixed", "radius": 0.06}}
+post("map/style", json.dumps(grey).encode())
 sweeps = range(int(sys.argv[2])) if len(sys.argv) > 2 else itertools.count()
 try:
     for number in sweeps:
         due = time.monotonic() + 1 / SWEEPS_A_SECOND
         points = sweep(along=0.3 * number)
-        post("scan/push", points)
-        post("map/append", points[::17])
+        post("scan/push", npy(points))
+        post("map/append", npy(points[::17]))
         time.sleep(max(0, due - time.monotonic()))
 except KeyboardInterrupt:
     pass

@@ -48,3 +48,9 @@ export function arrange(frame: Frame, idColumn: Column | undefined, earlier?: Ar
   const alongCurve = hilbertOrder(frame);
   return { order: levelOrder(alongCurve), spacing: medianStep(frame, alongCurve), ids };
 }
+
+export function renumberBonds(bonds: Uint32Array, order: Uint32Array): Uint32Array {
+  const places = new Uint32Array(order.length);
+  for (let at = 0; at < order.length; at++) places[order[at]] = at;
+  return bonds.map((row) => places[row]);
+}

@@ -1,4 +1,4 @@
-import { type Arrangement, arrange } from './arrangement.ts';
+import { type Arrangement, arrange, renumberBonds } from './arrangement.ts';
 import { encodeColumns } from './codec.ts';
 import { pickRows } from './columns.ts';
 import type { WriteBlob } from './dataset.ts';
@@ -47,12 +47,6 @@ function toPage(written: readonly WrittenFrame[]): Page {
     ids: placeOf(frame.ids),
   }));
   return { columns, frames };
-}
-
-function renumberBonds(bonds: Uint32Array, order: Uint32Array): Uint32Array {
-  const places = new Uint32Array(order.length);
-  for (let at = 0; at < order.length; at++) places[order[at]] = at;
-  return bonds.map((row) => places[row]);
 }
 
 /** Turns frames, one at a time, into chunks in spatial order and the manifest that lists them. */

@@ -1,10 +1,11 @@
+import type { Arrangement } from '../balls/arrangement.ts';
 import type { Dataset } from '../balls/dataset.ts';
 import type { Frame } from '../balls/frame.ts';
-import { datasetInMemory } from '../balls/memory-dataset.ts';
 import { openDataset } from '../balls/open-dataset.ts';
 import { unpackFrame } from '../balls/packed-frame.ts';
 import type { LiveNotice } from '../protocol/notices.ts';
 import type { RoomClient } from './client.ts';
+import { arrangeLive } from './live-frame.ts';
 import { addPart, withParts } from './live-parts.ts';
 
 const PARTS_AT_ONCE = 8;
@@ -30,6 +31,7 @@ type FeedClient = Pick<RoomClient, 'notices' | 'on' | 'request' | 'readBlob'>;
 interface Pulled {
   sequence: number;
   dataset: Dataset;
+  arrangement?: Arrangement;
   pile?: { manifest: string; base: Dataset; parts: Frame[] };
 }
 
@@ -58,7 +60,7 @@ async function pull(
 ): Promise<Pulled> {
   if (manifest === null) {
     const { frame, description } = unpackFrame(await source.readFrame(layer, wanted));
-    return { sequence: wanted, dataset: datasetInMemory([frame], description) };
+    return { sequence: wanted, ...arrangeLive(frame, description, before?.arrangement) };
   }
   const carried = before?.pile?.manifest === manifest ? before : undefined;
   const base = carried?.pile?.base ?? (await openDataset(manifest, source.readBlob));

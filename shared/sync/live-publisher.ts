@@ -58,7 +58,9 @@ export function createPublisher(client: Requester, name: string): Publisher {
   let failure: Error | undefined;
 
   async function post(action: string, body?: Uint8Array<ArrayBuffer>): Promise<void> {
-    await retry(async () => (await client.request(`${path}/${action}`, { method: 'POST', body })).text());
+    // These two spare fetch a copy of the body, which it would keep for a redirect.
+    const init: RequestInit = { method: 'POST', body, redirect: 'error', window: null };
+    await retry(async () => (await client.request(`${path}/${action}`, init)).text());
   }
 
   async function sendAll(): Promise<void> {

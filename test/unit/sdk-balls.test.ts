@@ -1,10 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import type { Arrangement } from '#shared/balls/arrangement';
 import { columnValue } from '#shared/balls/columns';
 import { joinFrames } from '#shared/balls/join-frames';
+import { seededRandom } from '#shared/balls/random';
 import { createDocument, createLayer } from '#shared/room/document';
 import { layerNamed } from '#shared/room/layer-names';
 import { toFrame } from '#shared/sdk/balls';
+import { arrangeLive } from '#shared/sync/live-frame';
 import { addPart, withParts } from '#shared/sync/live-parts';
 import { loadFrame } from '../../server/live/load-frame.ts';
 import { createMemoryBlobs } from '../support/blobs.ts';
@@ -95,4 +98,26 @@ it('gives each ball of an accumulating layer the same id before and after it is 
     }),
     { seed: 6, numRuns: 60 },
   );
+});
+
+it("shows a large live frame coarse to fine, with each ball's own id, values and bonds", async () => {
+  const random = seededRandom(6);
+  const ids = Uint32Array.from({ length: 70_000 }, (_, row) => 3 * row);
+  const [y, z] = [0, 1].map(() => Float32Array.from(ids, random));
+  let earlier: Arrangement;
+  for (const step of [0, 1]) {
+    const { frame, description } = toFrame({ x: ids.map((id) => id + step), y, z, ids, bonds: [5, 69_000] });
+    const { dataset, arrangement } = arrangeLive(frame, description, earlier);
+    expect(arrangement.order).toBe((earlier ?? arrangement).order);
+    earlier = arrangement;
+    const shown = await dataset.frame(0);
+    const all = async (piece) => Promise.all([...shown.chunks.keys()].map((chunk) => piece(chunk).load()));
+    const shownIds = (await all(shown.ids)).flatMap(valuesOf);
+    expect(shown.chunks.map(({ level }) => level)).toEqual([0, 1]);
+    expect(new Set(shownIds).size).toBe(70_000);
+    expect(
+      (await all(shown.positions)).flatMap(({ x }) => [...x]).every((x, at) => x === shownIds[at] + step),
+    ).toBe(true);
+    expect(Array.from(await shown.bonds.load(), (ball) => shownIds[ball])).toEqual([15, 207_000]);
+  }
 });
