@@ -12,7 +12,6 @@ import type { Workers } from '../imports/workers.ts';
 import type { Written } from '../imports/write-frames.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { nearestEntry } from './history.ts';
-import { Journal } from './journal.ts';
 import { LiveLayer } from './live-layer.ts';
 import type StoreJob from './store-job.ts';
 import type { StoreInput } from './store-job.ts';
@@ -77,7 +76,7 @@ export class Streams {
 
   /** Stores the parts that were waiting when the server was killed. */
   async recover(): Promise<void> {
-    for (const { room, id } of await new Journal(this.#context).list()) {
+    for (const { room, layer: id } of await this.#context.store.journal.list()) {
       const layer = new LiveLayer(this.#context, room, id);
       const stream = await layer.read();
       if (stream && !this.#unstored.has(layer.key)) this.#storeAfter(0, layer, stream.newest);
@@ -96,6 +95,9 @@ export class Streams {
     let added = false;
     await layer.update(async (stream) => {
       if (!stream || !Object.hasOwn(layers, layer.id) || (stream.base !== null) !== (mode === 'append'))
+        return stream;
+      // The layer has had other data since this stream was last stored.
+      if (stream.base && stream.entries.length === 0 && stream.base.manifest !== layers[layer.id].manifest)
         return stream;
       added = true;
       if (request && stream.requests.includes(request)) return stream;

@@ -144,7 +144,7 @@ export class RoomLog {
   async erase(): Promise<void> {
     const row = { deleted_at: Date.now(), name: '""', source: null };
     await this.#sql.updateTable('rooms').set(row).where('id', '=', this.#room).execute();
-    for (const table of ['snapshots', 'entries', 'clients'] as const) {
+    for (const table of ['snapshots', 'entries', 'clients', 'journal'] as const) {
       await this.#sql.deleteFrom(table).where('room', '=', this.#room).execute();
     }
   }

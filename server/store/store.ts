@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { CompiledQuery, Kysely, Migrator } from 'kysely';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Database } from './database.ts';
+import { Journal } from './journal.ts';
 import { type Generations, type RoomHead, RoomLog } from './room-log.ts';
 import { MIGRATIONS, type Tables } from './tables.ts';
 
@@ -52,6 +53,7 @@ async function agreeOn(sql: Kysely<Tables>, name: string, value: string): Promis
 export class Store {
   /** Every secret is derived from it. */
   readonly key: string;
+  readonly journal: Journal;
   readonly #sql: Kysely<Tables>;
   readonly #database: Database;
 
@@ -59,6 +61,7 @@ export class Store {
     this.#sql = sql;
     this.#database = database;
     this.key = key;
+    this.journal = new Journal(sql);
   }
 
   static async open(database: Database): Promise<Store> {

@@ -30,6 +30,7 @@ export interface Tables {
     released: string | null;
   };
   clients: { room: string; id: string; n: number };
+  journal: { room: string; layer: string; stream: string };
 }
 
 async function createTables({ schema }: Kysely<unknown>): Promise<void> {
@@ -78,7 +79,18 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
+async function createJournal({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .createTable('journal')
+    .addColumn('room', 'text', (column) => column.notNull())
+    .addColumn('layer', 'text', (column) => column.notNull())
+    .addColumn('stream', 'text', (column) => column.notNull())
+    .addPrimaryKeyConstraint('journal_key', ['room', 'layer'])
+    .execute();
+}
+
 /** Run in the order of their names, forward only. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-tables': { up: createTables },
+  '0002-journal': { up: createJournal },
 };

@@ -1,9 +1,11 @@
+import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { parseLink } from '#shared/protocol/link';
 import { replaceLink, requestRoom } from '#shared/sync/api';
 import type { RoomClient } from '#shared/sync/client';
 import { uploadFiles } from '#shared/sync/upload';
+import { joinRoom as joinAsScript } from '../../server/sdk.ts';
 import { openPostgres } from '../../server/store/postgres.ts';
 import { Store } from '../../server/store/store.ts';
 import { useCluster } from '../support/cluster/use-cluster.ts';
@@ -11,7 +13,7 @@ import { expectCameraSeen, expectTogether } from '../support/cluster/watching.ts
 import { addLayer, noteBy, patch, present, put } from '../support/records.ts';
 import { checkLog } from '../support/room-log.ts';
 import { joinRoom, nextEvent, until } from '../support/server.ts';
-import { dumpFrame, storedLayer } from '../support/ways.ts';
+import { documentAt, dumpFrame, pointsOf, storedLayer } from '../support/ways.ts';
 
 const cluster = useCluster();
 
@@ -117,6 +119,39 @@ test('without Redis edits still arrive and links still die, and presence heals w
   await expectCameraSeen(presenter, viewers.slice(1));
   await expect.poll(() => presenter.followerCount).toBe(3);
   expect(await upload).toHaveLength(1);
+});
+
+test('appended balls outlive a Redis that loses its values, or goes back to older ones', async () => {
+  const { id, links } = await cluster.createRoom();
+  const script = await joinAsScript(links.edit);
+  const layer = script.layer('map');
+  const redis = new Redis(cluster.options.redis);
+  onTestFinished(() => redis.disconnect());
+  let count = 0;
+  const append = () => {
+    layer.append({ positions: [++count, 0, 0] });
+    return layer.sent();
+  };
+  await append();
+  const key = `ballroom:0:live:${id}:${Object.keys((await documentAt(links.view)).layers)[0]}`;
+  const withoutParts = await redis.get(key);
+  await append();
+  const withParts = await redis.get(key);
+  expect(withParts).not.toBe(withoutParts);
+
+  await redis.del(key);
+  for (const older of [withParts, withoutParts]) {
+    await append();
+    await redis.set(key, older);
+    await append();
+    await layer.flush();
+    await redis.set(key, older);
+  }
+  await append();
+  await script.close();
+  expect((await pointsOf(await storedLayer(links.view, 'map'))).map(([x]) => x)).toEqual([
+    1, 2, 3, 4, 5, 6, 7,
+  ]);
 });
 
 test('without Postgres people look and follow, and unsaved edits land exactly once afterwards', async () => {

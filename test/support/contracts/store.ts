@@ -130,6 +130,19 @@ export function storeContract(create: () => Promise<() => Database | Promise<Dat
     expect(await store.claimForCollection(2 * FAR_AHEAD)).toBeUndefined();
   });
 
+  test("keeps the newest of each layer's journal, until it is removed or its room erased", async () => {
+    const { store } = await withRoom();
+    const { journal } = store;
+    await journal.write('room', 'map', { parts: 1 });
+    await journal.write('room', 'map', { parts: 2, request: AWKWARD });
+    await journal.write('room', 'scan', {});
+    await journal.remove('room', 'scan');
+    expect(await journal.list()).toEqual([{ room: 'room', layer: 'map' }]);
+    expect(await journal.read('room', 'map')).toEqual({ parts: 2, request: AWKWARD });
+    await store.transact('room', (locked) => locked.erase());
+    expect(await journal.read('room', 'map')).toBeUndefined();
+  });
+
   test('agrees on the first value offered', async () => {
     const { store } = await withRoom();
     const agreed = await Promise.all(['a', 'b', 'c'].map((value) => store.agreeOn('letter', value)));
