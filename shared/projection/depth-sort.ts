@@ -15,69 +15,55 @@ const DIGIT_BITS = 11;
 const DIGITS = 1 << DIGIT_BITS;
 const DIGIT_MASK = DIGITS - 1;
 
-const ITEMS_PER_STEP = 1 << 14;
+/*
+ * The loops read only arrays that are constants of this module, which the compiler addresses directly. That
+ * more than pays for copying each block in. All sorters share them, so they hold nothing across a pause.
+ */
+const BLOCK = 4096;
+const blockDepths = new Float32Array(BLOCK);
+const blockBits = new Int32Array(blockDepths.buffer);
+/** Each key is followed by its index. */
+const blockPairs = new Int32Array(2 * BLOCK);
+/** For each pass and digit: first how many keys have it, then where the next of them goes. */
+const places = new Int32Array(3 * DIGITS);
 
-/** A radix sort on the bits of each float. It owns its buffers and reuses them. */
-class RadixSorter implements DepthSorter {
-  /** For each pass and digit: first how many keys have it, then where the next of them goes. */
-  private readonly places = new Int32Array(3 * DIGITS);
-  /** Each key is followed by its index. */
-  private pairs = new Int32Array(0);
-  private sparePairs = new Int32Array(0);
-  private order = new Uint32Array(0);
-  private count = 0;
+const BLOCKS_PER_STEP = 64;
 
-  sort(depths: Float32Array, near: number): Uint32Array {
-    return complete(this.sortInSteps(depths, near));
+const knownBlocks = new WeakMap<ArrayBufferView, ArrayLike<number>[]>();
+
+/** Views are made once for each array, so that a sort leaves next to no garbage. */
+function blocksOf(array: Float32Array | Int32Array, size: number): ArrayLike<number>[] {
+  let blocks = knownBlocks.get(array);
+  if (!blocks) {
+    blocks = Array.from({ length: Math.ceil(array.length / size) }, (_, block) =>
+      array.subarray(block * size, (block + 1) * size),
+    );
+    knownBlocks.set(array, blocks);
   }
-
-  *sortInSteps(depths: Float32Array, near: number): Steps<Uint32Array> {
-    if (this.order.length < depths.length) {
-      this.pairs = new Int32Array(2 * depths.length);
-      this.sparePairs = new Int32Array(2 * depths.length);
-      // The last pass reads the pairs, so it can write over the spare ones.
-      this.order = new Uint32Array(this.sparePairs.buffer, 0, depths.length);
-    }
-    const { pairs, sparePairs, order, places } = this;
-    const bits = new Int32Array(depths.buffer, depths.byteOffset, depths.length);
-    places.fill(0);
-    this.count = 0;
-    yield* inSteps(depths.length, (from, to) => this.listKeys(depths, bits, near, from, to));
-    countsToPlaces(places);
-    yield* inSteps(this.count, (from, to) => distribute(pairs, sparePairs, places, 0, from, to));
-    yield* inSteps(this.count, (from, to) => distribute(sparePairs, pairs, places, 1, from, to));
-    yield* inSteps(this.count, (from, to) => distributeIndices(pairs, order, places, from, to));
-    return order.subarray(0, this.count);
-  }
-
-  private listKeys(depths: Float32Array, bits: Int32Array, near: number, from: number, to: number): void {
-    const { pairs, places } = this;
-    const cut = +near;
-    let at = this.count << 1;
-    for (let index = from | 0, end = to | 0; index < end; index++) {
-      if (!(depths[index] > cut)) continue;
-      // Read as unsigned, the key rises as the depth falls. Zero and minus zero share one.
-      const sign = bits[index] >> 31;
-      const key = (0x7fffffff + sign - ((bits[index] & 0x7fffffff) ^ sign)) | 0;
-      pairs[at] = key;
-      pairs[at | 1] = index;
-      at += 2;
-      places[key & DIGIT_MASK]++;
-      places[DIGITS | ((key >>> DIGIT_BITS) & DIGIT_MASK)]++;
-      places[(2 * DIGITS) | (key >>> (2 * DIGIT_BITS))]++;
-    }
-    this.count = at >> 1;
-  }
+  return blocks;
 }
 
-function* inSteps(count: number, work: (from: number, to: number) => void): Steps {
-  for (let from = 0; from < count; from += ITEMS_PER_STEP) {
-    work(from, Math.min(count, from + ITEMS_PER_STEP));
-    yield;
+/** Makes pairs of a block's visible depths and counts their digits. Returns how many there are. */
+function listKeys(length: number, firstIndex: number, near: number): number {
+  const cut = +near;
+  const first = firstIndex | 0;
+  let at = 0;
+  for (let index = 0, end = length | 0; index < end; index++) {
+    if (!(blockDepths[index] > cut)) continue;
+    // Read as unsigned, the key rises as the depth falls. Zero and minus zero share one.
+    const sign = blockBits[index] >> 31;
+    const key = (0x7fffffff + sign - ((blockBits[index] & 0x7fffffff) ^ sign)) | 0;
+    blockPairs[at] = key;
+    blockPairs[at | 1] = first + index;
+    at += 2;
+    places[key & DIGIT_MASK]++;
+    places[DIGITS | ((key >>> DIGIT_BITS) & DIGIT_MASK)]++;
+    places[(2 * DIGITS) | (key >>> (2 * DIGIT_BITS))]++;
   }
+  return at >> 1;
 }
 
-function countsToPlaces(places: Int32Array): void {
+function countsToPlaces(): void {
   for (let digit = 0, place = 0; digit < places.length; digit++) {
     if ((digit & DIGIT_MASK) === 0) place = 0;
     const count = places[digit];
@@ -86,36 +72,66 @@ function countsToPlaces(places: Int32Array): void {
   }
 }
 
-function distribute(
-  source: Int32Array,
-  target: Int32Array,
-  places: Int32Array,
-  pass: number,
-  from: number,
-  to: number,
-): void {
-  const shift = pass * DIGIT_BITS;
+function distributePairs(length: number, pass: number, target: Int32Array): void {
+  const shift = Math.imul(pass, DIGIT_BITS);
   const firstDigit = pass << DIGIT_BITS;
-  for (let at = from << 1, end = to << 1; at < end; at += 2) {
-    const key = source[at];
+  for (let at = 0, end = length << 1; at < end; at += 2) {
+    const key = blockPairs[at];
+    const index = blockPairs[at | 1];
     const place = places[firstDigit | ((key >>> shift) & DIGIT_MASK)]++ << 1;
     target[place] = key;
-    target[place | 1] = source[at | 1];
+    target[place | 1] = index;
   }
 }
 
-function distributeIndices(
-  source: Int32Array,
-  order: Uint32Array,
-  places: Int32Array,
-  from: number,
-  to: number,
-): void {
-  for (let at = from << 1, end = to << 1; at < end; at += 2) {
-    order[places[(2 * DIGITS) | (source[at] >>> (2 * DIGIT_BITS))]++] = source[at | 1];
+function distributeIndices(length: number, order: Uint32Array): void {
+  for (let at = 0, end = length << 1; at < end; at += 2) {
+    order[places[(2 * DIGITS) | (blockPairs[at] >>> (2 * DIGIT_BITS))]++] = blockPairs[at | 1];
   }
 }
 
+/** A radix sort on the bits of each float. It owns its buffers and reuses them. */
 export function createDepthSorter(): DepthSorter {
-  return new RadixSorter();
+  const pausedPlaces = new Int32Array(places.length);
+  let pairs = new Int32Array(0);
+  let sparePairs = pairs;
+  let order = new Uint32Array(0);
+
+  function* eachBlock(count: number, work: (block: number, length: number) => void): Steps {
+    for (let block = 0; block * BLOCK < count; block++) {
+      work(block, Math.min(BLOCK, count - block * BLOCK));
+      if ((block + 1) % BLOCKS_PER_STEP !== 0) continue;
+      pausedPlaces.set(places);
+      yield;
+      places.set(pausedPlaces);
+    }
+  }
+
+  function* sortInSteps(depths: Float32Array, near: number): Steps<Uint32Array> {
+    if (order.length < depths.length) {
+      pairs = new Int32Array(2 * (depths.length + BLOCK));
+      sparePairs = new Int32Array(2 * depths.length);
+      // The last pass reads the pairs, so it can write over the spare ones.
+      order = new Uint32Array(sparePairs.buffer, 0, depths.length);
+    }
+    places.fill(0);
+    let count = 0;
+    yield* eachBlock(depths.length, (block, length) => {
+      blockDepths.set(blocksOf(depths, BLOCK)[block]);
+      const listed = listKeys(length, block * BLOCK, near);
+      pairs.set(blockPairs, 2 * count);
+      count += listed;
+    });
+    countsToPlaces();
+    for (let pass = 0; pass < 3; pass++) {
+      yield* eachBlock(count, (block, length) => {
+        blockPairs.set(blocksOf(pass === 1 ? sparePairs : pairs, 2 * BLOCK)[block]);
+        if (pass === 2) distributeIndices(length, order);
+        else distributePairs(length, pass, pass === 0 ? sparePairs : pairs);
+      });
+    }
+    return order.subarray(0, count);
+  }
+
+  return { sortInSteps, sort: (depths, near) => complete(sortInSteps(depths, near)) };
 }

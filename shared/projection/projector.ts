@@ -92,15 +92,18 @@ function projectAll(
   const zy = matrix[6];
   const zz = matrix[10];
   const zOffset = matrix[14];
-  const shiftX = shift?.[0] ?? 0;
-  const shiftY = shift?.[1] ?? 0;
+  const shiftX = +(shift?.[0] ?? 0);
+  const shiftY = +(shift?.[1] ?? 0);
+  const eye = +focalLength;
+  // Leaving the depth out makes the scale exactly 1.
+  const perspective = orthographic ? 0 : 1;
   const { x: screenX, y: screenY, scale: scales, depth: depths } = frame;
-  for (let ball = 0; ball < depths.length; ball++) {
-    const x = positions[3 * ball];
-    const y = positions[3 * ball + 1];
-    const z = positions[3 * ball + 2];
+  for (let ball = 0, at = 0, count = depths.length | 0; ball < count; ball++, at = (at + 3) | 0) {
+    const x = positions[at];
+    const y = positions[(at + 1) | 0];
+    const z = positions[(at + 2) | 0];
     const depth = zx * x + zy * y + zz * z + zOffset;
-    const scale = orthographic ? 1 : focalLength / (focalLength + depth);
+    const scale = eye / (eye + perspective * depth);
     screenX[ball] = (xx * x + xy * y + xz * z + xOffset) * scale - shiftX;
     screenY[ball] = (yx * x + yy * y + yz * z + yOffset) * scale - shiftY;
     scales[ball] = scale;

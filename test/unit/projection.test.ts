@@ -162,6 +162,16 @@ describe('the depth sort', () => {
     );
   });
 
+  it('is not disturbed by another sort during a pause', () => {
+    const depths = Float32Array.from({ length: 300_000 }, seededRandom(2));
+    const steps = createDepthSorter().sortInSteps(depths, 0.5);
+    let pauses = 0;
+    let step = steps.next();
+    for (; !step.done; step = steps.next(), pauses++) sorter.sort(Float32Array.of(3, 1, 2), 0);
+    expect(pauses).toBeGreaterThan(0);
+    expect(step.value.join()).toBe(sorter.sort(depths, 0.5).join());
+  });
+
   it.each([
     ['spread evenly', (share) => share * 200 - 100],
     ['a few steps of float32 apart', (share) => 1000 + share / 100],
