@@ -8,8 +8,8 @@ const SIGNS: Record<string, string> = { '+': 'closer', '=': 'closer', '-': 'fart
 
 /** Radians a second. */
 const TURN_RATE = 1.4;
-/** A tap of a key counts as this long a hold, however slowly the pictures come. */
-const SHORTEST_HOLD = 1 / 60;
+/** A tap of a key counts as at least this long a hold, in seconds, whenever the next picture comes. */
+const SHORTEST_HOLD = 1 / 20;
 const LONGEST_STEP = 0.2;
 
 export interface HeldKeys {
@@ -34,7 +34,7 @@ export function listenToHeldKeys(onPress: () => void): HeldKeys {
     event.preventDefault();
     if (held.size === 0) steeredAt = performance.now();
     held.set(event.code, name);
-    tapped.add(name);
+    if (!event.repeat) tapped.add(name);
     onPress();
   });
   const release = (event: KeyboardEvent): void => {
@@ -54,7 +54,7 @@ export function listenToHeldKeys(onPress: () => void): HeldKeys {
       const now = performance.now();
       const seconds = Math.min(
         LONGEST_STEP,
-        Math.max(held.size ? 0 : SHORTEST_HOLD, (now - steeredAt) / 1000),
+        Math.max(tapped.size > 0 ? SHORTEST_HOLD : 0, (now - steeredAt) / 1000),
       );
       const names = new Set([...held.values(), ...tapped]);
       steeredAt = now;

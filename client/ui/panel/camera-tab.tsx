@@ -158,13 +158,15 @@ export function CameraTab({ room }: { room: Room }): VNode {
             onClick={() => openDialog('picture')}
           />
         </div>
-        {room.canEdit.value && (
-          <Button label="Start new viewers here" icon={Flag} kind="outline" onClick={startHere} />
-        )}
       </Section>
       <Section title="Scene" audience={room.audience.value}>
         <SceneFields room={room} />
       </Section>
+      {room.canEdit.value && (
+        <Section title="First view" audience="everyone">
+          <Button label="Start new viewers here" icon={Flag} kind="outline" onClick={startHere} />
+        </Section>
+      )}
     </>
   );
 }
