@@ -24,7 +24,9 @@ function chunkSizeFor(bytes: number): number {
 export async function pack(hash: string, bytes: Uint8Array): Promise<Buffer> {
   // Ball columns are planes of like bytes, where runs are all there is to find.
   const strategy = isContainer(bytes) ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY;
-  const stored = await promisify(gzip)(bytes, { level: 1, strategy, chunkSize: chunkSizeFor(bytes.length) });
+  // A lower memLevel makes shorter blocks, so fewer of them mix two planes under one code.
+  const options = { level: 1, memLevel: 6, strategy, chunkSize: chunkSizeFor(bytes.length) };
+  const stored = await promisify(gzip)(bytes, options);
   stored.writeUInt32LE(stampOf(hash, stored), STAMP_AT);
   return stored;
 }

@@ -1,5 +1,5 @@
-import { constants, gzipSync } from 'node:zlib';
 import { openDataset } from '#shared/balls/open-dataset';
+import { pack } from '../../../server/blobs/packing.ts';
 import { createMemoryBlobs } from '../../support/blobs.ts';
 import { compare, type Row, type Suite, worst } from '../suite.ts';
 import { generateScene, SCENE_NAMES, type SceneName } from './scenes.ts';
@@ -19,7 +19,8 @@ async function measureWire(name: SceneName): Promise<Row> {
   let bytes = 0;
   const viewer = await openDataset(manifest, async (hash) => {
     const blob = await readBlob(hash);
-    bytes += gzipSync(blob, { strategy: constants.Z_RLE }).length;
+    const packed = await pack(hash, blob);
+    bytes += packed.length;
     return blob;
   });
   const [stored, fetched] = await Promise.all([dataset.frame(0), viewer.frame(0)]);
