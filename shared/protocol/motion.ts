@@ -8,6 +8,8 @@ export interface Pose {
   pointer: Vector | null;
 }
 
+export const NO_POSE: Pose = { camera: null, aspect: 1, pointer: null };
+
 /** A pose at a time, as the numbers of `FIELD`, with NaN for null. Those that change most often come first. */
 export type Motion = number[];
 

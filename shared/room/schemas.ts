@@ -2,8 +2,6 @@ import * as v from 'valibot';
 import type { Change, RoomDocument } from './document.ts';
 import { COLLECTIONS, idSchema, recordSchemas, settingsSchema } from './records.ts';
 
-const MOST_CHANGES = 10_000;
-
 const recordChangeSchemas = COLLECTIONS.flatMap((name) => {
   const record: v.StrictObjectSchema<v.ObjectEntries, undefined> = recordSchemas[name];
   const target = { collection: v.literal(name), id: idSchema };
@@ -20,7 +18,7 @@ const changeSchema = v.variant('type', [
   v.variant('collection', recordChangeSchemas),
 ]) as v.GenericSchema<unknown, Change>;
 
-export const changesSchema = v.pipe(v.array(changeSchema), v.maxLength(MOST_CHANGES));
+export const changesSchema = v.array(changeSchema);
 
 export const documentSchema = v.strictObject({
   settings: settingsSchema,

@@ -1,7 +1,7 @@
 import { dequal } from 'dequal/lite';
 import { BallroomError, parseInput } from '../protocol/errors.ts';
 import { type ClientMessage, type Profile, profileSchema, type Welcome } from '../protocol/messages.ts';
-import { isValidMotion, motionFromJson, toMotion, toPose } from '../protocol/motion.ts';
+import { isValidMotion, motionFromJson, NO_POSE, toMotion, toPose } from '../protocol/motion.ts';
 import { Throttle } from '../protocol/throttle.ts';
 import type { Presence, Viewer } from './client.ts';
 import { MotionSender } from './motion-sender.ts';
@@ -33,7 +33,7 @@ export class OwnPresence {
 
   constructor(name: string, colour: string, around: Surroundings) {
     const profile = parseInput(profileSchema, { name, colour, following: null, preview: null }, 'viewer');
-    this.self = { id: '', role: 'view', camera: null, aspect: 1, pointer: null, ...profile };
+    this.self = { id: '', role: 'view', ...NO_POSE, ...profile };
     this.#around = around;
     this.motion = new MotionSender(around.send);
   }

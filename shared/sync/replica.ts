@@ -6,6 +6,8 @@ import { reuseEqual } from '../room/differences.ts';
 import { createDocument, type RoomDocument } from '../room/document.ts';
 import { effectiveChanges, type Operation } from '../room/revert.ts';
 
+const NO_DOCUMENT = createDocument('');
+
 export interface PendingEdit {
   operation: Operation;
   /** Told what the edit really did, unless that happened while this client was away. */
@@ -16,7 +18,7 @@ export interface PendingEdit {
 /** The confirmed document, and this client's edits that are not in it yet. */
 export class Replica {
   /** The confirmed document with the pending edits on top. */
-  document = createDocument('');
+  document = NO_DOCUMENT;
   #confirmed = this.document;
   #viewer = '';
   #seq = 0;

@@ -1,6 +1,6 @@
 import type { ViewCamera } from '../projection/camera.ts';
 import type { Listing, RosterUpdate } from '../protocol/messages.ts';
-import { FIELD, toPose } from '../protocol/motion.ts';
+import { FIELD, NO_POSE, toPose } from '../protocol/motion.ts';
 import { readFrame, type Track, trackFromJson } from '../protocol/motion-codec.ts';
 import type { Viewer } from './client.ts';
 import { Trail } from './trail.ts';
@@ -55,12 +55,10 @@ export class Roster {
     return mover && shown && { ...shown, aspect: mover.track.values[FIELD.aspect] };
   }
 
-  #put({ slot, lag, track, ...profile }: Listing): void {
-    const { id } = profile;
+  #put({ id, role, name, colour, following, preview, slot, lag, track }: Listing): void {
     const known = this.#movers.get(id);
-    const pose =
-      slot !== null && known ? toPose(known.track.values) : { camera: null, aspect: 1, pointer: null };
-    this.viewers.set(id, { ...profile, ...pose });
+    const { camera, aspect, pointer } = slot !== null && known ? toPose(known.track.values) : NO_POSE;
+    this.viewers.set(id, { id, role, name, colour, following, preview, camera, aspect, pointer });
     if (slot === null) {
       this.#movers.delete(id);
     } else if (track) {

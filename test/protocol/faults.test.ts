@@ -29,6 +29,10 @@ async function restartableRoom() {
   let server = await startServerProcess(data);
   const room = await createRoom(server.link, { name: 'Room' });
   const tunnel = await openTunnel(server.port);
+  async function start(): Promise<void> {
+    server = await startServerProcess(data);
+    Object.assign(tunnel, { target: server.port, blocked: false });
+  }
   return {
     data,
     id: room.id,
@@ -37,9 +41,10 @@ async function restartableRoom() {
       tunnel.blocked = true;
       return server.stop(signal);
     },
-    async start() {
-      server = await startServerProcess(data);
-      Object.assign(tunnel, { target: server.port, blocked: false });
+    start,
+    killAndStart() {
+      tunnel.held = server.stop('SIGKILL').then(start);
+      return tunnel.held;
     },
   };
 }
@@ -74,8 +79,7 @@ test(`E4: ${KILLS} kills under edits and imports lose nothing, repeat nothing an
       })
       .toBe(true);
     await sleep(random() * 150);
-    await room.stop('SIGKILL');
-    await room.start();
+    await room.killAndStart();
   }
   running = false;
   await Promise.all([...editing, importing]);

@@ -7,6 +7,8 @@ export interface Tunnel {
   target: number;
   /** While true, new connections are turned away. */
   blocked: boolean;
+  /** New connections wait for this, which spares a test the clients' backoff. */
+  held?: Promise<unknown>;
   /** While true, what the server sends is thrown away. */
   deaf: boolean;
   /** The same link, through the tunnel. */
@@ -17,9 +19,10 @@ export interface Tunnel {
 /** A forwarded port on loopback that a test can break. It closes when the test ends. */
 export async function openTunnel(target: number): Promise<Tunnel> {
   const sockets = new Set<Socket>();
-  const server = createServer({ noDelay: true }, (near) => {
+  const server = createServer({ noDelay: true }, async (near) => {
     near.on('error', () => {});
-    if (tunnel.blocked) return void near.destroy();
+    await tunnel.held;
+    if (tunnel.blocked || near.destroyed) return void near.destroy();
     const far = connect({ port: tunnel.target, host: '127.0.0.1', noDelay: true }).on('error', () => {});
     sockets.add(near);
     near.pipe(far);

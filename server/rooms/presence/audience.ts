@@ -23,10 +23,10 @@ export class Audience {
   readonly remote = new RemoteViewers();
   readonly #around: Surroundings;
   readonly #local = new Map<string, LocalMember>();
-  /** A census takes time in proportion to the crowd, and so does the wait for the next. */
+  /** A census takes time in proportion to the crowd, and so does the wait for the next. The viewer who makes a crowd is counted at once. */
   readonly #census = new Throttle(
     () => this.#count(),
-    () => (this.#local.size <= SMALL_ROOM ? 0 : 30 + this.#local.size / 10),
+    () => (this.#local.size <= SMALL_ROOM + 1 ? 0 : 30 + this.#local.size / 10),
   );
   #elsewhere = new Map<string, Member>();
   #remoteCount = 0;

@@ -4,6 +4,8 @@ import type { Crowd, Member } from './member.ts';
 
 /** Up to this many viewers, all are on show. */
 export const SMALL_ROOM = 24;
+/** A lecture needs only enough for a row of avatars. */
+const SHOWN_IN_LECTURE = 8;
 /** Leaders are on show even in a crowd, up to this many. */
 const MOST_LEADERS = 64;
 
@@ -105,7 +107,7 @@ export function takeCensus(
   )) {
     if (shown.has(member)) continue;
     if (forced && member.motion) shown.set(member, forced);
-    else if (shown.size < SMALL_ROOM || count <= SMALL_ROOM) {
+    else if (shown.size < (isLecture ? SHOWN_IN_LECTURE : SMALL_ROOM) || count <= SMALL_ROOM) {
       shown.set(member, isLecture ? UNSEEN_RATE : isPointing(member) ? watched : GLANCED_RATE);
     }
   }
