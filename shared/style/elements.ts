@@ -8,9 +8,13 @@ export interface Element {
   metal: boolean;
 }
 
-/** Symbol, colour, van der Waals radius and covalent radius, by atomic number. */
+/**
+ * Symbol, colour, van der Waals radius and covalent radius, by atomic number. The first radius is from the CRC
+ * Handbook up to Lr, and a round 2 after it. The second is from Cordero et al. (2008) up to Cm, with the low-spin
+ * values of Mn, Fe and Co, and from Pyykkö and Atsumi (2009) after it.
+ */
 const TABLE = `
-H f4f4f4 1.10 0.31, He d9ffff 1.40 0.28, Li cc80ff 1.81 1.28, Be c2ff00 1.53 0.96, B ffb5b5 1.92 0.84,
+H f4f4f4 1.10 0.31, He d9ffff 1.40 0.28, Li cc80ff 1.82 1.28, Be c2ff00 1.53 0.96, B ffb5b5 1.92 0.84,
 C b4bac4 1.70 0.76, N 5683ff 1.55 0.71, O ff5247 1.52 0.66, F 90e050 1.47 0.57, Ne b3e3f5 1.54 0.58,
 Na ab5cf2 2.27 1.66, Mg 8aff00 1.73 1.41, Al bfa6a6 1.84 1.21, Si f0c8a0 2.10 1.11, P ffa030 1.80 1.07,
 S f5d830 1.80 1.05, Cl 35d435 1.75 1.02, Ar 80d1e3 1.88 1.06, K 8f40d4 2.75 2.03, Ca 3dff00 2.31 1.76,

@@ -23,6 +23,12 @@ async function inFolder<Result>(work: (folder: string) => Result | Promise<Resul
   }
 }
 
+export function checkPicture(png: Uint8Array): void {
+  const { data } = PNG.sync.read(Buffer.from(png));
+  const drawn = data.filter((value, index) => Math.abs(value - data[index % 4]) > 32).length;
+  if (drawn < data.length / 50) throw new Error('The picture is empty.');
+}
+
 /** The milliseconds of `ballroom render`, from its start to a PNG on disk. */
 export function timePicture(path: string): Promise<number> {
   return inFolder((folder) => {
@@ -32,9 +38,7 @@ export function timePicture(path: string): Promise<number> {
       stdio: 'pipe',
     });
     const milliseconds = performance.now() - start;
-    const { data } = PNG.sync.read(readFileSync(output));
-    const drawn = data.filter((value, index) => Math.abs(value - data[index % 4]) > 32).length;
-    if (drawn < data.length / 50) throw new Error(`The picture of ${path} is empty.`);
+    checkPicture(readFileSync(output));
     return milliseconds;
   });
 }

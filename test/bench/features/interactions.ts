@@ -1,0 +1,221 @@
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import type { Page } from 'playwright-core';
+import type { Style } from '#shared/style/style';
+import { postJson } from '#shared/sync/api';
+import { checkPicture } from '../read/whole-way.ts';
+import { BATCHES, type InputName } from './inputs.ts';
+import type { Facts, Outcome } from './probe.ts';
+import { now, type Stage, type Trial } from './stage.ts';
+
+/** A wobbly ring round the middle of the picture, which takes in most of the balls. */
+const OUTLINE = Array.from({ length: 24 }, (_, corner) => {
+  const [angle, reach] = [(corner * Math.PI) / 12, 215 + 25 * (corner % 3)];
+  return [470 + reach * Math.cos(angle), 345 + 0.95 * reach * Math.sin(angle)];
+});
+
+const press = (page: Page, name: string): Promise<void> =>
+  page.getByRole('button', { name, exact: true }).first().click();
+
+/** Does something to a page at rest, and checks the picture that it ends in. */
+async function change(page: Page, act: () => Promise<unknown>, expected: Partial<Facts>): Promise<Outcome> {
+  await page.evaluate('probe.begin()');
+  await act();
+  const outcome: Outcome = await page.evaluate('probe.outcome()');
+  assert.deepEqual({ ...outcome, ...expected }, outcome);
+  return outcome;
+}
+
+async function byHand(page: Page, act: () => Promise<unknown>, expected: Partial<Facts>): Promise<number> {
+  const { actedAt, shownAt, wholeAt } = await change(page, act, expected);
+  // A quick picture of a large layer leaves its sticks out.
+  return (expected.sticks ? wholeAt : shownAt) - actedAt;
+}
+
+async function fromAfar(page: Page, call: () => Promise<unknown>, expected: Partial<Facts>): Promise<number> {
+  let calledAt = 0;
+  const act = (): Promise<unknown> => {
+    calledAt = now();
+    return call();
+  };
+  const { shownAt, wholeAt } = await change(page, act, expected);
+  return (expected.sticks ? wholeAt : shownAt) - calledAt;
+}
+
+function layerOf({ script }: Stage) {
+  return script.layer(Object.values(script.document.layers)[0].name);
+}
+
+const SETTERS = {
+  sdk: (stage: Stage, style: Style) => layerOf(stage).style(style),
+  http: (stage: Stage, style: Style) =>
+    stage.script.client.request(`layers/${layerOf(stage).id}/style`, postJson(style)),
+};
+
+function restyle(
+  way: keyof typeof SETTERS,
+  stage: Stage,
+  style: Style,
+  expected: Partial<Facts>,
+): Promise<number> {
+  return fromAfar(stage.page, () => SETTERS[way](stage, style), expected);
+}
+
+async function search({ page }: Stage, query: string, matches: number): Promise<number> {
+  await page.getByRole('tab', { name: 'Select' }).click();
+  await page.getByLabel('Search balls').fill(query);
+  return byHand(page, () => page.keyboard.press('Enter'), { tinted: matches, selected: matches });
+}
+
+async function drawLasso({ page, balls }: Stage): Promise<Outcome> {
+  await page.evaluate(() => {
+    ballroom.tool.value = 'select';
+  });
+  if (!(await page.evaluate(() => ballroom.toolDrags.value))) await press(page, 'Lasso');
+  await page.mouse.move(...OUTLINE[0]);
+  await page.mouse.down();
+  for (const corner of OUTLINE.slice(1)) await page.mouse.move(...corner);
+  const outcome = await change(page, () => page.mouse.up(), {});
+  assert(outcome.selected > balls / 2, `The lasso holds ${outcome.selected} balls.`);
+  assert.equal(outcome.tinted, outcome.selected);
+  return outcome;
+}
+
+const lasso: Trial = async (stage) => {
+  const { actedAt, shownAt } = await drawLasso(stage);
+  return shownAt - actedAt;
+};
+
+async function clearSelections({ page, script }: Stage): Promise<void> {
+  const ids = Object.keys(script.document.selections);
+  const changes = ids.map((id) => ({ type: 'remove', collection: 'selections', id }));
+  if (ids.length > 0) await change(page, () => script.edit(changes), { tinted: 0 });
+}
+
+const lassoHeard: Trial = async (stage) => {
+  await clearSelections(stage);
+  let stop = (): void => {};
+  const heard = new Promise<number[]>((resolve) => {
+    stop = stage.script.onSelection(({ ids }) => resolve([now(), ids.length]));
+  });
+  const [{ actedAt, selected }, [heardAt, count]] = await Promise.all([drawLasso(stage), heard]).finally(
+    stop,
+  );
+  assert.equal(count, selected);
+  return heardAt - actedAt;
+};
+
+async function selectMany(stage: Stage): Promise<number> {
+  const [selection] = Object.values(stage.script.document.selections);
+  return selection?.count > stage.balls / 2 ? selection.count : (await drawLasso(stage)).selected;
+}
+
+async function download(page: Page, name: string): Promise<[number, Buffer]> {
+  await page.evaluate('probe.begin()');
+  const [saved] = await Promise.all([page.waitForEvent('download'), press(page, name)]);
+  const path = await saved.path();
+  const savedAt = now();
+  return [savedAt - (await page.evaluate('probe.actedAt()')), await readFile(path)];
+}
+
+const exportSelection: Trial = async (stage) => {
+  const count = await selectMany(stage);
+  const [milliseconds, bytes] = await download(stage.page, 'Save selection as CSV');
+  assert.equal(bytes.toString('latin1').split('\r\n').length, count + 2);
+  return milliseconds;
+};
+
+/** Brings back a large selection that was cleared. */
+const undo: Trial = async (stage) => {
+  const { page } = stage;
+  const count = await selectMany(stage);
+  await change(page, () => press(page, 'Clear selection'), { tinted: 0 });
+  return byHand(page, () => page.keyboard.press('Control+z'), { tinted: count });
+};
+
+const pick: Trial = async ({ page }) => {
+  const { x, y } = await page.evaluate(async () => {
+    for (let x = 470; ; x += 5) if (await ballroom.renderer.pick(x, 360)) return { x, y: 360 };
+  });
+  await page.evaluate('probe.begin()');
+  await page.mouse.click(x, y);
+  const milliseconds: number = await page.evaluate('probe.card()');
+  assert.match(await page.locator('.details').innerText(), /[ACGT]{16}-1[\s\S]*kind \d+/);
+  await press(page, 'Close details');
+  return milliseconds;
+};
+
+const savePicture: Trial = async ({ page }) => {
+  await press(page, 'Menu');
+  await press(page, 'Save a picture…');
+  for (const [label, pixels] of Object.entries({ Width: '1280', Height: '720' })) {
+    await page.getByRole('dialog').getByLabel(label).fill(pixels);
+    await page.keyboard.press('Tab');
+  }
+  const [milliseconds, bytes] = await download(page, 'Save');
+  checkPicture(bytes);
+  return milliseconds;
+};
+
+function seek({ page, script }: Stage, frame: number): Promise<number> {
+  const playback = { frame, rate: 0, at: script.client.now(), loop: false };
+  return fromAfar(page, () => script.edit([{ type: 'settings', fields: { playback } }]), { frame });
+}
+
+async function addBonds(stage: Stage, way: keyof typeof SETTERS): Promise<number> {
+  if (Object.values(stage.script.document.styles).some(({ bonds }) => bonds))
+    await restyle(way, stage, { bonds: false }, { sticks: 0 });
+  return restyle(way, stage, { bonds: true }, { sticks: stage.counts.bonds });
+}
+
+/** One viewer goes through a file's trials in this order. Each works without those before it. */
+export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
+  'table.csv': {
+    'render/page': savePicture,
+    'filter/page': ({ page, balls, counts }) =>
+      byHand(page, () => page.locator('.class[title^="kind 0"]').first().click(), {
+        shown: balls - counts['kind 0'],
+      }),
+    'filter/sdk': (stage) =>
+      restyle(
+        'sdk',
+        stage,
+        { filters: [{ by: 'range', column: 'quality', range: [0, 0.25] }] },
+        {
+          shown: stage.counts.poor,
+        },
+      ),
+    'filter/http': async (stage) => {
+      const filters = [{ by: 'range', column: 'depth', range: [0, 5000] }];
+      const milliseconds = await restyle('http', stage, { filters }, { shown: stage.counts.shallow });
+      await restyle('http', stage, { filters: null }, { shown: stage.balls });
+      return milliseconds;
+    },
+    'restyle/sdk': (stage) =>
+      restyle('sdk', stage, { colour: { by: 'value', column: 'score', range: [2, 3] } }, { hues: 1 }),
+    'restyle/page': ({ page }) =>
+      byHand(page, () => page.getByLabel('Colour by').selectOption({ label: 'batch' }), { hues: BATCHES }),
+    'restyle/http': (stage) =>
+      restyle('http', stage, { colour: { by: 'value', column: 'umap1', range: [90, 99] } }, { hues: 1 }),
+    'pick/page': pick,
+    'search/page': (stage) => search(stage, 'kind 1', stage.counts['kind 1']),
+    'lasso/page': lasso,
+    'export/page': exportSelection,
+    'undo/page': undo,
+    'lasso/sdk': lassoHeard,
+  },
+  'molecule.pdb': {
+    'bonds/page': ({ page, counts }) =>
+      byHand(page, () => page.getByLabel('Bonds').click(), { sticks: counts.bonds }),
+    'bonds/sdk': (stage) => addBonds(stage, 'sdk'),
+    'bonds/http': (stage) => addBonds(stage, 'http'),
+  },
+  'gas.dump': {
+    'step/page': ({ page }) => byHand(page, () => press(page, 'Next frame'), { frame: 1 }),
+    'seek/page': ({ page }) =>
+      byHand(page, () => page.getByRole('slider', { name: 'Frame' }).fill('3'), { frame: 3 }),
+    'step/sdk': (stage) => seek(stage, 2),
+    'search-numbers/page': (stage) => search(stage, '1000..1300', 101),
+    'lasso-numbers/page': lasso,
+  },
+};
