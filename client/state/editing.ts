@@ -42,7 +42,7 @@ export function createEditing(client: RoomClient, audience: ReadonlySignal<Audie
   let unsaved = 0;
   addEventListener(
     'beforeunload',
-    (event) => unsaved > 0 && client.status === 'offline' && event.preventDefault(),
+    (event) => unsaved > 0 && ['offline', 'unsaved'].includes(client.status) && event.preventDefault(),
   );
 
   /** A refusal needs nothing here: the client also reports it as an `error` event. */

@@ -25,8 +25,11 @@ export interface Viewer extends Presence {
   role: Role;
 }
 
-/** `closed` is final: the link was replaced, the room deleted, or `close` called. */
-export type ConnectionStatus = 'connecting' | 'saved' | 'saving' | 'offline' | 'closed';
+/**
+ * `unsaved`: the server cannot store edits just now, and they are sent again until it can.
+ * `closed` is final: the link was replaced, the room deleted, or `close` called.
+ */
+export type ConnectionStatus = 'connecting' | 'saved' | 'saving' | 'unsaved' | 'offline' | 'closed';
 
 export type RoomEvents = {
   document: RoomDocument;

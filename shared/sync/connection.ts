@@ -90,7 +90,8 @@ export class Connection implements RoomClient {
 
   request: RoomClient['request'] = (path, init) => requestRoom(this.link, path, init);
 
-  readBlob: RoomClient['readBlob'] = (hash, signal) => this.#patiently(() => fetchBlob(this.link, hash, signal), signal);
+  readBlob: RoomClient['readBlob'] = (hash, signal) =>
+    this.#patiently(() => fetchBlob(this.link, hash, signal), signal);
 
   writeBlob: RoomClient['writeBlob'] = (bytes) => this.#patiently(() => postBlob(this.link, bytes));
 
@@ -117,12 +118,18 @@ export class Connection implements RoomClient {
 
   async close(): Promise<void> {
     const { replica } = this.#edits;
-    for (let waiting = Number.POSITIVE_INFINITY; replica.pendingCount > 0 && replica.pendingCount < waiting; ) {
+    for (
+      let waiting = Number.POSITIVE_INFINITY;
+      replica.pendingCount > 0 && replica.pendingCount < waiting;
+    ) {
       waiting = replica.pendingCount;
       await this.#nextStatus(SILENCE);
     }
     const unsaved = replica.pendingCount;
-    const error = new BallroomError('closed', `The connection was closed with ${unsaved} edits not known to be saved.`);
+    const error = new BallroomError(
+      'closed',
+      `The connection was closed with ${unsaved} edits not known to be saved.`,
+    );
     this.#end(error);
     if (unsaved > 0) throw error;
   }
@@ -149,7 +156,8 @@ export class Connection implements RoomClient {
 
   #submit(start: () => Promise<void>): Promise<void> {
     const stored = (async () => {
-      if (this.#state === 'closed') throw new BallroomError('closed', 'The connection to the room is closed.');
+      if (this.#state === 'closed')
+        throw new BallroomError('closed', 'The connection to the room is closed.');
       return start();
     })();
     stored.catch((error) => this.#state !== 'closed' && this.#events.emit('error', error));
@@ -182,6 +190,7 @@ export class Connection implements RoomClient {
         break;
       case 'unsaved':
         if (this.#edits.sendAgainLater()) this.#events.emit('error', errorFrom(message));
+        this.#publish();
         break;
       case 'roster':
         this.#roster.update(message, this.self.id);
@@ -262,13 +271,17 @@ export class Connection implements RoomClient {
   }
 
   #publish(): void {
-    const { document, pendingCount } = this.#edits.replica;
-    const status = this.#state !== 'online' ? this.#state : pendingCount > 0 ? 'saving' : 'saved';
+    const { document } = this.#edits.replica;
+    const status = this.#state !== 'online' ? this.#state : this.#edits.status;
     const [oldDocument, oldStatus] = [this.document, this.status];
     this.document = document;
     this.status = status;
     if (document !== oldDocument) {
-      const following = followingAfterCall(this.self, oldDocument.settings.presenter, document.settings.presenter);
+      const following = followingAfterCall(
+        this.self,
+        oldDocument.settings.presenter,
+        document.settings.presenter,
+      );
       if (!this.#options.unseen && following !== this.self.following) this.setPresence({ following });
       this.#events.emit('document', document);
     }

@@ -3,10 +3,10 @@ import { type EditMessage, MESSAGE_BYTES } from '../protocol/messages.ts';
 import type { Change } from '../room/document.ts';
 import { inverseOf, type Operation } from '../room/revert.ts';
 import { changesSchema } from '../room/schemas.ts';
+import { backoff } from './backoff.ts';
 import { defer } from './deferred.ts';
 import { History, type Step } from './history.ts';
 import { Replica } from './replica.ts';
-import { backoff } from './backoff.ts';
 
 /** Leaves room for the message around the changes. */
 const OPERATION_BYTES = MESSAGE_BYTES - 100;
@@ -15,7 +15,10 @@ const OPERATION_BYTES = MESSAGE_BYTES - 100;
 function checked(operation: Operation): Operation {
   const text = JSON.stringify(operation);
   if (new TextEncoder().encode(text).length > OPERATION_BYTES) {
-    throw new BallroomError('too-large', `An edit can take up to ${MESSAGE_BYTES / 2 ** 20} MiB. Split this one.`);
+    throw new BallroomError(
+      'too-large',
+      `An edit can take up to ${MESSAGE_BYTES / 2 ** 20} MiB. Split this one.`,
+    );
   }
   const { changes, held } = JSON.parse(text);
   return { changes: parseInput(changesSchema, changes, 'edit'), held };
@@ -33,6 +36,11 @@ export class Edits {
 
   constructor(send: (message: EditMessage) => void) {
     this.#send = send;
+  }
+
+  get status(): 'saved' | 'saving' | 'unsaved' {
+    if (this.replica.pendingCount === 0) return 'saved';
+    return this.#failures > 0 ? 'unsaved' : 'saving';
   }
 
   edit(changes: Change[], undoable: boolean): Promise<void> {

@@ -8,8 +8,10 @@ import { uploadFiles } from '#shared/sync/upload';
 import { joinRoom as joinAsScript } from '../../server/sdk.ts';
 import { openPostgres } from '../../server/store/postgres.ts';
 import { Store } from '../../server/store/store.ts';
+import { launchBrowser } from '../support/browser.ts';
 import { useCluster } from '../support/cluster/use-cluster.ts';
 import { expectCameraSeen, expectTogether } from '../support/cluster/watching.ts';
+import { openPage } from '../support/page.ts';
 import { addLayer, noteBy, patch, present, put } from '../support/records.ts';
 import { checkLog } from '../support/room-log.ts';
 import { joinRoom, nextEvent, until } from '../support/server.ts';
@@ -160,6 +162,9 @@ test('without Postgres people look and follow, and unsaved edits land exactly on
   const [presenter, ...followers] = viewers;
   const manifest = await addLayer(presenter, 'balls');
   await present(presenter);
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await openPage(browser, links.edit, { renderer: 'cpu' });
   const load = keepEditing(viewers);
   await load.progress();
 
@@ -172,11 +177,14 @@ test('without Postgres people look and follow, and unsaved edits land exactly on
   for (const link of cluster.toEachNode(links.view)) {
     expect((await requestRoom(link, `blobs/${manifest}`)).status).toBe(200);
   }
-  expect(viewers.map(({ status }) => status)).toEqual(['saving', 'saving', 'saving']);
+  expect(viewers.map(({ status }) => status)).toEqual(['unsaved', 'unsaved', 'unsaved']);
+  await page.evaluate((change) => ballroom.change([change]), patch('styles', 'balls', { scale: 2 }));
+  await page.getByText('Not saved', { exact: true }).waitFor();
   expect(Object.keys(followers[0].document.notes)).toEqual(['note1']);
 
   await cluster.servers.postgres.daemon.start();
   await Promise.all(waiting);
+  await page.getByText('Saved', { exact: true }).waitFor();
   await load.progress();
   await load.expectAllStored(id);
   for (const viewer of viewers)

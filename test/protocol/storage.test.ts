@@ -83,7 +83,7 @@ test('E6: a full database says so, keeps the edits unsaved, and stores each once
     message: expect.stringContaining('disk is full'),
   });
   const viewer = await joinRoom(links.view);
-  expect([editor.status, viewer.document.notes]).toEqual(['saving', {}]);
+  expect([editor.status, viewer.document.notes]).toEqual(['unsaved', {}]);
   await allowPages(1e6);
   await Promise.all(edits);
   await until(viewer, () => viewer.document.notes.c);

@@ -11,6 +11,7 @@ const STATUS_TEXT = {
   connecting: 'Connecting',
   saved: 'Saved',
   saving: 'Saving',
+  unsaved: 'Not saved',
   offline: 'Offline',
   closed: 'Closed',
 };
