@@ -1,5 +1,5 @@
 import { compare, figure, median, type Row, type Suite, worst } from '../suite.ts';
-import { type Contender, INTERVAL, type Workload } from './contender.ts';
+import type { Contender, Workload } from './contender.ts';
 import { editsASecond, openingTimes } from './edits.ts';
 import { type Motion, timeJoins, timeMotion } from './trial.ts';
 
@@ -28,7 +28,7 @@ const MOTION_ROWS: [id: string, measure: keyof Motion, unit: string, equalRates:
 /** Any server that batches loses a sample when two fall in one tick. A peer that falls behind only saves work. */
 function check(contender: Contender, name: WorkloadName, equalRates: boolean, motion: Motion): void {
   const needed =
-    contender === 'Ballroom' && equalRates ? 0.8 * (1000 / INTERVAL) : name === 'workshop' ? 1 : 4;
+    contender === 'Ballroom' && equalRates ? 0.8 * motion.movesASecond : name === 'workshop' ? 1 : 4;
   if (!(motion.updatesASecond >= needed))
     throw new Error(`${contender} delivered too few updates in ${name}`);
   if (!equalRates && name === 'lecture' && !(motion.lag > 0 && motion.lag <= 200 && motion.stray <= 0.5)) {

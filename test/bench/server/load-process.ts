@@ -39,6 +39,7 @@ function ageOf(pan: number): number {
 let join: Join;
 let rooms: Participant[][] = [];
 let workload: Workload;
+let moves = 0;
 let ages: number[] = [];
 let lags: number[] = [];
 
@@ -74,7 +75,10 @@ const functions = {
       }
     }
     for (const [index, mover] of rooms.flatMap((room) => room.slice(0, workload.movers)).entries()) {
-      const move = (): void => mover.move(cameraAt(performance.now(), index));
+      const move = (): void => {
+        moves++;
+        mover.move(cameraAt(performance.now(), index));
+      };
       setTimeout(() => setInterval(move, INTERVAL), (index * 7.3) % INTERVAL);
     }
     const [leader, ...followers] = rooms[0];
@@ -84,12 +88,15 @@ const functions = {
     }, 16);
   },
   async watch(time: number) {
+    moves = 0;
     ages = [];
     lags = [];
     await sleep(time);
     const lag = median(lags) ?? 0;
     const strays = lags.map((each) => Math.abs(each - lag) * PAN_RATE * (360 / TURN));
     return {
+      /** For each mover: under 20 when the load's own core is busy. */
+      movesASecond: (1000 * moves) / time / (workload.rooms * workload.movers),
       /** For each watcher. */
       updatesASecond: (1000 * ages.length) / time / (workload.rooms * (workload.viewers - 1)),
       p50: median(ages),

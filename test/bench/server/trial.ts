@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { median } from '../suite.ts';
 import { type Child, startChild } from './calls.ts';
-import type { Contender, Workload } from './contender.ts';
+import { type Contender, INTERVAL, type Workload } from './contender.ts';
 import type { LoadFunctions } from './load-process.ts';
 import type { ServerFunctions } from './server-process.ts';
 
@@ -68,8 +68,10 @@ export function timeMotion(contender: Contender, workload: Workload, equalRates:
       const before = await server.call('usage');
       const seen = await load.call('watch', WINDOW);
       const after = await server.call('usage');
+      // A load that could not keep up asked for less, so the server's work is scaled to the full rate.
+      const scale = equalRates ? 1000 / INTERVAL / seen.movesASecond : 1;
       const rate = (name: 'cpu' | 'bytes'): number =>
-        (after[name] - before[name]) / (after.seconds - before.seconds);
+        (scale * (after[name] - before[name])) / (after.seconds - before.seconds);
       windows.push({
         ...seen,
         cores: rate('cpu'),
