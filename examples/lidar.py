@@ -1,10 +1,11 @@
 """A lidar drives along a street. Each sweep replaces the layer "scan", and a sample of it is added to "map".
 
-    python3 examples/lidar.py 'EDIT-LINK' [SWEEPS]
+    python3 examples/lidar.py 'EDIT-LINK' [SWEEPS] [--start X Y Z]
 
-It needs only NumPy.
+To drive over a survey that is in the room, start at a place in its coordinates. It needs only NumPy.
 """
 
+import argparse
 import io
 import itertools
 import json
@@ -20,9 +21,15 @@ import numpy as np
 SWEEPS_A_SECOND = 10
 SENSOR_HEIGHT = 2.0
 REACH = 40.0
-POINT = np.dtype([("x", "f4"), ("y", "f4"), ("z", "f4"), ("intensity", "f4")])
+# Map coordinates have more digits than float32 holds.
+POINT = np.dtype([("x", "f8"), ("y", "f8"), ("z", "f8"), ("intensity", "f4")])
 
-link = urlsplit(sys.argv[1] if len(sys.argv) > 1 else os.environ["BALLROOM_LINK"])
+parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+parser.add_argument("link", nargs="?", default=os.environ.get("BALLROOM_LINK"))
+parser.add_argument("sweeps", nargs="?", type=int)
+parser.add_argument("--start", nargs=3, type=float, default=[0, 0, 0], metavar=("X", "Y", "Z"))
+options = parser.parse_args()
+link = urlsplit(options.link or parser.error("give a room's edit link"))
 room = f"{link.scheme}://{link.netloc}{link.path}api/rooms/{parse_qs(link.query)['room'][0]}"
 headers = {"Authorization": f"Bearer {parse_qs(link.fragment)['key'][0]}"}
 
@@ -53,14 +60,15 @@ def sweep(along):
     hit = distance < REACH
 
     points = np.empty(hit.sum(), POINT)
-    points["x"], points["y"], points["z"] = rays[:, hit] * distance[hit] + [[along], [0], [SENSOR_HEIGHT]]
+    sensor = np.add(options.start, [along, 0, SENSOR_HEIGHT])
+    points["x"], points["y"], points["z"] = rays[:, hit] * distance[hit] + sensor[:, None]
     points["intensity"] = 1 - distance[hit] / REACH
     return points
 
 
 grey = {"colour": {"by": "fixed", "colour": "#9aa3b0"}, "size": {"by": "fixed", "radius": 0.06}}
 post("map/style", json.dumps(grey).encode())
-sweeps = range(int(sys.argv[2])) if len(sys.argv) > 2 else itertools.count()
+sweeps = range(options.sweeps) if options.sweeps else itertools.count()
 try:
     for number in sweeps:
         due = time.monotonic() + 1 / SWEEPS_A_SECOND

@@ -20,12 +20,17 @@ export function shiftFor(panel: PanelTab | null, width: number, height: number):
 
 /** What the top bars and the tools take, and what a legend would hide of the axes' labels, in pixels. */
 const BAR = 44;
-const LEGEND = 170;
+const LEGEND = 240;
 /** In a small window the data matters more than keeping clear. */
-const LARGEST_MARGIN = 0.16;
+const LARGEST_MARGIN = 0.22;
 
-/** A camera on all the data, clear of the panel, the bars and the legend. */
-export function fitBetweenBars(scene: Scene, viewport: Viewport, from?: ViewCamera): ViewCamera {
+/** A camera on all the data or on `only` one layer, clear of the panel, the bars and the legend. */
+export function fitBetweenBars(
+  scene: Scene,
+  viewport: Viewport,
+  from?: ViewCamera,
+  only?: string,
+): ViewCamera {
   const { fov, ...plain } = scene.fit(viewport, from);
   const [freeWidth, freeHeight] = freeSize(viewport);
   const hasLegend =
@@ -36,7 +41,7 @@ export function fitBetweenBars(scene: Scene, viewport: Viewport, from?: ViewCame
   // A smaller picture with a narrower field of view is the middle of the real one.
   const share = Math.min(width, height) / Math.min(viewport.width, viewport.height);
   return {
-    ...scene.fit({ width, height }, { ...plain, fov: 2 * Math.atan(share * Math.tan(fov / 2)) }),
+    ...scene.fit({ width, height }, { ...plain, fov: 2 * Math.atan(share * Math.tan(fov / 2)) }, only),
     fov,
   };
 }

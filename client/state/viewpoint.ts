@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import { transformBox } from '#shared/projection/box';
 import type { ViewCamera, Viewport } from '#shared/projection/camera';
-import { DEFAULT_CAMERA } from '#shared/projection/fit';
+import { DEFAULT_CAMERA, fitCamera } from '#shared/projection/fit';
 import { interpolateCamera } from '#shared/projection/interpolate';
 import type { RoomDocument } from '#shared/room/document';
 import type { Scene, SceneLayer } from '#shared/scene/scene';
@@ -20,6 +21,9 @@ export interface Viewpoint {
   /** Changes the camera at once, as a typed number or a slider does. */
   adjust(fields: Partial<ViewCamera>): void;
   fit(): void;
+  fitLayer(layer: string): void;
+  /** Backs away until all of a layer shows, also the strays that a fit leaves out. */
+  showStrays(layer: SceneLayer): void;
   /** The viewer has moved the camera by hand. */
   steered(): void;
   /** Moves on to the next picture. The camera is null until there is something to point it at. */
@@ -39,6 +43,7 @@ interface Parts {
 }
 
 const JOIN_MILLISECONDS = 400;
+const ROOM_FOR_LASSO = 1.15;
 
 export function createViewpoint(parts: Parts): Viewpoint {
   const { client, scene, document, layers, following, start, redraw } = parts;
@@ -47,6 +52,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
   const seenLayers = new Set<string>();
   let placed = start !== null;
   let wasEmpty = false;
+  let plotted: { id?: string; axes: string } | undefined;
   let ledBy: string | null = null;
   /** The leader's own field of view, while the camera still has the one that holds their picture. */
   let plainFov: number | null = null;
@@ -63,6 +69,12 @@ export function createViewpoint(parts: Parts): Viewpoint {
     redraw();
   }
 
+  function fitTo(only?: string): void {
+    if (scene.layers.length === 0) return;
+    const from = { ...glide.goal, fov: plainFov ?? glide.goal.fov };
+    flyTo(fitBetweenBars(scene, parts.viewport.peek(), from, only));
+  }
+
   /** New data moves no camera, unless it is the first in an empty room. */
   function place(viewport: Viewport): void {
     const { layers: records, settings } = document.peek();
@@ -75,6 +87,14 @@ export function createViewpoint(parts: Parts): Viewpoint {
     if (!arrived || !scene.layers.some(({ frame }) => frame.count > 0)) return;
     glide.jump(settings.camera ?? fitBetweenBars(scene, viewport));
     placed = true;
+  }
+
+  /** A table with other columns is somewhere else, and at another scale. The first layer sets the room's space. */
+  function followColumns(): void {
+    const { id, dataset } = scene.layers[0] ?? {};
+    const [before, axes] = [plotted, String(dataset?.description.axes)];
+    plotted = { id, axes };
+    if (placed && !client.leader && before && before.id === id && before.axes !== axes) fitTo();
   }
 
   function chase(viewport: Viewport): boolean {
@@ -109,12 +129,16 @@ export function createViewpoint(parts: Parts): Viewpoint {
       if (fields.fov) plainFov = null;
       steered();
     },
-    fit() {
-      if (scene.layers.length === 0) return;
-      flyTo(fitBetweenBars(scene, parts.viewport.peek(), { ...glide.goal, fov: plainFov ?? glide.goal.fov }));
+    fit: () => fitTo(),
+    fitLayer: fitTo,
+    showStrays({ transform, frame }) {
+      const box = transformBox(transform, frame.bounds);
+      const camera = fitCamera(box, parts.viewport.peek(), glide.goal, scene.drawable.up);
+      flyTo({ ...camera, focalLength: camera.focalLength * ROOM_FOR_LASSO });
     },
     step(viewport) {
       place(viewport);
+      followColumns();
       const leaderMoves = chase(viewport);
       const moving = glide.step() || leaderMoves;
       if (!placed) return { camera: null, moving };

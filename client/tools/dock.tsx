@@ -11,7 +11,7 @@ import { PointBar } from './point/pointers.tsx';
 import { MissingBalls, SelectBar } from './select/select-bar.tsx';
 import { LiveBar } from './time/live-bar.tsx';
 import { Timeline } from './time/timeline.tsx';
-import { Caption } from './views/caption.tsx';
+import { Caption, ViewsButton } from './views/caption.tsx';
 
 interface Tool {
   name: ToolName;
@@ -56,6 +56,7 @@ export function ToolDock({ workspace }: ToolProps): VNode {
             }}
           />
         ))}
+        <ViewsButton workspace={workspace} />
       </fieldset>
     </div>
   );

@@ -16,15 +16,15 @@ import { listenToShortcuts } from './shortcuts.ts';
 export function ToolOverlay({ workspace }: ToolProps): VNode {
   useEffect(() => listenToGestures(workspace), [workspace]);
   useEffect(() => listenToShortcuts(workspace), [workspace]);
+  const { onShow, tally } = askingOf(workspace);
   return (
     <>
       <div class="tool-marks stacked" data-tool={workspace.tool.value}>
         {/* Pins would cover the balls that are to be tapped, and then the tally. */}
-        {!askingOf(workspace).onShow.value && <Pins workspace={workspace} />}
-        <Measurements workspace={workspace} />
+        {!onShow.value && <Pins workspace={workspace} />}
+        <Measurements workspace={workspace} labelled={!onShow.value || tally.value.length === 0} />
         <MeasurementUnderWay workspace={workspace} />
         <Tally workspace={workspace} />
-
         <LassoOutline workspace={workspace} />
         <Pointers workspace={workspace} />
       </div>

@@ -101,7 +101,10 @@ async function readHistory(
   const entries = stretchOf(stream.entries, request.last ?? stream.held ?? stream.newest, request.seconds);
   const written = await workers.run<typeof StoreJob>(
     'live/store-job',
-    { sequences: entries.map(({ sequence }) => sequence) },
+    {
+      sequences: entries.map(({ sequence }) => sequence),
+      times: entries.map(({ at }) => (at - entries[0].at) / 1000),
+    },
     { lane: 'store', signal, host: { ...host, readLive: (sequence) => live.bytesOf({ sequence }) } },
   );
   const { layer: id, name = `${original.name.slice(0, 240)} (kept)` } = request;

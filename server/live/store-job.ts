@@ -10,6 +10,8 @@ import { loadFrame } from './load-frame.ts';
 /** Frames of the short-lived store become a trajectory, or else parts that are added to a stored frame. */
 export interface StoreInput {
   sequences: number[];
+  /** When each arrived, in seconds, for frames that bring no time of their own. */
+  times?: number[];
   addTo?: string;
 }
 
@@ -17,12 +19,18 @@ function lost(): BallroomError {
   return new BallroomError('not-found', 'The live frames are no longer in the recent history.');
 }
 
-async function* trajectory(sequences: number[], host: JobHost): AsyncGenerator<ReadFrame, undefined> {
+async function* trajectory(
+  { sequences, times }: StoreInput,
+  host: JobHost,
+): AsyncGenerator<ReadFrame, undefined> {
   let found = false;
   for (const [at, sequence] of sequences.entries()) {
     // A stream that still runs may have thinned this one out since.
     const packed = await host.readLive(sequence);
-    if (packed) yield unpackFrame(packed);
+    if (packed) {
+      const { frame, description } = unpackFrame(packed);
+      yield { frame: { ...frame, time: frame.time ?? times?.[at] }, description };
+    }
     found ||= packed !== undefined;
     await host.report({ share: (at + 1) / sequences.length });
   }
@@ -48,6 +56,7 @@ async function* pile(
   yield { frame: joinFrames(parts), description: { ...description, axisChoices: undefined } };
 }
 
-export default defineJob(async ({ sequences, addTo }: StoreInput, host): Promise<Written> => {
-  return finish(await writeFrames(addTo ? pile(addTo, sequences, host) : trajectory(sequences, host), host));
+export default defineJob(async (input: StoreInput, host): Promise<Written> => {
+  const { sequences, addTo } = input;
+  return finish(await writeFrames(addTo ? pile(addTo, sequences, host) : trajectory(input, host), host));
 });

@@ -74,7 +74,9 @@ export function createAxes(extent: Box, names: readonly string[], stretch: Vecto
     const marks =
       sides[axis] > 0 ? roundTicks(low, high, count) : roundTicks(extent.min[axis], extent.min[axis], 1);
     axes.lines.push([start, withAxis(start, axis, high)]);
-    axes.labels.push({ text: names[axis], place: out((low + high) / 2, TITLE), kind: 'axis' });
+    // Beside the upright axis, a long title would run into the ticks or off the picture.
+    const title = axis === 2 ? out(high + unit(VALUE)[axis], 0) : out((low + high) / 2, TITLE);
+    axes.labels.push({ text: names[axis], place: title, kind: 'axis' });
     for (const { value, text } of marks) {
       axes.lines.push([out(value, 0), out(value, MARK)]);
       axes.labels.push({ text, place: out(value, VALUE), kind: 'tick' });

@@ -129,9 +129,10 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
         : new Promise((resolve) => waiting.push(resolve));
     },
     retry,
-    fit(viewport, from) {
+    fit(viewport, from, only) {
       const spinning = (id: string): boolean => Boolean(set.entries.get(id)?.record.spin);
-      const fitted = visibleLayers(layers()).map((layer) => ({ ...layer, spins: spinning(layer.about.id) }));
+      const wanted = only ? [layerNamed(only)] : visibleLayers(layers());
+      const fitted = wanted.map((layer) => ({ ...layer, spins: spinning(layer.about.id) }));
       return fitLayers(fitted, scene.drawable.up, viewport, from);
     },
     async describe({ layer, index }) {

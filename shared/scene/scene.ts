@@ -77,8 +77,8 @@ export interface Scene {
   settled(): Promise<void>;
   /** Tries failed loads again now, as when the connection returns. They are also retried on a timer. */
   retry(): void;
-  /** A camera on all the data, less stray outliers: with the angles of `from`, or the default for the data. */
-  fit(viewport: Viewport, from?: ViewCamera): ViewCamera;
+  /** A camera on all the data or on `only` one layer, less stray outliers: with the angles of `from`, or the default for the data. */
+  fit(viewport: Viewport, from?: ViewCamera, only?: string): ViewCamera;
   describe(hit: BallHit): Promise<BallDetails>;
   /** The automatic range of a field, as colours and sizes use it. */
   range(layer: string, field: string): Promise<readonly [number, number]>;

@@ -105,6 +105,8 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
   const busy = new Set<string>();
   const listeners = new Set<() => void>();
   let frozen: ReadonlyMap<string, number> = new Map();
+  /** While any layer is frozen, those that accumulate wait here, so that the whole picture holds still. */
+  let pilesAt: Map<string, number> | undefined;
   let paused = false;
 
   function publish(): void {
@@ -130,8 +132,11 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
     const ended = [...layers.keys()].filter((layer) => !notices.some((notice) => notice.layer === layer));
     for (const layer of ended) layers.delete(layer);
     if (ended.length > 0) publish();
+    if (!notices.some(({ layer, held }) => held !== null || frozen.has(layer))) pilesAt = undefined;
+    else pilesAt ??= new Map(notices.map(({ layer, newest }) => [layer, newest]));
     for (const notice of paused ? [] : notices) {
-      const wanted = wantedOf(notice, frozen.get(notice.layer));
+      const pileAt = notice.base === null ? undefined : pilesAt?.get(notice.layer);
+      const wanted = pileAt ?? wantedOf(notice, frozen.get(notice.layer));
       if (!busy.has(notice.layer) && !isCurrent(layers.get(notice.layer), notice, wanted)) {
         void advance(notice, wanted);
       }

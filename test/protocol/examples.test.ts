@@ -7,11 +7,9 @@ import { parseLink } from '#shared/protocol/link';
 import { builtPath } from '../../server/dist.ts';
 import type { RunningServer } from '../../server/index.ts';
 import { joinRoom, startTestServer, temporaryDirectory, until } from '../support/server.ts';
-import { documentAt, dumpFrame, launch, pointsOf, storedLayer } from '../support/ways.ts';
+import { documentAt, dumpFrame, launch, PYTHON, pointsOf, storedLayer } from '../support/ways.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
-/** One that has NumPy. Debian's `python3-numpy` installs it for this one. */
-const PYTHON = process.env.PYTHON ?? '/usr/bin/python3';
 const PROTEIN = 'ATOM      1  N   ALA A   1       1.000   2.000   3.000  1.00  0.00           N\n';
 
 let server: RunningServer;

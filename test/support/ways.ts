@@ -17,6 +17,9 @@ import type { RunningServer } from '../../server/index.ts';
 import { DEFAULT_LIMITS } from '../../server/rooms/limits.ts';
 import { startTestServer } from './server.ts';
 
+/** A Python that has NumPy. Debian's `python3-numpy` installs it for this one. */
+export const PYTHON = process.env.PYTHON ?? '/usr/bin/python3';
+
 /** Two servers on the same storage, for all the tests of a file. Call it at the top. */
 export function useTwoNodes() {
   const nodes: RunningServer[] = [];

@@ -47,10 +47,14 @@ export function linePath(view: View, places: readonly Vector[]): string {
     .join('');
 }
 
+/** A label stands above its spot, where it would hide a ball within this many pixels. It rises above those. */
+const LABEL_REACH = 64;
+
 /** At its anchor or, when that is off the picture, on what still shows of its lines. */
 export function labelSpot(view: View, { anchor, points }: Reading): Spot | null {
   const spot = onScreen(view, anchor);
-  if (spot) return spot;
-  const line = visibleLines(view, points).at(0);
-  return line ? between(...line, 0.5) : null;
+  const lines = visibleLines(view, points);
+  if (!spot) return lines.length > 0 ? between(...lines[0], 0.5) : null;
+  const hidden = lines.flat().filter(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < LABEL_REACH);
+  return { x: spot.x, y: Math.min(spot.y, ...hidden.map(({ y }) => y)) };
 }

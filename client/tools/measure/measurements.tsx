@@ -22,7 +22,7 @@ function Line({ path, colour }: { path: string; colour: string }): VNode {
 }
 
 /** Where measurements crowd, the newest are drawn and the rest appear as the camera comes closer. */
-export function Measurements({ workspace }: ToolProps): VNode | null {
+export function Measurements({ workspace, labelled }: ToolProps & { labelled: boolean }): VNode | null {
   const { readings, chosen } = measuringOf(workspace);
   if (readings.value.length === 0) return null;
   const view = pictureOf(workspace).view.value;
@@ -45,15 +45,16 @@ export function Measurements({ workspace }: ToolProps): VNode | null {
           <Line key={id} path={linePath(view, reading.points)} colour={colour} />
         ))}
       </svg>
-      {labels.map(({ entry: { id, colour, reading }, ...spot }) => (
-        <div
-          key={id}
-          class={classes('mark measurement numeric', id === chosen.value && 'chosen')}
-          style={{ ...placed(spot), '--colour': colour }}
-        >
-          {reading.text}
-        </div>
-      ))}
+      {labelled &&
+        labels.map(({ entry: { id, colour, reading }, ...spot }) => (
+          <div
+            key={id}
+            class={classes('mark measurement numeric', id === chosen.value && 'chosen')}
+            style={{ ...placed(spot), '--colour': colour }}
+          >
+            {reading.text}
+          </div>
+        ))}
     </>
   );
 }

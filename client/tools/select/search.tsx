@@ -57,7 +57,7 @@ export function BallSearch({ workspace }: ToolProps): VNode {
       </div>
       <p class="muted small" role="status">
         {found === 0 && 'No ball matches. Try another column.'}
-        {found === null ? busy.value && 'Selecting…' : found > 0 && `Found ${countOf(found, 'ball')}.`}
+        {found === null ? busy.value && 'Selecting…' : found > 0 && `Found ${countOf(found, 'ball', true)}.`}
       </p>
     </form>
   );

@@ -42,7 +42,7 @@ export function SelectBar({ workspace }: ToolProps): VNode {
       {count > 0 && (
         <div class="tool-group selected">
           <strong class="hint numeric" role="status">
-            {countOf(count, 'ball')}
+            {countOf(count, 'ball', true)}
           </strong>
           <SelectionActions workspace={workspace} />
         </div>
@@ -93,8 +93,8 @@ export function MissingBalls({ workspace }: ToolProps): VNode | null {
     ballCountOf(cutting.filter((entry) => entry.effect === effect)),
   );
   const parts = [
-    isolated && `${countOf(isolated, 'ball')} isolated`,
-    hidden && `${countOf(hidden, 'ball')} hidden`,
+    isolated && `${countOf(isolated, 'ball', true)} isolated`,
+    hidden && `${countOf(hidden, 'ball', true)} hidden`,
   ];
   return (
     <div class="card tool-options">

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { columnValue } from '#shared/balls/columns';
 import type { Column } from '#shared/balls/frame';
+import { naturalOrder } from '#shared/balls/summary';
 import type { Selection } from '#shared/room/records';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
@@ -23,9 +24,10 @@ const EFFECTS = { highlight: 'selected', isolate: 'isolated', hide: 'hidden' };
 const MOST_SORTED = 20_000;
 
 function inOrder(ids: Column): Column {
-  return ids.kind === 'number' && ids.values.length <= MOST_SORTED
-    ? { ...ids, values: ids.values.toSorted() }
-    : ids;
+  if (ids.values.length > MOST_SORTED) return ids;
+  if (ids.kind === 'text')
+    return { ...ids, values: ids.values.toSorted((a, b) => naturalOrder(ids.labels[a], ids.labels[b])) };
+  return { ...ids, values: ids.values.toSorted() } as Column;
 }
 
 /** With the search, this is how the keyboard reaches any one ball. */
@@ -60,7 +62,7 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
   function row(index: number): VNode {
     const selection = kept[index];
     const { id, author, effect } = selection;
-    const summary = `${countOf(selection.count, 'ball')} ${EFFECTS[effect]}`;
+    const summary = `${countOf(selection.count, 'ball', true)} ${EFFECTS[effect]}`;
     return (
       <li key={id} class="entry" style={{ '--colour': author.colour }}>
         <div class="entry-main">
@@ -92,7 +94,7 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
       <Section title="Search" audience={workspace.audience.value}>
         <BallSearch workspace={workspace} />
       </Section>
-      <Section title={count > 0 ? `${countOf(count, 'ball')} selected` : 'My selection'}>
+      <Section title={count > 0 ? `${countOf(count, 'ball', true)} selected` : 'My selection'}>
         {count === 0 ? (
           <p class="muted">Search, or choose Select and pick or lasso balls.</p>
         ) : (

@@ -59,7 +59,7 @@ export function LiveBar({ workspace }: ToolProps): VNode | null {
             onClick={at === null ? freeze : resume}
           />
         )}
-        <Whom workspace={workspace} />
+        {(canSwitch || workspace.canEdit.value) && <Whom workspace={workspace} />}
       </div>
       {workspace.canEdit.value && at !== null && (
         <div class="row wrap timeline-options">

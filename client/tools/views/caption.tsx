@@ -1,9 +1,10 @@
 import { useComputed } from '@preact/signals';
-import { ChevronLeft, ChevronRight, Pause, Play, X } from 'lucide-preact';
+import { ChevronLeft, ChevronRight, GalleryHorizontalEnd, Pause, Play, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Workspace } from '../../state/workspace.ts';
 import { Button } from '../../widgets/button.tsx';
+import { countOf } from '../../widgets/counts.ts';
 import { askingOf } from '../ask/asking.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { isPlaybackChange } from '../time/player.ts';
@@ -29,6 +30,23 @@ function usePresentedView(workspace: Workspace): string | undefined {
     };
   }, [presented]);
   return presented;
+}
+
+/** Tells someone who comes back alone, with the panel closed, that the room has views to go through. */
+export function ViewsButton({ workspace }: ToolProps): VNode | null {
+  const { views, place, openAt, close } = viewingOf(workspace);
+  const isLed = workspace.document.value.settings.presenter && !workspace.presenting.value;
+  if (views.value.length === 0 || isLed) return null;
+  const isOpen = place.value >= 0;
+  return (
+    <Button
+      label={countOf(views.value.length, 'view')}
+      title="Go through the saved views"
+      icon={GalleryHorizontalEnd}
+      pressed={isOpen}
+      onClick={isOpen ? close : () => openAt(0)}
+    />
+  );
 }
 
 export function Caption({ workspace }: ToolProps): VNode | null {

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { Info } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
@@ -68,6 +69,16 @@ export function DataSection(props: DataProps): VNode {
           <span class="breakable">{remark}</span>
         </p>
       ))}
+      {!dequal(frame.core, frame.bounds) && (
+        <div class="row">
+          <p class="grow muted small">Some balls lie far from the rest.</p>
+          <Button
+            label="Show outliers"
+            kind="outline"
+            onClick={() => props.room.viewpoint.showStrays(props.layer)}
+          />
+        </div>
+      )}
       {axisChoices && <ColumnChooser {...props} choices={axisChoices} />}
     </>
   );

@@ -1,4 +1,4 @@
-import { Eye, EyeOff, Rotate3d, Trash2 } from 'lucide-preact';
+import { Eye, EyeOff, Focus, Rotate3d, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { ZERO } from '#shared/projection/vector';
 import type { Layer } from '#shared/room/records';
@@ -31,7 +31,7 @@ function summaryOf({ room, id, layer }: LayerRowProps): string {
 }
 
 export function LayerRow(props: LayerRowProps): VNode {
-  const { room, id, record, chosen, onChoose } = props;
+  const { room, id, record, layer, chosen, onChoose } = props;
   const { name, spin } = record;
   const hidden = Boolean(room.document.value.styles[id]?.hidden);
   const isStored = id in room.shared.value.layers;
@@ -43,12 +43,19 @@ export function LayerRow(props: LayerRowProps): VNode {
     room.change([{ type: 'remove', collection: 'layers', id }], { audience: 'everyone' });
     room.offerUndo(`${name} was deleted for everyone.`);
   };
+  const goTo = (): void => {
+    onChoose();
+    room.viewpoint.fitLayer(id);
+  };
   return (
     <li class="layer-row row" aria-current={chosen}>
       <button type="button" class="layer-name grow" title={name} onClick={onChoose}>
         <span class="clip">{name}</span>
         <span class="clip muted small numeric">{summaryOf(props)}</span>
       </button>
+      {layer && !hidden && room.shown.layers.value.length > 1 && (
+        <Button label={`Go to ${name}`} icon={Focus} iconOnly onClick={goTo} />
+      )}
       {isStored && (
         <Button
           label={`${hidden ? 'Show' : 'Hide'} ${name}`}

@@ -59,7 +59,7 @@ export function LayersTab({ room, importer }: { room: Room; importer: Importer }
   const [id] = records.find(([id]) => id === chosen) ?? records[0] ?? [];
   const layers = room.shown.layers.value;
   const layer = layers.find((layer) => layer.id === id);
-  // A file that is still being read is not in the room yet, and so takes no edits.
+  // A file that is still being read is not in the room yet, and so cannot be placed. Its style is a record of its own.
   const isStored = id !== undefined && id in room.shared.value.layers;
   const audience = room.audience.value;
   const add = <Button label="Add a file" icon={Plus} onClick={() => chooseFiles(importer.addFiles)} />;
@@ -84,15 +84,15 @@ export function LayersTab({ room, importer }: { room: Room; importer: Importer }
         {layer && <DataSection key={id} room={room} layer={layer} importer={importer} />}
       </Section>
       {layer && (
-        <fieldset key={id} class="layer-settings" disabled={!isStored && audience === 'everyone'}>
+        <div key={id} class="layer-settings">
           <Section title="Style" audience={audience}>
             <ColourFields room={room} layer={layer} />
             <ShapeFields room={room} layer={layer} />
           </Section>
           <FilterSection room={room} layer={layer} />
           <CutSection room={room} layer={layer} />
-          {room.canEdit.value && <PlacementSection room={room} layer={layer} />}
-        </fieldset>
+          {room.canEdit.value && isStored && <PlacementSection room={room} layer={layer} />}
+        </div>
       )}
     </>
   );
