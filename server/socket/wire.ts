@@ -9,6 +9,7 @@ import { frame } from './frame.ts';
 const BEHIND_BYTES = 256 * 1024;
 /** The seconds of its rate that a socket may use up at once. */
 const BURST_SECONDS = 2;
+const BEAT_GROUPS = 20;
 
 /** One socket's flow control: beats, what a slow reader is spared, and how fast a flood is read. */
 export abstract class Wire {
@@ -76,11 +77,10 @@ export abstract class Wire {
 
   protected startBeating(): void {
     clearTimeout(this.#timer);
-    // Spread out, so that a crowd that joined at once is not asked at once.
-    this.#timer = setTimeout(
-      () => this.#beat(),
-      this.services.limits.beatInterval * (0.2 + 0.8 * Math.random()),
-    );
+    // In a few groups: a crowd that joined at once is not asked at once, and the process is not woken for each.
+    const step = this.services.limits.beatInterval / BEAT_GROUPS;
+    const wait = step * Math.ceil(BEAT_GROUPS * Math.random()) - (performance.now() % step);
+    this.#timer = setTimeout(() => this.#beat(), wait);
   }
 
   protected heardBeat(): void {

@@ -75,11 +75,11 @@ test('P3: a steady orbit costs a few bytes a frame', () => {
   expect(Math.max(...sizes.slice(1))).toBeLessThanOrEqual(3);
 });
 
-test("P3: at a crowd's rate, with 60 ms of jitter, a follower stays within 0.5° of a 90°/s orbit, 200 ms behind", () => {
-  const [random, trail, lag, transit, clockError] = [seededRandom(1), new Trail(), 170, 20, 1e6];
+test("P3: at a crowd's rate, with 50 ms of jitter, a follower stays within 0.5° of a 90°/s orbit, 200 ms behind", () => {
+  const [random, trail, lag, transit, clockError] = [seededRandom(1), new Trail(), 160, 20, 1e6];
   const arrivals = Array.from({ length: 18 }, (_, index) => ({
     time: index * 100,
-    arrival: index * 100 + transit + (index % 6 && 60 * random()),
+    arrival: index * 100 + transit + (index % 6 && 50 * random()),
   }));
   for (let now = 0; now < 1700; now += 4) {
     while (arrivals[0]?.arrival <= now) {

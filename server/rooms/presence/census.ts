@@ -30,10 +30,10 @@ export interface Census {
   cut: Member[];
 }
 
-/** Each frame costs a write for every viewer, so a crowd gets fewer, as far as a lag of 170 ms hides it. */
+/** Each frame costs a write for every viewer, so a crowd gets fewer, as far as a lag of 160 ms hides it. */
 function watchedRate(count: number): Rate {
   const interval = count > 500 ? 100 : count > 100 ? 50 : 33;
-  return { interval, pace: 33, lag: interval + 70 };
+  return { interval, pace: 33, lag: interval + 60 };
 }
 
 function countFollowers(
@@ -93,7 +93,7 @@ export function takeCensus(
   const forced = forcedInterval && {
     interval: forcedInterval,
     pace: forcedInterval,
-    lag: forcedInterval + 70,
+    lag: forcedInterval + 60,
   };
   const watched = forced || watchedRate(count);
   const leaders = [...census.followers].sort(([, a], [, b]) => b - a).slice(0, MOST_LEADERS);
