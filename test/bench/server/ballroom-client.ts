@@ -4,10 +4,19 @@ import type { Join } from './contender.ts';
 
 let joins = 0;
 
+/** Reads motion frames and throws them away. */
+class CarelessSocket extends WebSocket {
+  override emit(name: string, ...details: unknown[]): boolean {
+    return (name === 'message' && details[1] === true) || super.emit(name, ...details);
+  }
+}
+
 /** An address is an edit link and a view link for each node. The nodes take turns. */
-export const join: Join = async (address, isMover) => {
+export const join: Join = async (address, isMover, decodes = true) => {
   const links = address.split(' ');
-  const client = connect(links[(2 * joins++ + (isMover ? 0 : 1)) % links.length], { WebSocket });
+  const client = connect(links[(2 * joins++ + (isMover ? 0 : 1)) % links.length], {
+    WebSocket: decodes ? WebSocket : CarelessSocket,
+  });
   await client.ready;
   const { id } = client.self;
   return {

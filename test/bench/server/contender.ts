@@ -8,6 +8,8 @@ export interface Workload {
   /** In each room. */
   viewers: number;
   movers: number;
+  /** Only one viewer in this many decodes the cameras, so that the load's core is not the limit. */
+  sampling?: number;
 }
 
 /** Starts a server, and gives the address of each room. */
@@ -24,7 +26,7 @@ export interface Participant {
 }
 
 /** Resolves once the viewer has the room's state. */
-export type Join = (address: string, isMover: boolean) => Promise<Participant>;
+export type Join = (address: string, isMover: boolean, decodes?: boolean) => Promise<Participant>;
 
 /** Each has a `-server.ts` and a `-client.ts`. */
 export const MODULES = {

@@ -73,7 +73,11 @@ async function* joinRows(wanted: (id: string) => boolean): AsyncIterable<Row> {
 async function mostFollowers(): Promise<number> {
   let held = 0;
   for (const followers of FOLLOWER_COUNTS) {
-    const { p99, cores, updatesASecond } = await timeMotion('Ballroom', lectureFor(followers), false);
+    const { p99, cores, updatesASecond } = await timeMotion(
+      'Ballroom',
+      { ...lectureFor(followers), sampling: 10 },
+      false,
+    );
     console.error(`${followers} followers: p99 ${p99.toFixed(0)} ms, ${cores.toFixed(2)} core`);
     if (p99 >= 100 || updatesASecond < 9) break;
     held = followers;

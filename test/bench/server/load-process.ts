@@ -42,6 +42,11 @@ let workload: Workload;
 let moves = 0;
 let ages: number[] = [];
 let lags: number[] = [];
+let watchers = 0;
+
+function isWatcher(seat: number): boolean {
+  return seat % (workload.sampling ?? 1) === 0;
+}
 
 const functions = {
   /** Seats each room's first viewer, who in a lecture presents. */
@@ -59,7 +64,7 @@ const functions = {
     );
     const start = performance.now();
     await pLimit(JOINS_AT_ONCE).map(seats, async ({ room, seat }) => {
-      rooms[room][seat] = await join(addresses[room], seat < workload.movers);
+      rooms[room][seat] = await join(addresses[room], seat < workload.movers, isWatcher(seat));
     });
     return performance.now() - start;
   },
@@ -67,6 +72,8 @@ const functions = {
   start() {
     for (const room of rooms) {
       for (const [index, viewer] of room.slice(1).entries()) {
+        if (!isWatcher(index + 1)) continue;
+        watchers++;
         let last: number | undefined;
         viewer.watch(room[index % workload.movers].id, (pan) => {
           if (pan !== undefined && pan !== last) ages.push(ageOf(pan));
@@ -98,7 +105,7 @@ const functions = {
       /** For each mover: under 20 when the load's own core is busy. */
       movesASecond: (1000 * moves) / time / (workload.rooms * workload.movers),
       /** For each watcher. */
-      updatesASecond: (1000 * ages.length) / time / (workload.rooms * (workload.viewers - 1)),
+      updatesASecond: (1000 * ages.length) / time / watchers,
       p50: median(ages),
       p99: quantile(ages, 0.99),
       lag,
