@@ -2,17 +2,13 @@ import type { BallBatch } from './drawable.ts';
 
 /** Neighbours in a batch are neighbours in space, so each stretch of balls has a small box. */
 const CLUSTER_BITS = 5;
-const GROUP_BITS = 9;
+/** A group has 16 clusters, and a block 16 groups. */
+const BRANCH_BITS = 4;
 export const CLUSTER_SIZE = 1 << CLUSTER_BITS;
-export const GROUP_SIZE = 1 << GROUP_BITS;
+export const GROUP_SIZE = CLUSTER_SIZE << BRANCH_BITS;
 
-/** A box is its centre and then its half sides. */
+/** A box is its least corner and then its greatest. */
 export const BOX_LENGTH = 6;
-
-interface Levels {
-  clusters: Float32Array;
-  groups: Float32Array;
-}
 
 /** A batch cut into stretches of `1 << sizeBits` balls. */
 export interface Bounds {
@@ -26,43 +22,31 @@ export interface Bounds {
 export interface BatchBounds {
   clusters: Bounds;
   groups: Bounds;
+  blocks: Bounds;
 }
 
-const knownBoxes = new WeakMap<Float32Array, Levels>();
-const knownRadii = new WeakMap<Float32Array, Levels>();
+/** For clusters, groups and blocks. */
+type Tiers = Float32Array[];
 
-/** Enough to make up for narrowing a box to float32. */
-const ROUNDING = 2 ** -22;
+const knownBoxes = new WeakMap<Float32Array, Tiers>();
+const knownRadii = new WeakMap<Float32Array, Tiers>();
 
-function measureBoxes(positions: Float32Array): Levels {
-  const count = positions.length / 3;
-  const clusters = new Float32Array(BOX_LENGTH * Math.ceil(count / CLUSTER_SIZE));
-  const groups = new Float32Array(BOX_LENGTH * Math.ceil(count / GROUP_SIZE));
-  for (let group = 0; group < count; group += GROUP_SIZE) {
+function boxAroundEach(triples: Float32Array, size: number): Float32Array {
+  const boxes = new Float32Array(BOX_LENGTH * Math.ceil(triples.length / (3 * size)));
+  for (let box = 0, start = 0; box < boxes.length; box += BOX_LENGTH, start += 3 * size) {
+    const end = Math.min(triples.length, start + 3 * size);
     for (let axis = 0; axis < 3; axis++) {
-      let groupLeast = Infinity;
-      let groupMost = -Infinity;
-      for (let first = group; first < Math.min(count, group + GROUP_SIZE); first += CLUSTER_SIZE) {
-        let least = Infinity;
-        let most = -Infinity;
-        const end = 3 * Math.min(count, first + CLUSTER_SIZE);
-        for (let at = 3 * first + axis; at < end; at += 3) {
-          if (positions[at] < least) least = positions[at];
-          if (positions[at] > most) most = positions[at];
-        }
-        storeSide(clusters, (first / CLUSTER_SIZE) * BOX_LENGTH + axis, least, most);
-        if (least < groupLeast) groupLeast = least;
-        if (most > groupMost) groupMost = most;
+      let least = triples[start + axis];
+      let most = least;
+      for (let at = start + axis; at < end; at += 3) {
+        if (triples[at] < least) least = triples[at];
+        if (triples[at] > most) most = triples[at];
       }
-      storeSide(groups, (group / GROUP_SIZE) * BOX_LENGTH + axis, groupLeast, groupMost);
+      boxes[box + axis] = least;
+      boxes[box + 3 + axis] = most;
     }
   }
-  return { clusters, groups };
-}
-
-function storeSide(boxes: Float32Array, at: number, least: number, most: number): void {
-  boxes[at] = (least + most) / 2;
-  boxes[at + 3] = (most - least) / 2 + ROUNDING * (Math.abs(least) + Math.abs(most));
+  return boxes;
 }
 
 function largestOfEach(values: Float32Array, size: number): Float32Array {
@@ -76,30 +60,29 @@ function largestOfEach(values: Float32Array, size: number): Float32Array {
   return largest;
 }
 
-function measureRadii(radii: Float32Array): Levels {
-  const clusters = largestOfEach(radii, CLUSTER_SIZE);
-  return { clusters, groups: largestOfEach(clusters, GROUP_SIZE / CLUSTER_SIZE) };
-}
-
-function remember(
-  known: WeakMap<Float32Array, Levels>,
+/** Each tier measures the one below, where a stretch has become `itemsEach` items: two corners, or one radius. */
+function tiersOf(
   array: Float32Array,
-  measure: typeof measureBoxes,
-): Levels {
-  const levels = known.get(array) ?? measure(array);
-  known.set(array, levels);
-  return levels;
+  known: typeof knownBoxes,
+  measure: typeof boxAroundEach,
+  itemsEach: number,
+): Tiers {
+  let tiers = known.get(array);
+  if (!tiers) {
+    const clusters = measure(array, CLUSTER_SIZE);
+    const groups = measure(clusters, itemsEach << BRANCH_BITS);
+    tiers = [clusters, groups, measure(groups, itemsEach << BRANCH_BITS)];
+    known.set(array, tiers);
+  }
+  return tiers;
 }
 
 /** Measures each array once for as long as it lives. Call it ahead to take that work out of a picture. */
 export function prepareBatch({ positions, radii }: BallBatch): BatchBounds {
-  const boxes = remember(knownBoxes, positions, measureBoxes);
-  const largest =
-    typeof radii === 'number'
-      ? { clusters: radii, groups: radii }
-      : remember(knownRadii, radii, measureRadii);
-  return {
-    clusters: { sizeBits: CLUSTER_BITS, boxes: boxes.clusters, radii: largest.clusters },
-    groups: { sizeBits: GROUP_BITS, boxes: boxes.groups, radii: largest.groups },
-  };
+  const [clusters, groups, blocks] = tiersOf(positions, knownBoxes, boxAroundEach, 2).map((boxes, tier) => ({
+    sizeBits: CLUSTER_BITS + tier * BRANCH_BITS,
+    boxes,
+    radii: typeof radii === 'number' ? radii : tiersOf(radii, knownRadii, largestOfEach, 1)[tier],
+  }));
+  return { clusters, groups, blocks };
 }

@@ -125,24 +125,23 @@ export class DepthBuffer {
       const start = Math.imul(row, this.tilesAcross);
       for (let tile = (start + firstColumn) | 0, last = (start + lastColumn) | 0; tile <= last; tile++) {
         if (floors[tile] > limit) continue;
-        if (closeness[witnesses[tile]] <= limit || this.survey(tile - start, row, patch)) {
-          return true;
-        }
+        if (closeness[witnesses[tile]] <= limit) return true;
+        this.survey(tile - start, row);
+        if (floors[tile] <= limit) return true;
       }
     }
     return false;
   }
 
-  /** Looks for a pixel of a tile that the patch could win, and raises the tile's floor if there is none. */
-  private survey(column: number, row: number, patch: Patch): boolean {
-    const limit = Math.fround(patch.closeness);
+  /** Finds a tile's farthest pixel. */
+  private survey(column: number, row: number): void {
     const { closeness } = this;
     const width = this.width | 0;
     const columns = Math.min(TILE_SIZE, width - column * TILE_SIZE);
     const rows = Math.min(TILE_SIZE, this.bottom - this.top - row * TILE_SIZE);
     let witness = (row * width + column) * TILE_SIZE;
     let floor = closeness[witness];
-    for (let start = witness, done = 0; done < rows && floor > limit; done++, start += width) {
+    for (let start = witness, done = 0; done < rows && floor !== EMPTY; done++, start += width) {
       for (let pixel = start; pixel < start + columns; pixel++) {
         if (closeness[pixel] < floor) {
           floor = closeness[pixel];
@@ -150,8 +149,7 @@ export class DepthBuffer {
         }
       }
     }
-    if (floor > limit) this.floors[row * this.tilesAcross + column] = floor;
+    this.floors[row * this.tilesAcross + column] = floor;
     this.witnesses[row * this.tilesAcross + column] = witness;
-    return floor <= limit;
   }
 }

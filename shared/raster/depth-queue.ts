@@ -1,4 +1,4 @@
-export const SLOTS = 1024;
+export const SLOTS = 256;
 
 /** Ends a list. Entry 0 is never used. */
 const NONE = 0;

@@ -2,7 +2,7 @@ import { boxCorners } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Steps } from '../projection/steps.ts';
 import { pixelsPerUnit, toEyeSpace } from '../projection/view.ts';
-import { type BatchBounds, type Bounds, CLUSTER_SIZE, GROUP_SIZE, prepareBatch } from './clusters.ts';
+import { type Bounds, CLUSTER_SIZE, prepareBatch } from './clusters.ts';
 import { Patch } from './depth-buffer.ts';
 import { DepthQueue, SLOTS } from './depth-queue.ts';
 import { drawDiscs } from './discs.ts';
@@ -12,9 +12,11 @@ import type { Stage } from './stage.ts';
 import { Strip } from './strip.ts';
 import { coverBox, EyeBox, placeBounds } from './visibility.ts';
 
-/** An item of the queue is the number of its first ball, whose lowest bit is free to tell these apart. */
-const GROUP = 0;
-const CLUSTER = 1;
+/** An item of the queue is the number of its first ball, whose lowest bits are free to hold one of these. */
+const CLUSTER = 0;
+const GROUP = 1;
+const BLOCK = 2;
+const TIER_MASK = 3;
 
 const RUNS_PER_STEP = 8;
 /** Roughly in pixels. */
@@ -32,7 +34,7 @@ const strip = new Strip();
 function drawCluster(stage: Stage, first: number, cull: boolean): number {
   const { runs, view, sizes, buffer } = stage;
   strip.place(runs[first >> RUN_BITS], first, view, sizes);
-  drawDiscs(strip.discs, buffer);
+  if (strip.discs.count > 0) drawDiscs(strip.discs, buffer);
   const { count, balls, ids } = strip.spheres;
   let work = WORK_PER_CLUSTER;
   for (let index = 0; index < count; index++) {
@@ -69,12 +71,13 @@ export function drawEveryBall(stage: Stage): void {
 }
 
 /**
- * Draws the opaque balls from near to far. Each group waits its turn by depth, and if it may still show it is
- * opened into clusters, which wait theirs. By then most lie behind what has been drawn, and are dropped whole.
+ * Draws the opaque balls from near to far. Each block waits its turn by depth, and if it may still show it is
+ * opened into groups, and those into clusters. By their turn most lie behind what is drawn, and are dropped whole.
  */
 export class OpaquePass {
   private readonly queue = new DepthQueue();
-  private bounds: BatchBounds[] = [];
+  /** By run and tier. */
+  private bounds: Bounds[][] = [];
   private firstZ = 0.5;
   private slotsPerUnit = 0.5;
 
@@ -87,8 +90,9 @@ export class OpaquePass {
     this.bounds = [];
     for (const [runNumber, run] of runs.entries()) {
       if (run.sorted) continue;
-      this.bounds[runNumber] = prepareBatch(run.batch);
-      this.enqueue(stage, this.bounds[runNumber].groups, GROUP, runNumber << RUN_BITS, RUN_LENGTH);
+      const { clusters, groups, blocks } = prepareBatch(run.batch);
+      this.bounds[runNumber] = [clusters, groups, blocks];
+      this.enqueue(stage, BLOCK, runNumber << RUN_BITS, RUN_LENGTH);
       if ((runNumber + 1) % RUNS_PER_STEP === 0) yield;
     }
     while (this.queue.size > 0) {
@@ -97,15 +101,15 @@ export class OpaquePass {
     }
   }
 
-  /** Queues the groups or clusters that make up `length` balls from the one numbered `first`. */
-  private enqueue(stage: Stage, bounds: Bounds, kind: number, first: number, length: number): void {
+  /** Queues the boxes of a tier that make up `length` balls from the one numbered `first`. */
+  private enqueue(stage: Stage, tier: number, first: number, length: number): void {
     const { runs, view, sizes } = stage;
-    const run = runs[first >> RUN_BITS];
+    const bounds = this.bounds[first >> RUN_BITS][tier];
     const end = endOf(stage, first, length);
     for (let number = first; number < end; number += 1 << bounds.sizeBits) {
-      placeBounds(run, bounds, number & (RUN_LENGTH - 1), view, sizes, box);
+      placeBounds(runs[first >> RUN_BITS], bounds, number & (RUN_LENGTH - 1), view, sizes, box);
       const slot = (box.z - box.halfZ - this.firstZ) * this.slotsPerUnit;
-      this.queue.add(number | kind, slot < SLOTS ? Math.max(0, slot) | 0 : SLOTS - 1);
+      this.queue.add(number | tier, slot < SLOTS ? Math.max(0, slot) | 0 : SLOTS - 1);
     }
   }
 
@@ -114,23 +118,16 @@ export class OpaquePass {
     const { runs, view, sizes, buffer } = stage;
     for (let work = 0; work < WORK_PER_STEP && queue.size > 0; work += WORK_PER_BOX) {
       const item = queue.take();
-      const number = item & ~CLUSTER;
-      const { groups, clusters } = this.bounds[number >> RUN_BITS];
-      placeBounds(
-        runs[number >> RUN_BITS],
-        item & CLUSTER ? clusters : groups,
-        number & (RUN_LENGTH - 1),
-        view,
-        sizes,
-        box,
-      );
+      const tier = item & TIER_MASK;
+      const number = item - tier;
+      const bounds = this.bounds[number >> RUN_BITS][tier];
+      placeBounds(runs[number >> RUN_BITS], bounds, number & (RUN_LENGTH - 1), view, sizes, box);
       coverBox(box, stage, patch);
       if (!buffer.mayShow(patch)) continue;
-      if (item & CLUSTER) work += drawCluster(stage, number, true);
-      else if (box.radius * pixelsPerUnit(view, Math.abs(box.z)) < sizes.flatRadius) {
-        // Tiny balls hide little, and are quickest while their neighbours' pixels are still in the cache.
-        work += drawClusters(stage, number, GROUP_SIZE, true);
-      } else this.enqueue(stage, clusters, CLUSTER, number, GROUP_SIZE);
+      // Tiny balls hide little, and are quickest while their neighbours' pixels are still in the cache.
+      const tiny = tier === GROUP && box.radius * pixelsPerUnit(view, Math.abs(box.z)) < sizes.flatRadius;
+      if (tier === CLUSTER || tiny) work += drawClusters(stage, number, 1 << bounds.sizeBits, true);
+      else this.enqueue(stage, tier - 1, number, 1 << bounds.sizeBits);
     }
   }
 }

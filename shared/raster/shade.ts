@@ -33,6 +33,20 @@ const SCATTER = -0x61c8864f;
 const ball = new EyeBall();
 const capsule = new Capsule();
 
+/** Passes empty pixels four at a time while it can. */
+function skipEmpty(ids: Int32Array, first: number, end: number): number {
+  let pixel = first | 0;
+  const lastFour = (end - 4) | 0;
+  while (
+    pixel <= lastFour &&
+    (ids[pixel] & ids[(pixel + 1) | 0] & ids[(pixel + 2) | 0] & ids[(pixel + 3) | 0]) === NO_ID
+  ) {
+    pixel = (pixel + 4) | 0;
+  }
+  while (pixel < end && ids[pixel] === NO_ID) pixel++;
+  return pixel;
+}
+
 /** Lights each covered pixel once, from its id and depth. */
 export class Shader {
   /** By run, from its first ball on. */
@@ -53,9 +67,7 @@ export class Shader {
     const end = start + buffer.right;
     let pixel = start + buffer.left;
     while (pixel < end) {
-      while (pixel + 3 < end && (ids[pixel] & ids[pixel + 1] & ids[pixel + 2] & ids[pixel + 3]) === NO_ID)
-        pixel += 4;
-      while (pixel < end && ids[pixel] === NO_ID) pixel++;
+      pixel = skipEmpty(ids, pixel, end);
       if (pixel === end) break;
       if (ids[pixel] >> ID_RUN_BITS >= stage.runs.length) lightStick(stage, canvas, row, pixel++ - start);
       else if (ids[pixel] & FLAT) pixel = this.lightDiscs(ids, canvas.pixels, pixel, end);

@@ -64,7 +64,7 @@ export function coverBox(box: EyeBox, { view, sizes, buffer }: Stage, patch: Pat
   patch.closeness = box.z - box.halfZ > view.nearest ? closenessAt(view, box.z - box.halfZ) : Infinity;
 }
 
-/** Puts a run's group or cluster into `box`, radii included. `place` is that of its first ball in the run. */
+/** Puts a run's block, group or cluster into `box`, radii included. `place` is that of its first ball in the run. */
 export function placeBounds(
   run: Run,
   bounds: Bounds,
@@ -77,12 +77,12 @@ export function placeBounds(
   const { boxes, radii } = bounds;
   const index = (run.start + place) >> bounds.sizeBits;
   const at = index * BOX_LENGTH;
-  const x = boxes[at];
-  const y = boxes[at + 1];
-  const z = boxes[at + 2];
-  const halfX = boxes[at + 3];
-  const halfY = boxes[at + 4];
-  const halfZ = boxes[at + 5];
+  const x = (boxes[at] + boxes[at + 3]) * 0.5;
+  const y = (boxes[at + 1] + boxes[at + 4]) * 0.5;
+  const z = (boxes[at + 2] + boxes[at + 5]) * 0.5;
+  const halfX = x - boxes[at];
+  const halfY = y - boxes[at + 1];
+  const halfZ = z - boxes[at + 2];
   box.x = matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12];
   box.y = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
   box.z = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];

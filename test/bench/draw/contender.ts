@@ -20,7 +20,7 @@ export interface Timing {
 
 const CELL = 40;
 const FRAMES = { least: 3, most: 45, milliseconds: 1500 };
-const WARM_UP = { most: 30, milliseconds: 500 };
+const WARM_UP = { most: 180, milliseconds: 500 };
 
 function measureCoverage(canvas: HTMLCanvasElement): number[] {
   const { width, height } = VIEWPORT;

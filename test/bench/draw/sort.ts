@@ -3,8 +3,8 @@ import { compare, median, type Row, type Suite, worst } from '../suite.ts';
 import { threeSort } from './peers/three-sort.ts';
 import { cameraAt, generateScene, interleave } from './scenes.ts';
 
-const WARM_UP = 5;
-const FRAMES = 15;
+/** A case does this many balls' worth of frames, after a third as many to warm up. */
+const BALLS = 1.2e7;
 
 /** Throws unless an order holds every ball, with no depth more than `tolerance` above the one before. */
 function checkOrder(order: Uint32Array, depth: Float32Array, tolerance: number): void {
@@ -19,7 +19,8 @@ function timeSort(count: number): Row {
   const peerSort = threeSort(scene);
   const ours: number[] = [];
   const peer: number[] = [];
-  for (let frame = -WARM_UP; frame < FRAMES; frame++) {
+  const frames = BALLS / count;
+  for (let frame = -frames / 3; frame < frames; frame++) {
     const camera = cameraAt(scene, frame);
     const start = performance.now();
     const { order, depth } = projector.project(positions, camera, {
@@ -32,7 +33,7 @@ function timeSort(count: number): Row {
       peer.push(performance.now() - between);
       ours.push(between - start);
     }
-    if (frame === FRAMES - 1) {
+    if (frame === frames - 1) {
       checkOrder(order, depth, 0);
       // The peer rounds distances from the eye, which are coarser in float32 than depths from the pivot.
       checkOrder(peerOrder, depth, 1e-3);
