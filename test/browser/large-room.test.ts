@@ -28,8 +28,7 @@ test('the first picture of a large room needs only its first chunk, and shows th
   });
   await page.route(new RegExp(laterChunks.join('|')), (route) => released.then(() => route.continue()));
   await page.goto(links.view);
-  // The controls load only after the first picture.
-  await page.locator('.hud').waitFor({ state: 'attached' });
+  await page.waitForFunction(() => window.ballroom?.pictured.value);
   const sample = await readPixels(page);
   const { bytes, loaded } = await page.evaluate(() => {
     ballroom.renderer.onPicture((picture) => Object.assign(window, { lastPicture: picture }));

@@ -62,7 +62,9 @@ export const movingRows: Suite = async function* (wanted) {
       const label = `moving, ${name}`;
       const address = await roomOf(server, name, COUNT);
       const browser = await launchBrowser();
-      const ours = await timeDrag(await openRoom(browser, address), label).finally(() => browser.close());
+      const ours = await timeDrag(await openRoom(await browser.newPage(), address), label).finally(() =>
+        browser.close(),
+      );
       const page = await openBenchPage<typeof CpuPage>(join(import.meta.dirname, 'cpu-page.ts'));
       const peer = await page.call('timeThreePoints', name, COUNT).finally(page.close);
       checkSamePicture(label, ours, peer);

@@ -8,6 +8,11 @@ import { compare, type Row, type Suite, worst } from '../suite.ts';
 import { bundle } from './harness.ts';
 import { openRoom, roomOf, startRoomServer } from './rooms.ts';
 
+/** On a busy machine the page tires of waiting and loads its controls, which the picture does not need. */
+const NO_LONG_TIMERS = `
+  const { setTimeout: start } = window;
+  window.setTimeout = (task, delay) => (delay >= 1000 ? 0 : start(task, delay));`;
+
 /** The paths of the scripts, the worker's included, that had arrived when the first balls were shown. */
 async function scriptsOfFirstPicture(page: Page): Promise<string[]> {
   await page.waitForFunction(() => pictures.length > 0);
@@ -31,7 +36,10 @@ export const pageRows: Suite = async function* (wanted) {
   try {
     const address = await roomOf(server, 'dense', 1e4);
     for (const renderer of ['cpu', 'webgl']) {
-      const paths = new Set(await scriptsOfFirstPicture(await openRoom(browser, address, renderer)));
+      const page = await browser.newPage();
+      await page.addInitScript(NO_LONG_TIMERS);
+      await openRoom(page, `${address}&renderer=${renderer}`);
+      const paths = new Set(await scriptsOfFirstPicture(page));
       const ours = gzippedKilobytes([...paths].map((path) => readFileSync(builtPath(`page${path}`))));
       console.error(`page, ${renderer}: ${ours.toFixed(1)} kB in ${[...paths].join(', ')}`);
       rows.push(compare('page', ours, peer, 'three.js alone', 'kB'));

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Browser, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { createRoom, linksOf, listRooms } from '#shared/sync/api';
 import { type RunningServer, startServer } from '../../../server/index.ts';
 import { joinRoom } from '../../../server/sdk.ts';
@@ -34,8 +34,8 @@ export async function roomOf(server: RunningServer, name: SceneName, count: numb
  * Opens the real page with its panel closed. In it, `pictures` logs each picture with balls: its time, its
  * camera, how many were drawn and the width of the canvas.
  */
-export async function openRoom(browser: Browser, address: string, renderer?: string): Promise<Page> {
-  const page = await browser.newPage({ viewport: VIEWPORT });
+export async function openRoom(page: Page, address: string): Promise<Page> {
+  await page.setViewportSize(VIEWPORT);
   page.on('pageerror', (error) => console.error(error));
   await page.addInitScript(`
     localStorage.setItem('ballroom:panel', 'closed');
@@ -50,6 +50,6 @@ export async function openRoom(browser: Browser, address: string, renderer?: str
         });
       },
     });`);
-  await page.goto(renderer ? `${address}&renderer=${renderer}` : address);
+  await page.goto(address);
   return page;
 }
