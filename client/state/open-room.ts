@@ -68,6 +68,7 @@ export function openRoom(
     panel: createPanel(canEdit.peek() && !address.embed),
     tool: signal<ToolName | null>(null),
     toolDrags: signal(false),
+    draft: signal<Workspace['draft']['value']>(null),
     document: computed(() => {
       const own = [...editing.privateChanges.value, ...(editing.previewed.value ?? [])];
       return applyChanges(mirror.shared.value, [...mirror.provisional.value, ...own]);

@@ -25,7 +25,7 @@ export interface Stage extends Pick<Workspace, 'camera' | 'viewport' | 'onGestur
 interface Parts
   extends Pick<
     Workspace,
-    'client' | 'scene' | 'renderer' | 'feed' | 'document' | 'panel' | 'tool' | 'toolDrags'
+    'client' | 'scene' | 'renderer' | 'feed' | 'document' | 'draft' | 'panel' | 'tool' | 'toolDrags'
   > {
   following: Following;
   start: ViewCamera | null;
@@ -51,7 +51,7 @@ function drawnCentre({ layers }: DrawScene, { layer: id, index }: BallHit): Vect
  * `data-picture` is `final` once nothing more is on its way to the screen.
  */
 export function runStage(element: HTMLElement, parts: Parts): Stage {
-  const { client, scene, renderer, feed, document, panel } = parts;
+  const { client, scene, renderer, feed, document, draft, panel } = parts;
   const size = signal({ width: element.clientWidth, height: element.clientHeight });
   const wantedShift = (): Shift => shiftFor(panel.value, size.value.width, size.value.height);
   const shift = createGlide(wantedShift(), mixShift);
@@ -96,7 +96,13 @@ export function runStage(element: HTMLElement, parts: Parts): Stage {
   function draw(): void {
     scheduled = false;
     steerByKeys();
-    scene.update({ document: document.peek(), live: feed.datasets, theme: theme.peek(), now: client.now() });
+    scene.update({
+      document: document.peek(),
+      draft: draft.peek(),
+      live: feed.datasets,
+      theme: theme.peek(),
+      now: client.now(),
+    });
     const shifting = shift.step();
     viewport.value = reuseEqual(viewport.peek(), { ...size.peek(), shift: shift.value });
     const visible = size.peek().width > 0 && size.peek().height > 0;
@@ -123,6 +129,7 @@ export function runStage(element: HTMLElement, parts: Parts): Stage {
     redraw();
   });
   document.subscribe(redraw);
+  draft.subscribe(redraw);
   theme.subscribe(redraw);
   feed.onChange(redraw);
   scene.onChange(() => {

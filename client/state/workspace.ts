@@ -2,7 +2,7 @@ import type { ReadonlySignal, Signal } from '@preact/signals';
 import type { ViewCamera, Viewport } from '#shared/projection/camera';
 import type { Change, RoomDocument } from '#shared/room/document';
 import type { Author } from '#shared/room/records';
-import type { Scene } from '#shared/scene/scene';
+import type { DraftSelection, Scene } from '#shared/scene/scene';
 import type { RoomClient } from '#shared/sync/client';
 import type { Gesture } from '../controls/pointer.ts';
 import type { Renderer } from '../render/renderer.ts';
@@ -47,6 +47,8 @@ export interface Workspace {
   toolDrags: Signal<boolean>;
   /** Live layers held at an earlier frame: the sequence number by layer. */
   frozen: Signal<ReadonlyMap<string, number>>;
+  /** Balls that show as selected while they are being stored. */
+  draft: Signal<DraftSelection | null>;
   /** Applies changes for the current audience, or the one given, and reports a refusal to the user. */
   change(changes: Change[], options?: { audience?: Audience; undoable?: boolean }): void;
   /** Shows changes while a drag lasts; null ends the preview. */

@@ -1,7 +1,6 @@
-import { columnValue } from './columns.ts';
 import type { Column, Frame } from './frame.ts';
 import { hilbertOrder } from './hilbert.ts';
-import { type IdIndex, indexIds } from './id-index.ts';
+import { areUnique, createIdFinder, type IdFinder } from './id-finder.ts';
 import { CHUNK_BALLS, levelOrder } from './levels.ts';
 import { medianStep } from './summary.ts';
 
@@ -18,13 +17,14 @@ export interface Arrangement {
 }
 
 /** The earlier order in this frame's rows, if it has just the same balls. */
-function carryOver(earlier: Arrangement, count: number, index: IdIndex | undefined): Uint32Array | undefined {
-  if (earlier.order.length !== count || !earlier.ids !== !index) return undefined;
-  if (!earlier.ids || !index) return earlier.order;
+function carryOver(earlier: Arrangement, count: number, find: IdFinder | undefined): Uint32Array | undefined {
+  if (earlier.order.length !== count || !earlier.ids !== !find) return undefined;
+  if (!earlier.ids || !find) return earlier.order;
+  const rows = find(earlier.ids);
   const order = new Uint32Array(count);
   let moved = false;
   for (let at = 0; at < count; at++) {
-    const row = index.rowOf(columnValue(earlier.ids, earlier.order[at]));
+    const row = rows[earlier.order[at]];
     if (row < 0) return undefined;
     order[at] = row;
     moved ||= row !== earlier.order[at];
@@ -39,9 +39,9 @@ function carryOver(earlier: Arrangement, count: number, index: IdIndex | undefin
 export function arrange(frame: Frame, idColumn: Column | undefined, earlier?: Arrangement): Arrangement {
   const count = frame.x.length;
   const sameIds = earlier !== undefined && idColumn === earlier.ids && count === earlier.order.length;
-  const index = idColumn && !sameIds ? indexIds(idColumn) : undefined;
-  const ids = sameIds || index?.unique ? idColumn : undefined;
-  const order = sameIds ? earlier.order : earlier && carryOver(earlier, count, ids && index);
+  const find = idColumn && createIdFinder(idColumn);
+  const ids = sameIds || (idColumn && areUnique(idColumn, find)) ? idColumn : undefined;
+  const order = sameIds ? earlier.order : earlier && carryOver(earlier, count, ids && find);
   if (earlier && order && (count <= CHUNK_BALLS || medianStep(frame, order) <= earlier.spacing * MAX_DRIFT)) {
     return { order, spacing: earlier.spacing, ids };
   }

@@ -22,7 +22,12 @@ const typeNames = Object.keys(ARRAY_TYPES) as ArrayType[];
 /** All that a header says of a column, apart from how its values are packed. */
 export const layoutSchema = v.object({
   type: v.picklist(typeNames),
-  labels: v.optional(v.array(v.string())),
+  // Checked in place, since `v.array` would make an object for each of a million ids.
+  labels: v.optional(
+    v.custom<string[]>(
+      (labels) => Array.isArray(labels) && labels.every((label) => typeof label === 'string'),
+    ),
+  ),
 });
 
 export type Layout = v.InferOutput<typeof layoutSchema>;

@@ -48,13 +48,32 @@ export function textColumn(length: number, labelAt: (index: number) => string): 
   return { kind: 'text', values, labels: [...codes.keys()] };
 }
 
+/** As `textColumn` would make it, but from the labels' numbers, so that no text is read. */
+function withUsedLabels(codes: TextColumn['values'], all: readonly string[]): TextColumn {
+  const shift = Math.clz32(Math.max(2, Math.min(codes.length, all.length) * 1.5));
+  // An open hash table. A slot is a label's old number and its new one from 1.
+  const slots = new Uint32Array(2 * 2 ** (32 - shift));
+  const wide = new Uint32Array(codes);
+  const labels: string[] = [];
+  for (let at = 0; at < wide.length; at++) {
+    let slot = 2 * (Math.imul(wide[at], 0x9e3779b1) >>> shift);
+    while (slots[slot + 1] !== 0 && slots[slot] !== wide[at]) slot = (slot + 2) & (slots.length - 1);
+    slots[slot] = wide[at];
+    slots[slot + 1] ||= labels.push(all[wide[at]]);
+    wide[at] = slots[slot + 1] - 1;
+  }
+  const values = labelIndices(labels.length, wide.length);
+  values.set(wide);
+  return { kind: 'text', values, labels };
+}
+
 /** The given rows of a column, in the given order. */
 export function pickRows(column: Column, rows: ArrayLike<number>): Column {
   if (column.kind === 'number') return { kind: 'number', values: pickValues(column.values, rows) };
   if (column.kind === 'bigint') return { kind: 'bigint', values: pickValues(column.values, rows) };
   const { labels, values } = column;
   if (labels.length <= 0x100) return { kind: 'text', values: pickValues(values, rows), labels };
-  return textColumn(rows.length, (at) => labels[values[rows[at]]]);
+  return withUsedLabels(pickValues(values, rows), labels);
 }
 
 /** Arrays end to end, as float64 if their types differ. */
@@ -96,6 +115,16 @@ export function joinColumns(parts: readonly Column[]): Column {
     const value = columnValue(parts[part], at - offset);
     return Number.isNaN(value) ? '' : String(value);
   });
+}
+
+/** As `joinColumns` where no value comes twice, which spares looking each text up among the rest. */
+export function joinDistinct(parts: readonly Column[]): Column {
+  if (parts.length < 2 || !parts.every((part) => part.kind === 'text')) return joinColumns(parts);
+  const labels = new Array<string>(parts.reduce((sum, { values }) => sum + values.length, 0));
+  let filled = 0;
+  for (const { values, labels: own } of parts)
+    for (let at = 0; at < values.length; at++) labels[filled++] = own[values[at]];
+  return { kind: 'text', values: countUp(labels.length), labels };
 }
 
 /** The numbers from `first` on. */

@@ -3,7 +3,7 @@ import type { ChunkedFrame, Dataset, FrameSummary, Piece } from './dataset.ts';
 import type { Description } from './description.ts';
 import type { Column, Frame } from './frame.ts';
 import { hilbertOrder } from './hilbert.ts';
-import { indexIds } from './id-index.ts';
+import { areUnique } from './id-finder.ts';
 import { columnOrBlank, joinBonds, rowsFrom, startsOf } from './join-frames.ts';
 import { cutRun } from './levels.ts';
 import { medianStep, mergeSummaries, summariseColumn, summarisePositions } from './summary.ts';
@@ -31,7 +31,7 @@ function factsOf(frame: Frame): Facts {
 function uniqueIds(frame: Frame, { roles }: Description): Column | undefined {
   const ids = roles.id === undefined ? undefined : frame.columns.get(roles.id);
   const facts = factsOf(frame);
-  facts.uniqueIds ??= ids !== undefined && indexIds(ids).unique;
+  facts.uniqueIds ??= ids !== undefined && areUnique(ids);
   return facts.uniqueIds ? ids : undefined;
 }
 

@@ -77,7 +77,8 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     update(next) {
       if (signal.aborted) return;
       ticking = !Number.isNaN(input.now) && (ticking || next.now !== input.now);
-      if (next.document !== input.document || next.live?.size || input.live) set.follow(next);
+      if (next.document !== input.document || next.draft !== input.draft || next.live?.size || input.live)
+        set.follow(next);
       input = next;
       advance();
     },
@@ -158,7 +159,9 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     lasso: async (layer, outline, camera, viewport) =>
       lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),
     search: async (layer, column, query) => searchBalls(layerNamed(layer).view.plan, column, query),
-    exportCsv: (layer, ids) => exportBalls(layerNamed(layer).view.plan, ids),
+    selected: (hash) => set.selections.get(hash),
+    noteStored: (hash, balls) => set.selections.remember(hash, balls),
+    exportCsv: (layer, balls) => exportBalls(layerNamed(layer).view.plan, balls),
     dispose() {
       lifetime.abort();
       set.follow({ document: createDocument('') });

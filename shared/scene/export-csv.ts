@@ -1,83 +1,107 @@
-import { columnValue, joinColumns, pickRows } from '../balls/columns.ts';
 import type { Column } from '../balls/frame.ts';
 import { findColumn, numbersOf } from '../style/fields.ts';
-import { CSV_BYTE_ORDER_MARK, csvCell, csvRow } from './csv.ts';
-import { readableValue } from './describe.ts';
-import { markedBalls } from './gather-ids.ts';
-import { createIdFinder } from './id-finder.ts';
+import type { BallSet } from './ball-set.ts';
+import { CSV_BYTE_ORDER_MARK, csvRow } from './csv.ts';
+import { CsvWriter } from './csv-writer.ts';
 import type { Plan } from './plan.ts';
+import { loadField } from './source.ts';
 import { allInOrder, inTurn } from './turns.ts';
 
-const ROWS_PER_PIECE = 1024;
+const LINES_PER_BATCH = 8192;
+const ROWS_PER_PIECE = 65_536;
 
-/** The chosen balls of each chunk: their rows in the file, their coordinates, then the named columns. */
-async function gatherColumns({ frame, recipe }: Plan, ids: Column, names: string[]): Promise<Column[][]> {
-  const { load } = recipe.source;
-  const find = await inTurn(() => createIdFinder(ids));
+/** Lines in the order of the chunks, where their values lie side by side. */
+interface Lines {
+  bytes: Uint8Array;
+  /** Where each line starts, and after them the end. */
+  starts: Uint32Array;
+  /** Each line's row in the file. */
+  rows: Uint32Array;
+}
+
+function writeLines(
+  columns: Column[],
+  rows: ArrayLike<number>,
+  balls: Uint32Array,
+  writer: CsvWriter,
+): Lines {
+  const lines = { starts: new Uint32Array(balls.length + 1), rows: new Uint32Array(balls.length) };
+  writer.length = 0;
+  for (let line = 0; line < balls.length; line++) {
+    writer.addRow(columns, balls[line]);
+    lines.starts[line + 1] = writer.length;
+    lines.rows[line] = rows[balls[line]];
+  }
+  return { ...lines, bytes: writer.bytes.slice(0, writer.length) };
+}
+
+/** Without an `idName`, each line starts with its row. */
+async function gatherLines(plan: Plan, set: BallSet, names: string[], idName?: string): Promise<Lines[]> {
+  const { frame, recipe } = plan;
+  const { source } = recipe;
+  const writer = new CsvWriter();
   const parts = await allInOrder(frame.chunks.length, async (chunk) => {
-    const chunkIds = await load(frame.ids(chunk));
-    const balls = await inTurn(() =>
-      markedBalls(new Uint8Array(find(chunkIds).map((row) => Number(row >= 0)))),
-    );
+    const balls = (await loadField(source, frame, set, chunk)).values as Uint32Array;
     if (balls.length === 0) return [];
-    const [{ x, y, z }, rows, columns] = await Promise.all([
-      load(frame.positions(chunk)),
-      load(frame.rows(chunk)),
-      Promise.all(names.map((name) => load(frame.column(name, chunk)))),
+    const [{ x, y, z }, rows, first, ...others] = await Promise.all([
+      source.load(frame.positions(chunk)),
+      source.load(frame.rows(chunk)),
+      source.load(idName === undefined ? frame.rows(chunk) : frame.column(idName, chunk)),
+      ...names.map((name) => loadField(source, frame, name, chunk)),
     ]);
-    const axes = [x, y, z].map((values): Column => ({ kind: 'number', values }));
-    return [await inTurn(() => [rows, ...axes, ...columns].map((column) => pickRows(column, balls)))];
+    const columns = [first, ...[x, y, z].map((values): Column => ({ kind: 'number', values })), ...others];
+    const numbers = numbersOf(rows);
+    return allInOrder(Math.ceil(balls.length / LINES_PER_BATCH), (batch) => {
+      const own = balls.subarray(batch * LINES_PER_BATCH, (batch + 1) * LINES_PER_BATCH);
+      return inTurn(() => writeLines(columns, numbers, own, writer));
+    });
   });
   return parts.flat();
 }
 
-/** The order that puts distinct rows back as the file had them. */
-function fileOrder(rows: Column): Uint32Array {
-  const numbers = numbersOf(rows);
+/** Pieces of the file, each for a run of its rows, and where in its piece the line of each row starts. */
+function layOut(batches: readonly Lines[]): { pieces: Uint8Array<ArrayBuffer>[]; offsets: Uint32Array } {
   let last = 0;
-  for (let place = 0; place < numbers.length; place++) last = Math.max(last, numbers[place]);
-  const placesFromOne = new Uint32Array(last + 1);
-  for (let place = 0; place < numbers.length; place++) placesFromOne[numbers[place]] = place + 1;
-  const order = new Uint32Array(numbers.length);
-  for (let row = 0, filled = 0; row <= last; row++)
-    if (placesFromOne[row] > 0) order[filled++] = placesFromOne[row] - 1;
-  return order;
+  for (const { rows } of batches)
+    for (let line = 0; line < rows.length; line++) last = Math.max(last, rows[line]);
+  const offsets = new Uint32Array(last + 1);
+  for (const { rows, starts } of batches)
+    for (let line = 0; line < rows.length; line++) offsets[rows[line]] = starts[line + 1] - starts[line];
+  const pieces = Array.from({ length: Math.ceil(offsets.length / ROWS_PER_PIECE) }, (_, piece) => {
+    let filled = 0;
+    for (let row = piece * ROWS_PER_PIECE; row < (piece + 1) * ROWS_PER_PIECE && row <= last; row++) {
+      const length = offsets[row];
+      offsets[row] = filled;
+      filled += length;
+    }
+    return new Uint8Array(filled);
+  });
+  return { pieces, offsets };
 }
 
-function createCellWriter(column: Column): (place: number) => string {
-  if (column.kind === 'bigint') return (place) => String(columnValue(column, place));
-  if (column.kind === 'number') return (place) => String(readableValue(column, place));
-  const cells: (string | undefined)[] = new Array(column.labels.length);
-  return (place) => {
-    const label = column.values[place];
-    cells[label] ??= csvCell(column.labels[label]);
-    return cells[label];
-  };
+function placeLines({ bytes, starts, rows }: Lines, { pieces, offsets }: ReturnType<typeof layOut>): void {
+  // Looked up apart from the copying, so that the processor can wait for many of them at once.
+  const places = rows.map((row) => offsets[row]);
+  for (let line = 0; line < rows.length; line++) {
+    const piece = pieces[(rows[line] / ROWS_PER_PIECE) | 0];
+    const end = starts[line + 1];
+    for (let from = starts[line], to = places[line]; from < end; ) piece[to++] = bytes[from++];
+  }
 }
 
 /** In the file's order. The first column is the file's id or, where it has none, the data row counted from 0. */
-export async function* exportBalls(plan: Plan, ids: Column): AsyncGenerator<string> {
+export async function* exportBalls(plan: Plan, balls: BallSet): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const { frame } = plan;
   const { axes, roles } = plan.recipe.source.dataset.description;
   const idName = findColumn(frame, roles.id)?.name;
   const others = frame.columns
     .map(({ name }) => name)
     .filter((name) => name !== idName && !axes.includes(name));
-  const parts = await gatherColumns(plan, ids, idName === undefined ? others : [...others, idName]);
+  const batches = await gatherLines(plan, balls, others, idName);
   let rowName = 'row';
   while ([...axes, ...others].includes(rowName)) rowName = `_${rowName}`;
-  yield CSV_BYTE_ORDER_MARK + csvRow([idName ?? rowName, ...axes, ...others]);
-  if (parts.length === 0) return;
-  const columns = await allInOrder(parts[0].length, (at) =>
-    inTurn(() => joinColumns(parts.map((part) => part[at]))),
-  );
-  const order = await inTurn(() => fileOrder(columns[0]));
-  const written = idName === undefined ? columns : [...columns.slice(-1), ...columns.slice(1, -1)];
-  const writers = written.map(createCellWriter);
-  for (let start = 0; start < order.length; start += ROWS_PER_PIECE) {
-    const places = Array.from(order.subarray(start, start + ROWS_PER_PIECE));
-    yield await inTurn(() =>
-      places.map((place) => `${writers.map((write) => write(place)).join(',')}\r\n`).join(''),
-    );
-  }
+  yield new TextEncoder().encode(CSV_BYTE_ORDER_MARK + csvRow([idName ?? rowName, ...axes, ...others]));
+  const layout = await inTurn(() => layOut(batches));
+  for (const batch of batches.splice(0)) await inTurn(() => placeLines(batch, layout));
+  yield* layout.pieces.filter(({ length }) => length > 0);
 }

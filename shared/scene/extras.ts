@@ -8,6 +8,7 @@ import { type Glide, planGlide } from './glide.ts';
 import { createMemo } from './memo.ts';
 import type { Plan } from './plan.ts';
 import type { Playhead } from './schedule.ts';
+import { selectionKey } from './selections.ts';
 import { Tracker } from './tracker.ts';
 import { Trails } from './trails.ts';
 
@@ -85,7 +86,7 @@ export class Extras {
     const selections = marks.selections.filter(({ effect }) => effect !== 'hide');
     if (!style.trails || selections.length === 0 || !(source.live || source.dataset.frameCount > 1))
       return undefined;
-    const inputs = [source.live ? source.basis : source, ...selections.map(({ key }) => key)];
+    const inputs = [source.live ? source.basis : source, ...selections.map(selectionKey)];
     return this.#trails(inputs, () => new Trails(selections));
   }
 

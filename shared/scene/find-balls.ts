@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { ChunkedFrame } from '../balls/dataset.ts';
 import type { Column } from '../balls/frame.ts';
+import { createIdFinder } from '../balls/id-finder.ts';
 import { type FoundBall, readablePosition } from './describe.ts';
-import { createIdFinder } from './id-finder.ts';
 import type { Source } from './source.ts';
 import { allInOrder, inTurn } from './turns.ts';
 

@@ -1,9 +1,9 @@
 import { joinColumns } from '../balls/columns.ts';
+import { createIdFinder } from '../balls/id-finder.ts';
 import { subtract } from '../projection/vector.ts';
 import type { BallBatch, StickBatch } from '../raster/drawable.ts';
 import { createUnwrap } from '../style/cell.ts';
 import type { FrameView } from './frame-view.ts';
-import { createIdFinder } from './id-finder.ts';
 import { joinPositions } from './sticks.ts';
 import { allInOrder, inTurn } from './turns.ts';
 

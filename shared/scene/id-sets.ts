@@ -1,11 +1,11 @@
-import { arrayLike, columnValue, joinColumns, pickRows } from '../balls/columns.ts';
+import { arrayLike, columnValue, joinColumns, joinDistinct, pickRows } from '../balls/columns.ts';
 import type { Column } from '../balls/frame.ts';
-import { createIdFinder } from './id-finder.ts';
+import { createIdFinder } from '../balls/id-finder.ts';
 
 /** A clicked ball's id comes as a number or text, which would turn a million 64-bit ids into text with it. */
 function joinIds(parts: readonly Column[]): Column {
   const wide = parts.find((part) => part.kind === 'bigint');
-  if (!wide) return joinColumns(parts);
+  if (!wide) return joinDistinct(parts);
   const widen = (part: Column): Column => {
     if (part.kind === 'bigint') return part;
     const ids = Array.from(part.values, (_, row) => String(columnValue(part, row)));

@@ -1,11 +1,10 @@
-import type { Column } from '../balls/frame.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import type { BallBatch } from '../raster/drawable.ts';
+import { type FoundBalls, findMarked } from './ball-set.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 import { createDresser } from './dress-chunk.ts';
-import { gatherIds } from './gather-ids.ts';
 import { inTurn } from './turns.ts';
 
 const EVERYWHERE: Box = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
@@ -83,11 +82,11 @@ export function lassoBalls(
   { view: { plan }, drawn, about }: ComposedLayer,
   outline: readonly number[],
   view: View,
-): Promise<Column> {
+): Promise<FoundBalls> {
   const contains = createOutlineTest(about.style.hidden ? [] : outline);
   const matrix = layerMatrix(view, drawn.transform, drawn.origin);
   const dress = createDresser(plan, []);
-  return gatherIds(plan, async (chunk) => {
+  return findMarked(plan, async (chunk) => {
     const batch = drawn.balls[chunk] ?? (await dress(chunk)).batch;
     return inTurn(() => markWithin(batch, drawn.cut ?? EVERYWHERE, view, matrix, contains));
   });

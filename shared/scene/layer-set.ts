@@ -7,6 +7,7 @@ import { type ComposedLayer, createLayerComposer } from './compose-layer.ts';
 import { type LayerServices, LayerState } from './layer-state.ts';
 import type { SceneInput } from './scene.ts';
 import type { Playhead } from './schedule.ts';
+import { SelectionShelf } from './selections.ts';
 import { THEMES } from './theme.ts';
 
 const NO_STYLE: Style = {};
@@ -29,12 +30,14 @@ interface Entry {
 export class LayerSet {
   /** Oldest first. */
   entries = new Map<string, Entry>();
+  readonly selections: SelectionShelf;
   readonly #services: LayerServices;
   readonly #budget: number;
 
   constructor(services: LayerServices, budget: number) {
     this.#services = services;
     this.#budget = budget;
+    this.selections = new SelectionShelf((hash) => services.readBlob(hash, services.signal));
   }
 
   get states(): LayerState[] {
@@ -46,8 +49,8 @@ export class LayerSet {
   }
 
   /** Takes on a document's layers, and drops those that it no longer has. */
-  follow({ document, live }: Pick<SceneInput, 'document' | 'live'>): void {
-    const selections = Object.values(document.selections);
+  follow({ document, live, draft }: Pick<SceneInput, 'document' | 'live' | 'draft'>): void {
+    const selections = this.selections.follow({ document, draft });
     const records = Object.entries(document.layers).sort(
       ([a, first], [b, second]) => first.createdAt - second.createdAt || (a < b ? -1 : 1),
     );

@@ -1,7 +1,6 @@
 import type { Dataset, ReadBlob } from '../balls/dataset.ts';
 import type { BallId } from '../balls/frame.ts';
 import { openDataset } from '../balls/open-dataset.ts';
-import type { Selection } from '../room/records.ts';
 import type { Style } from '../style/style.ts';
 import { type Allowance, bytesPerBall } from './budget.ts';
 import type { FoundBall } from './describe.ts';
@@ -13,7 +12,7 @@ import { createMemo } from './memo.ts';
 import type { LoadPiece } from './piece-cache.ts';
 import { bakedPart, fullStyle, type Recipe } from './plan.ts';
 import type { Playhead } from './schedule.ts';
-import { createMarker, type Marks, selectionKey } from './selections.ts';
+import { loadMarks, type Marks, type ShownSelection, selectionKey } from './selections.ts';
 import { openSource, type Source } from './source.ts';
 
 export interface LayerServices {
@@ -29,7 +28,7 @@ export interface LayerWishes {
   /** A manifest's hash, or live data. */
   data: string | Dataset;
   style: Style;
-  selections: readonly Selection[];
+  selections: readonly ShownSelection[];
 }
 
 /** One layer on its way from the document to arrays that can be drawn. */
@@ -37,7 +36,6 @@ export class LayerState {
   readonly extras: Extras;
   source: Source | undefined;
   readonly #services: LayerServices;
-  readonly #loadMarks: ReturnType<typeof createMarker>;
   readonly #marks = createMemo<Promise<Marks>>();
   readonly #recipe = createMemo<Recipe>();
   #wishes: LayerWishes;
@@ -51,7 +49,6 @@ export class LayerState {
   constructor(wishes: LayerWishes, services: LayerServices) {
     this.#wishes = wishes;
     this.#services = services;
-    this.#loadMarks = createMarker(services.readBlob, services.cache);
     this.extras = new Extras(services.changed);
   }
 
@@ -99,7 +96,7 @@ export class LayerState {
     if (!source || this.#resting) return;
     const { style, selections } = this.#wishes;
     const marks = this.#marks([this.#markAttempts, ...selections.map(selectionKey)], () =>
-      this.#loadMarks(selections),
+      loadMarks(selections),
     );
     const baked = bakedPart(style);
     const recipe = this.#recipe([source, marks, JSON.stringify(baked)], () => ({

@@ -92,8 +92,14 @@ function markNumbers(values: NumberArray, { low, high, strict }: Interval, marks
 export function markMatches(query: Query, strictness: Strictness, column: Column, marks: Uint8Array): void {
   if (column.kind === 'text') {
     const test = createLabelTest(query, strictness);
-    const byLabel = Uint8Array.from(column.labels, (label) => Number(test(label)));
-    for (let ball = 0; ball < marks.length; ball++) marks[ball] |= byLabel[column.values[ball]];
+    const { values, labels } = column;
+    // 0 until a label is first met, and then 1 more than its mark.
+    const byLabel = new Uint8Array(labels.length);
+    for (let ball = 0; ball < marks.length; ball++) {
+      const code = values[ball];
+      byLabel[code] ||= test(labels[code]) ? 2 : 1;
+      marks[ball] |= byLabel[code] - 1;
+    }
   } else if (query.interval && column.kind === 'number') {
     markNumbers(numbersOf(column), query.interval, marks);
   } else if (query.interval) {

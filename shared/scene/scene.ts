@@ -1,17 +1,28 @@
 import type { ChunkedFrame, ColumnSummary, Dataset } from '../balls/dataset.ts';
-import type { BallId, Column } from '../balls/frame.ts';
+import type { BallId } from '../balls/frame.ts';
 import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
 import type { RoomDocument } from '../room/document.ts';
 import type { BallRef } from '../room/records.ts';
 import type { FullStyle } from '../style/defaults.ts';
 import type { Legend } from '../style/legend.ts';
+import type { BallSet, FoundBalls } from './ball-set.ts';
+
+/** A selection that shows while its ids are gathered and stored. */
+export interface DraftSelection {
+  found: readonly (readonly [layer: string, balls: BallSet])[];
+  /** As `#rrggbb`. */
+  colour: string;
+  /** The document's selections that give way to it. */
+  replaces: readonly string[];
+}
 
 export interface SceneInput {
   /** As this viewer sees it: with their private changes, drag previews and imports under way laid on top. */
   document: RoomDocument;
   /** The newest data of live layers, which stands in for their manifests. */
   live?: ReadonlyMap<string, Dataset>;
+  draft?: DraftSelection | null;
   theme: 'light' | 'dark';
   /** Server time, for spin and playback. */
   now: number;
@@ -84,11 +95,20 @@ export interface Scene {
   range(layer: string, field: string): Promise<readonly [number, number]>;
   /** Where a ball is now. Undefined while its id is being looked up, which ends in `onChange`. */
   locate(ball: BallRef): BallPlace | 'absent' | undefined;
-  /** The ids of the shown balls that lie within an outline of x, y pixel pairs from the top left. */
-  lasso(layer: string, outline: readonly number[], camera: ViewCamera, viewport: Viewport): Promise<Column>;
-  /** The ids of the balls that match text, a number, a comparison (`> 3`) or a range (`1..5`). Null is any column. */
-  search(layer: string, column: string | null, query: string): Promise<Column>;
-  /** The given balls with all their fields, in pieces of CSV text that is safe to open in a spreadsheet. */
-  exportCsv(layer: string, ids: Column): AsyncIterable<string>;
+  /** The shown balls that lie within an outline of x, y pixel pairs from the top left. */
+  lasso(
+    layer: string,
+    outline: readonly number[],
+    camera: ViewCamera,
+    viewport: Viewport,
+  ): Promise<FoundBalls>;
+  /** The balls that match text, a number, a comparison (`> 3`) or a range (`1..5`). Null is any column. */
+  search(layer: string, column: string | null, query: string): Promise<FoundBalls>;
+  /** The balls of a selection, by the hash of its ids. */
+  selected(hash: string): BallSet;
+  /** Says which balls a hash names, which spares reading back what this viewer has just stored. */
+  noteStored(hash: string, balls: BallSet): void;
+  /** The given balls with all their fields, in pieces of a CSV file that is safe to open in a spreadsheet. */
+  exportCsv(layer: string, balls: BallSet): AsyncIterable<Uint8Array<ArrayBuffer>>;
   dispose(): void;
 }

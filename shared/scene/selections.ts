@@ -1,118 +1,112 @@
+import { LRUCache } from 'lru-cache';
 import { decodeColumns } from '../balls/codec.ts';
-import { joinColumns } from '../balls/columns.ts';
 import { corrupt } from '../balls/container.ts';
 import type { ReadBlob } from '../balls/dataset.ts';
 import type { Column } from '../balls/frame.ts';
 import type { Selection } from '../room/records.ts';
 import { fromHex, HUE_BITS, mixColours } from '../style/colour.ts';
-import { IDS } from '../style/fields.ts';
 import type { Painter } from '../style/painters.ts';
+import { type BallSet, ballsWithIds } from './ball-set.ts';
 import { describeError } from './describe-error.ts';
-import { createIdFinder } from './id-finder.ts';
-import { createMemo } from './memo.ts';
-import type { LoadPiece } from './piece-cache.ts';
-import { inTurn } from './turns.ts';
+import type { SceneInput } from './scene.ts';
 
 /** In 256ths. A little of the ball's own colour stays, so that structure still shows within a selection. */
 const HIGHLIGHT_WEIGHT = 224;
+/** Selections that are kept after they have gone, for undo. */
+const MOST_REMEMBERED = 3;
 
-export interface LoadedSelection {
-  key: string;
-  ids: Column;
+export interface ShownSelection extends Pick<Selection, 'layer' | 'effect'> {
+  balls: BallSet;
   colour: number;
-  effect: Selection['effect'];
+  /** Whether its ids have to be read before any of it can show. */
+  isStored: boolean;
 }
 
 /** A layer's selections, ready to paint. */
 export interface Marks {
-  selections: LoadedSelection[];
+  selections: ShownSelection[];
   painters: Painter[];
   /** Why a selection is left out. */
   error?: string;
 }
 
-export function selectionKey({ ids, effect, author }: Selection): string {
-  return `${effect}:${ids}:${author.colour}`;
+export function selectionKey({ balls, effect, colour }: ShownSelection): string {
+  return `${effect}:${balls.name}:${colour}`;
 }
 
-function createPainter(effect: Selection['effect'], selections: LoadedSelection[]): Painter {
-  // The finder gives the first row that matches, and later selections paint over earlier ones.
-  const newestFirst = selections.toReversed();
-  const ids =
-    selections.length > 1 ? joinColumns(newestFirst.map((selection) => selection.ids)) : selections[0].ids;
-  const find = createIdFinder(ids);
-  const key = selections.map((selection) => selection.key).join();
-  if (effect !== 'highlight') {
-    const paint: Painter['paint'] = ([chunkIds], colours) => {
-      const rows = find(chunkIds);
-      const hidesFound = effect === 'hide';
-      for (let ball = 0; ball < rows.length; ball++)
-        if (rows[ball] >= 0 === hidesFound) colours[ball] &= HUE_BITS;
-    };
-    return { key, fields: [IDS], paint };
+/** The balls of a room's selections, by the hashes of their ids. */
+export class SelectionShelf {
+  readonly #readBlob: ReadBlob;
+  readonly #recent = new LRUCache<string, BallSet>({ max: MOST_REMEMBERED });
+  #current = new Map<string, BallSet>();
+
+  constructor(readBlob: ReadBlob) {
+    this.#readBlob = readBlob;
   }
-  const tints = new Uint32Array(ids.values.length);
-  let filled = 0;
-  for (const selection of newestFirst) {
-    tints.fill(selection.colour, filled, filled + selection.ids.values.length);
-    filled += selection.ids.values.length;
+
+  get(hash: string): BallSet {
+    return this.#current.get(hash) ?? this.#recent.get(hash) ?? ballsWithIds(() => this.#read(hash), hash);
   }
-  const paint: Painter['paint'] = ([chunkIds], colours) => {
-    const rows = find(chunkIds);
-    for (let ball = 0; ball < rows.length; ball++)
-      if (rows[ball] >= 0) colours[ball] = mixColours(colours[ball], tints[rows[ball]], HIGHLIGHT_WEIGHT);
-  };
-  return { key, fields: [IDS], paint };
+
+  remember(hash: string, balls: BallSet): void {
+    this.#recent.set(hash, balls);
+  }
+
+  /** Takes on a document's selections, and gives them as they show under the draft. */
+  follow({ document, draft }: Pick<SceneInput, 'document' | 'draft'>): ShownSelection[] {
+    const records = Object.entries(document.selections);
+    const earlier = this.#current;
+    this.#current = new Map(records.map(([, { ids }]) => [ids, this.get(ids)]));
+    for (const [hash, balls] of earlier) if (!this.#current.has(hash)) this.remember(hash, balls);
+    const stored = records
+      .filter(([id]) => !draft?.replaces.includes(id))
+      .map(([, { layer, effect, ids, author }]): ShownSelection => {
+        const balls = this.get(ids);
+        return { layer, effect, balls, colour: fromHex(author.colour), isStored: balls.name === ids };
+      });
+    if (!draft) return stored;
+    const look = { effect: 'highlight', colour: fromHex(draft.colour), isStored: false } as const;
+    return [...stored, ...draft.found.map(([layer, balls]) => ({ ...look, layer, balls }))];
+  }
+
+  async #read(hash: string): Promise<Column> {
+    const [column] = decodeColumns(await this.#readBlob(hash));
+    if (!column) throw corrupt('a selection holds no ids');
+    return column;
+  }
 }
 
-/** Loads one layer's selections. An effect whose selections are unchanged keeps its painter. */
-export function createMarker(
-  readBlob: ReadBlob,
-  load: LoadPiece,
-): (selections: readonly Selection[]) => Promise<Marks> {
-  const effects = (['highlight', 'isolate', 'hide'] as const).map((effect) => ({
-    effect,
-    memo: createMemo<Painter[]>(),
-  }));
+/** Gives each ball of a chunk the place from 1 of the last list that has it, or 0. */
+function lastHolders(lists: Column[], count: number): Uint32Array {
+  const holders = new Uint32Array(count);
+  for (const [place, { values }] of lists.entries())
+    for (let at = 0; at < values.length; at++) holders[Number(values[at])] = place + 1;
+  return holders;
+}
 
-  async function loadSelection(selection: Selection): Promise<LoadedSelection> {
-    const ids = await load({
-      key: `selection:${selection.ids}`,
-      async load(signal) {
-        const [column] = decodeColumns(await readBlob(selection.ids, signal));
-        if (!column) throw corrupt('a selection holds no ids');
-        return column;
-      },
-    });
-    return {
-      key: selectionKey(selection),
-      ids,
-      colour: fromHex(selection.author.colour),
-      effect: selection.effect,
-    };
-  }
-
-  return async (wanted) => {
-    const results = await Promise.allSettled(wanted.map(loadSelection));
-    const selections = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
-    const failure = results.find((result) => result.status === 'rejected');
-    const painters: Painter[] = [];
-    for (const { effect, memo } of effects) {
-      const own = selections.filter((selection) => selection.effect === effect);
-      const create = (): Painter[] => (own.length > 0 ? [createPainter(effect, own)] : []);
-      painters.push(
-        ...(await inTurn(() =>
-          memo(
-            own.map(({ key }) => key),
-            create,
-          ),
-        )),
-      );
+function createPainter(effect: Selection['effect'], selections: ShownSelection[]): Painter {
+  const tints = Uint32Array.from(selections, ({ colour }) => colour);
+  const paint: Painter['paint'] = (lists, colours) => {
+    const holders = lastHolders(lists, colours.length);
+    for (let ball = 0; ball < colours.length; ball++) {
+      if (holders[ball] > 0 === (effect === 'isolate')) continue;
+      if (effect !== 'highlight') colours[ball] &= HUE_BITS;
+      else colours[ball] = mixColours(colours[ball], tints[holders[ball] - 1], HIGHLIGHT_WEIGHT);
     }
-    return {
-      selections,
-      painters,
-      error: failure && `A selection is not shown. ${describeError(failure.reason)}`,
-    };
+  };
+  return { key: selections.map(selectionKey).join(), fields: selections.map(({ balls }) => balls), paint };
+}
+
+export async function loadMarks(wanted: readonly ShownSelection[]): Promise<Marks> {
+  const results = await Promise.allSettled(wanted.map(({ isStored, balls }) => isStored && balls.ids()));
+  const selections = wanted.filter((_, place) => results[place].status === 'fulfilled');
+  const failure = results.find((result) => result.status === 'rejected');
+  return {
+    selections,
+    painters: (['highlight', 'isolate', 'hide'] as const).flatMap((effect) => {
+      const own = selections.filter((selection) => selection.effect === effect);
+      return own.length > 0 ? createPainter(effect, own) : [];
+    }),
+    error: failure && `A selection is not shown. ${describeError(failure.reason)}`,
   };
 }

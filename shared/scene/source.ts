@@ -70,12 +70,14 @@ export function frameOf(source: Source, index: number): Promise<ChunkedFrame> {
 }
 
 /** A chunk's values of a field that the frame has. Loading it goes through the source's cache. */
-export function fieldPiece(
-  { dataset, load }: Source,
-  frame: ChunkedFrame,
-  field: Field,
-  chunk: number,
-): Piece<Column> {
+export function fieldPiece(source: Source, frame: ChunkedFrame, field: Field, chunk: number): Piece<Column> {
+  const { dataset, load } = source;
+  if (typeof field === 'object') {
+    const ids = fieldPiece(source, frame, IDS, chunk);
+    const key = `${field.name}:${ids.key}`;
+    const match = async (): Promise<Column> => ({ kind: 'number', values: await field.within(ids) });
+    return { key, load: () => load({ key, load: match }) };
+  }
   if (field === IDS || findColumn(frame, field)) {
     const piece = field === IDS ? frame.ids(chunk) : frame.column(field, chunk);
     return { key: piece.key, load: () => load(piece) };

@@ -1,8 +1,8 @@
 import type { ChunkedFrame } from '../balls/dataset.ts';
 import type { BallId } from '../balls/frame.ts';
+import { idColumn } from '../balls/id-finder.ts';
 import type { FoundBall } from './describe.ts';
 import { type BallFinder, createBallFinder } from './find-balls.ts';
-import { idColumn } from './id-finder.ts';
 import type { Plan } from './plan.ts';
 
 /** A ball that nobody has asked after for this many frames is let go. */

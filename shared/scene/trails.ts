@@ -1,12 +1,12 @@
 import { columnValue } from '../balls/columns.ts';
 import type { BallId } from '../balls/frame.ts';
+import { idColumn } from '../balls/id-finder.ts';
 import type { StickBatch } from '../raster/drawable.ts';
 import { createUnwrap } from '../style/cell.ts';
 import { mixColours } from '../style/colour.ts';
 import { type BallFinder, createBallFinder } from './find-balls.ts';
-import { idColumn } from './id-finder.ts';
 import type { Plan } from './plan.ts';
-import type { LoadedSelection } from './selections.ts';
+import type { ShownSelection } from './selections.ts';
 import { frameOf } from './source.ts';
 
 /** More trails than this are a tangle. */
@@ -36,18 +36,13 @@ function momentOf({ recipe, frameIndex }: Plan): number {
 export class Trails {
   /** Counts up when there is more to draw. */
   version = 0;
-  readonly #colours: number[];
-  readonly #find: BallFinder;
+  readonly #selections: readonly ShownSelection[];
   readonly #history = new Map<number, Places>();
+  #colours: number[] = [];
+  #find: BallFinder | undefined;
 
-  constructor(selections: readonly LoadedSelection[]) {
-    const colours = new Map<BallId, number>();
-    for (const { ids, colour } of selections.toReversed()) {
-      for (let row = 0; row < ids.values.length && colours.size < MOST_TRAILS; row++)
-        if (!colours.has(columnValue(ids, row))) colours.set(columnValue(ids, row), colour);
-    }
-    this.#colours = [...colours.values()];
-    this.#find = createBallFinder(idColumn([...colours.keys()]));
+  constructor(selections: readonly ShownSelection[]) {
+    this.#selections = selections;
   }
 
   /** The newest moment to look up. Skipped frames are fetched only at rest, when they hold up nothing. */
@@ -69,6 +64,7 @@ export class Trails {
   async record(plan: Plan, moment = momentOf(plan)): Promise<void> {
     if (this.#history.has(moment)) return;
     const { source } = plan.recipe;
+    this.#find ??= await this.#chooseBalls();
     const found = await this.#find(
       source,
       moment === momentOf(plan) ? plan.frame : await frameOf(source, moment),
@@ -98,6 +94,17 @@ export class Trails {
   drawHeads(plan: Plan, share: number, radius: number): StickBatch {
     const [from, to] = [0, 1].map((step) => this.#history.get(momentOf(plan) + step));
     return this.#drawLegs(from && to ? [{ from, to, share, fade: 0 }] : [], plan, radius, 0);
+  }
+
+  async #chooseBalls(): Promise<BallFinder> {
+    const colours = new Map<BallId, number>();
+    for (const { balls, colour } of this.#selections.toReversed()) {
+      const ids = await balls.ids();
+      for (let row = 0; row < ids.values.length && colours.size < MOST_TRAILS; row++)
+        if (!colours.has(columnValue(ids, row))) colours.set(columnValue(ids, row), colour);
+    }
+    this.#colours = [...colours.values()];
+    return createBallFinder(idColumn([...colours.keys()]));
   }
 
   /** Leaves out a ball that is absent at either end, has not moved, or has wrapped round the box. */

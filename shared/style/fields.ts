@@ -1,4 +1,4 @@
-import type { ColumnSummary, FrameSummary } from '../balls/dataset.ts';
+import type { ColumnSummary, FrameSummary, Piece } from '../balls/dataset.ts';
 import type { Description } from '../balls/description.ts';
 import type { Column, NumberArray } from '../balls/frame.ts';
 
@@ -6,8 +6,15 @@ export const SPEED = 'speed';
 /** Stands for the balls' ids, which no column name could do without clashing. */
 export const IDS = Symbol('ids');
 
-/** What a style can draw on: a column of the file, an axis, the speed or the ids. */
-export type Field = string | typeof IDS;
+/** Some of a layer's balls. As a field, it gives their places in the chunk and not a value for each ball. */
+export interface Subset {
+  /** Equal names mean equal balls. */
+  name: string;
+  within(chunkIds: Piece<Column>): Promise<Uint32Array>;
+}
+
+/** What a style can draw on: a column of the file, an axis, the speed, the ids or a selection. */
+export type Field = string | typeof IDS | Subset;
 
 export type Range = readonly [low: number, high: number];
 

@@ -1,9 +1,8 @@
 import type { Column } from '../balls/frame.ts';
+import type { Steps } from '../projection/steps.ts';
+import { buildGrid, inParts } from './atom-grid.ts';
 import { mapClasses } from './classes.ts';
 import { findElement } from './elements.ts';
-
-/** Long work that yields now and then, so that its caller can let other things run. */
-export type Steps<Result> = Generator<void, Result>;
 
 /** Ångströms by which a bond may exceed the sum of its covalent radii. */
 const TOLERANCE = 0.4;
@@ -12,52 +11,9 @@ const SHORTEST = 0.4;
 /** No real matter packs more into a grid cell. Ignoring the rest keeps a heap of coincident atoms linear. */
 const MOST_IN_CELL = 32;
 const MOST_BONDS_PER_ATOM = 8;
-const ATOMS_PER_STEP = 8192;
-
-interface Grid {
-  /** Atoms in the order of their cells. */
-  order: Uint32Array;
-  /** Where each cell's atoms start in `order`. */
-  starts: Uint32Array;
-  /** From a cell to itself and to half of its neighbours, so that each pair of cells meets once. */
-  neighbours: number[];
-}
-
-/** Cells wrap round, so the grid's size follows the number of atoms however far apart they lie. */
-function* buildGrid(positions: Float32Array, reach: number): Steps<Grid> {
-  const count = positions.length / 3;
-  const [min, max] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
-  for (let axis = 0; axis < 3; axis++) {
-    for (let at = axis; at < positions.length; at += 3) {
-      if (positions[at] < min[axis]) min[axis] = positions[at];
-      if (positions[at] > max[axis]) max[axis] = positions[at];
-    }
-    yield;
-  }
-  const sides = [0, 1, 2].map((axis) => Math.min(2 ** 20, Math.floor((max[axis] - min[axis]) / reach) + 3));
-  while (sides[0] * sides[1] * sides[2] > 2 * count + 64) {
-    const longest = sides.indexOf(Math.max(...sides));
-    sides[longest] = Math.max(3, Math.floor(sides[longest] * 0.8));
-  }
-  const [row, sheet, size] = [sides[0], sides[0] * sides[1], sides[0] * sides[1] * sides[2]];
-  const cells = new Uint32Array(count);
-  const starts = new Uint32Array(size + 2);
-  for (let atom = 0; atom < count; atom++) {
-    const x = Math.floor((positions[3 * atom] - min[0]) / reach);
-    const y = Math.floor((positions[3 * atom + 1] - min[1]) / reach);
-    const z = Math.floor((positions[3 * atom + 2] - min[2]) / reach);
-    const cell = x + y * row + z * sheet;
-    cells[atom] = cell < size ? cell : cell % size;
-    starts[cells[atom] + 2]++;
-    if (atom % (16 * ATOMS_PER_STEP) === 0) yield;
-  }
-  for (let cell = 2; cell < starts.length; cell++) starts[cell] += starts[cell - 1];
-  yield;
-  const order = new Uint32Array(count);
-  for (let atom = 0; atom < count; atom++) order[starts[cells[atom] + 1]++] = atom;
-  const rows = [row, sheet - row, sheet, sheet + row];
-  return { order, starts, neighbours: [0, 1, ...rows.flatMap((middle) => [middle - 1, middle, middle + 1])] };
-}
+const ATOMS_PER_STEP = 16_384;
+/** The grid suits all but this share of the atoms, so that a few large ions do not slow the search for the rest. */
+const LARGE_SHARE = 0.02;
 
 export interface Atoms {
   /** x, y, z triples in ångströms. */
@@ -83,6 +39,28 @@ function chemistryOf(symbol: string): number {
   return element?.metal ? METAL : element?.covalent === findElement('H')?.covalent ? HYDROGEN : 0;
 }
 
+/** The largest radius, once the largest few are left out. */
+function commonRadius(radii: Float32Array): number {
+  const stride = 2 * (radii.length >> 13) + 1;
+  const sample = Float32Array.from(
+    { length: Math.ceil(radii.length / stride) },
+    (_, at) => radii[at * stride] || 0,
+  );
+  return sample.sort()[Math.ceil((sample.length - 1) * (1 - LARGE_SHARE))];
+}
+
+/** x, y, z and the atom's half of the longest bond, in the grid's order. */
+function* sortAtoms(positions: Float32Array, radii: Float32Array, order: Uint32Array): Steps<Float32Array> {
+  const sorted = new Float32Array(4 * order.length);
+  yield* inParts(order.length, (first, end) => {
+    for (let place = first; place < end; place++) {
+      for (let axis = 0; axis < 3; axis++) sorted[4 * place + axis] = positions[3 * order[place] + axis];
+      sorted[4 * place + 3] = radii[order[place]] + TOLERANCE / 2;
+    }
+  });
+  return sorted;
+}
+
 /** Pairs of atoms within their covalent radii. Periodic images are not searched, so no bond spans a box. */
 export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
   const { positions, elements } = atoms;
@@ -99,18 +77,23 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
   yield;
   mapClasses(elements, chemistry, chemistryOf);
   const locations = numberLocations(atoms);
-  const { order, starts, neighbours } = yield* buildGrid(positions, 2 * largest + TOLERANCE);
+  const common = commonRadius(radii) || Math.fround(largest);
+  const commonHalf = Math.fround(common + TOLERANCE / 2);
+  const cellsToReach = (half: number): number => Math.ceil(half / commonHalf);
+  const least = 2 * cellsToReach(largest + TOLERANCE) + 1;
+  const { order, starts, row, sheet } = yield* buildGrid(positions, 2 * commonHalf, least);
   const size = starts.length - 2;
-  const sorted = new Float32Array(4 * count);
-  for (let place = 0; place < count; place++) {
-    for (let axis = 0; axis < 3; axis++) sorted[4 * place + axis] = positions[3 * order[place] + axis];
-    sorted[4 * place + 3] = radii[order[place]] + TOLERANCE / 2;
-    if (place % (8 * ATOMS_PER_STEP) === 0) yield;
-  }
+  const sorted = yield* sortAtoms(positions, radii, order);
   let pairs = new Uint32Array(2 * count + 2);
   let filled = 0;
 
-  const bond = (first: number, second: number): void => {
+  /** A pair with a large atom is met from the larger of the two, or from the later of two alike. */
+  function bond(place: number, near: number): void {
+    const own = sorted[4 * place + 3];
+    const other = sorted[4 * near + 3];
+    if (other > commonHalf && (other > own || (other === own && near > place))) return;
+    const first = order[place];
+    const second = order[near];
     if (locations[first] && locations[second] && locations[first] !== locations[second]) return;
     if ((chemistry[first] | chemistry[second]) === (HYDROGEN | METAL)) return;
     if (filled === 2 * MOST_BONDS_PER_ATOM * count) return;
@@ -121,31 +104,58 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
     }
     pairs[filled++] = first;
     pairs[filled++] = second;
-  };
+  }
 
-  const searchCell = (cell: number): void => {
-    const end = Math.min(starts[cell + 1], starts[cell] + MOST_IN_CELL);
-    for (const offset of neighbours) {
-      const other = cell + offset < size ? cell + offset : cell + offset - size;
-      const otherEnd = Math.min(starts[other + 1], starts[other] + MOST_IN_CELL);
-      for (let near = starts[other]; near < otherEnd; near++) {
-        for (let place = offset === 0 ? near + 1 : starts[cell]; place < end; place++) {
-          const x = sorted[4 * place] - sorted[4 * near];
-          const y = sorted[4 * place + 1] - sorted[4 * near + 1];
-          const z = sorted[4 * place + 2] - sorted[4 * near + 2];
-          const longest = sorted[4 * place + 3] + sorted[4 * near + 3];
-          const squared = x * x + y * y + z * z;
-          if (squared <= longest * longest && squared > SHORTEST * SHORTEST) bond(order[place], order[near]);
-        }
+  function searchAtoms(place: number, first: number, end: number): void {
+    for (let near = first; near < end; near++) {
+      const x = sorted[4 * place] - sorted[4 * near];
+      const y = sorted[4 * place + 1] - sorted[4 * near + 1];
+      const z = sorted[4 * place + 2] - sorted[4 * near + 2];
+      const longest = sorted[4 * place + 3] + sorted[4 * near + 3];
+      const squared = x * x + y * y + z * z;
+      if (squared <= longest * longest && squared > SHORTEST * SHORTEST) bond(place, near);
+    }
+  }
+
+  /** Cells side by side along x, whose atoms follow one another. */
+  function searchCells(place: number, first: number, length: number): void {
+    if (first >= 0 && first + length <= size && starts[first + length] - starts[first] <= MOST_IN_CELL) {
+      searchAtoms(place, starts[first], starts[first + length]);
+      return;
+    }
+    for (let step = 0; step < length; step++) {
+      const cell = (first + step + size) % size;
+      searchAtoms(place, starts[cell], Math.min(starts[cell + 1], starts[cell] + MOST_IN_CELL));
+    }
+  }
+
+  function searchAllRound(place: number, cell: number): void {
+    const span = cellsToReach(sorted[4 * place + 3]);
+    for (let z = -span; z <= span; z++)
+      for (let y = -span; y <= span; y++) searchCells(place, cell + z * sheet + y * row - span, 2 * span + 1);
+  }
+
+  /** Meets half of the neighbouring cells, so that each pair of cells meets once. */
+  function searchAhead(place: number, cell: number, end: number): void {
+    searchAtoms(place, place + 1, end);
+    searchCells(place, cell + 1, 1);
+    searchCells(place, cell + row - 1, 3);
+    for (let y = -1; y <= 1; y++) searchCells(place, cell + sheet + y * row - 1, 3);
+  }
+
+  /** Gives the cell to go on from. */
+  function searchFrom(first: number): number {
+    let cell = first;
+    for (; cell < size && starts[cell] - starts[first] < ATOMS_PER_STEP; cell++) {
+      const end = Math.min(starts[cell + 1], starts[cell] + MOST_IN_CELL);
+      for (let place = starts[cell]; place < end; place++) {
+        if (sorted[4 * place + 3] > commonHalf) searchAllRound(place, cell);
+        else searchAhead(place, cell, end);
       }
     }
-  };
-
-  for (let cell = 0, pause = 0; cell < size; cell++) {
-    if (starts[cell + 1] > starts[cell]) searchCell(cell);
-    if (starts[cell] < pause) continue;
-    pause += ATOMS_PER_STEP;
-    yield;
+    return cell;
   }
+
+  for (let cell = 0; cell < size; cell = searchFrom(cell)) yield;
   return pairs.slice(0, filled);
 }

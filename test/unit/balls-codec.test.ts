@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { decodeColumns, encodeColumns } from '#shared/balls/codec';
 import { columnValue, joinColumns, textColumn } from '#shared/balls/columns';
 import { ChunkError, seal } from '#shared/balls/container';
-import { indexIds } from '#shared/balls/id-index';
+import { areUnique, createIdFinder, idColumn } from '#shared/balls/id-finder';
 import { packFrame, unpackFrame } from '#shared/balls/packed-frame';
 
 const seeded = { seed: 7, numRuns: 300 };
@@ -120,15 +120,15 @@ describe('a packed frame', () => {
 });
 
 describe('columns', () => {
-  test('an index finds the first row of every id, and knows whether they are unique', () => {
+  test('a finder gives the first row of every id, and knows whether they are unique', () => {
     fc.assert(
       fc.property(column, (ids) => {
         const values = Array.from(ids.values, (_, at) => columnValue(ids, at));
         const usable = values.filter((id) => typeof id === 'string' || Number.isFinite(id));
-        const index = indexIds(ids);
-        expect(usable.map(index.rowOf)).toEqual(usable.map((id) => values.indexOf(id)));
-        expect(index.unique).toBe(new Set(usable).size === values.length);
-        expect(index.rowOf('no such id')).toBe(-1);
+        const find = createIdFinder(ids);
+        expect([...find(idColumn(usable))]).toEqual(usable.map((id) => values.indexOf(id)));
+        expect(areUnique(ids)).toBe(new Set(usable).size === values.length);
+        expect([...find(idColumn(['no such id']))]).toEqual([-1]);
       }),
       seeded,
     );

@@ -45,9 +45,9 @@ describe('bonds', () => {
       coordinate,
       coordinate,
       fc.constantFrom(0, 0, 0, 500),
-      fc.constantFrom(...'HCOS'),
+      fc.oneof({ arbitrary: fc.constantFrom(...'HCO'), weight: 60 }, fc.constantFrom(...'SI')),
     );
-    const property = fc.asyncProperty(fc.array(atom, { maxLength: 60, size: 'max' }), async (atoms) => {
+    const property = fc.asyncProperty(fc.array(atom, { maxLength: 130, size: 'max' }), async (atoms) => {
       const positions = Float32Array.from(atoms.flatMap(([x, y, z, away]) => [x + away, y - away, z + away]));
       const radius = (place: number) => findElement(atoms[place][4])?.covalent ?? 0;
       const pairs = await inTurns(
@@ -71,7 +71,7 @@ describe('bonds', () => {
       );
       expect(wrong).toEqual([]);
     });
-    await fc.assert(property, { seed: 4, numRuns: 150 });
+    await fc.assert(property, { seed: 4, numRuns: 80 });
   });
 
   test('a heap of atoms in one spot gives a bounded number of bonds', async () => {

@@ -37,7 +37,11 @@ async function watch(
   seconds: number,
   look = (): void => {},
 ) {
+  // Loads under way began on the real clock, so the simulated one goes on from there.
+  await new Promise((resolve) => setTimeout(resolve));
+  const realTime = performance.now();
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  vi.advanceTimersByTime(realTime - performance.now());
   room.network.before = () => new Promise((resolve) => setTimeout(resolve, delay));
   const shown: number[] = [];
   for (let now = 50; now <= seconds * 1000; now += 50) {
@@ -50,7 +54,7 @@ async function watch(
 }
 
 afterEach(async () => {
-  if (vi.isFakeTimers()) await vi.runOnlyPendingTimersAsync();
+  if (vi.isFakeTimers()) await vi.advanceTimersByTimeAsync(5000);
   vi.useRealTimers();
 });
 

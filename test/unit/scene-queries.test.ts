@@ -1,11 +1,14 @@
+import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { BallId } from '#shared/balls/frame';
+import { createIdFinder, idColumn } from '#shared/balls/id-finder';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { transformPoint } from '#shared/projection/transform';
 import { composeView, projectPoint } from '#shared/projection/view';
-import { csvCell } from '#shared/scene/csv';
-import { createIdFinder, idColumn } from '#shared/scene/id-finder';
+import { ballsWithIds } from '#shared/scene/ball-set';
+import { csvCell, csvRow } from '#shared/scene/csv';
+import { CsvWriter } from '#shared/scene/csv-writer';
 import { describeAs, frameOf, inLine, openScene, randomPoints, valuesOf } from '../support/scenes.ts';
 
 const HUGE = 2n ** 60n;
@@ -17,11 +20,11 @@ const people = frameOf(inLine(4), {
 const [first, second] = [String(HUGE + 1n), String(HUGE + 2n)];
 const description = describeAs('table', { id: 'key' });
 
-async function joined(pieces: AsyncIterable<string>): Promise<string> {
-  let text = '';
-  for await (const piece of pieces) text += piece;
-  return text;
+async function joined(pieces: AsyncIterable<Uint8Array>): Promise<string> {
+  return (await buffer(pieces)).toString();
 }
+
+const idsOf = async (found) => new Set(valuesOf(await (await found).ids()));
 
 describe('selections', () => {
   test("show in their owner's colour, the later over the earlier", async () => {
@@ -48,6 +51,29 @@ describe('selections', () => {
     );
     expect(scene.errors.get('main')).toMatch(/selection/);
     expect(balls().filter(({ shown }) => shown)).toHaveLength(4);
+  });
+
+  test('a draft shows in place of the selection that it replaces, and stays once it is stored', async () => {
+    const { scene, update, ballsAlongX } = await openScene([people], description);
+    const author = { viewer: 'viewer', name: '', colour: '#ff0000' };
+    const [oldIds, newIds] = ['a', 'b'].map((digit) => digit.repeat(32));
+    const holding = (ids) => ({
+      selections: { mine: { author, layer: 'main', ids, count: 1, effect: 'highlight' } },
+    });
+    const marked = () => ballsAlongX().map(({ colour }) => /^#[ef].[01].[01].$/.test(colour));
+    await update();
+    scene.noteStored(oldIds, await scene.search('main', 'name', 'C'));
+    const found = await scene.search('main', 'name', 'Ca');
+    await update(
+      { draft: { found: [['main', found]], colour: author.colour, replaces: ['mine'] } },
+      holding(oldIds),
+    );
+    expect(marked()).toEqual([false, true, false, false]);
+    scene.noteStored(newIds, found);
+    await update({ draft: null }, holding(newIds));
+    expect(marked()).toEqual([false, true, false, false]);
+    await update({}, holding(oldIds));
+    expect(marked()).toEqual([true, false, false, false]);
   });
 
   test('ids of any kind are found at their first row', () => {
@@ -78,7 +104,7 @@ describe('search', () => {
   ])('in %s for "%s"', async (column, query, ids) => {
     const { scene, update } = await openScene([people], description);
     await update();
-    expect(new Set(valuesOf(await scene.search('main', column, query)))).toEqual(new Set(ids));
+    expect(await idsOf(scene.search('main', column, query))).toEqual(new Set(ids));
   });
 });
 
@@ -107,7 +133,7 @@ describe('lasso', () => {
       return visible && inside && row % 2 === 0 && point[2] <= 60 ? row : [];
     });
     expect(expected.length).toBeGreaterThan(500);
-    expect(new Set(valuesOf(await scene.lasso('main', ell, camera, viewport)))).toEqual(new Set(expected));
+    expect(await idsOf(scene.lasso('main', ell, camera, viewport))).toEqual(new Set(expected));
   });
 });
 
@@ -130,7 +156,8 @@ describe('details and export', () => {
   test("a CSV has the file's ids and order, and no cell that could run", async () => {
     const { scene, place } = await openScene([people], description);
     await place({ rotation: [1, 2, 3] });
-    expect((await joined(scene.exportCsv('main', idColumn([4, 3, second, 99])))).split('\r\n')).toEqual([
+    const balls = ballsWithIds(async () => idColumn([4, 3, second, 99]));
+    expect((await joined(scene.exportCsv('main', balls))).split('\r\n')).toEqual([
       '\ufeffkey,x,y,z,name,score',
       `${second},1.5,0,0,Ca,-2`,
       "3,3,0,0,'=1+1,5",
@@ -152,6 +179,38 @@ describe('details and export', () => {
     await update();
     const text = await joined(scene.exportCsv('main', await scene.search('main', 'z', '1')));
     expect(text).toBe('\ufeffrow,x,y,z\r\n1,512345.678,4987654.321,1\r\n');
+  });
+
+  test('a large export with text ids has every row once, in order', async () => {
+    const points = randomPoints(70_000);
+    const keys = points.map((_, row) => `é${row}`);
+    const { scene, update } = await openScene([frameOf(points, { key: keys })], description);
+    await update();
+    const ids = await (await scene.search('main', 'x', '> 10')).ids();
+    const lines = (
+      await joined(
+        scene.exportCsv(
+          'main',
+          ballsWithIds(async () => ids),
+        ),
+      )
+    ).split('\r\n');
+    const expected = points.flatMap((point, row) => (point[0] > 10 ? `${keys[row]},${point}` : []));
+    expect(lines.slice(1, -1).join('\n') === expected.join('\n')).toBe(true);
+  });
+
+  test('rows written as bytes are those written as text', () => {
+    const decimal = fc.tuple(fc.integer(), fc.nat(9)).map(([digits, places]) => digits / 10 ** places);
+    const cell = fc.oneof(decimal, fc.nat(20), fc.double(), fc.string(), fc.string({ unit: 'grapheme' }));
+    const property = fc.property(fc.array(cell, { minLength: 1, maxLength: 200, size: 'max' }), (cells) => {
+      const writer = new CsvWriter();
+      writer.addRow(
+        cells.map((value) => idColumn([value])),
+        0,
+      );
+      expect(Buffer.from(writer.bytes.subarray(0, writer.length)).toString()).toBe(csvRow(cells));
+    });
+    fc.assert(property, { seed: 12, numRuns: 100 });
   });
 
   test.each([

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { idColumn } from '#shared/balls/id-finder';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { composeView } from '#shared/projection/view';
 import { frameAt } from '#shared/room/clock';
-import { idColumn } from '#shared/scene/id-finder';
 import { toggleIds, uniteIds } from '#shared/scene/id-sets';
 import { declutter } from '../../client/tools/common/declutter.ts';
 import { linePath } from '../../client/tools/measure/lines.ts';

@@ -1,12 +1,14 @@
 import { computed, signal } from '@preact/signals';
-import { decodeColumns, encodeColumns } from '#shared/balls/codec';
+import { encodeColumns } from '#shared/balls/codec';
 import type { Column } from '#shared/balls/frame';
+import { idColumn } from '#shared/balls/id-finder';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { BallRef, Selection } from '#shared/room/records';
-import { idColumn } from '#shared/scene/id-finder';
+import { type BallSet, ballsWithIds, type FoundBalls } from '#shared/scene/ball-set';
 import { toggleIds, uniteIds } from '#shared/scene/id-sets';
 import type { SceneLayer } from '#shared/scene/scene';
+import { defer } from '#shared/sync/deferred';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { audienceOf, type Entry, entriesOf, removeRecords } from '../common/records.ts';
@@ -15,8 +17,11 @@ import { reporting } from '../common/tasks.ts';
 
 type Combine = (before: Column, found: Column) => Column;
 
-export async function readIds(workspace: Workspace, hash: string): Promise<Column> {
-  return decodeColumns(await workspace.readBlob(hash))[0];
+/** Milliseconds for which storing a selection waits on the picture that shows it. */
+const HEAD_START = 100;
+
+export function readIds({ scene }: Workspace, hash: string): Promise<Column> {
+  return scene.selected(hash).ids();
 }
 
 export function ballCountOf(selections: readonly Selection[]): number {
@@ -27,8 +32,8 @@ export function ballCountOf(selections: readonly Selection[]): number {
 export function saveSelections(workspace: Workspace, selections: readonly Selection[]): Promise<void> {
   async function save({ layer, ids }: Selection): Promise<void> {
     const pieces: Blob[] = [];
-    for await (const text of workspace.scene.exportCsv(layer, await readIds(workspace, ids)))
-      pieces.push(new Blob([text]));
+    for await (const bytes of workspace.scene.exportCsv(layer, workspace.scene.selected(ids)))
+      pieces.push(new Blob([bytes]));
     const { layers } = workspace.document.value;
     saveCsv(
       workspace,
@@ -54,20 +59,24 @@ function replace(workspace: Workspace, old: readonly Entry<Selection>[], fresh: 
 async function store(
   workspace: Workspace,
   layer: string,
-  ids: Column,
+  balls: BallSet,
   effect: Selection['effect'],
 ): Promise<Selection[]> {
-  const count = ids.values.length;
+  const column = await balls.ids();
+  const count = column.values.length;
   if (count === 0) return [];
-  return [
-    {
-      author: workspace.author.value,
-      layer,
-      count,
-      effect,
-      ids: await workspace.writeBlob(encodeColumns([ids])),
-    },
-  ];
+  const ids = await workspace.writeBlob(encodeColumns([column]));
+  workspace.scene.noteStored(ids, balls);
+  return [{ author: workspace.author.value, layer, count, effect, ids }];
+}
+
+function nextPicture({ renderer }: Workspace): Promise<void> {
+  const { promise, resolve } = defer();
+  const [timer, stop] = [setTimeout(resolve, HEAD_START), renderer.onPicture(() => resolve())];
+  return promise.then(() => {
+    clearTimeout(timer);
+    stop();
+  });
 }
 
 export const selectingOf = perWorkspace((workspace) => {
@@ -95,18 +104,16 @@ export const selectingOf = perWorkspace((workspace) => {
 
   /** With `combine`, what is found joins the selection. Without, it takes its place. */
   async function select(
-    found: readonly (readonly [layer: string, ids: Column])[],
+    found: readonly (readonly [layer: string, balls: BallSet])[],
     combine?: Combine,
   ): Promise<void> {
     const old = current.value.filter(({ layer }) => !combine || found.some(([id]) => id === layer));
-    const fresh = found.map(async ([layer, ids]) => {
+    const fresh = found.map(([layer, balls]) => {
       const before = old.find((entry) => entry.layer === layer);
-      return store(
-        workspace,
-        layer,
-        combine && before ? combine(await readIds(workspace, before.ids), ids) : ids,
-        'highlight',
-      );
+      if (!combine || !before) return store(workspace, layer, balls, 'highlight');
+      const combined = async (): Promise<Column> =>
+        combine(await readIds(workspace, before.ids), await balls.ids());
+      return store(workspace, layer, ballsWithIds(combined), 'highlight');
     });
     replace(workspace, old, (await Promise.all(fresh)).flat());
   }
@@ -114,14 +121,21 @@ export const selectingOf = perWorkspace((workspace) => {
   /** Resolves to how many balls were found, or null after a failure. */
   async function selectIn(
     layers: SceneLayer[],
-    find: (layer: string) => Promise<Column>,
+    find: (layer: string) => Promise<FoundBalls>,
     adds: boolean,
   ): Promise<number | null> {
     let count: number | null = null;
     await inTurn(async () => {
       const found = await Promise.all(layers.map(async ({ id }) => [id, await find(id)] as const));
-      await select(found, adds ? uniteIds : undefined);
-      count = found.reduce((sum, [, ids]) => sum + ids.values.length, 0);
+      const replaces = adds ? [] : current.value.map(({ id }) => id);
+      workspace.draft.value = { found, replaces, colour: workspace.author.value.colour };
+      try {
+        await nextPicture(workspace);
+        await select(found, adds ? uniteIds : undefined);
+      } finally {
+        workspace.draft.value = null;
+      }
+      count = found.reduce((sum, [, balls]) => sum + balls.count, 0);
     });
     return count;
   }
@@ -139,7 +153,9 @@ export const selectingOf = perWorkspace((workspace) => {
     outline: signal<readonly number[]>([]),
     shownLayers,
     pick: (ball: BallRef, adds: boolean): Promise<void> =>
-      inTurn(() => select([[ball.layer, idColumn([ball.id])]], adds ? toggleIds : undefined)),
+      inTurn(() =>
+        select([[ball.layer, ballsWithIds(async () => idColumn([ball.id]))]], adds ? toggleIds : undefined),
+      ),
     clear: (): Promise<void> => inTurn(() => select([])),
     lasso(outline: readonly number[], adds: boolean): Promise<number | null> {
       const [camera, viewport] = [workspace.camera.value, workspace.viewport.value];
@@ -164,7 +180,7 @@ export const selectingOf = perWorkspace((workspace) => {
         const fresh = current.value.map(async ({ id, ...selection }) =>
           // The ids of a private selection have never left the page.
           audienceOf(workspace, 'selections', id) === 'me' && workspace.audience.value === 'everyone'
-            ? store(workspace, selection.layer, await readIds(workspace, selection.ids), effect)
+            ? store(workspace, selection.layer, workspace.scene.selected(selection.ids), effect)
             : { ...selection, effect },
         );
         replace(workspace, old, (await Promise.all(fresh)).flat());

@@ -9,7 +9,7 @@ import { TRANSFERS } from './transfers.ts';
 const SIZES = [
   { size: '1k', balls: 1e3, viewers: 1 },
   { size: '100k', balls: 1e5, viewers: 1 },
-  { size: '1M', balls: 1e6, viewers: 1 },
+  { size: '1M', balls: 1e6, viewers: 3 },
 ];
 
 type Trials = [id: string, trial: Trial][];

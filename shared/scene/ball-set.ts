@@ -1,0 +1,82 @@
+import { joinColumns, joinDistinct, pickRows } from '../balls/columns.ts';
+import type { Column } from '../balls/frame.ts';
+import { createIdFinder, type IdFinder } from '../balls/id-finder.ts';
+import { IDS, type Subset } from '../style/fields.ts';
+import type { Plan } from './plan.ts';
+import { loadField } from './source.ts';
+import { allInOrder, inTurn } from './turns.ts';
+
+/** Some of a layer's balls. Their ids can be many times larger than all that is drawn, so they load on demand. */
+export interface BallSet extends Subset {
+  ids(): Promise<Column>;
+}
+
+export interface FoundBalls extends BallSet {
+  count: number;
+}
+
+let setsMade = 0;
+
+/** The places of the marks that are set. */
+function markedBalls(marks: Uint8Array): Uint32Array {
+  const balls = new Uint32Array(marks.length);
+  let filled = 0;
+  for (let ball = 0; ball < marks.length; ball++) {
+    balls[filled] = ball;
+    filled += marks[ball];
+  }
+  return balls.slice(0, filled);
+}
+
+function matchedBalls(rows: Int32Array): Uint32Array {
+  const marks = new Uint8Array(rows.length);
+  for (let ball = 0; ball < rows.length; ball++) marks[ball] = ~rows[ball] >>> 31;
+  return markedBalls(marks);
+}
+
+/** Equal names must mean equal ids. */
+export function ballsWithIds(loadIds: () => Promise<Column>, name = `set-${++setsMade}`): BallSet {
+  let loading: Promise<Column> | undefined;
+  let find: IdFinder | undefined;
+  function ids(): Promise<Column> {
+    loading ??= loadIds().catch((error) => {
+      loading = undefined;
+      throw error;
+    });
+    return loading;
+  }
+  return {
+    name,
+    ids,
+    async within(chunkIds) {
+      const [ours, theirs] = await Promise.all([ids(), chunkIds.load()]);
+      return inTurn(() => {
+        find ??= createIdFinder(ours);
+        return matchedBalls(find(theirs));
+      });
+    },
+  };
+}
+
+/** The balls that `mark` gives a 1, over every chunk. In this frame they can be shown without any ids. */
+export async function findMarked(
+  { frame, recipe: { source } }: Plan,
+  mark: (chunk: number) => Promise<Uint8Array>,
+): Promise<FoundBalls> {
+  const members = await allInOrder(frame.chunks.length, async (chunk) => markedBalls(await mark(chunk)));
+  const known = new Map(members.map((balls, chunk) => [frame.ids(chunk).key, balls]));
+  const set = ballsWithIds(async () => {
+    const parts = await allInOrder(members.length, async (chunk) => {
+      if (members[chunk].length === 0) return [];
+      const ids = await loadField(source, frame, IDS, chunk);
+      return [await inTurn(() => pickRows(ids, members[chunk]))];
+    });
+    // The parts of a live layer may repeat an id.
+    return inTurn(() => (source.live ? joinColumns : joinDistinct)(parts.flat()));
+  });
+  return {
+    ...set,
+    count: members.reduce((sum, balls) => sum + balls.length, 0),
+    within: async (chunkIds) => known.get(chunkIds.key) ?? set.within(chunkIds),
+  };
+}
