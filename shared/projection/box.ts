@@ -33,10 +33,6 @@ export function growBox({ min, max }: Box, margin: number): Box {
   return { min: mapAxes((axis) => min[axis] - margin), max: mapAxes((axis) => max[axis] + margin) };
 }
 
-export function boxContains({ min, max }: Box, point: Vector): boolean {
-  return point.every((value, axis) => value >= min[axis] && value <= max[axis]);
-}
-
 /** The box in the world that holds a box of the file's coordinates. */
 export function transformBox(transform: ObjectTransform, box: Box): Box {
   return boxAround(boxCorners(box).map((corner) => transformPoint(transform, corner)));

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { boxContains } from '#shared/projection/box';
 import { composeView, projectPoint, transformPoint, unprojectPoint } from '#shared/projection/index';
 import { add, distance, dot, length, subtract } from '#shared/projection/vector';
 import { createRasteriser } from '#shared/raster/rasteriser';
@@ -56,7 +55,8 @@ describe('against a ray tracer built on the public projection', () => {
       balls.flatMap(({ first, positions, radii, colours }) =>
         [...colours].flatMap((colour, index) => {
           const offset = [...positions.subarray(3 * index, 3 * index + 3)];
-          if (colour >>> 24 === 0 || (cut && !boxContains(cut, offset))) return [];
+          const cutAway = cut && offset.some((value, axis) => value < cut.min[axis] || value > cut.max[axis]);
+          if (colour >>> 24 === 0 || cutAway) return [];
           const centre = transformPoint(transform, add(origin, offset));
           return { layer: id, index: first + index, centre, radius: (radii[index] ?? radii) * radiusScale };
         }),
