@@ -100,6 +100,7 @@ export function runStage(element: HTMLElement, parts: Parts): Stage {
       document: document.peek(),
       draft: draft.peek(),
       live: feed.datasets,
+      sampleOnly: !pictured.peek(),
       theme: theme.peek(),
       now: client.now(),
     });
@@ -130,6 +131,7 @@ export function runStage(element: HTMLElement, parts: Parts): Stage {
   });
   document.subscribe(redraw);
   draft.subscribe(redraw);
+  pictured.subscribe(redraw);
   theme.subscribe(redraw);
   feed.onChange(redraw);
   scene.onChange(() => {

@@ -86,7 +86,7 @@ export class LayerSet {
     const { states } = this;
     const playhead = this.playhead(input);
     const allowances = shareBudget(
-      this.#budget,
+      input.sampleOnly ? 0 : this.#budget,
       states.map(({ need }) => need),
     );
     for (const [place, state] of states.entries()) state.advance(playhead, allowances[place], ticking);

@@ -23,6 +23,8 @@ export interface SceneInput {
   /** The newest data of live layers, which stands in for their manifests. */
   live?: ReadonlyMap<string, Dataset>;
   draft?: DraftSelection | null;
+  /** Loads no more than each layer's first level, so that detail does not compete with a first picture. */
+  sampleOnly?: boolean;
   theme: 'light' | 'dark';
   /** Server time, for spin and playback. */
   now: number;

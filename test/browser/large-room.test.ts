@@ -26,7 +26,12 @@ test('the first picture of a large room needs only its first chunk, and shows th
   const released = new Promise((resolve) => {
     release = resolve;
   });
-  await page.route(new RegExp(laterChunks.join('|')), (route) => released.then(() => route.continue()));
+  const askedAfterPicture: boolean[] = [];
+  await page.route(new RegExp(laterChunks.join('|')), async (route) => {
+    askedAfterPicture.push(await page.evaluate(() => ballroom.pictured.value));
+    await released;
+    await route.continue();
+  });
   await page.goto(links.view);
   await page.waitForFunction(() => window.ballroom?.pictured.value);
   const sample = await readPixels(page);
@@ -42,6 +47,7 @@ test('the first picture of a large room needs only its first chunk, and shows th
   release();
   await finalPicture(page);
   expect(await page.evaluate(() => lastPicture)).toMatchObject({ drawn: COUNT, final: true });
+  expect(askedAfterPicture).toEqual(laterChunks.map(() => true));
   const whole = await readPixels(page);
   expect(whole.covered).toBeGreaterThan(0.1);
   expect(sample.covered / whole.covered).toBeCloseTo(1, 1);
