@@ -14,8 +14,11 @@ export interface Editing
   previewed: ReadonlySignal<readonly Change[] | null>;
   canUndo: ReadonlySignal<boolean>;
   canRedo: ReadonlySignal<boolean>;
-  /** Tells of the last change, with a button that undoes it for as long as it is the last. */
-  offerUndo(text: string): void;
+  /**
+   * Tells of the last change, with a button that undoes it for as long as it is the last and still `stands`.
+   * Undo passes over a change that others have overtaken, and would take back the one before.
+   */
+  offerUndo(text: string, stands: () => boolean): void;
   undo(): void;
   redo(): void;
 }
@@ -99,11 +102,11 @@ export function createEditing(client: RoomClient, audience: ReadonlySignal<Audie
     preview,
     canUndo: computed(() => undos.value.length > 0),
     canRedo: computed(() => redos.value.length > 0),
-    offerUndo(text) {
+    offerUndo(text, stands) {
       const step = undos.peek().at(-1);
       const message = say(text, 'info', { label: 'Undo', run: () => revert('undo') });
       const stop = effect(() => {
-        if (undos.value.at(-1) === step) return;
+        if (undos.value.at(-1) === step && stands()) return;
         dismiss(message);
         stop();
       });

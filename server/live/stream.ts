@@ -32,6 +32,8 @@ export interface Stream {
   stored: number;
   storedAt: number;
   held: number | null;
+  /** What the editor asked for, which may lie between two entries. The room is told this, so they know their hold. */
+  heldAs?: number;
   /** The latest requests' ids, by which a repeated one is known. */
   requests: string[];
 }
@@ -100,7 +102,10 @@ export function storeDelay(before: Stream, stream: Stream): number {
   return Math.min(SILENCE.most, Math.max(SILENCE.least, 2 * pace, cost));
 }
 
-export function noticeOf(layer: string, { base, entries, newest, newestAt, held }: Stream): LiveNotice {
+export function noticeOf(
+  layer: string,
+  { base, entries, newest, newestAt, held, heldAs }: Stream,
+): LiveNotice {
   const [first] = entries;
   return {
     kind: 'live',
@@ -108,7 +113,7 @@ export function noticeOf(layer: string, { base, entries, newest, newestAt, held 
     oldest: first?.sequence ?? newest + 1,
     newest,
     seconds: (newestAt - (first?.at ?? newestAt)) / 1000,
-    held,
+    held: held === null ? null : (heldAs ?? held),
     base: base?.manifest ?? null,
   };
 }

@@ -67,10 +67,9 @@ export class Streams {
     await layer.update((stream) => {
       if (!stream || stream.base)
         throw new BallroomError('not-found', 'This layer has no recent frames to hold.');
-      return {
-        ...stream,
-        held: sequence === null ? null : (nearestEntry(stream.entries, sequence)?.sequence ?? null),
-      };
+      if (sequence === null) return { ...stream, held: null };
+      const held = nearestEntry(stream.entries, sequence)?.sequence ?? null;
+      return { ...stream, held, heldAs: Math.min(sequence, stream.newest) };
     });
   }
 

@@ -7,6 +7,7 @@ import { type ComposedLayer, worldPlace } from './compose-layer.ts';
 import { composeScene, visibleLayers } from './compose-scene.ts';
 import { describeBall } from './describe.ts';
 import { exportBalls } from './export-csv.ts';
+import { describeInFrame } from './find-balls.ts';
 import { fitLayers } from './fit.ts';
 import { lassoBalls } from './lasso.ts';
 import { LayerSet } from './layer-set.ts';
@@ -139,7 +140,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     async describe({ layer, index }) {
       const shown = layerNamed(layer);
       const { view } = shown;
-      const { id, position, fields } = await describeBall(view.plan, index);
+      const { id, position, fields } = await describeBall(view.plan.recipe.source, view.plan.frame, index);
       set.entries.get(layer)?.state.extras.tracker.remember(view.plan.frame, id, { index, position });
       return {
         ball: { layer, id },
@@ -149,6 +150,8 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
         fields,
       };
     },
+    describeIn: async ({ layer, id }, frame) =>
+      describeInFrame(layerNamed(layer).view.plan.recipe.source, frame, id),
     range: async (layer, field) => rangeOf(layerNamed(layer).view.plan.recipe.source, field),
     locate({ layer, id }) {
       const state = set.entries.get(layer)?.state;

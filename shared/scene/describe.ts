@@ -1,10 +1,10 @@
 import { columnValue } from '../balls/columns.ts';
+import type { ChunkedFrame } from '../balls/dataset.ts';
 import type { BallId, Column, Positions } from '../balls/frame.ts';
 import type { Vector } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
 import { IDS, listFields } from '../style/fields.ts';
-import type { Plan } from './plan.ts';
-import { loadField } from './source.ts';
+import { loadField, type Source } from './source.ts';
 
 /** Every float32 is told from its neighbours by at most nine digits, and most decimals of six survive one. */
 const FLOAT32_DIGITS = { least: 6, most: 9 };
@@ -51,7 +51,7 @@ export interface BallFacts extends FoundBall {
   fields: [name: string, value: BallId][];
 }
 
-export async function describeBall({ frame, recipe: { source } }: Plan, index: number): Promise<BallFacts> {
+export async function describeBall(source: Source, frame: ChunkedFrame, index: number): Promise<BallFacts> {
   const chunk = frame.chunks.findIndex(({ first, count }) => index >= first && index < first + count);
   if (chunk < 0) throw new RangeError(`There is no ball ${index} among ${frame.count}.`);
   const ball = index - frame.chunks[chunk].first;

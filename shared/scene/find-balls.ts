@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { ChunkedFrame } from '../balls/dataset.ts';
-import type { Column } from '../balls/frame.ts';
-import { createIdFinder } from '../balls/id-finder.ts';
-import { type FoundBall, readablePosition } from './describe.ts';
-import type { Source } from './source.ts';
+import type { BallId, Column } from '../balls/frame.ts';
+import { createIdFinder, idColumn } from '../balls/id-finder.ts';
+import { type BallFacts, describeBall, type FoundBall, readablePosition } from './describe.ts';
+import { frameOf, type Source } from './source.ts';
 import { allInOrder, inTurn } from './turns.ts';
 
 /** For each id, its ball in a frame, or undefined if the frame lacks it. */
@@ -36,4 +36,15 @@ export function createBallFinder(ids: Column): BallFinder {
     });
     return found;
   };
+}
+
+/** A layer that is shorter than the room's clock stays at its last frame. */
+export async function describeInFrame(
+  source: Source,
+  frameIndex: number,
+  id: BallId,
+): Promise<BallFacts | null> {
+  const frame = await frameOf(source, Math.min(frameIndex, source.dataset.frameCount - 1));
+  const [found] = await createBallFinder(idColumn([id]))(source, frame);
+  return found ? describeBall(source, frame, found.index) : null;
 }

@@ -93,6 +93,8 @@ export interface Scene {
   /** A camera on all the data or on `only` one layer, less stray outliers: with the angles of `from`, or the default for the data. */
   fit(viewport: Viewport, from?: ViewCamera, only?: string): ViewCamera;
   describe(hit: BallHit): Promise<BallDetails>;
+  /** A ball as it is in any frame, or null when that frame lacks it. It reads all the frame's ids. */
+  describeIn(ball: BallRef, frame: number): Promise<Pick<BallDetails, 'position' | 'fields'> | null>;
   /** The automatic range of a field, as colours and sizes use it. */
   range(layer: string, field: string): Promise<readonly [number, number]>;
   /** Where a ball is now. Undefined while its id is being looked up, which ends in `onChange`. */

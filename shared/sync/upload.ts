@@ -91,7 +91,16 @@ export async function uploadFiles(
   options: UploadOptions = {},
 ): Promise<ImportResult[]> {
   const results: ImportResult[] = [];
-  for (const pair of pairFiles(files)) results.push(await uploadPair(client, pair, options));
+  for (const pair of pairFiles(files)) {
+    const upload = (): Promise<ImportResult> => uploadPair(client, pair, options);
+    // A file dropped twice shares its pieces, and cancelling one upload discards them. A stream cannot be sent again.
+    const repeatable = [pair.file, pair.topology].every((source) => !source || !('open' in source));
+    results.push(
+      await upload().catch((error) =>
+        repeatable && error.code === 'not-found' ? upload() : Promise.reject(error),
+      ),
+    );
+  }
   return results;
 }
 

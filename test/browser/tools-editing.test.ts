@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { joinRoom } from '../../server/sdk.ts';
 import { finalPicture, usePages } from '../support/page.ts';
 import { button, classroom, openTab, pickBalls, textsOf } from '../support/tools.ts';
@@ -58,4 +58,19 @@ it('saves balls that were hidden for just me in a view, and in its picture', asy
       .match(/<circle/g).length;
   expect(await circlesIn('View 1')).toBeLessThan(await circlesIn(undefined));
   await script.close();
+});
+
+it('withdraws the offer to undo a deletion once a script has made the layer again', async () => {
+  const { links } = await pages.server.createRoom();
+  const script = await joinRoom(links.edit);
+  onTestFinished(() => script.close());
+  const layer = script.layer('scan');
+  await layer.set({ positions: [0, 0, 0] });
+  const page = await pages.open(links.edit, { panel: true });
+  await button(page, 'Delete scan').click();
+  await page.getByText('scan was deleted for everyone.').waitFor();
+  await expect.poll(() => script.document.layers).toEqual({});
+  await layer.set({ positions: [1, 1, 1] });
+  await button(page, 'Delete scan').waitFor();
+  expect(await page.getByText('scan was deleted for everyone.').count()).toBe(0);
 });

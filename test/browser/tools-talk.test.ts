@@ -59,6 +59,9 @@ it("pins a note that flies to its author's view, takes replies and is resolved",
     `1,note,Editor,WHEN,'${HOSTILE},true,0,run.dump,50,Ball 50,4,0,5`,
     '1,reply,Student,WHEN,"It leaves, ""soon""",true,0,run.dump,50,Ball 50,4,0,5',
   ]);
+  await editor.getByRole('slider', { name: 'Frame' }).fill('2');
+  await expect.poll(frameOf(editor)).toBe(2);
+  expect(await savedLines(editor, 'Save notes as CSV')).toEqual(lines);
 });
 
 it('keeps a crowd of notes to a few pins that do not overlap', async () => {

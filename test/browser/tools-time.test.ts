@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
+import { holdLive } from '#shared/sync/live';
 import { joinRoom } from '../../server/sdk.ts';
 import { seriousViolations, usePages } from '../support/page.ts';
 import { barriersOn, button, DUMP, region } from '../support/tools.ts';
@@ -84,4 +85,23 @@ it('freezes live data, scrubs back, keeps a stretch and returns to live', async 
   await region(phone, 'Timeline').getByText('0 / 5').waitFor();
   await button(editor, 'Return to live').click();
   await expect.poll(counts).toEqual([9, 9]);
+
+  // Frames that come during a freeze are not all kept, so the slider can stop where there is none.
+  await button(editor, 'Freeze').click();
+  await phone.getByText('Frozen for everyone').waitFor();
+  await push(4);
+  const history = editor.getByRole('slider', { name: 'Recent history' });
+  const frozenAt = Number(await history.inputValue());
+  await expect.poll(() => history.getAttribute('max')).toBe(String(frozenAt + 4));
+  await Promise.all([editor.waitForResponse(/hold$/), history.press('ArrowRight')]);
+  await holdLive(script.client, 'scan', null);
+  await expect.poll(counts).toEqual([13, 13]);
+
+  // A freeze ends with its stream, and does not hold the next one.
+  await button(phone, 'Freeze').tap();
+  await layer.set({ positions: [0, 0, 0] });
+  await expect.poll(counts).toEqual([1, 1]);
+  await push(2);
+  await expect.poll(counts).toEqual([15, 15]);
+  await button(phone, 'Freeze').waitFor();
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { build } from 'vite';
 import { expect, it, onTestFinished } from 'vitest';
 import { joinRoom } from '../../server/sdk.ts';
-import { cameraOf, findBall, readPixels, usePages } from '../support/page.ts';
+import { cameraOf, finalPicture, findBall, readPixels, usePages } from '../support/page.ts';
 import { serverForTest } from '../support/server.ts';
 import { pointsOf, storedLayer } from '../support/ways.ts';
 
@@ -58,6 +58,28 @@ it("embeds a room in another site's page", async () => {
   await page.frameLocator('iframe').locator('main:has(.hud) > [data-picture=final]').waitFor();
   const state = await page.frames()[1].evaluate(() => [ballroom.compact, ballroom.scene.progress.loaded]);
   expect(state).toEqual([true, 2]);
+});
+
+it('lets the wheel scroll the page around an embed, until the embed is pressed', async () => {
+  const { links } = await pages.roomWith({ 'a.csv': 'x,y,z\n0,0,0\n1,1,1\n' });
+  const site = await siteWith({
+    '/': `<body style="height: 3000px"><iframe src="${links.view}&embed" width="600" height="500"></iframe>`,
+  });
+  const page = await pages.open(site, { wait: false, viewport: { width: 640, height: 480 } });
+  const embed = page.frames()[1];
+  await finalPicture(embed);
+  const distance = async () => (await cameraOf(embed)).focalLength;
+  const scrolled = () => page.evaluate(() => scrollY);
+  const before = await distance();
+  await page.mouse.move(150, 150);
+  await page.mouse.wheel(0, 60);
+  await expect.poll(scrolled).toBe(60);
+  expect(await distance()).toBe(before);
+
+  await page.mouse.click(200, 100);
+  await page.mouse.wheel(0, 60);
+  await expect.poll(distance).toBeGreaterThan(before);
+  expect(await scrolled()).toBe(60);
 });
 
 it('runs the SDK in a page of an allowed origin', async () => {

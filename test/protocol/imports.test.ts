@@ -104,6 +104,22 @@ describe('an upload', () => {
     expect(await room.blobNames()).toEqual([]);
   });
 
+  it('outlasts the cancelled upload of the same file, whose pieces it shared', async () => {
+    const room = await createRoom();
+    const twice = file('twice.dump', dump(4, 40_000));
+    let cancelled = false;
+    async function request(path, init) {
+      if (path === 'imports' && !cancelled) {
+        cancelled = true;
+        const stop = new AbortController();
+        const onProgress = ({ share }) => share > 0 && stop.abort();
+        await uploadFiles(room, [twice], { signal: stop.signal, onProgress }).catch(() => {});
+      }
+      return room.request(path, init);
+    }
+    expect(await uploadFiles({ request }, [twice])).toMatchObject([{ balls: 40_000, frames: 4 }]);
+  });
+
   it('says in one line why a file is broken, and leaves the room as it was, shared chunks included', async () => {
     const room = await createRoom();
     const viewer = await joinRoom(room.links.view);

@@ -1,6 +1,7 @@
 import { type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import type { Roles } from '#shared/balls/description';
 import type { BallId } from '#shared/balls/frame';
+import type { Vector } from '#shared/projection/camera';
 import type { BallRef } from '#shared/room/records';
 import type { CsvCell } from '#shared/scene/csv';
 import type { BallDetails, BallPlace, SceneLayer } from '#shared/scene/scene';
@@ -21,7 +22,7 @@ export function track(workspace: Workspace, ball: BallRef): BallPlace | 'absent'
 }
 
 /** What people call a ball: `FE · HEM 142 A` in a protein, else its element or `Ball` and its id. */
-export function ballName(id: BallId, fields: BallDetails['fields'], roles: Roles): string {
+function ballName(id: BallId, fields: BallDetails['fields'], roles: Roles): string {
   const field = (role: keyof Roles): string =>
     String(fields.find(([name]) => name === roles[role])?.[1] ?? '');
   const residue = (['residueName', 'residueNumber', 'chain'] as const).map(field).filter(Boolean).join(' ');
@@ -29,7 +30,10 @@ export function ballName(id: BallId, fields: BallDetails['fields'], roles: Roles
   return typeof id === 'string' && !field('element') ? id : `${field('element') || 'Ball'} ${id}`;
 }
 
-export function nameFrom(workspace: Workspace, { ball, fields }: BallDetails): string {
+export function nameFrom(
+  workspace: Workspace,
+  { ball, fields }: Pick<BallDetails, 'ball' | 'fields'>,
+): string {
   return ballName(ball.id, fields, layerOf(workspace, ball.layer)?.dataset.description.roles ?? {});
 }
 
@@ -61,13 +65,20 @@ export function nameOf(workspace: Workspace, ball: BallRef): ReadonlySignal<stri
   return name;
 }
 
-/** A ball's layer, id and name, as cells of a table. */
-export async function ballCells(workspace: Workspace, ball: BallRef | null | undefined): Promise<CsvCell[]> {
-  if (!ball) return [null, null, null];
-  const details = await describeBall(workspace, ball);
-  return [
-    workspace.document.value.layers[ball.layer]?.name,
-    ball.id,
-    details && nameFrom(workspace, details),
-  ];
+/** A ball's layer, id and name as cells of a table, and its position. By default in the frame on show. */
+export async function ballCells(
+  workspace: Workspace,
+  ball: BallRef | null | undefined,
+  frame?: number,
+): Promise<{ cells: CsvCell[]; position?: Vector }> {
+  if (!ball) return { cells: [null, null, null] };
+  const layer = layerOf(workspace, ball.layer);
+  const elsewhere =
+    frame !== undefined && layer && layer.dataset.frameCount > 1 && layer.frameIndex !== frame;
+  const facts = await (elsewhere ? workspace.scene.describeIn(ball, frame) : describeBall(workspace, ball));
+  const name = facts && nameFrom(workspace, { ball, fields: facts.fields });
+  return {
+    cells: [workspace.document.value.layers[ball.layer]?.name, ball.id, name],
+    position: facts?.position,
+  };
 }

@@ -24,9 +24,17 @@ async function saveMeasurements(workspace: Workspace): Promise<void> {
       const reading = readMeasurement(balls, workspace.scene);
       const { value = null, unit = null } = typeof reading === 'object' ? reading : {};
       const frame = layerOf(workspace, balls[0].layer)?.frameIndex;
-      const cells = await Promise.all([0, 1, 2, 3].map((at) => ballCells(workspace, balls[at])));
+      const about = await Promise.all([0, 1, 2, 3].map((at) => ballCells(workspace, balls[at])));
       const created = new Date(createdAt).toISOString();
-      return [measurementKind(balls.length), value, unit, frame, author.name, created, ...cells.flat()];
+      return [
+        measurementKind(balls.length),
+        value,
+        unit,
+        frame,
+        author.name,
+        created,
+        ...about.flatMap(({ cells }) => cells),
+      ];
     });
   const header = ['kind', 'value', 'unit', 'frame', 'author', 'created', ...BALL_COLUMNS];
   saveCsv(workspace, 'measurements', [csvFile([header, ...(await Promise.all(rows))])]);

@@ -34,10 +34,8 @@ async function saveNotes(workspace: Workspace): Promise<void> {
   const { notes, repliesTo } = notingOf(workspace);
   await workspace.scene.settled();
   const threads = notes.value.toReversed().map(async (note, index) => {
-    const found = note.ball && workspace.scene.locate(note.ball);
-    const position =
-      found && found !== 'absent' ? found.position : note.ball ? [null, null, null] : note.place;
-    const about = [note.resolved, note.frame, ...(await ballCells(workspace, note.ball)), ...position];
+    const { cells, position = [null, null, null] } = await ballCells(workspace, note.ball, note.frame);
+    const about = [note.resolved, note.frame, ...cells, ...(note.ball ? position : note.place)];
     return [note, ...repliesTo(note.id)].map(({ author, createdAt, text }, at) => [
       index + 1,
       at === 0 ? 'note' : 'reply',

@@ -26,6 +26,10 @@ export const liveOf = perWorkspace((workspace) => {
 
   function catchUp(): void {
     streams.value = read();
+    // The layer's next stream will have other frames.
+    for (const layer of frozen.value.keys()) {
+      if (!streams.value.some((stream) => stream.layer === layer)) holdForMe(layer, null);
+    }
     for (const { layer, held } of streams.value) {
       if (requested.get(layer) !== held) continue;
       requested.delete(layer);

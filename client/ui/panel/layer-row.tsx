@@ -41,7 +41,7 @@ export function LayerRow(props: LayerRowProps): VNode {
     );
   const remove = (): void => {
     room.change([{ type: 'remove', collection: 'layers', id }], { audience: 'everyone' });
-    room.offerUndo(`${name} was deleted for everyone.`);
+    room.offerUndo(`${name} was deleted for everyone.`, () => !(id in room.shared.value.layers));
   };
   const goTo = (): void => {
     onChoose();
