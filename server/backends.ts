@@ -12,7 +12,7 @@ export type { Backends };
 
 /** Everything in one directory, for one process. */
 export async function openBackends(directory: string, { roomBytes }: Limits): Promise<Backends> {
-  await mkdir(directory, { recursive: true, mode: 0o700 });
+  await mkdir(join(directory, 'blobs'), { recursive: true, mode: 0o700 });
   return {
     store: await Store.open(openSqlite(join(directory, 'ballroom.db'))),
     bus: createMemoryBus(),

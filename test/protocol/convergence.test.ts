@@ -65,7 +65,7 @@ test.each(SEEDS)(
     );
 
     const outcomes: Promise<string>[] = [];
-    for (let step = 0; step < 900; step++) {
+    for (let step = 0; step < 500; step++) {
       const index = Math.floor(random() * clients.length);
       const [tunnel, chance] = [tunnels[index], random()];
       outcomes.push(

@@ -86,7 +86,9 @@ export class MotionFeed {
     for (const tempo of this.#tempos.values()) {
       // A camera that rides along with a quicker one has not used its own turn.
       if (tempo.waiting > 0 && now > tempo.dueAt - tempo.interval / 2) {
-        tempo.dueAt = (now - tempo.dueAt > tempo.interval / 2 ? now : tempo.dueAt) + tempo.interval;
+        // A lone mover's samples set the phase. Several keep to the clock, as timers always fire a little late.
+        const allowance = tempo.members === 1 ? 0 : tempo.interval / 2;
+        tempo.dueAt = (now - tempo.dueAt > allowance ? now : tempo.dueAt) + tempo.interval;
       }
       tempo.waiting = 0;
     }
