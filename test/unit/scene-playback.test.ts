@@ -33,16 +33,16 @@ function movie(length: number) {
 /** Plays in simulated time, 20 pictures a second, and gives the frame that each showed. */
 async function watch(
   room: Awaited<ReturnType<typeof openScene>>,
-  delay: number,
+  delay: number | ((hash: string) => number),
   seconds: number,
   look = (): void => {},
 ) {
   // Loads under way began on the real clock, so the simulated one goes on from there.
-  await new Promise((resolve) => setTimeout(resolve));
   const realTime = performance.now();
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
   vi.advanceTimersByTime(realTime - performance.now());
-  room.network.before = () => new Promise((resolve) => setTimeout(resolve, delay));
+  room.network.before = (hash) =>
+    new Promise((resolve) => setTimeout(resolve, typeof delay === 'number' ? delay : delay(hash)));
   const shown: number[] = [];
   for (let now = 50; now <= seconds * 1000; now += 50) {
     await vi.advanceTimersByTimeAsync(50);
@@ -100,7 +100,10 @@ describe('playback', () => {
     const room = await openScene(frames, describeAs('particles'));
     await room.play({ rate: 2 });
     const counts = new Set<number>();
-    const shown = await watch(room, 700, 5, () => counts.add(room.scene.progress.loaded));
+    const stored = await Promise.all(frames.map((_, index) => room.scene.layers[0].dataset.frame(index)));
+    // The second level has three times the balls of the first.
+    const delay = (hash: string) => (stored.some((frame) => frame.positions(1).key === hash) ? 2100 : 700);
+    const shown = await watch(room, delay, 5, () => counts.add(room.scene.progress.loaded));
     expect(shown.at(-1)).toBeGreaterThanOrEqual(9);
     expect([...counts].sort((a, b) => a - b)).toEqual([17_500, 70_000]);
     const paused = room.play({ frame: 9, rate: 0 });
