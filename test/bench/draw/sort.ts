@@ -1,48 +1,20 @@
-import { createProjector } from '#shared/projection/projector';
-import { compare, median, type Row, type Suite, worst } from '../suite.ts';
-import { threeSort } from './peers/three-sort.ts';
-import { cameraAt, generateScene, interleave } from './scenes.ts';
-
-/** A case does this many balls' worth of frames, after a third as many to warm up. */
-const BALLS = 1.2e7;
-
-/** Throws unless an order holds every ball, with no depth more than `tolerance` above the one before. */
-function checkOrder(order: Uint32Array, depth: Float32Array, tolerance: number): void {
-  const misplaced = order.some((ball, rank) => rank > 0 && depth[ball] > depth[order[rank - 1]] + tolerance);
-  if (misplaced || new Set(order).size !== depth.length) throw new Error('The balls are not far to near.');
-}
-
-function timeSort(count: number): Row {
-  const scene = generateScene('dense', count);
-  const positions = interleave(scene);
-  const projector = createProjector();
-  const peerSort = threeSort(scene);
-  const ours: number[] = [];
-  const peer: number[] = [];
-  const frames = BALLS / count;
-  for (let frame = -frames / 3; frame < frames; frame++) {
-    const camera = cameraAt(scene, frame);
-    const start = performance.now();
-    const { order, depth } = projector.project(positions, camera, {
-      up: scene.up,
-      near: -camera.focalLength,
-    });
-    const between = performance.now();
-    const peerOrder = peerSort(camera);
-    if (frame >= 0) {
-      peer.push(performance.now() - between);
-      ours.push(between - start);
-    }
-    if (frame === frames - 1) {
-      checkOrder(order, depth, 0);
-      // The peer rounds distances from the eye, which are coarser in float32 than depths from the pivot.
-      checkOrder(peerOrder, depth, 1e-3);
-    }
-  }
-  console.error(`sort, ${count}: ${median(ours).toFixed(2)} ms against ${median(peer).toFixed(2)} ms`);
-  return compare('sort', median(ours), median(peer), 'three.js radixSort', 'ms');
-}
+import { join } from 'node:path';
+import { compare, type Row, type Suite, worst } from '../suite.ts';
+import { openBenchPage } from './harness.ts';
+import type * as SortPage from './sort-page.ts';
 
 export const sortRows: Suite = async function* (wanted) {
-  if (wanted('sort')) yield worst([1e5, 1e6].map(timeSort));
+  if (!wanted('sort')) return;
+  const page = await openBenchPage<typeof SortPage>(join(import.meta.dirname, 'sort-page.ts'));
+  try {
+    const rows: Row[] = [];
+    for (const count of [1e5, 1e6]) {
+      const { ours, peer } = await page.call('timeSort', count);
+      console.error(`sort, ${count}: ${ours.toFixed(2)} ms against ${peer.toFixed(2)} ms`);
+      rows.push(compare('sort', ours, peer, 'three.js radixSort', 'ms'));
+    }
+    yield worst(rows);
+  } finally {
+    await page.close();
+  }
 };
