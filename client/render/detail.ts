@@ -11,7 +11,7 @@ export interface Detail {
 }
 
 /** Up to this many balls are always all drawn, with at least one pixel for each CSS pixel. */
-export const SMALL_SCENE = 50_000;
+const SMALL_SCENE = 50_000;
 
 /** How many pixels cost as much as a ball. */
 const PIXELS_PER_BALL = 6;

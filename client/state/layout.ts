@@ -12,6 +12,10 @@ export function isNarrow(width: number): boolean {
   return width <= NARROW;
 }
 
+export function isTouchScreen(): boolean {
+  return matchMedia('(pointer: coarse)').matches;
+}
+
 /** The shift that centres the subject in the part of the picture that the panel leaves free. */
 export function shiftFor(panel: PanelTab | null, width: number, height: number): readonly [number, number] {
   if (!panel) return [0, 0];

@@ -10,6 +10,7 @@ import type { Address } from './address.ts';
 import { createEditing, type Editing } from './editing.ts';
 import { createFollowing, type Following } from './following.ts';
 import { avoidColours, ownColour, ownName } from './identity.ts';
+import { isTouchScreen } from './layout.ts';
 import { createLinks, type Links } from './links.ts';
 import { followLiveLayers } from './live-layers.ts';
 import { say } from './messages.ts';
@@ -31,9 +32,7 @@ const WIDTH_FOR_PANEL = 1100;
 /** Safari, Firefox and plain-http pages do not say how much memory there is, so a touch screen counts as little. */
 function memoryBudget(): number {
   const gigabytes: number = Reflect.get(navigator, 'deviceMemory') ?? 8;
-  return gigabytes <= 2 || matchMedia('(pointer: coarse)').matches
-    ? MEMORY_BUDGETS.phone
-    : MEMORY_BUDGETS.desktop;
+  return gigabytes <= 2 || isTouchScreen() ? MEMORY_BUDGETS.phone : MEMORY_BUDGETS.desktop;
 }
 
 function createPanel(canOpen: boolean): Signal<PanelTab | null> {

@@ -1,4 +1,5 @@
 import { effect } from '@preact/signals';
+import { isTouchScreen } from '../state/layout.ts';
 import type { Gesture, Workspace } from '../state/workspace.ts';
 import { act } from './actions.ts';
 import { perWorkspace } from './common/per-workspace.ts';
@@ -97,7 +98,7 @@ export const gesturesOf = perWorkspace((workspace) => {
 /** Returns the way to stop listening. */
 export function listenToGestures(workspace: Workspace): () => void {
   const { handle, reset } = gesturesOf(workspace);
-  const fingers = matchMedia('(pointer: coarse)').matches;
+  const fingers = isTouchScreen();
   const stops = [
     workspace.onGesture(handle),
     workspace.tool.subscribe(reset),

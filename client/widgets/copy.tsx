@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { Button, type ButtonProps } from './button.tsx';
 
 /** Uses the copy command, because `navigator.clipboard` is missing on a plain-http LAN address. */
-export function copyText(text: string): boolean {
+function copyText(text: string): boolean {
   const field = document.createElement('textarea');
   const focused = document.activeElement;
   field.className = 'unseen';

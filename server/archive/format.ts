@@ -5,7 +5,7 @@ import type { RoomDocument } from '#shared/room/document';
 import { documentSchema } from '#shared/room/schemas';
 
 /** An exported room is a gzipped tar: `room.json` first, then `blobs/HASH` for each blob that it refers to. */
-export const ARCHIVE_VERSION = 1;
+const ARCHIVE_VERSION = 1;
 export const INDEX_ENTRY = 'room.json';
 export const BLOB_FOLDER = 'blobs/';
 

@@ -5,7 +5,7 @@ export const MAX_BALLS = 50_000_000;
 export const MAX_FRAMES = 1_000_000;
 export const MAX_COLUMNS = 4096;
 /** Balls times columns, in one frame. */
-export const MAX_VALUES = 1_000_000_000;
+const MAX_VALUES = 1_000_000_000;
 export const MAX_LINE_BYTES = 16 * 2 ** 20;
 export const MAX_HEADER_BYTES = 2 ** 20;
 /** Gzip may expand to this many bytes, and `MAX_EXPANSION` more for each byte that it has read. */

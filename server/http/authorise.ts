@@ -25,7 +25,7 @@ function noSecret(): BallroomError {
 }
 
 /** Whether a request carries the server's own key. */
-export function hasServerKey({ store }: ServerContext, secret: string | undefined): boolean {
+function hasServerKey({ store }: ServerContext, secret: string | undefined): boolean {
   return isSameSecret(secret ?? '', serverSecret(store.key));
 }
 

@@ -1,7 +1,7 @@
 import type { ViewCamera } from '../projection/camera.ts';
 
-export const MAX_PICTURE_SIDE = 16_384;
-export const MAX_PICTURE_PIXELS = 8192 * 8192;
+const MAX_PICTURE_SIDE = 16_384;
+const MAX_PICTURE_PIXELS = 8192 * 8192;
 
 export interface PictureSize {
   width: number;

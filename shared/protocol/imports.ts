@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { hashSchema, idSchema } from '../room/records.ts';
+import { hashSchema } from '../balls/manifest.ts';
+import { idSchema } from '../room/records.ts';
 import type { Problem } from './errors.ts';
 
 /** Under nginx's default limit of 1 MiB a request, which the list of a 20 GB file's pieces also keeps to. */

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { hashSchema, idSchema } from '../room/records.ts';
+import { hashSchema } from '../balls/manifest.ts';
+import { idSchema } from '../room/records.ts';
 
 const importNoticeSchema = v.object({
   kind: v.literal('import'),
@@ -28,7 +29,7 @@ const liveNoticeSchema = v.object({
 });
 
 /** Passing news from the server about a layer. The newest of each kind for a layer wins. */
-export const noticeSchema = v.variant('kind', [importNoticeSchema, liveNoticeSchema]);
+const noticeSchema = v.variant('kind', [importNoticeSchema, liveNoticeSchema]);
 
 export type Notice = v.InferOutput<typeof noticeSchema>;
 export type ImportNotice = v.InferOutput<typeof importNoticeSchema>;

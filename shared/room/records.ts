@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { hashSchema } from '../balls/manifest.ts';
 import { hexColourSchema, styleSchema, vectorSchema } from '../style/style.ts';
 
 const finite = v.pipe(v.number(), v.finite());
@@ -14,7 +15,6 @@ export const idSchema = v.pipe(
   v.regex(/^[A-Za-z0-9][\w.-]{0,63}$/),
   v.check((id) => !(id in Object.prototype), 'This id is reserved'),
 );
-export const hashSchema = v.pipe(v.string(), v.regex(/^[0-9a-f]{32}$/));
 
 export const cameraSchema = v.strictObject({
   position: vectorSchema,
@@ -27,7 +27,7 @@ export const cameraSchema = v.strictObject({
   orthographic: v.boolean(),
 });
 
-export const ballRefSchema = v.strictObject({
+const ballRefSchema = v.strictObject({
   layer: idSchema,
   id: v.union([finite, v.pipe(v.string(), v.maxLength(1000))]),
 });
@@ -53,7 +53,7 @@ export const settingsSchema = v.strictObject({
   ),
 });
 
-export const layerSchema = v.strictObject({
+const layerSchema = v.strictObject({
   name: nameSchema,
   manifest: hashSchema,
   createdAt: serverTime,
@@ -152,5 +152,4 @@ export type Measurement = RecordOf<'measurements'>;
 export type Note = RecordOf<'notes'>;
 export type Reply = RecordOf<'replies'>;
 export type SavedView = RecordOf<'views'>;
-export type Question = RecordOf<'questions'>;
 export type Answer = RecordOf<'answers'>;

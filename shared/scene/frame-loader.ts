@@ -20,6 +20,8 @@ export interface FrameRequest {
   recipe: Recipe;
   playhead: Playhead;
   allowance: Allowance;
+  /** No part of a recipe, but its arrays count against the allowance. */
+  smooth: boolean;
   /** Whether the clock has been seen to move. A single picture of a playing room wants exactly its frame. */
   ticking: boolean;
 }
@@ -106,7 +108,8 @@ export class FrameLoader {
     const { playhead, recipe, ticking } = request;
     const { count } = this.shown?.plan.frame ?? recipe.source.first;
     const frameBytes =
-      FRAME_OVERHEAD_BYTES + (this.shown ? count * frameBytesPerBall(this.shown.plan.style) : 0);
+      FRAME_OVERHEAD_BYTES +
+      (this.shown ? count * frameBytesPerBall({ ...this.shown.plan.style, smooth: request.smooth }) : 0);
     const capacity = Math.min(MOST_CACHED_FRAMES, 3 + Math.floor(request.allowance.ahead / frameBytes));
     const slots = playhead.rate !== 0 && count <= SMALL_FRAME_BALLS ? SLOTS.small : SLOTS.large;
     const loadSeconds = ticking ? this.#loadSeconds : 0;
@@ -134,8 +137,9 @@ export class FrameLoader {
   }
 
   #chunkCount({ frame, style, recipe: { source } }: Plan): number {
-    const cost = bytesPerBall(style, source.live || source.dataset.frameCount > 1);
-    return chunksWithin(frame, this.#request.allowance.drawn / cost);
+    const { allowance, smooth } = this.#request;
+    const cost = bytesPerBall({ ...style, smooth }, source.live || source.dataset.frameCount > 1);
+    return chunksWithin(frame, allowance.drawn / cost);
   }
 
   #isReady(view: FrameView | undefined): boolean {

@@ -11,7 +11,7 @@ const EVERYWHERE: Box = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity
 const BANDS = 1024;
 
 /** An exact even-odd test, in which a point meets only the edges that cross its own band of the outline's height. */
-export function createOutlineTest(outline: readonly number[]): (x: number, y: number) => boolean {
+function createOutlineTest(outline: readonly number[]): (x: number, y: number) => boolean {
   const corners = outline.length >> 1;
   const heights = outline.filter((_, at) => at % 2 === 1);
   const [top, bottom] = [

@@ -109,6 +109,7 @@ export class LayerState {
       recipe,
       playhead: source.dataset.frameCount > 1 ? playhead : { ...playhead, rate: 0 },
       allowance: style.hidden ? { drawn: 0, ahead: 0 } : allowance,
+      smooth: style.smooth ?? false,
       ticking,
     };
     this.#loader ??= new FrameLoader(request, {

@@ -9,7 +9,7 @@ export function packColour(red: number, green: number, blue: number): number {
 }
 
 /** Reads `#rgb` or `#rrggbb`. */
-export function parseHexColour(text: string): number | undefined {
+function parseHexColour(text: string): number | undefined {
   const digits = /^#?([0-9a-f]{3}|[0-9a-f]{6})$/i.exec(text.trim())?.[1];
   if (!digits) return undefined;
   const value = Number.parseInt(digits.length === 3 ? digits.replace(/./g, '$&$&') : digits, 16);

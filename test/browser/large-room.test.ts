@@ -52,3 +52,24 @@ test('the first picture of a large room needs only its first chunk, and shows th
   expect(whole.covered).toBeGreaterThan(0.1);
   expect(sample.covered / whole.covered).toBeCloseTo(1, 1);
 });
+
+test("says how many balls show when a phone's memory holds only a sample", async () => {
+  const { links } = await pages.server.createRoom('Heavy');
+  const room = await joinRoom(links.edit);
+  onTestFinished(() => room.close());
+  const random = seededRandom(2);
+  const count = 700_000;
+  const positions = new Float32Array(3 * count).map(() => 1000 * random());
+  const frame = { positions, bonds: [0, 1] };
+  await room.layer('run').set([frame, frame]);
+  // A trajectory with this style takes eight times the memory of a plain still.
+  await room.layer('run').style({ bonds: true, smooth: true });
+
+  const page = await pages.open(links.view, { phone: true });
+  const { loaded, wanted, total } = await page.evaluate(() => ballroom.scene.progress);
+  expect([loaded, total]).toEqual([wanted, count]);
+  expect(loaded).toBeLessThan(count);
+  expect(await page.getByTitle(/^An even sample/).textContent()).toBe(
+    `${Math.round(loaded / 1000)}k of 700k`,
+  );
+});

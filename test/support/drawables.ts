@@ -4,7 +4,7 @@ import { seededRandom } from '#shared/balls/random';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { IDENTITY_TRANSFORM } from '#shared/projection/transform';
 
-export const WHITE = [255, 255, 255];
+const WHITE = [255, 255, 255];
 
 export function packColour(red, green, blue) {
   return (red | (green << 8) | (blue << 16) | (255 << 24)) >>> 0;

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Locator, Page } from 'playwright-core';
 import { finalPicture, findBall, seriousViolations, type usePages } from './page.ts';
+import { button } from './page-data.ts';
 
 /** Text that would do harm as markup or in a spreadsheet. */
 export const HOSTILE = '=1+1 <img src=x onerror=alert(1)>';
@@ -21,8 +22,7 @@ export const DUMP = Array.from({ length: 12 }, (_, frame) => {
   .join('\n')
   .concat('\n');
 
-export const button = (within: Page | Locator, name: string | RegExp) =>
-  within.getByRole('button', { name, exact: true });
+export { button };
 
 export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 

@@ -1,3 +1,4 @@
+import { messageOf } from '../../state/messages.ts';
 import type { Workspace } from '../../state/workspace.ts';
 
 /** Tells the user when a task fails. `failure` says what did not happen, and the error says why. */
@@ -9,7 +10,7 @@ export async function reporting(
   try {
     await task;
   } catch (error) {
-    workspace.say(`${failure}: ${error instanceof Error ? error.message : error}`, 'error');
+    workspace.say(`${failure}: ${messageOf(error)}`, 'error');
   }
 }
 

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { isTouchScreen } from '../../state/layout.ts';
 import { Dialog } from '../../widgets/dialog.tsx';
 import { closeDialog } from './open-dialog.ts';
 
@@ -39,7 +40,7 @@ const TOOL_KEYS: Line[] = [
 
 export function HelpDialog(): VNode {
   const pointers = [['Mouse', MOUSE] as const, ['Touch', TOUCH] as const];
-  if (matchMedia('(pointer: coarse)').matches) pointers.reverse();
+  if (isTouchScreen()) pointers.reverse();
   const command = /Mac|iPad/.test(navigator.userAgent) ? 'Cmd' : 'Ctrl';
   return (
     <Dialog title="Help" wide onClose={closeDialog}>

@@ -2,6 +2,7 @@ import { useComputed } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { createImporter } from '../../state/importer.ts';
+import { isTouchScreen } from '../../state/layout.ts';
 import type { Room } from '../../state/open-room.ts';
 import { openView, ToolDock, ToolOverlay } from '../../tools/index.tsx';
 import { classes } from '../../widgets/button.tsx';
@@ -33,7 +34,7 @@ export interface HudProps {
 }
 
 function explainFlying(room: Room): void {
-  const touch = matchMedia('(pointer: coarse)').matches;
+  const touch = isTouchScreen();
   room.say(
     touch
       ? 'Drag to look around, and spread two fingers to fly.'

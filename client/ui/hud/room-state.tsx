@@ -3,9 +3,10 @@ import { CircleAlert, Focus, WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { boxCorners } from '#shared/projection/box';
 import type { Box } from '#shared/projection/camera';
-import { composeView, projectPoint, type View } from '#shared/projection/view';
+import { projectPoint, type View } from '#shared/projection/view';
 import type { Importer } from '../../state/importer.ts';
 import type { Room } from '../../state/open-room.ts';
+import { pictureOf } from '../../tools/common/picture.ts';
 import { Button } from '../../widgets/button.tsx';
 import { chooseFiles, FORMATS } from '../file-drop.tsx';
 import { Notice, Waiting } from '../notice.tsx';
@@ -64,7 +65,7 @@ function isOutOfSight(box: Box, view: View): boolean {
 export function BackToData({ room }: { room: Room }): VNode | null {
   const lost = useComputed(() => {
     void room.sceneVersion.value;
-    const view = composeView(room.camera.value, room.viewport.value, room.shown.up.value);
+    const view = pictureOf(room).view.value;
     const { layers, bounds } = room.scene.drawable;
     return (
       room.pictured.value && !room.following.leader.value && layers.length > 0 && isOutOfSight(bounds, view)

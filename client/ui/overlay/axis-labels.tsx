@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { composeView, projectPoint } from '#shared/projection/view';
+import { projectPoint } from '#shared/projection/view';
 import type { Room } from '../../state/open-room.ts';
 import { declutter } from '../../tools/common/declutter.ts';
-import { placed } from '../../tools/common/picture.ts';
+import { pictureOf, placed } from '../../tools/common/picture.ts';
 import './overlay.css';
 
 /** A title whose middle is on the picture moves in until all of it is. Percentages are of its own width. */
@@ -14,7 +14,7 @@ function keptWhole({ x, y }: { x: number; y: number }, width: number): { transla
 export function AxisLabels({ room }: { room: Room }): VNode | null {
   const labels = room.shown.labels.value;
   if (labels.length === 0) return null;
-  const view = composeView(room.camera.value, room.viewport.value, room.shown.up.value);
+  const view = pictureOf(room).view.value;
   const spots = labels
     .map((label, key) => ({ ...label, key, ...projectPoint(view, label.place) }))
     .filter(({ visible }) => visible)

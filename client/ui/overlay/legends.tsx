@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatRange } from '#shared/picture/legends';
 import type { Legend } from '#shared/scene/scene';
-import { isNarrow } from '../../state/layout.ts';
+import { isNarrow, isTouchScreen } from '../../state/layout.ts';
 import type { Room } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { AudienceBadge } from '../../widgets/section.tsx';
@@ -29,7 +29,7 @@ function Ramp({ colours, range }: Extract<Legend, { kind: 'ramp' }>): VNode {
 function LegendCard({ room, legend, caption }: { room: Room; legend: Legend; caption?: string }): VNode {
   const { layer, column } = legend;
   const cramped = isNarrow(innerWidth);
-  const touch = matchMedia('(pointer: coarse)').matches;
+  const touch = isTouchScreen();
   const [open, setOpen] = useState(
     !cramped || legend.kind === 'ramp' || (!touch && legend.classes.length <= SHORT_LIST),
   );

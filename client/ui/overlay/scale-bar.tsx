@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { composeView } from '#shared/projection/view';
 import { formatTick } from '#shared/scene/axes';
 import type { Room } from '../../state/open-room.ts';
+import { pictureOf } from '../../tools/common/picture.ts';
 
 const LONGEST = 110;
 
@@ -11,7 +11,7 @@ export function ScaleBar({ room }: { room: Room }): VNode | null {
   const stretched = layers.some(({ transform }) => transform.stretch.some((factor) => factor !== 1));
   if (layers.length === 0 || stretched || room.viewpoint.handling.value === 'fly') return null;
   const units = new Set(layers.map(({ dataset }) => dataset.description.unit));
-  const { zoom } = composeView(room.camera.value, room.viewport.value, room.shown.up.value);
+  const { zoom } = pictureOf(room).view.value;
   const decade = 10 ** Math.floor(Math.log10(LONGEST / zoom));
   const span = decade * ([5, 2].find((step) => step * decade * zoom <= LONGEST) ?? 1);
   return (

@@ -4,10 +4,10 @@ import type { UpAxis, Vector, ViewCamera } from '#shared/projection/camera';
 import { applyMatrix } from '#shared/projection/matrix';
 import { cameraAxes, eyePosition } from '#shared/projection/orientation';
 import { add, length, scale } from '#shared/projection/vector';
-import { composeView, pixelsPerUnit, toEyeSpace, type View } from '#shared/projection/view';
+import { pixelsPerUnit, toEyeSpace, type View } from '#shared/projection/view';
 import type { Room } from '../../state/open-room.ts';
 import { declutter } from '../../tools/common/declutter.ts';
-import { placed } from '../../tools/common/picture.ts';
+import { pictureOf, placed } from '../../tools/common/picture.ts';
 import { inkOn } from '../../widgets/avatar.tsx';
 
 const MOST_CAMERAS = 8;
@@ -66,7 +66,7 @@ export function ViewerCameras({ room }: { room: Room }): VNode | null {
   if (viewers.length === 0) return null;
   void room.motionVersion.value;
   const up = room.shown.up.value;
-  const view = composeView(room.camera.value, room.viewport.value, up);
+  const view = pictureOf(room).view.value;
   const spots = cameras.flatMap((seen) => {
     const spot = locateEye(view, eyePosition(seen.camera, up));
     return spot ? [{ ...seen, ...spot }] : [];

@@ -2,7 +2,7 @@
  * The range of a small step for each number of bits that three steps take together: about 2^(bits / 3).
  * The format fixes these values, the uneven 5060, 524287 and 8388607 included.
  */
-export const STEP_RANGES = Array.from({ length: 73 }, (_, bits) => {
+const STEP_RANGES = Array.from({ length: 73 }, (_, bits) => {
   const uneven: Record<number, number> = { 37: 5060, 57: 524287, 69: 8388607 };
   return bits < 9 ? 0 : (uneven[bits] ?? Math.floor(2 ** (bits / 3)));
 });

@@ -66,7 +66,7 @@ export function usualSymbol(label: string): string {
 }
 
 /** The value of full colour. Many programs put 8-bit colour in 16-bit fields, or write zeros for none. */
-export function colourScale(channels: readonly NumberArray[]): number | undefined {
+function colourScale(channels: readonly NumberArray[]): number | undefined {
   let max = 0;
   for (const values of channels) {
     const bytes = values instanceof Uint8Array;

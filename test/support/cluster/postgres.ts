@@ -55,5 +55,3 @@ export async function startPostgres() {
     },
   };
 }
-
-export type Postgres = Awaited<ReturnType<typeof startPostgres>>;

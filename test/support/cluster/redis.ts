@@ -14,5 +14,3 @@ export async function startRedis() {
     stop: () => daemon.stop('SIGKILL'),
   };
 }
-
-export type RedisServer = Awaited<ReturnType<typeof startRedis>>;

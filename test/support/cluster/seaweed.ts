@@ -50,5 +50,3 @@ export async function startSeaweed() {
     },
   };
 }
-
-export type Seaweed = Awaited<ReturnType<typeof startSeaweed>>;
