@@ -14,12 +14,13 @@ const PICTURE = join(import.meta.dirname, '../docs/room.png');
 const SIZE = { width: 1280, height: 680 };
 /** Each with the pixel where their camera shows. */
 const GUESTS = [
-  { name: 'Curious Otter', colour: '#c4520a', x: 250, y: 300 },
-  { name: 'Calm Heron', colour: '#0b8080', x: 830, y: 550 },
-  { name: 'Swift Lynx', colour: '#b03ab8', x: 640, y: 105 },
+  { name: 'Curious Otter', colour: '#c4520a', x: 245, y: 280 },
+  { name: 'Calm Heron', colour: '#0b8080', x: 860, y: 310 },
+  { name: 'Swift Lynx', colour: '#b03ab8', x: 420, y: 115 },
 ];
 /** Rows of the demo. */
-const [FIRST_PHOSPHORUS, PHOSPHORUS_A_TURN_ON, NOTED] = [20, 225, 700];
+const [FIRST_PHOSPHORUS, PHOSPHORUS_A_TURN_ON] = [20, 225];
+const NOTE_SPOT = { x: 465, y: 432 };
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 const { links } = await server.createRoom('DNA double helix');
@@ -40,19 +41,11 @@ await page.evaluate(() => {
 });
 await finalPicture(page);
 
-const { camera, viewport, up, place } = await page.evaluate(
-  async (ball) => {
-    const { camera, viewport, scene } = ballroom;
-    while (!scene.locate(ball)) await new Promise(requestAnimationFrame);
-    return {
-      camera: camera.value,
-      viewport: viewport.value,
-      up: scene.drawable.up,
-      place: scene.locate(ball).world,
-    };
-  },
-  { layer, id: NOTED },
-);
+const { camera, viewport, up, noted } = await page.evaluate(async ({ x, y }) => {
+  const { camera, viewport, scene, renderer } = ballroom;
+  const noted = await scene.describe(await renderer.pick(x, y, 20));
+  return { camera: camera.value, viewport: viewport.value, up: scene.drawable.up, noted };
+}, NOTE_SPOT);
 const view = composeView(camera, viewport, up);
 for (const [at, { x, y }] of GUESTS.entries()) {
   const turned = {
@@ -71,9 +64,9 @@ const put = (guest, collection, id, value) =>
 const [otter, heron] = guests;
 const balls = [FIRST_PHOSPHORUS, PHOSPHORUS_A_TURN_ON].map((id) => ({ layer, id }));
 await put(otter, 'measurements', randomId(), { balls });
-const note = { ball: { layer, id: NOTED }, place, camera, frame: 0, resolved: false };
-await put(heron, 'notes', 'groove', { ...note, text: 'Is this the major groove?' });
-await put(otter, 'replies', randomId(), { note: 'groove', text: 'Yes, the wider of the two.' });
+const note = { ball: noted.ball, place: noted.world, camera, frame: 0, resolved: false };
+await put(heron, 'notes', 'turn', { ...note, text: 'How long is one turn of the helix?' });
+await put(otter, 'replies', randomId(), { note: 'turn', text: 'Ten base pairs, or about 34 Å.' });
 
 await page.getByRole('button', { name: /^Note by/ }).click();
 await page.mouse.move(0, 0);

@@ -24,6 +24,7 @@ export function shiftFor(panel: PanelTab | null, width: number, height: number):
 
 /** What the top bars and the tools take, and what a legend would hide of the axes' labels, in pixels. */
 const BAR = 44;
+const BAR_WITH_TIMELINE = 96;
 const LEGEND = 240;
 /** In a small window the data matters more than keeping clear. */
 const LARGEST_MARGIN = 0.22;
@@ -41,7 +42,8 @@ export function fitBetweenBars(
     !isNarrow(viewport.width) && scene.layers.some(({ legend }) => legend?.kind === 'classes');
   const side = scene.labels.length === 0 ? 0 : hasLegend ? LEGEND : 16;
   const width = freeWidth - 2 * Math.min(side, freeWidth * LARGEST_MARGIN);
-  const height = freeHeight - 2 * Math.min(BAR, freeHeight * LARGEST_MARGIN);
+  const bar = scene.frameCount > 1 ? BAR_WITH_TIMELINE : BAR;
+  const height = freeHeight - 2 * Math.min(bar, freeHeight * LARGEST_MARGIN);
   // A smaller picture with a narrower field of view is the middle of the real one.
   const share = Math.min(width, height) / Math.min(viewport.width, viewport.height);
   return {
