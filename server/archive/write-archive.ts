@@ -31,7 +31,8 @@ export async function writeArchive(
   fill().catch((error) => tar.destroy(error));
   await pipeline(
     tar[Symbol.asyncIterator]() as AsyncIterableIterator<Uint8Array>,
-    createGzip({ level: 1 }),
+    // The default takes a trip to zlib's thread for every 16 kB.
+    createGzip({ level: 1, chunkSize: 2 ** 20 }),
     open(),
   );
 }
