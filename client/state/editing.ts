@@ -19,6 +19,8 @@ export interface Editing
    * Undo passes over a change that others have overtaken, and would take back the one before.
    */
   offerUndo(text: string, stands: () => boolean): void;
+  /** Lets undo remove a layer that this viewer has imported. */
+  adoptLayer(id: string): void;
   undo(): void;
   redo(): void;
 }
@@ -110,6 +112,17 @@ export function createEditing(client: RoomClient, audience: ReadonlySignal<Audie
         dismiss(message);
         stop();
       });
+    },
+    adoptLayer(id) {
+      // The import's answer and its edit come by different ways, and either may be first.
+      const stop = client.on('document', adoptOnceThere);
+      function adoptOnceThere(): void {
+        if (!client.document.layers[id]) return;
+        stop();
+        client.adoptLayer(id);
+        commit(privateChanges.peek(), true, true);
+      }
+      adoptOnceThere();
     },
     undo: () => revert('undo'),
     redo: () => revert('redo'),

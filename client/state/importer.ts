@@ -42,6 +42,7 @@ export function createImporter(room: Room): Importer {
   function announce({ layer, name, notices }: ImportResult, wasEmpty: boolean): void {
     const text = [wasEmpty ? '' : `${name} was added.`, ...notices].join(' ').trim();
     if (text) say(text, 'info', wasEmpty ? undefined : { label: 'Fit all', run: room.viewpoint.fit });
+    if (!wasEmpty) room.adoptLayer(layer);
     told.delete(layer);
   }
 

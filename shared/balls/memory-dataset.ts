@@ -106,25 +106,12 @@ function chunkParts(given: readonly Frame[], description: Description): ChunkedF
   };
 }
 
-function datasetOf(frames: readonly (readonly Frame[])[], description: Description): Dataset {
-  const chunked: ChunkedFrame[] = [];
-  async function frame(index: number): Promise<ChunkedFrame> {
-    if (!frames[index]?.length) throw new RangeError(`There is no frame ${index} among ${frames.length}.`);
-    chunked[index] ??= chunkParts(frames[index], description);
-    return chunked[index];
-  }
-  return { description, frameCount: frames.length, frame };
-}
-
-/** Frames that are already at hand, in their own order and all at level 0. */
-export function datasetInMemory(frames: readonly Frame[], description: Description): Dataset {
-  return datasetOf(
-    frames.map((frame) => [frame]),
-    description,
-  );
-}
-
 /** One frame made of parts. When parts are added at the end, the earlier chunks keep their keys. */
 export function datasetOfParts(parts: readonly Frame[], description: Description): Dataset {
-  return datasetOf([parts], description);
+  let chunked: ChunkedFrame | undefined;
+  async function frame(): Promise<ChunkedFrame> {
+    chunked ??= chunkParts(parts, description);
+    return chunked;
+  }
+  return { description, frameCount: 1, frame };
 }

@@ -65,6 +65,8 @@ export interface RoomClient {
   now(): number;
   /** Shows at once, resolves once stored, and rejects if refused. One call is one step of undo. */
   edit(changes: Change[], options?: { undoable?: boolean }): Promise<void>;
+  /** Makes a layer that the server added for this client, as by an import, its next step of undo. */
+  adoptLayer(id: string): void;
   undo(): Promise<void>;
   redo(): Promise<void>;
   /** Call it freely: only changes are sent, at a bounded rate. */

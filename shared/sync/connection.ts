@@ -99,6 +99,10 @@ export class Connection implements RoomClient {
     return this.#submit(() => this.#edits.edit(changes, undoable));
   }
 
+  adoptLayer(id: string): void {
+    this.#edits.adoptLayer(id);
+  }
+
   undo(): Promise<void> {
     return this.#submit(() => this.#edits.revert('undo', this.self.id));
   }

@@ -49,6 +49,13 @@ export class Edits {
     return stored;
   }
 
+  adoptLayer(id: string): void {
+    const key = { collection: 'layers', id } as const;
+    const held: Change[] = [{ type: 'put', ...key, value: this.replica.document.layers[id] }];
+    this.undos.push({ inverse: { changes: [{ type: 'remove', ...key }], held }, at: Date.now() });
+    this.redos.clear();
+  }
+
   revert(direction: 'undo' | 'redo', viewer: string): Promise<void> {
     const [from, to] = direction === 'undo' ? [this.undos, this.redos] : [this.redos, this.undos];
     const operation = from.take(this.replica.document, viewer, Date.now());

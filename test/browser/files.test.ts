@@ -57,6 +57,17 @@ it('starts a demo from a phone', async () => {
   await expect.poll(async () => (await readPixels(page)).covered).toBeGreaterThan(0.01);
 });
 
+it('takes a dropped file back with undo', async () => {
+  const { links } = await pages.roomWith(THREE_BALLS);
+  const page = await pages.open(links.edit, SMALL);
+  await drop(page, { 'more.csv': 'x,y,z\n1,1,1\n2,2,2\n' });
+  await page.getByText('more.csv was added.').waitFor();
+  await button(page, /^Undo/).click();
+  await page.getByText('3 balls').waitFor();
+  await button(page, /^Redo/).click();
+  await expect.poll(() => page.getByText('5 balls').count()).toBe(1);
+});
+
 it('adds a table to a room without moving the camera, reports on it, and changes its columns', async () => {
   const { links } = await pages.roomWith(THREE_BALLS);
   const [ada, bo] = await Promise.all([

@@ -4,7 +4,7 @@ import { createDatasetWriter } from '#shared/balls/dataset-writer';
 import { hilbertOrder } from '#shared/balls/hilbert';
 import { joinFrames } from '#shared/balls/join-frames';
 import { referencedBlobs } from '#shared/balls/manifest';
-import { datasetInMemory, datasetOfParts } from '#shared/balls/memory-dataset';
+import { datasetOfParts } from '#shared/balls/memory-dataset';
 import { seededRandom } from '#shared/balls/random';
 import { createMemoryBlobs } from '../support/blobs.ts';
 
@@ -160,7 +160,7 @@ describe('a layer in memory', () => {
   });
 
   test('names its balls as the joined frame does', async () => {
-    for (const dataset of [datasetOfParts(parts, unnamed), datasetInMemory([joinFrames(parts)], unnamed)]) {
+    for (const dataset of [datasetOfParts(parts, unnamed), datasetOfParts([joinFrames(parts)], unnamed)]) {
       const frame = await dataset.frame(0);
       expect(await valuesOf(frame, frame.ids)).toEqual([0, 2, 3, 4, 5]);
       expect(frame.columns[1].classes[0]).toEqual({ label: 'type 0', count: 2 });

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { datasetInMemory, datasetOfParts } from '#shared/balls/memory-dataset';
+import { datasetOfParts } from '#shared/balls/memory-dataset';
 import { createLayer } from '#shared/room/document';
 import { shareBudget } from '#shared/scene/budget';
 import { describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';
@@ -140,8 +140,8 @@ describe('live data', () => {
     const { scene, update, feed, balls } = await openScene([small], particles);
     await update();
     const [{ transform }, { radius }] = [scene.layers[0], balls()[0]];
-    for (const count of [60, 70]) feed(datasetInMemory([frameOf(randomPoints(count, 130))], particles));
-    await feed(datasetInMemory([frameOf(randomPoints(80, 200))], particles));
+    for (const count of [60, 70]) feed(datasetOfParts([frameOf(randomPoints(count, 130))], particles));
+    await feed(datasetOfParts([frameOf(randomPoints(80, 200))], particles));
     expect(balls()).toHaveLength(80);
     expect(scene.layers[0].transform).toEqual(transform);
     expect(balls()[0].radius).toBe(radius);
