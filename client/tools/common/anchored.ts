@@ -4,6 +4,7 @@ import { isNarrow } from '../../state/layout.ts';
 const EDGE = 8;
 const TOP_BAR = 60;
 const DOCK = 72;
+const WIDEST_CARD = 320;
 
 /**
  * The style that stands a card beside a spot, within the part of the picture that is free.
@@ -17,11 +18,11 @@ export function besides(
   const [shiftX, shiftY] = viewport.shift ?? [0, 0];
   const right = viewport.width - Math.max(0, 2 * shiftX) - EDGE;
   const bottom = viewport.height - Math.max(DOCK, 2 * shiftY);
-  const side = (at: number, end: number): string =>
-    at < end / 2 + 100 ? `${Math.round(at + clearance)}px` : `${Math.round(at - clearance)}px - 100%`;
+  const side = (at: number, after: boolean): string =>
+    after ? `${Math.round(at + clearance)}px` : `${Math.round(at - clearance)}px - 100%`;
   const [left, top] = isNarrow(viewport.width)
-    ? [`${Math.round(x)}px - 50%`, side(y, bottom - 300)]
-    : [side(x, right), `${Math.round(y - clearance)}px`];
+    ? [`${Math.round(x)}px - 50%`, side(y, y < bottom / 2 - 50)]
+    : [side(x, x + clearance + WIDEST_CARD < right), `${Math.round(y - clearance)}px`];
   return {
     translate: `clamp(${EDGE}px, ${left}, ${right}px - 100%) clamp(${TOP_BAR}px, ${top}, ${bottom}px - 100%)`,
   };
