@@ -22,7 +22,13 @@ const FILL = 0.94;
  * A camera with the angles and lens of `from` that shows the whole box, in the part that the shift leaves free.
  * Given the `outline` points of what is in the box, it comes as close as they allow.
  */
-export function fitCamera(box: Box, viewport: Viewport, from: ViewCamera, up: UpAxis, outline: readonly Vector[] = boxCorners(box)): ViewCamera {
+export function fitCamera(
+  box: Box,
+  viewport: Viewport,
+  from: ViewCamera,
+  up: UpAxis,
+  outline: readonly Vector[] = boxCorners(box),
+): ViewCamera {
   const position = boxCentre(box);
   const rotation = cameraRotation(from, up);
   const [shiftX, shiftY] = viewport.shift ?? [0, 0];

@@ -33,7 +33,10 @@ export function parseServerLink(text: string): ServerLink {
   const url = parseAddress(text);
   const secret = new URLSearchParams(url.hash.slice(1)).get('key') ?? '';
   if (!TOKEN.test(secret)) {
-    throw new BallroomError('invalid', 'The link lacks its #key= part. Copy the whole link, in quotes in a shell.');
+    throw new BallroomError(
+      'invalid',
+      'The link lacks its #key= part. Copy the whole link, in quotes in a shell.',
+    );
   }
   return { base: url.origin + url.pathname.replace(/(\/index\.html|\/)?$/, '/'), secret };
 }

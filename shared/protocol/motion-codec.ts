@@ -110,7 +110,8 @@ export function readFrame<Known extends { track: Track }>(
 ): void {
   let offset = 0;
   const take = (count: number): number => {
-    if (offset + count > bytes.length) throw new BallroomError('invalid', 'A motion frame ends in mid-entry.');
+    if (offset + count > bytes.length)
+      throw new BallroomError('invalid', 'A motion frame ends in mid-entry.');
     offset += count;
     return offset - count;
   };

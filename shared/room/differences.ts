@@ -51,7 +51,10 @@ export function reuseEqual<Value>(previous: unknown, next: Value): Value {
     return next;
   }
   if (Array.isArray(next)) return dequal(previous, next) ? (previous as Value) : next;
-  const entries = Object.entries(next).map(([key, value]) => [key, reuseEqual(Reflect.get(previous, key), value)]);
+  const entries = Object.entries(next).map(([key, value]) => [
+    key,
+    reuseEqual(Reflect.get(previous, key), value),
+  ]);
   const same =
     entries.length === Object.keys(previous).length &&
     entries.every(([key, value]) => Reflect.get(previous, key) === value);

@@ -49,15 +49,25 @@ function partStillHeld(document: RoomDocument, change: Change, held: Change): Ch
 }
 
 /** The changes that an operation by this viewer comes to in this document. */
-export function effectiveChanges(document: RoomDocument, { changes, held }: Operation, viewer: string): Change[] {
+export function effectiveChanges(
+  document: RoomDocument,
+  { changes, held }: Operation,
+  viewer: string,
+): Change[] {
   if (!held) return changes;
-  const kept = changes.flatMap((change, index) => (held[index] ? partStillHeld(document, change, held[index]) : []));
-  const removed = new Set(kept.map((change) => change.type === 'remove' && `${change.collection}/${change.id}`));
+  const kept = changes.flatMap((change, index) =>
+    held[index] ? partStillHeld(document, change, held[index]) : [],
+  );
+  const removed = new Set(
+    kept.map((change) => change.type === 'remove' && `${change.collection}/${change.id}`),
+  );
   const takesOthersWork = (change: Change): boolean =>
     change.type === 'remove' &&
     dependantsOf(document, change).some(({ collection, id }) => {
       const record = document[collection][id];
-      return record && 'author' in record && record.author.viewer !== viewer && !removed.has(`${collection}/${id}`);
+      return (
+        record && 'author' in record && record.author.viewer !== viewer && !removed.has(`${collection}/${id}`)
+      );
     });
   return kept.filter((change) => !takesOthersWork(change));
 }

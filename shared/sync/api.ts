@@ -16,7 +16,11 @@ export function unreachable(base: string, cause?: unknown): BallroomError {
 }
 
 /** Fetches a path under `api/` with a link's secret, and throws the server's coded errors. */
-export async function request({ base, secret }: ServerLink, path: string, init: RequestInit = {}): Promise<Response> {
+export async function request(
+  { base, secret }: ServerLink,
+  path: string,
+  init: RequestInit = {},
+): Promise<Response> {
   const headers = new Headers(init.headers);
   headers.set('authorization', `Bearer ${secret}`);
   const response = await fetch(`${base}api/${path}`, { ...init, headers }).catch((error) => {
@@ -49,7 +53,10 @@ export function listRooms(
 }
 
 /** `source` is any text that stands for what the room is made from, to find it by later. */
-export function createRoom(server: ServerLink, room: { name: string; source?: string }): Promise<RoomListing> {
+export function createRoom(
+  server: ServerLink,
+  room: { name: string; source?: string },
+): Promise<RoomListing> {
   return readJson(request(server, 'rooms', postJson(room)));
 }
 
@@ -66,7 +73,10 @@ export async function deleteRoom(link: RoomLink): Promise<void> {
   await requestRoom(link, '', { method: 'DELETE' });
 }
 
-export function linksOf(base: string, { id, secrets }: Pick<RoomListing, 'id' | 'secrets'>): Record<Role, string> {
+export function linksOf(
+  base: string,
+  { id, secrets }: Pick<RoomListing, 'id' | 'secrets'>,
+): Record<Role, string> {
   const link = (role: Role): string => formatLink({ base, room: id, secret: secrets[role] });
   return { owner: link('owner'), edit: link('edit'), view: link('view') };
 }

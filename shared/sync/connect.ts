@@ -20,8 +20,10 @@ export interface ConnectOptions {
 
 /** Joins a room. */
 export function connect(link: RoomLink | string, options: ConnectOptions = {}): RoomClient {
-  const WebSocket: WebSocketConstructor | undefined = options.WebSocket ?? Reflect.get(globalThis, 'WebSocket');
-  if (!WebSocket) throw new BallroomError('invalid', 'This runtime has no WebSocket. Pass the one from `ws`.');
+  const WebSocket: WebSocketConstructor | undefined =
+    options.WebSocket ?? Reflect.get(globalThis, 'WebSocket');
+  if (!WebSocket)
+    throw new BallroomError('invalid', 'This runtime has no WebSocket. Pass the one from `ws`.');
   return new Connection(typeof link === 'string' ? parseLink(link) : link, {
     WebSocket,
     identity: options.identity ?? randomId(16),

@@ -26,7 +26,8 @@ export class History {
   /** Takes the newest step that would still change something, and drops those that others have overtaken. */
   take(document: RoomDocument, viewer: string, now: number): Operation | undefined {
     for (let step = this.#steps.pop(); step; step = this.#steps.pop()) {
-      if (now - step.at < REACH && effectiveChanges(document, step.inverse, viewer).length > 0) return step.inverse;
+      if (now - step.at < REACH && effectiveChanges(document, step.inverse, viewer).length > 0)
+        return step.inverse;
     }
     return undefined;
   }
