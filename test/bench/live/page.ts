@@ -36,7 +36,7 @@ interface Shown {
 async function watch(link: string, start: () => Promise<unknown> = async () => {}): Promise<Shown[]> {
   const browser = await launchBrowser();
   try {
-    const page = await openRoom(browser, link);
+    const page = await openRoom(await browser.newPage(), link);
     await page.waitForFunction(() => pictures.length > 0);
     await page.evaluate(LOG_FRAMES);
     await start();
