@@ -43,7 +43,11 @@ export function thinScene(scene: DrawScene, level: number): DrawScene {
 export function detailSteps({ scene, viewport, pixelRatio: fullRatio }: Shot): Detail[] {
   const isSmall = countBalls(scene.layers) <= SMALL_SCENE;
   const levels = [...new Set(scene.layers.flatMap((layer) => layer.balls.map((batch) => batch.level)))];
-  const lowerLevels = isSmall ? [] : levels.sort((a, b) => a - b).slice(0, -1);
+  // Fewer balls than a small scene has would save little time, and leave the thin parts of a cloud empty.
+  const lowerLevels = levels
+    .sort((a, b) => a - b)
+    .slice(0, -1)
+    .filter((level) => countBalls(thinScene(scene, level + 1).layers) > SMALL_SCENE);
   const lowestRatio = Math.min(fullRatio, isSmall ? 1 : LOWEST_RATIO);
 
   const steps: Detail[] = [];

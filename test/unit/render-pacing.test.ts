@@ -25,7 +25,7 @@ describe('the steps of detail', () => {
   test('go from every ball at full size to ever less work', () => {
     const steps = detailSteps(shotOf(batches(1e7), {}, 2));
     expect(steps[0]).toMatchObject({ level: Infinity, pixelRatio: 2 });
-    expect(steps.at(-1)).toMatchObject({ level: 0, pixelRatio: expect.closeTo(0.5) });
+    expect(steps.at(-1)).toMatchObject({ level: 1, pixelRatio: expect.closeTo(0.5) });
     expect(steps.slice(1).filter((step, index) => step.work >= steps[index].work)).toEqual([]);
   });
 
