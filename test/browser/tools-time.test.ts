@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
+import { openDataset } from '#shared/balls/open-dataset';
 import { holdLive } from '#shared/sync/live';
 import { joinRoom } from '../../server/sdk.ts';
 import { seriousViolations, usePages } from '../support/page.ts';
@@ -104,4 +105,24 @@ it('freezes live data, scrubs back, keeps a stretch and returns to live', async 
   await push(2);
   await expect.poll(counts).toEqual([15, 15]);
   await button(phone, 'Freeze').waitFor();
+});
+
+it('brings back every ball of a growing map that is deleted and undone', async () => {
+  const { links } = await pages.server.createRoom('Map');
+  const page = await pages.open(links.edit, { panel: true, wait: false });
+  const script = await joinRoom(links.edit);
+  onTestFinished(() => script.close());
+  const map = script.layer('map');
+  await map.set({ positions: [0, 0, 0] });
+  await button(page, 'Delete map').waitFor();
+  map.append({ positions: [1, 0, 0, 2, 0, 0] });
+  await page.getByText('3 balls').first().waitFor();
+
+  await button(page, 'Delete map').click();
+  await page.getByText('map was deleted for everyone.').waitFor();
+  await map.flush();
+  await page.keyboard.press('Control+z');
+  await expect.poll(() => script.document.layers.map).toBeDefined();
+  const stored = await openDataset(script.document.layers.map.manifest, script.client.readBlob);
+  expect((await stored.frame(0)).count).toBe(3);
 });

@@ -3,6 +3,8 @@ import type { VNode } from 'preact';
 import { ZERO } from '#shared/projection/vector';
 import type { Layer } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
+import { storeLive } from '#shared/sync/live';
+import { sayError } from '../../state/messages.ts';
 import type { Room } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
@@ -39,7 +41,10 @@ export function LayerRow(props: LayerRowProps): VNode {
     room.change(
       layerChange(id, spinningAt(record, spin ? ZERO : gentleSpin(room.shown.up.value), room.client.now())),
     );
-  const remove = (): void => {
+  const remove = async (): Promise<void> => {
+    // Undo brings back only what the layer's manifest holds.
+    if (room.notices.value.some(({ kind, layer }) => kind === 'live' && layer === id))
+      await storeLive(room.client, id);
     room.change([{ type: 'remove', collection: 'layers', id }], { audience: 'everyone' });
     room.offerUndo(`${name} was deleted for everyone.`, () => !(id in room.shared.value.layers));
   };
@@ -78,7 +83,7 @@ export function LayerRow(props: LayerRowProps): VNode {
             title={`Delete ${name} for everyone`}
             icon={Trash2}
             iconOnly
-            onClick={remove}
+            onClick={() => remove().catch(sayError)}
           />
         </>
       )}
