@@ -3,7 +3,7 @@ import { encodeColumns } from '#shared/balls/codec';
 import { columnValue, textColumn } from '#shared/balls/columns';
 import type { Dataset } from '#shared/balls/dataset';
 import type { Description } from '#shared/balls/description';
-import type { BallId, Column, Frame } from '#shared/balls/frame';
+import type { BallId, Cell, Column, Frame } from '#shared/balls/frame';
 import { idColumn } from '#shared/balls/id-finder';
 import { seededRandom } from '#shared/balls/random';
 import { createDocument, createLayer } from '#shared/room/document';
@@ -13,6 +13,17 @@ import type { SceneInput } from '#shared/scene/scene';
 import { toHex } from '#shared/style/colour';
 import type { Style } from '#shared/style/style';
 import { createMemoryBlobs } from './blobs.ts';
+
+/** A periodic cube with sides of 10. */
+export const cell: Cell = {
+  origin: [0, 0, 0],
+  vectors: [
+    [10, 0, 0],
+    [0, 10, 0],
+    [0, 0, 10],
+  ],
+  periodic: [true, true, true],
+};
 
 export function describeAs(kind: Description['kind'], roles: Description['roles'] = {}): Description {
   return { kind, axes: ['x', 'y', 'z'], roles, notices: [] };

@@ -2,18 +2,9 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { datasetOfParts } from '#shared/balls/memory-dataset';
 import { seededRandom } from '#shared/balls/random';
-import { describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';
+import { cell, describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';
 
 const description = describeAs('particles', { id: 'id' });
-const cell = {
-  origin: [0, 0, 0],
-  vectors: [
-    [10, 0, 0],
-    [0, 10, 0],
-    [0, 0, 10],
-  ],
-  periodic: [true, true, true],
-} as const;
 
 /** Two balls, of which 7 is at y = the frame's index. Their rows swap from frame to frame. */
 function movie(length: number) {

@@ -1,23 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import type { Cell } from '#shared/balls/frame';
 import { transformPoint } from '#shared/projection/transform';
 import { composeView, projectPoint } from '#shared/projection/view';
 import { createLayer } from '#shared/room/document';
 import { formatTick } from '#shared/scene/axes';
 import { findElement } from '#shared/style/elements';
 import { rampStops } from '#shared/style/palettes';
-import { describeAs, frameOf, inLine, openScene, randomPoints } from '../support/scenes.ts';
+import { cell, describeAs, frameOf, inLine, openScene, randomPoints } from '../support/scenes.ts';
 
 const viewport = { width: 800, height: 500 };
-const cell: Cell = {
-  origin: [0, 0, 0],
-  vectors: [
-    [10, 0, 0],
-    [0, 10, 0],
-    [0, 0, 10],
-  ],
-  periodic: [true, true, true],
-};
 
 describe('default looks', () => {
   test.each([
