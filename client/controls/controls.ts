@@ -4,13 +4,13 @@ import { add, normalise, scale, subtract } from '#shared/projection/vector';
 import { composeView, unprojectPoint } from '#shared/projection/view';
 import type { BallHit } from '#shared/raster/drawable';
 import type { Renderer } from '../render/renderer.ts';
-import type { Glide } from './glide.ts';
+import type { Easing } from './easing.ts';
 import { listenToHeldKeys } from './held-keys.ts';
 import { type Handling, pivotOn, tilt, travel, turn, zoom } from './moves.ts';
 import { type Gesture, listenToPointers } from './pointer.ts';
 
 export interface ControlledScene {
-  camera: Glide<ViewCamera>;
+  camera: Easing<ViewCamera>;
   pick: Renderer['pick'];
   centreOf(ball: BallHit): Vector | undefined;
   /** `size` is the length of the data's diagonal. */

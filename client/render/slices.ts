@@ -1,4 +1,4 @@
-import type { Steps } from '#shared/projection/steps';
+import type { Steps } from '#shared/async/steps';
 
 export interface Slicing {
   /** Ends a slice before its time is up. */

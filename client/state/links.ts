@@ -1,8 +1,8 @@
 import { effect, type ReadonlySignal, signal } from '@preact/signals';
+import { retry } from '#shared/async/retry';
 import type { LinkName, RoomInfo } from '#shared/protocol/rooms';
 import { readRoomInfo, replaceLink } from '#shared/sync/api';
 import type { RoomClient } from '#shared/sync/client';
-import { retry } from '#shared/sync/retry';
 import { showKey } from './access.ts';
 import { formatAddress, type Opening } from './address.ts';
 

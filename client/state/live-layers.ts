@@ -1,6 +1,6 @@
 import type { ReadonlySignal } from '@preact/signals';
+import type { LiveFeed } from '#shared/live/feed';
 import type { RoomClient } from '#shared/sync/client';
-import type { LiveFeed } from '#shared/sync/live-feed';
 import { sayError } from './messages.ts';
 
 export type LiveLayers = Pick<LiveFeed, 'datasets' | 'shown' | 'onChange'>;
@@ -21,7 +21,7 @@ export function followLiveLayers(
   };
 
   async function start(): Promise<void> {
-    const feed = (await import('#shared/sync/live-feed')).createLiveFeed(client);
+    const feed = (await import('#shared/live/feed')).createLiveFeed(client);
     frozen.subscribe((held) => feed.setFrozen(held));
     feed.setHidden(document.hidden);
     document.addEventListener('visibilitychange', () => feed.setHidden(document.hidden));

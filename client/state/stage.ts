@@ -6,7 +6,7 @@ import { length, mapAxes } from '#shared/projection/vector';
 import type { BallHit, DrawScene } from '#shared/raster/drawable';
 import { reuseEqual } from '#shared/room/differences';
 import { attachControls } from '../controls/controls.ts';
-import { createGlide } from '../controls/glide.ts';
+import { createEasing } from '../controls/easing.ts';
 import type { Gesture } from '../controls/pointer.ts';
 import type { Following } from './following.ts';
 import { shiftFor } from './layout.ts';
@@ -54,7 +54,7 @@ export function runStage(element: HTMLElement, parts: Parts): Stage {
   const { client, scene, renderer, feed, document, draft, panel } = parts;
   const size = signal({ width: element.clientWidth, height: element.clientHeight });
   const wantedShift = (): Shift => shiftFor(panel.value, size.value.width, size.value.height);
-  const shift = createGlide(wantedShift(), mixShift);
+  const shift = createEasing(wantedShift(), mixShift);
   const viewport: Signal<Viewport> = signal({ ...size.peek(), shift: shift.value });
   const shown = watchScene(scene);
   let [scheduled, arrived, loaded] = [false, false, false];

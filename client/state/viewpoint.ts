@@ -6,14 +6,14 @@ import { interpolateCamera } from '#shared/projection/interpolate';
 import type { RoomDocument } from '#shared/room/document';
 import type { Scene, SceneLayer } from '#shared/scene/scene';
 import type { RoomClient } from '#shared/sync/client';
-import { createGlide, type Glide } from '../controls/glide.ts';
+import { createEasing, type Easing } from '../controls/easing.ts';
 import { freeSize, type Handling, holdWholeView } from '../controls/moves.ts';
 import type { Following } from './following.ts';
 import { fitBetweenBars } from './layout.ts';
 
 /** Where this viewer's camera is, and who moves it. */
 export interface Viewpoint {
-  glide: Glide<ViewCamera>;
+  glide: Easing<ViewCamera>;
   handling: ReadonlySignal<Handling>;
   /** Null takes the room's way, or the one that suits the data. */
   chosenHandling: Signal<Handling | null>;
@@ -47,7 +47,7 @@ const ROOM_FOR_LASSO = 1.15;
 
 export function createViewpoint(parts: Parts): Viewpoint {
   const { client, scene, document, layers, following, start, redraw } = parts;
-  const glide = createGlide(start ?? DEFAULT_CAMERA, interpolateCamera);
+  const glide = createEasing(start ?? DEFAULT_CAMERA, interpolateCamera);
   const chosenHandling = signal<Handling | null>(null);
   const seenLayers = new Set<string>();
   let placed = start !== null;

@@ -1,4 +1,4 @@
-import { openDataset } from '#shared/balls/open-dataset';
+import { openDataset } from '#shared/data/open-dataset';
 import type { ImportFile } from '#shared/protocol/imports';
 import type { RoomDocument } from '#shared/room/document';
 import { defineJob } from '../imports/job.ts';

@@ -2,7 +2,7 @@ import { pipeline, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
-import type { ReadBlob, WriteBlob } from '#shared/balls/dataset';
+import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import type { RoomDocument } from '#shared/room/document';
 import { FREE_EXPANSION_BYTES } from '../formats/limits.ts';

@@ -1,5 +1,5 @@
-import type { ReadBlob } from '#shared/balls/dataset';
-import { referencedBlobs } from '#shared/balls/manifest';
+import type { ReadBlob } from '#shared/data/dataset';
+import { referencedBlobs } from '#shared/data/manifest';
 import type { RoomDocument } from '#shared/room/document';
 
 /** Every blob that a room needs in order to open whole. */

@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { pack } from 'tar-stream';
-import type { ReadBlob } from '#shared/balls/dataset';
+import type { ReadBlob } from '#shared/data/dataset';
 import type { RoomDocument } from '#shared/room/document';
 import { BLOB_FOLDER, encodeRoom, INDEX_ENTRY } from './format.ts';
 import { blobsOfDocument } from './references.ts';

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import prettyBytes from 'pretty-bytes';
 import * as v from 'valibot';
-import type { ReadBlob, WriteBlob } from '#shared/balls/dataset';
-import { hashSchema } from '#shared/balls/manifest';
+import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
+import { hashSchema } from '#shared/data/manifest';
 import { BallroomError } from '#shared/protocol/errors';
 import { failed } from '../store/failure.ts';
 import { hashOf, isIntact, pack, unpack } from './packing.ts';

@@ -1,13 +1,13 @@
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { ReadBlob } from '#shared/balls/dataset';
-import { createDatasetWriter, type DatasetWriter } from '#shared/balls/dataset-writer';
-import type { Description } from '#shared/balls/description';
+import type { ReadBlob } from '#shared/data/dataset';
+import { createDatasetWriter, type DatasetWriter } from '#shared/data/dataset-writer';
+import type { Description } from '#shared/data/description';
+import { liveSourceOf, snapshotLive } from '#shared/live/feed';
 import type { Columns } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
 import { createDocument, createLayer } from '#shared/room/document';
-import { liveSourceOf, snapshotLive } from '#shared/sync/live-feed';
 import { pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { hashOf } from '../blobs/packing.ts';

@@ -1,6 +1,6 @@
+import { endLive } from '#shared/live/requests';
 import { layerNamed } from '#shared/room/layer-names';
 import type { RoomClient } from '#shared/sync/client';
-import { endLive } from '#shared/sync/live';
 import { FormatError, type ReadOptions, readFrames, type Source } from '../formats/index.ts';
 import { type GrowingLayer, growLayer } from './growing-layer.ts';
 import { changedFrom, Rewritten, tail, versionOf } from './tail.ts';

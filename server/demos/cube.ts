@@ -1,7 +1,7 @@
-import { textColumn } from '#shared/balls/columns';
-import type { Frame } from '#shared/balls/frame';
+import { edgesOf } from '#shared/chemistry/cell';
+import { textColumn } from '#shared/data/columns';
+import type { Frame } from '#shared/data/frame';
 import { boxCorners } from '#shared/projection/box';
-import { edgesOf } from '#shared/style/cell';
 import { toHex } from '#shared/style/colour';
 import { CLASS_COLOURS } from '#shared/style/palettes';
 import { type Demo, pointsToFrame } from './demo.ts';

@@ -1,5 +1,5 @@
-import type { Description } from '#shared/balls/description';
-import type { Column, Frame } from '#shared/balls/frame';
+import type { Description } from '#shared/data/description';
+import type { Column, Frame } from '#shared/data/frame';
 import type { Vector } from '#shared/projection/camera';
 import type { Settings } from '#shared/room/records';
 import type { Style } from '#shared/style/style';

@@ -1,6 +1,6 @@
-import { textColumn } from '#shared/balls/columns';
-import type { Frame } from '#shared/balls/frame';
-import { seededRandom } from '#shared/balls/random';
+import { textColumn } from '#shared/data/columns';
+import type { Frame } from '#shared/data/frame';
+import { seededRandom } from '#shared/data/random';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { mapAxes } from '#shared/projection/vector';
 import { toHex } from '#shared/style/colour';

@@ -1,6 +1,6 @@
-import { textColumn } from '#shared/balls/columns';
-import type { Column, Frame } from '#shared/balls/frame';
-import { seededRandom } from '#shared/balls/random';
+import { textColumn } from '#shared/data/columns';
+import type { Column, Frame } from '#shared/data/frame';
+import { seededRandom } from '#shared/data/random';
 import { fromHex, mixColours, toHex } from '#shared/style/colour';
 import type { Demo } from './demo.ts';
 

@@ -1,5 +1,5 @@
-import { textColumn } from '#shared/balls/columns';
-import type { Frame } from '#shared/balls/frame';
+import { textColumn } from '#shared/data/columns';
+import type { Frame } from '#shared/data/frame';
 import type { Vector } from '#shared/projection/camera';
 import { type Demo, pointsToFrame } from './demo.ts';
 

@@ -1,4 +1,4 @@
-import type { Description } from '#shared/balls/description';
+import type { Description } from '#shared/data/description';
 import { CutOff, FormatError } from './format-error.ts';
 import { skipUnplaced } from './frames/skip-unplaced.ts';
 import type { Input } from './input/input.ts';

@@ -1,5 +1,5 @@
-import type { Description } from '#shared/balls/description';
-import type { Frame } from '#shared/balls/frame';
+import type { Description } from '#shared/data/description';
+import type { Frame } from '#shared/data/frame';
 import type { Input } from './input/input.ts';
 
 /** A file on disk, an upload or a request's body. It may be gzipped. */

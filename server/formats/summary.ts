@@ -1,5 +1,5 @@
-import type { Description, Roles } from '#shared/balls/description';
-import type { Column, Frame, NumberArray, TextColumn } from '#shared/balls/frame';
+import type { Description, Roles } from '#shared/data/description';
+import type { Column, Frame, NumberArray, TextColumn } from '#shared/data/frame';
 import { extreme, numbersOf } from './frames/assemble.ts';
 import { readFrames } from './read-frames.ts';
 import type { ReadOptions, Source } from './reader.ts';

@@ -1,5 +1,5 @@
-import { countUp, pickRows } from '#shared/balls/columns';
-import type { Frame } from '#shared/balls/frame';
+import { countUp, pickRows } from '#shared/data/columns';
+import type { Frame } from '#shared/data/frame';
 import { FormatError } from './format-error.ts';
 import { openInput } from './input/open-input.ts';
 import { grouped } from './limits.ts';

@@ -1,4 +1,4 @@
-import { readManifest } from '#shared/balls/manifest';
+import { readManifest } from '#shared/data/manifest';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ImportFile, ImportRequest, ImportResult } from '#shared/protocol/imports';
 import { type Change, createLayer, type RoomDocument } from '#shared/room/document';

@@ -1,7 +1,7 @@
 import { json, type Request, type Response, Router, raw } from 'express';
 import * as v from 'valibot';
-import { isContainer } from '#shared/balls/container';
-import { unpackFrame } from '#shared/balls/packed-frame';
+import { isContainer } from '#shared/data/container';
+import { unpackFrame } from '#shared/data/packed-frame';
 import { BallroomError, errorFrom, parseInput } from '#shared/protocol/errors';
 import { columnsSchema, fileNameSchema } from '#shared/protocol/imports';
 import { MAX_LIVE_FRAME_BYTES } from '#shared/protocol/live';

@@ -1,4 +1,4 @@
-import type { ReadBlob } from '#shared/balls/dataset';
+import type { ReadBlob } from '#shared/data/dataset';
 import { removeUnused } from '../rooms/collector.ts';
 import type { ServerContext } from '../rooms/context.ts';
 

@@ -1,4 +1,4 @@
-import type { ReadBlob } from '#shared/balls/dataset';
+import type { ReadBlob } from '#shared/data/dataset';
 import type { ImportFile, UploadedFile } from '#shared/protocol/imports';
 import { fileSource } from '../formats/input/file-source.ts';
 import type { Source } from '../formats/reader.ts';

@@ -1,5 +1,5 @@
-import { createDatasetWriter, type DatasetWriter } from '#shared/balls/dataset-writer';
-import type { Description } from '#shared/balls/description';
+import { createDatasetWriter, type DatasetWriter } from '#shared/data/dataset-writer';
+import type { Description } from '#shared/data/description';
 import type { ReadFrame } from '../formats/reader.ts';
 import type { JobHost } from './job.ts';
 

@@ -1,6 +1,6 @@
-import { joinColumns, joinValues, pickRows, pickValues } from '#shared/balls/columns';
-import type { ChunkedFrame, Piece } from '#shared/balls/dataset';
-import type { Column, Frame } from '#shared/balls/frame';
+import { joinColumns, joinValues, pickRows, pickValues } from '#shared/data/columns';
+import type { ChunkedFrame, Piece } from '#shared/data/dataset';
+import type { Column, Frame } from '#shared/data/frame';
 
 /** A stored frame, whole and back in the order of its rows. */
 export async function loadFrame(stored: ChunkedFrame): Promise<Frame> {

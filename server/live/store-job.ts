@@ -1,6 +1,6 @@
-import { joinFrames } from '#shared/balls/join-frames';
-import { openDataset } from '#shared/balls/open-dataset';
-import { unpackFrame } from '#shared/balls/packed-frame';
+import { joinFrames } from '#shared/data/join-frames';
+import { openDataset } from '#shared/data/open-dataset';
+import { unpackFrame } from '#shared/data/packed-frame';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ReadFrame } from '../formats/reader.ts';
 import { defineJob, type JobHost } from '../imports/job.ts';

@@ -1,6 +1,6 @@
-import type { Frame } from '#shared/balls/frame';
-import { openDataset } from '#shared/balls/open-dataset';
-import { summarisePositions } from '#shared/balls/summary';
+import type { Frame } from '#shared/data/frame';
+import { openDataset } from '#shared/data/open-dataset';
+import { summarisePositions } from '#shared/data/summary';
 import { boxCentre } from '#shared/projection/box';
 import { BallroomError } from '#shared/protocol/errors';
 import type { LiveMode } from '#shared/protocol/live';

@@ -1,4 +1,4 @@
-import type { Dataset, ReadBlob } from '#shared/balls/dataset';
+import type { Dataset, ReadBlob } from '#shared/data/dataset';
 import { checkSize, PictureError, type PictureOptions } from '#shared/picture/options';
 import { composeShot } from '#shared/picture/shot';
 import { drawSvg } from '#shared/picture/svg';

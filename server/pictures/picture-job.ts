@@ -1,8 +1,8 @@
+import { snapshotLive } from '#shared/live/feed';
 import type { PictureOptions } from '#shared/picture/options';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Notice } from '#shared/protocol/notices';
 import type { RoomDocument } from '#shared/room/document';
-import { snapshotLive } from '#shared/sync/live-feed';
 import { defineJob } from '../imports/job.ts';
 import { createPhotographer } from './photographer.ts';
 

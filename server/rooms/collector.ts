@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { referencedBlobs } from '#shared/balls/manifest';
+import { referencedBlobs } from '#shared/data/manifest';
 import type { RoomDocument } from '#shared/room/document';
 import type { Services } from './services.ts';
 import { blobsOf, loadState } from './state.ts';

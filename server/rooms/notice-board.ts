@@ -1,5 +1,5 @@
+import { Throttle } from '#shared/async/throttle';
 import type { Notice } from '#shared/protocol/notices';
-import { Throttle } from '#shared/protocol/throttle';
 import { type Peer, packet } from './peer.ts';
 
 /** A notice as nodes pass it on. A null notice takes the last one down. */

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Throttle } from '#shared/async/throttle';
 import { PROTOCOL_VERSION } from '#shared/protocol/messages';
 import { motionFromJson } from '#shared/protocol/motion';
-import { Throttle } from '#shared/protocol/throttle';
 import { randomId } from '#shared/room/ids';
-import type { Floor } from './floor.ts';
 import type { Ledger } from './ledger.ts';
 import type { NoticeBoard, Posting } from './notice-board.ts';
 import type { Audience } from './presence/audience.ts';
 import type { Member } from './presence/member.ts';
 import type { Summary } from './presence/remote-viewers.ts';
+import type { PresenterTimeout } from './presenter-timeout.ts';
 import type { Services } from './services.ts';
 
 type News =
@@ -29,7 +29,7 @@ interface Parts {
   ledger: Ledger;
   audience: Audience;
   board: NoticeBoard;
-  floor: Floor;
+  floor: PresenterTimeout;
 }
 
 /** Keeps one room in step with the same room on other nodes. Any message may be lost, so all are repeated. */

@@ -6,12 +6,12 @@ import { visibleDocument } from '#shared/room/answers';
 import type { Role, RoomDocument } from '#shared/room/document';
 import { announce } from './announce.ts';
 import type { Applied } from './commit.ts';
-import { Floor } from './floor.ts';
 import { Ledger, type Progress } from './ledger.ts';
 import { NoticeBoard } from './notice-board.ts';
 import { type Peer, textPacket } from './peer.ts';
 import { Audience, NO_STANDING } from './presence/audience.ts';
 import type { LocalMember } from './presence/member.ts';
+import { PresenterTimeout } from './presenter-timeout.ts';
 import { Relay } from './relay.ts';
 import { Seat } from './seat.ts';
 import { linkOpenedBy, roomSecrets } from './secrets.ts';
@@ -40,7 +40,7 @@ export class Room {
   readonly ledger: Ledger;
   readonly audience: Audience;
   readonly board: NoticeBoard;
-  readonly floor: Floor;
+  readonly floor: PresenterTimeout;
   readonly relay: Relay | undefined;
   secrets: Required<RoomSecrets>;
   readonly #peers = new Set<Peer>();
@@ -76,7 +76,7 @@ export class Room {
     });
     this.board = new NoticeBoard(this.#peers);
     this.relay = services.bus.shared ? new Relay(id, services, this) : undefined;
-    this.floor = new Floor(services, this.ledger, this.audience);
+    this.floor = new PresenterTimeout(services, this.ledger, this.audience);
     this.floor.check();
     this.#idle = setTimeout(() => this.#closeIfIdle(), services.limits.idleTime).unref();
   }

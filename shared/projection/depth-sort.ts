@@ -1,4 +1,4 @@
-import { complete, type Steps } from './steps.ts';
+import { complete, type Steps } from '../async/steps.ts';
 
 export interface DepthSorter {
   /**

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { hashSchema } from '../balls/manifest.ts';
+import { hashSchema } from '../data/manifest.ts';
 import { idSchema } from '../room/records.ts';
 
 const importNoticeSchema = v.object({

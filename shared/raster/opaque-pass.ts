@@ -1,6 +1,6 @@
+import type { Steps } from '../async/steps.ts';
 import { boxCorners } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
-import type { Steps } from '../projection/steps.ts';
 import { pixelsPerUnit, toEyeSpace } from '../projection/view.ts';
 import { type Bounds, CLUSTER_SIZE, prepareBatch } from './clusters.ts';
 import { Patch } from './depth-buffer.ts';

@@ -1,5 +1,5 @@
+import { complete, type Steps } from '../async/steps.ts';
 import type { ViewCamera, Viewport } from '../projection/camera.ts';
-import { complete, type Steps } from '../projection/steps.ts';
 import { composeView, type View } from '../projection/view.ts';
 import { Darkness, shadingReach } from './darkness.ts';
 import { DepthBuffer, type Region } from './depth-buffer.ts';

@@ -1,5 +1,5 @@
+import { complete, type Steps } from '../async/steps.ts';
 import { createDepthSorter } from '../projection/depth-sort.ts';
-import { complete, type Steps } from '../projection/steps.ts';
 import type { View } from '../projection/view.ts';
 import { EyeBall, isShown, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
 import type { Sizes } from './sizing.ts';

@@ -1,4 +1,4 @@
-import type { Steps } from '../projection/steps.ts';
+import type { Steps } from '../async/steps.ts';
 import { pixelsPerUnit } from '../projection/view.ts';
 import { closenessAt, FLAT, firstAbove } from './depth-buffer.ts';
 import {

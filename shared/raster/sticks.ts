@@ -1,5 +1,5 @@
+import type { Steps } from '../async/steps.ts';
 import type { Matrix } from '../projection/matrix.ts';
-import type { Steps } from '../projection/steps.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { Capsule } from './capsule.ts';
 import { closenessAt, FLAT, firstAbove, Patch } from './depth-buffer.ts';

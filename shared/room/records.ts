@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { hashSchema } from '../balls/manifest.ts';
+import { hashSchema } from '../data/manifest.ts';
 import { hexColourSchema, styleSchema, vectorSchema } from '../style/style.ts';
 
 const finite = v.pipe(v.number(), v.finite());

@@ -1,10 +1,10 @@
-import { joinColumns, joinDistinct, pickRows } from '../balls/columns.ts';
-import type { Column } from '../balls/frame.ts';
-import { createIdFinder, type IdFinder } from '../balls/id-finder.ts';
-import { IDS, type Subset } from '../style/fields.ts';
+import { allInOrder, inTurn } from '../async/time-slices.ts';
+import { joinColumns, joinDistinct, pickRows } from '../data/columns.ts';
+import { IDS, type Subset } from '../data/fields.ts';
+import type { Column } from '../data/frame.ts';
+import { createIdFinder, type IdFinder } from '../data/id-finder.ts';
 import type { Plan } from './plan.ts';
 import { loadField } from './source.ts';
-import { allInOrder, inTurn } from './turns.ts';
 
 /** Some of a layer's balls. Their ids can be many times larger than all that is drawn, so they load on demand. */
 export interface BallSet extends Subset {

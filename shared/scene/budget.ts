@@ -1,4 +1,4 @@
-import type { FrameSummary } from '../balls/dataset.ts';
+import type { FrameSummary } from '../data/dataset.ts';
 import type { FullStyle } from '../style/defaults.ts';
 
 const MEGABYTE = 2 ** 20;

@@ -1,4 +1,4 @@
-import type { ReadBlob } from '../balls/dataset.ts';
+import type { ReadBlob } from '../data/dataset.ts';
 import { composeView } from '../projection/view.ts';
 import type { DrawScene } from '../raster/drawable.ts';
 import { createDocument } from '../room/document.ts';

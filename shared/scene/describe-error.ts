@@ -1,4 +1,4 @@
-import { ChunkError } from '../balls/container.ts';
+import { ChunkError } from '../data/container.ts';
 
 /** A sentence for the user. */
 export function describeError(error: unknown): string {

@@ -1,9 +1,9 @@
-import { columnValue } from '../balls/columns.ts';
-import type { ChunkedFrame } from '../balls/dataset.ts';
-import type { BallId, Column, Positions } from '../balls/frame.ts';
+import { columnValue } from '../data/columns.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
+import { IDS, listFields } from '../data/fields.ts';
+import type { BallId, Column, Positions } from '../data/frame.ts';
 import type { Vector } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
-import { IDS, listFields } from '../style/fields.ts';
 import { loadField, type Source } from './source.ts';
 
 /** Every float32 is told from its neighbours by at most nine digits, and most decimals of six survive one. */

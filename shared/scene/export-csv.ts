@@ -1,11 +1,11 @@
-import type { Column } from '../balls/frame.ts';
-import { findColumn, numbersOf } from '../style/fields.ts';
+import { allInOrder, inTurn } from '../async/time-slices.ts';
+import { findColumn, numbersOf } from '../data/fields.ts';
+import type { Column } from '../data/frame.ts';
+import { CSV_BYTE_ORDER_MARK, csvRow } from '../query/csv.ts';
 import type { BallSet } from './ball-set.ts';
-import { CSV_BYTE_ORDER_MARK, csvRow } from './csv.ts';
 import { CsvWriter } from './csv-writer.ts';
 import type { Plan } from './plan.ts';
 import { loadField } from './source.ts';
-import { allInOrder, inTurn } from './turns.ts';
 
 const LINES_PER_BATCH = 8192;
 const ROWS_PER_PIECE = 65_536;

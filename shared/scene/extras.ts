@@ -1,10 +1,10 @@
-import type { BallId } from '../balls/frame.ts';
+import type { BallId } from '../data/frame.ts';
 import type { Style } from '../style/style.ts';
 import type { FoundBall } from './describe.ts';
 import { describeError } from './describe-error.ts';
 import type { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
-import { type Glide, planGlide } from './glide.ts';
+import { type Glide, planGlide } from './interpolate-frames.ts';
 import { createMemo } from './memo.ts';
 import type { Plan } from './plan.ts';
 import type { Playhead } from './schedule.ts';

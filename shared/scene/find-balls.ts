@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import type { ChunkedFrame } from '../balls/dataset.ts';
-import type { BallId, Column } from '../balls/frame.ts';
-import { createIdFinder, idColumn } from '../balls/id-finder.ts';
+import { allInOrder, inTurn } from '../async/time-slices.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
+import type { BallId, Column } from '../data/frame.ts';
+import { createIdFinder, idColumn } from '../data/id-finder.ts';
 import { type BallFacts, describeBall, type FoundBall, readablePosition } from './describe.ts';
 import { frameOf, type Source } from './source.ts';
-import { allInOrder, inTurn } from './turns.ts';
 
 /** For each id, its ball in a frame, or undefined if the frame lacks it. */
 export type BallFinder = (source: Source, frame: ChunkedFrame) => Promise<(FoundBall | undefined)[]>;

@@ -1,8 +1,8 @@
+import { inOrder } from '../async/time-slices.ts';
 import { endsLevel } from './budget.ts';
-import { createDresser, type DressedChunk } from './dress-chunk.ts';
+import { createDresser, type DressedChunk } from './chunk-buffers.ts';
 import type { Plan } from './plan.ts';
 import { buildSticks, type StickSet } from './sticks.ts';
-import { inOrder } from './turns.ts';
 
 /** A frame, or an even sample of it, ready to draw. */
 export interface FrameView {

@@ -1,8 +1,8 @@
-import type { Cell } from '../balls/frame.ts';
+import { cellCorners, edgesOf } from '../chemistry/cell.ts';
+import type { Cell } from '../data/frame.ts';
 import type { Vector } from '../projection/camera.ts';
 import { subtract } from '../projection/vector.ts';
 import type { StickBatch } from '../raster/drawable.ts';
-import { cellCorners, edgesOf } from '../style/cell.ts';
 import type { Axes, Segment } from './axes.ts';
 import type { Theme } from './theme.ts';
 

@@ -1,11 +1,11 @@
+import { inTurn } from '../async/time-slices.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import type { BallBatch } from '../raster/drawable.ts';
 import { type FoundBalls, findMarked } from './ball-set.ts';
+import { createDresser } from './chunk-buffers.ts';
 import type { ComposedLayer } from './compose-layer.ts';
-import { createDresser } from './dress-chunk.ts';
-import { inTurn } from './turns.ts';
 
 const EVERYWHERE: Box = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
 const BANDS = 1024;

@@ -1,4 +1,4 @@
-import type { Description } from '../balls/description.ts';
+import type { Description } from '../data/description.ts';
 import { frameAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
 import type { Style } from '../style/style.ts';

@@ -1,6 +1,6 @@
-import type { Dataset, ReadBlob } from '../balls/dataset.ts';
-import type { BallId } from '../balls/frame.ts';
-import { openDataset } from '../balls/open-dataset.ts';
+import type { Dataset, ReadBlob } from '../data/dataset.ts';
+import type { BallId } from '../data/frame.ts';
+import { openDataset } from '../data/open-dataset.ts';
 import type { Style } from '../style/style.ts';
 import { type Allowance, bytesPerBall } from './budget.ts';
 import type { FoundBall } from './describe.ts';

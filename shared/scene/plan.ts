@@ -1,8 +1,8 @@
-import type { ChunkedFrame } from '../balls/dataset.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
+import type { Range } from '../data/fields.ts';
 import type { Vector } from '../projection/camera.ts';
 import { originFor } from '../style/basis.ts';
 import { type FullStyle, resolveStyle } from '../style/defaults.ts';
-import type { Range } from '../style/fields.ts';
 import { colourPainter, filterPainters, type Painter } from '../style/painters.ts';
 import { residuePainters } from '../style/residues.ts';
 import { sizePainter } from '../style/sizes.ts';

@@ -1,6 +1,6 @@
-import type { ColumnSummary } from '../balls/dataset.ts';
-import type { Column, NumberArray } from '../balls/frame.ts';
-import { asStored, numbersOf } from '../style/fields.ts';
+import type { ColumnSummary } from '../data/dataset.ts';
+import { asStored, numbersOf } from '../data/fields.ts';
+import type { Column, NumberArray } from '../data/frame.ts';
 
 /** The numbers between two bounds, kept as typed so that 64-bit integers compare exactly. */
 interface Interval {

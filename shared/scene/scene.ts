@@ -1,5 +1,5 @@
-import type { ChunkedFrame, ColumnSummary, Dataset } from '../balls/dataset.ts';
-import type { BallId } from '../balls/frame.ts';
+import type { ChunkedFrame, ColumnSummary, Dataset } from '../data/dataset.ts';
+import type { BallId } from '../data/frame.ts';
 import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
 import type { RoomDocument } from '../room/document.ts';

@@ -1,9 +1,9 @@
-import { listFields } from '../style/fields.ts';
+import { inTurn } from '../async/time-slices.ts';
+import { listFields } from '../data/fields.ts';
 import { type FoundBalls, findMarked } from './ball-set.ts';
 import type { Plan } from './plan.ts';
 import { markMatches, mayMatch, parseQuery, type Strictness } from './query.ts';
 import { loadField } from './source.ts';
-import { inTurn } from './turns.ts';
 
 /** Searches every ball of the frame, shown or not. A null `column` is any. */
 export async function searchBalls(plan: Plan, column: string | null, typed: string): Promise<FoundBalls> {

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { decodeColumns } from '../balls/codec.ts';
-import { corrupt } from '../balls/container.ts';
-import type { ReadBlob } from '../balls/dataset.ts';
-import type { Column } from '../balls/frame.ts';
+import { decodeColumns } from '../data/codec.ts';
+import { corrupt } from '../data/container.ts';
+import type { ReadBlob } from '../data/dataset.ts';
+import type { Column } from '../data/frame.ts';
 import type { Selection } from '../room/records.ts';
 import { fromHex, HUE_BITS, mixColours } from '../style/colour.ts';
 import type { Painter } from '../style/painters.ts';

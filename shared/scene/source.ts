@@ -1,8 +1,5 @@
-import type { ChunkedFrame, ColumnSummary, Dataset, Piece } from '../balls/dataset.ts';
-import type { Column } from '../balls/frame.ts';
-import type { Box } from '../projection/camera.ts';
-import { mapAxes } from '../projection/vector.ts';
-import { type Basis, basisSuits, createBasis } from '../style/basis.ts';
+import { inTurn } from '../async/time-slices.ts';
+import type { ChunkedFrame, ColumnSummary, Dataset, Piece } from '../data/dataset.ts';
 import {
   type Field,
   findColumn,
@@ -12,10 +9,13 @@ import {
   type Range,
   speedColumn,
   velocityColumns,
-} from '../style/fields.ts';
+} from '../data/fields.ts';
+import type { Column } from '../data/frame.ts';
+import type { Box } from '../projection/camera.ts';
+import { mapAxes } from '../projection/vector.ts';
+import { type Basis, basisSuits, createBasis } from '../style/basis.ts';
 import { sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
 import type { LoadPiece } from './piece-cache.ts';
-import { inTurn } from './turns.ts';
 
 /** A layer's dataset, with what must hold steady across its frames. */
 export interface Source {

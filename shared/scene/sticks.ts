@@ -1,15 +1,15 @@
-import { joinColumns, joinValues } from '../balls/columns.ts';
-import type { Column } from '../balls/frame.ts';
+import { allInOrder, inTurn, inTurns } from '../async/time-slices.ts';
+import { joinColumns, joinValues } from '../data/columns.ts';
+import { findColumn, numbersOf } from '../data/fields.ts';
+import type { Column } from '../data/frame.ts';
 import type { BallBatch, StickBatch } from '../raster/drawable.ts';
 import { BACKBONE_RADIUS, backboneColours, backboneEnds, findBackbone } from '../style/backbone.ts';
 import { bondColours, bondEnds, bondsWithinCell, uniteBonds } from '../style/bonds.ts';
-import { findColumn, numbersOf } from '../style/fields.ts';
 import { findBonds } from '../style/find-bonds.ts';
 import { typicalRadius } from '../style/sizes.ts';
-import type { DressedChunk } from './dress-chunk.ts';
+import type { DressedChunk } from './chunk-buffers.ts';
 import type { Plan } from './plan.ts';
 import { loadField } from './source.ts';
-import { allInOrder, inTurn, inTurns } from './turns.ts';
 
 /** In ångströms. */
 const BOND_RADIUS = 0.15;

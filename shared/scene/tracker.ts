@@ -1,6 +1,6 @@
-import type { ChunkedFrame } from '../balls/dataset.ts';
-import type { BallId } from '../balls/frame.ts';
-import { idColumn } from '../balls/id-finder.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
+import type { BallId } from '../data/frame.ts';
+import { idColumn } from '../data/id-finder.ts';
 import type { FoundBall } from './describe.ts';
 import { type BallFinder, createBallFinder } from './find-balls.ts';
 import type { Plan } from './plan.ts';

@@ -1,8 +1,8 @@
-import { columnValue } from '../balls/columns.ts';
-import type { BallId } from '../balls/frame.ts';
-import { idColumn } from '../balls/id-finder.ts';
+import { createUnwrap } from '../chemistry/cell.ts';
+import { columnValue } from '../data/columns.ts';
+import type { BallId } from '../data/frame.ts';
+import { idColumn } from '../data/id-finder.ts';
 import type { StickBatch } from '../raster/drawable.ts';
-import { createUnwrap } from '../style/cell.ts';
 import { mixColours } from '../style/colour.ts';
 import { type BallFinder, createBallFinder } from './find-balls.ts';
 import type { Plan } from './plan.ts';

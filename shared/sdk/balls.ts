@@ -1,6 +1,6 @@
-import { pickRows, pickValues, textColumn } from '../balls/columns.ts';
-import type { Description, Roles } from '../balls/description.ts';
-import type { Cell, Column, Coordinates, Frame, NumberArray } from '../balls/frame.ts';
+import { pickRows, pickValues, textColumn } from '../data/columns.ts';
+import type { Description, Roles } from '../data/description.ts';
+import type { Cell, Column, Coordinates, Frame, NumberArray } from '../data/frame.ts';
 
 export type Numbers = NumberArray | readonly number[];
 export type Values = Numbers | BigInt64Array | BigUint64Array | readonly string[];

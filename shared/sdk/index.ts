@@ -3,7 +3,7 @@ import { createRoom as createEmptyRoom } from '../sync/api.ts';
 import { type ConnectOptions, connect } from '../sync/connect.ts';
 import { Room } from './room.ts';
 
-export type { BallId, Cell } from '../balls/frame.ts';
+export type { BallId, Cell } from '../data/frame.ts';
 export type { Vector, ViewCamera } from '../projection/camera.ts';
 export { BallroomError, type ErrorCode } from '../protocol/errors.ts';
 export type { ImportResult } from '../protocol/imports.ts';

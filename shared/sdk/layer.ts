@@ -1,12 +1,12 @@
-import { createDatasetWriter } from '../balls/dataset-writer.ts';
+import { createDatasetWriter } from '../data/dataset-writer.ts';
+import { createPublisher, type Publisher } from '../live/publisher.ts';
+import { endLive } from '../live/requests.ts';
 import type { Vector } from '../projection/camera.ts';
 import { rotationAt } from '../room/clock.ts';
 import { createLayer } from '../room/document.ts';
 import { layerNamed, setLayerData } from '../room/layer-names.ts';
 import type { Style } from '../style/style.ts';
 import type { RoomClient } from '../sync/client.ts';
-import { endLive } from '../sync/live.ts';
-import { createPublisher, type Publisher } from '../sync/live-publisher.ts';
 import { type Balls, toFrame } from './balls.ts';
 
 /** Angles are radians about x, y and z, and `spin` is in radians a second. */

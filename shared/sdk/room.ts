@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import { decodeColumns } from '../balls/codec.ts';
-import { columnValue } from '../balls/columns.ts';
-import type { BallId } from '../balls/frame.ts';
+import { decodeColumns } from '../data/codec.ts';
+import { columnValue } from '../data/columns.ts';
+import type { BallId } from '../data/frame.ts';
 import type { PictureOptions } from '../picture/options.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import { DEFAULT_CAMERA } from '../projection/fit.ts';

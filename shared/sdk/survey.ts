@@ -1,7 +1,7 @@
+import { liveSourceOf, snapshotLive } from '../live/feed.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import type { BallRef } from '../room/records.ts';
 import type { RoomClient } from '../sync/client.ts';
-import { liveSourceOf, snapshotLive } from '../sync/live-feed.ts';
 
 const VIEWPORT = { width: 1280, height: 720 };
 /** A coarse sample is enough to fit a camera to. */

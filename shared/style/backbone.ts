@@ -1,4 +1,4 @@
-import type { Column, NumberArray } from '../balls/frame.ts';
+import type { Column, NumberArray } from '../data/frame.ts';
 import { elementColour, mapClasses } from './classes.ts';
 import { HUE_BITS, mixColours, SHOWN } from './colour.ts';
 import { CLASS_COLOURS, RAMP_STEPS, ramp } from './palettes.ts';

@@ -1,5 +1,5 @@
-import type { FrameSummary } from '../balls/dataset.ts';
-import type { Description } from '../balls/description.ts';
+import type { FrameSummary } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
 import { boxCentre, boxSize } from '../projection/box.ts';
 import type { Vector } from '../projection/camera.ts';
 import { distance, length, mapAxes } from '../projection/vector.ts';

@@ -1,5 +1,5 @@
-import type { Cell } from '../balls/frame.ts';
-import { createUnwrap } from './cell.ts';
+import { createUnwrap } from '../chemistry/cell.ts';
+import type { Cell } from '../data/frame.ts';
 import { HUE_BITS } from './colour.ts';
 
 /** The file's bonds, less those that reach through a periodic wall to the far side of the box. */

@@ -1,8 +1,8 @@
-import type { ColumnSummary } from '../balls/dataset.ts';
-import type { Column } from '../balls/frame.ts';
+import { findElement } from '../chemistry/elements.ts';
+import type { ColumnSummary } from '../data/dataset.ts';
+import { numbersOf } from '../data/fields.ts';
+import type { Column } from '../data/frame.ts';
 import { fromHex, MISSING_COLOUR } from './colour.ts';
-import { findElement } from './elements.ts';
-import { numbersOf } from './fields.ts';
 import { CLASS_COLOURS, LAS_CLASS_COLOURS } from './palettes.ts';
 
 /** Whole numbers in a span up to this are looked up in a table. */

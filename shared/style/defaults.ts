@@ -1,11 +1,11 @@
-import type { ColumnSummary, FrameSummary } from '../balls/dataset.ts';
-import type { Description } from '../balls/description.ts';
+import { cellCorners } from '../chemistry/cell.ts';
+import { findElement } from '../chemistry/elements.ts';
+import type { ColumnSummary, FrameSummary } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
+import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from '../data/fields.ts';
 import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
 import type { Basis } from './basis.ts';
-import { cellCorners } from './cell.ts';
-import { findElement } from './elements.ts';
-import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from './fields.ts';
 import { residueColumns } from './residues.ts';
 import type { Style } from './style.ts';
 

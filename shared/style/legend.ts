@@ -1,8 +1,8 @@
-import type { FrameSummary } from '../balls/dataset.ts';
+import type { FrameSummary } from '../data/dataset.ts';
+import { findColumn, type Range } from '../data/fields.ts';
 import type { Basis } from './basis.ts';
 import { toHex } from './colour.ts';
 import type { FullStyle } from './defaults.ts';
-import { findColumn, type Range } from './fields.ts';
 import { classColouring } from './painters.ts';
 import { rampStops } from './palettes.ts';
 

@@ -1,10 +1,10 @@
-import type { FrameSummary } from '../balls/dataset.ts';
-import type { Column, NumberArray } from '../balls/frame.ts';
+import type { FrameSummary } from '../data/dataset.ts';
+import { asStored, type Field, findColumn, listFields, numbersOf, type Range } from '../data/fields.ts';
+import type { Column, NumberArray } from '../data/frame.ts';
 import type { Basis } from './basis.ts';
 import { classColours, elementColour, mapClasses } from './classes.ts';
 import { fromHex, HUE_BITS, MISSING_COLOUR, packColour } from './colour.ts';
 import { type FullStyle, fileColourColumns } from './defaults.ts';
-import { asStored, type Field, findColumn, listFields, numbersOf, type Range } from './fields.ts';
 import { RAMP_STEPS, ramp } from './palettes.ts';
 
 /** Works on one array of a chunk, given the chunk's values of `fields`. Equal keys mean equal work. */

@@ -1,6 +1,6 @@
-import type { ColumnSummary } from '../balls/dataset.ts';
-import type { NumberArray } from '../balls/frame.ts';
-import type { Range } from './fields.ts';
+import type { ColumnSummary } from '../data/dataset.ts';
+import type { Range } from '../data/fields.ts';
+import type { NumberArray } from '../data/frame.ts';
 
 type Spread = NonNullable<ColumnSummary['range']>;
 

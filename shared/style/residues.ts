@@ -1,12 +1,12 @@
-import type { FrameSummary } from '../balls/dataset.ts';
-import type { Description } from '../balls/description.ts';
-import type { Column } from '../balls/frame.ts';
+import type { FrameSummary } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
+import { findColumn, presentColumns } from '../data/fields.ts';
+import type { Column } from '../data/frame.ts';
 import { BACKBONE_RADIUS, TRACE_REACH } from './backbone.ts';
 import type { Basis } from './basis.ts';
 import { mapClasses } from './classes.ts';
 import { HUE_BITS } from './colour.ts';
 import type { FullStyle } from './defaults.ts';
-import { findColumn, presentColumns } from './fields.ts';
 import type { Painter } from './painters.ts';
 
 const AMINO_ACIDS = new Set(

@@ -1,10 +1,10 @@
-import type { FrameSummary } from '../balls/dataset.ts';
-import type { NumberArray } from '../balls/frame.ts';
+import { findElement } from '../chemistry/elements.ts';
+import type { FrameSummary } from '../data/dataset.ts';
+import { numbersOf, type Range } from '../data/fields.ts';
+import type { NumberArray } from '../data/frame.ts';
 import type { Basis } from './basis.ts';
 import { mapClasses } from './classes.ts';
 import { type FullStyle, fileSizeColumn } from './defaults.ts';
-import { findElement } from './elements.ts';
-import { numbersOf, type Range } from './fields.ts';
 import type { Painter } from './painters.ts';
 
 const UNKNOWN_ATOM_RADIUS = 1.6;

@@ -1,4 +1,4 @@
-import type { ReadBlob, WriteBlob } from '../balls/dataset.ts';
+import type { ReadBlob, WriteBlob } from '../data/dataset.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import type { RoomLink } from '../protocol/link.ts';
 import type { Notice } from '../protocol/notices.ts';

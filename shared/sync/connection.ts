@@ -1,4 +1,6 @@
 import mittModule from 'mitt';
+import { defer } from '../async/deferred.ts';
+import { isPassing, retry } from '../async/retry.ts';
 import { BallroomError, type ErrorCode, errorFrom, type Problem } from '../protocol/errors.ts';
 import type { RoomLink } from '../protocol/link.ts';
 import { PROTOCOL_VERSION, type ServerMessage, SILENCE, type Welcome } from '../protocol/messages.ts';
@@ -10,10 +12,8 @@ import { requestRoom, unreachable } from './api.ts';
 import { fetchBlob, postBlob } from './blobs.ts';
 import type { ConnectionStatus, Presence, RoomClient, RoomEvents, Viewer } from './client.ts';
 import type { ConnectOptions } from './connect.ts';
-import { defer } from './deferred.ts';
 import { Edits } from './edits.ts';
 import { OwnPresence } from './own-presence.ts';
-import { isPassing, retry } from './retry.ts';
 import { Roster } from './roster.ts';
 import { ServerClock } from './server-clock.ts';
 import { LastingSocket } from './socket.ts';

@@ -1,10 +1,10 @@
+import { backoff } from '../async/backoff.ts';
+import { defer } from '../async/deferred.ts';
 import { BallroomError, parseInput } from '../protocol/errors.ts';
 import { type EditMessage, MESSAGE_BYTES } from '../protocol/messages.ts';
 import type { Change } from '../room/document.ts';
 import { inverseOf, type Operation } from '../room/revert.ts';
 import { changesSchema } from '../room/schemas.ts';
-import { backoff } from './backoff.ts';
-import { defer } from './deferred.ts';
 import { History, type Step } from './history.ts';
 import { Replica } from './replica.ts';
 

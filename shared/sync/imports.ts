@@ -1,9 +1,9 @@
+import { retry } from '../async/retry.ts';
 import { errorFrom } from '../protocol/errors.ts';
 import type { ImportRequest, ImportResult, ImportStatus } from '../protocol/imports.ts';
 import { randomId } from '../room/ids.ts';
 import { postJson, readJson } from './api.ts';
 import type { RoomClient } from './client.ts';
-import { retry } from './retry.ts';
 
 export type Requester = Pick<RoomClient, 'request'>;
 

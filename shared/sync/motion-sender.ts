@@ -1,5 +1,5 @@
+import { Throttle } from '../async/throttle.ts';
 import { encodeMotion, FIELD, isSamePose, type Motion } from '../protocol/motion.ts';
-import { Throttle } from '../protocol/throttle.ts';
 
 /** Lets a camera that changes exactly at the pace go out each time, and not wait on a timer. In milliseconds. */
 const PACE_SLACK = 8;

@@ -1,8 +1,8 @@
 import { dequal } from 'dequal/lite';
+import { Throttle } from '../async/throttle.ts';
 import { BallroomError, parseInput } from '../protocol/errors.ts';
 import { type ClientMessage, type Profile, profileSchema, type Welcome } from '../protocol/messages.ts';
 import { isValidMotion, motionFromJson, NO_POSE, toMotion, toPose } from '../protocol/motion.ts';
-import { Throttle } from '../protocol/throttle.ts';
 import type { Presence, Viewer } from './client.ts';
 import { MotionSender } from './motion-sender.ts';
 

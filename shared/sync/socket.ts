@@ -1,5 +1,5 @@
+import { backoff } from '../async/backoff.ts';
 import { BEAT_INTERVAL, type ClientMessage, type ServerMessage, SILENCE } from '../protocol/messages.ts';
-import { backoff } from './backoff.ts';
 
 /** What the browser's WebSocket and the one from `ws` have in common. */
 export interface WebSocketLike {

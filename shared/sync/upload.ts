@@ -1,10 +1,10 @@
+import { retry } from '../async/retry.ts';
 import { type Columns, type ImportResult, PIECE_BYTES, type UploadedFile } from '../protocol/imports.ts';
 import { writePieces } from '../protocol/pieces.ts';
 import { randomId } from '../room/ids.ts';
 import { postJson, readJson } from './api.ts';
 import { type Requester, runImport } from './imports.ts';
 import { type Pair, pairFiles } from './pair-files.ts';
-import { retry } from './retry.ts';
 
 export { cancelImport } from './imports.ts';
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { openDataset } from '#shared/balls/open-dataset';
-import { seededRandom } from '#shared/balls/random';
+import { openDataset } from '#shared/data/open-dataset';
+import { seededRandom } from '#shared/data/random';
 import { joinRoom } from '../../server/sdk.ts';
 import { finalPicture, readPixels, usePages } from '../support/page.ts';
 

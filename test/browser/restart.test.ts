@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { seededRandom } from '#shared/balls/random';
+import { seededRandom } from '#shared/data/random';
 import { launchBrowser } from '../support/browser.ts';
 import { cameraOf, difference, drag, finalPicture, openPage, readPixels } from '../support/page.ts';
 import { button, expectToShareCamera } from '../support/page-data.ts';

@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { openDataset } from '#shared/balls/open-dataset';
-import { holdLive } from '#shared/sync/live';
+import { openDataset } from '#shared/data/open-dataset';
+import { holdLive } from '#shared/live/requests';
 import { joinRoom } from '../../server/sdk.ts';
 import { seriousViolations, usePages } from '../support/page.ts';
 import { barriersOn, button, DUMP, region } from '../support/tools.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { createLiveFeed } from '#shared/live/feed';
 import { parseLink } from '#shared/protocol/link';
 import { deleteRoom, readRoomInfo, replaceLink, requestRoom } from '#shared/sync/api';
-import { createLiveFeed } from '#shared/sync/live-feed';
 import { uploadFiles } from '#shared/sync/upload';
 import { parseBucket } from '../../server/blobs/bucket.ts';
 import { openS3Storage } from '../../server/blobs/s3.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { decodeColumns, encodeColumns } from '#shared/balls/codec';
+import { decodeColumns, encodeColumns } from '#shared/data/codec';
 import { parseLink } from '#shared/protocol/link';
 import { readRoomInfo } from '#shared/sync/api';
 import { changeColumns, uploadFiles } from '#shared/sync/upload';

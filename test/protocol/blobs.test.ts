@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { referencedBlobs } from '#shared/balls/manifest';
+import { referencedBlobs } from '#shared/data/manifest';
 import { collectRoom, sweep } from '../../server/rooms/collector.ts';
 import { addLayer, noteBy, put, remove, storeBalls } from '../support/records.ts';
 import { joinRoom, serverForTest } from '../support/server.ts';

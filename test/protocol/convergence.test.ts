@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { seededRandom } from '#shared/balls/random';
+import { seededRandom } from '#shared/data/random';
 import { visibleDocument } from '#shared/room/answers';
 import { createLayer } from '#shared/room/document';
 import type { RoomClient } from '#shared/sync/client';

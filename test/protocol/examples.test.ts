@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { encodeColumns } from '#shared/balls/codec';
+import { encodeColumns } from '#shared/data/codec';
 import { ERROR_STATUS } from '#shared/protocol/errors';
 import { parseLink } from '#shared/protocol/link';
 import { builtPath } from '../../server/dist.ts';

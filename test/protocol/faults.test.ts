@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { referencedBlobs } from '#shared/balls/manifest';
-import { openDataset } from '#shared/balls/open-dataset';
-import { seededRandom } from '#shared/balls/random';
+import { referencedBlobs } from '#shared/data/manifest';
+import { openDataset } from '#shared/data/open-dataset';
+import { seededRandom } from '#shared/data/random';
 import { createRoom, linksOf } from '#shared/sync/api';
 import { uploadFiles } from '#shared/sync/upload';
 import { noteBy, patch, put } from '../support/records.ts';

@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { referencedBlobs } from '#shared/balls/manifest';
-import { openDataset } from '#shared/balls/open-dataset';
+import { defer } from '#shared/async/deferred';
+import { referencedBlobs } from '#shared/data/manifest';
+import { openDataset } from '#shared/data/open-dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import { PIECE_BYTES } from '#shared/protocol/imports';
-import { defer } from '#shared/sync/deferred';
 import { runImport } from '#shared/sync/imports';
 import { addDemo, cancelImport, changeColumns, uploadFiles } from '#shared/sync/upload';
 import { joinRoom, until } from '../support/server.ts';

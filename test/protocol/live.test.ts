@@ -1,11 +1,11 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { packFrame } from '#shared/balls/packed-frame';
+import { defer } from '#shared/async/deferred';
+import { packFrame } from '#shared/data/packed-frame';
+import { createLiveFeed } from '#shared/live/feed';
+import { createPublisher } from '#shared/live/publisher';
+import { holdLive, keepHistory } from '#shared/live/requests';
 import { BallroomError } from '#shared/protocol/errors';
 import { toFrame } from '#shared/sdk/balls';
-import { defer } from '#shared/sync/deferred';
-import { holdLive, keepHistory } from '#shared/sync/live';
-import { createLiveFeed } from '#shared/sync/live-feed';
-import { createPublisher } from '#shared/sync/live-publisher';
 import { uploadFiles } from '#shared/sync/upload';
 import { joinRoom, serverForTest, temporaryDirectory, until } from '../support/server.ts';
 import { documentAt, dumpFrame, pointsOf, storedLayer, useTwoNodes } from '../support/ways.ts';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { Dataset } from '#shared/balls/dataset';
-import { createDatasetWriter } from '#shared/balls/dataset-writer';
-import type { Description } from '#shared/balls/description';
-import type { Frame } from '#shared/balls/frame';
-import { openDataset } from '#shared/balls/open-dataset';
+import type { Dataset } from '#shared/data/dataset';
+import { createDatasetWriter } from '#shared/data/dataset-writer';
+import type { Description } from '#shared/data/description';
+import type { Frame } from '#shared/data/frame';
+import { openDataset } from '#shared/data/open-dataset';
 
 /** A room's blobs in a Map. */
 export function createMemoryBlobs() {

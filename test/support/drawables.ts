@@ -1,6 +1,6 @@
-import { hilbertOrder } from '#shared/balls/hilbert';
-import { chunksOf, levelOrder } from '#shared/balls/levels';
-import { seededRandom } from '#shared/balls/random';
+import { hilbertOrder } from '#shared/data/hilbert';
+import { chunksOf, levelOrder } from '#shared/data/levels';
+import { seededRandom } from '#shared/data/random';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { IDENTITY_TRANSFORM } from '#shared/projection/transform';
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { columnValue } from '#shared/balls/columns';
-import type { Frame } from '#shared/balls/frame';
+import { columnValue } from '#shared/data/columns';
+import type { Frame } from '#shared/data/frame';
 import { type ReadOptions, readFrames, type Source } from '../../server/formats/index.ts';
 
 /** A file in memory that arrives in pieces of the given size. */

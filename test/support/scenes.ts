@@ -1,11 +1,11 @@
 import { onTestFinished } from 'vitest';
-import { encodeColumns } from '#shared/balls/codec';
-import { columnValue, textColumn } from '#shared/balls/columns';
-import type { Dataset } from '#shared/balls/dataset';
-import type { Description } from '#shared/balls/description';
-import type { BallId, Cell, Column, Frame } from '#shared/balls/frame';
-import { idColumn } from '#shared/balls/id-finder';
-import { seededRandom } from '#shared/balls/random';
+import { encodeColumns } from '#shared/data/codec';
+import { columnValue, textColumn } from '#shared/data/columns';
+import type { Dataset } from '#shared/data/dataset';
+import type { Description } from '#shared/data/description';
+import type { BallId, Cell, Column, Frame } from '#shared/data/frame';
+import { idColumn } from '#shared/data/id-finder';
+import { seededRandom } from '#shared/data/random';
 import { createDocument, createLayer } from '#shared/room/document';
 import type { Layer, Playback, Selection } from '#shared/room/records';
 import { createScene } from '#shared/scene/create-scene';

@@ -5,7 +5,24 @@ import { expect, test } from 'vitest';
 
 /** Within a block, a folder imports only those before it. `.` stands for the block's own entry files. */
 const ORDER = {
-  shared: ['projection', 'balls', 'style', 'raster', 'room', 'scene', 'picture', 'protocol', 'sync', 'sdk'],
+  shared: [
+    'async',
+    'projection',
+    'data',
+    'chemistry',
+    'query',
+    'style',
+    'raster',
+    'shapes',
+    'room',
+    'loading',
+    'scene',
+    'picture',
+    'protocol',
+    'sync',
+    'live',
+    'sdk',
+  ],
   server: [
     'dist.ts',
     'formats',

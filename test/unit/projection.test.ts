@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { seededRandom } from '#shared/balls/random';
+import { seededRandom } from '#shared/data/random';
 import { boxCorners } from '#shared/projection/box';
 import {
   cameraAxes,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { backoff } from '#shared/sync/backoff';
+import { backoff } from '#shared/async/backoff';
 import { takeCensus } from '../../server/rooms/presence/census.ts';
 
 function roomOf(leaders: (number | null)[]) {

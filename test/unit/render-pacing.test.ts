@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { chunksOf } from '#shared/balls/levels';
+import { chunksOf } from '#shared/data/levels';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { countBalls, detailSteps, thinScene } from '../../client/render/detail.ts';
 import { createPacer } from '../../client/render/pacer.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { textColumn } from '#shared/balls/columns';
-import type { Frame } from '#shared/balls/frame';
+import { inTurns } from '#shared/async/time-slices';
+import { findElement } from '#shared/chemistry/elements';
+import { textColumn } from '#shared/data/columns';
+import type { Frame } from '#shared/data/frame';
 import type { Scene } from '#shared/scene/scene';
-import { inTurns } from '#shared/scene/turns';
-import { findElement } from '#shared/style/elements';
 import { findBonds } from '#shared/style/find-bonds';
 import { DEMOS } from '../../server/demos/index.ts';
 import { molecule } from '../../server/demos/molecule.ts';

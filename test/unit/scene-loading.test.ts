@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { datasetOfParts } from '#shared/balls/memory-dataset';
+import { datasetOfParts } from '#shared/data/memory-dataset';
 import { createLayer } from '#shared/room/document';
 import { shareBudget } from '#shared/scene/budget';
 import { describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';

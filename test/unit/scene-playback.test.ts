@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { datasetOfParts } from '#shared/balls/memory-dataset';
-import { seededRandom } from '#shared/balls/random';
+import { datasetOfParts } from '#shared/data/memory-dataset';
+import { seededRandom } from '#shared/data/random';
 import { cell, describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';
 
 const description = describeAs('particles', { id: 'id' });

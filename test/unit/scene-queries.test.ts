@@ -1,13 +1,13 @@
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { BallId } from '#shared/balls/frame';
-import { createIdFinder, idColumn } from '#shared/balls/id-finder';
+import type { BallId } from '#shared/data/frame';
+import { createIdFinder, idColumn } from '#shared/data/id-finder';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { transformPoint } from '#shared/projection/transform';
 import { composeView, projectPoint } from '#shared/projection/view';
+import { csvCell, csvRow } from '#shared/query/csv';
 import { ballsWithIds } from '#shared/scene/ball-set';
-import { csvCell, csvRow } from '#shared/scene/csv';
 import { CsvWriter } from '#shared/scene/csv-writer';
 import { describeAs, frameOf, inLine, openScene, randomPoints, valuesOf } from '../support/scenes.ts';
 

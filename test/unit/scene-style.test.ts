@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { findElement } from '#shared/chemistry/elements';
 import { transformPoint } from '#shared/projection/transform';
 import { composeView, projectPoint } from '#shared/projection/view';
 import { createLayer } from '#shared/room/document';
 import { formatTick } from '#shared/scene/axes';
-import { findElement } from '#shared/style/elements';
 import { rampStops } from '#shared/style/palettes';
 import { cell, describeAs, frameOf, inLine, openScene, randomPoints } from '../support/scenes.ts';
 

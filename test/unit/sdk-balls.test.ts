@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Arrangement } from '#shared/balls/arrangement';
-import { columnValue } from '#shared/balls/columns';
-import { joinFrames } from '#shared/balls/join-frames';
-import { seededRandom } from '#shared/balls/random';
+import type { Arrangement } from '#shared/data/arrangement';
+import { columnValue } from '#shared/data/columns';
+import { joinFrames } from '#shared/data/join-frames';
+import { seededRandom } from '#shared/data/random';
+import { addPart, withParts } from '#shared/live/appended-parts';
+import { arrangeLive } from '#shared/live/arrange-frame';
 import { createDocument, createLayer } from '#shared/room/document';
 import { layerNamed } from '#shared/room/layer-names';
 import { toFrame } from '#shared/sdk/balls';
-import { arrangeLive } from '#shared/sync/live-frame';
-import { addPart, withParts } from '#shared/sync/live-parts';
 import { loadFrame } from '../../server/live/load-frame.ts';
 import { createMemoryBlobs } from '../support/blobs.ts';
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { idColumn } from '#shared/balls/id-finder';
+import { idColumn } from '#shared/data/id-finder';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { composeView } from '#shared/projection/view';
+import { toggleIds, uniteIds } from '#shared/query/id-sets';
 import { frameAt } from '#shared/room/clock';
-import { toggleIds, uniteIds } from '#shared/scene/id-sets';
 import { declutter } from '../../client/tools/common/declutter.ts';
 import { linePath } from '../../client/tools/measure/lines.ts';
 import { adjusted, isPlaying, played, stepped } from '../../client/tools/time/playback.ts';

@@ -1,4 +1,4 @@
-import type { Steps } from '#shared/projection/steps';
+import type { Steps } from '#shared/async/steps';
 import type { DrawScene } from '#shared/raster/drawable';
 import type { BallPick } from '#shared/raster/pick';
 import type { Picture } from '#shared/raster/rasteriser';

@@ -1,4 +1,4 @@
-import type { Steps } from '#shared/projection/steps';
+import type { Steps } from '#shared/async/steps';
 import { RUN_BITS, type Run } from '#shared/raster/runs';
 import { type Frame, placing } from './frame.ts';
 import type { Gpu } from './gpu.ts';

@@ -1,5 +1,5 @@
+import type { Steps } from '#shared/async/steps';
 import { createMatrix } from '#shared/projection/matrix';
-import type { Steps } from '#shared/projection/steps';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH, type Run } from '#shared/raster/runs';
 import { BALL_SHADERS } from './ball-pass.ts';
 import { type Frame, placing } from './frame.ts';

@@ -1,4 +1,4 @@
-import type { Steps } from '#shared/projection/steps';
+import type { Steps } from '#shared/async/steps';
 import { layerMatrix } from '#shared/projection/view';
 import { splitIntoRuns } from '#shared/raster/runs';
 import { type Frame, placing } from './frame.ts';

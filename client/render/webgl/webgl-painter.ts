@@ -1,4 +1,4 @@
-import { complete, type Steps } from '#shared/projection/steps';
+import { complete, type Steps } from '#shared/async/steps';
 import { composeView, type View } from '#shared/projection/view';
 import { type BallPick, pickBall } from '#shared/raster/pick';
 import { sizesFor } from '#shared/raster/sizing';
@@ -6,8 +6,8 @@ import { type Painter, type PaintJob, type PickJob, resizeCanvas } from '../pain
 import { runInSlices } from '../slices.ts';
 import { closeContext } from '../webgl-context.ts';
 import { Gpu } from './gpu.ts';
+import { createRenderPasses, readNumbers } from './render-passes.ts';
 import { PRESENT } from './shaders/screen.ts';
-import { createStudio, readNumbers } from './studio.ts';
 import { drawInto } from './targets.ts';
 
 /** With the middle, which is already on the canvas, each fifth of a pixel's width and height has one sample. */
@@ -24,8 +24,8 @@ function shifted(view: View, [x, y]: readonly number[]): View {
 
 export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
   const gpu = new Gpu(gl);
-  const pictures = createStudio(gpu);
-  const picks = createStudio(gpu);
+  const pictures = createRenderPasses(gpu);
+  const picks = createRenderPasses(gpu);
   let lastPick: Promise<unknown> = Promise.resolve();
 
   function* paintInSteps({ scene, camera, viewport, pixelRatio, smooth, onShown }: PaintJob): Steps {

@@ -1,9 +1,9 @@
 import { type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import type { Roles } from '#shared/balls/description';
-import type { BallId } from '#shared/balls/frame';
+import type { Roles } from '#shared/data/description';
+import type { BallId } from '#shared/data/frame';
 import type { Vector } from '#shared/projection/camera';
+import type { CsvCell } from '#shared/query/csv';
 import type { BallRef } from '#shared/room/records';
-import type { CsvCell } from '#shared/scene/csv';
 import type { BallDetails, BallPlace, SceneLayer } from '#shared/scene/scene';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from './per-workspace.ts';

@@ -1,7 +1,7 @@
 import { Download, Trash2 } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
+import { csvFile } from '#shared/query/csv';
 import { measurementKind, readMeasurement } from '#shared/room/geometry';
-import { csvFile } from '#shared/scene/csv';
 import type { Workspace } from '../../state/workspace.ts';
 import { Button } from '../../widgets/button.tsx';
 import { AudienceBadge, Section } from '../../widgets/section.tsx';

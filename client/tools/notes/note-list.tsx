@@ -1,6 +1,6 @@
 import { Download } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { csvFile } from '#shared/scene/csv';
+import { csvFile } from '#shared/query/csv';
 import type { Workspace } from '../../state/workspace.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox } from '../../widgets/fields.tsx';

@@ -1,9 +1,9 @@
 import { Download, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { columnValue } from '#shared/balls/columns';
-import type { Column } from '#shared/balls/frame';
-import { naturalOrder } from '#shared/balls/summary';
+import { columnValue } from '#shared/data/columns';
+import type { Column } from '#shared/data/frame';
+import { naturalOrder } from '#shared/data/summary';
 import type { Selection } from '#shared/room/records';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';

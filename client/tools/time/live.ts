@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
+import { holdLive, keepHistory } from '#shared/live/requests';
 import type { LiveNotice } from '#shared/protocol/notices';
-import { holdLive, keepHistory } from '#shared/sync/live';
 import { countOf } from '../../widgets/counts.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { reporting } from '../common/tasks.ts';

@@ -1,4 +1,4 @@
-import { seededRandom } from '#shared/balls/random';
+import { seededRandom } from '#shared/data/random';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { composeView, projectPoint } from '#shared/projection/view';
 

@@ -1,8 +1,8 @@
 import { RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { ColumnSummary } from '#shared/balls/dataset';
+import type { ColumnSummary } from '#shared/data/dataset';
+import { findColumn } from '#shared/data/fields';
 import { type FullStyle, fileColourColumns } from '#shared/style/defaults';
-import { findColumn } from '#shared/style/fields';
 import { COLOUR_MAPS } from '#shared/style/style';
 import { Button } from '../../widgets/button.tsx';
 import { Choice, Field, type Options, Segments } from '../../widgets/fields.tsx';

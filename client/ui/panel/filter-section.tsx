@@ -1,7 +1,7 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { ColumnSummary } from '#shared/balls/dataset';
+import type { ColumnSummary } from '#shared/data/dataset';
 import { sayError } from '../../state/messages.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Choice } from '../../widgets/fields.tsx';

@@ -1,9 +1,9 @@
 import { Eye, EyeOff, Focus, Rotate3d, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { storeLive } from '#shared/live/requests';
 import { ZERO } from '#shared/projection/vector';
 import type { Layer } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
-import { storeLive } from '#shared/sync/live';
 import { sayError } from '../../state/messages.ts';
 import type { Room } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';

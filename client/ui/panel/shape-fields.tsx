@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
+import { findColumn } from '#shared/data/fields';
 import type { SceneLayer } from '#shared/scene/scene';
 import { createBasis } from '#shared/style/basis';
 import { type FullStyle, fileSizeColumn } from '#shared/style/defaults';
-import { findColumn } from '#shared/style/fields';
 import { Checkbox, Choice, Field, NumberInput, type Options, Slider } from '../../widgets/fields.tsx';
 import { restyle, styleSlider } from '../restyle.ts';
 import { chosenColumn, columnChoice, type LayerProps } from './layer-props.ts';

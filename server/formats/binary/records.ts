@@ -1,4 +1,4 @@
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import { NumberList } from '../columns/number-list.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize, grouped } from '../limits.ts';

@@ -1,4 +1,4 @@
-import type { Column, NumberColumn } from '#shared/balls/frame';
+import type { Column, NumberColumn } from '#shared/data/frame';
 import { type Place, quote } from '../format-error.ts';
 import { meansMissing } from '../text/decimal.ts';
 import type { Fields } from '../text/fields.ts';

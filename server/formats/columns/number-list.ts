@@ -1,4 +1,4 @@
-import type { NumberArray } from '#shared/balls/frame';
+import type { NumberArray } from '#shared/data/frame';
 
 const PAGE_LENGTH = 2 ** 14;
 

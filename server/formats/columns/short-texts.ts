@@ -1,5 +1,5 @@
-import { labelIndices } from '#shared/balls/columns';
-import type { TextColumn } from '#shared/balls/frame';
+import { labelIndices } from '#shared/data/columns';
+import type { TextColumn } from '#shared/data/frame';
 import { decodeText } from '../text/characters.ts';
 import { relabel } from './text-builder.ts';
 

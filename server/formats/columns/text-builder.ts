@@ -1,5 +1,5 @@
-import { pickValues } from '#shared/balls/columns';
-import type { TextColumn } from '#shared/balls/frame';
+import { pickValues } from '#shared/data/columns';
+import type { TextColumn } from '#shared/data/frame';
 import { decodeText } from '../text/characters.ts';
 import type { Fields } from '../text/fields.ts';
 import type { Builder } from './builder.ts';

@@ -1,4 +1,4 @@
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import { decodeText, MINUS, ZERO } from '../text/characters.ts';
 import { meansMissing } from '../text/decimal.ts';
 import type { Fields } from '../text/fields.ts';

@@ -1,4 +1,4 @@
-import type { Column, Coordinates, Frame, NumberArray } from '#shared/balls/frame';
+import type { Column, Coordinates, Frame, NumberArray } from '#shared/data/frame';
 
 export type Axes = readonly [string, string, string];
 

@@ -1,6 +1,6 @@
-import type { Roles } from '#shared/balls/description';
-import type { Column, Frame, TextColumn } from '#shared/balls/frame';
-import { findElement } from '#shared/style/elements';
+import { findElement } from '#shared/chemistry/elements';
+import type { Roles } from '#shared/data/description';
+import type { Column, Frame, TextColumn } from '#shared/data/frame';
 import { relabel, TextBuilder } from '../columns/text-builder.ts';
 import type { Reading } from '../reader.ts';
 import { XYZ } from './assemble.ts';

@@ -1,4 +1,4 @@
-import type { Cell, Positions } from '#shared/balls/frame';
+import type { Cell, Positions } from '#shared/data/frame';
 
 /** A periodic cell from its three vectors, one after another. Programs write zeros when there is none. */
 export function cellOfVectors(numbers: readonly number[]): Cell | undefined {

@@ -1,5 +1,5 @@
-import type { Description, Roles } from '#shared/balls/description';
-import type { Column, Frame } from '#shared/balls/frame';
+import type { Description, Roles } from '#shared/data/description';
+import type { Column, Frame } from '#shared/data/frame';
 import { list, type Place } from '../format-error.ts';
 import type { Input } from '../input/input.ts';
 import type { Reading, ReadOptions } from '../reader.ts';

@@ -1,6 +1,6 @@
-import type { Description, Roles } from '#shared/balls/description';
-import type { Column, NumberArray } from '#shared/balls/frame';
-import { findElement } from '#shared/style/elements';
+import { findElement } from '#shared/chemistry/elements';
+import type { Description, Roles } from '#shared/data/description';
+import type { Column, NumberArray } from '#shared/data/frame';
 import { relabel } from '../columns/text-builder.ts';
 import { plainName } from './axes.ts';
 

@@ -1,5 +1,5 @@
-import { pickRows } from '#shared/balls/columns';
-import type { Coordinates, Frame } from '#shared/balls/frame';
+import { pickRows } from '#shared/data/columns';
+import type { Coordinates, Frame } from '#shared/data/frame';
 
 /** Leaves out the rows whose coordinates are not finite. The others keep their row numbers. */
 export function skipUnplaced(frame: Frame): Frame {

@@ -1,4 +1,4 @@
-import type { Cell, NumberArray } from '#shared/balls/frame';
+import type { Cell, NumberArray } from '#shared/data/frame';
 import { FieldReader, type Scalar, sizeOf } from '../binary/records.ts';
 import { numbersOf, XYZ } from '../frames/assemble.ts';
 import { cellOfLengths, cellOfVectors } from '../frames/cell.ts';

@@ -1,4 +1,4 @@
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import { FloatBuilder } from '../columns/builder.ts';
 import { TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';

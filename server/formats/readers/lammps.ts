@@ -1,4 +1,4 @@
-import type { Cell, Column } from '#shared/balls/frame';
+import type { Cell, Column } from '#shared/data/frame';
 import { FloatBuilder } from '../columns/builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { list, quote } from '../format-error.ts';

@@ -1,4 +1,4 @@
-import type { Column, NumberArray } from '#shared/balls/frame';
+import type { Column, NumberArray } from '#shared/data/frame';
 import { readRecords } from '../binary/records.ts';
 import { numbersOf, XYZ } from '../frames/assemble.ts';
 import { readingOf } from '../frames/fields-reading.ts';

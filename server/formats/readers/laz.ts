@@ -1,5 +1,5 @@
 import type { LazPerf } from 'laz-perf';
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import { readRecords } from '../binary/records.ts';
 import { FormatError } from '../format-error.ts';
 import type { Input } from '../input/input.ts';

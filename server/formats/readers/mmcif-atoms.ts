@@ -1,5 +1,5 @@
-import { columnValue } from '#shared/balls/columns';
-import type { Cell, Frame } from '#shared/balls/frame';
+import { columnValue } from '#shared/data/columns';
+import type { Cell, Frame } from '#shared/data/frame';
 import { type Builder, FloatBuilder } from '../columns/builder.ts';
 import { relabel, TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';

@@ -1,5 +1,5 @@
-import { pickRows } from '#shared/balls/columns';
-import type { Column } from '#shared/balls/frame';
+import { pickRows } from '#shared/data/columns';
+import type { Column } from '#shared/data/frame';
 import { readRecords, takeRecords } from '../binary/records.ts';
 import { TextBuilder } from '../columns/text-builder.ts';
 import { list } from '../format-error.ts';

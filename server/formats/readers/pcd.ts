@@ -1,4 +1,4 @@
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import { expandLzf } from '../binary/lzf.ts';
 import { FieldReader, isScalar, type RecordField, readRecords, sizeOf } from '../binary/records.ts';
 import { type Builder, FloatBuilder } from '../columns/builder.ts';

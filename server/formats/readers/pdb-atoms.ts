@@ -1,5 +1,5 @@
-import type { Column, TextColumn } from '#shared/balls/frame';
-import { findElement } from '#shared/style/elements';
+import { findElement } from '#shared/chemistry/elements';
+import type { Column, TextColumn } from '#shared/data/frame';
 import { checkMissing } from '../columns/builder.ts';
 import { NumberList } from '../columns/number-list.ts';
 import { ShortTexts } from '../columns/short-texts.ts';

@@ -1,4 +1,4 @@
-import type { Cell, Frame } from '#shared/balls/frame';
+import type { Cell, Frame } from '#shared/data/frame';
 import { CutOff } from '../format-error.ts';
 import { distinctBonds, frameOf, XYZ } from '../frames/assemble.ts';
 import { moleculeReading, titleTime } from '../frames/atoms.ts';

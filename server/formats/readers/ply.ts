@@ -1,4 +1,4 @@
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import { type RecordField, readRecords, sizeOf } from '../binary/records.ts';
 import { FloatBuilder } from '../columns/builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';

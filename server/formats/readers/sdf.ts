@@ -1,5 +1,5 @@
-import { textColumn } from '#shared/balls/columns';
-import type { Column } from '#shared/balls/frame';
+import { textColumn } from '#shared/data/columns';
+import type { Column } from '#shared/data/frame';
 import { quote } from '../format-error.ts';
 import { distinctBonds } from '../frames/assemble.ts';
 import { moleculeReading } from '../frames/atoms.ts';

@@ -1,4 +1,4 @@
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import { FormatError } from '../format-error.ts';
 import { isBlank } from '../frames/atoms.ts';
 import { readingOf } from '../frames/fields-reading.ts';

@@ -1,4 +1,4 @@
-import type { Coordinates } from '#shared/balls/frame';
+import type { Coordinates } from '#shared/data/frame';
 import { unpackCoordinates } from '../binary/xtc-coordinates.ts';
 import { XYZ } from '../frames/assemble.ts';
 import { cellOfVectors } from '../frames/cell.ts';

@@ -1,6 +1,6 @@
-import { textColumn } from '#shared/balls/columns';
-import type { Cell, Column } from '#shared/balls/frame';
-import { ELEMENTS, findElement } from '#shared/style/elements';
+import { ELEMENTS, findElement } from '#shared/chemistry/elements';
+import { textColumn } from '#shared/data/columns';
+import type { Cell, Column } from '#shared/data/frame';
 import { FloatBuilder } from '../columns/builder.ts';
 import { relabel, TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';

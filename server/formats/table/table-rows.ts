@@ -1,4 +1,4 @@
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import { NumberList } from '../columns/number-list.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { FormatError, quote } from '../format-error.ts';

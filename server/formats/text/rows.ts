@@ -1,4 +1,4 @@
-import type { Column } from '#shared/balls/frame';
+import type { Column } from '#shared/data/frame';
 import type { Builder } from '../columns/builder.ts';
 import { checkSize, grouped } from '../limits.ts';
 import { POINT, SPACE } from './characters.ts';

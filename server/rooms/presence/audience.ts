@@ -1,6 +1,6 @@
+import { Throttle } from '#shared/async/throttle';
 import type { Profile, Standing } from '#shared/protocol/messages';
 import { hasPointer, type Motion } from '#shared/protocol/motion';
-import { Throttle } from '#shared/protocol/throttle';
 import { type Peer, packet } from '../peer.ts';
 import { SMALL_ROOM, takeCensus, UNSEEN_RATE } from './census.ts';
 import { crowdOf, type LocalMember, type Member, setMotion } from './member.ts';

@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
+import { Throttle } from '#shared/async/throttle';
 import type { Listing, RosterUpdate } from '#shared/protocol/messages';
-import { Throttle } from '#shared/protocol/throttle';
 import { type Packet, type Peer, packet } from '../peer.ts';
 import { type Census, SMALL_ROOM } from './census.ts';
 import type { Member } from './member.ts';

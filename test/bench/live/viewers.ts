@@ -1,8 +1,8 @@
 import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
+import { createLiveFeed } from '#shared/live/feed';
 import { connect } from '#shared/sync/connect';
-import { createLiveFeed } from '#shared/sync/live-feed';
 import { figure, median, type Row } from '../suite.ts';
 import { startStream } from './script.ts';
 import type { BenchServer } from './server.ts';

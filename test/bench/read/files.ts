@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { seededRandom } from '#shared/balls/random';
+import { seededRandom } from '#shared/data/random';
 
 const CACHE = join(import.meta.dirname, '../.cache/read');
 const BATCH = 10_000;

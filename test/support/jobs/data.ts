@@ -1,4 +1,4 @@
-import { seededRandom } from '#shared/balls/random';
+import { seededRandom } from '#shared/data/random';
 import { writeLas } from '../binary-writers.ts';
 import { lines } from '../text-writers.ts';
 

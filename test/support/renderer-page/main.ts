@@ -1,4 +1,4 @@
-import { seededRandom } from '#shared/balls/random';
+import { seededRandom } from '#shared/data/random';
 import * as projection from '#shared/projection/index';
 import { createRenderer } from '../../../client/render/create-renderer.ts';
 import * as drawables from '../drawables.ts';

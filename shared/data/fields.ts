@@ -1,6 +1,6 @@
-import type { ColumnSummary, FrameSummary, Piece } from '../balls/dataset.ts';
-import type { Description } from '../balls/description.ts';
-import type { Column, NumberArray } from '../balls/frame.ts';
+import type { ColumnSummary, FrameSummary, Piece } from './dataset.ts';
+import type { Description } from './description.ts';
+import type { Column, NumberArray } from './frame.ts';
 
 export const SPEED = 'speed';
 /** Stands for the balls' ids, which no column name could do without clashing. */

@@ -1,13 +1,13 @@
-import type { Description } from '../balls/description.ts';
-import type { Frame } from '../balls/frame.ts';
-import { joinFrames } from '../balls/join-frames.ts';
-import { packFrame, unpackFrame } from '../balls/packed-frame.ts';
+import { type Deferred, defer } from '../async/deferred.ts';
+import { retry } from '../async/retry.ts';
+import type { Description } from '../data/description.ts';
+import type { Frame } from '../data/frame.ts';
+import { joinFrames } from '../data/join-frames.ts';
+import { packFrame, unpackFrame } from '../data/packed-frame.ts';
 import { BallroomError } from '../protocol/errors.ts';
 import { type LiveMode, MAX_LIVE_FRAME_BYTES } from '../protocol/live.ts';
 import { randomId } from '../room/ids.ts';
-import { type Deferred, defer } from './deferred.ts';
-import type { Requester } from './imports.ts';
-import { retry } from './retry.ts';
+import type { Requester } from '../sync/imports.ts';
 
 /** Parts that wait for the server go together, up to this size. */
 const BATCH_BYTES = 4 * 2 ** 20;

@@ -1,9 +1,9 @@
-import type { ChunkedFrame, Dataset } from '../balls/dataset.ts';
-import type { Frame } from '../balls/frame.ts';
-import { columnOrBlank, joinFrames } from '../balls/join-frames.ts';
-import { CHUNK_BALLS } from '../balls/levels.ts';
-import { datasetOfParts } from '../balls/memory-dataset.ts';
-import { mergeSummaries } from '../balls/summary.ts';
+import type { ChunkedFrame, Dataset } from '../data/dataset.ts';
+import type { Frame } from '../data/frame.ts';
+import { columnOrBlank, joinFrames } from '../data/join-frames.ts';
+import { CHUNK_BALLS } from '../data/levels.ts';
+import { datasetOfParts } from '../data/memory-dataset.ts';
+import { mergeSummaries } from '../data/summary.ts';
 import { joinBoxes } from '../projection/box.ts';
 
 /** Joins small parts as a binary counter carries, so that chunks stay few and most of them keep their keys. */

@@ -1,4 +1,4 @@
-import type { Steps } from '#shared/projection/steps';
+import type { Steps } from '#shared/async/steps';
 import type { View } from '#shared/projection/view';
 import { prepareBatch } from '#shared/raster/clusters';
 import type { DrawScene } from '#shared/raster/drawable';
@@ -33,7 +33,7 @@ export interface Plan extends Take {
 }
 
 /** Draws one picture at a time into targets of its own: `composed`, or `opaque` when picking. */
-export interface Studio {
+export interface RenderPasses {
   plan(take: Take): Steps<Plan>;
   draw(plan: Plan, view: View): Steps<Frame>;
 }
@@ -49,7 +49,7 @@ function* upload(gpu: Gpu, runs: readonly Run[]): Steps {
   }
 }
 
-export function createStudio(gpu: Gpu): Studio {
+export function createRenderPasses(gpu: Gpu): RenderPasses {
   const { gl } = gpu;
   const sorter = createBallSorter();
   let targets: Targets | undefined;

@@ -1,7 +1,7 @@
 const EASE_MILLISECONDS = 250;
 
 /** A value that eases towards its goal. */
-export interface Glide<Value> {
+export interface Easing<Value> {
   /** As of the last step or jump. */
   readonly value: Value;
   readonly goal: Value;
@@ -14,10 +14,10 @@ export interface Glide<Value> {
   step(): boolean;
 }
 
-export function createGlide<Value>(
+export function createEasing<Value>(
   initial: Value,
   between: (from: Value, to: Value, share: number) => Value,
-): Glide<Value> {
+): Easing<Value> {
   const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
   let [value, from, goal] = [initial, initial, initial];
   let [startedAt, steppedAt, duration] = [0, 0, 0];

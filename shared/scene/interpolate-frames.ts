@@ -1,11 +1,11 @@
-import { joinColumns } from '../balls/columns.ts';
-import { createIdFinder } from '../balls/id-finder.ts';
+import { allInOrder, inTurn } from '../async/time-slices.ts';
+import { createUnwrap } from '../chemistry/cell.ts';
+import { joinColumns } from '../data/columns.ts';
+import { createIdFinder } from '../data/id-finder.ts';
 import { subtract } from '../projection/vector.ts';
 import type { BallBatch, StickBatch } from '../raster/drawable.ts';
-import { createUnwrap } from '../style/cell.ts';
 import type { FrameView } from './frame-view.ts';
 import { joinPositions } from './sticks.ts';
-import { allInOrder, inTurn } from './turns.ts';
 
 /** For each chunk of a frame, the step of each ball to its place in the next. */
 export type Glide = Float32Array[];

@@ -1,4 +1,4 @@
-import type { Steps } from '../projection/steps.ts';
+import type { Steps } from './steps.ts';
 
 /** Milliseconds of work after which input and drawing get their turn. */
 const SLICE = 12;

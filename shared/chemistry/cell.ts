@@ -1,4 +1,4 @@
-import type { Cell } from '../balls/frame.ts';
+import type { Cell } from '../data/frame.ts';
 import type { Vector } from '../projection/camera.ts';
 import { add, cross, dot, scale, ZERO } from '../projection/vector.ts';
 

@@ -1,7 +1,7 @@
 import type { ImportResult } from '../protocol/imports.ts';
 import { randomId } from '../room/ids.ts';
-import { postJson } from './api.ts';
-import { type Requester, runImport } from './imports.ts';
+import { postJson } from '../sync/api.ts';
+import { type Requester, runImport } from '../sync/imports.ts';
 
 export interface Stretch {
   /** How far back it reaches. */

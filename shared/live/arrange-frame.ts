@@ -1,10 +1,10 @@
-import { type Arrangement, arrange, renumberBonds } from '../balls/arrangement.ts';
-import { pickRows, pickValues } from '../balls/columns.ts';
-import type { ChunkedFrame, Dataset, Piece } from '../balls/dataset.ts';
-import type { Description } from '../balls/description.ts';
-import type { Column, Frame } from '../balls/frame.ts';
-import { chunksOf } from '../balls/levels.ts';
-import { summariseColumn, summarisePositions } from '../balls/summary.ts';
+import { type Arrangement, arrange, renumberBonds } from '../data/arrangement.ts';
+import { pickRows, pickValues } from '../data/columns.ts';
+import type { ChunkedFrame, Dataset, Piece } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
+import type { Column, Frame } from '../data/frame.ts';
+import { chunksOf } from '../data/levels.ts';
+import { summariseColumn, summarisePositions } from '../data/summary.ts';
 
 let framesSeen = 0;
 

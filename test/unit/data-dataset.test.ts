@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { columnValue, countUp, joinColumns, pickRows, textColumn } from '#shared/balls/columns';
-import { createDatasetWriter } from '#shared/balls/dataset-writer';
-import { hilbertOrder } from '#shared/balls/hilbert';
-import { joinFrames } from '#shared/balls/join-frames';
-import { referencedBlobs } from '#shared/balls/manifest';
-import { datasetOfParts } from '#shared/balls/memory-dataset';
-import { seededRandom } from '#shared/balls/random';
+import { columnValue, countUp, joinColumns, pickRows, textColumn } from '#shared/data/columns';
+import { createDatasetWriter } from '#shared/data/dataset-writer';
+import { hilbertOrder } from '#shared/data/hilbert';
+import { joinFrames } from '#shared/data/join-frames';
+import { referencedBlobs } from '#shared/data/manifest';
+import { datasetOfParts } from '#shared/data/memory-dataset';
+import { seededRandom } from '#shared/data/random';
 import { createMemoryBlobs } from '../support/blobs.ts';
 
 const description = { kind: 'particles', axes: ['x', 'y', 'z'], roles: { id: 'id' }, notices: [] };

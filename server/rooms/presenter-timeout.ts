@@ -2,8 +2,8 @@ import type { Ledger } from './ledger.ts';
 import type { Audience } from './presence/audience.ts';
 import type { Services } from './services.ts';
 
-/** Frees the floor once its presenter has been away for longer than a reload takes. */
-export class Floor {
+/** Ends a presentation once its presenter has been away for longer than a reload takes. */
+export class PresenterTimeout {
   readonly #services: Services;
   readonly #ledger: Ledger;
   readonly #audience: Audience;

@@ -1,6 +1,6 @@
-import { arrayLike, columnValue, joinColumns, joinDistinct, pickRows } from '../balls/columns.ts';
-import type { Column } from '../balls/frame.ts';
-import { createIdFinder } from '../balls/id-finder.ts';
+import { arrayLike, columnValue, joinColumns, joinDistinct, pickRows } from '../data/columns.ts';
+import type { Column } from '../data/frame.ts';
+import { createIdFinder } from '../data/id-finder.ts';
 
 /** A clicked ball's id comes as a number or text, which would turn a million 64-bit ids into text with it. */
 function joinIds(parts: readonly Column[]): Column {

@@ -1,12 +1,12 @@
-import type { Arrangement } from '../balls/arrangement.ts';
-import type { Dataset } from '../balls/dataset.ts';
-import type { Frame } from '../balls/frame.ts';
-import { openDataset } from '../balls/open-dataset.ts';
-import { unpackFrame } from '../balls/packed-frame.ts';
+import type { Arrangement } from '../data/arrangement.ts';
+import type { Dataset } from '../data/dataset.ts';
+import type { Frame } from '../data/frame.ts';
+import { openDataset } from '../data/open-dataset.ts';
+import { unpackFrame } from '../data/packed-frame.ts';
 import type { LiveNotice } from '../protocol/notices.ts';
-import type { RoomClient } from './client.ts';
-import { arrangeLive } from './live-frame.ts';
-import { addPart, withParts } from './live-parts.ts';
+import type { RoomClient } from '../sync/client.ts';
+import { addPart, withParts } from './appended-parts.ts';
+import { arrangeLive } from './arrange-frame.ts';
 
 const PARTS_AT_ONCE = 8;
 const RETRY_MS = 500;

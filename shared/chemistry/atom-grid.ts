@@ -1,4 +1,4 @@
-import type { Steps } from '../projection/steps.ts';
+import type { Steps } from '../async/steps.ts';
 
 const PART = 65_536;
 

@@ -1,10 +1,10 @@
-import type { Positions } from '../balls/frame.ts';
+import { inTurn } from '../async/time-slices.ts';
+import type { Positions } from '../data/frame.ts';
 import type { Vector } from '../projection/camera.ts';
 import type { BallBatch } from '../raster/drawable.ts';
 import type { Painter } from '../style/painters.ts';
 import type { Plan } from './plan.ts';
 import { fieldPiece } from './source.ts';
-import { inTurn } from './turns.ts';
 
 /** An array with what it was made from: its data's keys, and the work done on them. */
 interface Made<Values> {
