@@ -1,10 +1,10 @@
 import { inTurn } from '../async/time-slices.ts';
 import type { Positions } from '../data/frame.ts';
 import type { Vector } from '../projection/camera.ts';
+import { fieldPiece } from '../query/data-source.ts';
 import type { BallBatch } from '../raster/drawable.ts';
 import type { Painter } from '../style/painters.ts';
 import type { Plan } from './plan.ts';
-import { fieldPiece } from './source.ts';
 
 /** An array with what it was made from: its data's keys, and the work done on them. */
 interface Made<Values> {

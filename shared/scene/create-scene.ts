@@ -1,18 +1,18 @@
 import type { ReadBlob } from '../data/dataset.ts';
+import { createPieceCache } from '../data/piece-cache.ts';
 import { composeView } from '../projection/view.ts';
+import { describeBall } from '../query/describe.ts';
+import { exportBalls } from '../query/export-csv.ts';
+import { describeInFrame } from '../query/find-balls.ts';
 import type { DrawScene } from '../raster/drawable.ts';
 import { createDocument } from '../room/document.ts';
 import { COLUMN_SHARE, MEMORY_BUDGETS } from './budget.ts';
 import { type ComposedLayer, worldPlace } from './compose-layer.ts';
 import { composeScene, visibleLayers } from './compose-scene.ts';
-import { describeBall } from './describe.ts';
-import { exportBalls } from './export-csv.ts';
-import { describeInFrame } from './find-balls.ts';
 import { fitLayers } from './fit.ts';
 import { lassoBalls } from './lasso.ts';
 import { LayerSet } from './layer-set.ts';
 import { createMemo } from './memo.ts';
-import { createPieceCache } from './piece-cache.ts';
 import { createRetries } from './retries.ts';
 import type { Label, Scene, SceneInput, SceneLayer } from './scene.ts';
 import { searchBalls } from './search.ts';
@@ -164,7 +164,10 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     search: async (layer, column, query) => searchBalls(layerNamed(layer).view.plan, column, query),
     selected: (hash) => set.selections.get(hash),
     noteStored: (hash, balls) => set.selections.remember(hash, balls),
-    exportCsv: (layer, balls) => exportBalls(layerNamed(layer).view.plan, balls),
+    exportCsv(layer, balls) {
+      const { recipe, frame } = layerNamed(layer).view.plan;
+      return exportBalls(recipe.source, frame, balls);
+    },
     dispose() {
       lifetime.abort();
       set.follow({ document: createDocument('') });

@@ -1,6 +1,6 @@
 import type { BallId } from '../data/frame.ts';
+import type { FoundBall } from '../query/describe.ts';
 import type { Style } from '../style/style.ts';
-import type { FoundBall } from './describe.ts';
 import { describeError } from './describe-error.ts';
 import type { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';

@@ -2,8 +2,8 @@ import { inTurn } from '../async/time-slices.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
+import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import type { BallBatch } from '../raster/drawable.ts';
-import { type FoundBalls, findMarked } from './ball-set.ts';
 import { createDresser } from './chunk-buffers.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 
@@ -86,7 +86,7 @@ export function lassoBalls(
   const contains = createOutlineTest(about.style.hidden ? [] : outline);
   const matrix = layerMatrix(view, drawn.transform, drawn.origin);
   const dress = createDresser(plan, []);
-  return findMarked(plan, async (chunk) => {
+  return findMarked(plan.recipe.source, plan.frame, async (chunk) => {
     const batch = drawn.balls[chunk] ?? (await dress(chunk)).batch;
     return inTurn(() => markWithin(batch, drawn.cut ?? EVERYWHERE, view, matrix, contains));
   });

@@ -1,15 +1,15 @@
 import type { Dataset, ReadBlob } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
 import { openDataset } from '../data/open-dataset.ts';
+import type { LoadPiece } from '../data/piece-cache.ts';
+import type { FoundBall } from '../query/describe.ts';
 import type { Style } from '../style/style.ts';
 import { type Allowance, bytesPerBall } from './budget.ts';
-import type { FoundBall } from './describe.ts';
 import { describeError } from './describe-error.ts';
 import { Extras } from './extras.ts';
 import { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
 import { createMemo } from './memo.ts';
-import type { LoadPiece } from './piece-cache.ts';
 import { bakedPart, fullStyle, type Recipe } from './plan.ts';
 import type { Playhead } from './schedule.ts';
 import { loadMarks, type Marks, type ShownSelection, selectionKey } from './selections.ts';

@@ -1,6 +1,7 @@
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Range } from '../data/fields.ts';
 import type { Vector } from '../projection/camera.ts';
+import { frameOf } from '../query/data-source.ts';
 import { originFor } from '../style/basis.ts';
 import { type FullStyle, resolveStyle } from '../style/defaults.ts';
 import { colourPainter, filterPainters, type Painter } from '../style/painters.ts';
@@ -8,7 +9,7 @@ import { residuePainters } from '../style/residues.ts';
 import { sizePainter } from '../style/sizes.ts';
 import type { Style } from '../style/style.ts';
 import type { Marks } from './selections.ts';
-import { frameOf, rangeOf, type Source } from './source.ts';
+import { rangeOf, type Source } from './source.ts';
 
 /** The parts of a style that go into a frame's arrays. The rest apply when drawing, at no cost. */
 export type BakedStyle = Pick<Style, 'colour' | 'size' | 'filters' | 'bonds' | 'backbone'>;

@@ -1,12 +1,12 @@
 import type { ChunkedFrame, ColumnSummary, Dataset } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
 import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
+import type { BallSet, FoundBalls } from '../query/ball-set.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
 import type { RoomDocument } from '../room/document.ts';
 import type { BallRef } from '../room/records.ts';
 import type { FullStyle } from '../style/defaults.ts';
 import type { Legend } from '../style/legend.ts';
-import type { BallSet, FoundBalls } from './ball-set.ts';
 
 /** A selection that shows while its ids are gathered and stored. */
 export interface DraftSelection {

@@ -1,9 +1,9 @@
 import { inTurn } from '../async/time-slices.ts';
 import { listFields } from '../data/fields.ts';
-import { type FoundBalls, findMarked } from './ball-set.ts';
+import { type FoundBalls, findMarked } from '../query/ball-set.ts';
+import { loadField } from '../query/data-source.ts';
 import type { Plan } from './plan.ts';
 import { markMatches, mayMatch, parseQuery, type Strictness } from './query.ts';
-import { loadField } from './source.ts';
 
 /** Searches every ball of the frame, shown or not. A null `column` is any. */
 export async function searchBalls(plan: Plan, column: string | null, typed: string): Promise<FoundBalls> {
@@ -16,7 +16,7 @@ export async function searchBalls(plan: Plan, column: string | null, typed: stri
 
   function search(strictness: Strictness): Promise<FoundBalls> {
     const candidates = fields.filter((field) => mayMatch(query, strictness, field));
-    return findMarked(plan, async (chunk) => {
+    return findMarked(recipe.source, frame, async (chunk) => {
       const marks = new Uint8Array(candidates.length > 0 ? frame.chunks[chunk].count : 0);
       const columns = await Promise.all(
         candidates.map(({ name }) => loadField(recipe.source, frame, name, chunk)),

@@ -3,10 +3,10 @@ import { decodeColumns } from '../data/codec.ts';
 import { corrupt } from '../data/container.ts';
 import type { ReadBlob } from '../data/dataset.ts';
 import type { Column } from '../data/frame.ts';
+import { type BallSet, ballsWithIds } from '../query/ball-set.ts';
 import type { Selection } from '../room/records.ts';
 import { fromHex, HUE_BITS, mixColours } from '../style/colour.ts';
 import type { Painter } from '../style/painters.ts';
-import { type BallSet, ballsWithIds } from './ball-set.ts';
 import { describeError } from './describe-error.ts';
 import type { SceneInput } from './scene.ts';
 

@@ -1,33 +1,19 @@
-import { inTurn } from '../async/time-slices.ts';
-import type { ChunkedFrame, ColumnSummary, Dataset, Piece } from '../data/dataset.ts';
-import {
-  type Field,
-  findColumn,
-  IDS,
-  listFields,
-  numbersOf,
-  type Range,
-  speedColumn,
-  velocityColumns,
-} from '../data/fields.ts';
-import type { Column } from '../data/frame.ts';
+import type { ColumnSummary, Dataset } from '../data/dataset.ts';
+import { listFields, numbersOf, type Range } from '../data/fields.ts';
+import type { LoadPiece } from '../data/piece-cache.ts';
 import type { Box } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
+import { type DataSource, frameOf, loadField } from '../query/data-source.ts';
 import { type Basis, basisSuits, createBasis } from '../style/basis.ts';
 import { sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
-import type { LoadPiece } from './piece-cache.ts';
 
 /** A layer's dataset, with what must hold steady across its frames. */
-export interface Source {
-  dataset: Dataset;
-  first: ChunkedFrame;
-  live: boolean;
+export interface Source extends DataSource {
   /** Counts the layer's datasets. */
   arrival: number;
   basis: Basis;
   /** What the axes span. */
   extent: Box;
-  load: LoadPiece;
   /** The automatic range of each column that a style has asked for. */
   ranges: Map<string, Promise<Range>>;
   /** The ranges of the live data before this. */
@@ -63,47 +49,6 @@ export async function openSource(
     ranges: new Map(),
     heldRanges: held?.heldRanges ?? new Map(),
   };
-}
-
-export function frameOf(source: Source, index: number): Promise<ChunkedFrame> {
-  return index === 0 ? Promise.resolve(source.first) : source.dataset.frame(index);
-}
-
-/** A chunk's values of a field that the frame has. Loading it goes through the source's cache. */
-export function fieldPiece(source: Source, frame: ChunkedFrame, field: Field, chunk: number): Piece<Column> {
-  const { dataset, load } = source;
-  if (typeof field === 'object') {
-    const ids = fieldPiece(source, frame, IDS, chunk);
-    const key = `${field.name}:${ids.key}`;
-    const match = async (): Promise<Column> => ({ kind: 'number', values: await field.within(ids) });
-    return { key, load: () => load({ key, load: match }) };
-  }
-  if (field === IDS || findColumn(frame, field)) {
-    const piece = field === IDS ? frame.ids(chunk) : frame.column(field, chunk);
-    return { key: piece.key, load: () => load(piece) };
-  }
-  const axis = (['x', 'y', 'z'] as const)[dataset.description.axes.indexOf(field)];
-  if (axis) {
-    const piece = frame.positions(chunk);
-    return {
-      key: `${axis}:${piece.key}`,
-      load: async () => ({ kind: 'number', values: (await load(piece))[axis] }),
-    };
-  }
-  const velocities = velocityColumns(frame, dataset.description)?.map((name) => frame.column(name, chunk));
-  if (!velocities) throw new RangeError(`This frame has no column "${field}".`);
-  const speed: Piece<Column> = {
-    key: `speed:${velocities.map(({ key }) => key)}`,
-    async load() {
-      const columns = await Promise.all(velocities.map(load));
-      return inTurn(() => speedColumn(columns));
-    },
-  };
-  return { key: speed.key, load: () => load(speed) };
-}
-
-export function loadField(source: Source, frame: ChunkedFrame, field: Field, chunk: number): Promise<Column> {
-  return fieldPiece(source, frame, field, chunk).load();
 }
 
 async function spreadIn(source: Source, frameIndex: number, name: string): Promise<ColumnSummary['range']> {

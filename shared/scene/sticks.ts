@@ -2,6 +2,7 @@ import { allInOrder, inTurn, inTurns } from '../async/time-slices.ts';
 import { joinColumns, joinValues } from '../data/columns.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
+import { loadField } from '../query/data-source.ts';
 import type { BallBatch, StickBatch } from '../raster/drawable.ts';
 import { BACKBONE_RADIUS, backboneColours, backboneEnds, findBackbone } from '../style/backbone.ts';
 import { bondColours, bondEnds, bondsWithinCell, uniteBonds } from '../style/bonds.ts';
@@ -9,7 +10,6 @@ import { findBonds } from '../style/find-bonds.ts';
 import { typicalRadius } from '../style/sizes.ts';
 import type { DressedChunk } from './chunk-buffers.ts';
 import type { Plan } from './plan.ts';
-import { loadField } from './source.ts';
 
 /** In ångströms. */
 const BOND_RADIUS = 0.15;

@@ -1,8 +1,8 @@
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
 import { idColumn } from '../data/id-finder.ts';
-import type { FoundBall } from './describe.ts';
-import { type BallFinder, createBallFinder } from './find-balls.ts';
+import type { FoundBall } from '../query/describe.ts';
+import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
 import type { Plan } from './plan.ts';
 
 /** A ball that nobody has asked after for this many frames is let go. */

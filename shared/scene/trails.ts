@@ -2,12 +2,12 @@ import { createUnwrap } from '../chemistry/cell.ts';
 import { columnValue } from '../data/columns.ts';
 import type { BallId } from '../data/frame.ts';
 import { idColumn } from '../data/id-finder.ts';
+import { frameOf } from '../query/data-source.ts';
+import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
 import type { StickBatch } from '../raster/drawable.ts';
 import { mixColours } from '../style/colour.ts';
-import { type BallFinder, createBallFinder } from './find-balls.ts';
 import type { Plan } from './plan.ts';
 import type { ShownSelection } from './selections.ts';
-import { frameOf } from './source.ts';
 
 /** More trails than this are a tangle. */
 const MOST_TRAILS = 500;

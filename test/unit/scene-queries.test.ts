@@ -6,9 +6,9 @@ import { createIdFinder, idColumn } from '#shared/data/id-finder';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { transformPoint } from '#shared/projection/transform';
 import { composeView, projectPoint } from '#shared/projection/view';
+import { ballsWithIds } from '#shared/query/ball-set';
 import { csvCell, csvRow } from '#shared/query/csv';
-import { ballsWithIds } from '#shared/scene/ball-set';
-import { CsvWriter } from '#shared/scene/csv-writer';
+import { CsvWriter } from '#shared/query/csv-writer';
 import { describeAs, frameOf, inLine, openScene, randomPoints, valuesOf } from '../support/scenes.ts';
 
 const HUGE = 2n ** 60n;

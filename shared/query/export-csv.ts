@@ -1,11 +1,11 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
-import { CSV_BYTE_ORDER_MARK, csvRow } from '../query/csv.ts';
 import type { BallSet } from './ball-set.ts';
+import { CSV_BYTE_ORDER_MARK, csvRow } from './csv.ts';
 import { CsvWriter } from './csv-writer.ts';
-import type { Plan } from './plan.ts';
-import { loadField } from './source.ts';
+import { type DataSource, loadField } from './data-source.ts';
 
 const LINES_PER_BATCH = 8192;
 const ROWS_PER_PIECE = 65_536;
@@ -36,9 +36,13 @@ function writeLines(
 }
 
 /** Without an `idName`, each line starts with its row. */
-async function gatherLines(plan: Plan, set: BallSet, names: string[], idName?: string): Promise<Lines[]> {
-  const { frame, recipe } = plan;
-  const { source } = recipe;
+async function gatherLines(
+  source: DataSource,
+  frame: ChunkedFrame,
+  set: BallSet,
+  names: string[],
+  idName?: string,
+): Promise<Lines[]> {
   const writer = new CsvWriter();
   const parts = await allInOrder(frame.chunks.length, async (chunk) => {
     const balls = (await loadField(source, frame, set, chunk)).values as Uint32Array;
@@ -90,14 +94,17 @@ function placeLines({ bytes, starts, rows }: Lines, { pieces, offsets }: ReturnT
 }
 
 /** In the file's order. The first column is the file's id or, where it has none, the data row counted from 0. */
-export async function* exportBalls(plan: Plan, balls: BallSet): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  const { frame } = plan;
-  const { axes, roles } = plan.recipe.source.dataset.description;
+export async function* exportBalls(
+  source: DataSource,
+  frame: ChunkedFrame,
+  balls: BallSet,
+): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  const { axes, roles } = source.dataset.description;
   const idName = findColumn(frame, roles.id)?.name;
   const others = frame.columns
     .map(({ name }) => name)
     .filter((name) => name !== idName && !axes.includes(name));
-  const batches = await gatherLines(plan, balls, others, idName);
+  const batches = await gatherLines(source, frame, balls, others, idName);
   let rowName = 'row';
   while ([...axes, ...others].includes(rowName)) rowName = `_${rowName}`;
   yield new TextEncoder().encode(CSV_BYTE_ORDER_MARK + csvRow([idName ?? rowName, ...axes, ...others]));

@@ -3,11 +3,11 @@ import { allInOrder, inTurn } from '../async/time-slices.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { BallId, Column } from '../data/frame.ts';
 import { createIdFinder, idColumn } from '../data/id-finder.ts';
+import { type DataSource, frameOf } from './data-source.ts';
 import { type BallFacts, describeBall, type FoundBall, readablePosition } from './describe.ts';
-import { frameOf, type Source } from './source.ts';
 
 /** For each id, its ball in a frame, or undefined if the frame lacks it. */
-export type BallFinder = (source: Source, frame: ChunkedFrame) => Promise<(FoundBall | undefined)[]>;
+export type BallFinder = (source: DataSource, frame: ChunkedFrame) => Promise<(FoundBall | undefined)[]>;
 
 const REMEMBERED_CHUNKS = 2048;
 
@@ -40,7 +40,7 @@ export function createBallFinder(ids: Column): BallFinder {
 
 /** A layer that is shorter than the room's clock stays at its last frame. */
 export async function describeInFrame(
-  source: Source,
+  source: DataSource,
   frameIndex: number,
   id: BallId,
 ): Promise<BallFacts | null> {

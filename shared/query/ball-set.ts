@@ -1,10 +1,10 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
 import { joinColumns, joinDistinct, pickRows } from '../data/columns.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
 import { IDS, type Subset } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { createIdFinder, type IdFinder } from '../data/id-finder.ts';
-import type { Plan } from './plan.ts';
-import { loadField } from './source.ts';
+import { type DataSource, loadField } from './data-source.ts';
 
 /** Some of a layer's balls. Their ids can be many times larger than all that is drawn, so they load on demand. */
 export interface BallSet extends Subset {
@@ -60,7 +60,8 @@ export function ballsWithIds(loadIds: () => Promise<Column>, name = `set-${++set
 
 /** The balls that `mark` gives a 1, over every chunk. In this frame they can be shown without any ids. */
 export async function findMarked(
-  { frame, recipe: { source } }: Plan,
+  source: DataSource,
+  frame: ChunkedFrame,
   mark: (chunk: number) => Promise<Uint8Array>,
 ): Promise<FoundBalls> {
   const members = await allInOrder(frame.chunks.length, async (chunk) => markedBalls(await mark(chunk)));

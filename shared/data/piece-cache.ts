@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Piece } from '../data/dataset.ts';
-import type { Column, Positions } from '../data/frame.ts';
+import type { Piece } from './dataset.ts';
+import type { Column, Positions } from './frame.ts';
 
 export type PieceData = Column | Positions | Uint32Array;
 export type LoadPiece = <Data extends PieceData>(piece: Piece<Data>) => Promise<Data>;

@@ -1,6 +1,6 @@
 import { columnValue } from '../data/columns.ts';
 import type { Column } from '../data/frame.ts';
-import { csvCell } from '../query/csv.ts';
+import { csvCell } from './csv.ts';
 import { readableValue } from './describe.ts';
 
 const [COMMA, MINUS, POINT, ZERO] = [...',-.0'].map((character) => character.charCodeAt(0));

@@ -4,7 +4,7 @@ import { IDS, listFields } from '../data/fields.ts';
 import type { BallId, Column, Positions } from '../data/frame.ts';
 import type { Vector } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
-import { loadField, type Source } from './source.ts';
+import { type DataSource, loadField } from './data-source.ts';
 
 /** Every float32 is told from its neighbours by at most nine digits, and most decimals of six survive one. */
 const FLOAT32_DIGITS = { least: 6, most: 9 };
@@ -51,7 +51,11 @@ export interface BallFacts extends FoundBall {
   fields: [name: string, value: BallId][];
 }
 
-export async function describeBall(source: Source, frame: ChunkedFrame, index: number): Promise<BallFacts> {
+export async function describeBall(
+  source: DataSource,
+  frame: ChunkedFrame,
+  index: number,
+): Promise<BallFacts> {
   const chunk = frame.chunks.findIndex(({ first, count }) => index >= first && index < first + count);
   if (chunk < 0) throw new RangeError(`There is no ball ${index} among ${frame.count}.`);
   const ball = index - frame.chunks[chunk].first;
