@@ -1,8 +1,8 @@
 import { computed, effect, type Signal, signal } from '@preact/signals';
+import { MEMORY_BUDGETS } from '#shared/loading/budget';
 import { applyChanges } from '#shared/room/apply';
 import { reuseEqual } from '#shared/room/differences';
 import type { Author } from '#shared/room/records';
-import { MEMORY_BUDGETS } from '#shared/scene/budget';
 import { createScene } from '#shared/scene/create-scene';
 import type { RoomClient } from '#shared/sync/client';
 import type { Renderer } from '../render/renderer.ts';

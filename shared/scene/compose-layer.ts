@@ -1,5 +1,10 @@
 import { cellCorners } from '../chemistry/cell.ts';
 import { listFields } from '../data/fields.ts';
+import type { FrameView } from '../loading/frame-view.ts';
+import { interpolateView } from '../loading/interpolate-frames.ts';
+import type { LayerState } from '../loading/layer-state.ts';
+import { createMemo } from '../loading/memo.ts';
+import { fullStyle } from '../loading/plan.ts';
 import { growBox, transformBox } from '../projection/box.ts';
 import type { Box, ObjectTransform, Vector } from '../projection/camera.ts';
 import { transformPoint } from '../projection/transform.ts';
@@ -13,12 +18,7 @@ import type { FullStyle } from '../style/defaults.ts';
 import { createLegend } from '../style/legend.ts';
 import { typicalRadius } from '../style/sizes.ts';
 import { type Axes, createAxes } from './axes.ts';
-import type { FrameView } from './frame-view.ts';
 import { guideLines } from './guides.ts';
-import { glideView } from './interpolate-frames.ts';
-import type { LayerState } from './layer-state.ts';
-import { createMemo } from './memo.ts';
-import { fullStyle } from './plan.ts';
 import type { Label, SceneLayer } from './scene.ts';
 import type { Theme } from './theme.ts';
 
@@ -95,7 +95,7 @@ export function createLayerComposer(
   return (record, view, { now, position, theme }, host) => {
     const { plan } = view;
     const { frame, frameIndex, origin, recipe } = plan;
-    const { basis, dataset, extent } = recipe.source;
+    const { calibration, dataset, extent } = recipe.source;
     const hosted = host?.about.style.hidden === false;
     const { wanted, baked } = memos.styles([plan, state.style, hosted], () => {
       const style = hosted ? { ...state.style, axes: state.style.axes ?? false } : state.style;
@@ -106,11 +106,11 @@ export function createLayerComposer(
       };
     });
     const facts = memos.facts([plan, wanted], () => ({
-      legend: createLegend(id, { ...baked, filters: wanted.filters }, plan.colourRange, basis, frame),
+      legend: createLegend(id, { ...baked, filters: wanted.filters }, plan.colourRange, calibration, frame),
       fields: listFields(frame, dataset.description),
     }));
     const rotation = rotationAt(record, now);
-    const usual = host?.about.transform ?? basis;
+    const usual = host?.about.transform ?? calibration;
     const [pivot, stretch] = [record.pivot ?? usual.pivot, record.stretch ?? usual.stretch];
     const { translation } = record;
     const transform = memos.transform([...pivot, ...stretch, ...rotation, ...translation], () => ({
@@ -121,22 +121,22 @@ export function createLayerComposer(
     }));
 
     const between = position - frameIndex;
-    const glide = between > 0 && between < 1 ? state.extras.glideFrom(view) : undefined;
-    const arrays = memos.arrays([view, glide, glide && between], () =>
-      glide
-        ? glideView(view, glide, between)
+    const interpolation = between > 0 && between < 1 ? state.motion.interpolationFrom(view) : undefined;
+    const arrays = memos.arrays([view, interpolation, interpolation && between], () =>
+      interpolation
+        ? interpolateView(view, interpolation, between)
         : {
             balls: view.chunks.map(({ batch }) => batch),
             sticks: view.sticks.flatMap(({ batches }) => batches),
           },
     );
-    const radius = typicalRadius(baked.size, basis) * baked.scale;
-    const { trails } = state.extras;
+    const radius = typicalRadius(baked.size, calibration) * baked.scale;
+    const { trails } = state.motion;
     const trail = memos.trails([trails, trails?.version, trails && plan, baked.trails, radius, theme], () =>
       trails?.draw(plan, baked.trails, radius * TRAIL_SHARE, packColour(...theme.background)),
     );
     const cell = baked.cell ? frame.cell : undefined;
-    const axes = memos.axes([baked.axes, basis, ...extent.min, ...extent.max, ...stretch], () =>
+    const axes = memos.axes([baked.axes, calibration, ...extent.min, ...extent.max, ...stretch], () =>
       baked.axes && frame.count > 0 ? createAxes(extent, dataset.description.axes, stretch) : undefined,
     );
     const lines = memos.lines([JSON.stringify(cell), axes, ...origin, theme], () =>
@@ -145,7 +145,7 @@ export function createLayerComposer(
 
     return memos.whole([view, wanted, transform, arrays, trail, lines], () => {
       const placed = { origin, transform };
-      const heads = glide && trails?.drawHeads(plan, between, radius * TRAIL_SHARE);
+      const heads = interpolation && trails?.drawHeads(plan, between, radius * TRAIL_SHARE);
       return {
         view,
         about: memos.about([facts, transform], () => ({

@@ -1,22 +1,22 @@
 import type { ReadBlob } from '../data/dataset.ts';
 import { createPieceCache } from '../data/piece-cache.ts';
+import { COLUMN_SHARE, MEMORY_BUDGETS } from '../loading/budget.ts';
+import { createMemo } from '../loading/memo.ts';
+import { rangeOf } from '../loading/source.ts';
 import { composeView } from '../projection/view.ts';
 import { describeBall } from '../query/describe.ts';
 import { exportBalls } from '../query/export-csv.ts';
 import { describeInFrame } from '../query/find-balls.ts';
 import type { DrawScene } from '../raster/drawable.ts';
 import { createDocument } from '../room/document.ts';
-import { COLUMN_SHARE, MEMORY_BUDGETS } from './budget.ts';
 import { type ComposedLayer, worldPlace } from './compose-layer.ts';
 import { composeScene, visibleLayers } from './compose-scene.ts';
 import { fitLayers } from './fit.ts';
 import { lassoBalls } from './lasso.ts';
 import { LayerSet } from './layer-set.ts';
-import { createMemo } from './memo.ts';
 import { createRetries } from './retries.ts';
 import type { Label, Scene, SceneInput, SceneLayer } from './scene.ts';
 import { searchBalls } from './search.ts';
-import { rangeOf } from './source.ts';
 import { THEMES } from './theme.ts';
 
 export interface SceneOptions {
@@ -141,7 +141,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       const shown = layerNamed(layer);
       const { view } = shown;
       const { id, position, fields } = await describeBall(view.plan.recipe.source, view.plan.frame, index);
-      set.entries.get(layer)?.state.extras.tracker.remember(view.plan.frame, id, { index, position });
+      set.entries.get(layer)?.state.motion.tracker.remember(view.plan.frame, id, { index, position });
       return {
         ball: { layer, id },
         index,

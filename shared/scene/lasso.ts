@@ -1,10 +1,10 @@
 import { inTurn } from '../async/time-slices.ts';
+import { createChunkBuilder } from '../loading/chunk-buffers.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import type { BallBatch } from '../raster/drawable.ts';
-import { createDresser } from './chunk-buffers.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 
 const EVERYWHERE: Box = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
@@ -85,9 +85,9 @@ export function lassoBalls(
 ): Promise<FoundBalls> {
   const contains = createOutlineTest(about.style.hidden ? [] : outline);
   const matrix = layerMatrix(view, drawn.transform, drawn.origin);
-  const dress = createDresser(plan, []);
+  const buildChunk = createChunkBuilder(plan, []);
   return findMarked(plan.recipe.source, plan.frame, async (chunk) => {
-    const batch = drawn.balls[chunk] ?? (await dress(chunk)).batch;
+    const batch = drawn.balls[chunk] ?? (await buildChunk(chunk)).batch;
     return inTurn(() => markWithin(batch, drawn.cut ?? EVERYWHERE, view, matrix, contains));
   });
 }

@@ -1,13 +1,13 @@
 import type { Description } from '../data/description.ts';
+import { shareBudget } from '../loading/budget.ts';
+import { type LayerServices, LayerState } from '../loading/layer-state.ts';
+import type { Playhead } from '../loading/schedule.ts';
+import { SelectionShelf } from '../loading/selections.ts';
 import { frameAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
 import type { Style } from '../style/style.ts';
-import { shareBudget } from './budget.ts';
 import { type ComposedLayer, createLayerComposer } from './compose-layer.ts';
-import { type LayerServices, LayerState } from './layer-state.ts';
 import type { SceneInput } from './scene.ts';
-import type { Playhead } from './schedule.ts';
-import { SelectionShelf } from './selections.ts';
 import { THEMES } from './theme.ts';
 
 const NO_STYLE: Style = {};
@@ -50,7 +50,7 @@ export class LayerSet {
 
   /** Takes on a document's layers, and drops those that it no longer has. */
   follow({ document, live, draft }: Pick<SceneInput, 'document' | 'live' | 'draft'>): void {
-    const selections = this.selections.follow({ document, draft });
+    const selections = this.selections.follow(document, draft);
     const records = Object.entries(document.layers).sort(
       ([a, first], [b, second]) => first.createdAt - second.createdAt || (a < b ? -1 : 1),
     );

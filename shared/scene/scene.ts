@@ -1,5 +1,6 @@
 import type { ChunkedFrame, ColumnSummary, Dataset } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
+import type { DraftSelection } from '../loading/selections.ts';
 import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import type { BallSet, FoundBalls } from '../query/ball-set.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
@@ -7,15 +8,6 @@ import type { RoomDocument } from '../room/document.ts';
 import type { BallRef } from '../room/records.ts';
 import type { FullStyle } from '../style/defaults.ts';
 import type { Legend } from '../style/legend.ts';
-
-/** A selection that shows while its ids are gathered and stored. */
-export interface DraftSelection {
-  found: readonly (readonly [layer: string, balls: BallSet])[];
-  /** As `#rrggbb`. */
-  colour: string;
-  /** The document's selections that give way to it. */
-  replaces: readonly string[];
-}
 
 export interface SceneInput {
   /** As this viewer sees it: with their private changes, drag previews and imports under way laid on top. */
@@ -30,7 +22,7 @@ export interface SceneInput {
   now: number;
 }
 
-export type { Legend };
+export type { DraftSelection, Legend };
 
 /** Text at a place in the world, such as an axis title or a tick's value. */
 export interface Label {

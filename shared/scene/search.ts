@@ -1,12 +1,16 @@
 import { inTurn } from '../async/time-slices.ts';
 import { listFields } from '../data/fields.ts';
+import type { FramePlan } from '../loading/plan.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import { loadField } from '../query/data-source.ts';
-import type { Plan } from './plan.ts';
 import { markMatches, mayMatch, parseQuery, type Strictness } from './query.ts';
 
 /** Searches every ball of the frame, shown or not. A null `column` is any. */
-export async function searchBalls(plan: Plan, column: string | null, typed: string): Promise<FoundBalls> {
+export async function searchBalls(
+  plan: FramePlan,
+  column: string | null,
+  typed: string,
+): Promise<FoundBalls> {
   const { frame, recipe } = plan;
   const query = parseQuery(typed);
   const fields = listFields(frame, recipe.source.dataset.description).filter(

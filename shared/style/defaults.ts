@@ -5,7 +5,7 @@ import type { Description } from '../data/description.ts';
 import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from '../data/fields.ts';
 import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
-import type { Basis } from './basis.ts';
+import type { Calibration } from './calibration.ts';
 import { residueColumns } from './residues.ts';
 import type { Style } from './style.ts';
 
@@ -59,7 +59,7 @@ function makesLegend({ classes }: ColumnSummary, count: number): boolean {
   );
 }
 
-function defaultColour({ description }: Basis, frame: FrameSummary): Colour {
+function defaultColour({ description }: Calibration, frame: FrameSummary): Colour {
   const { kind, roles, axes } = description;
   const hasElements = findColumn(frame, roles.element) !== undefined;
   if (kind === 'molecule' && hasElements) return { by: 'element' };
@@ -77,7 +77,7 @@ function defaultColour({ description }: Basis, frame: FrameSummary): Colour {
   return velocityColumns(frame, description) ? { by: 'value', column: SPEED } : PLAIN_COLOUR;
 }
 
-function defaultSize({ description, radius }: Basis, frame: FrameSummary): Size {
+function defaultSize({ description, radius }: Calibration, frame: FrameSummary): Size {
   if (description.kind === 'molecule' && findColumn(frame, description.roles.element))
     return { by: 'element' };
   const sizes = fileSizeColumn(frame, description)?.range;
@@ -89,18 +89,18 @@ function classLabels(frame: FrameSummary, name: string | undefined): string[] {
 }
 
 /** A model that has one atom for each residue, which only a trace makes sense of. */
-function isTraceOnly({ frame, description }: Basis): boolean {
+function isTraceOnly({ frame, description }: Calibration): boolean {
   const names = classLabels(frame, description.roles.atomName);
   return frame.count > 3 && names.includes('CA') && names.every((name) => name === 'CA' || name === 'P');
 }
 
-function isBallAndStick({ frame, description }: Basis): boolean {
+function isBallAndStick({ frame, description }: Calibration): boolean {
   const elements = classLabels(frame, description.roles.element).map(findElement);
   return frame.count <= MOST_BALL_AND_STICK && elements.some((element) => element && !element.metal);
 }
 
 /** A simulation's box holds its atoms. A crystal's cell lies anywhere beside a protein, and would only distract. */
-function fillsCell({ frame: { cell, core } }: Basis): boolean {
+function fillsCell({ frame: { cell, core } }: Calibration): boolean {
   if (!cell) return false;
   const box = boxAround(cellCorners(cell));
   const filled = boxSize(box).filter((side, axis) => {
@@ -117,11 +117,11 @@ function fillsCell({ frame: { cell, core } }: Basis): boolean {
 /** Fills in the defaults, which also stand in for choices that this frame lacks the columns for. */
 export function resolveStyle(
   style: Style,
-  basis: Basis,
+  calibration: Calibration,
   frame: FrameSummary,
   listsBonds: boolean,
 ): FullStyle {
-  const { description } = basis;
+  const { description } = calibration;
   const { kind, roles } = description;
   const names = new Set(listFields(frame, description).map(({ name }) => name));
   const isPossible = (choice: Colour | Size, inFile: unknown): boolean => {
@@ -129,19 +129,24 @@ export function resolveStyle(
     if (choice.by === 'element') return findColumn(frame, roles.element) !== undefined;
     return choice.by === 'fixed' || names.has(choice.column);
   };
-  const colours = [style.colour, defaultColour(basis, basis.frame), defaultColour(basis, frame)];
-  const sizes = [style.size, defaultSize(basis, basis.frame), defaultSize(basis, frame)];
+  const colours = [
+    style.colour,
+    defaultColour(calibration, calibration.frame),
+    defaultColour(calibration, frame),
+  ];
+  const sizes = [style.size, defaultSize(calibration, calibration.frame), defaultSize(calibration, frame)];
   const colour = colours.find(
     (choice) => choice && isPossible(choice, fileColourColumns(frame, description)),
   );
   const size = sizes.find((choice) => choice && isPossible(choice, fileSizeColumn(frame, description)));
-  const backbone = style.backbone ?? isTraceOnly(basis);
+  const backbone = style.backbone ?? isTraceOnly(calibration);
   const bonds =
-    style.bonds ?? (kind === 'molecule' ? isBallAndStick(basis) && !isTraceOnly(basis) : listsBonds);
+    style.bonds ??
+    (kind === 'molecule' ? isBallAndStick(calibration) && !isTraceOnly(calibration) : listsBonds);
   return {
     hidden: style.hidden ?? false,
     colour: colour?.by === 'value' ? { ...colour, map: colour.map ?? 'viridis' } : (colour ?? PLAIN_COLOUR),
-    size: size ?? { by: 'fixed', radius: basis.radius },
+    size: size ?? { by: 'fixed', radius: calibration.radius },
     scale:
       style.scale ??
       (size?.by === 'element' && (bonds || (backbone && !residueColumns(frame, description)))
@@ -152,7 +157,7 @@ export function resolveStyle(
     cut: style.cut ?? null,
     bonds,
     backbone,
-    cell: style.cell ?? (kind === 'molecule' ? fillsCell(basis) : true),
+    cell: style.cell ?? (kind === 'molecule' ? fillsCell(calibration) : true),
     axes: style.axes ?? kind === 'table',
     sorted: style.sorted ?? false,
     smooth: style.smooth ?? false,

@@ -1,6 +1,6 @@
 import type { FrameSummary } from '../data/dataset.ts';
 import { findColumn, type Range } from '../data/fields.ts';
-import type { Basis } from './basis.ts';
+import type { Calibration } from './calibration.ts';
 import { toHex } from './colour.ts';
 import type { FullStyle } from './defaults.ts';
 import { classColouring } from './painters.ts';
@@ -16,14 +16,14 @@ export function createLegend(
   layer: string,
   { colour, filters }: FullStyle,
   range: Range,
-  basis: Basis,
+  calibration: Calibration,
   frame: FrameSummary,
 ): Legend | undefined {
   if (colour.by === 'value') {
     const { column, map = 'viridis' } = colour;
     return { layer, title: column, column, kind: 'ramp', range, colours: rampStops(map) };
   }
-  const colouring = classColouring(colour, basis);
+  const colouring = classColouring(colour, calibration);
   const present = findColumn(frame, colouring?.column)?.classes;
   if (!colouring || !present) return undefined;
   const { column, colourOf } = colouring;

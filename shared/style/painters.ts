@@ -1,8 +1,9 @@
 import type { FrameSummary } from '../data/dataset.ts';
 import { asStored, type Field, findColumn, listFields, numbersOf, type Range } from '../data/fields.ts';
 import type { Column, NumberArray } from '../data/frame.ts';
-import type { Basis } from './basis.ts';
-import { classColours, elementColour, mapClasses } from './classes.ts';
+import { mapClasses } from '../data/map-classes.ts';
+import type { Calibration } from './calibration.ts';
+import { classColours, elementColour } from './classes.ts';
 import { fromHex, HUE_BITS, MISSING_COLOUR, packColour } from './colour.ts';
 import { type FullStyle, fileColourColumns } from './defaults.ts';
 import { RAMP_STEPS, ramp } from './palettes.ts';
@@ -17,7 +18,7 @@ export interface Painter<Out = Uint32Array> {
 /** The column whose classes give the colours, if any does, and the colour of each. */
 export function classColouring(
   colour: FullStyle['colour'],
-  { description, frame }: Basis,
+  { description, frame }: Calibration,
 ): { column: string; colourOf: (label: string) => number } | undefined {
   const { kind, roles } = description;
   const column = colour.by === 'class' ? colour.column : colour.by === 'element' ? roles.element : undefined;
@@ -53,15 +54,15 @@ function paintChannels(columns: Column[], full: number, colours: Uint32Array): v
 export function colourPainter(
   colour: FullStyle['colour'],
   range: Range,
-  basis: Basis,
+  calibration: Calibration,
   frame: FrameSummary,
 ): Painter {
-  const classes = classColouring(colour, basis);
-  const full = basis.description.colourMax ?? 255;
+  const classes = classColouring(colour, calibration);
+  const full = calibration.description.colourMax ?? 255;
   const key = JSON.stringify([colour, range, full]);
   if (classes) {
     const paint: Painter['paint'] = ([column], colours) => mapClasses(column, colours, classes.colourOf);
-    const order = findColumn(basis.frame, classes.column)?.classes?.map(({ label }) => label);
+    const order = findColumn(calibration.frame, classes.column)?.classes?.map(({ label }) => label);
     return { key: key + JSON.stringify(order), fields: [classes.column], paint };
   }
   if (colour.by === 'value') {
@@ -76,7 +77,7 @@ export function colourPainter(
     return { key, fields: [], paint: (_, colours) => colours.fill(fromHex(colour.colour)) };
   return {
     key,
-    fields: fileColourColumns(frame, basis.description) ?? [],
+    fields: fileColourColumns(frame, calibration.description) ?? [],
     paint: (columns, out) =>
       columns.length === 1 ? mapClasses(columns[0], out, fromHex) : paintChannels(columns, full, out),
   };
@@ -96,8 +97,12 @@ function hideClasses(column: Column, hidden: ReadonlySet<string>, colours: Uint3
 }
 
 /** A filter on a column that the frame lacks hides nothing. */
-export function filterPainters(filters: FullStyle['filters'], basis: Basis, frame: FrameSummary): Painter[] {
-  const names = new Set(listFields(frame, basis.description).map(({ name }) => name));
+export function filterPainters(
+  filters: FullStyle['filters'],
+  calibration: Calibration,
+  frame: FrameSummary,
+): Painter[] {
+  const names = new Set(listFields(frame, calibration.description).map(({ name }) => name));
   return filters
     .filter((filter) => names.has(filter.column) && (filter.by === 'range' || filter.hidden.length > 0))
     .map((filter) => ({

@@ -2,9 +2,9 @@ import type { FrameSummary } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn, presentColumns } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
-import { BACKBONE_RADIUS, TRACE_REACH } from './backbone.ts';
-import type { Basis } from './basis.ts';
-import { mapClasses } from './classes.ts';
+import { mapClasses } from '../data/map-classes.ts';
+import { BACKBONE_RADIUS, TRACE_REACH } from '../shapes/trace.ts';
+import type { Calibration } from './calibration.ts';
 import { HUE_BITS } from './colour.ts';
 import type { FullStyle } from './defaults.ts';
 import type { Painter } from './painters.ts';
@@ -62,14 +62,14 @@ function shrinkWater([residueNames]: Column[], scale: number, radii: Float32Arra
  */
 export function residuePainters(
   { bonds, backbone, size }: FullStyle,
-  basis: Basis,
+  calibration: Calibration,
   frame: FrameSummary,
 ): { colours: Painter[]; radii: Painter<Float32Array>[] } {
-  const fields = residueColumns(frame, basis.description);
+  const fields = residueColumns(frame, calibration.description);
   if (!fields || bonds) return { colours: [], radii: [] };
   const [residueName] = fields;
   const counts = [0, 0, 0];
-  for (const { label, count } of findColumn(basis.frame, residueName)?.classes ?? [])
+  for (const { label, count } of findColumn(calibration.frame, residueName)?.classes ?? [])
     counts[partOf(label)] += count;
   if (backbone && counts[CHAIN] > 0) {
     return {

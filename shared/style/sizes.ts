@@ -2,8 +2,8 @@ import { findElement } from '../chemistry/elements.ts';
 import type { FrameSummary } from '../data/dataset.ts';
 import { numbersOf, type Range } from '../data/fields.ts';
 import type { NumberArray } from '../data/frame.ts';
-import type { Basis } from './basis.ts';
-import { mapClasses } from './classes.ts';
+import { mapClasses } from '../data/map-classes.ts';
+import type { Calibration } from './calibration.ts';
 import { type FullStyle, fileSizeColumn } from './defaults.ts';
 import type { Painter } from './painters.ts';
 
@@ -29,7 +29,7 @@ function sizeFromFile(values: NumberArray, factor: number, fallback: number, rad
 export function sizePainter(
   size: FullStyle['size'],
   range: Range,
-  { description, radius }: Basis,
+  { description, radius }: Calibration,
   frame: FrameSummary,
 ): Painter<Float32Array> | number {
   const { roles } = description;
@@ -58,7 +58,7 @@ export function sizePainter(
 }
 
 /** The radius of an ordinary ball of the layer, before its scale. */
-export function typicalRadius(size: FullStyle['size'], { description, frame, radius }: Basis): number {
+export function typicalRadius(size: FullStyle['size'], { description, frame, radius }: Calibration): number {
   if (size.by === 'fixed') return size.radius;
   if (size.by === 'element') return UNKNOWN_ATOM_RADIUS;
   const column = size.by === 'file' ? fileSizeColumn(frame, description) : undefined;

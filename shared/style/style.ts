@@ -56,7 +56,7 @@ export const styleSchema = v.strictObject({
   axes: v.nullish(v.boolean()),
   /** Paints the balls far to near in the projection's order, as translucent layers always are. */
   sorted: v.nullish(v.boolean()),
-  /** Glides between frames. */
+  /** Interpolates between frames. */
   smooth: v.nullish(v.boolean()),
   /** How many frames of trail follow selected balls. */
   trails: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(200))),

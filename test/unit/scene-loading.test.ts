@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { datasetOfParts } from '#shared/data/memory-dataset';
+import { shareBudget } from '#shared/loading/budget';
 import { createLayer } from '#shared/room/document';
-import { shareBudget } from '#shared/scene/budget';
 import { describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';
 
 const COUNT = 150_000;

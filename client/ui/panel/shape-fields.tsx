@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { findColumn } from '#shared/data/fields';
 import type { SceneLayer } from '#shared/scene/scene';
-import { createBasis } from '#shared/style/basis';
+import { createCalibration } from '#shared/style/calibration';
 import { type FullStyle, fileSizeColumn } from '#shared/style/defaults';
 import { Checkbox, Choice, Field, NumberInput, type Options, Slider } from '../../widgets/fields.tsx';
 import { restyle, styleSlider } from '../restyle.ts';
@@ -25,7 +25,7 @@ function sizeFor(choice: string, { dataset, frame }: SceneLayer): FullStyle['siz
   const column = chosenColumn(choice);
   if (column !== undefined) return { by: 'value', column };
   if (choice === 'element' || choice === 'file') return { by: choice };
-  return { by: 'fixed', radius: createBasis(dataset.description, frame).radius };
+  return { by: 'fixed', radius: createCalibration(dataset.description, frame).radius };
 }
 
 /** What can be drawn beside the balls, for this layer's data. */

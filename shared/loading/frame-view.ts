@@ -1,13 +1,13 @@
 import { inOrder } from '../async/time-slices.ts';
 import { endsLevel } from './budget.ts';
-import { createDresser, type DressedChunk } from './chunk-buffers.ts';
-import type { Plan } from './plan.ts';
+import { type ChunkBuffers, createChunkBuilder } from './chunk-buffers.ts';
+import type { FramePlan } from './plan.ts';
 import { buildSticks, type StickSet } from './sticks.ts';
 
 /** A frame, or an even sample of it, ready to draw. */
 export interface FrameView {
-  plan: Plan;
-  chunks: DressedChunk[];
+  plan: FramePlan;
+  chunks: ChunkBuffers[];
   sticks: StickSet[];
   /** False while more of it is to come. */
   finished: boolean;
@@ -15,16 +15,16 @@ export interface FrameView {
 
 /** A view after each chunk, and finally the finished one. Stopping the iteration stops the loading. */
 export async function* buildView(
-  plan: Plan,
+  plan: FramePlan,
   chunkCount: number,
   earlier: readonly FrameView[],
 ): AsyncGenerator<{ view: FrameView; arrived: number }> {
-  const dress = createDresser(
+  const buildChunk = createChunkBuilder(
     plan,
     earlier.flatMap(({ chunks }) => chunks),
   );
   const earlierSticks = earlier.flatMap(({ sticks }) => sticks);
-  const chunks: DressedChunk[] = [];
+  const chunks: ChunkBuffers[] = [];
   // With nothing on show, the first chunk has the connection to itself.
   const alone = earlier.length === 0 ? Math.min(1, chunkCount) : 0;
   let view: FrameView | undefined;
@@ -32,7 +32,7 @@ export async function* buildView(
     [0, alone],
     [alone, chunkCount],
   ]) {
-    for await (const chunk of inOrder(end - first, (place) => dress(first + place))) {
+    for await (const chunk of inOrder(end - first, (place) => buildChunk(first + place))) {
       if (chunks.push(chunk) === chunkCount) break;
       if (endsLevel(plan.frame, chunks.length))
         view = { plan, chunks: [...chunks], sticks: [], finished: false };

@@ -3,7 +3,7 @@ import type { BallId } from '../data/frame.ts';
 import { idColumn } from '../data/id-finder.ts';
 import type { FoundBall } from '../query/describe.ts';
 import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
-import type { Plan } from './plan.ts';
+import type { FramePlan } from './plan.ts';
 
 /** A ball that nobody has asked after for this many frames is let go. */
 const FRAMES_REMEMBERED = 60;
@@ -47,7 +47,7 @@ export class Tracker {
     return [...this.#asked.keys()].some((id) => !places?.has(id));
   }
 
-  async fill({ frame, recipe }: Plan): Promise<void> {
+  async fill({ frame, recipe }: FramePlan): Promise<void> {
     if (!this.lacks(frame)) return;
     this.#search ??= {
       ids: [...this.#asked.keys()],

@@ -1,7 +1,8 @@
 import type { Column, NumberArray } from '../data/frame.ts';
-import { elementColour, mapClasses } from './classes.ts';
-import { HUE_BITS, mixColours, SHOWN } from './colour.ts';
-import { CLASS_COLOURS, RAMP_STEPS, ramp } from './palettes.ts';
+import { mapClasses } from '../data/map-classes.ts';
+import { elementColour } from '../style/classes.ts';
+import { HUE_BITS, mixColours, SHOWN } from '../style/colour.ts';
+import { CLASS_COLOURS, RAMP_STEPS, ramp } from '../style/palettes.ts';
 
 /** The atom that stands for a residue, and the farthest in ångströms that the next residue's can be. */
 export const TRACE_REACH: ReadonlyMap<string, number> = new Map([

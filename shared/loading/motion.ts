@@ -4,28 +4,28 @@ import type { Style } from '../style/style.ts';
 import { describeError } from './describe-error.ts';
 import type { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
-import { type Glide, planGlide } from './interpolate-frames.ts';
+import { type Interpolation, planInterpolation } from './interpolate-frames.ts';
 import { createMemo } from './memo.ts';
-import type { Plan } from './plan.ts';
+import type { FramePlan } from './plan.ts';
 import type { Playhead } from './schedule.ts';
 import { selectionKey } from './selections.ts';
 import { Tracker } from './tracker.ts';
 import { Trails } from './trails.ts';
 
-/** Frames from the one on show that get their glide and their tracked balls in advance. */
+/** Frames from the one on show that get their interpolation and their tracked balls in advance. */
 const FRAMES_PREPARED = 3;
 
-type Chore = 'places' | 'trails' | 'glide';
+type Chore = 'places' | 'trails' | 'interpolation';
 
-/** The work that follows a layer's frames: tracked balls, trails, and glides from each frame to the next. */
-export class Extras {
+/** The work that follows a layer's frames: tracked balls, trails, and interpolations from each frame to the next. */
+export class LayerMotion {
   readonly tracker = new Tracker();
   trails: Trails | undefined;
   error: string | undefined;
   readonly #changed: () => void;
   readonly #running = new Set<Chore>();
   readonly #trails = createMemo<Trails>();
-  readonly #glides = new Map<FrameView, Glide>();
+  readonly #interpolations = new Map<FrameView, Interpolation>();
 
   constructor(changed: () => void) {
     this.#changed = changed;
@@ -35,11 +35,11 @@ export class Extras {
     return this.#running.size === 0;
   }
 
-  glideFrom(view: FrameView): Glide | undefined {
-    return this.#glides.get(view);
+  interpolationFrom(view: FrameView): Interpolation | undefined {
+    return this.#interpolations.get(view);
   }
 
-  locate(plan: Plan, id: BallId): FoundBall | 'absent' | undefined {
+  locate(plan: FramePlan, id: BallId): FoundBall | 'absent' | undefined {
     const place = this.tracker.place(plan.frame, id);
     // The wait lets one search serve all the balls that are asked after together.
     if (!place) this.#start('places', () => Promise.resolve().then(() => this.tracker.fill(plan)));
@@ -47,7 +47,7 @@ export class Extras {
   }
 
   /** A failure here does not hold the frame back. It is met again, and reported, once the frame shows. */
-  async prepare(plan: Plan, style: Style): Promise<void> {
+  async prepare(plan: FramePlan, style: Style): Promise<void> {
     await Promise.allSettled([this.tracker.fill(plan), this.#trailsFor(plan, style)?.record(plan)]);
   }
 
@@ -69,12 +69,16 @@ export class Extras {
     trails?.trim(plan, style.trails ?? 0);
     if (trails && moment !== undefined) this.#start('trails', () => trails.record(plan, moment));
 
-    const gliding = style.smooth && playhead.rate !== 0 ? coming : [];
-    for (const view of this.#glides.keys()) if (!gliding.includes(view)) this.#glides.delete(view);
-    for (const view of gliding) {
+    const interpolated = style.smooth && playhead.rate !== 0 ? coming : [];
+    for (const view of this.#interpolations.keys())
+      if (!interpolated.includes(view)) this.#interpolations.delete(view);
+    for (const view of interpolated) {
       const next = loader.upcoming(view.plan.frameIndex + 1);
-      if (this.#glides.has(view) || !view.finished || !next?.finished) continue;
-      this.#start('glide', async () => void this.#glides.set(view, await planGlide(view, next)));
+      if (this.#interpolations.has(view) || !view.finished || !next?.finished) continue;
+      this.#start(
+        'interpolation',
+        async () => void this.#interpolations.set(view, await planInterpolation(view, next)),
+      );
     }
   }
 
@@ -82,11 +86,11 @@ export class Extras {
     this.error = undefined;
   }
 
-  #trailsFor({ marks, recipe: { source } }: Plan, style: Style): Trails | undefined {
+  #trailsFor({ marks, recipe: { source } }: FramePlan, style: Style): Trails | undefined {
     const selections = marks.selections.filter(({ effect }) => effect !== 'hide');
     if (!style.trails || selections.length === 0 || !(source.live || source.dataset.frameCount > 1))
       return undefined;
-    const inputs = [source.live ? source.basis : source, ...selections.map(selectionKey)];
+    const inputs = [source.live ? source.calibration : source, ...selections.map(selectionKey)];
     return this.#trails(inputs, () => new Trails(selections));
   }
 

@@ -4,7 +4,7 @@ import type { Vector } from '../projection/camera.ts';
 import { fieldPiece } from '../query/data-source.ts';
 import type { BallBatch } from '../raster/drawable.ts';
 import type { Painter } from '../style/painters.ts';
-import type { Plan } from './plan.ts';
+import type { FramePlan } from './plan.ts';
 
 /** An array with what it was made from: its data's keys, and the work done on them. */
 interface Made<Values> {
@@ -14,7 +14,7 @@ interface Made<Values> {
 }
 
 /** A chunk as it is drawn. */
-export interface DressedChunk {
+export interface ChunkBuffers {
   batch: BallBatch;
   positions: Made<Float32Array>;
   colours: Made<Uint32Array>;
@@ -36,10 +36,10 @@ function toOffsets({ x, y, z }: Positions, [originX, originY, originZ]: Vector):
  * Makes the arrays for a plan's chunks. Any that `earlier` chunks already hold are taken as they are, because
  * renderers keep their uploads for as long as they see the same array.
  */
-export function createDresser(
-  plan: Plan,
-  earlier: readonly DressedChunk[],
-): (chunk: number) => Promise<DressedChunk> {
+export function createChunkBuilder(
+  plan: FramePlan,
+  earlier: readonly ChunkBuffers[],
+): (chunk: number) => Promise<ChunkBuffers> {
   const { frame, origin, painters, sizes } = plan;
   const { source } = plan.recipe;
 

@@ -5,7 +5,7 @@ import type { Vector } from '../projection/camera.ts';
 import { distance, length, mapAxes } from '../projection/vector.ts';
 
 /** What a layer's first frame settles for all the others, so that nothing jumps as they play. */
-export interface Basis {
+export interface Calibration {
   description: Description;
   frame: FrameSummary;
   pivot: Vector;
@@ -43,7 +43,7 @@ function defaultRadius({ kind }: Description, { count, spacing }: FrameSummary, 
   return kind === 'scan' ? Math.min(spacing * 0.75, scatter * 1.2) : Math.min(spacing * 0.42, side / 12);
 }
 
-export function createBasis(description: Description, frame: FrameSummary): Basis {
+export function createCalibration(description: Description, frame: FrameSummary): Calibration {
   const size = boxSize(frame.core);
   const side = Math.max(...size) || 1;
   const stretched = description.kind === 'table' && hasUnlikeAxes(description, size);
@@ -59,13 +59,17 @@ export function createBasis(description: Description, frame: FrameSummary): Basi
 /** Fewer balls say little about the ones to come. */
 const FAIR_SAMPLE = 100;
 
-/** Whether a live layer's new data is still the thing that its basis was made for. */
-export function basisSuits(basis: Basis, description: Description, frame: FrameSummary): boolean {
+/** Whether a live layer's new data is still the thing that its calibration was made for. */
+export function calibrationSuits(
+  calibration: Calibration,
+  description: Description,
+  frame: FrameSummary,
+): boolean {
   const shape = ({ kind, axes }: Description): string => JSON.stringify([kind, axes]);
-  if (shape(description) !== shape(basis.description)) return false;
+  if (shape(description) !== shape(calibration.description)) return false;
   if (frame.count === 0) return true;
-  const outgrown = basis.frame.count < FAIR_SAMPLE && frame.count > 4 * basis.frame.count;
-  const growth = length(boxSize(frame.core)) / length(boxSize(basis.frame.core));
+  const outgrown = calibration.frame.count < FAIR_SAMPLE && frame.count > 4 * calibration.frame.count;
+  const growth = length(boxSize(frame.core)) / length(boxSize(calibration.frame.core));
   return !outgrown && !(growth < 0.01 || growth > 1000);
 }
 
@@ -73,7 +77,7 @@ export function basisSuits(basis: Basis, description: Description, frame: FrameS
 const FARTHEST_ORIGIN = 32;
 
 /** What a frame's drawn positions are offsets from: the pivot, unless the frame has wandered far from it. */
-export function originFor({ pivot }: Basis, { core, count }: FrameSummary): Vector {
+export function originFor({ pivot }: Calibration, { core, count }: FrameSummary): Vector {
   const centre = boxCentre(core);
   return count > 0 && distance(centre, pivot) > FARTHEST_ORIGIN * length(boxSize(core)) ? centre : pivot;
 }

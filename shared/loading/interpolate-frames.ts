@@ -8,7 +8,7 @@ import type { FrameView } from './frame-view.ts';
 import { joinPositions } from './sticks.ts';
 
 /** For each chunk of a frame, the step of each ball to its place in the next. */
-export type Glide = Float32Array[];
+export type Interpolation = Float32Array[];
 
 /** For each chunk, the index of each of its balls in `to`, or -1. Undefined where they keep their order. */
 async function matchBalls(from: FrameView, to: FrameView): Promise<Int32Array[] | undefined> {
@@ -26,7 +26,7 @@ async function matchBalls(from: FrameView, to: FrameView): Promise<Int32Array[] 
 }
 
 /** A ball that wraps leaves through its own wall and does not sweep across the box. One that vanishes stays put. */
-export async function planGlide(from: FrameView, to: FrameView): Promise<Glide> {
+export async function planInterpolation(from: FrameView, to: FrameView): Promise<Interpolation> {
   const matches = await matchBalls(from, to);
   const targets = await inTurn(() => joinPositions(to.chunks.map(({ batch }) => batch)));
   const shift = subtract(to.plan.origin, from.plan.origin);
@@ -50,13 +50,13 @@ export async function planGlide(from: FrameView, to: FrameView): Promise<Glide> 
 }
 
 /** A view's balls and sticks, `share` of the way to the next frame. */
-export function glideView(
+export function interpolateView(
   view: FrameView,
-  glide: Glide,
+  interpolation: Interpolation,
   share: number,
 ): { balls: BallBatch[]; sticks: StickBatch[] } {
   const balls = view.chunks.map(({ batch }, chunk) => {
-    const [start, steps] = [batch.positions, glide[chunk]];
+    const [start, steps] = [batch.positions, interpolation[chunk]];
     const positions = new Float32Array(start.length);
     for (let at = 0; at < start.length; at++) positions[at] = start[at] + steps[at] * share;
     return { ...batch, positions };

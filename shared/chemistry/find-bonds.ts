@@ -1,8 +1,8 @@
 import type { Steps } from '../async/steps.ts';
-import { buildGrid, inParts } from '../chemistry/atom-grid.ts';
-import { findElement } from '../chemistry/elements.ts';
 import type { Column } from '../data/frame.ts';
-import { mapClasses } from './classes.ts';
+import { mapClasses } from '../data/map-classes.ts';
+import { buildGrid, inParts } from './atom-grid.ts';
+import { findElement } from './elements.ts';
 
 /** Ångströms by which a bond may exceed the sum of its covalent radii. */
 const TOLERANCE = 0.4;

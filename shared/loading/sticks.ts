@@ -1,15 +1,15 @@
 import { allInOrder, inTurn, inTurns } from '../async/time-slices.ts';
+import { findBonds } from '../chemistry/find-bonds.ts';
 import { joinColumns, joinValues } from '../data/columns.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { loadField } from '../query/data-source.ts';
 import type { BallBatch, StickBatch } from '../raster/drawable.ts';
-import { BACKBONE_RADIUS, backboneColours, backboneEnds, findBackbone } from '../style/backbone.ts';
+import { BACKBONE_RADIUS, backboneColours, backboneEnds, findBackbone } from '../shapes/trace.ts';
 import { bondColours, bondEnds, bondsWithinCell, uniteBonds } from '../style/bonds.ts';
-import { findBonds } from '../style/find-bonds.ts';
 import { typicalRadius } from '../style/sizes.ts';
-import type { DressedChunk } from './chunk-buffers.ts';
-import type { Plan } from './plan.ts';
+import type { ChunkBuffers } from './chunk-buffers.ts';
+import type { FramePlan } from './plan.ts';
 
 /** In ångströms. */
 const BOND_RADIUS = 0.15;
@@ -21,7 +21,7 @@ const BATCH_INDICES = 65_536;
 /** Which balls a batch of sticks joins, as the ways to its arrays from those of the whole frame. */
 export interface Links {
   ends(positions: Float32Array): Float32Array;
-  colours(balls: Uint32Array, plan: Plan): Uint32Array;
+  colours(balls: Uint32Array, plan: FramePlan): Uint32Array;
 }
 
 /** A frame's bonds or its backbone. */
@@ -40,7 +40,10 @@ function batchStarts(length: number): number[] {
   return Array.from({ length: Math.ceil(length / BATCH_INDICES) }, (_, batch) => batch * BATCH_INDICES);
 }
 
-async function wholeColumn({ recipe, frame }: Plan, name: string | undefined): Promise<Column | undefined> {
+async function wholeColumn(
+  { recipe, frame }: FramePlan,
+  name: string | undefined,
+): Promise<Column | undefined> {
   if (name === undefined || !findColumn(frame, name)) return undefined;
   const parts = await allInOrder(frame.chunks.length, (chunk) =>
     loadField(recipe.source, frame, name, chunk),
@@ -48,7 +51,7 @@ async function wholeColumn({ recipe, frame }: Plan, name: string | undefined): P
   return inTurn(() => joinColumns(parts));
 }
 
-async function linkBonds(plan: Plan, positions: Float32Array): Promise<Links[]> {
+async function linkBonds(plan: FramePlan, positions: Float32Array): Promise<Links[]> {
   const { frame, recipe } = plan;
   const { roles } = recipe.source.dataset.description;
   const stored =
@@ -68,7 +71,7 @@ async function linkBonds(plan: Plan, positions: Float32Array): Promise<Links[]> 
   });
 }
 
-async function linkBackbone(plan: Plan, positions: Float32Array): Promise<Links[]> {
+async function linkBackbone(plan: FramePlan, positions: Float32Array): Promise<Links[]> {
   const { frame, recipe } = plan;
   const { roles } = recipe.source.dataset.description;
   const [atomNames, elements, chains] = await Promise.all(
@@ -92,14 +95,16 @@ async function linkBackbone(plan: Plan, positions: Float32Array): Promise<Links[
 
 /** The sticks of a whole frame. Those in `earlier` that still hold keep their ends and are only painted again. */
 export async function buildSticks(
-  plan: Plan,
-  chunks: readonly DressedChunk[],
+  plan: FramePlan,
+  chunks: readonly ChunkBuffers[],
   earlier: readonly StickSet[],
 ): Promise<StickSet[]> {
   const { style, recipe, frame, origin } = plan;
-  const { basis } = recipe.source;
+  const { calibration } = recipe.source;
   const bondRadius =
-    basis.description.kind === 'molecule' ? BOND_RADIUS : LINK_SHARE * typicalRadius(style.size, basis);
+    calibration.description.kind === 'molecule'
+      ? BOND_RADIUS
+      : LINK_SHARE * typicalRadius(style.size, calibration);
   const kinds = [
     ...(style.bonds ? [{ name: 'bonds', link: linkBonds, radius: bondRadius }] : []),
     ...(style.backbone ? [{ name: 'backbone', link: linkBackbone, radius: BACKBONE_RADIUS }] : []),
@@ -108,7 +113,7 @@ export async function buildSticks(
   const balls = chunks.map(({ batch }) => batch);
   const positions = await inTurn(() => joinPositions(balls));
   const colours = await inTurn(() => joinValues(balls.map((batch) => batch.colours)) as Uint32Array);
-  const { roles } = basis.description;
+  const { roles } = calibration.description;
   const columnKeys = [roles.element, roles.alternateLocation, roles.atomName, roles.chain].map((name) =>
     name !== undefined && findColumn(frame, name)
       ? chunks.map((_, chunk) => frame.column(name, chunk).key)

@@ -6,7 +6,7 @@ import { frameOf } from '../query/data-source.ts';
 import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
 import type { StickBatch } from '../raster/drawable.ts';
 import { mixColours } from '../style/colour.ts';
-import type { Plan } from './plan.ts';
+import type { FramePlan } from './plan.ts';
 import type { ShownSelection } from './selections.ts';
 
 /** More trails than this are a tangle. */
@@ -28,7 +28,7 @@ interface Leg {
 }
 
 /** A live layer has one frame at a time, so its moments are counted by its data's arrivals. */
-function momentOf({ recipe, frameIndex }: Plan): number {
+function momentOf({ recipe, frameIndex }: FramePlan): number {
   return recipe.source.live ? recipe.source.arrival : frameIndex;
 }
 
@@ -46,7 +46,7 @@ export class Trails {
   }
 
   /** The newest moment to look up. Skipped frames are fetched only at rest, when they hold up nothing. */
-  missing(plan: Plan, length: number, atRest: boolean): number | undefined {
+  missing(plan: FramePlan, length: number, atRest: boolean): number | undefined {
     const now = momentOf(plan);
     const oldest = atRest && !plan.recipe.source.live ? Math.max(0, now - length) : now;
     for (let moment = now; moment >= oldest; moment--) if (!this.#history.has(moment)) return moment;
@@ -54,14 +54,14 @@ export class Trails {
   }
 
   /** Forgets the moments furthest from the one on show. */
-  trim(shown: Plan, length: number): void {
+  trim(shown: FramePlan, length: number): void {
     if (this.#history.size <= 2 * (length + SPARE_MOMENTS)) return;
     const remoteness = (moment: number): number => Math.abs(moment - momentOf(shown) + length / 2);
     const moments = [...this.#history.keys()].sort((a, b) => remoteness(a) - remoteness(b));
     for (const moment of moments.slice(length + SPARE_MOMENTS)) this.#history.delete(moment);
   }
 
-  async record(plan: Plan, moment = momentOf(plan)): Promise<void> {
+  async record(plan: FramePlan, moment = momentOf(plan)): Promise<void> {
     if (this.#history.has(moment)) return;
     const { source } = plan.recipe;
     this.#find ??= await this.#chooseBalls();
@@ -76,7 +76,7 @@ export class Trails {
     this.version++;
   }
 
-  draw(plan: Plan, length: number, radius: number, background: number): StickBatch {
+  draw(plan: FramePlan, length: number, radius: number, background: number): StickBatch {
     const now = momentOf(plan);
     const moments = [...this.#history]
       .filter(([moment]) => moment <= now && moment >= now - length)
@@ -90,8 +90,8 @@ export class Trails {
     return this.#drawLegs(legs, plan, radius, background);
   }
 
-  /** The piece that joins each trail to its ball while that glides towards the next frame. */
-  drawHeads(plan: Plan, share: number, radius: number): StickBatch {
+  /** The piece that joins each trail to its ball while that moves towards the next frame. */
+  drawHeads(plan: FramePlan, share: number, radius: number): StickBatch {
     const [from, to] = [0, 1].map((step) => this.#history.get(momentOf(plan) + step));
     return this.#drawLegs(from && to ? [{ from, to, share, fade: 0 }] : [], plan, radius, 0);
   }
@@ -108,7 +108,7 @@ export class Trails {
   }
 
   /** Leaves out a ball that is absent at either end, has not moved, or has wrapped round the box. */
-  #drawLegs(legs: Leg[], { frame, origin }: Plan, radius: number, background: number): StickBatch {
+  #drawLegs(legs: Leg[], { frame, origin }: FramePlan, radius: number, background: number): StickBatch {
     const ends = new Float32Array(6 * legs.length * this.#colours.length);
     const colours = new Uint32Array(ends.length / 3);
     const unwrap = createUnwrap(frame.cell);

@@ -4,16 +4,25 @@ import { corrupt } from '../data/container.ts';
 import type { ReadBlob } from '../data/dataset.ts';
 import type { Column } from '../data/frame.ts';
 import { type BallSet, ballsWithIds } from '../query/ball-set.ts';
+import type { RoomDocument } from '../room/document.ts';
 import type { Selection } from '../room/records.ts';
 import { fromHex, HUE_BITS, mixColours } from '../style/colour.ts';
 import type { Painter } from '../style/painters.ts';
 import { describeError } from './describe-error.ts';
-import type { SceneInput } from './scene.ts';
 
 /** In 256ths. A little of the ball's own colour stays, so that structure still shows within a selection. */
 const HIGHLIGHT_WEIGHT = 224;
 /** Selections that are kept after they have gone, for undo. */
 const MOST_REMEMBERED = 3;
+
+/** A selection that shows while its ids are gathered and stored. */
+export interface DraftSelection {
+  found: readonly (readonly [layer: string, balls: BallSet])[];
+  /** As `#rrggbb`. */
+  colour: string;
+  /** The document's selections that give way to it. */
+  replaces: readonly string[];
+}
 
 export interface ShownSelection extends Pick<Selection, 'layer' | 'effect'> {
   balls: BallSet;
@@ -53,7 +62,7 @@ export class SelectionShelf {
   }
 
   /** Takes on a document's selections, and gives them as they show under the draft. */
-  follow({ document, draft }: Pick<SceneInput, 'document' | 'draft'>): ShownSelection[] {
+  follow(document: RoomDocument, draft?: DraftSelection | null): ShownSelection[] {
     const records = Object.entries(document.selections);
     const earlier = this.#current;
     this.#current = new Map(records.map(([, { ids }]) => [ids, this.get(ids)]));

@@ -1,7 +1,7 @@
 import { type Allowance, ballsIn, bytesPerBall, chunksWithin, frameBytesPerBall } from './budget.ts';
 import { describeError } from './describe-error.ts';
 import { buildView, type FrameView, overlay } from './frame-view.ts';
-import { type Plan, planFrame, type Recipe } from './plan.ts';
+import { type FramePlan, planFrame, type Recipe } from './plan.ts';
 import { dueFrame, framesToLoad, idleness, lateness, type Playhead } from './schedule.ts';
 
 /** Milliseconds for which the old picture stays in the hope that the new one comes whole. */
@@ -50,7 +50,7 @@ export class FrameLoader {
   /** Why frames failed, by index. They are left alone until `retry`. */
   readonly #failures = new Map<number, string>();
   /** The error before a retry, which stands until a frame has loaded. */
-  #doubt: string | undefined;
+  #errorBeforeRetry: string | undefined;
   readonly #hooks: LoaderHooks;
   readonly #views = new Map<number, FrameView>();
   readonly #jobs = new Set<Job>();
@@ -75,7 +75,9 @@ export class FrameLoader {
   /** In play, frames fail before they are due and are then passed over. */
   get error(): string | undefined {
     const paused = this.#request.playhead.rate === 0;
-    return (paused ? this.#failures.get(this.due) : [...this.#failures.values()][0]) ?? this.#doubt;
+    return (
+      (paused ? this.#failures.get(this.due) : [...this.#failures.values()][0]) ?? this.#errorBeforeRetry
+    );
   }
 
   get progress(): { loaded: number; wanted: number; total: number } {
@@ -104,7 +106,7 @@ export class FrameLoader {
     if (request.recipe !== this.#request.recipe) this.#failures.clear();
     this.#request = request;
     this.#showBest();
-    if (this.settled) this.#doubt = undefined;
+    if (this.settled) this.#errorBeforeRetry = undefined;
     const { playhead, recipe, ticking } = request;
     const { count } = this.shown?.plan.frame ?? recipe.source.first;
     const frameBytes =
@@ -124,7 +126,7 @@ export class FrameLoader {
   }
 
   retry(): void {
-    this.#doubt = this.error;
+    this.#errorBeforeRetry = this.error;
     this.#failures.clear();
   }
 
@@ -136,7 +138,7 @@ export class FrameLoader {
     return this.#request.recipe.source.dataset.frameCount;
   }
 
-  #chunkCount({ frame, style, recipe: { source } }: Plan): number {
+  #chunkCount({ frame, style, recipe: { source } }: FramePlan): number {
     const { allowance, smooth } = this.#request;
     const cost = bytesPerBall({ ...style, smooth }, source.live || source.dataset.frameCount > 1);
     return chunksWithin(frame, allowance.drawn / cost);
@@ -150,7 +152,7 @@ export class FrameLoader {
     );
   }
 
-  /** An older look never comes back. */
+  /** A frame that was built for an earlier style must not replace one built for a later style. */
   #mayFollow(view: FrameView): boolean {
     return view.plan.recipe.version >= (this.shown?.plan.recipe.version ?? 0);
   }
@@ -215,7 +217,7 @@ export class FrameLoader {
         offered = view;
         this.#offer(view, job);
       }
-      if (view.finished) this.#doubt = undefined;
+      if (view.finished) this.#errorBeforeRetry = undefined;
       if (last) break;
       job.arrived = ballsIn(plan.frame, arrived);
       if (offered) this.#hooks.changed();

@@ -6,14 +6,14 @@ import type { FoundBall } from '../query/describe.ts';
 import type { Style } from '../style/style.ts';
 import { type Allowance, bytesPerBall } from './budget.ts';
 import { describeError } from './describe-error.ts';
-import { Extras } from './extras.ts';
 import { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
 import { createMemo } from './memo.ts';
+import { LayerMotion } from './motion.ts';
 import { bakedPart, fullStyle, type Recipe } from './plan.ts';
 import type { Playhead } from './schedule.ts';
 import { loadMarks, type Marks, type ShownSelection, selectionKey } from './selections.ts';
-import { openSource, type Source } from './source.ts';
+import { type LayerSource, openSource } from './source.ts';
 
 export interface LayerServices {
   readBlob: ReadBlob;
@@ -33,8 +33,8 @@ export interface LayerWishes {
 
 /** One layer on its way from the document to arrays that can be drawn. */
 export class LayerState {
-  readonly extras: Extras;
-  source: Source | undefined;
+  readonly motion: LayerMotion;
+  source: LayerSource | undefined;
   readonly #services: LayerServices;
   readonly #marks = createMemo<Promise<Marks>>();
   readonly #recipe = createMemo<Recipe>();
@@ -49,7 +49,7 @@ export class LayerState {
   constructor(wishes: LayerWishes, services: LayerServices) {
     this.#wishes = wishes;
     this.#services = services;
-    this.extras = new Extras(services.changed);
+    this.motion = new LayerMotion(services.changed);
   }
 
   get shown(): FrameView | undefined {
@@ -65,12 +65,12 @@ export class LayerState {
   }
 
   get error(): string | undefined {
-    return this.#openError ?? this.#loader?.error ?? this.shown?.plan.marks.error ?? this.extras.error;
+    return this.#openError ?? this.#loader?.error ?? this.shown?.plan.marks.error ?? this.motion.error;
   }
 
   get settled(): boolean {
     if (this.#opening || this.#opened !== this.#wishes.data) return false;
-    return this.#resting || ((this.#loader?.settled ?? true) && this.extras.settled);
+    return this.#resting || ((this.#loader?.settled ?? true) && this.motion.settled);
   }
 
   /** The bytes that drawing all of it would take. A hidden layer keeps what it has. */
@@ -113,22 +113,22 @@ export class LayerState {
       ticking,
     };
     this.#loader ??= new FrameLoader(request, {
-      prepare: (view) => this.extras.prepare(view.plan, this.style),
+      prepare: (view) => this.motion.prepare(view.plan, this.style),
       changed: this.#services.changed,
     });
     this.#loader.update(request);
-    this.extras.advance(this.#loader, style, request.playhead);
+    this.motion.advance(this.#loader, style, request.playhead);
   }
 
   locate(id: BallId): FoundBall | 'absent' | undefined {
-    return this.shown && this.extras.locate(this.shown.plan, id);
+    return this.shown && this.motion.locate(this.shown.plan, id);
   }
 
   retry(): void {
     if (this.#openError) this.#opened = undefined;
     if (this.shown?.plan.marks.error) this.#markAttempts++;
     this.#loader?.retry();
-    this.extras.retry();
+    this.motion.retry();
   }
 
   stop(): void {

@@ -4,14 +4,14 @@ import type { LoadPiece } from '../data/piece-cache.ts';
 import type { Box } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
 import { type DataSource, frameOf, loadField } from '../query/data-source.ts';
-import { type Basis, basisSuits, createBasis } from '../style/basis.ts';
+import { type Calibration, calibrationSuits, createCalibration } from '../style/calibration.ts';
 import { sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
 
 /** A layer's dataset, with what must hold steady across its frames. */
-export interface Source extends DataSource {
+export interface LayerSource extends DataSource {
   /** Counts the layer's datasets. */
   arrival: number;
-  basis: Basis;
+  calibration: Calibration;
   /** What the axes span. */
   extent: Box;
   /** The automatic range of each column that a style has asked for. */
@@ -28,12 +28,14 @@ export async function openSource(
   dataset: Dataset,
   live: boolean,
   cache: LoadPiece,
-  earlier?: Source,
-): Promise<Source> {
+  earlier?: LayerSource,
+): Promise<LayerSource> {
   const { description } = dataset;
   const first = await dataset.frame(0);
   const held =
-    earlier && (live || earlier.live) && basisSuits(earlier.basis, description, first) ? earlier : undefined;
+    earlier && (live || earlier.live) && calibrationSuits(earlier.calibration, description, first)
+      ? earlier
+      : undefined;
   const spans = [0, 1, 2].map((axis) => {
     const spanOf = ({ min, max }: Box): Range => [min[axis], max[axis]];
     return steadyRange(held && spanOf(held.extent), spanOf(first.core));
@@ -43,7 +45,7 @@ export async function openSource(
     first,
     live,
     arrival: (earlier?.arrival ?? 0) + 1,
-    basis: held?.basis ?? createBasis(description, first),
+    calibration: held?.calibration ?? createCalibration(description, first),
     extent: { min: mapAxes((axis) => spans[axis][0]), max: mapAxes((axis) => spans[axis][1]) },
     load: live ? loadDirectly : cache,
     ranges: new Map(),
@@ -51,14 +53,18 @@ export async function openSource(
   };
 }
 
-async function spreadIn(source: Source, frameIndex: number, name: string): Promise<ColumnSummary['range']> {
+async function spreadIn(
+  source: LayerSource,
+  frameIndex: number,
+  name: string,
+): Promise<ColumnSummary['range']> {
   const frame = await frameOf(source, frameIndex);
   const field = listFields(frame, source.dataset.description).find((candidate) => candidate.name === name);
   if (!field || frame.count === 0) return undefined;
   return field.range ?? sampleSpread(numbersOf(await loadField(source, frame, name, 0)));
 }
 
-async function measureRange(source: Source, name: string): Promise<Range> {
+async function measureRange(source: LayerSource, name: string): Promise<Range> {
   const last = source.dataset.frameCount - 1;
   const [first, ...later] = [...new Set([0, last >> 1, last])].map((index) => spreadIn(source, index, name));
   // A damaged frame further on is reported when it is reached, and must not keep the others from showing.
@@ -72,7 +78,7 @@ async function measureRange(source: Source, name: string): Promise<Range> {
 }
 
 /** One range for the whole layer, from its first, middle and last frames, so a colour always means one value. */
-export function rangeOf(source: Source, name: string): Promise<Range> {
+export function rangeOf(source: LayerSource, name: string): Promise<Range> {
   const range = source.ranges.get(name) ?? measureRange(source, name);
   source.ranges.set(name, range);
   range.catch(() => source.ranges.delete(name));
