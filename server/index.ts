@@ -11,10 +11,12 @@ import { type Backends, closeBackends, openBackends } from './backends.ts';
 import { type ClusterOptions, clusterSettings } from './cluster-settings.ts';
 import { createApp } from './http/app.ts';
 import { addressesOf, listen } from './http/listen.ts';
+import { Jobs } from './jobs/jobs.ts';
 import { keepCollecting } from './rooms/collector.ts';
 import type { ServerContext } from './rooms/context.ts';
+import { noRoom } from './rooms/ledger.ts';
 import { DEFAULT_LIMITS, type Limits } from './rooms/limits.ts';
-import { Rooms } from './rooms/rooms.ts';
+import { Rooms, shuttingDown } from './rooms/rooms.ts';
 import { serverSecret } from './rooms/secrets.ts';
 import { NO_COUNTS, type Services } from './rooms/services.ts';
 import { createOriginCheck } from './socket/origins.ts';
@@ -96,12 +98,14 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
   const context: ServerContext = {
     ...services,
     rooms: new Rooms(services),
+    jobs: new Jobs(services.blobs),
     dataDirectory,
     publicBase,
     closing: closing.signal,
     onClose: (task) => void closingTasks.push(task),
   };
   setMaxListeners(0, closing.signal);
+  context.rooms.on('deleted', (room) => context.jobs.end(noRoom(), room));
   const sockets = createSockets(context, checkOrigin);
   server.on('request', createApp(context, checkOrigin, subPath)).on('upgrade', sockets.upgrade);
   server.on('error', (err) => log.error({ err }, 'connection failed'));
@@ -114,6 +118,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
     const tasks = closingTasks.map(async (task) => task());
     const logged = tasks.map((task) => task.catch((err) => log.error({ err }, 'closing failed')));
     await atMost(DRAIN_TIME, Promise.all([...logged, collecting]));
+    context.jobs.end(shuttingDown());
     await atMost(DRAIN_TIME, context.rooms.close());
     sockets.close();
     // A connection whose request ends now would otherwise be kept alive.

@@ -1,8 +1,8 @@
 import { openDataset } from '#shared/data/open-dataset';
 import type { ImportFile } from '#shared/protocol/imports';
 import type { RoomDocument } from '#shared/room/document';
-import { defineJob } from '../imports/job.ts';
 import { sourceOf, withProgress } from '../imports/sources.ts';
+import { defineJob } from '../jobs/job.ts';
 import { readArchive } from './read-archive.ts';
 
 interface Opened {

@@ -1,6 +1,5 @@
 import { Router } from 'express';
 import { Importer } from '../imports/importer.ts';
-import { Workers } from '../imports/workers.ts';
 import { Streams } from '../live/streams.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { exportRoutes } from './export.ts';
@@ -9,15 +8,13 @@ import { layerRoutes } from './layers.ts';
 import { liveRoutes } from './live.ts';
 import { pictureRoutes } from './pictures.ts';
 
-/** Every way in which ball data enters or leaves a room. They share their worker threads. */
+/** Every way in which ball data enters or leaves a room. */
 export function dataRoutes(context: ServerContext): Router {
-  const workers = new Workers();
   const importer = new Importer(context);
-  const intake = { context, workers, streams: new Streams(context, workers) };
+  const intake = { context, streams: new Streams(context) };
   intake.streams.recover().catch((err) => context.log.error({ err }, 'live layers not recovered'));
   context.onClose(async () => {
     await Promise.all([importer.drained(), intake.streams.close()]);
-    workers.close();
   });
   return Router().use(
     importRoutes(intake, importer),

@@ -9,7 +9,7 @@ import { archiveChanges, columnChanges, demoChanges } from '../imports/changes.t
 import type DemoJob from '../imports/demo-job.ts';
 import type FileJob from '../imports/file-job.ts';
 import type { Import } from '../imports/importer.ts';
-import type { RunOptions, Workers } from '../imports/workers.ts';
+import type { RunOptions } from '../jobs/jobs.ts';
 import { stretchOf } from '../live/history.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import type StoreJob from '../live/store-job.ts';
@@ -20,7 +20,6 @@ const SMALL_FILE_BYTES = 8e6;
 
 export interface Intake {
   context: ServerContext;
-  workers: Workers;
   streams: Streams;
 }
 
@@ -41,22 +40,26 @@ function asLayer(id: string, name: string, manifest: string): Reading['changes']
 }
 
 async function readFile(
-  { workers }: Intake,
+  { context }: Intake,
   request: RequestFrom<'file'>,
   running: Running,
 ): Promise<Reading> {
   const { layer, file, topology, columns, name = file.name } = request;
   const options = { ...running, lane: laneOf(file) };
   if (isArchive(file.name)) {
-    const { document, ...counts } = await workers.run<typeof OpenJob>('archive/open-job', file, options);
+    const { document, ...counts } = await context.jobs.run<typeof OpenJob>('archive/open-job', file, options);
     return { name, ...counts, notices: [], changes: (room) => archiveChanges(room, document) };
   }
-  const written = await workers.run<typeof FileJob>('imports/file-job', { file, topology, columns }, options);
+  const written = await context.jobs.run<typeof FileJob>(
+    'imports/file-job',
+    { file, topology, columns },
+    options,
+  );
   return { name, ...written, changes: asLayer(layer, name, written.manifest) };
 }
 
 async function readAgain(
-  { context, workers }: Intake,
+  { context }: Intake,
   room: string,
   { layer, columns }: RequestFrom<'source'>,
   running: Running,
@@ -66,7 +69,7 @@ async function readAgain(
   if (!file)
     throw new BallroomError('not-found', 'Only a table that came from a file has columns to choose from.');
   const options = { ...running, lane: laneOf(file) };
-  const written = await workers.run<typeof FileJob>('imports/file-job', { file, columns }, options);
+  const written = await context.jobs.run<typeof FileJob>('imports/file-job', { file, columns }, options);
   return {
     name,
     ...written,
@@ -75,11 +78,11 @@ async function readAgain(
 }
 
 async function readDemo(
-  { workers }: Intake,
+  { context }: Intake,
   request: RequestFrom<'demo'>,
   running: Running,
 ): Promise<Reading> {
-  const demo = await workers.run<typeof DemoJob>('imports/demo-job', request.demo, {
+  const demo = await context.jobs.run<typeof DemoJob>('imports/demo-job', request.demo, {
     ...running,
     lane: 'small',
   });
@@ -87,7 +90,7 @@ async function readDemo(
 }
 
 async function readHistory(
-  { context, workers }: Intake,
+  { context }: Intake,
   room: string,
   request: RequestFrom<'history'>,
   { host, signal }: Running,
@@ -99,13 +102,13 @@ async function readHistory(
   if (!stream || stream.base || !original)
     throw new BallroomError('not-found', 'This layer has no recent frames to keep.');
   const entries = stretchOf(stream.entries, request.last ?? stream.held ?? stream.newest, request.seconds);
-  const written = await workers.run<typeof StoreJob>(
+  const written = await context.jobs.run<typeof StoreJob>(
     'live/store-job',
     {
       sequences: entries.map(({ sequence }) => sequence),
       times: entries.map(({ at }) => (at - entries[0].at) / 1000),
     },
-    { lane: 'store', signal, host: { ...host, readLive: (sequence) => live.bytesOf({ sequence }) } },
+    { room, lane: 'store', signal, host: { ...host, readLive: (sequence) => live.bytesOf({ sequence }) } },
   );
   const { layer: id, name = `${original.name.slice(0, 240)} (kept)` } = request;
   const changes: Change[] = [
@@ -150,7 +153,11 @@ export function planImport(intake: Intake, room: string, request: ImportRequest)
     name: titleOf(request),
     pieces: files.flatMap((file) => (file && 'pieces' in file ? file.pieces : [])),
     async work(host, signal): Promise<ImportResult> {
-      const { name, balls, frames, notices, changes } = await read(intake, room, request, { host, signal });
+      const { name, balls, frames, notices, changes } = await read(intake, room, request, {
+        room,
+        host,
+        signal,
+      });
       await streams.end(new LiveLayer(context, room, layer), () => {
         signal.throwIfAborted();
         return context.rooms.commit(room, changes);

@@ -16,6 +16,7 @@ import type { Importer } from '../imports/importer.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import type PackJob from '../live/pack-job.ts';
 import { accessOf, authorise } from './authorise.ts';
+import { whileWaiting } from './caller.ts';
 import { type Intake, planImport } from './import-plans.ts';
 
 const querySchema = v.object({
@@ -41,7 +42,7 @@ function unpackSent(bytes: Uint8Array): ReturnType<typeof unpackFrame> {
 
 /** For scripts, which know a layer by its name and send a whole file in one request. */
 export function layerRoutes(intake: Intake, importer: Importer): Router {
-  const { context, workers, streams } = intake;
+  const { context, streams } = intake;
   const router = Router();
   const path = '/rooms/:room/layers/:name';
   const edit = authorise(context, 'edit');
@@ -92,10 +93,10 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
         const body: Uint8Array = request.body ?? new Uint8Array();
         const bytes = isContainer(body)
           ? body
-          : await workers.run<typeof PackJob>(
+          : await context.jobs.run<typeof PackJob>(
               'live/pack-job',
               { name: filename, bytes: body, columns },
-              { lane: 'live' },
+              { room: layer.room, lane: 'live', signal: whileWaiting(response) },
             );
         const { frame } = unpackSent(bytes);
         await streams.receive(layer, { mode, name, bytes, frame, request: id });

@@ -40,18 +40,18 @@ function keyOf(room: string, { now, ...input }: PictureInput): string {
     .digest('base64url');
 }
 
-export function pictureRoutes({ context, workers }: Intake): Router {
+export function pictureRoutes({ context }: Intake): Router {
   // A course page that shows a room's picture sends a whole class for it at once: they share one drawing.
   const pictures = new LRUCache<string, Uint8Array, { room: string; input: PictureInput }>({
     maxSize: CACHE_BYTES,
     sizeCalculation: (bytes) => bytes.length,
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context: { room, input } }) =>
-      workers.run<typeof pictureJob>('pictures/picture-job', input, {
+      context.jobs.run<typeof pictureJob>('pictures/picture-job', input, {
+        room,
         lane: 'pictures',
         signal: context.closing,
         host: {
-          readBlob: context.blobs.of(room).readBlob,
           readLive: (sequence, layer = '') => new LiveLayer(context, room, layer).frame(sequence),
         },
       }),

@@ -2,7 +2,7 @@ import { BallroomError } from '#shared/protocol/errors';
 import type { Demo } from '../demos/demo.ts';
 import { DEMOS } from '../demos/index.ts';
 import type { ReadFrame } from '../formats/reader.ts';
-import { defineJob } from './job.ts';
+import { defineJob } from '../jobs/job.ts';
 import { finish, type Written, writeFrames } from './write-frames.ts';
 
 export type DemoLook = Pick<Demo, 'title' | 'style' | 'settings' | 'spin' | 'playbackRate'>;

@@ -1,7 +1,7 @@
 import type { Columns, ImportFile } from '#shared/protocol/imports';
 import { writePieces } from '#shared/protocol/pieces';
 import { readFrames } from '../formats/read-frames.ts';
-import { defineJob } from './job.ts';
+import { defineJob } from '../jobs/job.ts';
 import { sourceOf, withProgress } from './sources.ts';
 import { finish, type Written, writeFrames } from './write-frames.ts';
 

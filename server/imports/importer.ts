@@ -3,10 +3,10 @@ import { BallroomError } from '#shared/protocol/errors';
 import type { ImportResult, ImportStatus } from '#shared/protocol/imports';
 import type { ImportNotice } from '#shared/protocol/notices';
 import { getValue, setValue } from '../bus/values.ts';
+import type { JobHost, JobProgress } from '../jobs/job.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { shuttingDown } from '../rooms/rooms.ts';
 import { DraftBlobs } from './draft-blobs.ts';
-import type { JobHost, JobProgress } from './job.ts';
 
 const BEAT = 250;
 /** An import that has been silent this long was lost with its node. */

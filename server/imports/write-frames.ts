@@ -1,7 +1,7 @@
 import { createDatasetWriter, type DatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
 import type { ReadFrame } from '../formats/reader.ts';
-import type { JobHost } from './job.ts';
+import type { JobHost } from '../jobs/job.ts';
 
 /** Viewers get the frames so far at this pace. The pauses lengthen, since each manifest is a blob. */
 const FIRST_PAUSE_MS = 500;

@@ -3,7 +3,7 @@ import { BallroomError } from '#shared/protocol/errors';
 import type { Columns } from '#shared/protocol/imports';
 import { MAX_LIVE_FRAME_BYTES } from '#shared/protocol/live';
 import { readFrames } from '../formats/read-frames.ts';
-import { defineJob } from '../imports/job.ts';
+import { defineJob } from '../jobs/job.ts';
 
 export interface PackInput {
   name: string;

@@ -3,8 +3,8 @@ import { openDataset } from '#shared/data/open-dataset';
 import { unpackFrame } from '#shared/data/packed-frame';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ReadFrame } from '../formats/reader.ts';
-import { defineJob, type JobHost } from '../imports/job.ts';
 import { finish, type Written, writeFrames } from '../imports/write-frames.ts';
+import { defineJob, type JobHost } from '../jobs/job.ts';
 import { loadFrame } from './load-frame.ts';
 
 /** Frames of the short-lived store become a trajectory, or else parts that are added to a stored frame. */

@@ -7,9 +7,8 @@ import type { LiveMode } from '#shared/protocol/live';
 import { createLayer } from '#shared/room/document';
 import { setLayerData } from '#shared/room/layer-names';
 import { grouped, MAX_BALLS } from '../formats/limits.ts';
-import type { JobHost } from '../imports/job.ts';
-import type { Workers } from '../imports/workers.ts';
 import type { Written } from '../imports/write-frames.ts';
+import type { JobHost } from '../jobs/job.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { nearestEntry } from './history.ts';
 import { LiveLayer } from './live-layer.ts';
@@ -33,14 +32,12 @@ export interface Arrival {
 /** Takes live frames, and stores the last when a script flushes or falls silent. */
 export class Streams {
   readonly #context: ServerContext;
-  readonly #workers: Workers;
   /** The layers to which this node added last, as far as it knows. */
   readonly #unstored = new Map<string, { layer: LiveLayer; timer: NodeJS.Timeout }>();
   readonly #storing = new Map<string, Promise<void>>();
 
-  constructor(context: ServerContext, workers: Workers) {
+  constructor(context: ServerContext) {
     this.#context = context;
-    this.#workers = workers;
   }
 
   async receive(layer: LiveLayer, arrival: Arrival): Promise<void> {
@@ -148,8 +145,8 @@ export class Streams {
   }
 
   #write({ room }: LiveLayer, input: StoreInput, readLive: JobHost['readLive']): Promise<Written> {
-    const host = { ...this.#context.blobs.of(room), readLive, report: async () => {} };
-    return this.#workers.run<typeof StoreJob>('live/store-job', input, { lane: 'store', host });
+    const host = { ...this.#context.blobs.of(room), readLive };
+    return this.#context.jobs.run<typeof StoreJob>('live/store-job', input, { room, lane: 'store', host });
   }
 
   async #store(layer: LiveLayer): Promise<void> {

@@ -3,7 +3,7 @@ import type { PictureOptions } from '#shared/picture/options';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Notice } from '#shared/protocol/notices';
 import type { RoomDocument } from '#shared/room/document';
-import { defineJob } from '../imports/job.ts';
+import { defineJob } from '../jobs/job.ts';
 import { createPhotographer } from './photographer.ts';
 
 /** Holds a sample of some hundred thousand balls. */

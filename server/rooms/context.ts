@@ -1,9 +1,11 @@
+import type { Jobs } from '../jobs/jobs.ts';
 import type { Rooms } from './rooms.ts';
 import type { Services } from './services.ts';
 
 /** A running server, as its routes see it. */
 export interface ServerContext extends Services {
   rooms: Rooms;
+  jobs: Jobs;
   dataDirectory: string;
   /** An address that other people can reach, where there is one. */
   publicBase: string | null;

@@ -30,6 +30,7 @@ const ORDER = {
     'store',
     'bus',
     'blobs',
+    'jobs',
     'rooms',
     'imports',
     'live',

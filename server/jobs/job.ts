@@ -1,5 +1,5 @@
 import type { MessagePort } from 'node:worker_threads';
-import { type BirpcReturn, createBirpc } from 'birpc';
+import { callsOver } from '#shared/async/rpc';
 import type { Problem } from '#shared/protocol/errors';
 
 export interface JobProgress {
@@ -10,7 +10,7 @@ export interface JobProgress {
   manifest: string | null;
 }
 
-/** What a job in a worker thread may ask of the server, all within one room. */
+/** What most jobs ask of the server, all within one room. A job may name a host of its own instead. */
 export interface JobHost {
   readBlob(hash: string): Promise<Uint8Array>;
   writeBlob(bytes: Uint8Array): Promise<string>;
@@ -21,21 +21,17 @@ export interface JobHost {
 
 export type Outcome<Output> = { output: Output } | { problem: Problem };
 
-/** The default export of a module that runs in a worker thread. A null task only loads it. */
-export type Job<Input, Output> = (
-  task: { input: Input; port: MessagePort } | null,
-) => Promise<Outcome<Output> | null>;
-
-export function callsOver<Remote extends object>(
-  port: MessagePort,
-  local: Record<string, unknown>,
-): BirpcReturn<Remote> {
-  return createBirpc<Remote>(local, {
-    post: (message) => port.postMessage(message),
-    on: (listener) => port.on('message', listener),
-    timeout: -1,
-  });
+export interface Task<Input, Host> {
+  input: Input;
+  port: MessagePort;
+  /** The functions that the server offers over the port. */
+  calls: (keyof Host & string)[];
 }
+
+/** The default export of a module that runs in a worker thread. A null task only loads it. */
+export type Job<Input, Output, Host = JobHost> = (
+  task: Task<Input, Host> | null,
+) => Promise<Outcome<Output> | null>;
 
 /** An error loses its class and code on the way out of a thread, so those that users should see go as values. */
 function problemOf(error: Error & { code?: string }): Problem {
@@ -47,18 +43,21 @@ function problemOf(error: Error & { code?: string }): Problem {
   throw error;
 }
 
-export function defineJob<Input, Output>(
-  run: (input: Input, host: JobHost) => Promise<Output>,
-): Job<Input, Output> {
+function hostOf<Host>({ port, calls }: Task<unknown, Host>): Host {
+  const server = callsOver<Record<string, (...given: unknown[]) => unknown>>(port);
+  // A signal cannot cross threads, and none is needed: a job is ended with its thread.
+  const call = (name: string, given: unknown[]): unknown =>
+    server[name](...given.filter((value) => !(value instanceof AbortSignal)));
+  return Object.fromEntries(calls.map((name) => [name, (...given: unknown[]) => call(name, given)])) as Host;
+}
+
+export function defineJob<Input, Output, Host = JobHost>(
+  run: (input: Input, host: Host) => Promise<Output>,
+): Job<Input, Output, Host> {
   return async (task) => {
     if (!task) return null;
-    const { input, port } = task;
-    const { readBlob, writeBlob, readLive, report } = callsOver<JobHost>(port, {});
     try {
-      // Callers pass an abort signal on, which cannot cross threads.
-      return {
-        output: await run(input, { readBlob: (hash) => readBlob(hash), writeBlob, readLive, report }),
-      };
+      return { output: await run(task.input, hostOf(task)) };
     } catch (error) {
       return { problem: problemOf(error as Error) };
     }
