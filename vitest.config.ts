@@ -22,6 +22,8 @@ export default defineConfig({
       project('unit', 60_000),
       project('protocol', 90_000),
       project('browser', 120_000),
+      project('webkit', 120_000),
+      project('python', 120_000),
       project('cluster', 180_000),
       project('package', 300_000),
     ],

@@ -64,7 +64,7 @@ async function install(name: string, ...what: string[]): Promise<string> {
 
 async function expectToShowFile(cwd: string, [program, ...parts]: string[], node?: string) {
   const options = ['--port', '0', '--no-open', '--json', '--data', mkdtempSync(join(scratch, 'data-'))];
-  const child = spawn(program, [...parts, water, ...options], {
+  const child = spawn(program, [...parts, ...options], {
     cwd,
     env: environment(node),
     detached: true,
@@ -84,7 +84,7 @@ async function expectToShowFile(cwd: string, [program, ...parts]: string[], node
 
 async function expectToWork(project: string, node?: string) {
   const ballroom = join(project, 'node_modules/.bin/ballroom');
-  await expectToShowFile(project, [ballroom], node);
+  await expectToShowFile(project, [ballroom, water], node);
 
   await run(project, [ballroom, 'render', water, '-o', 'water.png', '--size', '200x100'], node);
   expect(PNG.sync.read(readFileSync(join(project, 'water.png')))).toMatchObject({ width: 200, height: 100 });
@@ -132,9 +132,13 @@ afterAll(async () => {
   rmSync(scratch, { recursive: true, force: true });
 });
 
-test("the README's two commands work on a fresh clone", async () => {
-  expect(readFileSync(join(clone, 'README.md'), 'utf8')).toMatch(/^npm install\nnpm start -- /m);
-  await expectToShowFile(clone, ['npm', 'start', '--silent', '--']);
+test("the README's command sets up a fresh clone, and opens a file from the folder where it was typed", async () => {
+  const fresh = join(scratch, 'fresh');
+  await run(scratch, ['git', 'clone', repository, fresh]);
+  expect(readFileSync(join(fresh, 'README.md'), 'utf8')).toMatch(/^```sh\nnpm start -- /m);
+  cpSync(water, join(fresh, 'docs/water.xyz'));
+  await expectToShowFile(join(fresh, 'docs'), ['npm', 'start', '--silent', '--', 'water.xyz']);
+  expect(await run(fresh, ['git', 'status', '--porcelain'])).toBe('?? docs/water.xyz');
 });
 
 test('a tarball installs and works', async () => {

@@ -1,16 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { encodeColumns } from '#shared/data/codec';
 import { ERROR_STATUS } from '#shared/protocol/errors';
 import { parseLink } from '#shared/protocol/link';
-import { builtPath } from '../../server/dist.ts';
 import type { RunningServer } from '../../server/index.ts';
-import { joinRoom, startTestServer, temporaryDirectory, until } from '../support/server.ts';
-import { documentAt, dumpFrame, launch, PYTHON, pointsOf, storedLayer } from '../support/ways.ts';
-
-const ROOT = join(import.meta.dirname, '../..');
-const PROTEIN = 'ATOM      1  N   ALA A   1       1.000   2.000   3.000  1.00  0.00           N\n';
+import { ROOT, reader, snippetsOf } from '../support/docs-reader.ts';
+import { joinRoom, startTestServer, until } from '../support/server.ts';
+import { documentAt, dumpFrame, launch, storedLayer } from '../support/ways.ts';
 
 let server: RunningServer;
 beforeAll(async () => {
@@ -18,51 +15,9 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-function snippetsOf(page: string, language: string): string[] {
-  const text = readFileSync(join(ROOT, 'docs', page), 'utf8');
-  return [...text.matchAll(/^```(\w+)\n(.*?)^```$/gms)]
-    .filter(([, tag]) => tag === language)
-    .map(([, , code]) => code);
-}
-
-/** A reader's folder, with Ballroom installed, the files that the docs name, and the links of a new room. */
-async function reader() {
-  const { links } = await server.createRoom();
-  const cwd = temporaryDirectory();
-  writeFileSync(join(cwd, 'protein.pdb'), PROTEIN);
-  writeFileSync(join(cwd, 'run.dump'), [0, 1, 2].map((step) => dumpFrame(step)).join(''));
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(ROOT, join(cwd, 'node_modules/ballroom'));
-  const env = {
-    EDIT_LINK: links.edit,
-    VIEW_LINK: links.view,
-    HOME_LINK: server.homeLink,
-    BALLROOM_DATA: join(cwd, 'data'),
-    no_proxy: '127.0.0.1',
-  };
-  async function run(program: string, ...words: string[]): Promise<string> {
-    const { code, stdout, stderr } = await launch(program, words, { cwd, env }).ended;
-    expect(code, stderr).toBe(0);
-    return stdout;
-  }
-  const shell = (snippets: string[]) =>
-    run(
-      'bash',
-      '-ec',
-      [`ballroom() { "${process.execPath}" "${builtPath('server/cli/main.js')}" "$@"; }`, ...snippets].join(
-        '\n',
-      ),
-    );
-  const layerNames = async () =>
-    Object.values((await documentAt(links.view)).layers)
-      .map(({ name }) => name)
-      .sort();
-  return { links, cwd, run, shell, layerNames };
-}
-
 describe('the snippets', () => {
   it('of the SDK page run', async () => {
-    const { run, layerNames } = await reader();
+    const { run, layerNames } = await reader(server);
     const [, made] = await Promise.all(
       snippetsOf('sdk.md', 'js').map((code) => run(process.execPath, '--input-type=module', '-e', code)),
     );
@@ -71,19 +26,15 @@ describe('the snippets', () => {
   });
 
   it('of the HTTP page run', async () => {
-    const { run, shell, layerNames, cwd, links } = await reader();
-    await Promise.all([
-      shell(snippetsOf('http.md', 'sh')),
-      run(PYTHON, '-c', ...snippetsOf('http.md', 'python')),
-    ]);
-    await expect.poll(layerNames).toEqual(['cloud', 'protein', 'run.dump']);
-    expect(await pointsOf(await storedLayer(links.view, 'cloud'))).toHaveLength(10_000);
+    const { shell, layerNames, cwd, links } = await reader(server);
+    await shell(snippetsOf('http.md', 'sh'));
+    await expect.poll(layerNames).toEqual(['protein', 'run.dump']);
     expect((await documentAt(links.view)).styles.protein).toEqual({ opacity: 0.5 });
     expect(readFileSync(join(cwd, 'room.png'), 'latin1')).toMatch(/^.PNG/);
   });
 
   it('of the command line page run', async () => {
-    const { shell, layerNames, cwd } = await reader();
+    const { shell, layerNames, cwd } = await reader(server);
     await shell(snippetsOf('cli.md', 'sh'));
     expect(await layerNames()).toEqual(['protein.pdb', 'run']);
     expect(readdirSync(join(cwd, 'movie'))).toHaveLength(3);
@@ -147,15 +98,5 @@ describe('the examples', () => {
     expect((await script.ended).code).toBe(0);
     const frame = await (await storedLayer(links.view, 'stars')).frame(0);
     expect([frame.count, frame.time > 0.05]).toEqual([1200, true]);
-  });
-
-  it('stream scans from Python, and build a map', async () => {
-    const { run, links } = await reader();
-    await run(PYTHON, join(ROOT, 'examples/lidar.py'), links.edit, '5');
-    const [scan, map] = await Promise.all(
-      ['scan', 'map'].map(async (name) => (await storedLayer(links.view, name)).frame(0)),
-    );
-    expect(scan.columns).toMatchObject([{ name: 'intensity' }]);
-    expect(map.count / scan.count).toBeCloseTo(5 / 17, 1);
   });
 });

@@ -1,22 +1,27 @@
-import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 
 /** A name for loopback that browsers treat as an insecure origin, as they do a classroom's LAN address. */
 export const LAN_HOST = 'lan.test';
 
 /** The headless shell is the same engine without the windows, and opens pages in a third of the time. */
-function findChromium(): string {
-  const [found] = spawnSync('which', ['chromium-headless-shell', 'chromium'], {
-    encoding: 'utf8',
-  }).stdout.split('\n');
-  if (!found) throw new Error('Browser tests need Chromium. Put it on the PATH, or name it in CHROMIUM.');
-  return found;
+const NAMES = ['chromium-headless-shell', 'chromium', 'google-chrome'];
+
+/** The Chromium named by `CHROMIUM`, or else one on the PATH, or else Playwright's own. */
+export function findChromium(): string | undefined {
+  const onPath = NAMES.flatMap((name) =>
+    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
+  );
+  return process.env.CHROMIUM ?? [...onPath, chromium.executablePath()].find(existsSync);
 }
 
-/** Starts the Chromium named by `CHROMIUM`, or the one on the PATH. */
 export function launchBrowser(): Promise<Browser> {
+  const executablePath = findChromium();
+  if (!executablePath)
+    throw new Error('There is no Chromium. `npm test` installs one, and CHROMIUM names one.');
   return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? findChromium(),
+    executablePath,
     args: [
       '--use-angle=swiftshader',
       '--enable-unsafe-swiftshader',
