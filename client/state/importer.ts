@@ -3,7 +3,7 @@ import type { Columns, ImportResult } from '#shared/protocol/imports';
 import type { ImportNotice } from '#shared/protocol/notices';
 import { addDemo, cancelImport, changeColumns, type UploadProgress, uploadFiles } from '#shared/sync/upload';
 import { messageOf, say, sayError } from './messages.ts';
-import type { Room } from './open-room.ts';
+import type { OpenRoom } from './open-room.ts';
 
 export interface ImportJob extends UploadProgress {
   /** Absent for a viewer who may not. */
@@ -27,7 +27,7 @@ function isCancelled(error: unknown): boolean {
   );
 }
 
-export function createImporter(room: Room): Importer {
+export function createImporter(room: OpenRoom): Importer {
   const { client } = room;
   const uploads = signal<ReadonlyMap<AbortController, ImportJob>>(new Map());
   /** Layers whose failure has been told, or will be by the request that this viewer made. */

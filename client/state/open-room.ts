@@ -7,6 +7,7 @@ import { createScene } from '#shared/scene/create-scene';
 import type { RoomClient } from '#shared/sync/client';
 import type { Renderer } from '../render/renderer.ts';
 import type { Address } from './address.ts';
+import { type Display, runDisplay } from './display.ts';
 import { createEditing, type Editing } from './editing.ts';
 import { createFollowing, type Following } from './following.ts';
 import { avoidColours, ownColour, ownName } from './identity.ts';
@@ -16,12 +17,11 @@ import { followLiveLayers } from './live-layers.ts';
 import { say } from './messages.ts';
 import { type Mirror, mirrorClient } from './mirror.ts';
 import { openLink } from './opening.ts';
-import { runStage, type Stage } from './stage.ts';
 import { recall, remember } from './storage.ts';
 import type { Audience, PanelTab, ToolName, Workspace } from './workspace.ts';
 
 /** A workspace, with the parts that only the page's own bars and panels need. */
-export interface Room extends Workspace, Mirror, Editing, Stage {
+export interface OpenRoom extends Workspace, Mirror, Editing, Display {
   following: Following;
   links: Links;
 }
@@ -48,7 +48,7 @@ export function openRoom(
   renderer: Renderer,
   element: HTMLElement,
   address: Address,
-): Room {
+): OpenRoom {
   const mirror = mirrorClient(client);
   const canEdit = computed(() => mirror.self.value.role !== 'view');
   const audience = signal<Audience>(canEdit.peek() ? 'everyone' : 'me');
@@ -74,7 +74,7 @@ export function openRoom(
     }),
   };
   const start = openLink(address.opening, client.document, editing, following) ?? client.self.camera;
-  const stage = runStage(element, { ...parts, start });
+  const display = runDisplay(element, { ...parts, start });
 
   avoidColours(mirror.others.peek().map(({ colour }) => colour));
   effect(() => client.setPresence({ name: ownName.value, colour: ownColour.value }));
@@ -85,7 +85,7 @@ export function openRoom(
     ...mirror,
     ...editing,
     ...parts,
-    ...stage,
+    ...display,
     links,
     audience,
     canEdit,
@@ -93,8 +93,8 @@ export function openRoom(
     say,
     compact: address.embed,
     presenting: following.presenting,
-    sceneVersion: stage.shown.version,
-    flyTo: stage.viewpoint.flyTo,
+    sceneVersion: display.shown.version,
+    flyTo: display.viewpoint.flyTo,
     linkTo: links.linkTo,
     author: computed(() => {
       const { id, name, colour } = mirror.self.value;

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { createRenderer } from '../render/create-renderer.ts';
 import { enterRoom } from '../state/access.ts';
 import type { Address } from '../state/address.ts';
-import { openRoom, type Room } from '../state/open-room.ts';
+import { type OpenRoom, openRoom } from '../state/open-room.ts';
 import type { Contents } from './hud/fill-room.ts';
 import type { HudProps } from './hud/hud.tsx';
 import { lazy } from './lazy.tsx';
@@ -34,7 +34,7 @@ function RoomInterface(props: HudProps): VNode {
 
 export function RoomPage({ address, id, contents }: RoomPageProps): VNode {
   const stage = useRef<HTMLDivElement>(null);
-  const [state, setState] = useState<'connecting' | 'unanswered' | { room: Room } | { error: unknown }>(
+  const [state, setState] = useState<'connecting' | 'unanswered' | { room: OpenRoom } | { error: unknown }>(
     'connecting',
   );
 

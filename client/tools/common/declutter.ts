@@ -3,7 +3,7 @@ interface Spot {
   y: number;
 }
 
-export interface Room {
+export interface LabelSpace {
   /** The pixels that one label needs to itself. */
   width: number;
   height: number;
@@ -16,7 +16,7 @@ export interface Room {
  */
 export function declutter<Label extends Spot>(
   labels: readonly Label[],
-  { width, height, limit }: Room,
+  { width, height, limit }: LabelSpace,
 ): (Label & { covered: number })[] {
   const shown: (Label & { covered: number })[] = [];
   for (const label of labels) {

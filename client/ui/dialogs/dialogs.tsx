@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import './dialogs.css';
 import { HelpDialog } from './help-dialog.tsx';
 import { shownDialog } from './open-dialog.ts';
@@ -9,7 +9,7 @@ import { ShareDialog } from './share-dialog.tsx';
 
 const DIALOGS = { share: ShareDialog, people: PeopleDialog, picture: PictureDialog, help: HelpDialog };
 
-export function Dialogs({ room }: { room: Room }): VNode | null {
+export function Dialogs({ room }: { room: OpenRoom }): VNode | null {
   const Shown = shownDialog.value && DIALOGS[shownDialog.value];
   return Shown && <Shown room={room} />;
 }

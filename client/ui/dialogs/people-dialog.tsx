@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { chosenColour, ownColour, ownName, VIEWER_COLOURS } from '../../state/identity.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Avatar } from '../../widgets/avatar.tsx';
 import { Button } from '../../widgets/button.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
@@ -42,7 +42,7 @@ function OwnProfile(): VNode {
   );
 }
 
-export function PeopleDialog({ room }: { room: Room }): VNode {
+export function PeopleDialog({ room }: { room: OpenRoom }): VNode {
   const others = byProminence(room);
   const count = room.client.viewerCount;
   const unlisted = count - 1 - others.length;

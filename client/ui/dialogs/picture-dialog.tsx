@@ -1,7 +1,7 @@
 import { ImageDown } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
 import { download } from '../../widgets/download.ts';
@@ -14,7 +14,7 @@ const FORMATS = [
   ['svg', 'SVG'],
 ] as const;
 
-export function PictureDialog({ room }: { room: Room }): VNode {
+export function PictureDialog({ room }: { room: OpenRoom }): VNode {
   const screen = room.viewport.peek();
   const presets = [
     [`${screen.width * 2}x${screen.height * 2}`, 'Window ×2'],

@@ -1,13 +1,13 @@
 import { Download } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { download } from '../../widgets/download.ts';
 import { Field, TextInput } from '../../widgets/fields.tsx';
 import { DeleteRoomButton } from '../delete-room-button.tsx';
 import { useTask } from '../use-task.tsx';
 
-export function RoomActions({ room }: { room: Room }): VNode {
+export function RoomActions({ room }: { room: OpenRoom }): VNode {
   const { client } = room;
   const { name } = room.shared.value.settings;
   const isOwner = room.self.value.role === 'owner';

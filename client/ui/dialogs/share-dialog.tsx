@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { LinkName } from '#shared/protocol/rooms';
 import type { Opening } from '../../state/address.ts';
 import { isLoopback } from '../../state/links.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { CopyButton } from '../../widgets/copy.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
 import { Checkbox, Segments } from '../../widgets/fields.tsx';
@@ -28,7 +28,7 @@ const POWERS: Record<LinkName, string> = {
     'This address gives a picture of the room as it is now, for a page or a chat. It opens nothing else.',
 };
 
-function presentView({ viewpoint, scene }: Room): Opening {
+function presentView({ viewpoint, scene }: OpenRoom): Opening {
   const frame =
     scene.frameCount > 1 ? Math.max(...scene.layers.map(({ frameIndex }) => frameIndex)) : undefined;
   return { camera: viewpoint.glide.goal, frame };
@@ -39,7 +39,7 @@ function embedCode(link: string): string {
   return `<iframe src="${source}" title="Ballroom" width="800" height="500" allow="fullscreen"></iframe>`;
 }
 
-function Links({ room }: { room: Room }): VNode {
+function Links({ room }: { room: OpenRoom }): VNode {
   const { links } = room;
   const [kind, setKind] = useState<LinkName>('view');
   const [opening, setOpening] = useState<Opening>();
@@ -107,7 +107,7 @@ function Links({ room }: { room: Room }): VNode {
   );
 }
 
-export function ShareDialog({ room }: { room: Room }): VNode {
+export function ShareDialog({ room }: { room: OpenRoom }): VNode {
   useEffect(() => void room.links.refresh(), [room]);
   return (
     <Dialog title="Share this room" onClose={closeDialog}>

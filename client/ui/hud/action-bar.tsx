@@ -1,12 +1,12 @@
 import { ExternalLink, Focus, Maximize2, Presentation, Share2, SlidersHorizontal } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import type { PanelTab } from '../../state/workspace.ts';
 import { Button } from '../../widgets/button.tsx';
 import { openDialog } from '../dialogs/open-dialog.ts';
 
-export function ActionBar({ room }: { room: Room }): VNode {
+export function ActionBar({ room }: { room: OpenRoom }): VNode {
   const { following, panel } = room;
   const presenting = following.presenting.value;
   const presenter = following.presenter.value;
@@ -51,7 +51,7 @@ function toggleFullScreen(): void {
 }
 
 /** All that an embed shows at the top. */
-export function EmbedBar({ room }: { room: Room }): VNode {
+export function EmbedBar({ room }: { room: OpenRoom }): VNode {
   return (
     <div class="action-bar bar card">
       <h1 class="unseen">{room.shared.value.settings.name}</h1>

@@ -1,14 +1,14 @@
 import { deleteRoom } from '#shared/sync/api';
 import { forgetSecret } from '../../state/access.ts';
 import type { Importer } from '../../state/importer.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { remember } from '../../state/storage.ts';
 
 /** What the home page made a room for. */
 export type Contents = { files: readonly File[] } | { demo: string };
 
 /** Puts into a new room what it was made for. If that fails, the room goes and the home page says why. */
-export async function fillRoom({ client }: Room, importer: Importer, contents: Contents): Promise<void> {
+export async function fillRoom({ client }: OpenRoom, importer: Importer, contents: Contents): Promise<void> {
   const failure = await ('files' in contents
     ? importer.addFiles(contents.files)
     : importer.addDemo(contents.demo));

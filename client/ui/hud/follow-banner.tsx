@@ -1,15 +1,15 @@
 import { Megaphone, Undo2, X } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Avatar } from '../../widgets/avatar.tsx';
 import { Button } from '../../widgets/button.tsx';
 
-export function FollowBorder({ room }: { room: Room }): VNode | null {
+export function FollowBorder({ room }: { room: OpenRoom }): VNode | null {
   const leader = room.following.leader.value;
   return leader && <div class="follow-border cover" style={{ borderColor: leader.colour }} />;
 }
 
-function PresenterBanner({ room }: { room: Room }): VNode {
+function PresenterBanner({ room }: { room: OpenRoom }): VNode {
   const { following, client } = room;
   void room.viewersVersion.value;
   const audience = client.viewerCount - 1;
@@ -29,7 +29,7 @@ function PresenterBanner({ room }: { room: Room }): VNode {
   );
 }
 
-export function FollowBanner({ room }: { room: Room }): VNode | null {
+export function FollowBanner({ room }: { room: OpenRoom }): VNode | null {
   const { following } = room;
   const [leader, wayBack, presenter] = [
     following.leader.value,

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { createImporter } from '../../state/importer.ts';
 import { isTouchScreen } from '../../state/layout.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { openView, ToolDock, ToolOverlay } from '../../tools/index.tsx';
 import { classes } from '../../widgets/button.tsx';
 import { Dialogs } from '../dialogs/dialogs.tsx';
@@ -27,13 +27,13 @@ import { listenToShortcuts } from './shortcuts.ts';
 import { TitleBar } from './title-bar.tsx';
 
 export interface HudProps {
-  room: Room;
+  room: OpenRoom;
   /** The saved view that the link opens on. */
   view?: string;
   contents?: Contents;
 }
 
-function explainFlying(room: Room): void {
+function explainFlying(room: OpenRoom): void {
   const touch = isTouchScreen();
   room.say(
     touch

@@ -1,7 +1,7 @@
 import { CircleHelp, FilePlus, Focus, House, ImageDown, Menu as MenuIcon, Redo2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Importer } from '../../state/importer.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { chooseTheme, themeChoice } from '../../state/theme.ts';
 import { Button, type ButtonProps } from '../../widgets/button.tsx';
 import { Segments } from '../../widgets/fields.tsx';
@@ -19,7 +19,7 @@ function Item(props: ButtonProps): VNode {
   return <Button popovertarget={MENU} popovertargetaction="hide" {...props} />;
 }
 
-export function Menu({ room, importer }: { room: Room; importer: Importer }): VNode {
+export function Menu({ room, importer }: { room: OpenRoom; importer: Importer }): VNode {
   return (
     <>
       <Button label="Menu" icon={MenuIcon} iconOnly popovertarget={MENU} />

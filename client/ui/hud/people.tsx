@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Viewer } from '#shared/sync/client';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Avatar } from '../../widgets/avatar.tsx';
 import { openDialog } from '../dialogs/open-dialog.ts';
 
@@ -8,17 +8,17 @@ import { openDialog } from '../dialogs/open-dialog.ts';
 const MOST_OTHERS = 4;
 
 /** The presenter and the leader come first, and the rest keep their places. */
-export function byProminence({ others, following }: Room): Viewer[] {
+export function byProminence({ others, following }: OpenRoom): Viewer[] {
   const first = [following.presenter.value?.id, following.leader.value?.id];
   return others.value.toSorted((a, b) => Number(first.includes(b.id)) - Number(first.includes(a.id)));
 }
 
-export function toggleFollowing({ following, client }: Room, { id }: Viewer): void {
+export function toggleFollowing({ following, client }: OpenRoom, { id }: Viewer): void {
   if (client.self.following === id) following.stop();
   else following.follow(id);
 }
 
-export function People({ room }: { room: Room }): VNode {
+export function People({ room }: { room: OpenRoom }): VNode {
   const self = room.self.value;
   const shown = byProminence(room).slice(0, MOST_OTHERS);
   const unshown = room.client.viewerCount - 1 - shown.length;

@@ -5,14 +5,14 @@ import { boxCorners } from '#shared/projection/box';
 import type { Box } from '#shared/projection/camera';
 import { projectPoint, type View } from '#shared/projection/view';
 import type { Importer } from '../../state/importer.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { pictureOf } from '../../tools/common/picture.ts';
 import { Button } from '../../widgets/button.tsx';
 import { chooseFiles, FORMATS } from '../file-drop.tsx';
 import { Notice, Waiting } from '../notice.tsx';
 
 /** Stands in for the picture while there is none. */
-export function EmptyState({ room, importer }: { room: Room; importer: Importer }): VNode | null {
+export function EmptyState({ room, importer }: { room: OpenRoom; importer: Importer }): VNode | null {
   const stored = Object.keys(room.document.value.layers).length;
   if (room.shown.layers.value.length > 0 || room.shown.errors.value.size > 0) return null;
   if (stored > 0) return <Waiting text="Loading the data…" />;
@@ -27,7 +27,7 @@ export function EmptyState({ room, importer }: { room: Room; importer: Importer 
 }
 
 /** What is wrong for now: the connection, or a layer's data. */
-export function Troubles({ room }: { room: Room }): VNode {
+export function Troubles({ room }: { room: OpenRoom }): VNode {
   if (room.status.value === 'offline') {
     return (
       <div class="toast trouble card row" role="status">
@@ -62,7 +62,7 @@ function isOutOfSight(box: Box, view: View): boolean {
   return [0, 1, 2, 3].some((edge) => beyond.every((edges) => edges[edge]));
 }
 
-export function BackToData({ room }: { room: Room }): VNode | null {
+export function BackToData({ room }: { room: OpenRoom }): VNode | null {
   const lost = useComputed(() => {
     void room.sceneVersion.value;
     const view = pictureOf(room).view.value;

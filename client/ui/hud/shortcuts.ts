@@ -1,9 +1,9 @@
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { isShortcut } from '../../widgets/keys.ts';
 import { openDialog } from '../dialogs/open-dialog.ts';
 
 /** The page's own keys; the camera and the tools listen for theirs. Returns the way to stop. */
-export function listenToShortcuts(room: Room): () => void {
+export function listenToShortcuts(room: OpenRoom): () => void {
   function actionFor({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): (() => void) | undefined {
     const letter = key.toLowerCase();
     if (altKey) return undefined;

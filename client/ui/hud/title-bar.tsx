@@ -2,7 +2,7 @@ import { Redo2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Importer } from '../../state/importer.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf, formatCount } from '../../widgets/counts.ts';
 import { Menu } from './menu.tsx';
@@ -16,7 +16,7 @@ const STATUS_TEXT = {
   closed: 'Closed',
 };
 
-function BallCount({ room }: { room: Room }): VNode {
+function BallCount({ room }: { room: OpenRoom }): VNode {
   const { loaded, wanted, total } = room.shown.progress.value;
   if (loaded >= total) return <span class="clip">{countOf(total, 'ball')}</span>;
   const why =
@@ -30,7 +30,7 @@ function BallCount({ room }: { room: Room }): VNode {
   );
 }
 
-function Status({ room }: { room: Room }): VNode {
+function Status({ room }: { room: OpenRoom }): VNode {
   const status = room.status.value;
   return (
     <span class={`connection ${status}`}>
@@ -39,7 +39,7 @@ function Status({ room }: { room: Room }): VNode {
   );
 }
 
-function History({ room }: { room: Room }): VNode {
+function History({ room }: { room: OpenRoom }): VNode {
   return (
     <div class="history row">
       <Button
@@ -62,7 +62,7 @@ function History({ room }: { room: Room }): VNode {
   );
 }
 
-export function TitleBar({ room, importer }: { room: Room; importer: Importer }): VNode {
+export function TitleBar({ room, importer }: { room: OpenRoom; importer: Importer }): VNode {
   const name = room.shared.value.settings.name || 'Untitled room';
   useEffect(() => {
     document.title = `${name} · Ballroom`;

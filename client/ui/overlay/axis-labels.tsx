@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { projectPoint } from '#shared/projection/view';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { declutter } from '../../tools/common/declutter.ts';
 import { pictureOf, placed } from '../../tools/common/picture.ts';
 import './overlay.css';
@@ -11,7 +11,7 @@ function keptWhole({ x, y }: { x: number; y: number }, width: number): { transla
   return { translate: `clamp(50%, ${Math.round(x)}px, ${width}px - 50%) ${Math.round(y)}px` };
 }
 
-export function AxisLabels({ room }: { room: Room }): VNode | null {
+export function AxisLabels({ room }: { room: OpenRoom }): VNode | null {
   const labels = room.shown.labels.value;
   if (labels.length === 0) return null;
   const view = pictureOf(room).view.value;

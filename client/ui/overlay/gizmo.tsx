@@ -3,7 +3,7 @@ import type { UpAxis, Vector } from '#shared/projection/camera';
 import { applyMatrix } from '#shared/projection/matrix';
 import { type Angles, cameraRotation } from '#shared/projection/orientation';
 import { mapAxes } from '#shared/projection/vector';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 
 const AXES = [
   { name: 'X', colour: '#d13438' },
@@ -20,7 +20,7 @@ function anglesLookingAlong(forward: Vector, up: UpAxis): Angles {
 }
 
 /** Shows the world's axes. Pressing one looks from its end, and pressing it again from the other. */
-export function Gizmo({ room }: { room: Room }): VNode | null {
+export function Gizmo({ room }: { room: OpenRoom }): VNode | null {
   if (!room.pictured.value) return null;
   const up = room.shown.up.value;
   const rotation = cameraRotation(room.camera.value, up);

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { formatRange } from '#shared/picture/legends';
 import type { Legend } from '#shared/scene/scene';
 import { isNarrow, isTouchScreen } from '../../state/layout.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { AudienceBadge } from '../../widgets/section.tsx';
 import { ClassList } from '../class-list.tsx';
@@ -26,7 +26,7 @@ function Ramp({ colours, range }: Extract<Legend, { kind: 'ramp' }>): VNode {
   );
 }
 
-function LegendCard({ room, legend, caption }: { room: Room; legend: Legend; caption?: string }): VNode {
+function LegendCard({ room, legend, caption }: { room: OpenRoom; legend: Legend; caption?: string }): VNode {
   const { layer, column } = legend;
   const cramped = isNarrow(innerWidth);
   const touch = isTouchScreen();
@@ -62,7 +62,7 @@ function LegendCard({ room, legend, caption }: { room: Room; legend: Legend; cap
   );
 }
 
-export function Legends({ room }: { room: Room }): VNode {
+export function Legends({ room }: { room: OpenRoom }): VNode {
   const layers = room.shown.layers.value;
   const records = room.document.value.layers;
   const legends = layers.flatMap(({ legend, style }) => (legend && !style.hidden ? [legend] : []));

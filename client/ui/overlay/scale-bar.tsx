@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { formatTick } from '#shared/scene/axes';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { pictureOf } from '../../tools/common/picture.ts';
 
 const LONGEST = 110;
 
 /** A round length at the pivot's depth. Stretched axes have no one scale, and a flier has no pivot. */
-export function ScaleBar({ room }: { room: Room }): VNode | null {
+export function ScaleBar({ room }: { room: OpenRoom }): VNode | null {
   const layers = room.shown.layers.value.filter(({ style }) => !style.hidden);
   const stretched = layers.some(({ transform }) => transform.stretch.some((factor) => factor !== 1));
   if (layers.length === 0 || stretched || room.viewpoint.handling.value === 'fly') return null;

@@ -5,7 +5,7 @@ import { applyMatrix } from '#shared/projection/matrix';
 import { cameraAxes, eyePosition } from '#shared/projection/orientation';
 import { add, length, scale } from '#shared/projection/vector';
 import { pixelsPerUnit, toEyeSpace, type View } from '#shared/projection/view';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { declutter } from '../../tools/common/declutter.ts';
 import { pictureOf, placed } from '../../tools/common/picture.ts';
 import { inkOn } from '../../widgets/avatar.tsx';
@@ -46,7 +46,7 @@ function outline(camera: ViewCamera, view: View, up: UpAxis): { rays: string; fr
 }
 
 /** Those who steer their own camera; in a lecture, only the presenter. */
-export function ViewerCameras({ room }: { room: Room }): VNode | null {
+export function ViewerCameras({ room }: { room: OpenRoom }): VNode | null {
   const { following, client } = room;
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const lecturer = room.shared.value.settings.presenter?.viewer;

@@ -4,7 +4,7 @@ import { boxSize } from '#shared/projection/box';
 import type { ViewCamera } from '#shared/projection/camera';
 import { length, mapAxes } from '#shared/projection/vector';
 import type { Settings } from '#shared/room/records';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox, Field, NumberInput, Segments, Slider } from '../../widgets/fields.tsx';
 import { Section } from '../../widgets/section.tsx';
@@ -33,7 +33,7 @@ const ANGLES = [
   ['tilt', 'Tilt (°)', 180],
 ] as const;
 
-function CameraFields({ room }: { room: Room }): VNode {
+function CameraFields({ room }: { room: OpenRoom }): VNode {
   const { adjust } = room.viewpoint;
   const camera = room.camera.value;
   const reach = length(boxSize(room.scene.drawable.bounds)) / 2 || camera.focalLength;
@@ -101,7 +101,7 @@ function CameraFields({ room }: { room: Room }): VNode {
   );
 }
 
-function SceneFields({ room }: { room: Room }): VNode {
+function SceneFields({ room }: { room: OpenRoom }): VNode {
   const { settings } = room.document.value;
   void room.sceneVersion.value;
   const set = (fields: Partial<Settings>): void => room.change([{ type: 'settings', fields }]);
@@ -127,7 +127,7 @@ function SceneFields({ room }: { room: Room }): VNode {
   );
 }
 
-export function CameraTab({ room }: { room: Room }): VNode {
+export function CameraTab({ room }: { room: OpenRoom }): VNode {
   const { viewpoint } = room;
   const startHere = (): void => {
     const navigation = viewpoint.handling.value === 'fly' ? 'fly' : 'orbit';

@@ -1,9 +1,9 @@
 import type { SceneLayer } from '#shared/scene/scene';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 
 /** What every section of a layer's settings is given. */
 export interface LayerProps {
-  room: Room;
+  room: OpenRoom;
   layer: SceneLayer;
 }
 

@@ -5,14 +5,14 @@ import { ZERO } from '#shared/projection/vector';
 import type { Layer } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import { sayError } from '../../state/messages.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
 import { restyle } from '../restyle.ts';
 import { gentleSpin, layerChange, spinningAt } from './motion.ts';
 
 interface LayerRowProps {
-  room: Room;
+  room: OpenRoom;
   id: string;
   record: Layer;
   /** Absent until its data has arrived. */

@@ -2,7 +2,7 @@ import { Plus, RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Importer } from '../../state/importer.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import { overridesPicture } from '../../state/private-changes.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Field, Segments } from '../../widgets/fields.tsx';
@@ -21,7 +21,7 @@ const AUDIENCES = [
   ['me', 'Just me'],
 ] as const;
 
-function AudienceChoice({ room }: { room: Room }): VNode {
+function AudienceChoice({ room }: { room: OpenRoom }): VNode {
   const differs = room.privateChanges.value.some(overridesPicture);
   return (
     <div class="section audience stack">
@@ -51,7 +51,7 @@ function AudienceChoice({ room }: { room: Room }): VNode {
   );
 }
 
-export function LayersTab({ room, importer }: { room: Room; importer: Importer }): VNode {
+export function LayersTab({ room, importer }: { room: OpenRoom; importer: Importer }): VNode {
   const [chosen, choose] = useState<string>();
   const records = Object.entries(room.document.value.layers).sort(
     ([, a], [, b]) => a.createdAt - b.createdAt,

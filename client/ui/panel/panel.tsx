@@ -1,7 +1,7 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Importer } from '../../state/importer.ts';
-import type { Room } from '../../state/open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 import type { PanelTab } from '../../state/workspace.ts';
 import { NotesPanel, QuestionPanel, SelectionPanel, ViewsPanel } from '../../tools/index.tsx';
 import { Button } from '../../widgets/button.tsx';
@@ -10,7 +10,7 @@ import { LayersTab } from './layers-tab.tsx';
 import './panel.css';
 
 interface PanelProps {
-  room: Room;
+  room: OpenRoom;
   importer: Importer;
 }
 

@@ -15,7 +15,7 @@ import { theme } from './theme.ts';
 import { createViewpoint, type Viewpoint } from './viewpoint.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface Stage extends Pick<Workspace, 'camera' | 'viewport' | 'onGesture'> {
+export interface Display extends Pick<Workspace, 'camera' | 'viewport' | 'onGesture'> {
   shown: Shown;
   viewpoint: Viewpoint;
   /** Whether any balls have reached the screen. */
@@ -50,7 +50,7 @@ function drawnCentre({ layers }: DrawScene, { layer: id, index }: BallHit): Vect
  * The one loop that feeds the scene and the renderer. It runs only while something changes. The element's
  * `data-picture` is `final` once nothing more is on its way to the screen.
  */
-export function runStage(element: HTMLElement, parts: Parts): Stage {
+export function runDisplay(element: HTMLElement, parts: Parts): Display {
   const { client, scene, renderer, feed, document, draft, panel } = parts;
   const size = signal({ width: element.clientWidth, height: element.clientHeight });
   const wantedShift = (): Shift => shiftFor(panel.value, size.value.width, size.value.height);
