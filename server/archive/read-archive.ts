@@ -8,7 +8,7 @@ import type { RoomDocument } from '#shared/room/document';
 import { FREE_EXPANSION_BYTES } from '../formats/limits.ts';
 import type { Source } from '../formats/reader.ts';
 import { BLOB_FOLDER, decodeRoom, INDEX_ENTRY } from './format.ts';
-import { blobsOfDocument } from './references.ts';
+import { neededBlobs } from './references.ts';
 
 /** Above the largest blob, which is the bonds of the largest frame. */
 const MAX_BLOB_BYTES = 2 ** 29;
@@ -48,7 +48,7 @@ async function unpack(source: Source, { readBlob, writeBlob }: BlobAccess): Prom
     if (!stored.has(hash)) throw new Error(`blob ${hash} is missing or altered`);
     return hash;
   }
-  for (const hash of await blobsOfDocument(document, (index) => readBlob(present(index)))) present(hash);
+  for (const hash of await neededBlobs(document, (index) => readBlob(present(index)))) present(hash);
   return document;
 }
 

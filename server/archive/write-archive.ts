@@ -5,7 +5,7 @@ import { pack } from 'tar-stream';
 import type { ReadBlob } from '#shared/data/dataset';
 import type { RoomDocument } from '#shared/room/document';
 import { BLOB_FOLDER, encodeRoom, INDEX_ENTRY } from './format.ts';
-import { blobsOfDocument } from './references.ts';
+import { neededBlobs } from './references.ts';
 
 /** Streams a room as one file, a blob at a time. `open` is called only once the room's blobs are known. */
 export async function writeArchive(
@@ -13,7 +13,7 @@ export async function writeArchive(
   readBlob: ReadBlob,
   open: () => Writable,
 ): Promise<void> {
-  const hashes = await blobsOfDocument(document, readBlob);
+  const hashes = await neededBlobs(document, readBlob);
   const tar = pack();
 
   function add(name: string, content: Uint8Array): Promise<void> {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import prettyBytes from 'pretty-bytes';
 import * as v from 'valibot';
 import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
-import { hashSchema } from '#shared/data/manifest';
+import { hashSchema } from '#shared/data/marks';
 import { BallroomError } from '#shared/protocol/errors';
 import { failed } from '../store/failure.ts';
 import { hashOf, isIntact, pack, unpack } from './packing.ts';

@@ -1,16 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { referencedBlobs } from '#shared/data/manifest';
-import type { RoomDocument } from '#shared/room/document';
+import { blobsOfDocument } from '#shared/room/blob-references';
 import type { Services } from './services.ts';
-import { blobsOf, loadState } from './state.ts';
+import { loadState } from './state.ts';
 
 const FIRST_SWEEP = 60_000;
 /** An edit is looked for again after this many removals. */
 const BATCH = 100;
-
-function rootsOf({ layers, selections, views }: RoomDocument): string[] {
-  return [layers, selections, views].flatMap((records) => Object.values(records).flatMap(blobsOf));
-}
 
 /**
  * Removes those of some blobs that nothing has named within the grace period. If a manifest of the
@@ -34,15 +30,16 @@ export async function removeUnused(
     const loaded = await loadState(log);
     if (!loaded) return;
     const { document, seq } = loaded.state;
-    const manifests = new Set(Object.values(document.layers).flatMap(blobsOf));
-    for (const root of [...rootsOf(document), ...(await log.releasedSince(oldest))]) {
+    const roots = blobsOfDocument(document);
+    for (const root of [...roots.keys(), ...(await log.releasedSince(oldest))]) {
       signal?.throwIfAborted();
       if (marked.has(root)) continue;
       marked.add(root);
       kept.add(root);
       const named = await referencedBlobs(root, readBlob).catch((error) => {
         // The others may be selections, which name nothing.
-        if (manifests.has(root) || !['corrupt-data', 'not-found'].includes(error.code)) throw error;
+        if (roots.get(root) === 'manifest' || !['corrupt-data', 'not-found'].includes(error.code))
+          throw error;
         return [];
       });
       for (const hash of named) kept.add(hash);

@@ -1,12 +1,13 @@
 import * as v from 'valibot';
 import { BallroomError, parseInput } from '#shared/protocol/errors';
 import type { EditMessage } from '#shared/protocol/messages';
-import type { Change, RoomDocument } from '#shared/room/document';
+import { releasedBlobs } from '#shared/room/blob-references';
+import type { RoomDocument } from '#shared/room/document';
 import type { Operation } from '#shared/room/revert';
 import { changesSchema } from '#shared/room/schemas';
 import type { Entry, Generations } from '../store/room-log.ts';
 import { decide, type Editor } from './decide.ts';
-import { blobsOf, type RoomState } from './state.ts';
+import type { RoomState } from './state.ts';
 
 export interface Sender extends Editor {
   client: string;
@@ -43,12 +44,6 @@ export function parseOperation(input: Pick<EditMessage, 'changes' | 'held'>): Op
   return parseInput(operationSchema, input, 'edit');
 }
 
-export function blobsNamedBy(changes: readonly Change[]): string[] {
-  return changes.flatMap((change) =>
-    blobsOf('value' in change ? change.value : Reflect.get(change, 'fields')),
-  );
-}
-
 /** Gives each proposal its place in the log. `numbers` holds each client's last `n`, and is kept up. */
 export function orderProposals(
   start: RoomState,
@@ -76,9 +71,7 @@ export function orderProposals(
     try {
       const step = decide(state, proposal.operation(state.document), sender, room.documentBytes);
       if (!sender && step.changes.length === 0) continue;
-      const released = step.differences.flatMap(({ before, after }) =>
-        blobsOf(before).filter((hash) => !blobsOf(after).includes(hash)),
-      );
+      const released = releasedBlobs(state.document, step.state.document);
       entry = { ...place, changes: step.changes, rejection: null, released };
       batch.state = step.state;
     } catch (error) {

@@ -1,9 +1,10 @@
 import { BallroomError } from '#shared/protocol/errors';
 import { EDIT_WINDOW, type EditMessage, type Profile } from '#shared/protocol/messages';
 import type { Motion } from '#shared/protocol/motion';
+import { blobsOfChanges } from '#shared/room/blob-references';
 import type { Operation } from '#shared/room/revert';
 import { storageFailure } from '../store/failure.ts';
-import { blobsNamedBy, parseOperation } from './commit.ts';
+import { parseOperation } from './commit.ts';
 import { type Peer, packet, textPacket } from './peer.ts';
 import type { LocalMember } from './presence/member.ts';
 import type { Room } from './room.ts';
@@ -79,7 +80,7 @@ export class Seat {
       return error as BallroomError;
     }
     const { id, services } = this.#room;
-    for (const hash of this.#peer.role === 'view' ? [] : new Set(blobsNamedBy(operation.changes))) {
+    for (const hash of this.#peer.role === 'view' ? [] : blobsOfChanges(operation.changes).keys()) {
       if (!(await services.blobs.has(id, hash))) {
         return new BallroomError('not-found', `The edit names blob ${hash}, which is not in this room.`);
       }

@@ -3,10 +3,9 @@ import { BallroomError } from '#shared/protocol/errors';
 import { applyChanges } from '#shared/room/apply';
 import { type Difference, differences } from '#shared/room/differences';
 import { type Change, createDocument, type RoomDocument } from '#shared/room/document';
+import { DOCUMENT_VERSION, migrateDocument } from '#shared/room/migrations';
 import type { Entry, RoomLog } from '../store/room-log.ts';
-
-/** Goes up when a stored document or change would be misread by the version before. */
-export const DOCUMENT_VERSION = 1;
+import { upgrade } from '../store/versions.ts';
 
 const MOST_REMOVED = 5000;
 
@@ -32,13 +31,6 @@ export function fingerprint({ collection, id }: Difference, record: object): str
     .update(JSON.stringify([collection, id, record], inOrder))
     .digest('base64')
     .slice(0, 16);
-}
-
-/** The blobs that a record, or a patch of one, names. */
-export function blobsOf(record: object | undefined): string[] {
-  if (!record) return [];
-  if ('selections' in record) return Object.values(record.selections ?? {}).flatMap(blobsOf);
-  return 'manifest' in record ? [String(record.manifest)] : 'ids' in record ? [String(record.ids)] : [];
 }
 
 function growth(found: readonly Difference[]): number {
@@ -84,10 +76,8 @@ export async function loadState(log: RoomLog): Promise<{ state: RoomState; repla
   const snapshot = await log.snapshot();
   if (!snapshot) return undefined;
   const { version, ...stored } = JSON.parse(snapshot.state);
-  if (version > DOCUMENT_VERSION) {
-    const message = 'This room was saved by a newer Ballroom, and has been left as it is. Upgrade Ballroom.';
-    throw new BallroomError('newer-data', message);
-  }
+  const document = upgrade(version, stored.document, migrateDocument);
+  const bytes = document === stored.document ? stored.bytes : initialState(document).bytes;
   const replayed = await log.entriesAfter(snapshot.seq);
-  return { state: replayed.reduce(replay, { ...stored, seq: snapshot.seq }), replayed };
+  return { state: replayed.reduce(replay, { ...stored, document, bytes, seq: snapshot.seq }), replayed };
 }

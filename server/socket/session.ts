@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import * as v from 'valibot';
 import type { WebSocket } from 'ws';
 import { BallroomError, parseInput } from '#shared/protocol/errors';
 import {
@@ -6,6 +7,7 @@ import {
   clientMessageSchema,
   type Hello,
   PROTOCOL_VERSION,
+  versionSchema,
 } from '#shared/protocol/messages';
 import { decodeMotion } from '#shared/protocol/motion';
 import type { Role } from '#shared/room/document';
@@ -30,7 +32,7 @@ export function decodeMessage(bytes: Buffer): ClientMessage {
   } catch {
     throw new BallroomError('invalid', 'The message is not JSON.');
   }
-  if (input?.type === 'hello' && input.version !== PROTOCOL_VERSION) {
+  if (input?.type === 'hello' && !v.is(versionSchema, input.version)) {
     const remedy = 'Reload the page, or use the same version of Ballroom on both sides.';
     throw new BallroomError('version', `This server speaks protocol ${PROTOCOL_VERSION}. ${remedy}`);
   }

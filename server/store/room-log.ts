@@ -2,7 +2,9 @@ import type { Kysely, Selectable, SelectQueryBuilder } from 'kysely';
 import type { Problem } from '#shared/protocol/errors';
 import type { LinkName } from '#shared/protocol/rooms';
 import type { Change } from '#shared/room/document';
+import { DOCUMENT_VERSION, migrateChanges } from '#shared/room/migrations';
 import type { Tables } from './tables.ts';
+import { upgrade } from './versions.ts';
 
 /** Postgres refuses to compare its integers with a larger number, which a client may send. */
 const LARGEST_INTEGER = 2 ** 31 - 1;
@@ -33,9 +35,10 @@ export interface Snapshot {
   state: string;
 }
 
-function toEntry({ seq, client, n, at, changes, rejection, released }: Selectable<Tables['entries']>): Entry {
+function toEntry(row: Selectable<Tables['entries']>): Entry {
+  const { seq, client, n, at, version, changes, rejection, released } = row;
   const parsed = {
-    changes: JSON.parse(changes),
+    changes: upgrade(version, JSON.parse(changes), migrateChanges),
     rejection: JSON.parse(rejection ?? 'null'),
     released: JSON.parse(released ?? '[]'),
   };
@@ -105,6 +108,7 @@ export class RoomLog {
     const rows = entries.map(({ changes, rejection, released, ...entry }) => ({
       room,
       ...entry,
+      version: DOCUMENT_VERSION,
       changes: JSON.stringify(changes),
       rejection: rejection && JSON.stringify(rejection),
       released: released.length > 0 ? JSON.stringify(released) : null,

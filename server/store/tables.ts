@@ -25,6 +25,8 @@ export interface Tables {
     client: string | null;
     n: number;
     at: number;
+    /** Of the document, when the changes were written. */
+    version: number;
     changes: string;
     rejection: string | null;
     released: string | null;
@@ -89,8 +91,16 @@ async function createJournal({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
+async function addVersions({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .alterTable('entries')
+    .addColumn('version', 'integer', (column) => column.notNull().defaultTo(1))
+    .execute();
+}
+
 /** Run in the order of their names, forward only. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-tables': { up: createTables },
   '0002-journal': { up: createJournal },
+  '0003-versions': { up: addVersions },
 };

@@ -2,14 +2,12 @@ import * as v from 'valibot';
 import { seal, unseal } from './container.ts';
 import type { ReadBlob } from './dataset.ts';
 import { descriptionSchema } from './description.ts';
+import { hashSchema } from './marks.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const whole = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 32));
 const vector = v.pipe(v.tuple([finite, finite, finite]), v.readonly());
 const box = v.object({ min: vector, max: vector });
-
-/** A blob's name: the first 32 hex digits of the SHA-256 of its bytes. */
-export const hashSchema = v.pipe(v.string(), v.regex(/^[0-9a-f]{32}$/));
 
 export const cellSchema = v.object({
   origin: vector,
@@ -44,7 +42,7 @@ const storedFrameSchema = v.object({
 /** A run of frames. A column that several of them share is listed once. */
 const pageSchema = v.object({ columns: v.array(storedColumnSchema), frames: v.array(storedFrameSchema) });
 
-const manifestSchema = v.object({
+export const manifestSchema = v.object({
   description: descriptionSchema,
   /** The file as uploaded, kept where other columns can be chosen from it. */
   source: v.optional(v.object({ name: v.string(), size: finite, pieces: v.array(hashSchema) })),

@@ -7,7 +7,15 @@ import type { Problem } from './errors.ts';
 import type { TrackState } from './motion-codec.ts';
 import type { Notice } from './notices.ts';
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
+/** The versions since this one have only added fields, which a client that does not know them leaves alone. */
+const OLDEST_PROTOCOL = 1;
+export const versionSchema = v.pipe(
+  v.number(),
+  v.integer(),
+  v.minValue(OLDEST_PROTOCOL),
+  v.maxValue(PROTOCOL_VERSION),
+);
 
 /** The largest message that a client may send. */
 export const MESSAGE_BYTES = 2 * 2 ** 20;
@@ -30,7 +38,7 @@ export const profileSchema = v.strictObject({
 
 const helloSchema = v.strictObject({
   type: v.literal('hello'),
-  version: v.literal(PROTOCOL_VERSION),
+  version: versionSchema,
   room: shortText,
   secret: shortText,
   /** New for each page load. Edits are numbered under it. */

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { hashSchema } from '../data/manifest.ts';
+import { hashSchema } from '../data/marks.ts';
 import { idSchema } from '../room/records.ts';
 
 const importNoticeSchema = v.object({
@@ -29,7 +29,7 @@ const liveNoticeSchema = v.object({
 });
 
 /** Passing news from the server about a layer. The newest of each kind for a layer wins. */
-const noticeSchema = v.variant('kind', [importNoticeSchema, liveNoticeSchema]);
+export const noticeSchema = v.variant('kind', [importNoticeSchema, liveNoticeSchema]);
 
 export type Notice = v.InferOutput<typeof noticeSchema>;
 export type ImportNotice = v.InferOutput<typeof importNoticeSchema>;

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { hashSchema } from '../data/manifest.ts';
+import { idsBlobSchema, manifestBlobSchema, marked } from '../data/marks.ts';
 import { hexColourSchema, styleSchema, vectorSchema } from '../style/style.ts';
 
 const finite = v.pipe(v.number(), v.finite());
@@ -16,6 +16,11 @@ export const idSchema = v.pipe(
   v.check((id) => !(id in Object.prototype), 'This id is reserved'),
 );
 
+/** The id of another record. An imported record gets a new id, and these follow it. */
+function idIn(collection: string): v.GenericSchema<string> {
+  return marked(idSchema, { record: collection });
+}
+
 export const cameraSchema = v.strictObject({
   position: vectorSchema,
   pan: finite,
@@ -28,7 +33,7 @@ export const cameraSchema = v.strictObject({
 });
 
 const ballRefSchema = v.strictObject({
-  layer: idSchema,
+  layer: idIn('layers'),
   id: v.union([finite, v.pipe(v.string(), v.maxLength(1000))]),
 });
 
@@ -49,13 +54,13 @@ export const settingsSchema = v.strictObject({
   playback: playbackSchema,
   /** A new `calledAt` calls everyone back to the presenter. `view` is the saved view on show. */
   presenter: v.nullable(
-    v.strictObject({ viewer: idSchema, calledAt: serverTime, view: v.optional(idSchema) }),
+    v.strictObject({ viewer: idSchema, calledAt: serverTime, view: v.optional(idIn('views')) }),
   ),
 });
 
 const layerSchema = v.strictObject({
   name: nameSchema,
-  manifest: hashSchema,
+  manifest: manifestBlobSchema,
   createdAt: serverTime,
   translation: vectorSchema,
   rotation: vectorSchema,
@@ -69,9 +74,9 @@ const layerSchema = v.strictObject({
 
 const selectionSchema = v.strictObject({
   author: authorSchema,
-  layer: idSchema,
+  layer: idIn('layers'),
   /** A blob with the selected balls' ids. */
-  ids: hashSchema,
+  ids: idsBlobSchema,
   count,
   effect: v.picklist(['highlight', 'isolate', 'hide']),
 });
@@ -99,7 +104,7 @@ const noteSchema = v.strictObject({
 const replySchema = v.strictObject({
   author: authorSchema,
   createdAt: serverTime,
-  note: idSchema,
+  note: idIn('notes'),
   text: prose,
 });
 
@@ -110,9 +115,9 @@ const viewSchema = v.strictObject({
   order: finite,
   camera: cameraSchema,
   frame: count,
-  styles: v.record(idSchema, styleSchema),
+  styles: v.record(idIn('layers'), styleSchema),
   /** Absent in a view that leaves the room's selections as they are. */
-  selections: v.optional(v.record(idSchema, selectionSchema)),
+  selections: v.optional(v.record(idIn('selections'), selectionSchema)),
 });
 
 const questionSchema = v.strictObject({
@@ -123,7 +128,7 @@ const questionSchema = v.strictObject({
 });
 
 /** Until its question is revealed, everyone but its giver gets an answer with a null ball. */
-const answerSchema = v.strictObject({ question: idSchema, ball: v.nullable(ballRefSchema) });
+const answerSchema = v.strictObject({ question: idIn('questions'), ball: v.nullable(ballRefSchema) });
 
 /** The document's collections. A style has its layer's id, and an answer the id of the viewer who gave it. */
 export const recordSchemas = {

@@ -75,7 +75,7 @@ const altered = (from: string, to: string) =>
   gzipSync(Buffer.from(gunzipSync(fixture()).toString('latin1').replace(from, to), 'latin1'));
 
 it.each([
-  ['from a newer version', () => altered('"version":1', '"version":2'), 'newer-data', /format 2.*Upgrade/],
+  ['from a newer version', () => altered('"version":1', '"version":9'), 'newer-data', /format 9.*Upgrade/],
   ['that was cut off', () => fixture().subarray(0, -200), 'unreadable', /not a whole exported room/],
   ['with an altered blob', () => altered('4,5,6,8', '4,5,6,9'), 'unreadable', /missing or altered/],
   ['that is something else', () => 'x,y,z\n1,2,3\n', 'unreadable', /not a whole exported room/],

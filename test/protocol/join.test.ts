@@ -26,7 +26,7 @@ test('C1, C3: each link joins in its role, and a late joiner gets the whole room
 test('C2: another version of the protocol is refused with a remedy', async () => {
   const { links } = await (await serverForTest()).createRoom();
   const raw = await openRawSocket(links.view);
-  raw.send(helloFor(links.view, { version: 2, unheardOf: true }));
+  raw.send(helloFor(links.view, { version: 999, unheardOf: true }));
 
   expect(await raw.next('error')).toMatchObject({
     code: 'version',

@@ -6,7 +6,6 @@ import { openDataset } from '#shared/data/open-dataset';
 import { formatLink } from '#shared/protocol/link';
 import { createRoom, linksOf, listRooms, request } from '#shared/sync/api';
 import { startServer } from '../../server/index.ts';
-import { DOCUMENT_VERSION } from '../../server/rooms/state.ts';
 import { openSqlite } from '../../server/store/sqlite.ts';
 import { Store } from '../../server/store/store.ts';
 import { addLayer, noteBy, patch, put } from '../support/records.ts';
@@ -14,7 +13,7 @@ import { checkLog } from '../support/room-log.ts';
 import { joinRoom, nextEvent, serverForTest, temporaryDirectory, until } from '../support/server.ts';
 import { openTunnel } from '../support/tunnel.ts';
 
-const VERSIONS = Array.from({ length: DOCUMENT_VERSION }, (_, index) => index + 1);
+const RELEASED_VERSIONS = [1];
 
 function copyOfFixture(version: number) {
   const data = temporaryDirectory();
@@ -28,7 +27,7 @@ async function runSql(data: string, statement: string): Promise<void> {
   await database.destroy();
 }
 
-test.each(VERSIONS)(
+test.each(RELEASED_VERSIONS)(
   'a room stored by format %i opens whole, by its old link, and takes edits',
   async (version) => {
     const { data, room, secret, document, x } = copyOfFixture(version);
