@@ -1,8 +1,9 @@
+import { createEmitter } from '#shared/async/emitter';
 import type { Shot } from './change.ts';
 import { createPacer, type Pacer } from './pacer.ts';
 import type { Painter } from './painter.ts';
 import { planPick } from './pick-job.ts';
-import { measurePixelRatio, watchPixelRatio } from './pixel-ratio.ts';
+import { fittingRatio, measurePixelRatio, watchPixelRatio } from './pixel-ratio.ts';
 import type { Renderer, ShownPicture } from './renderer.ts';
 import { openContext } from './webgl-context.ts';
 
@@ -24,9 +25,6 @@ const FIRST_ALLOWANCE = { webgl: 2_000_000, cpu: 300_000 };
 /** A GPU that loses its context this often within a minute cannot hold the scene. */
 const MOST_LOSSES = 3;
 const LOSS_MEMORY_MILLISECONDS = 60_000;
-
-/** In pixels. Beyond this, some browsers and GPUs show nothing at all. */
-const LONGEST_SIDE = 8192;
 
 function createCanvas(): HTMLCanvasElement {
   const canvas = document.createElement('canvas');
@@ -51,14 +49,14 @@ export async function createRenderer(
   container: HTMLElement,
   options: RendererOptions = {},
 ): Promise<Renderer> {
-  const listeners = new Set<(picture: ShownPicture) => void>();
+  const events = createEmitter<{ picture: ShownPicture }>();
   const lifetime = new AbortController();
   let losses: number[] = [];
   let shot: Shot | undefined;
   let pixelRatio = measurePixelRatio(container);
 
   function announce(picture: ShownPicture): void {
-    for (const listener of listeners) listener(picture);
+    events.emit('picture', picture);
   }
 
   async function open(prefer: RendererOptions['prefer']): Promise<Surface> {
@@ -93,7 +91,7 @@ export async function createRenderer(
   function show(next: Omit<Shot, 'pixelRatio'>): void {
     const { width, height } = next.viewport;
     if (width <= 0 || height <= 0) return;
-    shot = { ...next, pixelRatio: Math.min(pixelRatio, LONGEST_SIDE / Math.max(width, height)) };
+    shot = { ...next, pixelRatio: fittingRatio(pixelRatio, next.viewport, surface.painter.longestSide) };
     surface.pacer.show(shot);
   }
 
@@ -122,10 +120,7 @@ export async function createRenderer(
       const job = shot && planPick(shot, surface.pacer.level, x, y, reach);
       return job ? surface.painter.pick(job) : null;
     },
-    onPicture(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    onPicture: (listener) => events.on('picture', listener),
     dispose() {
       lifetime.abort();
       shot = undefined;

@@ -14,7 +14,7 @@ export interface Pacer {
 }
 
 /** What the newest shot needs next: a picture in time, then one of every ball, then smooth edges. */
-type Stage = 'quick' | 'whole' | 'smooth' | 'done';
+type PictureKind = 'quick' | 'whole' | 'smooth' | 'done';
 
 /** How long nothing must change before refining starts. */
 const REST_MILLISECONDS = 120;
@@ -26,20 +26,20 @@ export function createPacer(
 ): Pacer {
   const governor = createGovernor(firstAllowance);
   let newest: Shot | undefined;
-  let stage: Stage = 'done';
+  let next: PictureKind = 'done';
   let level = Number.POSITIVE_INFINITY;
   let isPainting = false;
   let resting = false;
-  let refinement: { stage: Stage; controller: AbortController } | undefined;
+  let refinement: { painted: PictureKind; controller: AbortController } | undefined;
   let restUntil = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  async function paint(shot: Shot, painted: Stage): Promise<void> {
+  async function paint(shot: Shot, painted: PictureKind): Promise<void> {
     const steps = detailSteps(shot);
     const detail = painted === 'quick' ? governor.choose(steps) : steps[0];
     const scene = thinScene(shot.scene, detail.level);
-    stage = painted === 'smooth' ? 'done' : detail === steps[0] ? 'smooth' : 'whole';
-    refinement = painted === 'quick' ? undefined : { stage: painted, controller: new AbortController() };
+    next = painted === 'smooth' ? 'done' : detail === steps[0] ? 'smooth' : 'whole';
+    refinement = painted === 'quick' ? undefined : { painted, controller: new AbortController() };
 
     const start = performance.now();
     painter.keepOnly(shot.scene);
@@ -61,20 +61,20 @@ export function createPacer(
     else if (painted === 'whole' && needs('whole')) restUntil = end + (end - start);
   }
 
-  function needs(wanted: Stage): boolean {
-    return stage === wanted;
+  function needs(wanted: PictureKind): boolean {
+    return next === wanted;
   }
 
   function advance(): void {
     clearTimeout(timer);
-    if (isPainting || !newest || stage === 'done') return;
-    const wait = stage === 'quick' ? 0 : restUntil - performance.now();
+    if (isPainting || !newest || next === 'done') return;
+    const wait = next === 'quick' ? 0 : restUntil - performance.now();
     if (wait > 0) {
       timer = setTimeout(advance, wait);
       return;
     }
     isPainting = true;
-    paint(newest, stage).finally(() => {
+    paint(newest, next).finally(() => {
       isPainting = false;
       advance();
     });
@@ -86,11 +86,11 @@ export function createPacer(
       if (change === 'none') return;
       newest = shot;
       resting = false;
-      if (change === 'motion' || refinement?.stage === 'smooth') refinement?.controller.abort();
-      if (change === 'motion' || stage === 'smooth' || stage === 'done') {
+      if (change === 'motion' || refinement?.painted === 'smooth') refinement?.controller.abort();
+      if (change === 'motion' || next === 'smooth' || next === 'done') {
         restUntil = performance.now() + REST_MILLISECONDS;
       }
-      if (stage !== 'quick') stage = change === 'motion' ? 'quick' : 'whole';
+      if (next !== 'quick') next = change === 'motion' ? 'quick' : 'whole';
       advance();
     },
     get level() {

@@ -23,6 +23,8 @@ export interface PickJob extends Shot {
 
 /** One way to draw on a canvas. It decides nothing about when to draw, or in how much detail. */
 export interface Painter {
+  /** In pixels, of the largest picture that the GPU takes. */
+  readonly longestSide: number;
   /** Resolves when the work is really over, so that its duration is the picture's cost. One at a time. */
   paint(job: PaintJob): Promise<void>;
   pick(job: PickJob): Promise<BallPick | null>;
@@ -35,4 +37,12 @@ export interface Painter {
 export function resizeCanvas(canvas: { width: number; height: number }, width: number, height: number): void {
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
+}
+
+/** For `catch`: a picture that gave way to a newer one is no failure. */
+export function nullIfAborted(signal: AbortSignal): (error: unknown) => null {
+  return (error) => {
+    if (error !== signal.reason) throw error;
+    return null;
+  };
 }

@@ -1,3 +1,17 @@
+import type { Viewport } from '#shared/projection/camera';
+
+/** Safari on a phone or tablet shows nothing of a canvas with a longer side, or with more pixels. */
+export const LONGEST_CANVAS_SIDE = 8192;
+export const MOST_CANVAS_PIXELS = 4096 * 4096;
+
+/** The ratio nearest to `wanted` at which a canvas of this size can be drawn. */
+export function fittingRatio(wanted: number, { width, height }: Viewport, longestSide: number): number {
+  const bySide = Math.min(longestSide, LONGEST_CANVAS_SIDE) / Math.max(width, height);
+  // Each side may be rounded up to a whole pixel.
+  const byArea = Math.sqrt(MOST_CANVAS_PIXELS / (width * height)) - 1 / Math.min(width, height);
+  return Math.min(wanted, bySide, byArea);
+}
+
 /** The screen's pixels for each CSS pixel of an element, under browser zoom and CSS transforms alike. */
 export function measurePixelRatio(element: HTMLElement): number {
   const { offsetWidth } = element;

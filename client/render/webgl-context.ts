@@ -20,3 +20,12 @@ export function openContext(
 export function closeContext(gl: WebGL2RenderingContext): void {
   gl.getExtension('WEBGL_lose_context')?.loseContext();
 }
+
+/** What WebGL2 promises, and all that can be assumed of a context that is lost and so answers null. */
+const LEAST_LIMIT = 2048;
+
+/** A picture is drawn into textures and then the canvas, so it must fit the limits of both. */
+export function longestSideOf(gl: WebGL2RenderingContext): number {
+  const limits = [gl.MAX_TEXTURE_SIZE, gl.MAX_RENDERBUFFER_SIZE].map((name) => gl.getParameter(name));
+  return Math.min(...limits, ...(gl.getParameter(gl.MAX_VIEWPORT_DIMS) ?? [])) || LEAST_LIMIT;
+}

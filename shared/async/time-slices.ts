@@ -1,29 +1,44 @@
 import type { Steps } from './steps.ts';
 
 /** Milliseconds of work after which input and drawing get their turn. */
-const SLICE = 12;
+const SLICE = 8;
 
+/** All the long work of a thread shares one slice, so that ten tasks hold it no longer than one. */
 let slice: { startedAt: number; over: Promise<void> } | undefined;
 
+/** Unlike a timer, a message is not delayed by 4 ms, or by a second in a hidden tab. */
+function startSlice(): NonNullable<typeof slice> {
+  const { port1, port2 } = new MessageChannel();
+  const over = new Promise<void>((resolve) => {
+    port1.addEventListener('message', () => {
+      port1.close();
+      slice = undefined;
+      resolve();
+    });
+  });
+  port1.start();
+  port2.postMessage(null);
+  return { startedAt: performance.now(), over };
+}
+
 /** Runs a short piece of work: at once, or in a later task if this one has had its share of the thread. */
-export async function inTurn<Result>(work: () => Result): Promise<Result> {
+export async function inTurn<Result>(work: () => Result, signal?: AbortSignal): Promise<Result> {
   while (slice && performance.now() - slice.startedAt > SLICE) await slice.over;
-  slice ??= {
-    startedAt: performance.now(),
-    over: new Promise((resolve) => {
-      setTimeout(() => {
-        slice = undefined;
-        resolve();
-      });
-    }),
-  };
+  signal?.throwIfAborted();
+  slice ??= startSlice();
   return work();
 }
 
-export async function inTurns<Result>(steps: Steps<Result>): Promise<Result> {
+/** Runs steps to their end, or throws the signal's reason. What `afterStep` gives is waited for. */
+export async function inTurns<Result>(
+  steps: Steps<Result>,
+  signal?: AbortSignal,
+  afterStep?: () => unknown,
+): Promise<Result> {
   for (;;) {
-    const step = await inTurn(() => steps.next());
+    const step = await inTurn(() => steps.next(), signal);
     if (step.done) return step.value;
+    await afterStep?.();
   }
 }
 

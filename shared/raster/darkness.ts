@@ -1,7 +1,7 @@
 import { EMPTY } from './depth-buffer.ts';
+import type { Drawing } from './drawing.ts';
 import type { Haze } from './lights.ts';
 import type { Shading } from './shading.ts';
-import type { Stage } from './stage.ts';
 
 /** The widest square that darkness is averaged over: one row of it is one 32-bit read. */
 const SQUARE = 4;
@@ -29,7 +29,7 @@ export class Darkness {
   private period = 0;
 
   /** With no shading every pixel stays as light as it is. */
-  clear({ buffer }: Stage, shading: Shading | undefined): void {
+  clear({ buffer }: Drawing, shading: Shading | undefined): void {
     this.period = shading?.period ?? 0;
     if (!shading) return;
     const { taps } = shading;
@@ -46,7 +46,7 @@ export class Darkness {
     this.reach = shadingReach(shading) | 0;
   }
 
-  measureRow({ view, buffer }: Stage, shading: Shading, row: number): void {
+  measureRow({ view, buffer }: Drawing, shading: Shading, row: number): void {
     const { values, offsets } = this;
     const { taps } = shading;
     const { closeness } = buffer;
@@ -88,7 +88,7 @@ export class Darkness {
   }
 
   /** Adds darkness and the depth cue to a row of lit pixels. */
-  veilRow({ view, buffer }: Stage, pixels: Int32Array, haze: Haze, row: number): void {
+  veilRow({ view, buffer }: Drawing, pixels: Int32Array, haze: Haze, row: number): void {
     const { values, words } = this;
     const { closeness } = buffer;
     const stride = this.stride | 0;

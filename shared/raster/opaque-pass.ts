@@ -6,9 +6,9 @@ import { type Bounds, CLUSTER_SIZE, prepareBatch } from './clusters.ts';
 import { Patch } from './depth-buffer.ts';
 import { DepthQueue, SLOTS } from './depth-queue.ts';
 import { drawDiscs } from './discs.ts';
+import type { Drawing } from './drawing.ts';
 import { EyeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { Sphere } from './sphere.ts';
-import type { Stage } from './stage.ts';
 import { Strip } from './strip.ts';
 import { coverBox, EyeBox, placeBounds } from './visibility.ts';
 
@@ -31,8 +31,8 @@ const sphere = new Sphere();
 const strip = new Strip();
 
 /** Returns how much work it was. */
-function drawCluster(stage: Stage, first: number, cull: boolean): number {
-  const { runs, view, sizes, buffer } = stage;
+function drawCluster(drawing: Drawing, first: number, cull: boolean): number {
+  const { runs, view, sizes, buffer } = drawing;
   strip.place(runs[first >> RUN_BITS], first, view, sizes);
   if (strip.discs.count > 0) drawDiscs(strip.discs, buffer);
   const { count, balls, ids } = strip.spheres;
@@ -42,7 +42,7 @@ function drawCluster(stage: Stage, first: number, cull: boolean): number {
     ball.y = balls[4 * index + 1];
     ball.z = balls[4 * index + 2];
     ball.radius = balls[4 * index + 3];
-    sphere.cover(ball, stage);
+    sphere.cover(ball, drawing);
     if (cull && !buffer.mayShow(sphere.patch)) continue;
     sphere.trace(ball, view);
     sphere.draw(buffer, ids[index]);
@@ -52,21 +52,21 @@ function drawCluster(stage: Stage, first: number, cull: boolean): number {
 }
 
 /** The number after `length` balls from `first`, or after the last of its run. */
-function endOf({ runs }: Stage, first: number, length: number): number {
+function endOf({ runs }: Drawing, first: number, length: number): number {
   return Math.min(first + length, (first & -RUN_LENGTH) + runs[first >> RUN_BITS].count);
 }
 
-function drawClusters(stage: Stage, first: number, length: number, cull: boolean): number {
-  const end = endOf(stage, first, length);
+function drawClusters(drawing: Drawing, first: number, length: number, cull: boolean): number {
+  const end = endOf(drawing, first, length);
   let work = 0;
-  for (let number = first; number < end; number += CLUSTER_SIZE) work += drawCluster(stage, number, cull);
+  for (let number = first; number < end; number += CLUSTER_SIZE) work += drawCluster(drawing, number, cull);
   return work;
 }
 
 /** Draws every opaque ball in turn: the picture that culling must equal. */
-export function drawEveryBall(stage: Stage): void {
-  for (const [runNumber, run] of stage.runs.entries()) {
-    if (!run.sorted) drawClusters(stage, runNumber << RUN_BITS, RUN_LENGTH, false);
+export function drawEveryBall(drawing: Drawing): void {
+  for (const [runNumber, run] of drawing.runs.entries()) {
+    if (!run.sorted) drawClusters(drawing, runNumber << RUN_BITS, RUN_LENGTH, false);
   }
 }
 
@@ -81,8 +81,8 @@ export class OpaquePass {
   private firstZ = 0.5;
   private slotsPerUnit = 0.5;
 
-  *draw(stage: Stage, sceneBounds: Box): Steps {
-    const { view, runs } = stage;
+  *draw(drawing: Drawing, sceneBounds: Box): Steps {
+    const { view, runs } = drawing;
     const depths = boxCorners(sceneBounds).map((corner) => toEyeSpace(view, corner)[2]);
     this.firstZ = Math.max(view.nearest, Math.min(...depths));
     this.slotsPerUnit = SLOTS / Math.max(view.nearest, Math.max(...depths) - this.firstZ);
@@ -92,20 +92,20 @@ export class OpaquePass {
       if (run.sorted) continue;
       const { clusters, groups, blocks } = prepareBatch(run.batch);
       this.bounds[runNumber] = [clusters, groups, blocks];
-      this.enqueue(stage, BLOCK, runNumber << RUN_BITS, RUN_LENGTH);
+      this.enqueue(drawing, BLOCK, runNumber << RUN_BITS, RUN_LENGTH);
       if ((runNumber + 1) % RUNS_PER_STEP === 0) yield;
     }
     while (this.queue.size > 0) {
-      this.step(stage);
+      this.step(drawing);
       yield;
     }
   }
 
   /** Queues the boxes of a tier that make up `length` balls from the one numbered `first`. */
-  private enqueue(stage: Stage, tier: number, first: number, length: number): void {
-    const { runs, view, sizes } = stage;
+  private enqueue(drawing: Drawing, tier: number, first: number, length: number): void {
+    const { runs, view, sizes } = drawing;
     const bounds = this.bounds[first >> RUN_BITS][tier];
-    const end = endOf(stage, first, length);
+    const end = endOf(drawing, first, length);
     for (let number = first; number < end; number += 1 << bounds.sizeBits) {
       placeBounds(runs[first >> RUN_BITS], bounds, number & (RUN_LENGTH - 1), view, sizes, box);
       const slot = (box.z - box.halfZ - this.firstZ) * this.slotsPerUnit;
@@ -113,21 +113,21 @@ export class OpaquePass {
     }
   }
 
-  private step(stage: Stage): void {
+  private step(drawing: Drawing): void {
     const { queue } = this;
-    const { runs, view, sizes, buffer } = stage;
+    const { runs, view, sizes, buffer } = drawing;
     for (let work = 0; work < WORK_PER_STEP && queue.size > 0; work += WORK_PER_BOX) {
       const item = queue.take();
       const tier = item & TIER_MASK;
       const number = item - tier;
       const bounds = this.bounds[number >> RUN_BITS][tier];
       placeBounds(runs[number >> RUN_BITS], bounds, number & (RUN_LENGTH - 1), view, sizes, box);
-      coverBox(box, stage, patch);
+      coverBox(box, drawing, patch);
       if (!buffer.mayShow(patch)) continue;
       // Tiny balls hide little, and are quickest while their neighbours' pixels are still in the cache.
       const tiny = tier === GROUP && box.radius * pixelsPerUnit(view, Math.abs(box.z)) < sizes.flatRadius;
-      if (tier === CLUSTER || tiny) work += drawClusters(stage, number, 1 << bounds.sizeBits, true);
-      else this.enqueue(stage, tier - 1, number, 1 << bounds.sizeBits);
+      if (tier === CLUSTER || tiny) work += drawClusters(drawing, number, 1 << bounds.sizeBits, true);
+      else this.enqueue(drawing, tier - 1, number, 1 << bounds.sizeBits);
     }
   }
 }

@@ -4,6 +4,7 @@ import { composeView, type View } from '../projection/view.ts';
 import { Darkness, shadingReach } from './darkness.ts';
 import { DepthBuffer, type Region } from './depth-buffer.ts';
 import type { DrawScene } from './drawable.ts';
+import type { Drawing } from './drawing.ts';
 import { averageSamples, unpremultiply } from './finish.ts';
 import { createLightTable, Haze } from './lights.ts';
 import { drawEveryBall, OpaquePass } from './opaque-pass.ts';
@@ -14,7 +15,6 @@ import { type Shading, shadingFor } from './shading.ts';
 import { sizesFor } from './sizing.ts';
 import { createBallSorter } from './sorted-order.ts';
 import { paintSorted } from './sorted-pass.ts';
-import type { Stage } from './stage.ts';
 import { drawSticks, listStickRuns } from './sticks.ts';
 
 export type { BallPick, Region };
@@ -83,16 +83,16 @@ export function createRasteriser(): Rasteriser {
   const shader = new Shader();
   const darkness = new Darkness();
   let spareSamples = new Int32Array(0);
-  let finished: { stage: Stage; ratio: number } | undefined;
+  let finished: { drawing: Drawing; ratio: number } | undefined;
 
-  function* shade(stage: Stage, canvas: Canvas, shading: Shading | undefined, depthCue: number): Steps {
-    shader.clear(stage);
-    darkness.clear(stage, shading);
+  function* shade(drawing: Drawing, canvas: Canvas, shading: Shading | undefined, depthCue: number): Steps {
+    shader.clear(drawing);
+    darkness.clear(drawing, shading);
     canvas.pixels.fill(haze.background, 0, buffer.width * (buffer.bottom - buffer.top));
-    if (shading) yield* eachRow(buffer, (row) => darkness.measureRow(stage, shading, row));
+    if (shading) yield* eachRow(buffer, (row) => darkness.measureRow(drawing, shading, row));
     yield* eachRow(buffer, (row) => {
-      shader.lightRow(stage, canvas, row);
-      if (shading || depthCue > 0) darkness.veilRow(stage, canvas.pixels, haze, row);
+      shader.lightRow(drawing, canvas, row);
+      if (shading || depthCue > 0) darkness.veilRow(drawing, canvas.pixels, haze, row);
     });
   }
 
@@ -114,13 +114,19 @@ export function createRasteriser(): Rasteriser {
     const shading = scene.look.shading === 'plain' ? undefined : shadingFor(scene.look.shading, view, ratio);
     const sampled = sampledRegion(region, samples, shading ? shadingReach(shading) : 0, view);
     const runs = listRuns(scene, view, options.highestLevel);
-    const stage = { view, sizes: sizesFor(view, ratio), buffer, runs, stickRuns: listStickRuns(scene, view) };
+    const drawing = {
+      view,
+      sizes: sizesFor(view, ratio),
+      buffer,
+      runs,
+      stickRuns: listStickRuns(scene, view),
+    };
 
     finished = undefined;
     buffer.clear(sampled);
-    if (options.bruteForce) drawEveryBall(stage);
-    else yield* opaquePass.draw(stage, scene.bounds);
-    yield* drawSticks(stage);
+    if (options.bruteForce) drawEveryBall(drawing);
+    else yield* opaquePass.draw(drawing, scene.bounds);
+    yield* drawSticks(drawing);
 
     const bytes = into && into.byteLength >= 4 * width * height ? into : new ArrayBuffer(4 * width * height);
     const output = new Int32Array(bytes, 0, width * height);
@@ -128,8 +134,8 @@ export function createRasteriser(): Rasteriser {
     if (!direct && spareSamples.length < buffer.ids.length) spareSamples = new Int32Array(buffer.ids.length);
     const canvas = { pixels: direct ? output : spareSamples, lights, haze };
     haze.prepare(scene, view);
-    yield* shade(stage, canvas, shading, scene.look.depthCue);
-    yield* paintSorted(stage, canvas, yield* sorter.sortInSteps(runs, view, stage.sizes));
+    yield* shade(drawing, canvas, shading, scene.look.depthCue);
+    yield* paintSorted(drawing, canvas, yield* sorter.sortInSteps(runs, view, drawing.sizes));
 
     for (let row = 0; row < height && !direct; row++) {
       const from = buffer.origin + ((region.top + row) * buffer.width + region.left) * samples;
@@ -138,7 +144,7 @@ export function createRasteriser(): Rasteriser {
     }
     const pixels = new Uint8ClampedArray(bytes, 0, 4 * width * height);
     if (!scene.look.background) unpremultiply(pixels);
-    finished = { stage, ratio };
+    finished = { drawing, ratio };
     return { width, height, pixels, drawn: runs.reduce((sum, run) => sum + run.count, 0) };
   }
 
@@ -147,9 +153,9 @@ export function createRasteriser(): Rasteriser {
     draw: (...request) => complete(drawInSteps(...request)),
     pick(x, y, reach = 0) {
       if (!finished) return null;
-      const { stage, ratio } = finished;
+      const { drawing, ratio } = finished;
       return pickBall(
-        { ...stage, numberAt: (column, row) => buffer.idAt(column, row) >> 1 },
+        { ...drawing, numberAt: (column, row) => buffer.idAt(column, row) >> 1 },
         x * ratio,
         y * ratio,
         reach * ratio,

@@ -1,6 +1,7 @@
 import { pixelsPerUnit } from '../projection/view.ts';
 import { Capsule } from './capsule.ts';
 import { closenessAt, FLAT, NO_ID, zAt } from './depth-buffer.ts';
+import type { Drawing } from './drawing.ts';
 import {
   CUT_LIGHT,
   FACING_LIGHT,
@@ -12,7 +13,6 @@ import {
 } from './lights.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { relief } from './sizing.ts';
-import type { Stage } from './stage.ts';
 
 /** Where colours go, and what they are made with. */
 export interface Canvas {
@@ -55,13 +55,13 @@ export class Shader {
   private readonly kept = new Int32Array(2 * KEPT);
   private readonly keptLights = new Float64Array(4 * KEPT);
 
-  clear({ runs }: Stage): void {
+  clear({ runs }: Drawing): void {
     this.colours = runs.map(({ batch, start }) => batch.colours.subarray(start));
     this.kept.fill(NO_ID);
   }
 
-  lightRow(stage: Stage, canvas: Canvas, row: number): void {
-    const { buffer } = stage;
+  lightRow(drawing: Drawing, canvas: Canvas, row: number): void {
+    const { buffer } = drawing;
     const { ids } = buffer;
     const start = buffer.origin + row * buffer.width;
     const end = start + buffer.right;
@@ -69,9 +69,9 @@ export class Shader {
     while (pixel < end) {
       pixel = skipEmpty(ids, pixel, end);
       if (pixel === end) break;
-      if (ids[pixel] >> ID_RUN_BITS >= stage.runs.length) lightStick(stage, canvas, row, pixel++ - start);
+      if (ids[pixel] >> ID_RUN_BITS >= drawing.runs.length) lightStick(drawing, canvas, row, pixel++ - start);
       else if (ids[pixel] & FLAT) pixel = this.lightDiscs(ids, canvas.pixels, pixel, end);
-      else pixel = this.lightSpheres(stage, canvas, row, pixel, end);
+      else pixel = this.lightSpheres(drawing, canvas, row, pixel, end);
     }
   }
 
@@ -89,13 +89,13 @@ export class Shader {
   }
 
   private lightSpheres(
-    stage: Stage,
+    drawing: Drawing,
     { pixels, lights }: Canvas,
     row: number,
     first: number,
     end: number,
   ): number {
-    const { view, buffer, runs } = stage;
+    const { view, buffer, runs } = drawing;
     const { closeness, ids } = buffer;
     const { kept, keptLights } = this;
     const orthographic = view.orthographic === true;
@@ -108,7 +108,7 @@ export class Shader {
       const id = ids[pixel];
       if (id & FLAT || id >> ID_RUN_BITS >= runs.length) break;
       const slot = Math.imul(id, SCATTER) >>> (32 - KEPT_BITS);
-      if (kept[2 * slot] !== id) this.keep(stage, id, slot);
+      if (kept[2 * slot] !== id) this.keep(drawing, id, slot);
       const colour = kept[2 * slot + 1];
       const lightColumn = keptLights[4 * slot];
       const lightRow = keptLights[4 * slot + 1];
@@ -128,7 +128,7 @@ export class Shader {
     return pixel;
   }
 
-  private keep({ view, sizes, runs }: Stage, id: number, slot: number): void {
+  private keep({ view, sizes, runs }: Drawing, id: number, slot: number): void {
     const run = runs[id >> ID_RUN_BITS];
     const index = run.start + ((id >> 1) & (RUN_LENGTH - 1));
     placeBall(run, index, view, sizes, ball);
@@ -144,7 +144,7 @@ export class Shader {
 
 /** Each pixel of a stick is lit as a ball at the nearest point of its line. */
 function lightStick(
-  { view, buffer, runs, stickRuns }: Stage,
+  { view, buffer, runs, stickRuns }: Drawing,
   { pixels, lights }: Canvas,
   row: number,
   column: number,

@@ -1,6 +1,7 @@
 import type { Steps } from '../async/steps.ts';
 import { pixelsPerUnit } from '../projection/view.ts';
 import { closenessAt, FLAT, firstAbove } from './depth-buffer.ts';
+import type { Drawing } from './drawing.ts';
 import {
   CUT_LIGHT,
   FACING_LIGHT,
@@ -14,7 +15,6 @@ import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import type { Canvas } from './shade.ts';
 import { isFlat, relief } from './sizing.ts';
 import { Sphere } from './sphere.ts';
-import type { Stage } from './stage.ts';
 
 /** Roughly in pixels. */
 const WORK_PER_STEP = 1 << 17;
@@ -24,16 +24,16 @@ const ball = new EyeBall();
 const sphere = new Sphere();
 
 /** Paints balls in the given order wherever they are in front of the opaque depth. They write ids, and no depth. */
-export function* paintSorted(stage: Stage, canvas: Canvas, order: Uint32Array): Steps {
+export function* paintSorted(drawing: Drawing, canvas: Canvas, order: Uint32Array): Steps {
   for (let rank = 0; rank < order.length; ) {
-    rank = paintBalls(stage, canvas, order, rank);
+    rank = paintBalls(drawing, canvas, order, rank);
     yield;
   }
 }
 
 /** Does a step's work, and returns the rank of the next ball. */
-function paintBalls(stage: Stage, canvas: Canvas, order: Uint32Array, first: number): number {
-  const { view, sizes, buffer, runs } = stage;
+function paintBalls(drawing: Drawing, canvas: Canvas, order: Uint32Array, first: number): number {
+  const { view, sizes, buffer, runs } = drawing;
   let rank = first;
   for (let work = 0; work < WORK_PER_STEP && rank < order.length; rank++, work += WORK_PER_BALL) {
     const number = order[rank];
@@ -43,20 +43,20 @@ function paintBalls(stage: Stage, canvas: Canvas, order: Uint32Array, first: num
     const opacity = Math.ceil(256 * run.layer.opacity) | 0;
     placeBall(run, index, view, sizes, ball);
     if (isFlat(ball.z, ball.radius, pixelsPerUnit(view, ball.z), view.nearest, sizes.flatRadius)) {
-      paintDisc(stage, canvas, 2 * number + FLAT, colour, opacity);
+      paintDisc(drawing, canvas, 2 * number + FLAT, colour, opacity);
       continue;
     }
-    sphere.cover(ball, stage);
+    sphere.cover(ball, drawing);
     if (!buffer.mayShow(sphere.patch)) continue;
     sphere.trace(ball, view);
-    paintSphere(stage, canvas, 2 * number, colour, opacity);
+    paintSphere(drawing, canvas, 2 * number, colour, opacity);
     work += sphere.patch.area;
   }
   return rank;
 }
 
 function paintDisc(
-  { view, sizes, buffer }: Stage,
+  { view, sizes, buffer }: Drawing,
   { pixels, haze }: Canvas,
   id: number,
   colour: number,
@@ -84,7 +84,7 @@ function paintDisc(
 }
 
 function paintSphere(
-  { view, sizes, buffer }: Stage,
+  { view, sizes, buffer }: Drawing,
   { pixels, lights, haze }: Canvas,
   id: number,
   colour: number,

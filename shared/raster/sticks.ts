@@ -4,8 +4,8 @@ import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { Capsule } from './capsule.ts';
 import { closenessAt, FLAT, firstAbove, Patch } from './depth-buffer.ts';
 import type { DrawLayer, DrawScene, StickBatch } from './drawable.ts';
+import type { Drawing } from './drawing.ts';
 import { isWithin, RUN_BITS, RUN_LENGTH, splitIntoRuns } from './runs.ts';
-import type { Stage } from './stage.ts';
 import { coverBox, EyeBox, SAFETY } from './visibility.ts';
 
 export interface StickRun {
@@ -34,17 +34,17 @@ export function listStickRuns(scene: DrawScene, view: View): StickRun[] {
   });
 }
 
-export function* drawSticks(stage: Stage): Steps {
-  for (const [runNumber, run] of stage.stickRuns.entries()) {
+export function* drawSticks(drawing: Drawing): Steps {
+  for (const [runNumber, run] of drawing.stickRuns.entries()) {
     for (let place = 0; place < run.count; place++) {
-      drawStick(stage, run, ((stage.runs.length + runNumber) << RUN_BITS) + place);
+      drawStick(drawing, run, ((drawing.runs.length + runNumber) << RUN_BITS) + place);
       if (place % STICKS_PER_STEP === STICKS_PER_STEP - 1) yield;
     }
   }
 }
 
-function drawStick(stage: Stage, run: StickRun, number: number): void {
-  const { view, sizes } = stage;
+function drawStick(drawing: Drawing, run: StickRun, number: number): void {
+  const { view, sizes } = drawing;
   const { ends, colours } = run.batch;
   const { cut } = run.layer;
   const index = run.start + (number & (RUN_LENGTH - 1));
@@ -52,13 +52,13 @@ function drawStick(stage: Stage, run: StickRun, number: number): void {
   if (cut && !(isWithin(cut, ends, 6 * index) && isWithin(cut, ends, 6 * index + 3))) return;
   capsule.place(run.batch, index, run.matrix);
   const front = Math.max(view.nearest, capsule.z + Math.min(0, capsule.alongZ));
-  if (2 * capsule.radius * pixelsPerUnit(view, front) < sizes.lineWidth) drawLine(stage, 2 * number + FLAT);
-  else drawPart(stage, 2 * number, 0, 1);
+  if (2 * capsule.radius * pixelsPerUnit(view, front) < sizes.lineWidth) drawLine(drawing, 2 * number + FLAT);
+  else drawPart(drawing, 2 * number, 0, 1);
 }
 
 /** Halving keeps a long diagonal from costing its whole rectangle, and drops the parts that are hidden. */
-function drawPart(stage: Stage, id: number, from: number, to: number): void {
-  const { view, buffer } = stage;
+function drawPart(drawing: Drawing, id: number, from: number, to: number): void {
+  const { view, buffer } = drawing;
   const middle = (from + to) / 2;
   const half = (to - from) / 2;
   const radius = capsule.radius * SAFETY;
@@ -68,12 +68,12 @@ function drawPart(stage: Stage, id: number, from: number, to: number): void {
   box.halfX = Math.abs(capsule.alongX) * half + radius;
   box.halfY = Math.abs(capsule.alongY) * half + radius;
   box.halfZ = Math.abs(capsule.alongZ) * half + radius;
-  coverBox(box, stage, patch);
+  coverBox(box, drawing, patch);
   if (!buffer.mayShow(patch)) return;
   const { left, top, right, bottom } = patch;
   if (patch.area > SMALL_AREA && half * half * capsule.squaredLength > 8 * radius * radius) {
-    drawPart(stage, id, from, middle);
-    drawPart(stage, id, middle, to);
+    drawPart(drawing, id, from, middle);
+    drawPart(drawing, id, middle, to);
     return;
   }
   const front = Math.fround(patch.closeness);
@@ -98,7 +98,7 @@ function lineEnd(view: View, share: number): [x: number, y: number, closeness: n
   ];
 }
 
-function drawLine({ view, sizes, buffer }: Stage, id: number): void {
+function drawLine({ view, sizes, buffer }: Drawing, id: number): void {
   const startShows = capsule.z > view.nearest;
   const endShows = capsule.z + capsule.alongZ > view.nearest;
   if (!startShows && !endShows) return;

@@ -1,9 +1,9 @@
 import { pixelsPerUnit, type View } from '../projection/view.ts';
 import { BOX_LENGTH, type Bounds } from './clusters.ts';
 import { closenessAt, type DepthBuffer, firstAbove, type Patch } from './depth-buffer.ts';
+import type { Drawing } from './drawing.ts';
 import type { Run } from './runs.ts';
 import { grow, type Sizes } from './sizing.ts';
-import type { Stage } from './stage.ts';
 
 /** Bounds are widened by this factor, so that rounding never culls what would have shown. */
 export const SAFETY = 1.001;
@@ -51,7 +51,7 @@ export function clipPatch(patch: Patch, edges: Rectangle, buffer: DepthBuffer): 
 const edges = new Rectangle();
 
 /** Finds the patch of whatever lies in a box, even if it is drawn up to the least radius too wide. */
-export function coverBox(box: EyeBox, { view, sizes, buffer }: Stage, patch: Patch): void {
+export function coverBox(box: EyeBox, { view, sizes, buffer }: Drawing, patch: Patch): void {
   if (!projectBox(box, view, edges)) {
     patch.right = patch.left;
     return;

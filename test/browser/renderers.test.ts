@@ -264,6 +264,24 @@ test('the picture follows a CSS scale, and a change of screen', async () => {
   expect(scaled).toBe(300);
 });
 
+test("a picture stays within the GPU's limits, at a lower resolution", async () => {
+  const other = await site.open({ deviceScaleFactor: 2 });
+  const { size, difference } = await other.evaluate(async () => {
+    const { getParameter } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+      return name === this.MAX_TEXTURE_SIZE ? 200 : getParameter.call(this, name);
+    };
+    const shot = { ...harness.randomShot(1, 100), viewport: { width: 200, height: 100 } };
+    const limited = await (await harness.openStage('webgl')).begin(shot);
+    window.devicePixelRatio = 1;
+    const expected = await (await harness.openStage('cpu')).begin(shot);
+    return { size: [limited.width, limited.height], difference: harness.difference(limited, expected).mean };
+  });
+  await other.close();
+  expect(size).toEqual([200, 100]);
+  expect(difference).toBeLessThan(2.5);
+});
+
 test('a driver that cannot compile the shaders gives way to the CPU', async () => {
   const other = await site.open();
   const kind = await other.evaluate(async () => {

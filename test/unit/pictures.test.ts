@@ -10,12 +10,12 @@ import { describeAs, frameOf, randomPoints } from '../support/scenes.ts';
 const camera = { ...DEFAULT_CAMERA, position: [0, 0, 0], pan: 0, pitch: 0, tilt: 0, focalLength: 20 };
 const red = { colour: { by: 'fixed', colour: '#ff0000' }, size: { by: 'fixed', radius: 1 }, scale: 1 };
 
-async function studio(frames, style, records = {}) {
+async function roomWith(frames, style, records = {}) {
   const memory = createMemoryBlobs();
   const { manifest, dataset } = await memory.store(frames, describeAs('particles'));
   const photographer = createPhotographer(memory.readBlob);
   onTestFinished(photographer.dispose);
-  const empty = createDocument('Studio');
+  const empty = createDocument('Pictures');
   const document = {
     ...empty,
     settings: { ...empty.settings, up: '-y' },
@@ -46,7 +46,7 @@ const circles = (svg) =>
 
 describe('a PNG', () => {
   test('shows a ball where the projection puts it, on a clear background if asked', async () => {
-    const picture = await (await studio([frameOf([[4, 2, 1]])], red)).png({ transparent: true });
+    const picture = await (await roomWith([frameOf([[4, 2, 1]])], red)).png({ transparent: true });
     const { x, y } = projectPoint(composeView(camera, picture, '-y'), [4, 2, 1]);
     expect(picture).toMatchObject({ width: 320, height: 200 });
     expect(isRed(pixel(picture, x, y))).toBe(true);
@@ -54,14 +54,14 @@ describe('a PNG', () => {
   });
 
   test('has no seam where a large one is drawn in bands', async () => {
-    const { png } = await studio([frameOf([[0, 0, 0]])], { ...red, scale: 6 });
+    const { png } = await roomWith([frameOf([[0, 0, 0]])], { ...red, scale: 6 });
     const picture = await png({ width: 4000, height: 700 });
     const reds = Array.from({ length: 400 }, (_, row) => pixel(picture, 2000, 150 + row)[0]);
     expect(Math.max(...reds.slice(1).map((value, row) => Math.abs(value - reds[row])))).toBeLessThan(8);
   });
 
   test('has its legend lettered, unless annotations are off', async () => {
-    const { png } = await studio([frameOf([[0, 0, 0]], { kind: ['oak'] })], {
+    const { png } = await roomWith([frameOf([[0, 0, 0]], { kind: ['oak'] })], {
       colour: { by: 'class', column: 'kind' },
     });
     const inked = (picture) =>
@@ -76,7 +76,7 @@ describe('a PNG', () => {
 describe('an SVG', () => {
   test('lists the balls far to near, as the projector sorts them', async () => {
     const points = Array.from({ length: 9 }, (_, at) => [at * 2 - 8, 0, ((at * 5) % 9) - 4]);
-    const svg = await (await studio([frameOf(points)], { ...red, scale: 0.2 })).svg({});
+    const svg = await (await roomWith([frameOf(points)], { ...red, scale: 0.2 })).svg({});
     const { order } = createProjector().project(Float64Array.from(points.flat()), camera, { near: -19 });
     const view = composeView(camera, { width: 320, height: 200 }, '-y');
     expect(circles(svg)).toEqual(
@@ -85,7 +85,7 @@ describe('an SVG', () => {
   });
 
   test('leaves out balls that are wholly hidden', async () => {
-    const svg = await (await studio([frameOf(randomPoints(20_000, 5))], red)).svg({});
+    const svg = await (await roomWith([frameOf(randomPoints(20_000, 5))], red)).svg({});
     expect(circles(svg).length).toBeGreaterThan(20);
     expect(circles(svg).length).toBeLessThan(2000);
   });
@@ -95,7 +95,7 @@ describe('an SVG', () => {
       first: { name: 'First', caption: '<b>bold</b> &\u0000 more', camera, frame: 0, styles: {} },
     };
     const frame = frameOf([[0, 0, 0]], { 'a"b': ['<script>\ud800'] });
-    const { svg, png } = await studio([frame], { colour: { by: 'class', column: 'a"b' } }, { views });
+    const { svg, png } = await roomWith([frame], { colour: { by: 'class', column: 'a"b' } }, { views });
     const text = await svg({ view: 'First' });
     expect(text).toContain('>&#60;script&#62; <');
     expect(text).toContain('&#60;b&#62;bold&#60;/b&#62; &#38;  more');
@@ -106,7 +106,7 @@ describe('an SVG', () => {
 
   test('names 100 classes, or counts those that do not fit', async () => {
     const frame = frameOf(randomPoints(100), { kind: Array.from({ length: 100 }, (_, at) => `class ${at}`) });
-    const { svg } = await studio([frame], { colour: { by: 'class', column: 'kind' } });
+    const { svg } = await roomWith([frame], { colour: { by: 'class', column: 'kind' } });
     expect((await svg({ width: 1280, height: 720 })).match(/>class \d+</g)).toHaveLength(100);
     const small = await svg({});
     expect(small.match(/>class \d+</g).length + Number(/and (\d+) more/.exec(small)[1])).toBe(100);
@@ -121,14 +121,14 @@ describe('an SVG', () => {
     );
     const views = { later: { name: 'Later', caption: '', camera, frame: 1, styles: {} } };
     const measurements = { one: { balls: [0, 1].map((id) => ({ layer: 'main', id })) } };
-    const { svg } = await studio(frames, red, { views, measurements });
+    const { svg } = await roomWith(frames, red, { views, measurements });
     expect(await svg({})).toContain('>3.000<');
     expect(await svg({ view: 'Later' })).toContain('>5.000<');
   });
 });
 
 test('a picture that cannot be made is refused with the cause', async () => {
-  const { png } = await studio([frameOf([[0, 0, 0]])], red);
+  const { png } = await roomWith([frameOf([[0, 0, 0]])], red);
   await expect(png({ view: 'Nowhere' })).rejects.toThrow('no view "Nowhere"');
   await expect(png({ frame: 1 })).rejects.toThrow('no frame 1');
   await expect(png({ width: 9000, height: 9000 })).rejects.toThrow('cannot be 9000x9000');
@@ -136,7 +136,7 @@ test('a picture that cannot be made is refused with the cause', async () => {
 });
 
 test('a corrupt chunk is reported and not drawn', async () => {
-  const { png, blobs, dataset } = await studio([frameOf([[0, 0, 0]])], red);
+  const { png, blobs, dataset } = await roomWith([frameOf([[0, 0, 0]])], red);
   const bytes = blobs.get((await dataset.frame(0)).positions(0).key);
   bytes[bytes.length - 8] ^= 1;
   await expect(png({})).rejects.toThrow(/"Main" cannot be drawn.*corrupt/);

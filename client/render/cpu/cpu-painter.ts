@@ -24,6 +24,7 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
   let spare: ArrayBuffer | undefined;
 
   return {
+    longestSide: Infinity,
     async paint({ slicing, onShown, ...job }) {
       const { width, height } = composeView(job.camera, job.viewport, job.scene.up, job.pixelRatio);
       const bandCount = job.smooth ? Math.ceil((width * height) / PIXELS_PER_SMOOTH_BAND) : 1;

@@ -1,71 +1,57 @@
-import type { DrawScene } from '#shared/raster/drawable';
+import { callsOver, moving, type Port } from '#shared/async/rpc';
+import { inTurns } from '#shared/async/time-slices';
+import type { Region } from '#shared/raster/depth-buffer';
 import type { BallPick } from '#shared/raster/pick';
 import { createRasteriser, type Picture, type Rasteriser } from '#shared/raster/rasteriser';
-import type { PickJob } from '../painter.ts';
+import type { Shot } from '../change.ts';
+import { nullIfAborted, type PickJob } from '../painter.ts';
 import type { SceneArray } from '../scene-arrays.ts';
-import { runInSlices } from '../slices.ts';
-import type { ArrayKey, DrawJob, KeyedScene, Reply, Request, Sent } from './messages.ts';
+import { type KeyedScene, withArrays } from './keyed-scene.ts';
+
+export interface DrawJob extends Shot {
+  smooth: boolean;
+  region: Region;
+  /** The pixels of an earlier picture, to be used again. */
+  into?: ArrayBuffer;
+}
+
+type Sent<Job> = Omit<Job, 'scene'> & { scene: KeyedScene };
 
 const arrays = new Map<number, SceneArray>();
-const aborters = new Map<number, AbortController>();
 const pictures = createRasteriser();
+let drawing: AbortController | undefined;
 /** A rasteriser of their own lets picks run between the steps of a long picture. */
 let picks: Rasteriser | undefined;
 
-function restore(scene: KeyedScene): DrawScene {
-  const floats = ({ key }: ArrayKey): Float32Array => arrays.get(key) as Float32Array;
-  const colours = ({ key }: ArrayKey): Uint32Array => arrays.get(key) as Uint32Array;
-  const layers = scene.layers.map((layer) => ({
-    ...layer,
-    balls: layer.balls.map((batch) => ({
-      ...batch,
-      positions: floats(batch.positions),
-      radii: typeof batch.radii === 'number' ? batch.radii : floats(batch.radii),
-      colours: colours(batch.colours),
-    })),
-    sticks: layer.sticks.map((batch) => ({
-      ...batch,
-      ends: floats(batch.ends),
-      colours: colours(batch.colours),
-    })),
-  }));
-  return { ...scene, layers };
-}
+const calls = {
+  hold(key: number, array: SceneArray): void {
+    arrays.set(key, array);
+  },
+  forget(keys: readonly number[]): void {
+    for (const key of keys) arrays.delete(key);
+    // It holds on to the scene of the last pick.
+    picks = undefined;
+  },
+  /** One at a time. Null if aborted. */
+  async draw(job: Sent<DrawJob>, mayAbort: boolean): Promise<Picture | null> {
+    const request = [withArrays(job.scene, arrays), job.camera, job.viewport, job] as const;
+    drawing = new AbortController();
+    const { signal } = drawing;
+    const picture = mayAbort
+      ? await inTurns(pictures.drawInSteps(...request), signal).catch(nullIfAborted(signal))
+      : pictures.draw(...request);
+    return picture && moving(picture, [picture.pixels.buffer]);
+  },
+  abort(): void {
+    drawing?.abort();
+  },
+  pick(job: Sent<PickJob>): BallPick | null {
+    picks ??= createRasteriser();
+    picks.draw(withArrays(job.scene, arrays), job.camera, job.viewport, job);
+    return picks.pick(job.x, job.y, job.reach);
+  },
+};
 
-async function draw(id: number, job: Sent<DrawJob>, mayAbort: boolean): Promise<Picture | null> {
-  const request = [restore(job.scene), job.camera, job.viewport, job] as const;
-  if (!mayAbort) return pictures.draw(...request);
-  const aborter = new AbortController();
-  aborters.set(id, aborter);
-  return runInSlices(pictures.drawInSteps(...request), aborter.signal).finally(() => aborters.delete(id));
-}
+export type RasterCalls = typeof calls;
 
-async function pick(job: Sent<PickJob>): Promise<BallPick | null> {
-  picks ??= createRasteriser();
-  picks.draw(restore(job.scene), job.camera, job.viewport, job);
-  return picks.pick(job.x, job.y, job.reach);
-}
-
-function forget(keys: readonly number[]): void {
-  for (const key of keys) arrays.delete(key);
-  // It holds on to the scene of the last pick.
-  picks = undefined;
-}
-
-function answer(id: number, work: Promise<Picture | BallPick | null>): void {
-  work.then(
-    (result) => {
-      const transfer = result && 'pixels' in result ? [result.pixels.buffer] : [];
-      postMessage({ id, result } satisfies Reply, { transfer });
-    },
-    (error) => postMessage({ id, error } satisfies Reply),
-  );
-}
-
-addEventListener('message', ({ data: request }: MessageEvent<Request>) => {
-  if (request.type === 'hold') arrays.set(request.key, request.array);
-  else if (request.type === 'forget') forget(request.keys);
-  else if (request.type === 'abort') aborters.get(request.id)?.abort();
-  else if (request.type === 'draw') answer(request.id, draw(request.id, request.job, request.mayAbort));
-  else answer(request.id, pick(request.job));
-});
+callsOver(globalThis as Port, calls);

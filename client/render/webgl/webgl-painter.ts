@@ -1,10 +1,10 @@
 import { complete, type Steps } from '#shared/async/steps';
+import { inTurns } from '#shared/async/time-slices';
 import { composeView, type View } from '#shared/projection/view';
 import { type BallPick, pickBall } from '#shared/raster/pick';
 import { sizesFor } from '#shared/raster/sizing';
-import { type Painter, type PaintJob, type PickJob, resizeCanvas } from '../painter.ts';
-import { runInSlices } from '../slices.ts';
-import { closeContext } from '../webgl-context.ts';
+import { nullIfAborted, type Painter, type PaintJob, type PickJob, resizeCanvas } from '../painter.ts';
+import { closeContext, longestSideOf } from '../webgl-context.ts';
 import { Gpu } from './gpu.ts';
 import { createRenderPasses, readNumbers } from './render-passes.ts';
 import { PRESENT } from './shaders/screen.ts';
@@ -49,8 +49,9 @@ export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
   async function paint(job: PaintJob): Promise<void> {
     const { slicing } = job;
     if (slicing) {
-      const isFull = (): boolean => gpu.backlog >= slicing.ballsPerSlice;
-      await runInSlices(paintInSteps(job), slicing.signal, { isFull, pause: () => gpu.finish() });
+      const { signal, ballsPerSlice } = slicing;
+      const catchUp = (): unknown => gpu.backlog >= ballsPerSlice && gpu.finish();
+      await inTurns(paintInSteps(job), signal, catchUp).catch(nullIfAborted(signal));
     } else complete(paintInSteps(job));
     if (gpu.backlog > 0) await gpu.finish();
   }
@@ -76,6 +77,7 @@ export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
   }
 
   return {
+    longestSide: longestSideOf(gl),
     async paint(job) {
       await paint(job).catch(giveUp);
     },

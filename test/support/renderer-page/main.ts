@@ -79,9 +79,9 @@ function countCopies() {
   }
   spy(WebGL2RenderingContext.prototype, 'bufferData', () => counts.made++);
   spy(WebGL2RenderingContext.prototype, 'deleteBuffer', () => counts.freed++);
-  spy(Worker.prototype, 'postMessage', ({ type, keys }) => {
-    if (type === 'hold') counts.made++;
-    if (type === 'forget') counts.freed += keys.length;
+  spy(Worker.prototype, 'postMessage', ({ m: call, a: [keys] }) => {
+    if (call === 'hold') counts.made++;
+    if (call === 'forget') counts.freed += keys.length;
   });
   return counts;
 }

@@ -5,7 +5,7 @@ import type { Sizes } from './sizing.ts';
 import type { StickRun } from './sticks.ts';
 
 /** What every pass of one picture works on. */
-export interface Stage {
+export interface Drawing {
   view: View;
   sizes: Sizes;
   buffer: DepthBuffer;
