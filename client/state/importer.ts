@@ -1,9 +1,12 @@
 import { computed, effect, type ReadonlySignal, signal } from '@preact/signals';
 import type { Columns, ImportResult } from '#shared/protocol/imports';
 import type { ImportNotice } from '#shared/protocol/notices';
+import { randomId } from '#shared/room/ids';
+import { type Pair, pairFiles } from '#shared/sync/pair-files';
 import { addDemo, cancelImport, changeColumns, type UploadProgress, uploadFiles } from '#shared/sync/upload';
-import { messageOf, say, sayError } from './messages.ts';
+import { dismiss, type Message, messageOf, say, sayError } from './messages.ts';
 import type { OpenRoom } from './open-room.ts';
+import { editedLayer } from './panel-focus.ts';
 
 export interface ImportJob extends UploadProgress {
   /** Absent for a viewer who may not. */
@@ -27,9 +30,25 @@ function isCancelled(error: unknown): boolean {
   );
 }
 
+/** One message that grows by a line at a time, since many messages would push each other off the page. */
+function createBulletin(
+  tone: Message['tone'],
+  action?: Message['action'],
+): { add(line: string): void; text(): string } {
+  let message: Message | undefined;
+  return {
+    add(line) {
+      if (!line) return;
+      if (message) dismiss(message);
+      message = say(message ? `${message.text}\n${line}` : line, tone, action);
+    },
+    text: () => message?.text ?? '',
+  };
+}
+
 export function createImporter(room: OpenRoom): Importer {
   const { client } = room;
-  const uploads = signal<ReadonlyMap<AbortController, ImportJob>>(new Map());
+  const uploads = signal<ReadonlyMap<string, ImportJob>>(new Map());
   /** Layers whose failure has been told, or will be by the request that this viewer made. */
   const told = new Set<string>();
   const notices = computed(() => room.notices.value.filter((notice) => notice.kind === 'import'));
@@ -39,23 +58,51 @@ export function createImporter(room: OpenRoom): Importer {
     return { layer, name, stage: 'reading', share: progress, cancel };
   }
 
-  function announce({ layer, name, notices }: ImportResult, wasEmpty: boolean): void {
-    const text = [wasEmpty ? '' : `${name} was added.`, ...notices].join(' ').trim();
-    if (text) say(text, 'info', wasEmpty ? undefined : { label: 'Fit all', run: room.viewpoint.fit });
-    if (!wasEmpty) room.adoptLayer(layer);
-    told.delete(layer);
+  /** Does imports in turn. Each has its own result, and one message holds the news so far, another the failures. */
+  async function runAll(imports: readonly (() => Promise<ImportResult[]>)[]): Promise<Failure | null> {
+    const isLone = imports.length === 1 && Object.keys(client.document.layers).length === 0;
+    const news = createBulletin('info', isLone ? undefined : { label: 'Fit all', run: room.viewpoint.fit });
+    const failures = createBulletin('error');
+    let added = false;
+    for (const work of imports) {
+      const wasEmpty = Object.keys(client.document.layers).length === 0;
+      try {
+        for (const { layer, name, notices } of await work()) {
+          added = true;
+          news.add([isLone ? '' : `${name} was added.`, ...notices].join(' ').trim());
+          if (!wasEmpty) room.adoptLayer(layer);
+          editedLayer.value = layer;
+          told.delete(layer);
+        }
+      } catch (error) {
+        if (!isCancelled(error)) failures.add(messageOf(error));
+      }
+    }
+    return added ? null : { message: failures.text() || undefined };
   }
 
-  async function attempt(work: () => Promise<ImportResult[]>): Promise<Failure | null> {
-    const wasEmpty = Object.keys(client.document.layers).length === 0;
-    try {
-      for (const result of await work()) announce(result, wasEmpty);
-      return null;
-    } catch (error) {
-      if (isCancelled(error)) return {};
-      sayError(error);
-      return { message: messageOf(error) };
-    }
+  /** Lists a layer's files as a job at once, so that it can be cancelled while it waits for its turn. */
+  function queueUpload({ file, topology }: Pair<File>): () => Promise<ImportResult[]> {
+    const control = new AbortController();
+    const layer = randomId();
+    const unlist = (): void => {
+      uploads.value = new Map([...uploads.peek()].filter(([other]) => other !== layer));
+    };
+    const cancel = (): void => {
+      control.abort();
+      unlist();
+    };
+    const onProgress = (progress: UploadProgress): void => {
+      if (!control.signal.aborted)
+        uploads.value = new Map(uploads.peek()).set(layer, { ...progress, cancel });
+    };
+    told.add(layer);
+    onProgress({ layer, name: file.name, stage: 'uploading', share: 0 });
+    const options = { signal: control.signal, onProgress, target: () => ({ layer }) };
+    return async () => {
+      control.signal.throwIfAborted();
+      return uploadFiles(client, topology ? [topology, file] : [file], options).finally(unlist);
+    };
   }
 
   /** Once the scene shows the layer's new data. */
@@ -91,17 +138,8 @@ export function createImporter(room: OpenRoom): Importer {
       );
       return [...own, ...others.map(jobFor)];
     }),
-    async addFiles(files) {
-      const control = new AbortController();
-      const onProgress = (progress: UploadProgress): void => {
-        told.add(progress.layer);
-        uploads.value = new Map(uploads.peek()).set(control, { ...progress, cancel: () => control.abort() });
-      };
-      const failure = await attempt(() => uploadFiles(client, files, { signal: control.signal, onProgress }));
-      uploads.value = new Map([...uploads.peek()].filter(([other]) => other !== control));
-      return failure;
-    },
-    addDemo: (demo) => attempt(async () => [await addDemo(client, demo)]),
+    addFiles: (files) => runAll(pairFiles(files).map(queueUpload)),
+    addDemo: (demo) => runAll([async () => [await addDemo(client, demo)]]),
     async changeColumns(layer, columns) {
       told.add(layer);
       await changeColumns(client, layer, columns).then(() => fitAfterReading(layer, columns), sayError);

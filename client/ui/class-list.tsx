@@ -13,12 +13,15 @@ interface ClassListProps {
 /** More classes than this get a search field. */
 const EASY_TO_SCAN = 14;
 
-/** A press hides or shows a class. With Shift or Alt it shows that class alone. */
+/** A press hides or shows a class. With Shift or Alt it shows that class alone. The buttons act on what a search finds. */
 export function ClassList({ classes, onHide }: ClassListProps): VNode {
   const [query, setQuery] = useState('');
   const all = classes.map(({ label }) => label);
   const hidden = classes.filter((entry) => entry.hidden).map(({ label }) => label);
   const matching = classes.filter(({ label }) => label.toLowerCase().includes(query.trim().toLowerCase()));
+  const found = new Set(matching.map(({ label }) => label));
+  const hiddenElsewhere = hidden.filter((label) => !found.has(label));
+  const which = found.size < all.length ? 'these' : 'all';
   const press = (label: string, { shiftKey, altKey }: MouseEvent): void => {
     const without = (labels: string[]): string[] => labels.filter((other) => other !== label);
     if (shiftKey || altKey) onHide(without(all));
@@ -56,12 +59,17 @@ export function ClassList({ classes, onHide }: ClassListProps): VNode {
       </ul>
       {(hidden.length > 0 || classes.length > EASY_TO_SCAN) && (
         <div class="row">
-          <Button class="grow" label="Show all" disabled={hidden.length === 0} onClick={() => onHide([])} />
           <Button
             class="grow"
-            label="Hide all"
-            disabled={hidden.length === all.length}
-            onClick={() => onHide(all)}
+            label={`Show ${which}`}
+            disabled={!matching.some((entry) => entry.hidden)}
+            onClick={() => onHide(hiddenElsewhere)}
+          />
+          <Button
+            class="grow"
+            label={`Hide ${which}`}
+            disabled={matching.every((entry) => entry.hidden)}
+            onClick={() => onHide([...hiddenElsewhere, ...found])}
           />
         </div>
       )}

@@ -5,12 +5,16 @@ import './file-drop.css';
 
 export const FORMATS = 'CSV, PDB, mmCIF, SDF, XYZ, GRO, LAMMPS, DCD, XTC, PLY, PCD, LAS, LAZ or NPY';
 
-/** Opens the system's file chooser. */
+/** Opens the system's file chooser. Safari may collect an input that is not in the page while its chooser is open. */
 export function chooseFiles(onFiles: (files: File[]) => void): void {
-  const input = document.createElement('input');
-  input.type = 'file';
-  input.multiple = true;
+  document.querySelector('body > input[type=file]')?.remove();
+  const input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    multiple: true,
+    hidden: true,
+  });
   input.addEventListener('change', () => input.files?.length && onFiles([...input.files]));
+  document.body.append(input);
   input.click();
 }
 

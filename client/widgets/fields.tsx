@@ -1,6 +1,8 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { ComponentChildren, CSSProperties, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { Button, classes } from './button.tsx';
+import { isComposing } from './keys.ts';
+import { formatNumber, parseNumber } from './numbers.ts';
 
 interface Control<Value> {
   /** The accessible name. Put the control in a `Field` to show one. */
@@ -26,13 +28,16 @@ interface TextInputProps extends Control<string> {
   maxLength?: number;
   placeholder?: string;
   class?: string;
+  style?: CSSProperties;
+  /** What is wrong with a text, if anything. Enter then says so and keeps it, and leaving drops it. */
+  check?(text: string): string;
 }
 
 /** Reports its text on Enter or on leaving. What is being typed survives changes that others make. */
-export function TextInput({ label, value, onChange, class: extra, ...rest }: TextInputProps): VNode {
+export function TextInput({ label, value, onChange, check, class: extra, ...rest }: TextInputProps): VNode {
   const [draft, setDraft] = useState<string | null>(null);
   const commit = (): void => {
-    if (draft !== null && draft !== value) onChange(draft);
+    if (draft !== null && draft !== value && !check?.(draft)) onChange(draft);
     setDraft(null);
   };
   return (
@@ -42,25 +47,47 @@ export function TextInput({ label, value, onChange, class: extra, ...rest }: Tex
       aria-label={label}
       autocomplete="off"
       value={draft ?? value}
-      onInput={(event) => setDraft(event.currentTarget.value)}
+      onInput={({ currentTarget }) => {
+        currentTarget.setCustomValidity('');
+        setDraft(currentTarget.value);
+      }}
       onBlur={commit}
       onKeyDown={(event) => {
-        if (event.key === 'Enter' && !event.isComposing) commit();
+        if (isComposing(event)) return;
         if (event.key === 'Escape') setDraft(null);
+        if (event.key !== 'Enter') return;
+        event.currentTarget.setCustomValidity((draft !== null && check?.(draft)) || '');
+        if (event.currentTarget.reportValidity()) commit();
       }}
       {...rest}
     />
   );
 }
 
-/** Text that is not a number is dropped. A decimal comma is as good as a point. */
-export function NumberInput({ value, onChange, ...rest }: Control<number>): VNode {
-  const commit = (text: string): void => {
-    const typed = Number(text.replace(',', '.'));
-    if (text.trim() && Number.isFinite(typed)) onChange(typed);
+interface NumberInputProps extends Control<number> {
+  /** The width of the range that the value lies in, which decides how many figures matter. */
+  span?: number;
+  positive?: boolean;
+}
+
+/** It is never narrower than its number. */
+export function NumberInput({ value, span, positive, onChange, ...rest }: NumberInputProps): VNode {
+  const shown = formatNumber(value, span);
+  const check = (text: string): string => {
+    const typed = parseNumber(text);
+    if (Number.isNaN(typed)) return 'Type a number, such as 2400 or 0.5.';
+    return positive && typed <= 0 ? 'Type a number above 0.' : '';
   };
-  const shown = Math.abs(value) >= 100 ? value.toFixed(2) : value.toPrecision(4);
-  return <TextInput class="numeric" value={String(Number(shown))} onChange={commit} {...rest} />;
+  return (
+    <TextInput
+      class="numeric"
+      style={{ minWidth: `calc(${shown.length}ch + 18px)` }}
+      value={shown}
+      check={check}
+      onChange={(text) => onChange(parseNumber(text))}
+      {...rest}
+    />
+  );
 }
 
 export function Choice<Value extends string>(props: Control<Value> & { options: Options<Value> }): VNode {

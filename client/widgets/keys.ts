@@ -14,3 +14,8 @@ export function onShortcut(listener: (event: KeyboardEvent) => void): () => void
   addEventListener('keydown', filter);
   return () => removeEventListener('keydown', filter);
 }
+
+/** Whether a key belongs to an input method. Safari sends the Enter that ends one after the end, as key code 229. */
+export function isComposing({ isComposing, keyCode }: KeyboardEvent): boolean {
+  return isComposing || keyCode === 229;
+}

@@ -54,6 +54,7 @@ export async function* withTopology(
       description: {
         ...topology.description,
         axes: description.axes,
+        timeUnit: description.timeUnit,
         axisChoices: undefined,
         roles: { ...topology.description.roles, ...description.roles },
       },

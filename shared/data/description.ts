@@ -37,6 +37,10 @@ export const descriptionSchema = v.object({
   scaledAxes: v.optional(v.tuple([v.string(), v.string(), v.string()])),
   /** The unit of length, where the format fixes one. */
   unit: v.optional(v.string()),
+  /** The step in which the file holds each coordinate, where it holds whole numbers of steps. */
+  steps: v.optional(v.tuple([v.number(), v.number(), v.number()])),
+  /** What a frame's time counts, where the format fixes that. */
+  timeUnit: v.optional(v.picklist(['ps', 'step'])),
   roles: rolesSchema,
   /** The value of a full red, green or blue: 1, 255 or 65535. */
   colourMax: v.optional(v.number()),

@@ -25,7 +25,11 @@ export function formatServerLink({ base, secret }: ServerLink): string {
 
 function parseAddress(text: string): URL {
   // The text may hold a secret, so no message repeats it.
-  if (/^\s*https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  try {
+    if (/^\s*https?:\/\//i.test(text)) return new URL(text);
+  } catch {
+    // `URL.canParse` takes Safari 17.
+  }
   throw new BallroomError('invalid', 'A link starts with http:// or https://. Copy the whole link.');
 }
 

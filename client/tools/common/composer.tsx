@@ -2,6 +2,7 @@ import { type Signal, signal } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from '../../widgets/button.tsx';
+import { isComposing } from '../../widgets/keys.ts';
 
 import { perWorkspace } from './per-workspace.ts';
 
@@ -57,7 +58,8 @@ export function Composer(props: ComposerProps): VNode {
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
         onKeyDown={(event) => {
-          if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) send(event);
+          if (isComposing(event)) return;
+          if (event.key === 'Enter' && !event.shiftKey) send(event);
           if (event.key === 'Escape') onCancel?.();
         }}
       />

@@ -4,6 +4,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { BallRef } from '#shared/room/records';
 import type { BallDetails } from '#shared/scene/scene';
 import { Button } from '../../widgets/button.tsx';
+import { formatCoordinate } from '../../widgets/numbers.ts';
 import { askingOf } from '../ask/asking.ts';
 import { besides } from '../common/anchored.ts';
 import { ballKey, describeBall, layerOf, nameFrom, track } from '../common/balls.ts';
@@ -26,7 +27,7 @@ function Fields({ workspace, details, limit }: ToolProps & { details: BallDetail
   const rows = [
     ...details.position.map((value, axis) => [
       description?.axes[axis] ?? 'xyz'[axis],
-      `${value} ${description?.unit ?? ''}`,
+      `${formatCoordinate(value, description?.steps?.[axis])} ${description?.unit ?? ''}`,
     ]),
     ...details.fields.map(([name, value]) => [name, value === '' || Number.isNaN(value) ? '–' : value]),
     ...(Object.keys(layers).length > 1 ? [['layer', layers[details.ball.layer]?.name]] : []),

@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals';
+import { effect, signal } from '@preact/signals';
 import type { BallRef } from '#shared/room/records';
 import type { BallDetails } from '#shared/scene/scene';
 import type { Gesture } from '../../state/workspace.ts';
@@ -11,6 +11,7 @@ const DWELL_MILLISECONDS = 70;
 
 export const inspectorOf = perWorkspace((workspace) => {
   const hovered = signal<{ details: BallDetails; x: number; y: number } | null>(null);
+  const pinned = signal<BallRef | null>(null);
   let pointer: Gesture | null = null;
   let dwell = 0;
 
@@ -19,10 +20,19 @@ export const inspectorOf = perWorkspace((workspace) => {
     if (pointer) hovered.value = details && { details, x: gesture.x, y: gesture.y };
   });
 
+  // A card goes with its layer.
+  effect(() => {
+    const { layers, styles } = workspace.document.value;
+    const isGone = (ball?: BallRef | null): unknown =>
+      ball && (!layers[ball.layer] || styles[ball.layer]?.hidden);
+    if (isGone(pinned.value)) pinned.value = null;
+    if (isGone(hovered.value?.details.ball)) hovered.value = null;
+  });
+
   return {
     hovered,
     /** The ball that was tapped. Its card stays, and follows it. */
-    pinned: signal<BallRef | null>(null),
+    pinned,
     hover(gesture: Gesture | null): void {
       pointer = gesture;
       clearTimeout(dwell);

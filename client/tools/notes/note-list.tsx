@@ -8,6 +8,7 @@ import { Section } from '../../widgets/section.tsx';
 import { ballCells } from '../common/balls.ts';
 import { LongList } from '../common/long-list.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
+import { placeCells } from '../common/places.ts';
 import { saveCsv } from '../common/save-csv.ts';
 import { reporting } from '../common/tasks.ts';
 import { notingOf } from './noting.ts';
@@ -34,8 +35,10 @@ async function saveNotes(workspace: Workspace): Promise<void> {
   const { notes, repliesTo } = notingOf(workspace);
   await workspace.scene.settled();
   const threads = notes.value.toReversed().map(async (note, index) => {
-    const { cells, position = [null, null, null] } = await ballCells(workspace, note.ball, note.frame);
-    const about = [note.resolved, note.frame, ...cells, ...(note.ball ? position : note.place)];
+    const { cells, position = [null, null, null] } = note.ball
+      ? await ballCells(workspace, note.ball, note.frame)
+      : placeCells(workspace, note.place);
+    const about = [note.resolved, note.frame, ...cells, ...position];
     return [note, ...repliesTo(note.id)].map(({ author, createdAt, text }, at) => [
       index + 1,
       at === 0 ? 'note' : 'reply',

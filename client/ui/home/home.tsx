@@ -1,6 +1,6 @@
 import { Upload } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useCallback, useEffect, useMemo, useState } from 'preact/hooks';
+import { useCallback, useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ServerLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
@@ -67,11 +67,19 @@ export function Home({ address: { base, secret }, onEnter }: HomeProps): VNode {
     remember('failure', null, 'sessionStorage');
   }, [load]);
 
-  const create = (name: string, contents: Contents): void =>
-    void createRoom(server, { name: name.slice(0, 256) }).then(
+  // A double click is one wish.
+  const creating = useRef(false);
+  function create(name: string, contents: Contents): void {
+    if (creating.current) return;
+    creating.current = true;
+    createRoom(server, { name: name.slice(0, 256) }).then(
       (room) => onEnter(linksOf(base, room).owner, contents),
-      sayError,
+      (error) => {
+        creating.current = false;
+        sayError(error);
+      },
     );
+  }
   const openFiles = (files: File[]): void => create(files[0].name, { files });
 
   if (!listing) return <Waiting text="Opening…" />;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { UpAxis, Vector } from '#shared/projection/camera';
-import { applyMatrix } from '#shared/projection/matrix';
+import { applyMatrix, type Matrix } from '#shared/projection/matrix';
 import { type Angles, cameraRotation } from '#shared/projection/orientation';
 import { mapAxes } from '#shared/projection/vector';
 import type { OpenRoom } from '../../state/open-room.ts';
@@ -12,6 +12,8 @@ const AXES = [
 ];
 /** Of an axis, in pixels. */
 const LENGTH = 28;
+/** The width of an axis' button. */
+const BUTTON = 20;
 
 function anglesLookingAlong(forward: Vector, up: UpAxis): Angles {
   const [x, y, z] = applyMatrix(cameraRotation({ pan: 0, pitch: 0, tilt: 0 }, up), forward);
@@ -19,20 +21,41 @@ function anglesLookingAlong(forward: Vector, up: UpAxis): Angles {
   return { pan: level > 0 ? Math.atan2(x, z) : 0, pitch: Math.atan2(y, level), tilt: 0 };
 }
 
+interface AxisEnd {
+  name: string;
+  colour: string;
+  index: number;
+  /** 1 for the positive end, and -1 for the other. */
+  side: number;
+  x: number;
+  y: number;
+  depth: number;
+}
+
+/** Where each axis has its button: at the positive end, or at the other where a nearer axis would cover that. */
+function axisEnds(rotation: Matrix): AxisEnd[] {
+  const endOf = (index: number, side: number): AxisEnd => {
+    const [x, y, depth] = applyMatrix(
+      rotation,
+      mapAxes((own) => (own === index ? side * LENGTH : 0)),
+    );
+    return { ...AXES[index], index, side, x, y, depth };
+  };
+  const positive = AXES.map((_, index) => endOf(index, 1));
+  const nearestFirst = positive.toSorted((a, b) => a.depth - b.depth);
+  return positive.map((end) => {
+    const nearer = nearestFirst.slice(0, nearestFirst.indexOf(end));
+    return nearer.some(({ x, y }) => Math.hypot(x - end.x, y - end.y) < BUTTON) ? endOf(end.index, -1) : end;
+  });
+}
+
 /** Shows the world's axes. Pressing one looks from its end, and pressing it again from the other. */
 export function Gizmo({ room }: { room: OpenRoom }): VNode | null {
   if (!room.pictured.value) return null;
   const up = room.shown.up.value;
-  const rotation = cameraRotation(room.camera.value, up);
-  const ends = AXES.map((axis, index) => {
-    const [x, y, depth] = applyMatrix(
-      rotation,
-      mapAxes((own) => (own === index ? LENGTH : 0)),
-    );
-    return { ...axis, index, x, y, depth };
-  });
-  const snap = ({ index, depth }: (typeof ends)[number]): void => {
-    const sign = depth < -0.999 * LENGTH ? 1 : -1;
+  const ends = axisEnds(cameraRotation(room.camera.value, up));
+  const snap = ({ index, side, depth }: AxisEnd): void => {
+    const sign = depth < -0.999 * LENGTH ? side : -side;
     const forward = mapAxes((own) => (own === index ? sign : 0));
     room.flyTo({ ...room.viewpoint.glide.goal, ...anglesLookingAlong(forward, up) });
   };
@@ -52,14 +75,10 @@ export function Gizmo({ room }: { room: OpenRoom }): VNode | null {
           type="button"
           aria-label={`Look along ${end.name}`}
           title={`Look along ${end.name}`}
-          style={{
-            translate: `${end.x}px ${end.y}px`,
-            zIndex: Math.round(LENGTH - end.depth),
-            background: end.colour,
-          }}
+          style={{ margin: `${end.y}px 0 0 ${end.x}px`, background: end.colour }}
           onClick={() => snap(end)}
         >
-          {end.name}
+          {end.side < 0 ? `−${end.name}` : end.name}
         </button>
       ))}
     </div>

@@ -52,6 +52,7 @@ function CameraFields({ room }: { room: OpenRoom }): VNode {
             <NumberInput
               label={`Position ${name}`}
               value={camera.position[axis]}
+              span={reach}
               onChange={(value) =>
                 adjust({ position: mapAxes((own) => (own === axis ? value : camera.position[own])) })
               }
@@ -73,7 +74,8 @@ function CameraFields({ room }: { room: OpenRoom }): VNode {
         <NumberInput
           label="Focal length"
           value={camera.focalLength}
-          onChange={(focalLength) => focalLength > 0 && adjust({ focalLength })}
+          positive
+          onChange={(focalLength) => adjust({ focalLength })}
         />
       </Field>
       <NumberSlider

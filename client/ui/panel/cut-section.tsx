@@ -7,7 +7,7 @@ import { restyle, styleSlider } from '../restyle.ts';
 import { createSlab, firstBox, firstSlab, slabAxis, withSpan } from './cuts.ts';
 import type { LayerProps } from './layer-props.ts';
 import { NumberSlider } from './number-slider.tsx';
-import { RangeSlider, type Span } from './range-fields.tsx';
+import { RangeNumbers, RangeSlider, type Span } from './range-fields.tsx';
 
 const SHAPES = [
   ['none', 'None'],
@@ -52,16 +52,21 @@ function BoxFields({ room, layer, cut }: LayerProps & { cut: Box }): VNode {
   const { core } = layer.frame;
   return (
     <>
-      {layer.dataset.description.axes.map((name, axis) => (
-        <Field key={axis} label={name}>
-          <RangeSlider
-            label={`Box along ${name}`}
-            value={[cut.min[axis], cut.max[axis]]}
-            limits={[core.min[axis], core.max[axis]]}
-            {...styleSlider(room, layer.id, (span: Span) => ({ cut: withSpan(cut, axis, span) }))}
-          />
-        </Field>
-      ))}
+      {layer.dataset.description.axes.map((name, axis) => {
+        const range = {
+          label: `Box along ${name}`,
+          value: [cut.min[axis], cut.max[axis]] as const,
+          ...styleSlider(room, layer.id, (span: Span) => ({ cut: withSpan(cut, axis, span) })),
+        };
+        return (
+          <div key={axis}>
+            <Field label={name}>
+              <RangeNumbers {...range} />
+            </Field>
+            <RangeSlider {...range} limits={[core.min[axis], core.max[axis]]} />
+          </div>
+        );
+      })}
     </>
   );
 }

@@ -56,7 +56,7 @@ function ColumnChooser({ room, layer, importer, choices }: DataProps & { choices
 /** What the reader of the file wants known, and the columns that it took. */
 export function DataSection(props: DataProps): VNode {
   const { dataset, frame } = props.layer;
-  const { notices, axisChoices } = dataset.description;
+  const { notices, axes, axisChoices } = dataset.description;
   const skipped = frame.skipped > 0 && !notices.some((notice) => /skipped/i.test(notice));
   const remarks = skipped
     ? [...notices, `${countOf(frame.skipped, 'row', true)} without coordinates skipped.`]
@@ -79,7 +79,7 @@ export function DataSection(props: DataProps): VNode {
           />
         </div>
       )}
-      {axisChoices && <ColumnChooser {...props} choices={axisChoices} />}
+      {axisChoices && <ColumnChooser key={`${axes}`} {...props} choices={axisChoices} />}
     </>
   );
 }

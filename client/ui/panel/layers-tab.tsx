@@ -1,8 +1,8 @@
 import { Plus, RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { editedLayer } from '../../state/panel-focus.ts';
 import { overridesPicture } from '../../state/private-changes.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Field, Segments } from '../../widgets/fields.tsx';
@@ -52,11 +52,10 @@ function AudienceChoice({ room }: { room: OpenRoom }): VNode {
 }
 
 export function LayersTab({ room, importer }: { room: OpenRoom; importer: Importer }): VNode {
-  const [chosen, choose] = useState<string>();
   const records = Object.entries(room.document.value.layers).sort(
     ([, a], [, b]) => a.createdAt - b.createdAt,
   );
-  const [id] = records.find(([id]) => id === chosen) ?? records[0] ?? [];
+  const [id] = records.find(([id]) => id === editedLayer.value) ?? records[0] ?? [];
   const layers = room.shown.layers.value;
   const layer = layers.find((layer) => layer.id === id);
   // A file that is still being read is not in the room yet, and so cannot be placed. Its style is a record of its own.
@@ -77,7 +76,9 @@ export function LayersTab({ room, importer }: { room: OpenRoom; importer: Import
               record={record}
               layer={layers.find((layer) => layer.id === key)}
               chosen={key === id}
-              onChoose={() => choose(key)}
+              onChoose={() => {
+                editedLayer.value = key;
+              }}
             />
           ))}
         </ul>

@@ -15,9 +15,7 @@ export function NumberSlider({ label, value, min, max, onDrag, onChange }: Numbe
   return (
     <Field label={label}>
       <Slider label={label} value={value} min={min} max={max} onDrag={onDrag} onChange={onChange} />
-      <div class="figure">
-        <NumberInput label={label} value={value} onChange={onChange} />
-      </div>
+      <NumberInput label={label} value={value} span={max - min} onChange={onChange} />
     </Field>
   );
 }

@@ -17,11 +17,13 @@ export function RangeNumbers({ label, value: [low, high], onChange }: RangeProps
       <NumberInput
         label={`${label} from`}
         value={low}
+        span={high - low}
         onChange={(end) => onChange([end, Math.max(end, high)])}
       />
       <NumberInput
         label={`${label} to`}
         value={high}
+        span={high - low}
         onChange={(end) => onChange([Math.min(end, low), end])}
       />
     </>

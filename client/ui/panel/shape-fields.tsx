@@ -56,13 +56,12 @@ export function ShapeFields({ room, layer }: LayerProps): VNode {
           onChange={(choice) => restyle(room, id, { size: sizeFor(choice, layer) })}
         />
         {size.by === 'fixed' && (
-          <div class="figure" title="Radius">
-            <NumberInput
-              label="Radius"
-              value={size.radius}
-              onChange={(radius) => radius > 0 && restyle(room, id, { size: { by: 'fixed', radius } })}
-            />
-          </div>
+          <NumberInput
+            label="Radius"
+            positive
+            value={size.radius}
+            onChange={(radius) => restyle(room, id, { size: { by: 'fixed', radius } })}
+          />
         )}
       </Field>
       <Field label="Size">

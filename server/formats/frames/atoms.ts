@@ -92,7 +92,9 @@ export function completeElements(columns: Map<string, Column>, twoLetterRows?: R
 export function moleculeReading(frame: Frame): Reading {
   for (const [name, column] of frame.columns) if (isBlank(column)) frame.columns.delete(name);
   const roles = Object.fromEntries(Object.entries(ATOM_ROLES).filter(([, name]) => frame.columns.has(name)));
-  return { frame, description: { kind: 'molecule', axes: XYZ, unit: 'Å', roles } };
+  // The times in titles are those of GROMACS.
+  const timed = frame.time !== undefined && { timeUnit: 'ps' as const };
+  return { frame, description: { kind: 'molecule', axes: XYZ, unit: 'Å', ...timed, roles } };
 }
 
 export function isBlank(column: Column): boolean {

@@ -94,3 +94,6 @@ export function chosenAxes(place: Place, names: readonly string[], wanted: Axes)
 export function guessNotice(axes: Axes): string {
   return `Took ${list(axes)} as x, y and z.`;
 }
+
+/** The page shows this too, so it names no flag. */
+export const CHOOSE_AXES = 'give three of them those names, or choose three from the command line';

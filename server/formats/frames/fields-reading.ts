@@ -4,7 +4,7 @@ import { list, type Place } from '../format-error.ts';
 import type { Input } from '../input/input.ts';
 import type { Reading, ReadOptions } from '../reader.ts';
 import { type Axes, extreme, frameOf } from './assemble.ts';
-import { chosenAxes, guessNotice, namedAxes } from './axes.ts';
+import { CHOOSE_AXES, chosenAxes, guessNotice, namedAxes } from './axes.ts';
 import { guessRoles } from './roles.ts';
 
 /** In ångströms: the atoms of a gas are nearer than this. */
@@ -19,7 +19,7 @@ export function fieldAxes(
 ): Axes {
   if (columns) return chosenAxes(place, names, columns);
   const found = namedAxes(names);
-  if (!found) throw place.fail(`none of the fields ${list(names)} are x, y and z; name three with --columns`);
+  if (!found) throw place.fail(`none of the fields ${list(names)} are x, y and z; ${CHOOSE_AXES}`);
   if (!found.sure) input.notices.add(guessNotice(found.axes));
   return found.axes;
 }

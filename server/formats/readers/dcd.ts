@@ -89,7 +89,7 @@ export async function* readDcd(input: Input): AsyncGenerator<Reading> {
         cell,
         time: firstStep + index * (interval || 1),
       },
-      description: { kind: 'particles', axes: XYZ, unit: 'Å', roles: {} },
+      description: { kind: 'particles', axes: XYZ, unit: 'Å', timeUnit: 'step', roles: {} },
     };
   }
   if (index < frames) throw input.cutOff(`the file ends after ${index} of ${frames} frames`);

@@ -50,7 +50,10 @@ export async function* readLammps(input: Input, options: ReadOptions): AsyncGene
         cell,
         options,
       );
-      yield { frame: { ...frame, cell, time }, description: { ...description, ...(unit && { unit }) } };
+      yield {
+        frame: { ...frame, cell, time },
+        description: { ...description, timeUnit: 'step', ...(unit && { unit }) },
+      };
       count = undefined;
       begun = false;
     } else await skipItem(lines);

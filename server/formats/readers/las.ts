@@ -47,7 +47,9 @@ export async function* readLas(input: Input): AsyncGenerator<Reading> {
   }
   columns.delete('returns');
   if (format >= 6) columns.delete('flags');
-  yield readingOf(columns, XYZ, 'scan');
+  const { frame, description } = readingOf(columns, XYZ, 'scan');
+  const [x, y, z] = fields.map(({ scale = 1 }) => Math.abs(scale));
+  yield { frame, description: { ...description, steps: [x, y, z] } };
 }
 
 function bitsOf(bytes: Uint8Array, lowest: number, bits: number): Uint8Array {

@@ -29,7 +29,7 @@ export async function* readXtc(input: Input): AsyncGenerator<Reading> {
       : readPlain(input, count));
     yield {
       frame: { x, y, z, columns: new Map(), cell, time: decimal(12, 1) },
-      description: { kind: 'particles', axes: XYZ, unit: 'Å', roles: {} },
+      description: { kind: 'particles', axes: XYZ, unit: 'Å', timeUnit: 'ps', roles: {} },
     };
   }
 }

@@ -53,7 +53,9 @@ export async function* readXyz(input: Input): AsyncGenerator<Reading> {
       description.roles.element = 'element';
     }
     if (columns.has('atom')) description.roles.atomName = 'atom';
-    const time = titleTime(comment) ?? Number(/Timestep: (\d+)/.exec(comment)?.[1]);
+    const step = /Timestep: (\d+)/.exec(comment)?.[1];
+    const time = titleTime(comment) ?? Number(step);
+    if (step && time === Number(step)) description.timeUnit = 'step';
     yield {
       frame: { ...frame, cell: cellOf(comment), time: Number.isNaN(time) ? undefined : time },
       description,

@@ -1,6 +1,6 @@
 import { FormatError, list, type Place } from '../format-error.ts';
 import { type Axes, distinctNames } from '../frames/assemble.ts';
-import { chosenAxes, guessNotice, namedAxes, plainName } from '../frames/axes.ts';
+import { CHOOSE_AXES, chosenAxes, guessNotice, namedAxes, plainName } from '../frames/axes.ts';
 import { nameBareColumns } from '../frames/bare-columns.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
@@ -151,7 +151,7 @@ function guessAxes(input: Input, place: Place, names: readonly string[], numeric
   const [x, y, z] = named?.axes ?? new Set([...(flat.length === 2 ? flat : []), ...measured]);
   if (z === undefined) {
     throw place.fail(
-      `three columns of numbers are needed for x, y and z, and the columns are ${list(names)}; name three with --columns`,
+      `three columns of numbers are needed for x, y and z, and the columns are ${list(names)}; ${CHOOSE_AXES}`,
     );
   }
   input.notices.add(guessNotice([x, y, z]));
