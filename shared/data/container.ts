@@ -5,7 +5,7 @@ import * as v from 'valibot';
  * `BALL`, version (u32), checksum of all that follows (u32), header length (u32), a JSON header, then the
  * sections, each starting on a multiple of eight bytes so that it can be viewed in place.
  */
-export const CHUNK_VERSION = 1;
+export const CHUNK_VERSION = 2;
 
 const MAGIC = 0x4c4c4142;
 const PREFIX_BYTES = 16;

@@ -66,7 +66,7 @@ describe('the chunk codec', () => {
   test('refuses a newer format by name', () => {
     const bytes = encodeColumns([]);
     bytes[4]++;
-    expect(() => decodeColumns(bytes)).toThrow(/format 2.*Upgrade/);
+    expect(() => decodeColumns(bytes)).toThrow(/format 3.*Upgrade/);
   });
 
   test('refuses a count that the bytes do not hold', () => {

@@ -5,6 +5,7 @@ import type { Change } from '#shared/room/document';
 import type { Style } from '#shared/style/style';
 import { Button, classes } from '../../widgets/button.tsx';
 import { Checkbox, Choice, Slider } from '../../widgets/fields.tsx';
+import { formatTime } from '../../widgets/numbers.ts';
 import { AudienceBadge } from '../../widgets/section.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { Whom } from '../common/whom.tsx';
@@ -120,13 +121,13 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
           />
           <span
             class={classes('frame-number numeric small', !playing && shown?.frameIndex !== frame && 'muted')}
-            style={{ width: `${Math.max(2 * String(last).length + 3, time === undefined ? 0 : 10)}ch` }}
+            style={{ width: `${Math.max(2 * String(last).length + 3, time === undefined ? 0 : 12)}ch` }}
           >
             <span>
               {frame} / {last}
             </span>
             {time !== undefined && (
-              <span class="muted clip">t {Number.isInteger(time) ? time : Number(time.toPrecision(7))}</span>
+              <span class="muted clip">{formatTime(time, shown?.dataset.description.timeUnit)}</span>
             )}
           </span>
         </div>
