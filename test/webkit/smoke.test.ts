@@ -41,11 +41,11 @@ it.each(['cpu', 'webgl'])(
     );
     await expect.poll(pan).not.toBe(before);
 
-    await page.press('Present');
-    await until(colleague, () => colleague.document.settings.presenter);
-
     const fields = { colour: { by: 'fixed', colour: '#00ff00' } };
     await colleague.edit([{ type: 'patch', collection: 'styles', id: layers[0], fields }]);
     await expect.poll(async () => huesIn(await page.screenshot())).toEqual([false, true, false]);
+
+    await page.press('Present');
+    await until(colleague, () => colleague.document.settings.presenter);
   },
 );
