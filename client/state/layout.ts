@@ -39,7 +39,8 @@ export function fitBetweenBars(
   const { fov, ...plain } = scene.fit(viewport, from);
   const [freeWidth, freeHeight] = freeSize(viewport);
   const hasLegend =
-    !isNarrow(viewport.width) && scene.layers.some(({ legend }) => legend?.kind === 'classes');
+    !isNarrow(viewport.width) &&
+    scene.layers.some(({ legends }) => legends.some(({ kind }) => kind === 'classes'));
   const side = scene.labels.length === 0 ? 0 : hasLegend ? LEGEND : 16;
   const width = freeWidth - 2 * Math.min(side, freeWidth * LARGEST_MARGIN);
   const bar = scene.frameCount > 1 ? BAR_WITH_TIMELINE : BAR;

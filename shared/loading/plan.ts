@@ -41,8 +41,8 @@ export interface FramePlan {
   sizes: Painter<Float32Array>[] | number;
 }
 
-export function fullStyle(style: Style, { calibration, first }: LayerSource, frame: ChunkedFrame): FullStyle {
-  return resolveStyle(style, calibration, frame, first.bonds !== undefined);
+export function fullStyle(style: Style, { calibration }: LayerSource, frame: ChunkedFrame): FullStyle {
+  return resolveStyle(style, calibration, frame);
 }
 
 async function rangeFor(choice: FullStyle['colour' | 'size'], source: LayerSource): Promise<Range> {

@@ -63,7 +63,9 @@ export class SelectionShelf {
 
   /** Takes on a document's selections, and gives them as they show under the draft. */
   follow(document: RoomDocument, draft?: DraftSelection | null): ShownSelection[] {
-    const records = Object.entries(document.selections);
+    const records = Object.entries(document.selections).map(
+      ([id, record]) => [id, { ...record, ids: record.ids ?? '' }] as const,
+    );
     const earlier = this.#current;
     this.#current = new Map(records.map(([, { ids }]) => [ids, this.get(ids)]));
     for (const [hash, balls] of earlier) if (!this.#current.has(hash)) this.remember(hash, balls);

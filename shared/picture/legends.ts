@@ -93,6 +93,7 @@ export function drawLegends(
   let top = MARGIN;
   let width = 0;
   const groups = legends.map((legend, at) => {
+    if (legend.kind !== 'ramp' && legend.kind !== 'classes') return '';
     const block = legend.kind === 'ramp' ? rampBlock(legend, `ramp-${at}`) : classBlock(legend, room);
     const title = shorten(legend.title, LABEL_SIGNS);
     width = Math.max(width, block.width, textWidth(title, FONT_SIZE) * 1.1);

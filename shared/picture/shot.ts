@@ -45,7 +45,7 @@ export function composeShot(
   const size = { width: width / pixelRatio, height: height / pixelRatio };
   const palette = paletteFor(drawable);
   const legends = drawLegends(
-    annotated ? scene.layers.flatMap(({ legend }) => legend ?? []) : [],
+    annotated ? scene.layers.flatMap(({ legends }) => legends) : [],
     size,
     palette.paper,
   );

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { idsBlobSchema, manifestBlobSchema, marked } from '../data/marks.ts';
-import { hexColourSchema, styleSchema, vectorSchema } from '../style/style.ts';
+import { hexColourSchema, querySchema, styleSchema, vectorSchema } from '../style/style.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -76,7 +76,10 @@ const selectionSchema = v.strictObject({
   author: authorSchema,
   layer: idIn('layers'),
   /** A blob with the selected balls' ids. */
-  ids: idsBlobSchema,
+  ids: v.optional(idsBlobSchema),
+  /** In place of ids. It is answered anew in each frame. */
+  query: v.optional(querySchema),
+  /** How many balls it had when it was made. */
   count,
   effect: v.picklist(['highlight', 'isolate', 'hide']),
 });

@@ -13,6 +13,8 @@ import type { FoundBall } from '../query/describe.ts';
 import type { BallBatch, DrawLayer, StickBatch } from '../raster/drawable.ts';
 import { rotationAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
+import { looksFor } from '../shapes/looks.ts';
+import { resolveParts } from '../shapes/parts.ts';
 import { packColour } from '../style/colour.ts';
 import type { FullStyle } from '../style/defaults.ts';
 import { createLegend } from '../style/legend.ts';
@@ -81,7 +83,7 @@ export function createLayerComposer(
 ): (record: Layer, view: FrameView, moment: Moment, host?: ComposedLayer) => ComposedLayer {
   const memos = {
     styles: createMemo<{ wanted: FullStyle; baked: FullStyle }>(),
-    facts: createMemo<Pick<SceneLayer, 'legend' | 'fields'>>(),
+    facts: createMemo<Pick<SceneLayer, 'legends' | 'fields' | 'parts' | 'looks' | 'queryErrors'>>(),
     transform: createMemo<ObjectTransform>(),
     arrays: createMemo<{ balls: BallBatch[]; sticks: StickBatch[] }>(),
     trails: createMemo<StickBatch | undefined>(),
@@ -105,8 +107,15 @@ export function createLayerComposer(
         baked: fullStyle({ ...style, ...recipe.style }, recipe.source, frame),
       };
     });
-    const facts = memos.facts([plan, wanted], () => ({
-      legend: createLegend(id, { ...baked, filters: wanted.filters }, plan.colourRange, calibration, frame),
+    const facts = memos.facts([plan, wanted, record.name], () => ({
+      legends: [
+        createLegend({ ...baked, filters: wanted.filters }, plan.colourRange, calibration, frame),
+      ].flatMap((legend) =>
+        legend && !wanted.hidden ? { ...legend, key: id, layer: id, layerName: record.name } : [],
+      ),
+      parts: resolveParts(state.style, wanted, calibration, frame),
+      looks: looksFor(state.style, calibration, frame),
+      queryErrors: new Map(),
       fields: listFields(frame, dataset.description),
     }));
     const rotation = rotationAt(record, now);

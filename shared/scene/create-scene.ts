@@ -115,6 +115,10 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     get frameCount() {
       return set.frameCount;
     },
+    get shownFrame() {
+      const longest = layers().find(({ about }) => about.dataset.frameCount === set.frameCount);
+      return longest?.about.frameIndex ?? 0;
+    },
     get animated() {
       const spins = [...set.entries.values()].some(
         ({ record, state }) => !state.style.hidden && record.spin?.rate.some(Boolean),
@@ -162,7 +166,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     lasso: async (layer, outline, camera, viewport) =>
       lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),
     search: async (layer, column, query) => searchBalls(layerNamed(layer).view.plan, column, query),
-    selected: (hash) => set.selections.get(hash),
+    selected: ({ ids = '' }) => set.selections.get(ids),
     noteStored: (hash, balls) => set.selections.remember(hash, balls),
     exportCsv(layer, balls) {
       const { recipe, frame } = layerNamed(layer).view.plan;

@@ -5,7 +5,9 @@ import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projectio
 import type { BallSet, FoundBalls } from '../query/ball-set.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
 import type { RoomDocument } from '../room/document.ts';
-import type { BallRef } from '../room/records.ts';
+import type { BallRef, Selection } from '../room/records.ts';
+import type { NamedLook } from '../shapes/looks.ts';
+import type { FullPart } from '../shapes/parts.ts';
 import type { FullStyle } from '../style/defaults.ts';
 import type { Legend } from '../style/legend.ts';
 
@@ -24,11 +26,11 @@ export interface SceneInput {
 
 export type { DraftSelection, Legend };
 
-/** Text at a place in the world, such as an axis title or a tick's value. */
+/** Text at a place in the world: an axis title, a tick's value or a part's label. */
 export interface Label {
   text: string;
   place: Vector;
-  kind: 'axis' | 'tick';
+  kind: 'axis' | 'tick' | 'part';
 }
 
 export interface SceneLayer {
@@ -42,7 +44,13 @@ export interface SceneLayer {
   style: FullStyle;
   /** Every name that a style or search can use: the axes, the file's columns and `speed`. */
   fields: ColumnSummary[];
-  legend?: Legend;
+  /** What is drawn, whether the style lists parts or they follow from its other fields. */
+  parts: FullPart[];
+  /** Why a query picks nothing or hides nothing here, by its text. */
+  queryErrors: ReadonlyMap<string, string>;
+  looks: NamedLook[];
+  /** None while the layer is hidden. */
+  legends: Legend[];
 }
 
 export interface BallPlace {
@@ -74,6 +82,8 @@ export interface Scene {
   readonly errors: ReadonlyMap<string, string>;
   /** Of the longest layer. */
   readonly frameCount: number;
+  /** The room's frame that is really on show, which lags the clock's while that loads. */
+  readonly shownFrame: number;
   /** Whether the passing of time alone changes the picture. */
   readonly animated: boolean;
   /** Calls back when data has arrived. Returns the way to stop listening. */
@@ -100,8 +110,8 @@ export interface Scene {
   ): Promise<FoundBalls>;
   /** The balls that match text, a number, a comparison (`> 3`) or a range (`1..5`). Null is any column. */
   search(layer: string, column: string | null, query: string): Promise<FoundBalls>;
-  /** The balls of a selection, by the hash of its ids. */
-  selected(hash: string): BallSet;
+  /** The balls of a selection. Those of a query are its matches in the frame on show. */
+  selected(selection: Pick<Selection, 'layer' | 'ids' | 'query'>): BallSet;
   /** Says which balls a hash names, which spares reading back what this viewer has just stored. */
   noteStored(hash: string, balls: BallSet): void;
   /** The given balls with all their fields, in pieces of a CSV file that is safe to open in a spreadsheet. */

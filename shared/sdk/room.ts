@@ -146,7 +146,7 @@ export class Room {
     const inOrder = pLimit(1);
     const tell = async ({ author, layer, ids: hash }: Selection, cleared: boolean): Promise<void> => {
       // A blob cannot be read only when the room has been closed to this script.
-      const bytes = cleared ? undefined : await this.client.readBlob(hash).catch(() => null);
+      const bytes = cleared || !hash ? undefined : await this.client.readBlob(hash).catch(() => null);
       if (bytes === null) return;
       const [column] = bytes ? decodeColumns(bytes) : [];
       const ids = Array.from({ length: column?.values.length ?? 0 }, (_, at) => columnValue(column, at));

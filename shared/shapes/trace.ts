@@ -1,8 +1,10 @@
+import { findColumn } from '../data/fields.ts';
 import type { Column, NumberArray } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';
 import { elementColour } from '../style/classes.ts';
 import { HUE_BITS, mixColours, SHOWN } from '../style/colour.ts';
 import { CLASS_COLOURS, RAMP_STEPS, ramp } from '../style/palettes.ts';
+import type { Shape } from './shape.ts';
 
 /** The atom that stands for a residue, and the farthest in ångströms that the next residue's can be. */
 export const TRACE_REACH: ReadonlyMap<string, number> = new Map([
@@ -133,3 +135,16 @@ export function backboneColours(
   }
   return colours;
 }
+
+export const trace: Shape = {
+  label: 'Trace',
+  suits: (frame, { roles }) => findColumn(frame, roles.atomName) !== undefined,
+  bytesPerBall: 40,
+  // By element every trace atom is alike, and the chains would be a grey tangle.
+  colour({ frame, description: { roles } }) {
+    const [chains, numbers] = [findColumn(frame, roles.chain), findColumn(frame, roles.residueNumber)];
+    if (chains && chains.classes?.length !== 1) return { by: 'class', column: chains.name };
+    return numbers && { by: 'value', column: numbers.name, map: 'turbo' };
+  },
+  tubeRadius: () => BACKBONE_RADIUS,
+};

@@ -1,4 +1,4 @@
-import type { FrameSummary } from '../data/dataset.ts';
+import type { ChunkedFrame, FrameSummary } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { boxCentre, boxSize } from '../projection/box.ts';
 import type { Vector } from '../projection/camera.ts';
@@ -12,6 +12,7 @@ export interface Calibration {
   stretch: Vector;
   /** Of a ball that has no radius of its own, in the world. */
   radius: number;
+  listsBonds: boolean;
 }
 
 const MAP_AXIS = /^(east|north|elev|height|alt|depth|up)/;
@@ -43,7 +44,7 @@ function defaultRadius({ kind }: Description, { count, spacing }: FrameSummary, 
   return kind === 'scan' ? Math.min(spacing * 0.75, scatter * 1.2) : Math.min(spacing * 0.42, side / 12);
 }
 
-export function createCalibration(description: Description, frame: FrameSummary): Calibration {
+export function createCalibration(description: Description, frame: ChunkedFrame): Calibration {
   const size = boxSize(frame.core);
   const side = Math.max(...size) || 1;
   const stretched = description.kind === 'table' && hasUnlikeAxes(description, size);
@@ -53,6 +54,7 @@ export function createCalibration(description: Description, frame: FrameSummary)
     pivot: boxCentre(frame.core),
     stretch: mapAxes((axis) => (stretched && size[axis] > 0 ? side / size[axis] : 1)),
     radius: defaultRadius(description, frame, side),
+    listsBonds: frame.bonds !== undefined,
   };
 }
 

@@ -7,15 +7,14 @@ import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
 import type { Calibration } from './calibration.ts';
 import { residueColumns } from './residues.ts';
-import type { Style } from './style.ts';
+import type { Colour, Size, Style } from './style.ts';
 
-/** A style with every default filled in. */
+/** A style with every default filled in, but for its parts. */
 export type FullStyle = {
-  [Name in keyof Style]-?: Name extends 'cut' ? Exclude<Style[Name], undefined> : NonNullable<Style[Name]>;
+  [Name in Exclude<keyof Style, 'parts'>]-?: Name extends 'cut'
+    ? Exclude<Style[Name], undefined>
+    : NonNullable<Style[Name]>;
 };
-
-type Colour = FullStyle['colour'];
-type Size = FullStyle['size'];
 
 /** What a room takes from its first layer's kind of data. */
 export const ROOM_DEFAULTS: Record<
@@ -114,38 +113,54 @@ function fillsCell({ frame: { cell, core } }: Calibration): boolean {
   return filled.length >= 2;
 }
 
-/** Fills in the defaults, which also stand in for choices that this frame lacks the columns for. */
-export function resolveStyle(
-  style: Style,
-  calibration: Calibration,
+function hasColumns(choice: Colour | Size, description: Description, frame: FrameSummary): boolean {
+  if (choice.by === 'element') return findColumn(frame, description.roles.element) !== undefined;
+  return !('column' in choice) || listFields(frame, description).some(({ name }) => name === choice.column);
+}
+
+/** The first of some colourings that a frame has the columns for. */
+export function possibleColour(
+  choices: (Colour | null | undefined)[],
+  description: Description,
   frame: FrameSummary,
-  listsBonds: boolean,
-): FullStyle {
-  const { description } = calibration;
-  const { kind, roles } = description;
-  const names = new Set(listFields(frame, description).map(({ name }) => name));
-  const isPossible = (choice: Colour | Size, inFile: unknown): boolean => {
-    if (choice.by === 'file') return inFile !== undefined;
-    if (choice.by === 'element') return findColumn(frame, roles.element) !== undefined;
-    return choice.by === 'fixed' || names.has(choice.column);
-  };
-  const colours = [
-    style.colour,
-    defaultColour(calibration, calibration.frame),
-    defaultColour(calibration, frame),
-  ];
-  const sizes = [style.size, defaultSize(calibration, calibration.frame), defaultSize(calibration, frame)];
-  const colour = colours.find(
-    (choice) => choice && isPossible(choice, fileColourColumns(frame, description)),
+): Colour | undefined {
+  const colour = choices.find((choice): choice is Colour =>
+    choice?.by === 'file'
+      ? fileColourColumns(frame, description) !== undefined
+      : !!choice && hasColumns(choice, description, frame),
   );
-  const size = sizes.find((choice) => choice && isPossible(choice, fileSizeColumn(frame, description)));
+  return colour?.by === 'value' ? { ...colour, map: colour.map ?? 'viridis' } : colour;
+}
+
+/** The first of some sizings that a frame has the columns for. */
+export function possibleSize(
+  choices: (Size | null | undefined)[],
+  description: Description,
+  frame: FrameSummary,
+): Size | undefined {
+  return choices.find((choice): choice is Size =>
+    choice?.by === 'file'
+      ? fileSizeColumn(frame, description) !== undefined
+      : !!choice && hasColumns(choice, description, frame),
+  );
+}
+
+/** Fills in the defaults, which also stand in for choices that this frame lacks the columns for. */
+export function resolveStyle(style: Style, calibration: Calibration, frame: FrameSummary): FullStyle {
+  const { description, listsBonds } = calibration;
+  const { kind } = description;
+  const frames = [calibration.frame, frame];
+  const colours = [style.colour, ...frames.map((each) => defaultColour(calibration, each))];
+  const sizes = [style.size, ...frames.map((each) => defaultSize(calibration, each))];
+  const colour = possibleColour(colours, description, frame);
+  const size = possibleSize(sizes, description, frame);
   const backbone = style.backbone ?? isTraceOnly(calibration);
   const bonds =
     style.bonds ??
     (kind === 'molecule' ? isBallAndStick(calibration) && !isTraceOnly(calibration) : listsBonds);
   return {
     hidden: style.hidden ?? false,
-    colour: colour?.by === 'value' ? { ...colour, map: colour.map ?? 'viridis' } : (colour ?? PLAIN_COLOUR),
+    colour: colour ?? PLAIN_COLOUR,
     size: size ?? { by: 'fixed', radius: calibration.radius },
     scale:
       style.scale ??

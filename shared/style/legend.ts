@@ -6,22 +6,33 @@ import type { FullStyle } from './defaults.ts';
 import { classColouring } from './painters.ts';
 import { rampStops } from './palettes.ts';
 
-export type Legend = { layer: string; title: string; column: string } & (
-  | { kind: 'classes'; classes: { label: string; colour: string; count: number; hidden: boolean }[] }
-  | { kind: 'ramp'; range: Range; colours: string[] }
+/** What the colours or sizes of a layer's drawn parts mean. */
+export type LegendContent = { title: string } & (
+  | {
+      kind: 'classes';
+      column: string;
+      classes: { label: string; colour: string; count: number; hidden: boolean }[];
+    }
+  | { kind: 'ramp'; column: string; range: Range; colours: string[] }
+  /** A few values from low to high, each with its radius as a share of the largest. */
+  | { kind: 'sizes'; column: string; steps: { value: number; share: number }[] }
+  /** The parts that have one colour each. `place` is in the layer's list of parts. */
+  | { kind: 'parts'; parts: { place: number; name: string; colour: string }[] }
 );
+
+/** `key` tells it from the scene's other legends, from frame to frame. */
+export type Legend = LegendContent & { key: string; layer: string; layerName: string };
 
 /** What a frame's colours mean. There is none for fixed or file colours, or for too many classes to list. */
 export function createLegend(
-  layer: string,
   { colour, filters }: FullStyle,
   range: Range,
   calibration: Calibration,
   frame: FrameSummary,
-): Legend | undefined {
+): LegendContent | undefined {
   if (colour.by === 'value') {
     const { column, map = 'viridis' } = colour;
-    return { layer, title: column, column, kind: 'ramp', range, colours: rampStops(map) };
+    return { title: column, column, kind: 'ramp', range, colours: rampStops(map) };
   }
   const colouring = classColouring(colour, calibration);
   const present = findColumn(frame, colouring?.column)?.classes;
@@ -36,5 +47,5 @@ export function createLegend(
     colour: toHex(colourOf(label)),
     hidden: hidden.has(label),
   }));
-  return { layer, title: column, column, kind: 'classes', classes };
+  return { title: column, column, kind: 'classes', classes };
 }

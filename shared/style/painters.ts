@@ -104,6 +104,7 @@ export function filterPainters(
 ): Painter[] {
   const names = new Set(listFields(frame, calibration.description).map(({ name }) => name));
   return filters
+    .filter((filter) => filter.by !== 'query')
     .filter((filter) => names.has(filter.column) && (filter.by === 'range' || filter.hidden.length > 0))
     .map((filter) => ({
       key: JSON.stringify(filter),

@@ -3,12 +3,12 @@ import type { Description } from '../data/description.ts';
 import { findColumn, presentColumns } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';
-import { BACKBONE_RADIUS, TRACE_REACH } from '../shapes/trace.ts';
 import type { Calibration } from './calibration.ts';
 import { HUE_BITS } from './colour.ts';
 import type { FullStyle } from './defaults.ts';
 import type { Painter } from './painters.ts';
 
+const BACKBONE_RADIUS = 0.55;
 const AMINO_ACIDS = new Set(
   `ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL
   MSE SEC PYL UNK HID HIE HIP HSD HSE HSP HISD HISE HISH CYX CYM ASH GLH LYN LYSH`.split(/\s+/),
@@ -40,7 +40,7 @@ export function residueColumns(frame: FrameSummary, { roles }: Description): str
 
 function hideAllButTrace([residueNames, atomNames]: Column[], colours: Uint32Array): void {
   const parts = classify(residueNames, partOf);
-  const traced = classify(atomNames, (name) => Number(TRACE_REACH.has(name.trim())));
+  const traced = classify(atomNames, (name) => Number(['CA', 'P'].includes(name.trim())));
   for (let ball = 0; ball < parts.length; ball++)
     if (parts[ball] === WATER || (parts[ball] === CHAIN && !traced[ball])) colours[ball] &= HUE_BITS;
 }
@@ -81,4 +81,14 @@ export function residuePainters(
   const scale = counts[WATER] > counts[CHAIN] ? WATER_SCALES.most : WATER_SCALES.few;
   const paint: Painter<Float32Array>['paint'] = (columns, radii) => shrinkWater(columns, scale, radii);
   return { colours: [], radii: [{ key: `water:${scale}`, fields: [residueName], paint }] };
+}
+
+/** How many atoms are in each kind of residue. */
+export type Composition = Record<'polymer' | 'ligand' | 'ion' | 'water', number>;
+
+export function compositionOf({ frame, description }: Calibration): Composition {
+  const counts = [0, 0, 0];
+  for (const { label, count } of findColumn(frame, description.roles.residueName)?.classes ?? [])
+    counts[partOf(label)] += count;
+  return { polymer: counts[CHAIN], ligand: counts[LIGAND], ion: 0, water: counts[WATER] };
 }

@@ -1,10 +1,13 @@
 import * as v from 'valibot';
+import { idsBlobSchema } from '../data/marks.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const positive = v.pipe(finite, v.gtValue(0));
 const range = v.tuple([finite, finite]);
 const text = v.pipe(v.string(), v.maxLength(1000));
+const opacity = v.pipe(finite, v.minValue(0), v.maxValue(1));
 
+export const querySchema = v.pipe(v.string(), v.maxLength(4000));
 export const vectorSchema = v.pipe(v.tuple([finite, finite, finite]), v.readonly());
 export const hexColourSchema = v.pipe(v.string(), v.regex(/^#[0-9a-f]{6}$/i));
 
@@ -33,7 +36,34 @@ const sizeSchema = v.variant('by', [
 const filterSchema = v.variant('by', [
   v.strictObject({ by: v.literal('range'), column: text, range }),
   v.strictObject({ by: v.literal('class'), column: text, hidden: v.pipe(v.array(text), v.maxLength(1000)) }),
+  v.strictObject({ by: v.literal('query'), query: querySchema }),
 ]);
+
+const labelsSchema = v.variant('by', [
+  v.strictObject({ by: v.literal('residue') }),
+  v.strictObject({ by: v.literal('id') }),
+  v.strictObject({ by: v.literal('value'), column: text }),
+]);
+
+export const SHAPE_NAMES = ['balls', 'sticks', 'ball-and-stick', 'trace'] as const;
+export const MOST_PARTS = 32;
+
+/** Some of a layer's balls, drawn in one way. What it leaves out comes from the layer. */
+const partSchema = v.strictObject({
+  name: v.pipe(v.string(), v.maxLength(256)),
+  /** With neither a query nor ids, the part has every ball. With both, it has those that are in both. */
+  query: v.nullish(querySchema),
+  /** A blob with the balls' ids. */
+  ids: v.nullish(idsBlobSchema),
+  shape: v.picklist(SHAPE_NAMES),
+  colour: v.nullish(colourSchema),
+  size: v.nullish(sizeSchema),
+  /** Multiplies the part's radii, as the layer's scale then does too. Each shape has a default. */
+  scale: v.nullish(positive),
+  opacity: v.nullish(opacity),
+  labels: v.nullish(labelsSchema),
+  hidden: v.nullish(v.boolean()),
+});
 
 /**
  * How a layer looks. A field that is absent or null takes the default for the layer's kind of data.
@@ -45,7 +75,9 @@ export const styleSchema = v.strictObject({
   size: v.nullish(sizeSchema),
   /** Multiplies every radius. */
   scale: v.nullish(positive),
-  opacity: v.nullish(v.pipe(finite, v.minValue(0), v.maxValue(1))),
+  opacity: v.nullish(opacity),
+  /** What is drawn. Without a list, it follows from the kind of data, `bonds` and `backbone`. */
+  parts: v.nullish(v.pipe(v.array(partSchema), v.maxLength(MOST_PARTS))),
   /** A ball shows when it passes all of them. */
   filters: v.nullish(v.pipe(v.array(filterSchema), v.maxLength(32))),
   /** Only balls centred in this box show, in the file's coordinates. A slab is a box narrow along one axis. */
@@ -63,3 +95,9 @@ export const styleSchema = v.strictObject({
 });
 
 export type Style = v.InferOutput<typeof styleSchema>;
+export type Part = v.InferOutput<typeof partSchema>;
+export type ShapeName = Part['shape'];
+export type Colour = v.InferOutput<typeof colourSchema>;
+export type Size = v.InferOutput<typeof sizeSchema>;
+export type Filter = v.InferOutput<typeof filterSchema>;
+export type PartLabels = v.InferOutput<typeof labelsSchema>;

@@ -85,7 +85,9 @@ it('hides classes from a legend of 100, for a view link alone', async () => {
   await finalPicture(page);
   expect((await readPixels(page)).covered).toBeLessThan(all * 0.7);
   expect(
-    await page.evaluate(() => ballroom.scene.layers[0].legend.classes.filter(({ hidden }) => !hidden).length),
+    await page.evaluate(
+      () => ballroom.scene.layers[0].legends[0].classes.filter(({ hidden }) => !hidden).length,
+    ),
   ).toBe(1);
   expect(await page.evaluate(() => ballroom.client.document.styles)).toEqual({});
 

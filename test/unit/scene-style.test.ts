@@ -162,7 +162,7 @@ describe('styles', () => {
       size: { by: 'value', column: 'speed' },
     });
     const [middling, still, fast] = ballsAlongX();
-    expect(scene.layers[0].legend).toMatchObject({ kind: 'ramp', range: [0, 10] });
+    expect(scene.layers[0].legends[0]).toMatchObject({ kind: 'ramp', range: [0, 10] });
     expect([still.colour, fast.colour]).toEqual([rampStops('plasma')[0], rampStops('plasma').at(-1)]);
     expect(still.radius).toBeLessThan(middling.radius);
     expect(middling.radius).toBeLessThan(fast.radius);
@@ -178,7 +178,7 @@ describe('styles', () => {
       filters: [range, { by: 'class', column: 'kind', hidden: ['b'] }],
     });
     expect(ballsAlongX().map(({ shown }) => shown)).toEqual([true, false, true, false]);
-    expect(scene.layers[0].legend).toMatchObject({
+    expect(scene.layers[0].legends[0]).toMatchObject({
       classes: [
         { label: 'a', count: 2, hidden: false, colour: ballsAlongX()[0].colour },
         { hidden: true },

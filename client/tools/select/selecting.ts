@@ -20,8 +20,8 @@ type Combine = (before: Column, found: Column) => Column;
 /** Milliseconds for which storing a selection waits on the picture that shows it. */
 const HEAD_START = 100;
 
-export function readIds({ scene }: Workspace, hash: string): Promise<Column> {
-  return scene.selected(hash).ids();
+export function readIds({ scene }: Workspace, selection: Selection): Promise<Column> {
+  return scene.selected(selection).ids();
 }
 
 export function ballCountOf(selections: readonly Selection[]): number {
@@ -30,9 +30,10 @@ export function ballCountOf(selections: readonly Selection[]): number {
 
 /** One file for each selection, since layers have their own columns. */
 export function saveSelections(workspace: Workspace, selections: readonly Selection[]): Promise<void> {
-  async function save({ layer, ids }: Selection): Promise<void> {
+  async function save(selection: Selection): Promise<void> {
+    const { layer } = selection;
     const pieces: Blob[] = [];
-    for await (const bytes of workspace.scene.exportCsv(layer, workspace.scene.selected(ids)))
+    for await (const bytes of workspace.scene.exportCsv(layer, workspace.scene.selected(selection)))
       pieces.push(new Blob([bytes]));
     const { layers } = workspace.document.value;
     saveCsv(
@@ -112,7 +113,7 @@ export const selectingOf = perWorkspace((workspace) => {
       const before = old.find((entry) => entry.layer === layer);
       if (!combine || !before) return store(workspace, layer, balls, 'highlight');
       const combined = async (): Promise<Column> =>
-        combine(await readIds(workspace, before.ids), await balls.ids());
+        combine(await readIds(workspace, before), await balls.ids());
       return store(workspace, layer, ballsWithIds(combined), 'highlight');
     });
     replace(workspace, old, (await Promise.all(fresh)).flat());
@@ -180,7 +181,7 @@ export const selectingOf = perWorkspace((workspace) => {
         const fresh = current.value.map(async ({ id, ...selection }) =>
           // The ids of a private selection have never left the page.
           audienceOf(workspace, 'selections', id) === 'me' && workspace.audience.value === 'everyone'
-            ? store(workspace, selection.layer, workspace.scene.selected(selection.ids), effect)
+            ? store(workspace, selection.layer, workspace.scene.selected(selection), effect)
             : { ...selection, effect },
         );
         replace(workspace, old, (await Promise.all(fresh)).flat());

@@ -37,9 +37,9 @@ function SelectedBalls({ workspace, selection }: ToolProps & { selection: Select
     void reporting(
       workspace,
       'The selection cannot be listed',
-      readIds(workspace, selection.ids).then(inOrder).then(setIds),
+      readIds(workspace, selection).then(inOrder).then(setIds),
     );
-  }, [selection.ids]);
+  }, [selection]);
   if (!ids) return null;
   const row = (index: number): VNode => {
     const ball = { layer: selection.layer, id: columnValue(ids, index) };

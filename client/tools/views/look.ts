@@ -24,7 +24,7 @@ export async function captureLook(
   const stored = Object.entries(selections)
     .filter(([, selection]) => leavesBallsOut(selection))
     .map(async ([id, selection]) => {
-      if (audienceOf(workspace, 'selections', id) === 'everyone') return [id, selection];
+      if (!selection.ids || audienceOf(workspace, 'selections', id) === 'everyone') return [id, selection];
       return [
         id,
         { ...selection, ids: await workspace.writeBlob(await workspace.readBlob(selection.ids), 'everyone') },
@@ -42,7 +42,7 @@ function reselect(workspace: Workspace, saved: readonly Selection[]): Change[] {
   const { layers, selections } = workspace.document.value;
   const current = Object.entries(selections).filter(([, selection]) => leavesBallsOut(selection));
   const isSame = (a: Selection, b: Selection): boolean =>
-    a.layer === b.layer && a.ids === b.ids && a.effect === b.effect;
+    a.layer === b.layer && a.ids === b.ids && a.query === b.query && a.effect === b.effect;
   const author = workspace.author.value;
   return [
     ...current

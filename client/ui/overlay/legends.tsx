@@ -10,6 +10,8 @@ import { AudienceBadge } from '../../widgets/section.tsx';
 import { ClassList } from '../class-list.tsx';
 import { restyle, withHidden } from '../restyle.ts';
 
+type ColourLegend = Extract<Legend, { kind: 'classes' | 'ramp' }>;
+
 /** On a small screen a longer list starts folded. */
 const SHORT_LIST = 5;
 
@@ -26,7 +28,15 @@ function Ramp({ colours, range }: Extract<Legend, { kind: 'ramp' }>): VNode {
   );
 }
 
-function LegendCard({ room, legend, caption }: { room: OpenRoom; legend: Legend; caption?: string }): VNode {
+function LegendCard({
+  room,
+  legend,
+  caption,
+}: {
+  room: OpenRoom;
+  legend: ColourLegend;
+  caption?: string;
+}): VNode {
   const { layer, column } = legend;
   const cramped = isNarrow(innerWidth);
   const touch = isTouchScreen();
@@ -65,7 +75,9 @@ function LegendCard({ room, legend, caption }: { room: OpenRoom; legend: Legend;
 export function Legends({ room }: { room: OpenRoom }): VNode {
   const layers = room.shown.layers.value;
   const records = room.document.value.layers;
-  const legends = layers.flatMap(({ legend, style }) => (legend && !style.hidden ? [legend] : []));
+  const legends = layers
+    .flatMap(({ legends }) => legends)
+    .filter((legend) => legend.kind === 'classes' || legend.kind === 'ramp');
   return (
     <div class="legends">
       {legends.map((legend) => (

@@ -35,7 +35,12 @@ function sourcesOf({ frame, dataset: { description }, fields }: LayerProps['laye
 }
 
 export function ColourFields({ room, layer }: LayerProps): VNode {
-  const { id, style, fields, legend } = layer;
+  const {
+    id,
+    style,
+    fields,
+    legends: [legend],
+  } = layer;
   const { colour } = style;
   const field = 'column' in colour ? fields.find(({ name }) => name === colour.column) : undefined;
   const set = (next: Colour): void => restyle(room, id, { colour: next });

@@ -68,7 +68,8 @@ export function FilterSection(props: LayerProps): VNode {
   const { room, layer } = props;
   const filters = room.document.value.styles[layer.id]?.filters ?? [];
   const free = layer.fields.filter(
-    (field) => canFilter(field) && !filters.some(({ column }) => column === field.name),
+    (field) =>
+      canFilter(field) && !filters.some((filter) => 'column' in filter && filter.column === field.name),
   );
 
   async function add(choice: string): Promise<void> {
@@ -84,6 +85,7 @@ export function FilterSection(props: LayerProps): VNode {
   return (
     <Section title="Filters" audience={room.audience.value}>
       {filters.map((filter, at) => {
+        if (filter.by === 'query') return null;
         const replaced = (next: Filter): Filter[] => filters.with(at, next);
         return (
           <fieldset

@@ -1,6 +1,31 @@
+import { inTurn, inTurns } from '../async/time-slices.ts';
 import { createUnwrap } from '../chemistry/cell.ts';
+import { findBonds } from '../chemistry/find-bonds.ts';
+import type { FrameSummary } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
+import { findColumn } from '../data/fields.ts';
 import type { Cell } from '../data/frame.ts';
-import { HUE_BITS } from './colour.ts';
+import type { Calibration } from '../style/calibration.ts';
+import { HUE_BITS } from '../style/colour.ts';
+import { typicalRadius } from '../style/sizes.ts';
+import type { Size } from '../style/style.ts';
+import { inBatches, type Links, type Members } from './shape.ts';
+
+/** Two ends, two colours and the pair, for the one bond that an atom has on average. */
+export const BOND_BYTES = 40;
+/** In ångströms. */
+const BOND_RADIUS = 0.15;
+/** Between particles, as a share of their radius. */
+const LINK_SHARE = 0.4;
+
+export function canBond(frame: FrameSummary & { bonds?: unknown }, { roles }: Description): boolean {
+  return frame.bonds !== undefined || findColumn(frame, roles.element) !== undefined;
+}
+
+export function bondRadius(size: Size, calibration: Calibration): number {
+  const isMolecule = calibration.description.kind === 'molecule';
+  return isMolecule ? BOND_RADIUS : LINK_SHARE * typicalRadius(size, calibration);
+}
 
 /** The file's bonds, less those that reach through a periodic wall to the far side of the box. */
 export function bondsWithinCell(
@@ -56,4 +81,22 @@ export function bondColours(pairs: Uint32Array, balls: Uint32Array): Uint32Array
   for (let end = 0; end < pairs.length; end++)
     colours[end] = balls[pairs[end]] & (balls[pairs[end ^ 1]] | HUE_BITS);
   return colours;
+}
+
+export async function linkBonds(members: Members): Promise<Links[]> {
+  const { positions, cell } = members;
+  const listed = await members.listedBonds();
+  let pairs = listed ? await inTurn(() => bondsWithinCell(listed, positions, cell)) : new Uint32Array();
+  // Files of residues list only their unusual bonds. Any other file that lists bonds lists them all.
+  const listsAll = listed !== undefined && !members.has('atomName');
+  const elements = listsAll ? undefined : await members.column('element');
+  if (elements) {
+    const alternateLocations = await members.column('alternateLocation');
+    const found = await inTurns(findBonds({ positions, elements, alternateLocations }));
+    pairs = pairs.length > 0 ? await inTurn(() => uniteBonds(pairs, found, positions.length / 3)) : found;
+  }
+  return inBatches(pairs).map((own) => ({
+    ends: (places) => bondEnds(own, places),
+    colours: (balls) => bondColours(own, balls),
+  }));
 }

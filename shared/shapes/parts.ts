@@ -1,0 +1,99 @@
+import type { FrameSummary } from '../data/dataset.ts';
+import { ballWord } from '../style/ball-words.ts';
+import type { Calibration } from '../style/calibration.ts';
+import { type FullStyle, possibleColour, possibleSize } from '../style/defaults.ts';
+import { type Composition, compositionOf } from '../style/residues.ts';
+import type { Colour, Part, PartLabels, ShapeName, Size, Style } from '../style/style.ts';
+import { SHAPES } from './shapes.ts';
+
+/** A part with every default filled in. */
+export interface FullPart {
+  /** As a style would list it. A list of these, edited, is what goes into `parts`. */
+  given: Part;
+  name: string;
+  /** Balls, where the frame lacks the columns for the shape that was asked for. */
+  shape: ShapeName;
+  colour: Colour;
+  size: Size;
+  scale: number;
+  opacity: number;
+  labels?: PartLabels;
+  hidden: boolean;
+}
+
+/** Of its van der Waals radius: for a crystal's few waters, and for a box that is full of them. */
+const WATER_SCALES = { few: 0.22, most: 0.09 };
+/** An ion at its full size would hide what holds it. */
+const ION_SCALE = 0.5;
+
+/** One part with every ball, under the data's own word for them. */
+export function wholePart({ description }: Calibration, shape: ShapeName): Part {
+  const word = ballWord(description.kind);
+  return { name: word[0].toUpperCase() + word.slice(1), shape };
+}
+
+/** A part for each kind of residue that there is. The water starts hidden. */
+export function residueParts(counts: Composition, chains: ShapeName, ligands: ShapeName): Part[] {
+  const parts: [count: number, part: Part][] = [
+    [counts.polymer, { name: 'Chains', query: 'protein or nucleic', shape: chains }],
+    [counts.ligand, { name: 'Ligands', query: 'ligand', shape: ligands }],
+    [counts.ion, { name: 'Ions', query: 'ion', shape: 'balls', scale: ION_SCALE }],
+    [counts.water, { name: 'Water', query: 'water', shape: 'ball-and-stick', hidden: true }],
+  ];
+  return parts.flatMap(([count, part]) => (count > 0 ? [part] : []));
+}
+
+/** Round space-filling chains, water is small, or it would bury them. */
+export function spaceFillingParts(calibration: Calibration, size: Size): Part[] {
+  const { polymer, water } = compositionOf(calibration);
+  const whole = wholePart(calibration, 'balls');
+  if (size.by !== 'element' || polymer === 0 || water === 0) return [whole];
+  const scale = water > polymer ? WATER_SCALES.most : WATER_SCALES.few;
+  return [
+    { ...whole, query: 'not water' },
+    { name: 'Water', query: 'water', shape: 'balls', scale },
+  ];
+}
+
+/** What `bonds`, `backbone` and the kind of data say, as parts. */
+function plainParts(style: Style, { bonds, backbone, size }: FullStyle, calibration: Calibration): Part[] {
+  const trace: Part[] = backbone ? [{ name: 'Chains', shape: 'trace' }] : [];
+  // Beside `bonds`, the layer's scale is the whole factor on an atom's radius.
+  if (bonds)
+    return [{ ...wholePart(calibration, 'ball-and-stick'), ...(style.scale && { scale: 1 }) }, ...trace];
+  if (!backbone) return spaceFillingParts(calibration, size);
+  const counts = compositionOf(calibration);
+  if (counts.polymer === 0) return [wholePart(calibration, 'ball-and-stick'), ...trace];
+  return residueParts(counts, 'trace', style.bonds === false ? 'balls' : 'ball-and-stick');
+}
+
+/** A layer's parts, whether its style lists them or not. `full` is that style with its defaults. */
+export function resolveParts(
+  style: Style,
+  full: FullStyle,
+  calibration: Calibration,
+  frame: FrameSummary,
+): FullPart[] {
+  const { description } = calibration;
+  const scaledByLayer = !style.parts && full.bonds;
+  return (style.parts ?? plainParts(style, full, calibration)).map((given) => {
+    const name = SHAPES[given.shape].suits(frame, description) ? given.shape : 'balls';
+    const shape = SHAPES[name];
+    const shapeColour = full.colour.by === 'element' ? shape.colour?.(calibration) : undefined;
+    const ownSize = possibleSize([given.size], description, frame);
+    const tubeRadius = ownSize?.by === 'fixed' ? undefined : shape.tubeRadius?.(full.size, calibration);
+    const size: Size = tubeRadius ? { by: 'fixed', radius: tubeRadius } : (ownSize ?? full.size);
+    const scale = given.scale ?? shape.scale?.(size) ?? 1;
+    return {
+      given,
+      name: given.name,
+      shape: name,
+      colour: possibleColour([given.colour, shapeColour], description, frame) ?? full.colour,
+      size,
+      scale: scaledByLayer ? (shape.tubeRadius ? 1 / full.scale : 1) : scale,
+      opacity: given.opacity ?? full.opacity,
+      labels: given.labels ?? undefined,
+      hidden: given.hidden ?? false,
+    };
+  });
+}
