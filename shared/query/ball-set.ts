@@ -5,6 +5,7 @@ import { IDS, type Subset } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { createIdFinder, type IdFinder } from '../data/id-finder.ts';
 import { type DataSource, loadField } from './data-source.ts';
+import { markedBalls } from './masks.ts';
 
 /** Some of a layer's balls. Their ids can be many times larger than all that is drawn, so they load on demand. */
 export interface BallSet extends Subset {
@@ -16,17 +17,6 @@ export interface FoundBalls extends BallSet {
 }
 
 let setsMade = 0;
-
-/** The places of the marks that are set. */
-function markedBalls(marks: Uint8Array): Uint32Array {
-  const balls = new Uint32Array(marks.length);
-  let filled = 0;
-  for (let ball = 0; ball < marks.length; ball++) {
-    balls[filled] = ball;
-    filled += marks[ball];
-  }
-  return balls.slice(0, filled);
-}
 
 function matchedBalls(rows: Int32Array): Uint32Array {
   const marks = new Uint8Array(rows.length);

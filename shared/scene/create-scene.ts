@@ -5,8 +5,11 @@ import { createMemo } from '../loading/memo.ts';
 import { rangeOf } from '../loading/source.ts';
 import { composeView } from '../projection/view.ts';
 import { describeBall } from '../query/describe.ts';
+import { findMatches } from '../query/evaluate.ts';
 import { exportBalls } from '../query/export-csv.ts';
 import { describeInFrame } from '../query/find-balls.ts';
+import { parseQuery } from '../query/parse.ts';
+import { vocabularyOf } from '../query/vocabulary.ts';
 import type { DrawScene } from '../raster/drawable.ts';
 import { createDocument } from '../room/document.ts';
 import { type ComposedLayer, worldPlace } from './compose-layer.ts';
@@ -16,7 +19,6 @@ import { lassoBalls } from './lasso.ts';
 import { LayerSet } from './layer-set.ts';
 import { createRetries } from './retries.ts';
 import type { Label, Scene, SceneInput, SceneLayer } from './scene.ts';
-import { searchBalls } from './search.ts';
 import { THEMES } from './theme.ts';
 
 export interface SceneOptions {
@@ -165,7 +167,14 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     },
     lasso: async (layer, outline, camera, viewport) =>
       lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),
-    search: async (layer, column, query) => searchBalls(layerNamed(layer).view.plan, column, query),
+    async search(layer, column, query, options) {
+      const {
+        recipe: { source },
+        frame,
+      } = layerNamed(layer).view.plan;
+      const predicate = parseQuery(query, vocabularyOf(frame, source.dataset.description), column);
+      return findMatches(predicate, { source, frame, ...options });
+    },
     selected: ({ ids = '' }) => set.selections.get(ids),
     noteStored: (hash, balls) => set.selections.remember(hash, balls),
     exportCsv(layer, balls) {

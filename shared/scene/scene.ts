@@ -3,6 +3,7 @@ import type { BallId } from '../data/frame.ts';
 import type { DraftSelection } from '../loading/selections.ts';
 import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import type { BallSet, FoundBalls } from '../query/ball-set.ts';
+import type { QueryScope } from '../query/evaluate.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
 import type { RoomDocument } from '../room/document.ts';
 import type { BallRef, Selection } from '../room/records.ts';
@@ -108,8 +109,13 @@ export interface Scene {
     camera: ViewCamera,
     viewport: Viewport,
   ): Promise<FoundBalls>;
-  /** The balls that match text, a number, a comparison (`> 3`) or a range (`1..5`). Null is any column. */
-  search(layer: string, column: string | null, query: string): Promise<FoundBalls>;
+  /** The balls that a query matches, shown or not. Bare text is looked for in `column`, or with null in any. */
+  search(
+    layer: string,
+    column: string | null,
+    query: string,
+    options?: Pick<QueryScope, 'selected' | 'signal'>,
+  ): Promise<FoundBalls>;
   /** The balls of a selection. Those of a query are its matches in the frame on show. */
   selected(selection: Pick<Selection, 'layer' | 'ids' | 'query'>): BallSet;
   /** Says which balls a hash names, which spares reading back what this viewer has just stored. */

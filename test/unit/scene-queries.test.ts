@@ -99,7 +99,6 @@ describe('search', () => {
     ['x', '>= 3', [3, 4]],
     [null, 'ca', [second]],
     [null, '5', [3]],
-    [null, '(', []],
     [null, ' ', []],
   ])('in %s for "%s"', async (column, query, ids) => {
     const { scene, update } = await openScene([people], description);

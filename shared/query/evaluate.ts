@@ -1,0 +1,199 @@
+import { inOrder } from '../async/time-slices.ts';
+import { type ColumnTest, classTests } from '../chemistry/atom-classes.ts';
+import type { ColumnSummary, Piece } from '../data/dataset.ts';
+import { digest } from '../data/digest.ts';
+import { findColumn, listFields, type Subset } from '../data/fields.ts';
+import type { Column } from '../data/frame.ts';
+import { fieldsIn, markComparison } from './arithmetic.ts';
+import { type FoundBalls, findMarked } from './ball-set.ts';
+import { fieldPiece } from './data-source.ts';
+import { countMarked, createMask, intersect, invert, type Mask, unite } from './masks.ts';
+import { matchFirst, matchSameResidue, matchSameValue, matchStructure, matchWithin } from './match-across.ts';
+import { type Matcher, pieceOf, type QueryScope, work } from './matcher.ts';
+import { parseQuery } from './parse.ts';
+import type { Predicate, QueryField } from './predicate.ts';
+import { createValueMarker, markLabels, mayPass } from './value-tests.ts';
+import { vocabularyOf } from './vocabulary.ts';
+
+export type { QueryScope };
+
+/** The balls of one frame that a predicate matches. Nothing is loaded until a chunk is asked for. */
+export interface Matches {
+  /** Whether a chunk's mask needs no other chunk. */
+  local: boolean;
+  /** Whether it reads coordinates, and so changes as the balls move. */
+  spatial: boolean;
+  /** A 1 or 0 for each ball of a chunk. Equal keys mean equal masks, across frames too. It is not cached here. */
+  mask(chunk: number): Piece<Mask>;
+}
+
+function summaryOf({ source, frame }: QueryScope, field: QueryField): ColumnSummary | undefined {
+  if (typeof field !== 'string') return { name: '', kind: 'number' };
+  return listFields(frame, source.dataset.description).find(({ name }) => name === field);
+}
+
+function isAxis({ source }: QueryScope, field: QueryField): boolean {
+  return source.dataset.description.axes.some((axis) => axis === field);
+}
+
+/** A test of each ball by its own values. It fails where the frame lacks one of the fields. */
+function matchFields(
+  scope: QueryScope,
+  fields: QueryField[],
+  mark: (columns: Column[], count: number) => Mask,
+): Matcher {
+  if (!fields.every((field) => summaryOf(scope, field))) return matchAny(scope, []);
+  return {
+    local: true,
+    spatial: fields.some((field) => isAxis(scope, field)),
+    inputs: (chunk) => fields.map((field) => pieceOf(scope, field, chunk).key).join(),
+    async mark(chunk) {
+      const columns = await Promise.all(fields.map((field) => pieceOf(scope, field, chunk).load()));
+      return work(scope, () => mark(columns, scope.frame.chunks[chunk].count));
+    },
+  };
+}
+
+function combine({ frame }: QueryScope, parts: Matcher[], mark: Matcher['mark']): Matcher {
+  return {
+    local: parts.every(({ local }) => local),
+    spatial: parts.some(({ spatial }) => spatial),
+    inputs: (chunk) => `(${frame.chunks[chunk].count} ${parts.map(({ inputs }) => inputs(chunk))})`,
+    mark,
+  };
+}
+
+function matchAny(scope: QueryScope, parts: Matcher[]): Matcher {
+  return combine(scope, parts, async (chunk, wanted) => {
+    const mask = createMask(scope.frame.chunks[chunk].count);
+    for await (const other of inOrder(parts.length, (part) => parts[part].mark(chunk, wanted)))
+      unite(mask, other);
+    return mask;
+  });
+}
+
+/** The cheap tests go first, and each later one looks only at the balls that are left. */
+function matchAll(scope: QueryScope, parts: Matcher[]): Matcher {
+  const ordered = [...parts.filter(({ local }) => local), ...parts.filter(({ local }) => !local)];
+  return combine(scope, parts, async (chunk, wanted) => {
+    const mask = createMask(scope.frame.chunks[chunk].count).fill(1);
+    if (wanted) intersect(mask, wanted);
+    for (const part of ordered) if (mask.includes(1)) intersect(mask, await part.mark(chunk, mask));
+    return mask;
+  });
+}
+
+function matchLabels(scope: QueryScope, { column, passes }: ColumnTest): Matcher {
+  const summary = findColumn(scope.frame, column);
+  if (!summary || summary.classes?.every(({ label }) => !passes(label))) return matchAny(scope, []);
+  return matchFields(scope, [summary.name], ([values], count) =>
+    values.kind === 'text' ? markLabels(values, passes) : createMask(count),
+  );
+}
+
+function matchSet(scope: QueryScope, balls: Subset): Matcher {
+  const piece = (chunk: number): Piece<Column> => fieldPiece(scope.source, scope.frame, balls, chunk);
+  return {
+    local: true,
+    spatial: false,
+    inputs: (chunk) => piece(chunk).key,
+    async mark(chunk) {
+      const places = (await piece(chunk).load()).values as Uint32Array;
+      const mask = createMask(scope.frame.chunks[chunk].count);
+      for (let at = 0; at < places.length; at++) mask[places[at]] = 1;
+      return mask;
+    },
+  };
+}
+
+function compile(predicate: Predicate, scope: QueryScope): Matcher {
+  const inner = (of: Predicate): Matcher => compile(of, scope);
+  switch (predicate.kind) {
+    case 'and':
+      return matchAll(scope, predicate.of.map(inner));
+    case 'or':
+      return matchAny(scope, predicate.of.map(inner));
+    case 'not': {
+      const opposite = inner(predicate.of);
+      return { ...opposite, mark: async (chunk, wanted) => invert(await opposite.mark(chunk, wanted)) };
+    }
+    case 'values': {
+      const { field, test } = predicate;
+      const summary = summaryOf(scope, field);
+      if (summary && typeof field === 'string' && !mayPass(test, summary)) return matchAny(scope, []);
+      const markValues = createValueMarker(test);
+      return matchFields(scope, [field], ([column]) => markValues(column));
+    }
+    case 'compare': {
+      const fields = [...new Set([predicate.left, predicate.right].flatMap(fieldsIn))];
+      const test = matchFields(scope, fields, (columns, count) =>
+        markComparison(predicate, (field) => columns[fields.indexOf(field)], count),
+      );
+      return matchAll(scope, [test]);
+    }
+    case 'class': {
+      const ways = classTests(predicate.name, scope.source.dataset.description.roles);
+      const matchers = ways.map((tests) =>
+        matchAll(
+          scope,
+          tests.map((test) => matchLabels(scope, test)),
+        ),
+      );
+      return matchers.length === 1 ? matchers[0] : matchAny(scope, matchers);
+    }
+    case 'set':
+      return matchSet(scope, predicate.balls);
+    case 'selected':
+      return matchAny(scope, scope.selected?.map((balls) => matchSet(scope, balls)) ?? []);
+    case 'structure':
+      return matchStructure(scope, predicate.name);
+    case 'within':
+      return matchWithin(scope, predicate.distance, inner(predicate.of));
+    case 'same residue':
+      return matchSameResidue(scope, inner(predicate.of));
+    case 'same value': {
+      const { field, of } = predicate;
+      if (!summaryOf(scope, field)) return matchAny(scope, []);
+      return matchSameValue(scope, field, inner(of), isAxis(scope, field));
+    }
+    case 'first':
+      return matchFirst(scope, predicate.of.map(inner), predicate.mistake);
+  }
+}
+
+/** Equal keys mean equal predicates. */
+export function predicateKey(predicate: Predicate): string {
+  const plain = (key: string, value: unknown): unknown =>
+    key === 'balls' ? (value as Subset).name : typeof value === 'symbol' ? [value.description] : value;
+  return digest(JSON.stringify(predicate, plain));
+}
+
+export function matchPredicate(predicate: Predicate, scope: QueryScope): Matches {
+  const { local, spatial, inputs, mark } = compile(predicate, scope);
+  const key = predicateKey(predicate);
+  return {
+    local,
+    spatial,
+    mask: (chunk) => ({ key: `match:${key}:${digest(inputs(chunk))}`, load: () => mark(chunk) }),
+  };
+}
+
+/** Text is parsed for the scope's own frame. */
+function matchQuery(query: string | Predicate, scope: QueryScope): Matcher {
+  if (typeof query !== 'string') return compile(query, scope);
+  return compile(parseQuery(query, vocabularyOf(scope.frame, scope.source.dataset.description)), scope);
+}
+
+/** Every matching ball of the frame, shown or not. */
+export async function findMatches(query: string | Predicate, scope: QueryScope): Promise<FoundBalls> {
+  const { mark } = matchQuery(query, scope);
+  return findMarked(scope.source, scope.frame, (chunk) => mark(chunk));
+}
+
+export async function countMatches(query: string | Predicate, scope: QueryScope): Promise<number> {
+  const { mark } = matchQuery(query, scope);
+  let count = 0;
+  for await (const mask of inOrder(scope.frame.chunks.length, (chunk) => mark(chunk)))
+    count += countMarked(mask);
+  return count;
+}
