@@ -11,7 +11,7 @@ import type { LiveLayers } from './live-layers.ts';
 export type Audience = 'everyone' | 'me';
 export type ToolName = 'select' | 'point' | 'measure' | 'note';
 
-export type PanelTab = 'layers' | 'select' | 'views' | 'notes' | 'camera';
+export type PanelTab = 'layers' | 'select' | 'measure' | 'views' | 'notes' | 'camera';
 export type { Gesture };
 
 /** An open room, as the page's tools and panels see it. */

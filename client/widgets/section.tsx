@@ -1,3 +1,5 @@
+import { signal } from '@preact/signals';
+import { ChevronDown } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 
 interface SectionProps {
@@ -24,4 +26,34 @@ export function Section({ title, audience, actions, children }: SectionProps): V
 
 export function AudienceBadge({ audience }: { audience: 'everyone' | 'me' }): VNode {
   return <span class="badge">{audience === 'me' ? 'Just me' : 'Everyone'}</span>;
+}
+
+/** Which folds are open, by title. They stay so from layer to layer and tab to tab. */
+const unfolded = signal<ReadonlySet<string>>(new Set());
+
+interface FoldProps {
+  title: string;
+  /** What is in force inside, so that folding hides no surprise. */
+  summary?: string | false;
+  children: ComponentChildren;
+}
+
+/** A part of the panel for rarer controls. They are not rendered while it is closed. */
+export function Fold({ title, summary, children }: FoldProps): VNode {
+  const open = unfolded.value.has(title);
+  const toggle = (): void => {
+    const others = [...unfolded.value].filter((other) => other !== title);
+    unfolded.value = new Set(open ? others : [...others, title]);
+  };
+  return (
+    <section class="fold">
+      <h2>
+        <button type="button" class="row" aria-expanded={open} onClick={toggle}>
+          {title} <span class="grow clip muted">{summary}</span>
+          <ChevronDown size={16} aria-hidden="true" />
+        </button>
+      </h2>
+      {open && <div class="stack">{children}</div>}
+    </section>
+  );
 }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { seriousViolations, usePages } from '../support/page.ts';
-import { button, enter, SMALL, THREE_BALLS } from '../support/page-data.ts';
+import { button, enter, SMALL, THREE_BALLS, unfold } from '../support/page-data.ts';
 import { joinRoom } from '../support/server.ts';
 
 const pages = usePages();
@@ -35,6 +35,7 @@ it.each([
   await button(page, 'Panel').click();
   await page.getByLabel('Colour by').selectOption('kind');
   await page.getByLabel('Add a filter').selectOption('mass');
+  await unfold(page, 'Cut');
   await button(page, 'Box').click();
   await check();
   await page.getByRole('tab', { name: 'Layers' }).press('ArrowLeft');

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { eyePosition } from '#shared/projection/orientation';
 import { distance } from '#shared/projection/vector';
 import { cameraOf, drag, finalPicture, findBall, swipe, touch, usePages } from '../support/page.ts';
-import { button, enter, huesOfThree, SMALL, THREE_BALLS } from '../support/page-data.ts';
+import { button, enter, huesOfThree, SMALL, THREE_BALLS, unfold } from '../support/page-data.ts';
 
 const pages = usePages();
 
@@ -48,6 +48,7 @@ it('moves by keys, numbers and the gizmo, and offers the way back to the data', 
 
   await button(page, 'Panel').click();
   await page.getByRole('tab', { name: 'Camera' }).click();
+  await unfold(page, 'Position and angles');
   await enter(page, 'Pitch (°)', 30);
   await enter(page, 'Tilt (°)', '22,5');
   const typed = await rested(page);

@@ -28,7 +28,7 @@ it('opens a file dropped on the home page, and lists its room with a thumbnail',
   const page = await openHome({ lan: true });
   expect(page.url()).not.toContain('key=');
   await drop(page, THREE_BALLS);
-  await page.getByText('3 balls').waitFor();
+  await page.getByText('3 rows').waitFor();
   await finalPicture(page);
   expect(await huesOfThree(page)).toEqual(['red', 'green', 'blue']);
 
@@ -53,7 +53,7 @@ it('says why a file cannot be read, and leaves no room behind', async () => {
 it('starts a demo from a phone', async () => {
   const page = await openHome({ phone: true, viewport: { width: 390, height: 844 } });
   await button(page, /^Spinning cube/).tap();
-  await page.getByText('8 balls').waitFor();
+  await page.getByText('8 particles').waitFor();
   await expect.poll(async () => (await readPixels(page)).covered).toBeGreaterThan(0.01);
 });
 
@@ -63,9 +63,9 @@ it('takes a dropped file back with undo', async () => {
   await drop(page, { 'more.csv': 'x,y,z\n1,1,1\n2,2,2\n' });
   await page.getByText('more.csv was added.').waitFor();
   await button(page, /^Undo/).click();
-  await page.getByText('3 balls').waitFor();
+  await page.getByText('3 rows').waitFor();
   await button(page, /^Redo/).click();
-  await expect.poll(() => page.getByText('5 balls').count()).toBe(1);
+  await expect.poll(() => page.getByText('5 rows').count()).toBe(1);
 });
 
 it('adds a table to a room without moving the camera, reports on it, and changes its columns', async () => {
@@ -77,7 +77,7 @@ it('adds a table to a room without moving the camera, reports on it, and changes
   const cameras = () => Promise.all([cameraOf(ada), cameraOf(bo)]);
   const before = await cameras();
   await drop(ada, { 'iris.csv': 'sepal,petal,stem,leaf\n1,2,3,40\n2,,4,50\n5,3,8,60\n9,9,1,75\n' });
-  await bo.getByText('6 balls').waitFor();
+  await bo.getByText('6 rows').waitFor();
   await Promise.all([finalPicture(ada), finalPicture(bo)]);
   expect(await cameras()).toEqual(before);
 
@@ -87,7 +87,7 @@ it('adds a table to a room without moving the camera, reports on it, and changes
   expect(await panel.getByLabel('Y column').inputValue()).toBe('petal');
   await panel.getByLabel('Y column').selectOption('leaf');
   await button(panel, 'Use these for everyone').click();
-  await bo.getByText('7 balls').waitFor();
+  await bo.getByText('7 rows').waitFor();
   await bo.locator('.axis-label', { hasText: 'leaf' }).waitFor({ state: 'attached' });
 
   await drop(bo, THREE_BALLS);

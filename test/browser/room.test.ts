@@ -1,6 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { cameraOf, difference, drag, finalPicture, findBall, readPixels, usePages } from '../support/page.ts';
-import { button, expectToShareCamera, huesOfThree, SMALL, THREE_BALLS } from '../support/page-data.ts';
+import {
+  button,
+  expectToShareCamera,
+  huesOfThree,
+  SMALL,
+  THREE_BALLS,
+  unfold,
+} from '../support/page-data.ts';
 
 const pages = usePages();
 const RGB = ['red', 'green', 'blue'];
@@ -31,17 +38,18 @@ describe.each(['cpu', 'webgl'])('with the %s renderer', (renderer) => {
 
     await button(bo, 'Panel').click();
     await button(bo, 'Hide three.csv').waitFor();
-    expect(await button(bo, 'Spin three.csv').count()).toBe(0);
+    expect(await button(bo, /^Name and placement/).count()).toBe(0);
     await button(bo, 'Panel').click();
     await finalPicture(bo);
     const still = await findBall(bo, 0);
     await button(ada, 'Panel').click();
-    await button(ada, 'Spin three.csv').click();
+    await unfold(ada, 'Name and placement');
+    await button(ada, 'Spin gently').click();
     await button(ada, 'Panel').click();
     await expect.poll(async () => Math.abs((await findBall(bo, 0)).x - still.x)).toBeGreaterThan(30);
 
     await button(ada, 'Panel').click();
-    await button(ada, 'Spin three.csv').click();
+    await button(ada, 'Spin gently').click();
     await button(ada, 'Panel').click();
     await Promise.all([finalPicture(ada), finalPicture(bo)]);
     await expect

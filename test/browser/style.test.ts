@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { finalPicture, readPixels, usePages } from '../support/page.ts';
-import { button, enter, huesOfThree, THREE_BALLS } from '../support/page-data.ts';
+import { button, enter, huesOfThree, THREE_BALLS, unfold } from '../support/page-data.ts';
 
 const pages = usePages();
 const WITH_PANEL = { viewport: { width: 1100, height: 600 }, panel: true };
@@ -32,6 +32,7 @@ it('keeps "just me" private, shows drags to others as they happen, and undoes bo
   await expectHues(bo, ['other', 'green', 'blue']);
   await button(ada, 'Remove the filter on mass').click();
 
+  await unfold(ada, 'Cut');
   await button(ada, 'Slab').click();
   await enter(ada, 'Position', 1);
   await expectHues(bo, ['other', 'green', 'other']);
@@ -59,6 +60,7 @@ it('moves and rotates a layer for everyone', async () => {
     pages.open(links.edit, WITH_PANEL),
     pages.open(links.view, { phone: true }),
   ]);
+  await unfold(ada, 'Name and placement');
   await enter(ada, 'Move Z', 2);
   await button(ada, 'Rotate').click();
   await enter(ada, 'About Z (°)', 90);

@@ -79,7 +79,7 @@ it("selects by click, lasso and search, in the owner's colour, and a view link f
   await pickBalls(editor, 'c3', 'b2', 'c3');
   await editor.keyboard.up('Shift');
   await editor.waitForFunction(() =>
-    document.querySelector('.tool-options[aria-busy=false]')?.textContent.startsWith('2 balls'),
+    document.querySelector('.tool-options[aria-busy=false]')?.textContent.startsWith('2 rows'),
   );
   const colourOf = async (id) => {
     await finalPicture(phone);
@@ -118,7 +118,7 @@ it("selects by click, lasso and search, in the owner's colour, and a view link f
   await editor.getByLabel('Column to search').selectOption('elevation');
   await editor.getByLabel('Search balls').fill('> 140');
   await editor.keyboard.press('Enter');
-  await editor.getByText('Found 2 balls.').waitFor();
+  await editor.getByText('Found 2 rows.').waitFor();
   expect(await seriousViolations(editor)).toEqual([]);
   await button(editor, 'Isolate').first().click();
   await expect.poll(selectionsOf(phone)).toEqual(['Editor isolate 2']);
@@ -136,7 +136,7 @@ it('measures balls by id through playback and rotation, and says when one has va
   await pickBalls(editor, 20, 10, 30);
   await button(editor, 'Dihedral').click();
   await pickBalls(editor, 20, 10, 30, 40);
-  await openTab(editor, 'Notes');
+  await openTab(editor, 'Measure');
   await expect.poll(textsOf(editor, '.entry strong')).toEqual(['-90.0°', '90.0°', '5.000']);
 
   await button(phone, 'Measure').tap();
@@ -145,14 +145,14 @@ it('measures balls by id through playback and rotation, and says when one has va
   expect(await barriersOn(phone)).toEqual([]);
 
   await editor.getByRole('slider', { name: 'Frame' }).fill('3');
-  await openTab(phone, 'Notes');
+  await openTab(phone, 'Measure');
   await expect
     .poll(textsOf(phone, '.entry strong'))
-    .toEqual(['A ball is not in this frame', '-90.0°', '90.0°', '7.211']);
+    .toEqual(['Not in this frame', '-90.0°', '90.0°', '7.211']);
   const lines = await savedLines(editor, 'Save measurements as CSV');
   expect(lines).toHaveLength(4);
   expect(lines[1]).toMatch(
-    /^distance,7\.2111025\d+,,3,Editor,20[^,]+Z,run.dump,20,Ball 20,run.dump,30,Ball 30,,/,
+    /^distance,7\.2111025\d+,,3,Editor,20[^,]+Z,run.dump,20,Particle 20,run.dump,30,Particle 30,,/,
   );
 
   await button(editor, 'Delete dihedral').click();
@@ -179,14 +179,14 @@ it('reaches balls with the keyboard alone', async () => {
   await page.getByLabel('Column to search').selectOption('type');
   await page.getByLabel('Search balls').fill('2');
   await page.keyboard.press('Enter');
-  await button(page, 'Ball 30').press('Enter');
-  await region(page, 'Ball details').getByText('Ball 30').waitFor();
+  await button(page, 'Particle 30').press('Enter');
+  await region(page, 'Ball details').getByText('Particle 30').waitFor();
   await finalPicture(page);
-  await button(page, 'Measure this ball').press('Enter');
-  await button(page, 'Ball 40').press('Enter');
+  await button(page, 'Measure this particle').press('Enter');
+  await button(page, 'Particle 40').press('Enter');
   await expect.poll(textsOf(page, '.measurement')).toEqual(['4.000']);
   await page.keyboard.press('Escape');
   await page.evaluate(() => document.activeElement.blur());
   await page.keyboard.press('Enter');
-  await region(page, 'Ball details').getByText('Ball 30').waitFor();
+  await region(page, 'Ball details').getByText('Particle 30').waitFor();
 });

@@ -56,8 +56,8 @@ it("pins a note that flies to its author's view, takes replies and is resolved",
   const lines = await savedLines(editor, 'Save notes as CSV');
   expect(lines.map((line) => line.replace(/\d{4}-[^,]+Z/, 'WHEN'))).toEqual([
     'note,kind,author,created,text,resolved,frame,layer,id,name,x,y,z',
-    `1,note,Editor,WHEN,'${HOSTILE},true,0,run.dump,50,Ball 50,4,0,5`,
-    '1,reply,Student,WHEN,"It leaves, ""soon""",true,0,run.dump,50,Ball 50,4,0,5',
+    `1,note,Editor,WHEN,'${HOSTILE},true,0,run.dump,50,Particle 50,4,0,5`,
+    '1,reply,Student,WHEN,"It leaves, ""soon""",true,0,run.dump,50,Particle 50,4,0,5',
   ]);
   await editor.getByRole('slider', { name: 'Frame' }).fill('2');
   await expect.poll(frameOf(editor)).toBe(2);
@@ -177,7 +177,7 @@ it('asks a room of 200, and shows the tally on the balls only at the reveal', as
   expect(await button(phone, 'Reveal').count()).toBe(0);
 
   await button(editor, 'Reveal').click();
-  await expect.poll(textsOf(phone, '.votes')).toEqual(['Ball 40Yours15075%', 'Ball 505025%']);
+  await expect.poll(textsOf(phone, '.votes')).toEqual(['Particle 40Yours15075%', 'Particle 505025%']);
   expect(
     gap(await middleOf(phone.locator('.tally', { hasText: '150' })), await findBall(phone, 40)),
   ).toBeLessThan(2);

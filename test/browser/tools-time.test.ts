@@ -116,7 +116,7 @@ it('brings back every ball of a growing map that is deleted and undone', async (
   await map.set({ positions: [0, 0, 0] });
   await button(page, 'Delete map').waitFor();
   map.append({ positions: [1, 0, 0, 2, 0, 0] });
-  await page.getByText('3 balls').first().waitFor();
+  await page.getByText('3 particles').first().waitFor();
 
   await button(page, 'Delete map').click();
   await page.getByText('map was deleted for everyone.').waitFor();

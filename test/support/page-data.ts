@@ -56,3 +56,8 @@ export async function expectToShareCamera(follower, leader): Promise<void> {
   };
   await expect.poll(gap).toBeLessThan(0.002);
 }
+
+/** Opens a folded part of the panel. */
+export function unfold(page, title: string): Promise<void> {
+  return page.getByRole('button', { name: new RegExp(`^${title}`), expanded: false }).click();
+}

@@ -1,10 +1,11 @@
 import { type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import type { Roles } from '#shared/data/description';
+import type { Description, Roles } from '#shared/data/description';
 import type { BallId } from '#shared/data/frame';
 import type { Vector } from '#shared/projection/camera';
 import type { CsvCell } from '#shared/query/csv';
 import type { BallRef } from '#shared/room/records';
 import type { BallDetails, BallPlace, SceneLayer } from '#shared/scene/scene';
+import { ballWord } from '#shared/style/ball-words';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from './per-workspace.ts';
 import { pictureOf } from './picture.ts';
@@ -21,20 +22,24 @@ export function track(workspace: Workspace, ball: BallRef): BallPlace | 'absent'
   return workspace.scene.locate(ball);
 }
 
-/** What people call a ball: `FE · HEM 142 A` in a protein, else its element or `Ball` and its id. */
-function ballName(id: BallId, fields: BallDetails['fields'], roles: Roles): string {
+/** What people call a ball: `FE · HEM 142 A` in a protein, else its element or kind and its id. */
+function ballName(id: BallId, fields: BallDetails['fields'], description?: Description): string {
+  const { roles = {}, kind = [] } = description ?? {};
+  const word = ballWord(kind, 1);
   const field = (role: keyof Roles): string =>
     String(fields.find(([name]) => name === roles[role])?.[1] ?? '');
   const residue = (['residueName', 'residueNumber', 'chain'] as const).map(field).filter(Boolean).join(' ');
   if (field('atomName') && field('residueName')) return `${field('atomName')} · ${residue}`;
-  return typeof id === 'string' && !field('element') ? id : `${field('element') || 'Ball'} ${id}`;
+  return typeof id === 'string' && !field('element')
+    ? id
+    : `${field('element') || word[0].toUpperCase() + word.slice(1)} ${id}`;
 }
 
 export function nameFrom(
   workspace: Workspace,
   { ball, fields }: Pick<BallDetails, 'ball' | 'fields'>,
 ): string {
-  return ballName(ball.id, fields, layerOf(workspace, ball.layer)?.dataset.description.roles ?? {});
+  return ballName(ball.id, fields, layerOf(workspace, ball.layer)?.dataset.description);
 }
 
 /** A ball's fields in the frame on show, or null when it is not in it. */
@@ -52,7 +57,7 @@ export function nameOf(workspace: Workspace, ball: BallRef): ReadonlySignal<stri
   const key = `${workspace.document.value.layers[ball.layer]?.manifest} ${ballKey(ball)}`;
   const known = names.get(key);
   if (known) return known;
-  const bare = ballName(ball.id, [], {});
+  const bare = nameFrom(workspace, { ball, fields: [] });
   if (typeof track(workspace, ball) !== 'object') return bare;
   const name = signal(bare);
   names.set(key, name);

@@ -12,6 +12,7 @@ import type { ToolProps } from '../common/per-workspace.ts';
 import { onScreen, pictureOf } from '../common/picture.ts';
 import { Ring } from '../common/ring.tsx';
 import { newestOnly } from '../common/tasks.ts';
+import { wordFor } from '../common/words.ts';
 import { measuringOf } from '../measure/measuring.ts';
 import { notingOf } from '../notes/noting.ts';
 import { inspectorOf } from './inspector.ts';
@@ -78,6 +79,7 @@ function PinnedCard({ workspace, ball }: ToolProps & { ball: BallRef }): VNode |
     close();
   };
   if (!spot) return null;
+  const word = wordFor(workspace, 1, [ball.layer]);
   return (
     <>
       <Ring workspace={workspace} ball={ball} />
@@ -88,16 +90,16 @@ function PinnedCard({ workspace, ball }: ToolProps & { ball: BallRef }): VNode |
       >
         <div class="row floating-head">
           <strong class="grow clip">{nameFrom(workspace, details)}</strong>
-          <Button label="Measure this ball" icon={Ruler} iconOnly onClick={measure} />
+          <Button label={`Measure this ${word}`} icon={Ruler} iconOnly onClick={measure} />
           {workspace.canEdit.value && (
-            <Button label="Pin a note to this ball" icon={MessageCircle} iconOnly onClick={note} />
+            <Button label={`Pin a note to this ${word}`} icon={MessageCircle} iconOnly onClick={note} />
           )}
           <Button label="Close details" icon={X} iconOnly shortcut="Esc" onClick={close} />
         </div>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a long list */}
         <div class="floating-body" tabIndex={0}>
           {place === 'absent' ? (
-            <p class="muted">This ball is not in this frame.</p>
+            <p class="muted">This {word} is not in this frame.</p>
           ) : (
             <Fields workspace={workspace} details={details} />
           )}

@@ -4,7 +4,7 @@ import { Button } from '../../widgets/button.tsx';
 import { Segments } from '../../widgets/fields.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { removeRecords } from '../common/records.ts';
-import { Whom } from '../common/whom.tsx';
+import { wordFor } from '../common/words.ts';
 import { measuringOf } from './measuring.ts';
 
 const KINDS = [
@@ -16,14 +16,14 @@ const KINDS = [
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
 
 export function MeasureBar({ workspace }: ToolProps): VNode {
-  const { ballCount, picks, readings } = measuringOf(workspace);
+  const { ballCount, mostBalls, picks, readings } = measuringOf(workspace);
   const picked = picks.value.length;
   const last = readings.value.find(({ author }) => author.viewer === workspace.author.value.viewer);
   return (
     <div class="card tool-options measuring">
       <Segments
         label="What to measure"
-        options={KINDS}
+        options={KINDS.filter(([count]) => Number(count) <= mostBalls.value)}
         value={String(ballCount.value)}
         onChange={(count) => {
           ballCount.value = Number(count);
@@ -31,7 +31,7 @@ export function MeasureBar({ workspace }: ToolProps): VNode {
         }}
       />
       <p class="hint" role="status">
-        Pick the {ballCount.value === 3 && picked === 1 ? 'corner' : ORDINALS[picked]} ball
+        Pick the {ballCount.value === 3 && picked === 1 ? 'corner' : ORDINALS[picked]} {wordFor(workspace, 1)}
       </p>
       <Button
         label="Delete my last measurement"
@@ -47,11 +47,10 @@ export function MeasureBar({ workspace }: ToolProps): VNode {
           icon={List}
           iconOnly
           onClick={() => {
-            workspace.panel.value = 'notes';
+            workspace.panel.value = 'measure';
           }}
         />
       )}
-      <Whom workspace={workspace} />
     </div>
   );
 }

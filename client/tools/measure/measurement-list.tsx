@@ -12,6 +12,7 @@ import type { ToolProps } from '../common/per-workspace.ts';
 import { audienceOf, newestFirst, removeRecords } from '../common/records.ts';
 import { saveCsv } from '../common/save-csv.ts';
 import { reporting } from '../common/tasks.ts';
+import { wordFor } from '../common/words.ts';
 import { measuringOf } from './measuring.ts';
 
 const BALL_COLUMNS = [1, 2, 3, 4].flatMap((ball) => [`layer_${ball}`, `id_${ball}`, `name_${ball}`]);
@@ -45,8 +46,7 @@ export function MeasurementList({ workspace }: ToolProps): VNode {
 
   function row(index: number): VNode {
     const { id, author, balls, reading } = readings.value[index];
-    const text =
-      reading === 'absent' ? 'A ball is not in this frame' : (reading?.text ?? 'Finding the balls…');
+    const text = reading === 'absent' ? 'Not in this frame' : (reading?.text ?? 'Measuring…');
     const audience = audienceOf(workspace, 'measurements', id);
     const show = (): void => {
       chosen.value = id;
@@ -88,12 +88,13 @@ export function MeasurementList({ workspace }: ToolProps): VNode {
   return (
     <Section
       title="Measurements"
-      audience={workspace.audience.value}
       actions={
         count > 0 && <Button label="Save measurements as CSV" icon={Download} iconOnly onClick={save} />
       }
     >
-      {count === 0 && <p class="muted">Nothing is measured yet. Choose Measure, then pick two balls.</p>}
+      {count === 0 && (
+        <p class="muted">Nothing is measured yet. Choose Measure, then pick two {wordFor(workspace, 2)}.</p>
+      )}
       <LongList count={count} row={row} />
     </Section>
   );

@@ -1,4 +1,4 @@
-import { computed, signal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { readMeasurement } from '#shared/room/geometry';
 import { randomId } from '#shared/room/ids';
 import type { BallRef } from '#shared/room/records';
@@ -6,10 +6,20 @@ import { ballKey } from '../common/balls.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { pictureOf } from '../common/picture.ts';
 import { newestFirst } from '../common/records.ts';
+import { kindsIn } from '../common/words.ts';
 
 export const measuringOf = perWorkspace((workspace) => {
   const ballCount = signal(2);
   const picks = signal<readonly BallRef[]>([]);
+  /** A dihedral is a thing of bonded chains, which scans and tables lack. */
+  const mostBalls = computed(() =>
+    kindsIn(workspace).some((kind) => kind === 'molecule' || kind === 'particles') ? 4 : 3,
+  );
+  effect(() => {
+    if (ballCount.value <= mostBalls.value) return;
+    ballCount.value = 2;
+    picks.value = [];
+  });
   const records = computed(() => workspace.document.value.measurements);
   const measurements = computed(() => newestFirst(records.value));
 
@@ -21,6 +31,7 @@ export const measuringOf = perWorkspace((workspace) => {
   return {
     /** How many balls the next measurement takes. */
     ballCount,
+    mostBalls,
     picks,
     /** The one that was chosen in the list. Its label is always on show. */
     chosen: signal<string | null>(null),

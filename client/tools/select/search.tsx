@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SceneLayer } from '#shared/scene/scene';
 import { Button } from '../../widgets/button.tsx';
-import { countOf } from '../../widgets/counts.ts';
 import { Choice } from '../../widgets/fields.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
+import { countBalls } from '../common/words.ts';
 import { selectingOf } from './selecting.ts';
 
 const columnsOf = ({ fields }: SceneLayer): string[] => fields.map(({ name }) => name);
@@ -57,7 +57,7 @@ export function BallSearch({ workspace }: ToolProps): VNode {
       </div>
       <p class="muted small" role="status">
         {found === 0 && 'No ball matches. Try another column.'}
-        {found === null ? busy.value && 'Selecting…' : found > 0 && `Found ${countOf(found, 'ball', true)}.`}
+        {found === null ? busy.value && 'Selecting…' : found > 0 && `Found ${countBalls(workspace, found)}.`}
       </p>
     </form>
   );

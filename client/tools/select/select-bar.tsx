@@ -1,10 +1,10 @@
 import { Download, Eye, EyeOff, Focus, Lasso, Plus, Search, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { Button } from '../../widgets/button.tsx';
-import { countOf } from '../../widgets/counts.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { removeRecords } from '../common/records.ts';
 import { Whom } from '../common/whom.tsx';
+import { countBalls } from '../common/words.ts';
 import { ballCountOf, saveSelections, selectingOf } from './selecting.ts';
 
 export function LassoOutline({ workspace }: ToolProps): VNode | null {
@@ -42,7 +42,7 @@ export function SelectBar({ workspace }: ToolProps): VNode {
       {count > 0 && (
         <div class="tool-group selected">
           <strong class="hint numeric" role="status">
-            {countOf(count, 'ball', true)}
+            {countBalls(workspace, count)}
           </strong>
           <SelectionActions workspace={workspace} />
         </div>
@@ -93,8 +93,8 @@ export function MissingBalls({ workspace }: ToolProps): VNode | null {
     ballCountOf(cutting.filter((entry) => entry.effect === effect)),
   );
   const parts = [
-    isolated && `${countOf(isolated, 'ball', true)} isolated`,
-    hidden && `${countOf(hidden, 'ball', true)} hidden`,
+    isolated && `${countBalls(workspace, isolated)} isolated`,
+    hidden && `${countBalls(workspace, hidden)} hidden`,
   ];
   return (
     <div class="card tool-options">

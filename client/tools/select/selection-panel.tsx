@@ -6,7 +6,6 @@ import type { Column } from '#shared/data/frame';
 import { naturalOrder } from '#shared/data/summary';
 import type { Selection } from '#shared/room/records';
 import { Button } from '../../widgets/button.tsx';
-import { countOf } from '../../widgets/counts.ts';
 import { AudienceBadge, Section } from '../../widgets/section.tsx';
 import { actOnBall } from '../actions.ts';
 import { nameOf } from '../common/balls.ts';
@@ -14,6 +13,7 @@ import { LongList } from '../common/long-list.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { audienceOf, removeRecords } from '../common/records.ts';
 import { reporting } from '../common/tasks.ts';
+import { countBalls } from '../common/words.ts';
 import { BallSearch } from './search.tsx';
 import { SelectionActions } from './select-bar.tsx';
 import { ballCountOf, readIds, saveSelections, selectingOf } from './selecting.ts';
@@ -62,7 +62,7 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
   function row(index: number): VNode {
     const selection = kept[index];
     const { id, author, effect } = selection;
-    const summary = `${countOf(selection.count, 'ball', true)} ${EFFECTS[effect]}`;
+    const summary = `${countBalls(workspace, selection.count)} ${EFFECTS[effect]}`;
     return (
       <li key={id} class="entry" style={{ '--colour': author.colour }}>
         <div class="entry-main">
@@ -94,7 +94,7 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
       <Section title="Search" audience={workspace.audience.value}>
         <BallSearch workspace={workspace} />
       </Section>
-      <Section title={count > 0 ? `${countOf(count, 'ball', true)} selected` : 'My selection'}>
+      <Section title={count > 0 ? `${countBalls(workspace, count)} selected` : 'My selection'}>
         {count === 0 ? (
           <p class="muted">Search, or choose Select and pick or lasso balls.</p>
         ) : (

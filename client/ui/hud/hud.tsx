@@ -8,12 +8,12 @@ import { openView, ToolDock, ToolOverlay } from '../../tools/index.tsx';
 import { classes } from '../../widgets/button.tsx';
 import { Dialogs } from '../dialogs/dialogs.tsx';
 import { FileDrop } from '../file-drop.tsx';
+import { lazy } from '../lazy.tsx';
 import { AxisLabels } from '../overlay/axis-labels.tsx';
 import { Gizmo } from '../overlay/gizmo.tsx';
 import { Legends } from '../overlay/legends.tsx';
 import { ScaleBar } from '../overlay/scale-bar.tsx';
 import { ViewerCameras } from '../overlay/viewer-cameras.tsx';
-import { Panel } from '../panel/panel.tsx';
 import { Toasts } from '../toasts.tsx';
 import { ActionBar, EmbedBar } from './action-bar.tsx';
 import { type Contents, fillRoom } from './fill-room.ts';
@@ -25,6 +25,8 @@ import { People } from './people.tsx';
 import { BackToData, EmptyState, Troubles } from './room-state.tsx';
 import { listenToShortcuts } from './shortcuts.ts';
 import { TitleBar } from './title-bar.tsx';
+
+const Panel = lazy(async () => (await import('../panel/panel.tsx')).Panel);
 
 export interface HudProps {
   room: OpenRoom;
@@ -88,7 +90,7 @@ export function Hud({ room, view, contents }: HudProps): VNode {
             </div>
           </div>
         </div>
-        <Panel room={room} importer={importer} />
+        {room.panel.value && <Panel room={room} importer={importer} />}
       </div>
       <Dialogs room={room} />
       <FileDrop

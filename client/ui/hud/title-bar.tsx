@@ -3,8 +3,9 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { wordFor } from '../../tools/common/words.ts';
 import { Button } from '../../widgets/button.tsx';
-import { countOf, formatCount } from '../../widgets/counts.ts';
+import { formatCount } from '../../widgets/counts.ts';
 import { Menu } from './menu.tsx';
 
 const STATUS_TEXT = {
@@ -18,7 +19,12 @@ const STATUS_TEXT = {
 
 function BallCount({ room }: { room: OpenRoom }): VNode {
   const { loaded, wanted, total } = room.shown.progress.value;
-  if (loaded >= total) return <span class="clip">{countOf(total, 'ball')}</span>;
+  if (loaded >= total)
+    return (
+      <span class="clip">
+        {formatCount(total)} {wordFor(room, total, Object.keys(room.document.value.layers))}
+      </span>
+    );
   const why =
     loaded < wanted
       ? 'More detail is on its way'

@@ -7,7 +7,7 @@ import type { Settings } from '#shared/room/records';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox, Field, NumberInput, Segments, Slider } from '../../widgets/fields.tsx';
-import { Section } from '../../widgets/section.tsx';
+import { Fold, Section } from '../../widgets/section.tsx';
 import { openDialog } from '../dialogs/open-dialog.ts';
 import { DEGREE } from './motion.ts';
 import { NumberSlider } from './number-slider.tsx';
@@ -33,10 +33,40 @@ const ANGLES = [
   ['tilt', 'Tilt (°)', 180],
 ] as const;
 
-function CameraFields({ room }: { room: OpenRoom }): VNode {
+/** Half the width of the data. */
+function reachOf({ scene, camera }: OpenRoom): number {
+  return length(boxSize(scene.drawable.bounds)) / 2 || camera.value.focalLength;
+}
+
+function LensFields({ room }: { room: OpenRoom }): VNode {
+  const { adjust } = room.viewpoint;
+  const [camera, reach] = [room.camera.value, reachOf(room)];
+  const cutAway = (share: number): void => adjust({ near: share <= -1 ? null : share * reach });
+  return (
+    <>
+      <Field label="Cut away">
+        <Slider
+          label="Cut away"
+          min={-1}
+          max={1}
+          value={camera.near === null ? -1 : camera.near / reach}
+          onDrag={cutAway}
+          onChange={cutAway}
+        />
+      </Field>
+      <Checkbox
+        label="Orthographic"
+        value={camera.orthographic}
+        onChange={(orthographic) => adjust({ orthographic })}
+      />
+    </>
+  );
+}
+
+function CameraNumbers({ room }: { room: OpenRoom }): VNode {
   const { adjust } = room.viewpoint;
   const camera = room.camera.value;
-  const reach = length(boxSize(room.scene.drawable.bounds)) / 2 || camera.focalLength;
+  const reach = reachOf(room);
   const live = (
     fields: (value: number) => Partial<ViewCamera>,
   ): Record<'onDrag' | 'onChange', (value: number) => void> => ({
@@ -85,20 +115,6 @@ function CameraFields({ room }: { room: OpenRoom }): VNode {
         max={120}
         {...live((degrees) => ({ fov: Math.max(1, Math.min(170, degrees)) * DEGREE }))}
       />
-      <Field label="Cut away">
-        <Slider
-          label="Cut away"
-          min={-1}
-          max={1}
-          value={camera.near === null ? -1 : camera.near / reach}
-          {...live((share) => ({ near: share <= -1 ? null : share * reach }))}
-        />
-      </Field>
-      <Checkbox
-        label="Orthographic"
-        value={camera.orthographic}
-        onChange={(orthographic) => adjust({ orthographic })}
-      />
     </>
   );
 }
@@ -140,7 +156,7 @@ export function CameraTab({ room }: { room: OpenRoom }): VNode {
   };
   return (
     <>
-      <Section title="Camera" audience={room.presenting.value ? 'everyone' : 'me'}>
+      <Section title="Camera">
         <Segments
           label="How a drag turns the camera"
           value={viewpoint.handling.value}
@@ -149,7 +165,7 @@ export function CameraTab({ room }: { room: OpenRoom }): VNode {
             viewpoint.chosenHandling.value = handling;
           }}
         />
-        <CameraFields room={room} />
+        <LensFields room={room} />
         <div class="row">
           <Button class="grow" label="Fit" shortcut="F" icon={Focus} kind="outline" onClick={viewpoint.fit} />
           <Button
@@ -161,14 +177,15 @@ export function CameraTab({ room }: { room: OpenRoom }): VNode {
           />
         </div>
       </Section>
-      <Section title="Scene" audience={room.audience.value}>
+      <Section title="Scene">
         <SceneFields room={room} />
-      </Section>
-      {room.canEdit.value && (
-        <Section title="First view" audience="everyone">
+        {room.canEdit.value && (
           <Button label="Start new viewers here" icon={Flag} kind="outline" onClick={startHere} />
-        </Section>
-      )}
+        )}
+      </Section>
+      <Fold title="Position and angles">
+        <CameraNumbers room={room} />
+      </Fold>
     </>
   );
 }

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { boxCentre, boxSize } from '#shared/projection/box';
 import type { Box } from '#shared/projection/camera';
 import { Field, Segments } from '../../widgets/fields.tsx';
-import { Section } from '../../widgets/section.tsx';
+import { Fold } from '../../widgets/section.tsx';
 import { restyle, styleSlider } from '../restyle.ts';
 import { createSlab, firstBox, firstSlab, slabAxis, withSpan } from './cuts.ts';
 import type { LayerProps } from './layer-props.ts';
@@ -61,9 +61,11 @@ function BoxFields({ room, layer, cut }: LayerProps & { cut: Box }): VNode {
         return (
           <div key={axis}>
             <Field label={name}>
-              <RangeNumbers {...range} />
+              <RangeSlider {...range} limits={[core.min[axis], core.max[axis]]} />
             </Field>
-            <RangeSlider {...range} limits={[core.min[axis], core.max[axis]]} />
+            <div class="row">
+              <RangeNumbers {...range} />
+            </div>
           </div>
         );
       })}
@@ -79,7 +81,7 @@ export function CutSection(props: LayerProps): VNode {
   const cuts = { none: null, slab: firstSlab(core, 2), box: firstBox(core) };
   const shape = !cut ? 'none' : axis === undefined ? 'box' : 'slab';
   return (
-    <Section title="Cut" audience={room.audience.value}>
+    <Fold title="Cut" summary={cut ? SHAPES.find(([name]) => name === shape)?.[1] : false}>
       <Segments
         label="Cut"
         value={shape}
@@ -92,6 +94,6 @@ export function CutSection(props: LayerProps): VNode {
         ) : (
           <SlabFields {...props} cut={cut} axis={axis} />
         ))}
-    </Section>
+    </Fold>
   );
 }

@@ -3,6 +3,7 @@ import { Info } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Columns } from '#shared/protocol/imports';
+import { ballWord } from '#shared/style/ball-words';
 import type { Importer } from '../../state/importer.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
@@ -56,7 +57,7 @@ function ColumnChooser({ room, layer, importer, choices }: DataProps & { choices
 /** What the reader of the file wants known, and the columns that it took. */
 export function DataSection(props: DataProps): VNode {
   const { dataset, frame } = props.layer;
-  const { notices, axes, axisChoices } = dataset.description;
+  const { kind, notices, axes, axisChoices } = dataset.description;
   const skipped = frame.skipped > 0 && !notices.some((notice) => /skipped/i.test(notice));
   const remarks = skipped
     ? [...notices, `${countOf(frame.skipped, 'row', true)} without coordinates skipped.`]
@@ -71,7 +72,7 @@ export function DataSection(props: DataProps): VNode {
       ))}
       {!dequal(frame.core, frame.bounds) && (
         <div class="row">
-          <p class="grow muted small">Some balls lie far from the rest.</p>
+          <p class="grow muted small">Some {ballWord(kind)} lie far from the rest.</p>
           <Button
             label="Show outliers"
             kind="outline"

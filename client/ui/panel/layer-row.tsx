@@ -1,15 +1,14 @@
-import { Eye, EyeOff, Focus, Rotate3d, Trash2 } from 'lucide-preact';
+import { Eye, EyeOff, Focus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { storeLive } from '#shared/live/requests';
-import { ZERO } from '#shared/projection/vector';
 import type { Layer } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import { sayError } from '../../state/messages.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { countBalls } from '../../tools/common/words.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
 import { restyle } from '../restyle.ts';
-import { gentleSpin, layerChange, spinningAt } from './motion.ts';
 
 interface LayerRowProps {
   room: OpenRoom;
@@ -25,7 +24,7 @@ function summaryOf({ room, id, layer }: LayerRowProps): string {
   if (!layer) return room.shown.errors.value.has(id) ? 'Cannot be shown' : 'Loading…';
   const { frameCount } = layer.dataset;
   const parts = [
-    countOf(layer.frame.count, 'ball', true),
+    countBalls(room, layer.frame.count, [id]),
     frameCount > 1 && countOf(frameCount, 'frame', true),
     room.feed.datasets.has(id) && 'live',
   ];
@@ -34,13 +33,9 @@ function summaryOf({ room, id, layer }: LayerRowProps): string {
 
 export function LayerRow(props: LayerRowProps): VNode {
   const { room, id, record, layer, chosen, onChoose } = props;
-  const { name, spin } = record;
+  const { name } = record;
   const hidden = Boolean(room.document.value.styles[id]?.hidden);
   const isStored = id in room.shared.value.layers;
-  const toggleSpin = (): void =>
-    room.change(
-      layerChange(id, spinningAt(record, spin ? ZERO : gentleSpin(room.shown.up.value), room.client.now())),
-    );
   const remove = async (): Promise<void> => {
     // Undo brings back only what the layer's manifest holds.
     if (room.notices.value.some(({ kind, layer }) => kind === 'live' && layer === id))
@@ -70,22 +65,13 @@ export function LayerRow(props: LayerRowProps): VNode {
         />
       )}
       {isStored && room.canEdit.value && (
-        <>
-          <Button
-            label={`Spin ${name}`}
-            icon={Rotate3d}
-            iconOnly
-            pressed={spin !== null}
-            onClick={toggleSpin}
-          />
-          <Button
-            label={`Delete ${name}`}
-            title={`Delete ${name} for everyone`}
-            icon={Trash2}
-            iconOnly
-            onClick={() => remove().catch(sayError)}
-          />
-        </>
+        <Button
+          label={`Delete ${name}`}
+          title={`Delete ${name} for everyone`}
+          icon={Trash2}
+          iconOnly
+          onClick={() => remove().catch(sayError)}
+        />
       )}
     </li>
   );

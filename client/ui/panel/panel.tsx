@@ -1,9 +1,13 @@
-import { X } from 'lucide-preact';
+import { type LucideIcon, Video, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import type { PanelTab } from '../../state/workspace.ts';
-import { NotesPanel, QuestionPanel, SelectionPanel, ViewsPanel } from '../../tools/index.tsx';
+import { QuestionPanel } from '../../tools/ask/question-panel.tsx';
+import { MeasurementList } from '../../tools/measure/measurement-list.tsx';
+import { NoteList } from '../../tools/notes/note-list.tsx';
+import { SelectionPanel } from '../../tools/select/selection-panel.tsx';
+import { ViewsPanel } from '../../tools/views/views-panel.tsx';
 import { Button } from '../../widgets/button.tsx';
 import { CameraTab } from './camera-tab.tsx';
 import { LayersTab } from './layers-tab.tsx';
@@ -14,12 +18,13 @@ interface PanelProps {
   importer: Importer;
 }
 
-const TABS: [PanelTab, string][] = [
+const TABS: [tab: PanelTab, name: string, icon?: LucideIcon][] = [
   ['layers', 'Layers'],
   ['select', 'Select'],
+  ['measure', 'Measure'],
   ['views', 'Views'],
   ['notes', 'Notes'],
-  ['camera', 'Camera'],
+  ['camera', 'Camera', Video],
 ];
 
 function Contents({ room, importer, tab }: PanelProps & { tab: PanelTab }): VNode {
@@ -28,6 +33,8 @@ function Contents({ room, importer, tab }: PanelProps & { tab: PanelTab }): VNod
       return <LayersTab room={room} importer={importer} />;
     case 'select':
       return <SelectionPanel workspace={room} />;
+    case 'measure':
+      return <MeasurementList workspace={room} />;
     case 'views':
       return (
         <>
@@ -36,7 +43,7 @@ function Contents({ room, importer, tab }: PanelProps & { tab: PanelTab }): VNod
         </>
       );
     case 'notes':
-      return <NotesPanel workspace={room} />;
+      return <NoteList workspace={room} />;
     case 'camera':
       return <CameraTab room={room} />;
   }
@@ -59,17 +66,19 @@ export function Panel({ room, importer }: PanelProps): VNode | null {
     <aside class="panel card" aria-label="Panel">
       <div class="panel-head">
         <div role="tablist" aria-label="Panel" onKeyDown={moveByArrow}>
-          {TABS.map(([tab, name]) => (
+          {TABS.map(([tab, name, Icon]) => (
             <button
               key={tab}
               id={`tab-${tab}`}
               type="button"
               role="tab"
+              aria-label={Icon && name}
+              title={Icon && name}
               aria-selected={tab === open}
               tabIndex={tab === open ? 0 : -1}
               onClick={() => show(tab)}
             >
-              {name}
+              {Icon ? <Icon size={16} aria-hidden="true" /> : name}
             </button>
           ))}
         </div>

@@ -1,4 +1,4 @@
-import { RotateCcw } from 'lucide-preact';
+import { Rotate3d, RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { boxSize } from '#shared/projection/box';
@@ -7,9 +7,9 @@ import { length, mapAxes, ZERO } from '#shared/projection/vector';
 import type { Layer } from '#shared/room/records';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox, Field, Segments, TextInput } from '../../widgets/fields.tsx';
-import { Section } from '../../widgets/section.tsx';
+import { Fold } from '../../widgets/section.tsx';
 import type { LayerProps } from './layer-props.ts';
-import { DEGREE, layerChange, spinningAt } from './motion.ts';
+import { DEGREE, gentleSpin, layerChange, spinningAt } from './motion.ts';
 import { NumberSlider } from './number-slider.tsx';
 
 const MODES = [
@@ -63,12 +63,18 @@ export function PlacementSection({ room, layer }: LayerProps): VNode | null {
   const cube = mapAxes((axis) => (size[axis] > 0 ? Math.max(...size) / size[axis] : 1));
   const isMoved = record.spin !== null || [...record.translation, ...record.rotation].some(Boolean);
   const reset = (): void => set({ translation: ZERO, rotation: ZERO, spin: null });
+  const toggleSpin = (): void =>
+    set(spinningAt(record, record.spin ? ZERO : gentleSpin(room.shown.up.value), room.client.now()));
   return (
-    <Section
-      title="Placement"
-      audience={room.audience.value}
-      actions={isMoved && <Button label="Put the layer back" icon={RotateCcw} iconOnly onClick={reset} />}
-    >
+    <Fold title="Name and placement" summary={record.spin ? 'Spinning' : isMoved && 'Moved'}>
+      <Field label="Name">
+        <TextInput
+          label="Layer name"
+          value={record.name}
+          maxLength={256}
+          onChange={(text) => text.trim() && set({ name: text.trim() })}
+        />
+      </Field>
       <Segments label="Placement" value={name} options={MODES} onChange={setMode} />
       {['X', 'Y', 'Z'].map((axis, at) => (
         <NumberSlider
@@ -88,14 +94,24 @@ export function PlacementSection({ room, layer }: LayerProps): VNode | null {
           onChange={(stretched) => set({ stretch: stretched ? cube : [1, 1, 1] })}
         />
       )}
-      <Field label="Layer name">
-        <TextInput
-          label="Layer name"
-          value={record.name}
-          maxLength={256}
-          onChange={(text) => text.trim() && set({ name: text.trim() })}
+      <div class="row">
+        <Button
+          class="grow"
+          label="Spin gently"
+          icon={Rotate3d}
+          kind="outline"
+          pressed={record.spin !== null}
+          onClick={toggleSpin}
         />
-      </Field>
-    </Section>
+        <Button
+          class="grow"
+          label="Put back"
+          icon={RotateCcw}
+          kind="outline"
+          disabled={!isMoved}
+          onClick={reset}
+        />
+      </div>
+    </Fold>
   );
 }

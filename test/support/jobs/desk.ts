@@ -42,7 +42,7 @@ export async function search(page: Page, column: string, query: string): Promise
   await page.getByLabel('Column to search').selectOption(column);
   await page.getByLabel('Search balls').fill(query);
   await page.keyboard.press('Enter');
-  return Number((await page.getByText(/^Found [\d,]+ ball/).textContent()).replace(/\D/g, ''));
+  return Number((await page.getByText(/^Found [\d,]+ /).textContent()).replace(/\D/g, ''));
 }
 
 export async function saveView(page: Page, name: string, caption: string): Promise<void> {

@@ -44,7 +44,7 @@ export async function streamLidar(desk: Desk, { file, start, seconds }: Survey) 
     await engineer.mouse.click(x, y);
   }
   await expect.poll(textsOf(engineer, '.measurement')).toEqual([expect.stringMatching(/^\d+\.\d+/)]);
-  await openTab(late, 'Notes');
+  await openTab(late, 'Measure');
   await expect.poll(textsOf(late, '.entry strong')).toEqual(await textsOf(engineer, '.measurement')());
   await desk.step('measured', engineer, late);
   await button(late, 'Close the panel').tap();

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect } from 'vitest';
 import { finalPicture, findBall } from '../page.ts';
+import { unfold } from '../page-data.ts';
 import { button, gap, middleOf, openTab, region, textsOf } from '../tools.ts';
 import { openTunnel } from '../tunnel.ts';
 import { ballroom as run } from '../ways.ts';
@@ -22,6 +23,7 @@ export async function showSimulation(desk: Desk, { file, frames }: { file: strin
   await desk.step('scrubbed', researcher);
 
   await researcher.getByLabel('Colour by').selectOption('speed');
+  await unfold(researcher, 'Cut');
   await researcher.getByRole('group', { name: 'Cut' }).getByText('Slab').click();
   const colleague = await desk.browse(tunnel.reroute(server.links.edit), { name: 'Colleague', phone: true });
   const look = { frameIndex: 1, colour: { column: 'speed' }, cut: { min: expect.anything() } };

@@ -47,9 +47,9 @@ export async function exploreTable(desk: Desk, { file, rows }: { file: string; r
   await analyst.mouse.move(left, bottom);
   await analyst.mouse.up();
   await openTab(analyst, 'Select');
-  await analyst.getByRole('heading', { name: `${OUTLIERS} balls selected` }).waitFor();
+  await analyst.getByRole('heading', { name: `${OUTLIERS} rows selected` }).waitFor();
   await openTab(phone, 'Select');
-  await phone.getByText(`${OUTLIERS} balls selected`).waitFor();
+  await phone.getByText(`${OUTLIERS} rows selected`).waitFor();
   await desk.step('lassoed', analyst, phone);
 
   const [header, ...lines] = await savedLines(analyst, 'Save selection as CSV');
