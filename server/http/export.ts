@@ -1,7 +1,7 @@
 import { Router } from 'express';
+import type { Intake } from '../intake/plans.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import { accessOf, authorise } from './authorise.ts';
-import type { Intake } from './import-plans.ts';
 
 export function exportRoutes({ context, streams }: Intake): Router {
   const { rooms, blobs } = context;

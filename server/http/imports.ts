@@ -5,10 +5,10 @@ import { idSchema } from '#shared/room/records';
 import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
 import { LOCAL_KEY_HEADER, readOwner } from '../imports/owner.ts';
+import { type Intake, planImport } from '../intake/plans.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { isSameSecret } from '../rooms/secrets.ts';
 import { accessOf, authorise } from './authorise.ts';
-import { type Intake, planImport } from './import-plans.ts';
 
 /** Holds the list of pieces of the largest file. */
 const REQUEST_BYTES = 4 * 2 ** 20;

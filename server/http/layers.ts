@@ -13,11 +13,11 @@ import { styleSchema } from '#shared/style/style';
 import { MAX_FILE_BYTES } from '../formats/limits.ts';
 import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
+import { type Intake, planImport } from '../intake/plans.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import type PackJob from '../live/pack-job.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
-import { type Intake, planImport } from './import-plans.ts';
 
 const querySchema = v.object({
   /** Tells the format, where the layer's name and the bytes do not. */

@@ -2,9 +2,9 @@ import { json, type Request, type Response, Router } from 'express';
 import * as v from 'valibot';
 import { BallroomError, parseInput } from '#shared/protocol/errors';
 import { idSchema } from '#shared/room/records';
+import type { Intake } from '../intake/plans.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import { accessOf, authorise } from './authorise.ts';
-import type { Intake } from './import-plans.ts';
 
 const sequenceSchema = v.pipe(v.number(), v.safeInteger());
 const holdSchema = v.strictObject({ sequence: v.nullable(sequenceSchema) });

@@ -5,11 +5,11 @@ import * as v from 'valibot';
 import { parseSize } from '#shared/picture/options';
 import { parseInput } from '#shared/protocol/errors';
 import type { RoomDocument } from '#shared/room/document';
+import type { Intake } from '../intake/plans.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import type pictureJob from '../pictures/picture-job.ts';
 import type { PictureInput } from '../pictures/picture-job.ts';
 import { accessOf, authorise } from './authorise.ts';
-import type { Intake } from './import-plans.ts';
 
 const CACHE_BYTES = 32 * 2 ** 20;
 

@@ -35,6 +35,7 @@ const ORDER = {
     'imports',
     'live',
     'archive',
+    'intake',
     'pictures',
     'socket',
     'http',
