@@ -13,10 +13,11 @@ export type { Backends };
 /** Everything in one directory, for one process. */
 export async function openBackends(directory: string, { roomBytes }: Limits): Promise<Backends> {
   await mkdir(join(directory, 'blobs'), { recursive: true, mode: 0o700 });
+  const store = await Store.open(openSqlite(join(directory, 'ballroom.db')));
   return {
-    store: await Store.open(openSqlite(join(directory, 'ballroom.db'))),
+    store,
     bus: createMemoryBus(),
-    blobs: new Blobs(openDirectoryStorage(join(directory, 'blobs')), roomBytes),
+    blobs: new Blobs(openDirectoryStorage(join(directory, 'blobs')), roomBytes, store.logBytes),
   };
 }
 

@@ -54,7 +54,7 @@ export async function openCluster(
   try {
     await checkShared(storage, store).catch(blame('blobs'));
     const bus = await openRedisBus(settings.redis, log).catch(blame('redis'));
-    return { store, bus, blobs: new Blobs(storage, roomBytes) };
+    return { store, bus, blobs: new Blobs(storage, roomBytes, store.logBytes) };
   } catch (error) {
     await store.close();
     throw error;

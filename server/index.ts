@@ -109,7 +109,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
   const sockets = createSockets(context, checkOrigin);
   server.on('request', createApp(context, checkOrigin, subPath)).on('upgrade', sockets.upgrade);
   server.on('error', (err) => log.error({ err }, 'connection failed'));
-  const collecting = keepCollecting(services, closing.signal);
+  const collecting = context.rooms.finishDeletions().then(() => keepCollecting(services, closing.signal));
   log.info({ url, publicBase }, 'listening');
 
   async function drain(): Promise<void> {

@@ -16,6 +16,8 @@ export class Blobs {
   readonly storage: BlobStorage;
   /** The most that one room may store, in bytes at rest. */
   readonly #roomBytes: number;
+  /** What a room takes outside its blobs, which counts towards the same limit. */
+  readonly #logBytes: (room: string) => Promise<number>;
   /** A lecture hall asks for the same chunk at the same moment. */
   readonly #reading = new Map<string, Promise<Buffer>>();
   readonly #usage = new LRUCache<string, { bytes: number }>({
@@ -25,7 +27,8 @@ export class Blobs {
     fetchMethod: async (room) => ({ bytes: await this.size(room) }),
   });
 
-  constructor(storage: BlobStorage, roomBytes: number) {
+  constructor(storage: BlobStorage, roomBytes: number, logBytes: (room: string) => Promise<number>) {
+    this.#logBytes = logBytes;
     this.#roomBytes = roomBytes;
     this.storage = storage;
   }
@@ -73,6 +76,13 @@ export class Blobs {
     return (await this.storage.list(room).catch(failed)).reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
+  /** The size as last counted, for callers that cannot wait. The first call starts a count, and gives 0. */
+  lastSize(room: string): number {
+    const usage = this.#usage.peek(room, { allowStale: true });
+    if (!usage) this.#usage.fetch(room).catch(() => {});
+    return usage?.bytes ?? 0;
+  }
+
   /** Removes a blob, unless it was written again at or after `writtenBefore`: then someone else needs it. */
   async remove(room: string, hash: string, writtenBefore: number): Promise<void> {
     const blob = await this.storage.stat(room, hash);
@@ -96,8 +106,8 @@ export class Blobs {
   }
 
   async #reserve(room: string, bytes: number): Promise<void> {
-    const usage = await this.#usage.forceFetch(room);
-    if (usage.bytes + bytes > this.#roomBytes) {
+    const [usage, logBytes] = await Promise.all([this.#usage.forceFetch(room), this.#logBytes(room)]);
+    if (usage.bytes + logBytes + bytes > this.#roomBytes) {
       const limit = prettyBytes(this.#roomBytes);
       throw new BallroomError('too-large', `A room can store up to ${limit}. Use a new room for more.`);
     }

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { BallroomError } from '#shared/protocol/errors';
@@ -17,7 +18,11 @@ function ignore(): void {}
 
 /** What cannot be sent now fails now: late news is worse than none, and a queue would grow without bound. */
 function createConnection(url: string, socketTimeout: number): Redis {
+  const { protocol, hostname } = new URL(url);
+  const isNamed = !isIP(hostname) && !hostname.startsWith('[');
   return new Redis(url, {
+    // Hosted services pick the certificate, and often the database, by a name that ioredis would not send.
+    ...(protocol === 'rediss:' && { tls: isNamed ? { servername: hostname } : {} }),
     lazyConnect: true,
     connectionName: 'ballroom',
     connectTimeout: 5000,

@@ -6,6 +6,7 @@ import envPaths from 'env-paths';
 import { randomId } from '#shared/room/ids';
 import { type Owner, ownerPath, readOwner } from '../imports/owner.ts';
 import type { RunningServer, ServerOptions } from '../index.ts';
+import { isDiskFull } from '../store/failure.ts';
 
 export const DEFAULT_PORT = 7420;
 /** Another process may have locked the directory and still be starting, or be about to end. */
@@ -48,8 +49,15 @@ export async function recordOwner(server: RunningServer, options: ListenOptions)
     allowOrigins: options.allowOrigin ?? [],
   };
   const path = ownerPath(context.dataDirectory);
-  await writeFile(`${path}.partial`, JSON.stringify(owner), { mode: 0o600 });
-  await rename(`${path}.partial`, path);
+  const write = async (): Promise<void> => {
+    await writeFile(`${path}.partial`, JSON.stringify(owner), { mode: 0o600 });
+    await rename(`${path}.partial`, path);
+  };
+  // On a full disk, this file is how `ballroom rooms --delete` finds the server. Without it, the server still runs.
+  await context.store.urgently(write).catch((err) => {
+    if (!isDiskFull(err)) throw err;
+    context.log.warn({ err }, 'the disk is full');
+  });
   return owner;
 }
 
@@ -63,9 +71,11 @@ function unmetOption(owner: Owner, options: ListenOptions): string | undefined {
   return origin && `--allow-origin ${origin}`;
 }
 
-function isRunning({ machine, pid }: Owner): boolean {
+/** It goes by the process and its port, since macOS changes the machine's name with the network. */
+async function isRunning({ pid, link }: Owner): Promise<boolean> {
   try {
-    return machine === hostname() && pid !== process.pid && process.kill(pid, 0);
+    if (pid === process.pid || !process.kill(pid, 0)) return false;
+    return (await fetch(`${link.base}api/health`, { signal: AbortSignal.timeout(PATIENCE_MS) })).ok;
   } catch {
     return false;
   }
@@ -84,7 +94,7 @@ export async function startOrFind<Started>(
       if ((error as { code?: string }).code !== 'data-in-use') throw error;
       const owner = await readOwner(directory);
       const remedy = 'Stop it first, or give this one a --data directory of its own.';
-      if (owner && isRunning(owner)) {
+      if (owner && (await isRunning(owner))) {
         const unmet = unmetOption(owner, options);
         if (!unmet) return { owner };
         throw new Error(`Ballroom is already running at ${owner.link.base} without ${unmet}. ${remedy}`);

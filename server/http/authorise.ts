@@ -48,13 +48,13 @@ export function authorise(context: ServerContext, needed: LinkName): RequestHand
     const bearer = bearerOf(request);
     const secret = bearer ?? (needed === 'pictures' ? request.query.token : undefined);
     if (typeof secret !== 'string') throw noSecret();
-    const room = await context.rooms.open(String(request.params.room));
-    const link = await room.linkOf(secret);
+    const room = String(request.params.room);
+    const link = await context.rooms.linkOf(room, secret);
     if (!bearer && link !== 'pictures') throw wrongSecret();
     if (needed !== 'pictures' && (link === 'pictures' || !isAtLeast(link, needed))) {
       throw new BallroomError('forbidden', `This takes the room's ${needed} link.`);
     }
-    response.locals.access = { room: room.id, link } satisfies Access;
+    response.locals.access = { room, link } satisfies Access;
     next();
   };
 }

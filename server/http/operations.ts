@@ -5,20 +5,21 @@ import { pipeline } from 'node:stream/promises';
 import { Router } from 'express';
 import type { Registry } from 'prom-client';
 import type { ServerContext } from '../rooms/context.ts';
+import { createReadinessCheck } from '../rooms/readiness.ts';
 import { shuttingDown } from '../rooms/rooms.ts';
-import { failed } from '../store/failure.ts';
 import { authoriseServer } from './authorise.ts';
 import { createRegistry } from './metrics.ts';
 
 /** These tell nothing, and answer under any Host, as a load balancer's probes need. */
-export function probeRoutes({ store, closing }: ServerContext): Router {
+export function probeRoutes(context: ServerContext): Router {
+  const checkReadiness = createReadinessCheck(context);
   return Router()
     .get('/health', (_request, response) => {
       response.json({ status: 'ok' });
     })
     .get('/ready', async (_request, response) => {
-      if (closing.aborted) throw shuttingDown();
-      await store.check().catch(failed);
+      if (context.closing.aborted) throw shuttingDown();
+      await checkReadiness();
       response.json({ status: 'ready' });
     });
 }

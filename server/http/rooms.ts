@@ -16,7 +16,7 @@ const listQuerySchema = v.object({ sizes: v.optional(v.string()), source: v.opti
 const linkNameSchema = v.picklist([...ROLES, 'pictures']);
 
 export function roomRoutes(context: ServerContext): Router {
-  const { rooms, blobs } = context;
+  const { rooms } = context;
   const router = Router();
 
   async function sendInfo(response: Response): Promise<void> {
@@ -36,9 +36,7 @@ export function roomRoutes(context: ServerContext): Router {
 
   router.get('/rooms', authoriseServer(context), async (request, response) => {
     const { sizes, source } = parseInput(listQuerySchema, request.query, 'query');
-    const listings = await rooms.list(source);
-    if (sizes) for (const listing of listings) listing.bytes = await blobs.size(listing.id);
-    response.json(listings);
+    response.json(await rooms.list({ source, sizes: Boolean(sizes) }));
   });
 
   router.post('/rooms', authoriseServer(context), json({ type: () => true }), async (request, response) => {

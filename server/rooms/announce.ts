@@ -15,8 +15,8 @@ interface Announcement {
 }
 
 function toAnnouncement(applied: Applied): Announcement {
-  const { entry, before, after } = applied;
-  const changes = entry.changes.filter(
+  const { before, after } = applied;
+  const changes = applied.changes.filter(
     (change) => change.type === 'settings' || change.collection !== 'answers',
   );
   const answerers = new Set<string>();
@@ -33,12 +33,17 @@ function toAnnouncement(applied: Applied): Announcement {
       if (value !== answer) answerers.add(id);
     }
   }
-  return { applied, changes, text: entry.rejection ? '' : JSON.stringify({ changes }), answerers };
+  return {
+    applied,
+    changes,
+    text: applied.changes.length === 0 ? '' : JSON.stringify({ changes }),
+    answerers,
+  };
 }
 
 function textFor({ client, viewer }: Peer, { applied, changes, text, answerers }: Announcement): string {
-  const { entry, after } = applied;
-  if (entry.client !== client && !answerers.has(viewer)) return text;
+  const { n, rejection, after } = applied;
+  if (applied.client !== client && !answerers.has(viewer)) return text;
   const edit: CommittedEdit = { changes };
   if (answerers.has(viewer)) {
     edit.changes = [
@@ -46,20 +51,19 @@ function textFor({ client, viewer }: Peer, { applied, changes, text, answerers }
       { type: 'put', collection: 'answers', id: viewer, value: after.answers[viewer] },
     ];
   }
-  if (entry.client === client) Object.assign(edit, { n: entry.n, rejection: entry.rejection ?? undefined });
+  if (applied.client === client) Object.assign(edit, { n, rejection });
   return JSON.stringify(edit);
 }
 
 /** Tells everyone what was committed. For its sender, that is the acknowledgement. */
-export function announce(applied: readonly Applied[], peers: Iterable<Peer>): void {
+export function announce(applied: readonly Applied[], seq: number, peers: Iterable<Peer>): void {
   const announcements = applied.map(toAnnouncement);
-  const { seq } = applied[applied.length - 1].entry;
   const toPacket = (texts: string[]): Packet | undefined => {
     const edits = texts.filter(Boolean).join();
     return edits ? textPacket(`{"type":"committed","seq":${seq},"edits":[${edits}]}`) : undefined;
   };
   const common = toPacket(announcements.map(({ text }) => text));
-  const clients = new Set(applied.map(({ entry }) => entry.client));
+  const clients = new Set(applied.map(({ client }) => client));
   const answerers = new Set(announcements.flatMap((announcement) => [...announcement.answerers]));
   for (const peer of peers) {
     const isConcerned = clients.has(peer.client) || answerers.has(peer.viewer);

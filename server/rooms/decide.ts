@@ -4,7 +4,9 @@ import { changedFields, type Difference } from '#shared/room/differences';
 import type { Change, Role, RoomDocument } from '#shared/room/document';
 import type { Collection } from '#shared/room/records';
 import { effectiveChanges, type Operation } from '#shared/room/revert';
-import { advance, fingerprint, type RoomState, type Step } from './state.ts';
+import { answerBytes, evictAnswers } from './answer-space.ts';
+import { netChanges } from './net-changes.ts';
+import { advance, fingerprint, type RoomState } from './state.ts';
 
 export interface Editor {
   role: Role;
@@ -70,32 +72,47 @@ function checkTarget(change: Change, before: RoomDocument, after: RoomDocument):
   }
 }
 
-/** What an operation does to a room; throws its rejection. A null editor is the server, which may do anything. */
+/** Answers have a space of their own, so that they and the editors' work never crowd each other out. */
+function checkSize(before: RoomState, after: RoomState, documentBytes: number): void {
+  if (after.bytes <= documentBytes) return;
+  const [old, current] = [before, after].map(({ bytes, document }) => bytes - answerBytes(document));
+  if (current <= documentBytes || current <= old) return;
+  const size = prettyBytes(documentBytes, { binary: true });
+  throw new BallroomError(
+    'too-large',
+    `The room's notes, views and styles can take up to ${size}. Remove some.`,
+  );
+}
+
+/**
+ * What an operation does to a room; throws its rejection. A null editor is the server, which may do anything.
+ * With no changes, the state is the one that was given.
+ */
 export function decide(
   state: RoomState,
   operation: Operation,
   editor: Editor | null,
   documentBytes: number,
-): Step & { changes: Change[] } {
+): { state: RoomState; changes: Change[] } {
   if (editor) for (const change of operation.changes) checkRole(change, editor, state.document);
-  const changes = effectiveChanges(state.document, operation, editor?.viewer ?? '');
-  const step = advance(state, changes);
+  const wanted = effectiveChanges(state.document, operation, editor?.viewer ?? '');
+  const step = advance(state, wanted);
   const { document, bytes } = step.state;
   if (editor) {
-    for (const change of changes) checkTarget(change, state.document, document);
+    for (const change of wanted) checkTarget(change, state.document, document);
     for (const difference of step.differences) {
       checkAuthor(difference, editor, state);
       checkAnswer(difference, editor, document);
     }
   }
-  // However many answers pour in, editors keep room to work.
-  const limit = editor?.role === 'view' ? documentBytes / 2 : documentBytes;
-  if (bytes > limit && bytes > state.bytes) {
-    const size = prettyBytes(documentBytes, { binary: true });
-    throw new BallroomError(
-      'too-large',
-      `The room's notes, views and styles can take up to ${size}. Remove some.`,
-    );
-  }
-  return { ...step, changes };
+  checkSize(state, step.state, documentBytes);
+  const net = netChanges(wanted, state.document, document, step.differences);
+  if (net.length === 0) return { state, changes: [] };
+  const answerSpace = documentBytes / 2;
+  const mayOverflow = bytes > answerSpace && document.answers !== state.document.answers;
+  const evictions = mayOverflow ? evictAnswers(document, answerSpace) : [];
+  if (net === wanted && evictions.length === 0) return { state: step.state, changes: wanted };
+  // Memory must hold exactly what the log will give back.
+  const changes = [...net, ...evictions];
+  return { state: advance(state, changes).state, changes };
 }

@@ -3,8 +3,9 @@ import { dequal } from 'dequal/lite';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Welcome } from '#shared/protocol/messages';
 import { storageFailure } from '../store/failure.ts';
-import type { Entry, Generations, RoomHead, RoomLog } from '../store/room-log.ts';
+import { type Entry, type Generations, logBytesOf, type RoomHead, type RoomLog } from '../store/room-log.ts';
 import { type Applied, orderProposals, type Proposal } from './commit.ts';
+import { quotaRefusal } from './quota.ts';
 import type { Services } from './services.ts';
 import { encodeState, type RoomState, replay } from './state.ts';
 
@@ -32,7 +33,8 @@ export interface LedgerListener {
   lost(error: BallroomError): void;
 }
 
-interface Reading {
+/** The room once this node has caught up, and the edits that took it there. */
+interface Update {
   state: RoomState;
   generations: Generations;
   applied: Applied[];
@@ -43,7 +45,7 @@ export function noRoom(): BallroomError {
 }
 
 function logBytes(entries: readonly Entry[]): number {
-  return entries.reduce((sum, { changes }) => sum + 100 + JSON.stringify(changes).length, 0);
+  return logBytesOf(entries.map(({ changes }) => changes));
 }
 
 /** One room's log as this node follows it. Memory changes only after the database has. */
@@ -54,6 +56,8 @@ export class Ledger {
   readonly #services: Services;
   readonly #listener: LedgerListener;
   readonly #proposals: Proposal[] = [];
+  /** The edits of view links, which wait for all others, since there can be any number of them. */
+  readonly #answers: Proposal[] = [];
   readonly #visits: Visit[] = [];
   #sinceSnapshot: number;
   #working: Promise<void> | undefined;
@@ -77,7 +81,7 @@ export class Ledger {
   }
 
   propose(proposal: Proposal): void {
-    this.#proposals.push(proposal);
+    this.#queueFor(proposal).push(proposal);
     this.#working ??= this.#work();
   }
 
@@ -96,11 +100,16 @@ export class Ledger {
     await this.#working;
   }
 
+  #queueFor({ sender }: Proposal): Proposal[] {
+    return sender?.role === 'view' ? this.#answers : this.#proposals;
+  }
+
   async #work(): Promise<void> {
-    while (this.#proposals.length + this.#visits.length > 0) {
+    while (this.#proposals.length + this.#answers.length + this.#visits.length > 0) {
       // What arrives in the same turn of the event loop shares a transaction.
       await nextTurn();
       const proposals = this.#proposals.splice(0, BATCH);
+      proposals.push(...this.#answers.splice(0, BATCH - proposals.length));
       if (proposals.length > 0) {
         await this.#commit(proposals).catch((cause) => {
           const error = this.#failure(cause);
@@ -123,26 +132,28 @@ export class Ledger {
     const clients = new Set(proposals.flatMap(({ sender }) => sender?.client ?? []));
     const { missed, batch, sinceSnapshot } = await store.transact(this.#room, async (log, head) => {
       const missed = await this.#catchUp(log, head);
-      const numbers = await log.lastNumbers([...clients]);
-      const room = {
-        numbers,
+      const receipts = await log.receipts([...clients]);
+      const batch = orderProposals(missed.state, proposals, {
+        receipts,
         generations: missed.generations,
         documentBytes: limits.documentBytes,
+        quota: (role) => quotaRefusal(this.#services, this.#room, head?.logBytes ?? 0, role),
         now: Date.now(),
-      };
-      const batch = orderProposals(missed.state, proposals, room);
-      const { state } = batch;
-      const entries = batch.applied.map(({ entry }) => entry);
+      });
+      const { state, entries } = batch;
       if (entries.length > 0) await log.append(entries, state.document.settings.name);
+      await log.saveReceipts(batch.receipts, receipts);
       const sinceSnapshot = this.#sinceSnapshot + logBytes(entries);
       if (sinceSnapshot < Math.max(SNAPSHOT_BYTES, state.bytes)) return { missed, batch, sinceSnapshot };
       await log.saveSnapshot({ seq: state.seq, state: encodeState(state) });
       return { missed, batch, sinceSnapshot: 0 };
     });
     this.#sinceSnapshot = sinceSnapshot;
-    for (const { entry } of batch.applied) counters[entry.rejection ? 'rejections' : 'edits']++;
+    counters.edits += batch.entries.length;
+    counters.rejections += batch.applied.filter(({ rejection }) => rejection).length;
     const applied = [...missed.applied, ...batch.applied];
-    this.#adopt({ ...missed, state: batch.state, applied }, batch.applied.length > 0);
+    this.#adopt({ ...missed, state: batch.state, applied }, batch.entries.length > 0);
+    for (const waiting of proposals.splice(batch.taken).reverse()) this.#queueFor(waiting).unshift(waiting);
     for (const proposal of proposals) proposal.settle(batch.failures.get(proposal));
   }
 
@@ -150,14 +161,17 @@ export class Ledger {
     const { store } = this.#services;
     const returning = visits.flatMap((visit) => visit.returning ?? []);
     const progress = new Map<Visit['returning'], Progress>();
-    const read = async (log: RoomLog, head: RoomHead | undefined): Promise<Reading> => {
-      const reading = await this.#catchUp(log, head);
-      const numbers = await log.lastNumbers(returning.map(({ client }) => client));
+    const read = async (log: RoomLog, head: RoomHead | undefined): Promise<Update> => {
+      const update = await this.#catchUp(log, head);
+      const receipts = await log.receipts(returning.map(({ client }) => client));
       for (const visitor of returning) {
-        const rejections = await log.rejectionsAfter(visitor.since, visitor.client);
-        progress.set(visitor, { n: numbers.get(visitor.client) ?? 0, rejections });
+        const { n = 0, rejections = [] } = receipts.get(visitor.client) ?? {};
+        const missed = rejections.flatMap(({ seq, ...rejection }) =>
+          seq < visitor.since ? [] : [rejection],
+        );
+        progress.set(visitor, { n, rejections: missed });
       }
-      return reading;
+      return update;
     };
     // A returning client's last edit may be landing through another node. The lock keeps its number and the
     // document in step.
@@ -169,21 +183,21 @@ export class Ledger {
     for (const visit of visits) visit.admit(progress.get(visit.returning) ?? { n: 0, rejections: [] });
   }
 
-  async #catchUp(log: RoomLog, head: RoomHead | undefined): Promise<Reading> {
+  async #catchUp(log: RoomLog, head: RoomHead | undefined): Promise<Update> {
     if (!head) throw noRoom();
-    const reading: Reading = { state: this.state, generations: head.generations, applied: [] };
+    const update: Update = { state: this.state, generations: head.generations, applied: [] };
     for (const entry of head.seq > this.state.seq ? await log.entriesAfter(this.state.seq) : []) {
-      const before = reading.state.document;
-      reading.state = replay(reading.state, entry);
-      reading.applied.push({ entry, before, after: reading.state.document });
+      const before = update.state.document;
+      update.state = replay(update.state, entry);
+      update.applied.push({ ...entry, before, after: update.state.document });
     }
-    if (head.seq < this.state.seq || head.seq > reading.state.seq) {
+    if (head.seq < this.state.seq || head.seq > update.state.seq) {
       throw new BallroomError('corrupt', "The room's log has changed under this server.");
     }
-    return reading;
+    return update;
   }
 
-  #adopt({ state, generations, applied }: Reading, own: boolean): void {
+  #adopt({ state, generations, applied }: Update, own: boolean): void {
     const replaced = !dequal(generations, this.generations);
     this.state = state;
     this.generations = generations;

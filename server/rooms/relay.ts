@@ -3,6 +3,7 @@ import { Throttle } from '#shared/async/throttle';
 import { PROTOCOL_VERSION } from '#shared/protocol/messages';
 import { motionFromJson } from '#shared/protocol/motion';
 import { randomId } from '#shared/room/ids';
+import type { Bus } from '../bus/bus.ts';
 import type { Ledger } from './ledger.ts';
 import type { NoticeBoard, Posting } from './notice-board.ts';
 import type { Audience } from './presence/audience.ts';
@@ -32,6 +33,15 @@ interface Parts {
   floor: PresenterTimeout;
 }
 
+function channelOf(room: string): string {
+  return `room:${PROTOCOL_VERSION}:${room}`;
+}
+
+/** Tells the nodes that have a room open, this one included, to look at its row. */
+export function hintEveryNode(bus: Bus, room: string): void {
+  bus.publish(channelOf(room), JSON.stringify({ type: 'hint' } satisfies News));
+}
+
 /** Keeps one room in step with the same room on other nodes. Any message may be lost, so all are repeated. */
 export class Relay {
   /** Resolves once the other nodes have had time to answer. */
@@ -51,7 +61,7 @@ export class Relay {
   #closed = false;
 
   constructor(id: string, services: Services, room: Parts) {
-    this.#channel = `room:${PROTOCOL_VERSION}:${id}`;
+    this.#channel = channelOf(id);
     this.#services = services;
     this.#room = room;
     this.greeted = sleep(services.bus.connected ? GREETING_TIME : 0);

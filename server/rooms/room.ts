@@ -88,6 +88,7 @@ export class Room {
 
   /** The link that a secret belongs to. */
   async linkOf(secret: string): Promise<LinkName> {
+    this.touch();
     // Another node may have replaced the link a moment ago.
     if (this.relay && !linkOpenedBy(secret, this.secrets)) await this.ledger.refresh();
     // Without the bus, no hint of that would come.
@@ -171,7 +172,7 @@ export class Room {
   }
 
   #advanced(applied: Applied[], own: boolean): void {
-    announce(applied, this.#peers);
+    announce(applied, this.ledger.state.seq, this.#peers);
     if (own) this.relay?.hint();
     const presenterChanged = applied.some(
       ({ before, after }) => before.settings.presenter !== after.settings.presenter,

@@ -9,8 +9,9 @@ import { failed } from '../store/failure.ts';
 import type { StoredRoom } from '../store/store.ts';
 import { parseOperation } from './commit.ts';
 import { noRoom } from './ledger.ts';
-import { Room } from './room.ts';
-import { roomSecrets } from './secrets.ts';
+import { hintEveryNode } from './relay.ts';
+import { Room, wrongSecret } from './room.ts';
+import { linkOpenedBy, roomSecrets } from './secrets.ts';
 import type { Services } from './services.ts';
 import { encodeState, initialState, loadState } from './state.ts';
 
@@ -47,8 +48,26 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
   }
 
   /** The last edited first. */
-  async list(source?: string): Promise<RoomListing[]> {
-    return (await this.#services.store.listRooms(source).catch(failed)).map((room) => this.#listing(room));
+  async list({ source, sizes }: { source?: string; sizes?: boolean } = {}): Promise<RoomListing[]> {
+    const { store, blobs } = this.#services;
+    const listings: RoomListing[] = [];
+    for (const room of await store.listRooms(source).catch(failed)) {
+      const size = sizes && { bytes: room.logBytes + (await blobs.size(room.id)) };
+      listings.push({ ...this.#listing(room), ...size });
+    }
+    return listings;
+  }
+
+  /** The link that a secret belongs to. It reads no log, so that a room whose log is damaged can be deleted. */
+  async linkOf(id: string, secret: string): Promise<LinkName> {
+    const room = await this.#open.get(id)?.catch(() => undefined);
+    if (room) return room.linkOf(secret);
+    const { store } = this.#services;
+    const head = ROOM_ID.test(id) && (await store.log(id).head().catch(failed));
+    if (!head) throw noRoom();
+    const link = linkOpenedBy(secret, roomSecrets(store.key, id, head.generations));
+    if (!link) throw wrongSecret();
+    return link;
   }
 
   /** Use the room at once, and do not keep it. */
@@ -104,27 +123,37 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
   /** Gives the link a new secret, and disconnects the holders of the old one. */
   async replaceLink(id: string, name: LinkName): Promise<void> {
     const room = await this.open(id);
-    await this.#services.store
-      .transact(id, async (log, head) => {
+    const { store } = this.#services;
+    const write = (): Promise<void> =>
+      store.transact(id, async (log, head) => {
         if (!head) throw noRoom();
         await log.saveGenerations({ ...head.generations, [name]: head.generations[name] + 1 });
-      })
-      .catch(failed);
+      });
+    await store.urgently(write).catch(failed);
     this.#services.log.info({ room: id, link: name }, 'link replaced');
     room.relay?.hint();
     await room.ledger.refresh();
   }
 
+  /** Works on a full disk too, and frees the room's space before it resolves. */
   async delete(id: string): Promise<void> {
-    const { store, blobs, log } = this.#services;
-    const room = await this.open(id);
-    await store.transact(id, (roomLog) => roomLog.erase()).catch(failed);
+    const { store, bus, blobs, log } = this.#services;
+    await store.deletions.mark(id).catch(failed);
     log.info({ room: id }, 'room deleted');
-    room.relay?.hint();
-    room.close(noRoom());
+    hintEveryNode(bus, id);
+    const room = await this.#open.get(id)?.catch(() => undefined);
+    if (room) room.close(noRoom());
+    else this.emit('deleted', id);
     await blobs.storage
       .removeRoom(id)
       .catch((err) => log.error({ room: id, err }, 'blobs left for collection'));
+    await this.finishDeletions();
+  }
+
+  /** Also takes up what a full disk or a crash cut short. Never fails. */
+  finishDeletions(): Promise<void> {
+    const { store, log } = this.#services;
+    return store.deletions.finish().catch((err) => log.error({ err }, 'log left for collection'));
   }
 
   /** Stores the edits that wait, then disconnects everyone. */
@@ -163,7 +192,7 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
     return room;
   }
 
-  #listing({ generations, ...room }: StoredRoom): RoomListing {
+  #listing({ generations, logBytes, ...room }: StoredRoom): RoomListing {
     return { ...room, secrets: roomSecrets(this.#services.store.key, room.id, generations) };
   }
 }

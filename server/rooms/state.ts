@@ -4,7 +4,7 @@ import { applyChanges } from '#shared/room/apply';
 import { type Difference, differences } from '#shared/room/differences';
 import { type Change, createDocument, type RoomDocument } from '#shared/room/document';
 import { DOCUMENT_VERSION, migrateDocument } from '#shared/room/migrations';
-import type { Entry, RoomLog } from '../store/room-log.ts';
+import { type Entry, type RoomLog, unlessDamaged } from '../store/room-log.ts';
 import { upgrade } from '../store/versions.ts';
 
 const MOST_REMOVED = 5000;
@@ -60,7 +60,7 @@ export function replay(state: RoomState, { seq, changes }: Entry): RoomState {
       `The room's log skips from edit ${state.seq} to ${seq}. Restore a backup.`,
     );
   }
-  return advance(state, changes).state;
+  return unlessDamaged(() => advance(state, changes).state);
 }
 
 export function initialState(document: RoomDocument): RoomState {
@@ -75,7 +75,7 @@ export function encodeState({ document, bytes, removed }: RoomState): string {
 export async function loadState(log: RoomLog): Promise<{ state: RoomState; replayed: Entry[] } | undefined> {
   const snapshot = await log.snapshot();
   if (!snapshot) return undefined;
-  const { version, ...stored } = JSON.parse(snapshot.state);
+  const { version, ...stored } = unlessDamaged(() => JSON.parse(snapshot.state));
   const document = upgrade(version, stored.document, migrateDocument);
   const bytes = document === stored.document ? stored.bytes : initialState(document).bytes;
   const replayed = await log.entriesAfter(snapshot.seq);

@@ -1,4 +1,10 @@
-import { PostgresDialect } from 'kysely';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  PostgresDialect,
+  PostgresDriver,
+} from 'kysely';
 import pg from 'pg';
 import type { Database } from './database.ts';
 
@@ -17,7 +23,6 @@ function createPool(url: string): pg.Pool {
     application_name: 'ballroom',
     max: CONNECTIONS,
     connectionTimeoutMillis: CONNECT_TIME,
-    idle_in_transaction_session_timeout: IDLE_TRANSACTION_TIME,
   });
   const watchdogs = new WeakMap<pg.PoolClient, NodeJS.Timeout>();
   pool.on('acquire', (client) => watchdogs.set(client, setTimeout(() => client.end(), TURN_TIME).unref()));
@@ -25,6 +30,18 @@ function createPool(url: string): pg.Pool {
   // A lost connection fails its query and leaves the pool. Unheard, the event would also end the process.
   pool.on('connect', (client) => client.on('error', ignore)).on('error', ignore);
   return pool;
+}
+
+/** PgBouncer refuses the time limit as a start-up parameter, and lends a session for one transaction only. */
+class TimedDriver extends PostgresDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    const limit = `set local idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_TIME}`;
+    await connection.executeQuery(CompiledQuery.raw(`begin; ${limit}`));
+  }
+}
+
+function createDialect(pool: pg.Pool): Dialect {
+  return Object.assign(new PostgresDialect({ pool }), { createDriver: () => new TimedDriver({ pool }) });
 }
 
 export async function openPostgres(url: string): Promise<Database> {
@@ -36,5 +53,5 @@ export async function openPostgres(url: string): Promise<Database> {
     await pool.end();
     throw error;
   }
-  return { dialect: new PostgresDialect({ pool }), locksRows: true };
+  return { dialect: createDialect(pool), locksRows: true };
 }

@@ -1,14 +1,47 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 import { type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
-import Sqlite from 'libsql';
+import type Sqlite from 'libsql';
 import { LRUCache } from 'lru-cache';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Database } from './database.ts';
+import { isDiskFull } from './failure.ts';
+import { fillReserve, openTombstones, spendReserve } from './full-disk.ts';
+
+/** Each step of shrinking writes up to this many pages, which the reserve has room for. */
+const SHRINK_PAGES = 500;
+/** What `PRAGMA auto_vacuum` says of a database that can shrink. */
+const INCREMENTAL = 2;
+
+/** It is native code, so it is loaded only by the commands that keep rooms. */
+function loadDriver(): typeof Sqlite {
+  try {
+    return createRequire(import.meta.url)('libsql');
+  } catch (cause) {
+    const { platform, arch } = process;
+    const remedy =
+      platform === 'win32' && arch === 'arm64'
+        ? 'Install the x64 build of Node, which Windows on ARM also runs, and then install Ballroom again.'
+        : 'Install Ballroom again on this machine, with its optional dependencies.';
+    const message = `The SQLite library, libsql, has no build here for ${platform} on ${arch}. ${remedy}`;
+    throw new BallroomError('unavailable', message, { cause });
+  }
+}
+
+function unlessDiskFull(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+  }
+}
 
 function lock(path: string): Sqlite.Database {
+  const Driver = loadDriver();
   // SQLite gives its side files the mode of this one, which holds the key to every link.
   if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
-  const sqlite = new Sqlite(path);
+  const sqlite = new Driver(path);
   try {
     // Keeps other processes out, and lets the write-ahead log work on a network file system.
     sqlite.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
@@ -25,6 +58,9 @@ function lock(path: string): Sqlite.Database {
 
 export function openSqlite(path: string): Database {
   const sqlite = lock(path);
+  const directory = dirname(path);
+  const setting = (name: string): unknown =>
+    (sqlite.prepare(`PRAGMA ${name}`).raw().all() as unknown[][])[0][0];
   let prepared = false;
   // libsql frees a statement only when it is collected, so preparing one for each query piles them up.
   const statements = new LRUCache<string, SqliteStatement>({
@@ -40,7 +76,7 @@ export function openSqlite(path: string): Database {
       // For the same reason closing does not release the lock. Leaving exclusive mode, and then reading, does.
       try {
         if (sqlite.inTransaction) sqlite.exec('ROLLBACK');
-        if (prepared) sqlite.exec('PRAGMA journal_mode = DELETE');
+        if (prepared) unlessDiskFull(() => sqlite.exec('PRAGMA journal_mode = DELETE'));
         sqlite.exec('PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_master');
       } finally {
         sqlite.close();
@@ -50,12 +86,30 @@ export function openSqlite(path: string): Database {
   return {
     dialect: new SqliteDialect({ database }),
     locksRows: false,
-    prepare(): void {
-      sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
-      prepared = true;
-    },
-    copyTo(target): void {
-      sqlite.prepare('VACUUM INTO ?').run([target]);
+    file: {
+      tombstones: openTombstones(directory),
+      prepare(): void {
+        // Without space for these, reading works all the same, and so does writing once there is some.
+        if (!prepared) {
+          sqlite.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
+          if (setting('auto_vacuum') !== INCREMENTAL)
+            unlessDiskFull(() => sqlite.exec('PRAGMA auto_vacuum = INCREMENTAL; VACUUM'));
+        }
+        prepared = true;
+        unlessDiskFull(() => sqlite.exec('PRAGMA journal_mode = WAL'));
+        unlessDiskFull(() => fillReserve(directory));
+      },
+      spendReserve(): void {
+        spendReserve(directory);
+        unlessDiskFull(() => sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)'));
+      },
+      shrink(): boolean {
+        sqlite.exec(`PRAGMA incremental_vacuum(${SHRINK_PAGES}); PRAGMA wal_checkpoint(TRUNCATE)`);
+        return setting('auto_vacuum') === INCREMENTAL && setting('freelist_count') !== 0;
+      },
+      copyTo(target): void {
+        sqlite.prepare('VACUUM INTO ?').run([target]);
+      },
     },
   };
 }

@@ -2,6 +2,8 @@ import { createHash, randomBytes } from 'node:crypto';
 import { CompiledQuery, Kysely, Migrator } from 'kysely';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Database } from './database.ts';
+import { Deletions } from './deletions.ts';
+import { failed, isDiskFull, storageFailure } from './failure.ts';
 import { Journal } from './journal.ts';
 import { type Generations, type RoomHead, RoomLog } from './room-log.ts';
 import { MIGRATIONS, type Tables } from './tables.ts';
@@ -29,7 +31,7 @@ async function migrate(sql: Kysely<Tables>, database: Database): Promise<void> {
       throw new BallroomError('newer-data', message);
     }
   }
-  database.prepare?.();
+  database.file?.prepare();
   // Kysely opens a transaction of its own only on Postgres. Without one, a crash would leave half of the tables.
   const needsTransaction = !sql.getExecutor().adapter.supportsTransactionalDdl;
   if (needsTransaction) await sql.executeQuery(CompiledQuery.raw('begin'));
@@ -54,6 +56,7 @@ export class Store {
   /** Every secret is derived from it. */
   readonly key: string;
   readonly journal: Journal;
+  readonly deletions: Deletions;
   readonly #sql: Kysely<Tables>;
   readonly #database: Database;
 
@@ -62,6 +65,7 @@ export class Store {
     this.#database = database;
     this.key = key;
     this.journal = new Journal(sql);
+    this.deletions = new Deletions(sql, database.file);
   }
 
   static async open(database: Database): Promise<Store> {
@@ -71,7 +75,7 @@ export class Store {
       return new Store(sql, database, await agreeOn(sql, 'links', randomBytes(32).toString('hex')));
     } catch (error) {
       await sql.destroy().catch(() => {});
-      throw error;
+      throw isDiskFull(error) ? storageFailure(error) : error;
     }
   }
 
@@ -81,8 +85,11 @@ export class Store {
   }
 
   log(room: string): RoomLog {
-    return new RoomLog(this.#sql, room, false);
+    return new RoomLog(this.#sql, room, { lock: false, isDeleted: this.deletions.isUnrecorded(room) });
   }
+
+  logBytes = async (room: string): Promise<number> =>
+    (await this.log(room).head().catch(failed))?.logBytes ?? 0;
 
   /** Runs `work` with the room's row locked. What it wrote is durable once this resolves. */
   transact<Result>(
@@ -90,8 +97,20 @@ export class Store {
     work: (log: RoomLog, head: RoomHead | undefined) => Promise<Result>,
   ): Promise<Result> {
     return this.#sql.transaction().execute(async (transaction) => {
-      const log = new RoomLog(transaction, room, this.#database.locksRows);
+      const row = { lock: this.#database.locksRows, isDeleted: this.deletions.isUnrecorded(room) };
+      const log = new RoomLog(transaction, room, row);
       return work(log, await log.head());
+    });
+  }
+
+  /** For a small write that a full disk must not prevent: it is tried again with the space that is set aside. */
+  urgently<Result>(write: () => Promise<Result>): Promise<Result> {
+    return write().catch(async (error) => {
+      if (!isDiskFull(error)) throw error;
+      await this.#sql.connection().execute(async () => this.#database.file?.spendReserve());
+      return write().finally(() =>
+        this.#sql.connection().execute(async () => this.#database.file?.prepare()),
+      );
     });
   }
 
@@ -100,25 +119,36 @@ export class Store {
     await this.#sql.transaction().execute(async (transaction) => {
       const times = { created_at: now, updated_at: now, collected_at: now };
       const texts = { name: JSON.stringify(name), generations: JSON.stringify(FIRST_GENERATIONS) };
-      const row = { id, seq: 0, source: source === undefined ? null : digest(source), ...times, ...texts };
+      const row = {
+        id,
+        seq: 0,
+        log_bytes: 0,
+        source: source === undefined ? null : digest(source),
+        ...times,
+        ...texts,
+      };
       await transaction.insertInto('rooms').values(row).execute();
       await transaction.insertInto('snapshots').values({ room: id, seq: 0, state }).execute();
     });
-    return { id, name, seq: 0, generations: FIRST_GENERATIONS, createdAt: now, updatedAt: now };
+    return { id, name, seq: 0, logBytes: 0, generations: FIRST_GENERATIONS, createdAt: now, updatedAt: now };
   }
 
   /** The last edited first. */
   async listRooms(source?: string): Promise<StoredRoom[]> {
     const rooms = this.#sql.selectFrom('rooms').selectAll().where('deleted_at', 'is', null);
     const wanted = source === undefined ? rooms : rooms.where('source', '=', digest(source));
-    return (await wanted.orderBy('updated_at', 'desc').execute()).map((row) => ({
-      id: row.id,
-      name: JSON.parse(row.name),
-      seq: row.seq,
-      generations: JSON.parse(row.generations),
-      createdAt: row.created_at,
-      updatedAt: row.updated_at,
-    }));
+    const rows = await wanted.orderBy('updated_at', 'desc').execute();
+    return rows
+      .filter(({ id }) => !this.deletions.isUnrecorded(id))
+      .map((row) => ({
+        id: row.id,
+        name: JSON.parse(row.name),
+        seq: row.seq,
+        logBytes: row.log_bytes,
+        generations: JSON.parse(row.generations),
+        createdAt: row.created_at,
+        updatedAt: row.updated_at,
+      }));
   }
 
   /** Takes one room that has not been collected since `time`, so that no other node takes it too. */
@@ -134,18 +164,24 @@ export class Store {
   }
 
   async forgetDeletedRoom(id: string): Promise<void> {
+    await this.deletions.finish();
     await this.#sql.deleteFrom('rooms').where('id', '=', id).where('deleted_at', 'is not', null).execute();
   }
 
-  /** Throws unless the database answers. */
+  /** Throws unless the database takes a write. */
   async check(): Promise<void> {
-    await this.#sql.selectFrom('secrets').select('name').execute();
+    const value = randomBytes(8).toString('hex');
+    await this.#sql
+      .insertInto('secrets')
+      .values({ name: 'check', value })
+      .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
+      .execute();
   }
 
   async copyTo(path: string): Promise<void> {
-    const { copyTo } = this.#database;
-    if (!copyTo) throw new BallroomError('not-found', "Back this database up with its own server's tools.");
-    await this.#sql.connection().execute(async () => copyTo(path));
+    const { file } = this.#database;
+    if (!file) throw new BallroomError('not-found', "Back this database up with its own server's tools.");
+    await this.#sql.connection().execute(async () => file.copyTo(path));
   }
 
   close(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Kysely, Migration } from 'kysely';
+import { type Kysely, type Migration, sql } from 'kysely';
 
 /**
  * Text from users is stored as JSON, whose escapes get NUL and lone surrogates past Postgres.
@@ -15,6 +15,8 @@ export interface Tables {
     created_at: number;
     updated_at: number;
     collected_at: number;
+    /** About what its entries and clients take on disk. */
+    log_bytes: number;
     /** The row outlives the room until its blobs are gone. */
     deleted_at: number | null;
   };
@@ -28,12 +30,19 @@ export interface Tables {
     /** Of the document, when the changes were written. */
     version: number;
     changes: string;
-    rejection: string | null;
     released: string | null;
   };
-  clients: { room: string; id: string; n: number };
+  clients: { room: string; id: string; n: number; rejections: string };
   journal: { room: string; layer: string; stream: string };
 }
+
+/** What a row of the log takes beside its JSON, with its index. */
+export const ROW_BYTES = 150;
+
+/** Counts afresh the `log_bytes` of the room that a statement updates. */
+export const COUNTED_LOG_BYTES = sql<number>`
+  (select coalesce(sum(${sql.lit(ROW_BYTES)} + octet_length(changes)), 0) from entries where room = rooms.id) +
+  (select coalesce(sum(${sql.lit(ROW_BYTES)} + octet_length(rejections)), 0) from clients where room = rooms.id)`;
 
 async function createTables({ schema }: Kysely<unknown>): Promise<void> {
   await schema
@@ -91,7 +100,17 @@ async function createJournal({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
-async function addVersions({ schema }: Kysely<unknown>): Promise<void> {
+async function addVersions(database: Kysely<Tables>): Promise<void> {
+  const { schema } = database;
+  await schema
+    .alterTable('clients')
+    .addColumn('rejections', 'text', (column) => column.notNull().defaultTo('[]'))
+    .execute();
+  await schema
+    .alterTable('rooms')
+    .addColumn('log_bytes', 'double precision', (column) => column.notNull().defaultTo(0))
+    .execute();
+  await database.updateTable('rooms').set({ log_bytes: COUNTED_LOG_BYTES }).execute();
   await schema
     .alterTable('entries')
     .addColumn('version', 'integer', (column) => column.notNull().defaultTo(1))

@@ -22,6 +22,6 @@ export interface RoomListing {
   /** Grows with every edit. */
   seq: number;
   secrets: Required<RoomSecrets>;
-  /** The size of its blobs, when asked for. */
+  /** The size of its blobs and its log, when asked for. */
   bytes?: number;
 }

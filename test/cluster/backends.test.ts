@@ -131,7 +131,7 @@ describe('blobs on S3', () => {
   });
 
   test('are served from memory once read, and never taken for missing when S3 is away', async () => {
-    const blobs = new Blobs(openS3Storage(bucket()), 1e9);
+    const blobs = new Blobs(openS3Storage(bucket()), 1e9, async () => 0);
     const [read, unread] = await Promise.all([1, 2].map(() => blobs.write('aa', randomBytes(100))));
     const bytes = await blobs.read('aa', read.hash);
     await servers.seaweed.daemon.stop('SIGKILL');

@@ -83,10 +83,10 @@ test.each(SEEDS)(
     for (const tunnel of tunnels.filter(({ deaf }) => deaf)) Object.assign(tunnel, { deaf: false }).cut();
 
     const codes = await Promise.all(outcomes);
-    const { entries, document } = await checkLog(store, id, 'Room');
+    const { document } = await checkLog(store, id, 'Room');
     expect(new Set(codes)).toEqual(new Set(['stored', 'forbidden', 'conflict']));
     expect(codes.filter((code) => code !== 'stored')).toHaveLength(
-      entries.filter(({ rejection }) => rejection).length,
+      nodes.reduce((sum, { context }) => sum + context.counters.rejections, 0),
     );
     for (const client of clients)
       await expect.poll(() => client.document).toEqual(visibleDocument(document, client.self.id));

@@ -78,7 +78,7 @@ test('E3: a rejection undoes the whole edit, uses up its number, and is told to 
   expect([editor.document.styles, editor.document.settings.up]).toEqual([{}, 'z']);
   expect(await witness.next('committed')).toEqual({
     type: 'committed',
-    seq: 2,
+    seq: 1,
     edits: [{ changes: [settings({ up: 'z' })] }],
   });
 });

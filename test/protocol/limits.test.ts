@@ -95,11 +95,10 @@ test('F4: what waits for a stalled reader is bounded, and the editor is not held
   expect([editor.viewerCount, server.context.counters.droppedSockets]).toEqual([1, 1]);
 });
 
-test('F5: a full document refuses growth but not removal, and answers cannot fill it', async () => {
+test('F5: a full document refuses growth but not removal, and takes answers all the same', async () => {
   const { links } = await (await serverForTest({ limits: { documentBytes: 10_000 } })).createRoom();
   const [editor, viewer] = [await joinRoom(links.edit), await joinRoom(links.view)];
   const note = (id: string) => put('notes', id, noteBy(editor, LONG_TEXT));
-  const answer = put('answers', viewer.self.id, { question: 'q', ball: { layer: 'one', id: 1 } });
   await editor.edit([
     note('a'),
     note('b'),
@@ -107,9 +106,32 @@ test('F5: a full document refuses growth but not removal, and answers cannot fil
   ]);
 
   await expect(editor.edit([note('c')])).rejects.toMatchObject({ code: 'too-large' });
-  await expect(viewer.edit([answer])).rejects.toMatchObject({ code: 'too-large' });
-  await editor.edit([remove('notes', 'a'), remove('notes', 'b')]);
-  await viewer.edit([answer]);
+  await viewer.edit([put('answers', viewer.self.id, { question: 'q', ball: { layer: 'one', id: 1 } })]);
+  await editor.edit([remove('notes', 'a')]);
+  await editor.edit([note('c')]);
+});
+
+test.each([
+  ['large', 'x'.repeat(1000)],
+  ['small', 0],
+])('F5: a flood of %s answers under new identities shuts out nobody before or after it', async (_, junk) => {
+  const { links } = await (await serverForTest({ limits: { documentBytes: 6000 } })).createRoom();
+  const editor = await joinRoom(links.edit);
+  await editor.edit([put('questions', 'q', signed(editor, { text: '', revealed: false }))]);
+  async function answer(id) {
+    const viewer = await joinRoom(links.view);
+    await viewer.edit([put('answers', viewer.self.id, { question: 'q', ball: { layer: 'one', id } })]);
+    await viewer.close();
+  }
+  for (const id of [1, 2, 3, ...Array(60).fill(junk), 4, 5, 6]) await answer(id);
+  await editor.edit([
+    put('notes', 'note', noteBy(editor, LONG_TEXT)),
+    patch('questions', 'q', { revealed: true }),
+  ]);
+
+  const answers = Object.values(editor.document.answers).map(({ ball }) => ball.id);
+  expect(answers.filter((id) => id !== junk)).toEqual([1, 2, 3, 4, 5, 6]);
+  expect(JSON.stringify(editor.document.answers).length).toBeLessThan(3300);
 });
 
 test('F5: a blob, a room and a picture each have a size limit that the refusal names', async () => {

@@ -12,7 +12,7 @@ export async function checkLog(store: Store, room: string, firstName: string) {
   expect((await loadState(log)).state).toEqual(state);
   for (const client of new Set(entries.flatMap((entry) => entry.client ?? []))) {
     const numbers = entries.filter((entry) => entry.client === client).map(({ n }) => n);
-    expect(numbers).toEqual(numbers.map((_, index) => index + 1));
+    expect(numbers).toEqual([...new Set(numbers)].sort((a, b) => a - b));
   }
   return { entries, document: state.document };
 }

@@ -11,7 +11,7 @@ const MANY = 1010;
 export function blobsContract(create: () => () => BlobStorage): void {
   function twoNodes(roomBytes = 1e9): Blobs[] {
     const open = create();
-    return [new Blobs(open(), roomBytes), new Blobs(open(), roomBytes)];
+    return [1, 2].map(() => new Blobs(open(), roomBytes, async () => 0));
   }
 
   test.each([0, 1, 9e6])(

@@ -15,7 +15,6 @@ function entry(seq: number, fields: Partial<Entry> = {}): Entry {
     n: seq,
     at: 1000 * seq,
     changes: [],
-    rejection: null,
     released: [],
     ...fields,
   };
@@ -52,7 +51,6 @@ export function storeContract(create: () => Promise<() => Database | Promise<Dat
     const written = entry(1, {
       at: 1_798_893_980_009.25,
       changes: [{ type: 'settings', fields: { name: AWKWARD } }],
-      rejection: { code: 'invalid', message: AWKWARD },
       released: ['a', 'b'],
     });
     await store.transact('room', (locked) => locked.append([written], AWKWARD));
@@ -80,21 +78,33 @@ export function storeContract(create: () => Promise<() => Database | Promise<Dat
       throw new Error('Changed my mind');
     });
     await expect(failing).rejects.toThrow('Changed my mind');
-    expect(await log.head()).toMatchObject({ seq: 0 });
-    expect(await log.lastNumbers(['ada'])).toEqual(new Map());
+    expect(await log.head()).toMatchObject({ seq: 0, logBytes: 0 });
     await append(entry(1));
     await expect(append(entry(2), entry(1))).rejects.toThrow();
     expect(await log.entriesAfter(0)).toEqual([entry(1)]);
   });
 
-  test("knows each client's last number and the rejections that it missed", async () => {
-    const { log, append } = await withRoom();
-    const rejection = { code: 'forbidden', message: 'No.' } as const;
-    await append(entry(1, { rejection }), entry(2, { client: 'bo', n: 1, rejection }));
-    await append(entry(3, { n: 2, rejection }), entry(4, { client: null, n: 0 }));
-    expect(Object.fromEntries(await log.lastNumbers(['ada', 'bo', 'cy']))).toEqual({ ada: 2, bo: 1 });
-    expect(await log.rejectionsAfter(1, 'ada')).toEqual([{ n: 2, ...rejection }]);
-    expect(await log.rejectionsAfter(FAR_AHEAD, 'ada')).toEqual([]);
+  test("keeps each client's receipt, and counts the log's size as it grows and is pruned", async () => {
+    const { store, log, append } = await withRoom();
+    const rejections = [{ code: 'forbidden', message: AWKWARD, n: 1, seq: 0 } as const];
+    const first = new Map([['ada', { n: 1, rejections: [] }]]);
+    const second = new Map([
+      ['ada', { n: 2, rejections }],
+      ['bo', { n: 1, rejections: [] }],
+    ]);
+    await log.saveReceipts(first, new Map());
+    await log.saveReceipts(second, first);
+    expect(await log.receipts(['ada', 'bo', 'cy'])).toEqual(second);
+
+    const ofReceipts = await store.logBytes('room');
+    await append(entry(1, { changes: [{ type: 'settings', fields: { name: '🎱'.repeat(100) } }] }));
+    const grown = await store.logBytes('room');
+    expect(grown - ofReceipts).toBeGreaterThan(400);
+    await log.prune(FAR_AHEAD);
+    expect(await store.logBytes('room')).toBe(grown);
+    await log.saveSnapshot({ seq: 1, state: 'later' });
+    await log.prune(FAR_AHEAD);
+    expect(await store.logBytes('room')).toBe(ofReceipts);
   });
 
   test('prunes only the entries that are both old and in the snapshot', async () => {
@@ -112,18 +122,16 @@ export function storeContract(create: () => Promise<() => Database | Promise<Dat
     const { log } = await withRoom();
     const generations = { owner: 0, edit: 2, view: 1, pictures: 0 };
     await log.saveGenerations(generations);
-    expect(await log.head()).toEqual({ seq: 0, generations });
+    expect(await log.head()).toEqual({ seq: 0, generations, logBytes: 0 });
   });
 
   test('hides an erased room, and hands it to one collector', async () => {
     const { store, log, append } = await withRoom();
     await append(entry(1));
-    await store.transact('room', (locked) => locked.erase());
-    expect([await log.head(), await log.snapshot(), await store.listRooms()]).toEqual([
-      undefined,
-      undefined,
-      [],
-    ]);
+    await store.deletions.mark('room');
+    expect([await log.head(), await store.listRooms()]).toEqual([undefined, []]);
+    await store.deletions.finish();
+    expect([await log.snapshot(), await log.entriesAfter(0)]).toEqual([undefined, []]);
     const claims = await Promise.all([1, 2, 3].map(() => store.claimForCollection(FAR_AHEAD)));
     expect(claims.filter(Boolean)).toEqual([{ id: 'room', deletedAt: expect.any(Number) }]);
     await store.forgetDeletedRoom('room');
@@ -139,7 +147,8 @@ export function storeContract(create: () => Promise<() => Database | Promise<Dat
     await journal.remove('room', 'scan');
     expect(await journal.list()).toEqual([{ room: 'room', layer: 'map' }]);
     expect(await journal.read('room', 'map')).toEqual({ parts: 2, request: AWKWARD });
-    await store.transact('room', (locked) => locked.erase());
+    await store.deletions.mark('room');
+    await store.deletions.finish();
     expect(await journal.read('room', 'map')).toBeUndefined();
   });
 
