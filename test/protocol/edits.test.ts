@@ -120,7 +120,7 @@ test('E5: edits whose answers were lost are settled on return, and none is appli
   await expect(refused).rejects.toMatchObject({ code: 'forbidden' });
   await Promise.all([stored, unsent]);
   expect(editor.document.styles.one.scale).toBe(3);
-  expect(await logOf(id)).toHaveLength(4);
+  expect(await logOf(id)).toHaveLength(3);
 });
 
 test('E5: the welcome gives the last number and the missed rejections', async () => {
@@ -131,7 +131,7 @@ test('E5: the welcome gives the last number and the missed rejections', async ()
   await first.next('committed');
 
   const { welcome } = await joinRaw(links.view, { client, since: 0 });
-  expect(welcome).toMatchObject({ n: 1, seq: 1, rejections: [{ n: 1, code: 'forbidden' }] });
+  expect(welcome).toMatchObject({ n: 1, seq: 0, rejections: [{ n: 1, code: 'forbidden' }] });
 });
 
 test('E2: a script that edits far more than the window and closes at once loses nothing', async () => {

@@ -86,11 +86,12 @@ test('F4: what waits for a stalled reader is bounded, and the editor is not held
   const server = await serverForTest({ limits: { backlogBytes: 2 ** 20, messageRate: 1e6 } });
   const { links } = await server.createRoom();
   const [stalled, editor] = [await joinRaw(links.view), await joinRoom(links.edit)];
-  const notes = Array.from({ length: 200 }, (_, index) =>
-    put('notes', `n${index}`, noteBy(editor, LONG_TEXT)),
-  );
+  const notes = (round: number) =>
+    Array.from({ length: 200 }, (_, index) =>
+      put('notes', `n${index}`, noteBy(editor, LONG_TEXT.slice(round))),
+    );
   stalled.socket.pause();
-  for (let edits = 0; edits < 60 && editor.viewerCount === 2; edits++) await editor.edit(notes);
+  for (let edits = 0; edits < 60 && editor.viewerCount === 2; edits++) await editor.edit(notes(edits));
 
   expect([editor.viewerCount, server.context.counters.droppedSockets]).toEqual([1, 1]);
 });

@@ -5,10 +5,11 @@ import { onTestFinished } from 'vitest';
 import { parseServerLink } from '#shared/protocol/link';
 import { builtPath } from '../../server/dist.ts';
 
-/** Runs `ballroom serve` on a free port until it is stopped or the test ends. */
-export async function startServerProcess(data: string) {
+/** Runs `ballroom serve` on a free port until it is stopped or the test ends. `before` are words to put before it. */
+export async function startServerProcess(data: string, before: string[] = []) {
   const command = [builtPath('server/cli/main.js'), 'serve', '--port', '0', '--data', data, '--json'];
-  const child = spawn(process.execPath, command, { stdio: ['ignore', 'pipe', 'pipe'] });
+  const [program, ...words] = [...before, process.execPath, ...command];
+  const child = spawn(program, words, { stdio: ['ignore', 'pipe', 'pipe'] });
   let log = '';
   child.stderr.on('data', (text) => {
     log += text;
