@@ -67,7 +67,6 @@ def sweep(along):
 
 
 grey = {"colour": {"by": "fixed", "colour": "#9aa3b0"}, "size": {"by": "fixed", "radius": 0.06}}
-post("map/style", json.dumps(grey).encode())
 sweeps = range(options.sweeps) if options.sweeps else itertools.count()
 try:
     for number in sweeps:
@@ -75,6 +74,8 @@ try:
         points = sweep(along=0.3 * number)
         post("scan/push", npy(points))
         post("map/append", npy(points[::17]))
+        if number == 0:
+            post("map/style", json.dumps(grey).encode())
         time.sleep(max(0, due - time.monotonic()))
 except KeyboardInterrupt:
     pass

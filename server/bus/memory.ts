@@ -2,15 +2,15 @@ import { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import type { Bus } from './bus.ts';
 
-const MOST_BYTES = 2 ** 30;
-const ENTRY_BYTES = 256;
+/** Values are counted and not weighed, so that large ones push out no others. Live frames have their own budget. */
+const MOST_VALUES = 2 ** 21;
 
 /** The bus of one process. It is `shared` only when several servers in that process use it. */
 export function createMemoryBus({ shared = false } = {}): Bus {
   const channels = new EventEmitter().setMaxListeners(0);
   const values = new LRUCache<string, Uint8Array>({
-    maxSize: MOST_BYTES,
-    sizeCalculation: (value) => ENTRY_BYTES + value.length,
+    maxSize: MOST_VALUES,
+    sizeCalculation: () => 1,
     ttl: 1,
     ttlAutopurge: true,
   });

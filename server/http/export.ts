@@ -1,18 +1,20 @@
 import { Router } from 'express';
+import { parseInput } from '#shared/protocol/errors';
+import { frozenSchema } from '#shared/protocol/live';
 import type { Intake } from '../intake/plans.ts';
-import { LiveLayer } from '../live/live-layer.ts';
+import { withSnapshot } from '../live/snapshot.ts';
 import { accessOf, authorise } from './authorise.ts';
+import { whileWaiting } from './caller.ts';
 
-export function exportRoutes({ context, streams }: Intake): Router {
-  const { rooms, blobs } = context;
-  return Router().get('/rooms/:room/export', authorise(context, 'view'), async (_request, response) => {
-    const { room } = accessOf(response);
-    for (const { kind, layer } of await rooms.notices(room)) {
-      if (kind === 'live') await streams.flush(new LiveLayer(context, room, layer));
-    }
+export function exportRoutes({ context }: Intake): Router {
+  return Router().get('/rooms/:room/export', authorise(context, 'view'), async (request, response) => {
+    const frozen = parseInput(frozenSchema, request.query.frozen ?? '', 'list of frozen layers');
     const { writeArchive } = await import('../archive/write-archive.ts');
-    await writeArchive(await rooms.document(room), blobs.of(room).readBlob, () =>
-      response.attachment('room.ballroom'),
+    await withSnapshot(
+      context,
+      accessOf(response).room,
+      { frozen, signal: whileWaiting(response) },
+      (document, readBlob) => writeArchive(document, readBlob, () => response.attachment('room.ballroom')),
     );
   });
 }

@@ -1,7 +1,5 @@
 import { json, type Request, type Response, Router, raw } from 'express';
 import * as v from 'valibot';
-import { isContainer } from '#shared/data/container';
-import { unpackFrame } from '#shared/data/packed-frame';
 import { BallroomError, errorFrom, parseInput } from '#shared/protocol/errors';
 import { columnsSchema, fileNameSchema } from '#shared/protocol/imports';
 import { MAX_LIVE_FRAME_BYTES } from '#shared/protocol/live';
@@ -9,13 +7,14 @@ import { writePieces } from '#shared/protocol/pieces';
 import { randomId } from '#shared/room/ids';
 import { layerNamed } from '#shared/room/layer-names';
 import { idSchema } from '#shared/room/records';
+import { existingLayer, layerRemoval } from '#shared/sdk/named-layers';
 import { styleSchema } from '#shared/style/style';
 import { MAX_FILE_BYTES } from '../formats/limits.ts';
 import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
 import { type Intake, planImport } from '../intake/plans.ts';
+import { readLiveFrame } from '../live/arrival.ts';
 import { LiveLayer } from '../live/live-layer.ts';
-import type PackJob from '../live/pack-job.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
 
@@ -32,12 +31,8 @@ const querySchema = v.object({
   id: v.optional(idSchema),
 });
 
-function unpackSent(bytes: Uint8Array): ReturnType<typeof unpackFrame> {
-  try {
-    return unpackFrame(bytes);
-  } catch (error) {
-    throw new BallroomError('unreadable', (error as Error).message);
-  }
+function nameOf({ params }: Request): string {
+  return parseInput(fileNameSchema, params.name, "layer's name");
 }
 
 /** For scripts, which know a layer by its name and send a whole file in one request. */
@@ -49,7 +44,7 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
 
   async function targetOf(request: Request, response: Response): Promise<{ layer: LiveLayer; name: string }> {
     const { room } = accessOf(response);
-    const name = parseInput(fileNameSchema, request.params.name, "layer's name");
+    const name = nameOf(request);
     return {
       layer: new LiveLayer(context, room, layerNamed(await context.rooms.document(room), name)),
       name,
@@ -90,15 +85,11 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
       async (request, response) => {
         const { layer, name } = await targetOf(request, response);
         const { filename = name, columns, id } = parseInput(querySchema, request.query, 'query');
-        const body: Uint8Array = request.body ?? new Uint8Array();
-        const bytes = isContainer(body)
-          ? body
-          : await context.jobs.run<typeof PackJob>(
-              'live/pack-job',
-              { name: filename, bytes: body, columns },
-              { room: layer.room, lane: 'live', signal: whileWaiting(response) },
-            );
-        const { frame } = unpackSent(bytes);
+        const { bytes, frame } = await readLiveFrame(
+          context,
+          { name: filename, bytes: request.body ?? new Uint8Array(), columns },
+          { room: layer.room, signal: whileWaiting(response) },
+        );
         await streams.receive(layer, { mode, name, bytes, frame, request: id });
         response.json({ layer: layer.id, balls: frame.x.length, skipped: frame.skipped ?? 0 });
       },
@@ -106,25 +97,23 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
   }
 
   router.post(`${path}/flush`, edit, async (request, response) => {
-    await streams.flush((await targetOf(request, response)).layer);
+    const { room } = accessOf(response);
+    const id = existingLayer(await context.rooms.document(room), nameOf(request));
+    await streams.flush(new LiveLayer(context, room, id));
     response.status(204).end();
   });
 
   router.post(`${path}/style`, edit, json({ type: () => true }), async (request, response) => {
-    const { room, id } = (await targetOf(request, response)).layer;
-    const fields = parseInput(styleSchema, request.body, 'style');
-    await context.rooms.commit(room, [{ type: 'patch', collection: 'styles', id, fields }]);
+    const [name, fields] = [nameOf(request), parseInput(styleSchema, request.body, 'style')];
+    await context.rooms.commit(accessOf(response).room, (document) => [
+      { type: 'patch', collection: 'styles', id: existingLayer(document, name), fields },
+    ]);
     response.status(204).end();
   });
 
   router.delete(path, edit, async (request, response) => {
-    const { layer, name } = await targetOf(request, response);
-    await streams.end(layer, () =>
-      context.rooms.commit(layer.room, ({ layers }) => {
-        if (!layers[layer.id]) throw new BallroomError('not-found', `The room has no layer "${name}".`);
-        return [{ type: 'remove', collection: 'layers', id: layer.id }];
-      }),
-    );
+    const name = nameOf(request);
+    await context.rooms.commit(accessOf(response).room, (document) => layerRemoval(document, name));
     response.status(204).end();
   });
 

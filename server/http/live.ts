@@ -29,6 +29,10 @@ export function liveRoutes({ context, streams }: Intake): Router {
     response.type('application/octet-stream').end(bytes);
   });
 
+  router.get(`${path}/frames`, authorise(context, 'view'), async (request, response) => {
+    response.json(await layerOf(request, response).arrivals());
+  });
+
   router.post(
     `${path}/hold`,
     authorise(context, 'edit'),

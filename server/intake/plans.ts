@@ -10,9 +10,8 @@ import type DemoJob from '../imports/demo-job.ts';
 import type FileJob from '../imports/file-job.ts';
 import type { Import } from '../imports/importer.ts';
 import type { RunOptions } from '../jobs/jobs.ts';
-import { stretchOf } from '../live/history.ts';
+import { readHistory } from '../live/keep-history.ts';
 import { LiveLayer } from '../live/live-layer.ts';
-import type StoreJob from '../live/store-job.ts';
 import type { Streams } from '../live/streams.ts';
 import type { ServerContext } from '../rooms/context.ts';
 
@@ -89,40 +88,6 @@ async function readDemo(
   return { name: demo.title, ...demo, changes: () => demoChanges(request.layer, demo, Date.now()) };
 }
 
-async function readHistory(
-  { context }: Intake,
-  room: string,
-  request: RequestFrom<'history'>,
-  { host, signal }: Running,
-): Promise<Reading> {
-  const live = new LiveLayer(context, room, request.live);
-  const stream = await live.read();
-  const { layers, styles } = await context.rooms.document(room);
-  const original = layers[request.live];
-  if (!stream || stream.base || !original)
-    throw new BallroomError('not-found', 'This layer has no recent frames to keep.');
-  const entries = stretchOf(stream.entries, request.last ?? stream.held ?? stream.newest, request.seconds);
-  const written = await context.jobs.run<typeof StoreJob>(
-    'live/store-job',
-    {
-      sequences: entries.map(({ sequence }) => sequence),
-      times: entries.map(({ at }) => (at - entries[0].at) / 1000),
-    },
-    { room, lane: 'store', signal, host: { ...host, readLive: (sequence) => live.bytesOf({ sequence }) } },
-  );
-  const { layer: id, name = `${original.name.slice(0, 240)} (kept)` } = request;
-  const changes: Change[] = [
-    {
-      type: 'put',
-      collection: 'layers',
-      id,
-      value: { ...original, name, manifest: written.manifest, createdAt: Date.now() },
-    },
-    { type: 'put', collection: 'styles', id, value: styles[request.live] ?? {} },
-  ];
-  return { name, ...written, changes: () => changes };
-}
-
 function read(intake: Intake, room: string, request: ImportRequest, running: Running): Promise<Reading> {
   switch (request.from) {
     case 'file':
@@ -132,7 +97,7 @@ function read(intake: Intake, room: string, request: ImportRequest, running: Run
     case 'demo':
       return readDemo(intake, request, running);
     case 'history':
-      return readHistory(intake, room, request, running);
+      return readHistory(intake.context, request, running);
   }
 }
 

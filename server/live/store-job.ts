@@ -1,3 +1,4 @@
+import type { Description } from '#shared/data/description';
 import { joinFrames } from '#shared/data/join-frames';
 import { openDataset } from '#shared/data/open-dataset';
 import { unpackFrame } from '#shared/data/packed-frame';
@@ -7,56 +8,63 @@ import { finish, type Written, writeFrames } from '../imports/write-frames.ts';
 import { defineJob, type JobHost } from '../jobs/job.ts';
 import { loadFrame } from './load-frame.ts';
 
-/** Frames of the short-lived store become a trajectory, or else parts that are added to a stored frame. */
-export interface StoreInput {
-  sequences: number[];
-  /** When each arrived, in seconds, for frames that bring no time of their own. */
-  times?: number[];
-  addTo?: string;
-}
+/** The host gives packed frames by their place in the list, from 0. */
+export type StoreInput =
+  /** One frame of `count` parts, after the stored balls of the manifest `addTo`. */
+  | { count: number; addTo?: string }
+  /** A trajectory of frames that arrived at these times, in seconds, in the live layer `recordingOf`. */
+  | { times: number[]; recordingOf: string };
 
-function lost(): BallroomError {
+function gone(): BallroomError {
   return new BallroomError('not-found', 'The live frames are no longer in the recent history.');
 }
 
-async function* trajectory(
-  { sequences, times }: StoreInput,
+async function* recording(
+  times: number[],
+  layer: string,
   host: JobHost,
-): AsyncGenerator<ReadFrame, undefined> {
-  let found = false;
-  for (const [at, sequence] of sequences.entries()) {
+): AsyncGenerator<ReadFrame, Description> {
+  const kept: number[] = [];
+  let description: Description | undefined;
+  for (const [index, arrival] of times.entries()) {
     // A stream that still runs may have thinned this one out since.
-    const packed = await host.readLive(sequence);
+    const packed = await host.readLive(index);
     if (packed) {
-      const { frame, description } = unpackFrame(packed);
-      yield { frame: { ...frame, time: frame.time ?? times?.[at] }, description };
+      const { frame, description: sent } = unpackFrame(packed);
+      description = frame.time === undefined ? { ...sent, timeUnit: 's' } : sent;
+      kept.push(arrival);
+      yield { frame: { ...frame, time: frame.time ?? arrival }, description };
     }
-    found ||= packed !== undefined;
-    await host.report({ share: (at + 1) / sequences.length });
+    await host.report({ share: (index + 1) / times.length });
   }
-  if (!found) throw lost();
+  if (!description) throw gone();
+  const seconds = kept[kept.length - 1] - kept[0];
+  const rate = seconds > 0 ? Number(((kept.length - 1) / seconds).toPrecision(3)) : 1;
+  return { ...description, recording: { layer, rate } };
 }
 
-async function* pile(
-  manifest: string,
-  sequences: number[],
+async function* joined(
+  count: number,
+  addTo: string | undefined,
   host: JobHost,
 ): AsyncGenerator<ReadFrame, undefined> {
-  const base = await openDataset(manifest, host.readBlob);
-  const stored = await base.frame(0);
-  const parts = stored.count > 0 ? [await loadFrame(stored)] : [];
-  let { description } = base;
-  for (const sequence of sequences) {
-    const packed = await host.readLive(sequence);
-    if (!packed) throw lost();
-    const part = unpackFrame(packed);
-    if (parts.length === 0) description = part.description;
-    parts.push(part.frame);
+  const parts: ReadFrame[] = [];
+  const base = addTo === undefined ? undefined : await openDataset(addTo, host.readBlob);
+  const stored = await base?.frame(0);
+  if (base && stored?.count) parts.push({ frame: await loadFrame(stored), description: base.description });
+  for (let index = 0; index < count; index++) {
+    const packed = await host.readLive(index);
+    if (!packed) throw gone();
+    parts.push(unpackFrame(packed));
   }
-  yield { frame: joinFrames(parts), description: { ...description, axisChoices: undefined } };
+  const description = { ...parts[0].description, axisChoices: undefined };
+  yield { frame: joinFrames(parts.map(({ frame }) => frame)), description };
 }
 
 export default defineJob(async (input: StoreInput, host): Promise<Written> => {
-  const { sequences, addTo } = input;
-  return finish(await writeFrames(addTo ? pile(addTo, sequences, host) : trajectory(input, host), host));
+  const frames =
+    'times' in input
+      ? recording(input.times, input.recordingOf, host)
+      : joined(input.count, input.addTo, host);
+  return finish(await writeFrames(frames, host));
 });

@@ -1,5 +1,6 @@
 import type { LiveNotice } from '#shared/protocol/notices';
-import { type Entry, trimHistory } from './history.ts';
+import type { Layer } from '#shared/room/records';
+import { type Entry, type Hold, sizeOf, trimHistory } from './history.ts';
 
 /** How long frames stay in the short-lived store, and a silent stream with them. */
 export const STREAM_LIFETIME = 15 * 60_000;
@@ -11,74 +12,107 @@ const CHECKPOINT = 5 * 60_000;
 const WAITING_BALLS = { least: 200_000, most: 3_000_000 };
 const WAITING_PARTS = 2000;
 const STORED_BALLS_A_MILLISECOND = 200;
-const REMEMBERED_REQUESTS = 16;
+/** Enough that other scripts on the same layer do not push an id out before its request is tried again. */
+const REMEMBERED_REQUESTS = 256;
 
 export interface Part extends Entry {
   balls: number;
-  /** Parts are blobs, which nothing pushes out. Frames that replace each other are on the bus. */
+  /** Parts are blobs. Frames that replace each other are on the bus. */
   hash?: string;
 }
 
-/** What the nodes know of a live layer. */
+/** What the nodes know of a live layer. The journal stores it, so a new field must be optional. */
 export interface Stream {
   /** Set when the layer accumulates: the stored balls, to which the entries add. */
   base: { manifest: string; balls: number } | null;
+  /**
+   * The stream lasts while its layer has one of these manifests. The first holds the stream up to `stored`.
+   * A second is the one before, until the document has been given the first.
+   */
+  manifests?: string[];
   entries: Part[];
   newest: number;
   newestAt: number;
   /** The time between the two newest frames. */
   gap: number;
-  /** The sequence number up to which the layer's manifest holds the stream. */
+  /** The sequence number up to which the stream has been written as chunks. */
   stored: number;
+  /** Since when frames have been waiting for that. */
   storedAt: number;
-  held: number | null;
-  /** What the editor asked for, which may lie between two entries. The room is told this, so they know their hold. */
-  heldAs?: number;
+  hold?: Hold | null;
   /** The latest requests' ids, by which a repeated one is known. */
   requests: string[];
 }
 
 /** Sequence numbers start from the clock, so that no viewer takes a new stream's frame for one that it has. */
-export function startStream(base: Stream['base'], now: number): Stream {
-  return {
-    base,
-    entries: [],
-    newest: now,
-    newestAt: now,
-    gap: 0,
-    stored: now,
-    storedAt: now,
-    held: null,
-    requests: [],
-  };
+export function startStream(manifest: string, base: Stream['base'], now: number): Stream {
+  const times = { newest: now, newestAt: now, gap: 0, stored: now, storedAt: now };
+  return { base, manifests: [manifest], entries: [], requests: [], ...times };
+}
+
+export function belongsTo(stream: Stream | undefined, layer: Layer | undefined): stream is Stream {
+  return Boolean(stream && layer && (stream.manifests?.includes(layer.manifest) ?? true));
+}
+
+/** Other data in its layer ends a stream at once. That of a removed layer waits a while for an undo. */
+export function isOver(stream: Stream, layer: Layer | undefined, now: number): boolean {
+  return layer ? !belongsTo(stream, layer) : now - stream.newestAt >= STREAM_LIFETIME;
+}
+
+/** Whether the document names everything that the stream has been sent. */
+export function isStored({ stored, newest, manifests = [] }: Stream): boolean {
+  return stored === newest && manifests.length < 2;
+}
+
+/** The bus has lost the pushed frames, and only the journal's word of them is left. */
+export function hasLostFrames({ base, entries }: Stream): boolean {
+  return !base && entries.length === 0;
 }
 
 export function addEntry(stream: Stream, entry: Part, request?: string): Stream {
-  const requests = stream.requests.concat(request ?? []).slice(-REMEMBERED_REQUESTS);
   const next = {
     ...stream,
     entries: [...stream.entries, entry],
     newest: entry.sequence,
     newestAt: entry.at,
     gap: entry.at - stream.newestAt,
-    requests,
+    storedAt: isStored(stream) ? entry.at : stream.storedAt,
+    requests: stream.requests.concat(request ?? []).slice(-REMEMBERED_REQUESTS),
   };
   if (stream.base) return next;
   const alive = next.entries.filter(({ at }) => at > entry.at - STREAM_LIFETIME);
-  const held = alive.some(({ sequence }) => sequence === stream.held) ? stream.held : null;
-  return { ...next, held, entries: trimHistory(alive, held) };
+  const hold = stream.hold && alive[0].sequence <= stream.hold.until ? stream.hold : null;
+  return { ...next, hold, entries: trimHistory(alive, hold) };
 }
 
+/** Null resumes. */
+export function holdAt(stream: Stream, sequence: number | null): Stream {
+  if (sequence === null) return { ...stream, hold: null };
+  const shown = Math.min(sequence, stream.newest);
+  return { ...stream, hold: { shown, until: Math.max(shown, stream.hold?.until ?? stream.newest) } };
+}
+
+/** Gives up history, or the whole stream if the layer's stored data shows the same. Never a frozen one. */
+export function shrinkTo(stream: Stream, bytes: number): Stream | undefined {
+  if (stream.base || stream.hold) return stream;
+  const entries = trimHistory(stream.entries, null, bytes);
+  return sizeOf(entries) > bytes && isStored(stream) ? undefined : { ...stream, entries };
+}
+
+/** `replaced` is the manifest that the layer has at this moment. */
 export function markStored(
   stream: Stream,
-  stored: number,
-  base: NonNullable<Stream['base']>,
+  written: { upTo: number; manifest: string; balls: number; replaced: string },
   now: number,
 ): Stream {
-  const next = { ...stream, stored, storedAt: now };
-  return stream.base
-    ? { ...next, base, entries: stream.entries.filter(({ sequence }) => sequence > stored) }
-    : next;
+  const { upTo, manifest, balls, replaced } = written;
+  const next = { ...stream, stored: upTo, storedAt: now, manifests: [manifest, replaced] };
+  if (!stream.base) return next;
+  return {
+    ...next,
+    base: { manifest, balls },
+    entries: next.entries.filter(({ sequence }) => sequence > upTo),
+  };
 }
 
 export function waitingBalls({ base, entries }: Stream): number {
@@ -102,18 +136,18 @@ export function storeDelay(before: Stream, stream: Stream): number {
   return Math.min(SILENCE.most, Math.max(SILENCE.least, 2 * pace, cost));
 }
 
-export function noticeOf(
-  layer: string,
-  { base, entries, newest, newestAt, held, heldAs }: Stream,
-): LiveNotice {
+export function noticeOf(layer: string, { base, entries, newest, newestAt, gap, hold }: Stream): LiveNotice {
   const [first] = entries;
   return {
     kind: 'live',
     layer,
     oldest: first?.sequence ?? newest + 1,
     newest,
+    newestAt,
+    gap,
     seconds: (newestAt - (first?.at ?? newestAt)) / 1000,
-    held: held === null ? null : (heldAs ?? held),
+    held: hold?.shown ?? null,
+    heldUntil: hold?.until ?? null,
     base: base?.manifest ?? null,
   };
 }

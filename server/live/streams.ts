@@ -1,100 +1,148 @@
-import type { Frame } from '#shared/data/frame';
 import { openDataset } from '#shared/data/open-dataset';
 import { summarisePositions } from '#shared/data/summary';
 import { boxCentre } from '#shared/projection/box';
 import { BallroomError } from '#shared/protocol/errors';
-import type { LiveMode } from '#shared/protocol/live';
 import { createLayer } from '#shared/room/document';
 import { setLayerData } from '#shared/room/layer-names';
+import type { Layer } from '#shared/room/records';
 import { grouped, MAX_BALLS } from '../formats/limits.ts';
-import type { Written } from '../imports/write-frames.ts';
-import type { JobHost } from '../jobs/job.ts';
 import type { ServerContext } from '../rooms/context.ts';
-import { nearestEntry } from './history.ts';
+import type { Arrival } from './arrival.ts';
+import { HistoryBudget } from './history-budget.ts';
 import { LiveLayer } from './live-layer.ts';
-import type StoreJob from './store-job.ts';
-import type { StoreInput } from './store-job.ts';
-import { addEntry, isDue, markStored, type Stream, startStream, storeDelay, waitingBalls } from './stream.ts';
-
-const RETRY_STORE = 30_000;
-const BUSY_WAIT = 100;
-
-export interface Arrival {
-  mode: LiveMode;
-  /** For the layer, if it is new. */
-  name: string;
-  bytes: Uint8Array;
-  frame: Frame;
-  /** The same for each try of one request. */
-  request?: string;
-}
+import { storeStream, writeChunks } from './store-stream.ts';
+import { StoreTimers } from './store-timers.ts';
+import {
+  addEntry,
+  belongsTo,
+  hasLostFrames,
+  holdAt,
+  isDue,
+  isOver,
+  isStored,
+  STREAM_LIFETIME,
+  type Stream,
+  shrinkTo,
+  startStream,
+  storeDelay,
+  waitingBalls,
+} from './stream.ts';
 
 /** Takes live frames, and stores the last when a script flushes or falls silent. */
 export class Streams {
   readonly #context: ServerContext;
-  /** The layers to which this node added last, as far as it knows. */
-  readonly #unstored = new Map<string, { layer: LiveLayer; timer: NodeJS.Timeout }>();
-  readonly #storing = new Map<string, Promise<void>>();
+  readonly #timers: StoreTimers;
+  readonly #budget: HistoryBudget;
 
   constructor(context: ServerContext) {
+    const { rooms, limits, log } = context;
     this.#context = context;
-  }
-
-  async receive(layer: LiveLayer, arrival: Arrival): Promise<void> {
-    if (await this.#add(layer, arrival)) return;
-    await layer.whileStoring(async () => {
-      if (!(await this.#add(layer, arrival))) await this.#start(layer, arrival);
+    this.#timers = new StoreTimers((layer, sequence) => this.flush(layer, sequence), log);
+    this.#budget = new HistoryBudget(limits.liveBytes);
+    // Should these fail, the stream belongs to no layer, and goes with the next frame or its lifetime.
+    const ignore = (): void => {};
+    rooms.on('deleted', (room) => {
+      for (const layer of this.#budget.layersOf(room)) this.end(layer).catch(ignore);
     });
   }
 
-  /** Stores what the stream has so far. */
-  flush(layer: LiveLayer): Promise<void> {
-    return layer.whileStoring(() => this.#store(layer));
+  async receive(layer: LiveLayer, arrival: Arrival): Promise<void> {
+    if (arrival.mode === 'push' && this.#budget.mustWait(layer.room)) {
+      const remedy = "Return this room's frozen layers to live, or push to fewer layers.";
+      throw new BallroomError('too-fast', `The server's memory for live frames is full. ${remedy}`);
+    }
+    if (!(await this.#add(layer, arrival))) {
+      await layer.whileStoring(async () => {
+        if (!(await this.#add(layer, arrival))) await this.#start(layer, arrival);
+      });
+    }
+    await this.#keepToBudget();
+  }
+
+  /** Stores what the stream has so far, or throws. With a sequence number, only if no frame has come since. */
+  async flush(layer: LiveLayer, sequence?: number): Promise<void> {
+    await layer.whileStoring(async () => {
+      const stream = sequence === undefined ? undefined : await layer.read();
+      // A newer frame, on this node or another, has a timer of its own.
+      if (stream && stream.newest !== sequence && !isDue(stream)) return;
+      await storeStream(this.#context, layer);
+      await this.#endIfOver(layer);
+    });
+    await this.#keepToBudget();
   }
 
   /** Forgets the stream, and gives the layer other data before a frame can start it again. */
   end(layer: LiveLayer, replace?: () => Promise<void>): Promise<void> {
     return layer.whileStoring(async () => {
       await replace?.();
-      await layer.update(() => undefined);
+      await this.#update(layer, () => undefined);
     });
   }
 
   async hold(layer: LiveLayer, sequence: number | null): Promise<void> {
-    await layer.update((stream) => {
-      if (!stream || stream.base)
-        throw new BallroomError('not-found', 'This layer has no recent frames to hold.');
-      if (sequence === null) return { ...stream, held: null };
-      const held = nearestEntry(stream.entries, sequence)?.sequence ?? null;
-      return { ...stream, held, heldAs: Math.min(sequence, stream.newest) };
+    await this.#update(layer, (stream) => {
+      if (stream && !stream.base && !hasLostFrames(stream)) return holdAt(stream, sequence);
+      throw new BallroomError('not-found', 'This layer has no recent frames to hold.');
     });
   }
 
-  /** Stores the parts that were waiting when the server was killed. */
+  /** Stores what was waiting when the server was killed. */
   async recover(): Promise<void> {
     for (const { room, layer: id } of await this.#context.store.journal.list()) {
       const layer = new LiveLayer(this.#context, room, id);
       const stream = await layer.read();
-      if (stream && !this.#unstored.has(layer.key)) this.#storeAfter(0, layer, stream.newest);
+      if (stream && !isStored(stream) && !this.#timers.has(layer)) this.#timers.set(layer, stream.newest, 0);
     }
   }
 
-  async close(): Promise<void> {
-    const unstored = [...this.#unstored.values()];
-    for (const { timer } of unstored) clearTimeout(timer);
-    await Promise.allSettled([...this.#storing.values(), ...unstored.map(({ layer }) => this.flush(layer))]);
+  close(): Promise<void> {
+    return this.#timers.close();
   }
 
-  /** False when there is no stream of this mode to add to. */
-  async #add(layer: LiveLayer, { mode, bytes, frame, request }: Arrival): Promise<boolean> {
-    const { layers } = await this.#context.rooms.document(layer.room);
-    let added = false;
+  async #update(layer: LiveLayer, change: Parameters<LiveLayer['update']>[0]): Promise<void> {
     await layer.update(async (stream) => {
-      if (!stream || !Object.hasOwn(layers, layer.id) || (stream.base !== null) !== (mode === 'append'))
-        return stream;
-      // The layer has had other data since this stream was last stored.
-      if (stream.base && stream.entries.length === 0 && stream.base.manifest !== layers[layer.id].manifest)
-        return stream;
+      const next = await change(stream);
+      this.#budget.note(layer, next);
+      return next;
+    });
+  }
+
+  /** Call it within `whileStoring`. */
+  async #endIfOver(layer: LiveLayer): Promise<void> {
+    const record = await layer.record();
+    await this.#update(layer, (stream) =>
+      stream && isOver(stream, record, Date.now()) ? undefined : stream,
+    );
+  }
+
+  /** The one way in which a stream learns that its layer was removed, brought back or given other data. */
+  async followLayer(layer: LiveLayer, isNew: boolean): Promise<void> {
+    const stream = await layer.read();
+    if (!stream) return;
+    if (!(await layer.record())) return this.#timers.set(layer, stream.newest, STREAM_LIFETIME);
+    await layer.whileStoring(() => this.#endIfOver(layer));
+    if (isNew && !isStored(stream)) this.#timers.set(layer, stream.newest, storeDelay(stream, stream));
+  }
+
+  async #keepToBudget(): Promise<void> {
+    for (let cut = this.#budget.nextCut(); cut; cut = this.#budget.nextCut()) {
+      const { layer, bytes } = cut;
+      await this.#update(layer, (stream) => stream && shrinkTo(stream, bytes));
+    }
+  }
+
+  /** False when there is no stream of this mode to add to. `starting` takes the place of the layer's stream. */
+  async #add(
+    layer: LiveLayer,
+    { mode, bytes, frame, request }: Arrival,
+    starting?: Stream,
+  ): Promise<boolean> {
+    const record = await layer.record();
+    let added = false;
+    await this.#update(layer, async (known) => {
+      const goesOn = belongsTo(known, record) && !hasLostFrames(known) && !known.base === (mode === 'push');
+      const stream = starting ?? (goesOn ? known : undefined);
+      if (!stream) return known;
       added = true;
       if (request && stream.requests.includes(request)) return stream;
       if (stream.base && stream.base.balls + waitingBalls(stream) + frame.x.length > MAX_BALLS) {
@@ -104,93 +152,41 @@ export class Streams {
         );
       }
       const next = addEntry(stream, await layer.keep(stream, bytes, frame.x.length), request);
-      this.#storeAfter(storeDelay(stream, next), layer, next.newest);
+      this.#timers.set(layer, next.newest, storeDelay(stream, next));
       return next;
     });
     return added;
   }
 
   async #start(layer: LiveLayer, arrival: Arrival): Promise<void> {
-    const { rooms } = this.#context;
-    const { mode, name, bytes, frame, request } = arrival;
-    if (Object.hasOwn((await rooms.document(layer.room)).layers, layer.id)) {
-      if (mode === 'append') await this.#store(layer);
-      const base = mode === 'append' ? await this.#baseOf(layer) : null;
-      await layer.update(() => startStream(base, Date.now()));
-      await this.#add(layer, arrival);
-      return;
-    }
-    const { manifest, balls } = await this.#write(layer, { sequences: [0] }, async () => bytes);
-    // Each viewer would otherwise turn the layer about the first frame that they happened to see.
-    const fresh = {
-      ...createLayer(name, manifest, Date.now()),
-      pivot: boxCentre(summarisePositions(frame).core),
-    };
-    await rooms.commit(layer.room, (document) => [setLayerData(document, layer.id, fresh)]);
-    await layer.update(async () => {
-      const stream = startStream(mode === 'append' ? { manifest, balls } : null, Date.now());
+    const appends = arrival.mode === 'append';
+    if (appends) await storeStream(this.#context, layer);
+    const record = await layer.record();
+    if (!record) return this.#createLayer(layer, arrival);
+    const base = appends ? await this.#baseOf(layer, record) : null;
+    await this.#add(layer, arrival, startStream(record.manifest, base, Date.now()));
+  }
+
+  /** The stream comes before the layer, so that no layer holds a part whose request is not remembered. */
+  async #createLayer(layer: LiveLayer, { mode, name, bytes, frame, request }: Arrival): Promise<void> {
+    const { manifest, balls } = await writeChunks(this.#context, layer, bytes);
+    await this.#update(layer, async () => {
+      const stream = startStream(manifest, mode === 'append' ? { manifest, balls } : null, Date.now());
       if (stream.base) return { ...stream, requests: request ? [request] : [] };
       const entry = await layer.keep(stream, bytes, balls);
       return { ...addEntry(stream, entry, request), stored: entry.sequence };
     });
+    // Each viewer would otherwise turn the layer about the first frame that they happened to see.
+    const pivot = boxCentre(summarisePositions(frame).core);
+    const fresh = { ...createLayer(name, manifest, Date.now()), pivot };
+    await this.#context.rooms.commit(layer.room, (document) => [setLayerData(document, layer.id, fresh)]);
   }
 
-  async #baseOf({ room, id }: LiveLayer): Promise<Stream['base']> {
-    const { manifest, name } = (await this.#context.rooms.document(room)).layers[id];
+  async #baseOf({ room }: LiveLayer, { manifest, name }: Layer): Promise<Stream['base']> {
     const dataset = await openDataset(manifest, this.#context.blobs.of(room).readBlob);
     if (dataset.frameCount > 1) {
       throw new BallroomError('conflict', `"${name}" is a trajectory, so balls cannot be appended to it.`);
     }
     return { manifest, balls: (await dataset.frame(0)).count };
-  }
-
-  #write({ room }: LiveLayer, input: StoreInput, readLive: JobHost['readLive']): Promise<Written> {
-    const host = { ...this.#context.blobs.of(room), readLive };
-    return this.#context.jobs.run<typeof StoreJob>('live/store-job', input, { room, lane: 'store', host });
-  }
-
-  async #store(layer: LiveLayer): Promise<void> {
-    const stream = await layer.read();
-    if (!stream || stream.stored === stream.newest) return;
-    const entries = stream.base ? stream.entries : stream.entries.slice(-1);
-    // The newest frame may leave the history before a thread is free.
-    const newest = stream.base ? undefined : await layer.frame(stream.newest);
-    const { manifest, balls } = await this.#write(
-      layer,
-      { sequences: [...entries.keys()], addTo: stream.base?.manifest },
-      async (index) => newest ?? layer.bytesOf(entries[index]),
-    );
-    await this.#context.rooms.commit(layer.room, [
-      { type: 'patch', collection: 'layers', id: layer.id, fields: { manifest } },
-    ]);
-    await layer.update(
-      (latest) => latest && markStored(latest, stream.newest, { manifest, balls }, Date.now()),
-    );
-  }
-
-  /** A newer frame, on this node or another, sets a timer of its own. */
-  #storeAfter(delay: number, layer: LiveLayer, sequence: number): void {
-    const { key } = layer;
-    const storeIfLast = (): Promise<void> =>
-      layer.whileStoring(async () => {
-        const stream = await layer.read();
-        if (stream && (stream.newest === sequence || isDue(stream))) await this.#store(layer);
-      });
-    const timer = setTimeout(() => {
-      if (this.#storing.has(key)) return this.#storeAfter(BUSY_WAIT, layer, sequence);
-      this.#unstored.delete(key);
-      const storing = storeIfLast().catch((err) => {
-        if (err.code === 'no-room') return this.end(layer).catch(() => {});
-        this.#context.log.error({ room: layer.room, err }, 'live frame not stored');
-        if (err.code !== 'not-found' && !this.#unstored.has(key))
-          this.#storeAfter(RETRY_STORE, layer, sequence);
-      });
-      this.#storing.set(
-        key,
-        storing.finally(() => this.#storing.delete(key)),
-      );
-    }, delay).unref();
-    clearTimeout(this.#unstored.get(key)?.timer);
-    this.#unstored.set(key, { layer, timer });
   }
 }

@@ -14,6 +14,8 @@ export const DEFAULT_LIMITS = {
   blobBytes: 128 * 2 ** 20,
   /** One room's blobs, at rest. */
   roomBytes: 200e9,
+  /** The recent frames of all the live layers that one node is pushed. */
+  liveBytes: 2 ** 30,
   /** What may wait to be sent to one socket before it is dropped. */
   backlogBytes: 32 * 2 ** 20,
   beatInterval: BEAT_INTERVAL,

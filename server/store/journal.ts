@@ -2,7 +2,7 @@ import type { Kysely } from 'kysely';
 import { failed } from './failure.ts';
 import type { Tables } from './tables.ts';
 
-/** For each accumulating layer, the list of the parts that have been acknowledged and are not yet in it. */
+/** What each live layer has been sent and has acknowledged, as far as that must outlive the server. */
 export class Journal {
   readonly #sql: Kysely<Tables>;
 
@@ -12,6 +12,18 @@ export class Journal {
 
   list(): Promise<{ room: string; layer: string }[]> {
     return this.#sql.selectFrom('journal').select(['room', 'layer']).execute();
+  }
+
+  /** The blobs that a room's live layers need and its document does not name yet. */
+  async blobsOf(room: string): Promise<{ parts: string[]; manifests: string[] }> {
+    const query = this.#sql.selectFrom('journal').select('stream').where('room', '=', room);
+    const streams = (await query.execute().catch(failed)).map(
+      ({ stream }): { entries: { hash?: string }[]; manifests?: string[] } => JSON.parse(stream),
+    );
+    return {
+      parts: streams.flatMap(({ entries }) => entries.flatMap(({ hash }) => hash ?? [])),
+      manifests: streams.flatMap(({ manifests = [] }) => manifests),
+    };
   }
 
   async read<Stream>(room: string, layer: string): Promise<Stream | undefined> {

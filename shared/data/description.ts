@@ -40,8 +40,10 @@ export const descriptionSchema = v.object({
   /** The step in which the file holds each coordinate, where it holds whole numbers of steps. */
   steps: v.optional(v.tuple([v.number(), v.number(), v.number()])),
   /** What a frame's time counts, where the format fixes that. */
-  timeUnit: v.optional(v.picklist(['ps', 'step'])),
+  timeUnit: v.optional(v.picklist(['ps', 's', 'step'])),
   roles: rolesSchema,
+  /** Set on a trajectory that was kept from a live layer: that layer, and the frames a second that it was sent. */
+  recording: v.optional(v.object({ layer: v.string(), rate: v.number() })),
   /** The value of a full red, green or blue: 1, 255 or 65535. */
   colourMax: v.optional(v.number()),
   /** Present when other columns could serve as coordinates: all that could. */

@@ -1,3 +1,4 @@
+import { joinValues } from '../data/columns.ts';
 import type { ChunkedFrame, Dataset } from '../data/dataset.ts';
 import type { Frame } from '../data/frame.ts';
 import { columnOrBlank, joinFrames } from '../data/join-frames.ts';
@@ -18,6 +19,18 @@ export function addPart(parts: readonly Frame[], added: Frame): Frame[] {
 function emptyFrame(count: number, skipped: number): Frame {
   const zeros = new Float32Array(count);
   return { x: zeros, y: zeros, z: zeros, columns: new Map(), skipped };
+}
+
+function stackBonds(fresh: ChunkedFrame, stored: ChunkedFrame): ChunkedFrame['bonds'] {
+  if (!fresh.bonds && !stored.bonds) return undefined;
+  return {
+    key: `${fresh.bonds?.key}/${fresh.count}/${stored.bonds?.key}`,
+    async load(signal): Promise<Uint32Array> {
+      const [added, earlier] = await Promise.all([fresh.bonds?.load(signal), stored.bonds?.load(signal)]);
+      const lists = [added, earlier?.map((ball) => ball + fresh.count)];
+      return joinValues(lists.filter((ends) => ends !== undefined)) as Uint32Array;
+    },
+  };
 }
 
 /** Fresh balls come first, since they are all at level 0 and chunks go in order of level. */
@@ -42,6 +55,7 @@ function stack(fresh: ChunkedFrame, stored: ChunkedFrame): ChunkedFrame {
       ...fresh.chunks,
       ...stored.chunks.map((chunk) => ({ ...chunk, first: chunk.first + fresh.count })),
     ],
+    bonds: stackBonds(fresh, stored),
     positions: (chunk) => within(chunk, (frame, at) => frame.positions(at)),
     ids: (chunk) => within(chunk, (frame, at) => frame.ids(at)),
     rows: (chunk) => within(chunk, (frame, at) => frame.rows(at)),

@@ -21,10 +21,12 @@ export interface Publisher {
   send(mode: LiveMode, frame: Frame, description: Description): void;
   /** Resolves when the server has all that was sent before this call. */
   sent(): Promise<void>;
-  /** Resolves when the server has stored it. */
+  /** Resolves when the server has stored it. A pushed frame that the server has lost is sent again. */
   flush(): Promise<void>;
-  /** Sends the last pushed frame again unless it was flushed, for a server that may have been killed with it. */
-  repeat(): void;
+  /** Flushes if a pushed frame is not known to be stored, for a server that may have been killed with it. */
+  rescue(): void;
+  /** Gives up on storing what has been sent, when the layer is removed or given other data. */
+  abandon(): void;
 }
 
 interface Waiting {
@@ -49,11 +51,15 @@ function bodyOf(batch: readonly Waiting[]): Uint8Array<ArrayBuffer> {
   return packFrame(joinFrames(parts.map(({ frame }) => frame)), parts[0].description);
 }
 
+const isLost = (error: unknown): boolean => error instanceof BallroomError && error.code === 'lost';
+
 export function createPublisher(client: Requester, name: string): Publisher {
   const path = `layers/${encodeURIComponent(name)}`;
   const waiting: Waiting[] = [];
   let newest: Deferred | undefined;
   let unflushed: Waiting | undefined;
+  /** The pushed frame that the server holds only in memory. */
+  let atRisk: Waiting | undefined;
   let sending = false;
   let failure: Error | undefined;
 
@@ -63,12 +69,23 @@ export function createPublisher(client: Requester, name: string): Publisher {
     await retry(async () => (await client.request(`${path}/${action}`, init)).text());
   }
 
+  async function deliver(batch: readonly Waiting[]): Promise<void> {
+    const [first] = batch;
+    await post(`${first.mode}?id=${randomId()}`, bodyOf(batch)).catch(async (error) => {
+      // The parts add to a pushed frame that a killed server took with it.
+      if (!isLost(error) || !atRisk) throw error;
+      await deliver([atRisk]);
+      await deliver(batch);
+    });
+    atRisk = first.mode === 'push' ? first : undefined;
+  }
+
   async function sendAll(): Promise<void> {
     sending = true;
     while (waiting.length > 0) {
       const batch = waiting.splice(0, batchLength(waiting));
       try {
-        await post(`${batch[0].mode}?id=${randomId()}`, bodyOf(batch));
+        await deliver(batch);
         for (const { arrived } of batch) arrived.resolve();
       } catch (error) {
         failure = error as Error;
@@ -105,10 +122,6 @@ export function createPublisher(client: Requester, name: string): Publisher {
     if (!sending) void sendAll();
   }
 
-  function repeat(): void {
-    if (unflushed?.mode === 'push' && !sending && !failure) enqueue({ ...unflushed, arrived: defer() });
-  }
-
   async function sent(): Promise<void> {
     await newest?.promise;
   }
@@ -116,12 +129,29 @@ export function createPublisher(client: Requester, name: string): Publisher {
   async function flush(): Promise<void> {
     const last = unflushed;
     await sent();
-    if (last) await post('flush');
-    if (unflushed === last) unflushed = undefined;
-    // The frame was repeated meanwhile, and the request to store it may have come first.
-    else if (unflushed?.bytes === last?.bytes) await flush();
+    if (!last) return;
+    try {
+      await post('flush');
+    } catch (error) {
+      if (!isLost(error) || last.mode !== 'push') throw error;
+      // A newer frame makes up for the lost one.
+      if (unflushed === last) enqueue({ ...last, arrived: defer() });
+      return flush();
+    }
+    if (unflushed === last) abandon();
   }
 
-  const publisher = { dropped: 0, send, sent, flush, repeat };
+  function rescue(): void {
+    // The script's own next flush meets the same failure, and reports it.
+    if (unflushed?.mode === 'push') flush().catch(() => {});
+  }
+
+  function abandon(): void {
+    if (sending) return;
+    unflushed = undefined;
+    atRisk = undefined;
+  }
+
+  const publisher = { dropped: 0, send, sent, flush, rescue, abandon };
   return publisher;
 }

@@ -1,6 +1,7 @@
 import type { ImportResult } from '../protocol/imports.ts';
+import type { FrameArrival } from '../protocol/live.ts';
 import { randomId } from '../room/ids.ts';
-import { postJson } from '../sync/api.ts';
+import { postJson, readJson } from '../sync/api.ts';
 import { type Requester, runImport } from '../sync/imports.ts';
 
 export interface Stretch {
@@ -19,6 +20,11 @@ export async function holdLive(client: Requester, layer: string, sequence: numbe
 /** Stores a stretch of a live layer's recent history as a trajectory, in a new layer. */
 export function keepHistory(client: Requester, live: string, stretch: Stretch): Promise<ImportResult> {
   return runImport(client, { from: 'history', layer: randomId(), live, ...stretch });
+}
+
+/** When each frame of a live layer's recent history arrived. */
+export function readArrivals(client: Requester, layer: string): Promise<FrameArrival[]> {
+  return readJson(client.request(`live/${layer}/frames`));
 }
 
 /** Stores what a live layer has received so far in its manifest. */

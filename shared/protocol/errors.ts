@@ -12,6 +12,7 @@ export const ERROR_STATUS = {
   'no-room': 404,
   conflict: 409,
   'out-of-order': 409,
+  lost: 410,
   'too-large': 413,
   unreadable: 422,
   'too-fast': 429,

@@ -20,10 +20,15 @@ const liveNoticeSchema = v.object({
   /** The sequence numbers of the frames that can still be fetched. */
   oldest: v.number(),
   newest: v.number(),
+  /** When the newest arrived, on the server's clock, and the milliseconds between it and the one before. */
+  newestAt: v.number(),
+  gap: v.number(),
   /** The time from the oldest to the newest. */
   seconds: v.number(),
   /** The frame at which an editor has frozen the layer for everyone. */
   held: v.nullable(v.number()),
+  /** While it is held, the history ends at this frame. */
+  heldUntil: v.nullable(v.number()),
   /** Set when the layer accumulates: the manifest to which the frames from `oldest` to `newest` add. */
   base: v.nullable(hashSchema),
 });

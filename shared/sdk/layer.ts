@@ -33,7 +33,7 @@ export class RoomLayer {
     this.#client = client;
     this.#inTurn = inTurn;
     this.#publisher = createPublisher(client, name);
-    client.on('status', (status) => status === 'offline' && this.#publisher.repeat());
+    client.on('status', (status) => status === 'offline' && this.#publisher.rescue());
   }
 
   /** Its key in the room's document. */

@@ -5,7 +5,7 @@ function stream({ rate, seconds, bytes, holdAt = Infinity }) {
   let entries: Entry[] = [];
   for (let sequence = 0; sequence < rate * seconds; sequence++) {
     const entry = { sequence, at: (sequence * 1000) / rate, bytes };
-    entries = trimHistory([...entries, entry], sequence > holdAt ? holdAt : null);
+    entries = trimHistory([...entries, entry], sequence > holdAt ? { shown: holdAt, until: holdAt } : null);
   }
   return entries;
 }

@@ -1,5 +1,6 @@
 import { Download } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { formatFrozen } from '#shared/protocol/live';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { download } from '../../widgets/download.ts';
@@ -19,7 +20,8 @@ export function RoomActions({ room }: { room: OpenRoom }): VNode {
   }
 
   async function exportRoom(): Promise<void> {
-    download(`${name || 'room'}.ballroom`, await (await client.request('export')).blob());
+    const response = await client.request(`export?frozen=${formatFrozen(room.frozen.value)}`);
+    download(`${name || 'room'}.ballroom`, await response.blob());
   }
 
   return (
