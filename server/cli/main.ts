@@ -18,6 +18,11 @@ function parsePositive(text: string): number {
   throw new InvalidArgumentError('Give a number above 0.');
 }
 
+function parseFrame(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, with the first frame as 0.');
+}
+
 function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',')];
 }
@@ -80,6 +85,21 @@ withColumns(program.command('render'))
   .option('--dark', 'draw on a dark background')
   .action(async (inputs, options) =>
     (await import('./render.ts')).render(inputs.length > 0 ? inputs : [required()], options),
+  );
+
+withColumns(program.command('select'))
+  .description('print the balls that match a query, as CSV')
+  .argument('[file-or-link...]')
+  .requiredOption('--where <query>', 'such as "protein and within 4 of resname HEM" or "z > 5"')
+  .option(
+    '--frame <number>',
+    'counted from 0 (default: the first, or the one that the room shows)',
+    parseFrame,
+  )
+  .option('--layer <name>', 'ask only this layer')
+  .option('--count', 'print their number alone')
+  .action(async (inputs, options) =>
+    (await import('./select.ts')).select(inputs.length > 0 ? inputs : [required()], options),
   );
 
 withColumns(program.command('push'))

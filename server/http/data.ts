@@ -7,6 +7,7 @@ import { importRoutes } from './imports.ts';
 import { layerRoutes } from './layers.ts';
 import { liveRoutes } from './live.ts';
 import { pictureRoutes } from './pictures.ts';
+import { queryRoutes } from './queries.ts';
 
 /** Every way in which ball data enters or leaves a room. */
 export function dataRoutes(context: ServerContext): Router {
@@ -22,5 +23,6 @@ export function dataRoutes(context: ServerContext): Router {
     liveRoutes(intake),
     exportRoutes(intake),
     pictureRoutes(intake),
+    queryRoutes(context),
   );
 }

@@ -1,10 +1,11 @@
 import { joinBoxes } from '../projection/box.ts';
+import { countUp } from './columns.ts';
 import type { ChunkedFrame, Dataset, FrameSummary, Piece } from './dataset.ts';
 import type { Description } from './description.ts';
 import type { Column, Frame } from './frame.ts';
 import { hilbertOrder } from './hilbert.ts';
 import { areUnique } from './id-finder.ts';
-import { columnOrBlank, joinBonds, rowsFrom, startsOf } from './join-frames.ts';
+import { columnOrBlank, joinBonds, startsOf } from './join-frames.ts';
 import { cutRun } from './levels.ts';
 import { medianStep, mergeSummaries, summariseColumn, summarisePositions } from './summary.ts';
 
@@ -68,8 +69,21 @@ function chunkParts(given: readonly Frame[], description: Description): ChunkedF
     });
   }
 
-  function rowsOf(chunk: number): Column {
-    return { kind: 'number', values: rowsFrom(chunks[chunk].part, chunks[chunk].start.row) };
+  function rowsPiece(chunk: number, what: string): Piece<Column> {
+    const firstRow = chunks[chunk].start.row;
+    return piece(chunk, what, ({ rows }, from, to) => ({
+      kind: 'number',
+      values: rows?.subarray(from, to).map((row) => row + firstRow) ?? countUp(to - from, firstRow + from),
+    }));
+  }
+
+  function idsPiece(chunk: number): Piece<Column> {
+    const rows = rowsPiece(chunk, 'ids');
+    function load(): Promise<Column> {
+      const ids = uniqueIds(chunks[chunk].part, description);
+      return ids ? columnPiece(chunk, 'ids', () => ids).load() : rows.load();
+    }
+    return { key: rows.key, load };
   }
 
   return {
@@ -98,8 +112,8 @@ function chunkParts(given: readonly Frame[], description: Description): ChunkedF
       if (!kind) throw new RangeError(`This frame has no column "${name}".`);
       return columnPiece(chunk, `column/${name}`, (part) => columnOrBlank(part, name, kind));
     },
-    ids: (chunk) => columnPiece(chunk, 'ids', (part) => uniqueIds(part, description) ?? rowsOf(chunk)),
-    rows: (chunk) => columnPiece(chunk, 'rows', () => rowsOf(chunk)),
+    ids: idsPiece,
+    rows: (chunk) => rowsPiece(chunk, 'rows'),
     bonds: given.some(({ bonds }) => bonds)
       ? { key: `${facts.map(({ key }) => key).join()}/bonds`, load: async () => joinBonds(given) }
       : undefined,

@@ -19,6 +19,12 @@ const encoder = new TextEncoder();
 export class CsvWriter {
   bytes = new Uint8Array(1024);
   length = 0;
+  readonly #plain: boolean;
+
+  /** A plain line ends without a carriage return. */
+  constructor(plain = false) {
+    this.#plain = plain;
+  }
 
   addRow(columns: readonly Column[], ball: number): void {
     for (let place = 0; place < columns.length; place++) {
@@ -29,7 +35,8 @@ export class CsvWriter {
       else this.#addNumber(readableValue(column, ball));
       this.bytes[this.length++] = COMMA;
     }
-    this.bytes[this.length - 1] = 13;
+    if (this.#plain) this.length--;
+    else this.bytes[this.length - 1] = 13;
     this.bytes[this.length++] = 10;
   }
 

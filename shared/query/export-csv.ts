@@ -1,14 +1,28 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
-import type { ChunkedFrame } from '../data/dataset.ts';
+import { textColumn } from '../data/columns.ts';
+import type { ChunkedFrame, FrameSummary } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { BallSet } from './ball-set.ts';
 import { CSV_BYTE_ORDER_MARK, csvRow } from './csv.ts';
 import { CsvWriter } from './csv-writer.ts';
 import { type DataSource, loadField } from './data-source.ts';
+import { pieceOf, type QueryScope } from './matcher.ts';
+import { type QueryField, ROWS } from './predicate.ts';
 
 const LINES_PER_BATCH = 8192;
 const ROWS_PER_PIECE = 65_536;
+
+export interface CsvOptions {
+  /** The columns after the id. */
+  names?: readonly string[];
+  /** For programs and pipes, without the byte order mark and the carriage returns that spreadsheets want. */
+  plain?: boolean;
+  /** Starts each line, where one file holds several layers. */
+  layer?: string;
+  headed?: boolean;
+}
 
 /** Lines in the order of the chunks, where their values lie side by side. */
 interface Lines {
@@ -35,25 +49,21 @@ function writeLines(
   return { ...lines, bytes: writer.bytes.slice(0, writer.length) };
 }
 
-/** Without an `idName`, each line starts with its row. */
 async function gatherLines(
-  source: DataSource,
-  frame: ChunkedFrame,
+  scope: QueryScope,
   set: BallSet,
-  names: string[],
-  idName?: string,
+  fields: QueryField[],
+  { plain, layer }: CsvOptions,
 ): Promise<Lines[]> {
-  const writer = new CsvWriter();
+  const { source, frame } = scope;
+  const writer = new CsvWriter(plain);
   const parts = await allInOrder(frame.chunks.length, async (chunk) => {
     const balls = (await loadField(source, frame, set, chunk)).values as Uint32Array;
     if (balls.length === 0) return [];
-    const [{ x, y, z }, rows, first, ...others] = await Promise.all([
-      source.load(frame.positions(chunk)),
-      source.load(frame.rows(chunk)),
-      source.load(idName === undefined ? frame.rows(chunk) : frame.column(idName, chunk)),
-      ...names.map((name) => loadField(source, frame, name, chunk)),
-    ]);
-    const columns = [first, ...[x, y, z].map((values): Column => ({ kind: 'number', values })), ...others];
+    const [rows, ...columns] = await Promise.all(
+      [ROWS, ...fields].map((field) => pieceOf(scope, field as QueryField, chunk).load()),
+    );
+    if (layer !== undefined) columns.unshift(textColumn(rows.values.length, () => layer));
     const numbers = numbersOf(rows);
     return allInOrder(Math.ceil(balls.length / LINES_PER_BATCH), (batch) => {
       const own = balls.subarray(batch * LINES_PER_BATCH, (batch + 1) * LINES_PER_BATCH);
@@ -93,21 +103,31 @@ function placeLines({ bytes, starts, rows }: Lines, { pieces, offsets }: ReturnT
   }
 }
 
+/** The coordinates, and then the file's other columns. */
+export function exportedColumns(frame: FrameSummary, { axes }: Description): string[] {
+  return [...new Set([...axes, ...frame.columns.map(({ name }) => name)])];
+}
+
 /** In the file's order. The first column is the file's id or, where it has none, the data row counted from 0. */
 export async function* exportBalls(
   source: DataSource,
   frame: ChunkedFrame,
   balls: BallSet,
+  options: CsvOptions = {},
 ): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  const { axes, roles } = source.dataset.description;
-  const idName = findColumn(frame, roles.id)?.name;
-  const others = frame.columns
-    .map(({ name }) => name)
-    .filter((name) => name !== idName && !axes.includes(name));
-  const batches = await gatherLines(source, frame, balls, others, idName);
-  let rowName = 'row';
-  while ([...axes, ...others].includes(rowName)) rowName = `_${rowName}`;
-  yield new TextEncoder().encode(CSV_BYTE_ORDER_MARK + csvRow([idName ?? rowName, ...axes, ...others]));
+  const { description } = source.dataset;
+  const { names = exportedColumns(frame, description), plain, layer, headed = true } = options;
+  const idName = findColumn(frame, description.roles.id)?.name;
+  const others = names.filter((name) => name !== idName);
+  const batches = await gatherLines({ source, frame }, balls, [idName ?? ROWS, ...others], options);
+  const unused = (name: string): string => (names.includes(name) ? unused(`_${name}`) : name);
+  const header = csvRow([
+    ...(layer === undefined ? [] : [unused('layer')]),
+    idName ?? unused('row'),
+    ...others,
+  ]);
+  if (headed)
+    yield new TextEncoder().encode(plain ? `${header.slice(0, -2)}\n` : CSV_BYTE_ORDER_MARK + header);
   const layout = await inTurn(() => layOut(batches));
   for (const batch of batches.splice(0)) await inTurn(() => placeLines(batch, layout));
   yield* layout.pieces.filter(({ length }) => length > 0);

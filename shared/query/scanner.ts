@@ -1,6 +1,6 @@
 import { type Place, QueryError } from './query-error.ts';
 
-export const MAX_QUERY_LENGTH = 10_000;
+export const MAX_QUERY_LENGTH = 4000;
 /** Of brackets, `not`, `within` and `same` inside each other. */
 export const MAX_QUERY_DEPTH = 32;
 

@@ -7,12 +7,14 @@ export type { BallId, Cell } from '../data/frame.ts';
 export type { Vector, ViewCamera } from '../projection/camera.ts';
 export { BallroomError, type ErrorCode } from '../protocol/errors.ts';
 export type { ImportResult } from '../protocol/imports.ts';
+export type { BallsAnswer } from '../protocol/queries.ts';
 export type { Change, RoomDocument } from '../room/document.ts';
 export type { Style } from '../style/style.ts';
 export type { UploadProgress, UploadSource } from '../sync/upload.ts';
 export type { Balls } from './balls.ts';
 export type { Placement, RoomLayer } from './layer.ts';
-export type { NoteInput, Room, SelectionEvent, ViewInput } from './room.ts';
+export type { RowOptions, SelectionEvent, SelectOptions } from './queries.ts';
+export type { NoteInput, Room, ViewInput } from './room.ts';
 
 /** With a `name` the script shows among the viewers, who can follow it. */
 export type JoinOptions = Pick<ConnectOptions, 'name' | 'colour' | 'WebSocket'>;

@@ -1,13 +1,16 @@
 import { createDatasetWriter } from '../data/dataset-writer.ts';
+import type { BallId } from '../data/frame.ts';
 import { createPublisher, type Publisher } from '../live/publisher.ts';
 import { endLive } from '../live/requests.ts';
 import type { Vector } from '../projection/camera.ts';
+import type { BallsAnswer, CountAnswer, Selecting } from '../protocol/queries.ts';
 import { rotationAt } from '../room/clock.ts';
 import { createLayer } from '../room/document.ts';
 import { layerNamed, setLayerData } from '../room/layer-names.ts';
 import type { Style } from '../style/style.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { type Balls, toFrame } from './balls.ts';
+import { post, type RowOptions, type SelectOptions } from './queries.ts';
 
 /** Angles are radians about x, y and z, and `spin` is in radians a second. */
 export interface Placement {
@@ -101,6 +104,32 @@ export class RoomLayer {
       const rate = spin === undefined ? layer.spin?.rate : spin;
       const fields = { rotation: rotationAt(layer, at), ...placement, spin: rate ? { rate, at } : null };
       await this.#client.edit([{ type: 'patch', collection: 'layers', id: this.id, fields }]);
+    });
+  }
+
+  /** How many balls match a query. */
+  async count(where: string, { frame }: Pick<RowOptions, 'frame'> = {}): Promise<number> {
+    const answer = this.#inTurn(() =>
+      post<CountAnswer>(this.#client, `layers/${this.id}/count`, { where, frame }),
+    );
+    return (await answer).count;
+  }
+
+  /** The balls that match a query, in the file's order. */
+  rows(where: string, options?: RowOptions): Promise<BallsAnswer> {
+    return this.#inTurn(() => post(this.#client, `layers/${this.id}/balls.json`, { ...options, where }));
+  }
+
+  /** Selects balls for everyone, by a query or their ids. No ids clear the selection. Gives how many they are. */
+  select(balls: string | Iterable<BallId | bigint>, options?: SelectOptions): Promise<number> {
+    const plain = (id: BallId | bigint): BallId => (typeof id === 'bigint' ? String(id) : id);
+    const members = typeof balls === 'string' ? { where: balls } : { ids: Array.from(balls, plain) };
+    return this.#inTurn(async () => {
+      const body: Selecting = { ...members, name: this.#client.self.name, ...options };
+      const { count } = await post<{ count: number }>(this.#client, `layers/${this.id}/selection`, body);
+      // The answer to an empty edit comes after the socket's news of the selection.
+      await this.#client.edit([]);
+      return count;
     });
   }
 

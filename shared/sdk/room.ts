@@ -1,29 +1,20 @@
 import pLimit from 'p-limit';
-import { decodeColumns } from '../data/codec.ts';
-import { columnValue } from '../data/columns.ts';
 import type { BallId } from '../data/frame.ts';
 import type { PictureOptions } from '../picture/options.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import { DEFAULT_CAMERA } from '../projection/fit.ts';
 import type { ImportResult } from '../protocol/imports.ts';
 import { formatLink } from '../protocol/link.ts';
+import type { BallsAnswer } from '../protocol/queries.ts';
 import { type Change, ROLES, type Role, type RoomDocument } from '../room/document.ts';
 import { randomId } from '../room/ids.ts';
 import { layerNamed } from '../room/layer-names.ts';
-import type { Author, Selection } from '../room/records.ts';
 import { readRoomInfo } from '../sync/api.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { type UploadOptions, type UploadSource, uploadFiles } from '../sync/upload.ts';
 import { RoomLayer } from './layer.ts';
+import { post, type RowOptions, type SelectionEvent, selectionTeller } from './queries.ts';
 import { survey } from './survey.ts';
-
-export interface SelectionEvent {
-  author: Author;
-  /** The layer's name. */
-  layer: string;
-  /** Empty when the selection was cleared. */
-  ids: BallId[];
-}
 
 export interface NoteInput {
   text: string;
@@ -143,21 +134,13 @@ export class Room {
 
   /** Calls back when anyone selects balls or clears a selection. Returns the way to stop listening. */
   onSelection(listener: (selection: SelectionEvent) => void): () => void {
-    const inOrder = pLimit(1);
-    const tell = async ({ author, layer, ids: hash }: Selection, cleared: boolean): Promise<void> => {
-      // A blob cannot be read only when the room has been closed to this script.
-      const bytes = cleared || !hash ? undefined : await this.client.readBlob(hash).catch(() => null);
-      if (bytes === null) return;
-      const [column] = bytes ? decodeColumns(bytes) : [];
-      const ids = Array.from({ length: column?.values.length ?? 0 }, (_, at) => columnValue(column, at));
-      listener({ author, layer: this.document.layers[layer]?.name ?? layer, ids });
-    };
-    return this.onEdit(({ selections }, before) => {
-      for (const id of Object.keys({ ...before.selections, ...selections })) {
-        const [was, is] = [before.selections[id], selections[id]];
-        if (was?.ids !== is?.ids) void inOrder(tell, is ?? was, !is);
-      }
-    });
+    return this.onEdit(selectionTeller(this.client, listener));
+  }
+
+  /** The balls of anyone's selection, by its key in the document. */
+  selectionRows(id: string, options?: RowOptions): Promise<BallsAnswer> {
+    const path = `selections/${encodeURIComponent(id)}/balls.json`;
+    return this.#afterFrames(() => post(this.client, path, { ...options }));
   }
 
   /** The room as the server draws it: a PNG, unless `format` says SVG. */

@@ -37,6 +37,7 @@ const ORDER = {
     'archive',
     'intake',
     'pictures',
+    'queries',
     'socket',
     'http',
     '.',

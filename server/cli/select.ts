@@ -1,0 +1,154 @@
+import { once } from 'node:events';
+import type { Dataset } from '#shared/data/dataset';
+import { datasetOfParts } from '#shared/data/memory-dataset';
+import type { Columns } from '#shared/protocol/imports';
+import type { FoundBalls } from '#shared/query/ball-set';
+import { findMatches } from '#shared/query/evaluate';
+import { exportBalls, exportedColumns } from '#shared/query/export-csv';
+import { markMistake, QueryError } from '#shared/query/query-error';
+import { type AskedLayer, askLayer, noSuchFrame, type RoomData } from '#shared/room/ask';
+import { createDocument, createLayer, type RoomDocument } from '#shared/room/document';
+import { layerNamed } from '#shared/room/layer-names';
+import { pairFiles } from '#shared/sync/pair-files';
+import { isArchive } from '../archive/format.ts';
+import { list, printable } from '../formats/format-error.ts';
+import { readFrames } from '../formats/index.ts';
+import type { ReadFrame } from '../formats/reader.ts';
+import { createProgress } from './progress.ts';
+import { sourceOf } from './sources.ts';
+import { isLink, type Subject, subjectOfFiles, subjectOfLink } from './subject.ts';
+import { interruption, say } from './terminal.ts';
+
+export interface SelectOptions {
+  where: string;
+  frame?: number;
+  layer?: string;
+  count?: boolean;
+  columns?: Columns;
+}
+
+/** `frameCount` is that of the longest file, as far as it was read, where each layer holds only the wanted frame. */
+type Opened = Subject & { frameCount?: number };
+
+interface Found extends AskedLayer {
+  name: string;
+  balls: FoundBalls;
+}
+
+/** Takes each file's frame as it is read, since sorting and storing it would take several times as long. */
+async function readFiles(
+  paths: string[],
+  { frame = 0, columns }: SelectOptions,
+  signal: AbortSignal,
+): Promise<Opened> {
+  const layers: Record<string, RoomDocument['layers'][string]> = {};
+  const live = new Map<string, Dataset>();
+  let frameCount = 0;
+  for (const [order, { file, topology }] of pairFiles(
+    paths.map((path) => sourceOf(path, signal)),
+  ).entries()) {
+    const frames = readFrames(file, { columns, topology });
+    let last: ReadFrame | undefined;
+    // One frame more is read than is wanted, since a file's last notices come only with its end.
+    for (let index = 0; ; index++) {
+      signal.throwIfAborted();
+      const next = await frames.next();
+      if (next.done) for (const notice of next.value.notices) say(`${file.name}: ${notice}`);
+      else if (index > frame) await frames.return(next.value.description);
+      if (next.done || index > frame) break;
+      last = next.value;
+      frameCount = Math.max(frameCount, index + 1);
+    }
+    if (!last) continue;
+    layers[`file-${order}`] = createLayer(file.name, '', order);
+    live.set(`file-${order}`, datasetOfParts([last.frame], last.description));
+  }
+  const readBlob = (): Promise<never> => Promise.reject(new Error('Files have no stored data.'));
+  return { document: { ...createDocument(''), layers }, live, frameCount, readBlob, close: async () => {} };
+}
+
+function open(inputs: string[], options: SelectOptions, signal: AbortSignal): Promise<Opened> {
+  if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
+  if (isLink(inputs[0])) return subjectOfLink(inputs[0]);
+  if (!inputs.some(isArchive)) return readFiles(inputs, options, signal);
+  const progress = createProgress();
+  const { columns, frame: lastFrame = 0 } = options;
+  return subjectOfFiles(inputs, { columns, lastFrame, progress, signal }).finally(progress.clear);
+}
+
+function chooseLayers({ document }: RoomData, name?: string): string[] {
+  const { layers } = document;
+  const all = Object.keys(layers).sort((a, b) => layers[a].createdAt - layers[b].createdAt);
+  if (all.length === 0) throw new Error('The room has no layers.');
+  if (name === undefined) return all;
+  if (all.includes(layerNamed(document, name))) return [layerNamed(document, name)];
+  throw new Error(`There is no layer "${name}". There are ${list(all.map((id) => layers[id].name))}.`);
+}
+
+/** A layer that lacks the query's columns has no matches, as long as some layer has them. */
+async function findIn(
+  room: Opened,
+  { where, frame, layer }: SelectOptions,
+  signal: AbortSignal,
+): Promise<Found[]> {
+  const found: Found[] = [];
+  let mistake: unknown;
+  let { frameCount = 0 } = room;
+  for (const id of chooseLayers(room, layer)) {
+    const asked = await askLayer(room, id, frame, signal);
+    frameCount = Math.max(frameCount, asked.source.dataset.frameCount);
+    try {
+      const balls = await findMatches(await asked.parse(where), asked);
+      found.push({ ...asked, name: room.document.layers[id].name, balls });
+    } catch (error) {
+      if (!(error instanceof QueryError)) throw error;
+      mistake ??= error;
+    }
+  }
+  if (frame !== undefined && frame >= frameCount) throw new Error(noSuchFrame(frame, frameCount));
+  if (found.length === 0) throw mistake;
+  return found;
+}
+
+/** A file's text cannot carry control characters into a terminal. A pipe gets it as it is. */
+async function write(bytes: Uint8Array): Promise<void> {
+  const { stdout } = process;
+  const lines = stdout.isTTY && new TextDecoder().decode(bytes).split('\n').map(printable).join('\n');
+  if (!stdout.write(lines || bytes)) await once(stdout, 'drain');
+}
+
+async function printRows(found: Found[]): Promise<void> {
+  const matching = found.filter(({ balls }) => balls.count > 0);
+  const headers = matching.map(({ source, frame }) =>
+    exportedColumns(frame, source.dataset.description).join(),
+  );
+  if (new Set(headers).size > 1) {
+    const names = list(matching.map(({ name }) => name));
+    throw new Error(`There are matches in ${names}, whose columns differ. Choose one with --layer.`);
+  }
+  for (const [place, { source, frame, balls, name }] of (matching.length > 0
+    ? matching
+    : [found[0]]
+  ).entries()) {
+    const options = { plain: true, layer: found.length > 1 ? name : undefined, headed: place === 0 };
+    for await (const bytes of exportBalls(source, frame, balls, options)) await write(bytes);
+  }
+}
+
+export async function select(inputs: string[], options: SelectOptions): Promise<void> {
+  const signal = interruption();
+  const room = await open(inputs, options, signal);
+  try {
+    const found = await findIn(room, options, signal);
+    if (options.count) console.log(String(found.reduce((sum, { balls }) => sum + balls.count, 0)));
+    else await printRows(found);
+  } catch (error) {
+    // A reader such as `head` that has seen enough is no failure.
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+    if (!(error instanceof QueryError)) throw error;
+    for (const line of `ballroom: ${markMistake(options.where, error)}`.split('\n')) say(line);
+    process.exitCode = 1;
+  } finally {
+    await room.close();
+  }
+}

@@ -1,0 +1,39 @@
+import { snapshotLive } from '#shared/live/feed';
+import { BallroomError } from '#shared/protocol/errors';
+import type { Notice } from '#shared/protocol/notices';
+import { markMistake, QueryError } from '#shared/query/query-error';
+import { type AskedLayer, askLayer, noSuchFrame } from '#shared/room/ask';
+import type { RoomDocument } from '#shared/room/document';
+import type { JobHost } from '../jobs/job.ts';
+
+/** What a job needs to know of a room, to ask about one layer. */
+export interface LayerInput {
+  document: RoomDocument;
+  layer: string;
+  /** The layer's, if it is live. */
+  notices: Notice[];
+  now: number;
+}
+
+export async function openLayer(
+  input: LayerInput,
+  { readBlob, readLive }: JobHost,
+  frame?: number,
+): Promise<AskedLayer> {
+  async function readFrame(_layer: string, sequence: number): Promise<Uint8Array> {
+    const packed = await readLive(sequence);
+    if (packed) return packed;
+    throw new BallroomError('unavailable', 'The live layer changed while it was read. Try again.');
+  }
+  const live = await snapshotLive({ notices: input.notices, readBlob, readFrame });
+  const asked = await askLayer({ ...input, live, readBlob }, input.layer, frame);
+  if (frame === undefined || frame === asked.frameIndex) return asked;
+  throw new BallroomError('not-found', noSuchFrame(frame, asked.source.dataset.frameCount));
+}
+
+/** Gives a mistake in the query its code, and marks its place. */
+export function explainMistake(query = ''): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof QueryError ? new BallroomError('invalid', markMistake(query, error)) : error;
+  };
+}

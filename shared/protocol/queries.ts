@@ -1,0 +1,51 @@
+import * as v from 'valibot';
+import type { BallTable } from '../query/export-json.ts';
+import { nameSchema } from '../room/records.ts';
+import { hexColourSchema } from '../style/style.ts';
+
+/** Rows times columns, in one answer from the server. */
+export const MAX_ANSWER_VALUES = 100_000_000;
+/** A request that sets a selection, which may list ids. */
+export const MAX_SELECTION_BYTES = 64 * 2 ** 20;
+
+const frameSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+/** As a JSON body, or as the parameters of an address, where everything is text. */
+export const questionSchema = v.strictObject({
+  /** A query. Without one, every ball. */
+  where: v.optional(v.string()),
+  frame: v.optional(v.union([frameSchema, v.pipe(v.string(), v.digits(), v.transform(Number), frameSchema)])),
+  /** The columns that are wanted. Without it, all. */
+  fields: v.optional(
+    v.union([
+      v.array(v.string()),
+      v.pipe(
+        v.string(),
+        v.transform((names) => names.split(',').filter(Boolean)),
+      ),
+    ]),
+  ),
+});
+
+export type Question = v.InferOutput<typeof questionSchema>;
+
+export const selectingSchema = v.pipe(
+  v.strictObject({
+    where: v.optional(v.string()),
+    ids: v.optional(v.array(v.union([v.number(), v.string()]))),
+    effect: v.optional(v.picklist(['highlight', 'isolate', 'hide']), 'highlight'),
+    name: v.optional(nameSchema, 'Script'),
+    colour: v.optional(hexColourSchema, '#ff3d9a'),
+  }),
+  v.check(({ where, ids }) => (where === undefined) !== (ids === undefined), 'Give either where or ids.'),
+);
+
+export type Selecting = v.InferInput<typeof selectingSchema>;
+
+export interface CountAnswer {
+  count: number;
+  /** The frame that was asked, counted from 0. */
+  frame: number;
+}
+
+export interface BallsAnswer extends CountAnswer, BallTable {}

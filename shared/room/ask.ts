@@ -1,0 +1,83 @@
+import { decodeColumns } from '../data/codec.ts';
+import type { Dataset, ReadBlob } from '../data/dataset.ts';
+import { openDataset } from '../data/open-dataset.ts';
+import { createPieceCache } from '../data/piece-cache.ts';
+import { type BallSet, ballsWithIds } from '../query/ball-set.ts';
+import { type DataSource, frameOf } from '../query/data-source.ts';
+import type { QueryScope } from '../query/evaluate.ts';
+import { findMatches } from '../query/evaluate.ts';
+import { parseQuery } from '../query/parse.ts';
+import { anyOf, inSet, mentions, type Predicate } from '../query/predicate.ts';
+import { vocabularyOf } from '../query/vocabulary.ts';
+import { frameAt } from './clock.ts';
+import type { RoomDocument } from './document.ts';
+import type { Selection } from './records.ts';
+
+const CACHE_BYTES = 256 * 2 ** 20;
+
+/** A room as a script or the server has it, with no scene. */
+export interface RoomData {
+  document: RoomDocument;
+  /** Stands in for these layers' manifests. */
+  live?: ReadonlyMap<string, Dataset>;
+  /** Server time, for playback. */
+  now?: number;
+  readBlob: ReadBlob;
+}
+
+/** One frame of one layer, ready for queries. */
+export interface AskedLayer extends QueryScope {
+  frameIndex: number;
+  /** In it, `selected` is the balls that anyone has highlighted in the layer. */
+  parse(query: string): Promise<Predicate>;
+  /** The balls that a selection has in this frame. */
+  predicateOf(selection: Selection): Predicate;
+}
+
+/** Without a `frameIndex`, it is the frame that the room shows. A shorter layer stays at its last frame. */
+export async function askLayer(
+  { document, live, now = Date.now(), readBlob }: RoomData,
+  layer: string,
+  frameIndex?: number,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<AskedLayer> {
+  const dataset = live?.get(layer) ?? (await openDataset(document.layers[layer].manifest, readBlob, signal));
+  const source: DataSource = {
+    dataset,
+    first: await dataset.frame(0),
+    live: live?.has(layer) ?? false,
+    load: createPieceCache(CACHE_BYTES, signal),
+  };
+  const { frameCount, description } = dataset;
+  const index = Math.min(
+    frameCount - 1,
+    frameIndex ?? Math.floor(frameAt(document.settings.playback, frameCount, now)),
+  );
+  const frame = await frameOf(source, index);
+  const vocabulary = vocabularyOf(frame, description);
+
+  function predicateOf({ ids, query = '' }: Selection): Predicate {
+    if (!ids) return parseQuery(query, vocabulary);
+    return inSet(ballsWithIds(async () => decodeColumns(await readBlob(ids))[0], ids));
+  }
+
+  const selected: BallSet[] = [];
+  const scope = { source, frame, selected, signal };
+
+  async function parse(query: string): Promise<Predicate> {
+    const predicate = parseQuery(query, vocabulary);
+    if (mentions(predicate, 'selected') && selected.length === 0) {
+      const own = Object.values(document.selections).filter(
+        (one) => one.layer === layer && one.effect === 'highlight',
+      );
+      selected.push(await findMatches(anyOf(...own.map(predicateOf)), scope));
+    }
+    return predicate;
+  }
+
+  return { ...scope, frameIndex: index, parse, predicateOf };
+}
+
+export function noSuchFrame(frame: number, frameCount: number): string {
+  return `There is no frame ${frame}. Frames count from 0 to ${frameCount - 1}.`;
+}
