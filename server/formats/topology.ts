@@ -1,3 +1,4 @@
+import { SECONDARY_STRUCTURE } from '#shared/chemistry/secondary-structure';
 import { countUp, pickRows } from '#shared/data/columns';
 import type { Frame } from '#shared/data/frame';
 import { FormatError } from './format-error.ts';
@@ -13,7 +14,8 @@ async function readTopology(source: Source): Promise<Reading> {
     const format = await recognise(input);
     for await (const { frame, description } of format.read(input, {})) {
       const { velocityX, velocityY, velocityZ, ...roles } = description.roles;
-      for (const name of [velocityX, velocityY, velocityZ]) frame.columns.delete(name ?? '');
+      for (const name of [velocityX, velocityY, velocityZ, SECONDARY_STRUCTURE])
+        frame.columns.delete(name ?? '');
       // A dump lists its atoms in any order, and LAMMPS writes trajectories in the order of their ids.
       return {
         frame: format.name === 'LAMMPS dump' ? inOrderOfIds(frame) : frame,

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { program } from 'commander';
 import { fileSource } from '../../server/formats/index.ts';
 import { type Summary, summarise } from '../../server/formats/summary.ts';
+import { checkAnswers } from './answers.ts';
 
 type Expected = Partial<Summary> & Pick<Summary, 'file' | 'min' | 'max'> & { topology?: string };
 
@@ -58,5 +59,6 @@ await program
     }
     console.log(`${right} of ${samples.length} files are right`);
     if (right < samples.length) process.exitCode = 1;
+    await checkAnswers(join(folder, '..'));
   })
   .parseAsync();

@@ -28,6 +28,11 @@ export function cellOfLengths([a, b, c, ...angles]: readonly number[]): Cell | u
   return cellOfVectors([a, 0, 0, b * cosGamma, b * sinGamma, 0, c * cosBeta, c * alongY, c * alongZ]);
 }
 
+/** The cell of an X-ray or NMR entry, whose molecule stands alone: its neighbours are not its own translations. */
+export function withoutRepeats(cell: Cell): Cell {
+  return { ...cell, periodic: [false, false, false] };
+}
+
 /** Turns fractions of the cell's vectors into coordinates, in place. */
 export function placeInCell({ x, y, z }: Positions, { origin, vectors: [a, b, c] }: Cell): void {
   for (let row = 0; row < x.length; row++) {

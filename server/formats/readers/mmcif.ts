@@ -1,6 +1,7 @@
 import { FormatError } from '../format-error.ts';
 import { moleculeReading } from '../frames/atoms.ts';
-import { cellOfLengths } from '../frames/cell.ts';
+import { cellOfLengths, withoutRepeats } from '../frames/cell.ts';
+import { addStructure, placeInChain, type StructureRecord } from '../frames/structure-records.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
 import type { Reading } from '../reader.ts';
@@ -12,9 +13,20 @@ import { CifAtoms } from './mmcif-atoms.ts';
 
 const CELL_ITEMS = ['length_a', 'length_b', 'length_c', 'angle_alpha', 'angle_beta', 'angle_gamma'];
 /** The older dictionary of small crystals has an underscore where mmCIF has a point. */
-const WANTED_TAG = /^_(?:(atom_site|cell|struct_conn)\.|(atom_site)_(?=[^.]*$)(?!aniso)|(cell)_)(.+)/;
+const WANTED_TAG =
+  /^_(?:(atom_site|cell|exptl|struct_conn|struct_conf|struct_sheet_range)\.|(atom_site)_(?=[^.]*$)(?!aniso)|(cell)_)(.+)/;
 
 type Row = Map<string, string>;
+
+/** By the authors' chains and numbers where there are any, as the atoms are. */
+function structureOf(structure: StructureRecord['structure'], row: Row): StructureRecord {
+  const item = (end: string, name: string): string =>
+    row.get(`${end}_auth_${name}`) ?? row.get(`${end}_label_${name}`) ?? '';
+  const [first, last] = ['beg', 'end'].map((end) =>
+    placeInChain(Number.parseInt(item(end, 'seq_id'), 10), row.get(`pdbx_${end}_pdb_ins_code`)),
+  );
+  return { structure, chain: item('beg', 'asym_id'), first, last };
+}
 
 /** What one data block has given so far. */
 class Block {
@@ -32,8 +44,23 @@ class Block {
   *takeModel(): Generator<Reading> {
     const [row] = this.rows('cell');
     const cell = row && cellOfLengths(CELL_ITEMS.map((item) => Number.parseFloat(row.get(item) ?? '90')));
-    if (this.atoms?.count) yield moleculeReading(this.atoms.finish(cell, this.rows('struct_conn')));
+    if (this.atoms?.count) {
+      const frame = this.atoms.finish(cell, this.rows('struct_conn'));
+      addStructure(frame, this.#structures());
+      const isEntry = this.rows('exptl').some((row) => row.get('method'));
+      yield moleculeReading(cell && isEntry ? { ...frame, cell: withoutRepeats(cell) } : frame);
+    }
     this.atoms = undefined;
+  }
+
+  /** Predicted models list their strands, turns and polyproline stretches among the helices. */
+  #structures(): StructureRecord[] {
+    const ofType = (type: RegExp): Row[] =>
+      this.rows('struct_conf').filter((row) => type.test(row.get('conf_type_id') ?? ''));
+    return [
+      ...ofType(/^HELX(?!.*_PP_)/i).map((row) => structureOf('helix', row)),
+      ...[...ofType(/^STRN/i), ...this.rows('struct_sheet_range')].map((row) => structureOf('strand', row)),
+    ];
   }
 }
 

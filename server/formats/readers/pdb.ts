@@ -1,8 +1,10 @@
+import { residueKind } from '#shared/chemistry/atom-classes';
 import type { Cell, Frame } from '#shared/data/frame';
 import { CutOff } from '../format-error.ts';
 import { distinctBonds, frameOf, XYZ } from '../frames/assemble.ts';
 import { moleculeReading, titleTime } from '../frames/atoms.ts';
-import { cellOfLengths } from '../frames/cell.ts';
+import { cellOfLengths, withoutRepeats } from '../frames/cell.ts';
+import { addStructure, placeInChain, type StructureRecord } from '../frames/structure-records.ts';
 import type { Input } from '../input/input.ts';
 import type { Reading, ReadOptions } from '../reader.ts';
 import { parseNumber } from '../text/decimal.ts';
@@ -25,6 +27,9 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
   let cell: Cell | undefined;
   let time: number | undefined;
   let connections: number[] = [];
+  let structures: StructureRecord[] = [];
+  let isExperiment = false;
+  let hasSymmetry = false;
   let waiting: Frame[] = [];
   let atomsRead = 0;
   let lastCount = 0;
@@ -40,9 +45,13 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
   const endModel = (): void => {
     inModel = false;
     if (atoms.count === 0) return;
+    const frame = frameOf(atoms.finish(), XYZ);
+    addStructure(frame, structures);
+    // Editors drop an entry's header and keep its space group. A simulation's box has none.
+    const isEntry = isExperiment || (hasSymmetry && hasChains(frame));
     waiting.push({
-      ...frameOf(atoms.finish(), XYZ),
-      ...(cell && { cell }),
+      ...frame,
+      ...(cell && { cell: isEntry ? withoutRepeats(cell) : cell }),
       ...(time !== undefined && { time }),
     });
     // Bonds given once hold for a trajectory, but not for another molecule.
@@ -77,10 +86,14 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
             parseNumber(lines.text(from, from + (from < 33 ? 9 : 7)).trim()),
           ),
         );
-      } else if (record === 'TITLE') time = titleTime(lines.text());
+        hasSymmetry = !/^(P ?1)?$/.test(lines.text(55, 66).trim());
+      } else if (record === 'HELIX' || record === 'SHEET') structures.push(readStructure(lines, record));
+      else if (record === 'EXPDTA') isExperiment = !/THEORETICAL|SIMULATION|DYNAMICS/.test(lines.text());
+      else if (record === 'TITLE') time = titleTime(lines.text());
       else if (record === 'END' || record === 'ENDMDL' || record.startsWith('MODEL')) {
         endModel();
         inModel = record.startsWith('MODEL');
+        if (record === 'END') structures = [];
         if (record === 'END' || growing) yield* release();
       }
     }
@@ -94,6 +107,25 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
   }
   endModel();
   yield* release();
+}
+
+function hasChains({ columns }: Frame): boolean {
+  const residues = columns.get('residue');
+  return (
+    residues?.kind === 'text' &&
+    residues.labels.some((name) => /protein|nucleic/.test(residueKind(name)) && name !== 'UNK')
+  );
+}
+
+function readStructure(lines: Lines, record: 'HELIX' | 'SHEET'): StructureRecord {
+  const placeAt = (from: number): number => {
+    const start = Math.min(lines.start + from, lines.end);
+    const number = parseHybrid(lines.bytes, start, Math.min(start + 4, lines.end));
+    return placeInChain(number, lines.text(from + 4, from + 5));
+  };
+  const [structure, chain, first] =
+    record === 'HELIX' ? (['helix', 19, 21] as const) : (['strand', 21, 22] as const);
+  return { structure, chain: lines.text(chain, chain + 1).trim(), first: placeAt(first), last: placeAt(33) };
 }
 
 function addConnections(lines: Lines, pairs: number[]): void {
