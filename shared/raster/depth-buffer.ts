@@ -47,8 +47,8 @@ export class Patch {
   }
 }
 
-const TILE_BITS = 3;
-const TILE_SIZE = 1 << TILE_BITS;
+export const TILE_BITS = 3;
+export const TILE_SIZE = 1 << TILE_BITS;
 
 /** What is nearest at each pixel of a region. Pixel x, y has the index `origin + y · width + x`. */
 export class DepthBuffer {

@@ -16,6 +16,7 @@ import { sizesFor } from './sizing.ts';
 import { createBallSorter } from './sorted-order.ts';
 import { paintSorted } from './sorted-pass.ts';
 import { drawSticks, listStickRuns } from './sticks.ts';
+import { thinCrowds } from './thin-crowds.ts';
 
 export type { BallPick, Region };
 
@@ -30,7 +31,7 @@ export interface DrawOptions {
   region?: Region;
   /** Takes the pixels, if it is large enough. */
   into?: ArrayBuffer;
-  /** Draws every opaque ball with no culling, which is slow and gives the same pixels. */
+  /** Draws everything with no culling, which is slow and gives the same pixels unless a crowd is thinned. */
   bruteForce?: boolean;
 }
 
@@ -102,6 +103,7 @@ export function createRasteriser(): Rasteriser {
     viewport: Viewport,
     options: DrawOptions = {},
   ): Steps<Picture> {
+    finished = undefined;
     const { pixelRatio = 1, into } = options;
     const samples = options.smooth ? 2 : 1;
     const ratio = pixelRatio * samples;
@@ -113,16 +115,17 @@ export function createRasteriser(): Rasteriser {
     const { width, height } = region;
     const shading = scene.look.shading === 'plain' ? undefined : shadingFor(scene.look.shading, view, ratio);
     const sampled = sampledRegion(region, samples, shading ? shadingReach(shading) : 0, view);
-    const runs = listRuns(scene, view, options.highestLevel);
+    const sizes = sizesFor(view, ratio);
+    const listed = listRuns(scene, view, options.highestLevel);
+    const runs = options.bruteForce ? listed : yield* thinCrowds(listed, view, sizes);
     const drawing = {
       view,
-      sizes: sizesFor(view, ratio),
+      sizes,
       buffer,
       runs,
       stickRuns: listStickRuns(scene, view),
     };
 
-    finished = undefined;
     buffer.clear(sampled);
     if (options.bruteForce) drawEveryBall(drawing);
     else yield* opaquePass.draw(drawing, scene.bounds);
@@ -135,7 +138,8 @@ export function createRasteriser(): Rasteriser {
     const canvas = { pixels: direct ? output : spareSamples, lights, haze };
     haze.prepare(scene, view);
     yield* shade(drawing, canvas, shading, scene.look.depthCue);
-    yield* paintSorted(drawing, canvas, yield* sorter.sortInSteps(runs, view, drawing.sizes));
+    const order = yield* sorter.sortInSteps(runs, view, sizes);
+    yield* paintSorted(drawing, canvas, order, !options.bruteForce);
 
     for (let row = 0; row < height && !direct; row++) {
       const from = buffer.origin + ((region.top + row) * buffer.width + region.left) * samples;

@@ -1,6 +1,6 @@
 import type { Steps } from '../async/steps.ts';
 import { pixelsPerUnit } from '../projection/view.ts';
-import { closenessAt, FLAT, firstAbove } from './depth-buffer.ts';
+import { closenessAt, FLAT, firstAbove, TILE_BITS, TILE_SIZE } from './depth-buffer.ts';
 import type { Drawing } from './drawing.ts';
 import {
   CUT_LIGHT,
@@ -12,6 +12,7 @@ import {
   mixPixels,
 } from './lights.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
+import { Saturation } from './saturation.ts';
 import type { Canvas } from './shade.ts';
 import { isFlat, relief } from './sizing.ts';
 import { Sphere } from './sphere.ts';
@@ -24,15 +25,24 @@ const ball = new EyeBall();
 const sphere = new Sphere();
 
 /** Paints balls in the given order wherever they are in front of the opaque depth. They write ids, and no depth. */
-export function* paintSorted(drawing: Drawing, canvas: Canvas, order: Uint32Array): Steps {
+export function* paintSorted(drawing: Drawing, canvas: Canvas, order: Uint32Array, cull: boolean): Steps {
+  if (order.length === 0) return;
+  const saturation = new Saturation(drawing.buffer);
+  if (cull) yield* saturation.measure(drawing, order);
   for (let rank = 0; rank < order.length; ) {
-    rank = paintBalls(drawing, canvas, order, rank);
+    rank = paintBalls(drawing, canvas, saturation, order, rank);
     yield;
   }
 }
 
 /** Does a step's work, and returns the rank of the next ball. */
-function paintBalls(drawing: Drawing, canvas: Canvas, order: Uint32Array, first: number): number {
+function paintBalls(
+  drawing: Drawing,
+  canvas: Canvas,
+  saturation: Saturation,
+  order: Uint32Array,
+  first: number,
+): number {
   const { view, sizes, buffer, runs } = drawing;
   let rank = first;
   for (let work = 0; work < WORK_PER_STEP && rank < order.length; rank++, work += WORK_PER_BALL) {
@@ -49,7 +59,7 @@ function paintBalls(drawing: Drawing, canvas: Canvas, order: Uint32Array, first:
     sphere.cover(ball, drawing);
     if (!buffer.mayShow(sphere.patch)) continue;
     sphere.trace(ball, view);
-    paintSphere(drawing, canvas, 2 * number, colour, opacity);
+    paintSphere(drawing, canvas, saturation, rank, 2 * number, colour, opacity);
     work += sphere.patch.area;
   }
   return rank;
@@ -86,12 +96,15 @@ function paintDisc(
 function paintSphere(
   { view, sizes, buffer }: Drawing,
   { pixels, lights, haze }: Canvas,
+  saturation: Saturation,
+  rank: number,
   id: number,
   colour: number,
   opacity: number,
 ): void {
   const { closeness: held, ids } = buffer;
   const { patch } = sphere;
+  const { firstRanks } = saturation;
   const orthographic = view.orthographic === true;
   const zoom = +view.zoom;
   const focal = zoom * view.focalLength;
@@ -102,8 +115,13 @@ function paintSphere(
   const originX = view.centreX - 0.5;
   for (let row = patch.top | 0; row < patch.bottom; row++) {
     const start = buffer.origin + row * buffer.width;
+    const tiles = saturation.rowStart(row);
     const y = (row + 0.5 - view.centreY) * steps;
     for (let column = patch.left | 0, right = patch.right | 0; column < right; column++) {
+      if (firstRanks[tiles + (column >> TILE_BITS)] > rank) {
+        column |= TILE_SIZE - 1;
+        continue;
+      }
       const pixel = (start + column) | 0;
       const closeness = sphere.closenessAt(column, row);
       if (!(Math.fround(closeness) > held[pixel])) continue;

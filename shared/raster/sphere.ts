@@ -1,8 +1,7 @@
 import type { View } from '../projection/view.ts';
 import { closenessAt, type DepthBuffer, EMPTY, Patch } from './depth-buffer.ts';
-import type { Drawing } from './drawing.ts';
 import type { EyeBall } from './runs.ts';
-import { clipPatch, coverBox, EyeBox, Rectangle, SAFETY } from './visibility.ts';
+import { clipPatch, coverBox, EyeBox, Rectangle, SAFETY, type Target } from './visibility.ts';
 
 /** Where sliced balls overlap, the deeper slice is closer by this share of what the cut took off it. */
 const CUT_FACE_BULGE = 1e-3;
@@ -41,12 +40,12 @@ export class Sphere {
   private bulgeYY = 0.5;
 
   /** Finds the patch. */
-  cover(ball: EyeBall, drawing: Drawing): void {
-    const { view } = drawing;
+  cover(ball: EyeBall, target: Target): void {
+    const { view } = target;
     const { x, y, z } = ball;
     const radius = ball.radius * SAFETY;
     if (!(z - radius > view.nearest)) {
-      this.coverSliced(ball, drawing);
+      this.coverSliced(ball, target);
       return;
     }
     // In perspective the outline is an ellipse, longer and further out the more it is off the axis.
@@ -60,17 +59,17 @@ export class Sphere {
     edges.right = view.centreX + x * outward + reachX;
     edges.top = view.centreY + y * outward - reachY;
     edges.bottom = view.centreY + y * outward + reachY;
-    clipPatch(this.patch, edges, drawing.buffer);
+    clipPatch(this.patch, edges, target.buffer);
     this.patch.closeness = orthographic ? radius - z : scale * (z + radius);
   }
 
-  private coverSliced({ x, y, z, radius }: EyeBall, drawing: Drawing): void {
+  private coverSliced({ x, y, z, radius }: EyeBall, target: Target): void {
     box.x = x;
     box.y = y;
     box.z = z;
     box.halfX = box.halfY = box.halfZ = radius * SAFETY;
-    coverBox(box, drawing, this.patch);
-    const holdsEye = !drawing.view.orthographic && x * x + y * y + z * z <= radius * radius;
+    coverBox(box, target, this.patch);
+    const holdsEye = !target.view.orthographic && x * x + y * y + z * z <= radius * radius;
     if (holdsEye) this.patch.right = this.patch.left;
   }
 

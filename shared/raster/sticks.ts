@@ -1,20 +1,11 @@
 import type { Steps } from '../async/steps.ts';
-import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { Capsule } from './capsule.ts';
 import { closenessAt, FLAT, firstAbove, Patch } from './depth-buffer.ts';
-import type { DrawLayer, DrawScene, StickBatch } from './drawable.ts';
-import type { Drawing } from './drawing.ts';
+import type { DrawScene } from './drawable.ts';
+import type { Drawing, StickRun } from './drawing.ts';
 import { isWithin, RUN_BITS, RUN_LENGTH, splitIntoRuns } from './runs.ts';
 import { coverBox, EyeBox, SAFETY } from './visibility.ts';
-
-export interface StickRun {
-  layer: DrawLayer;
-  batch: StickBatch;
-  start: number;
-  count: number;
-  matrix: Matrix;
-}
 
 /** A part of a stick is halved until its rectangle is this small, in pixels, or it is as short as it is thick. */
 const SMALL_AREA = 100;

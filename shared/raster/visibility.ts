@@ -1,12 +1,18 @@
 import { pixelsPerUnit, type View } from '../projection/view.ts';
 import { BOX_LENGTH, type Bounds } from './clusters.ts';
 import { closenessAt, type DepthBuffer, firstAbove, type Patch } from './depth-buffer.ts';
-import type { Drawing } from './drawing.ts';
 import type { Run } from './runs.ts';
 import { grow, type Sizes } from './sizing.ts';
 
 /** Bounds are widened by this factor, so that rounding never culls what would have shown. */
 export const SAFETY = 1.001;
+
+/** A picture that is being drawn. */
+export interface Target {
+  view: View;
+  sizes: Sizes;
+  buffer: DepthBuffer;
+}
 
 /** A box of eye space, as its centre and half sides. Loops reuse one. */
 export class EyeBox {
@@ -51,7 +57,7 @@ export function clipPatch(patch: Patch, edges: Rectangle, buffer: DepthBuffer): 
 const edges = new Rectangle();
 
 /** Finds the patch of whatever lies in a box, even if it is drawn up to the least radius too wide. */
-export function coverBox(box: EyeBox, { view, sizes, buffer }: Drawing, patch: Patch): void {
+export function coverBox(box: EyeBox, { view, sizes, buffer }: Target, patch: Patch): void {
   if (!projectBox(box, view, edges)) {
     patch.right = patch.left;
     return;

@@ -6,6 +6,7 @@ import type { Pickable } from '#shared/raster/pick';
 import { listRuns, RUN_BITS, type Run } from '#shared/raster/runs';
 import type { Sizes } from '#shared/raster/sizing';
 import { createBallSorter } from '#shared/raster/sorted-order';
+import { thinCrowds } from '#shared/raster/thin-crowds';
 import { drawOpaqueBalls } from './ball-pass.ts';
 import { compose } from './compose-pass.ts';
 import { createFrame, type Frame } from './frame.ts';
@@ -17,6 +18,8 @@ import { drawInto, fitTargets, type Targets } from './targets.ts';
 
 export interface Take {
   scene: DrawScene;
+  /** All of the picture, and the part of it to draw. */
+  whole: View;
   view: View;
   sizes: Sizes;
   pixelRatio: number;
@@ -57,7 +60,7 @@ export function createRenderPasses(gpu: Gpu): RenderPasses {
   return {
     *plan(take) {
       const { scene, view, sizes } = take;
-      const runs = listRuns(scene, view);
+      const runs = yield* thinCrowds(listRuns(scene, view), take.whole, sizes);
       yield* upload(gpu, runs);
       const spans = listSpans(runs, view, sizes);
       const isSorted = (span: Span): boolean => runs[span.runNumber].sorted;

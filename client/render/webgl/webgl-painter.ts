@@ -1,6 +1,7 @@
 import { complete, type Steps } from '#shared/async/steps';
 import { inTurns } from '#shared/async/time-slices';
 import { composeView, type View } from '#shared/projection/view';
+import type { DrawScene } from '#shared/raster/drawable';
 import { type BallPick, pickBall } from '#shared/raster/pick';
 import { sizesFor } from '#shared/raster/sizing';
 import { nullIfAborted, type Painter, type PaintJob, type PickJob, resizeCanvas } from '../painter.ts';
@@ -26,13 +27,14 @@ export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
   const gpu = new Gpu(gl);
   const pictures = createRenderPasses(gpu);
   const picks = createRenderPasses(gpu);
+  let kept: DrawScene | undefined;
   let lastPick: Promise<unknown> = Promise.resolve();
 
   function* paintInSteps({ scene, camera, viewport, pixelRatio, smooth, onShown }: PaintJob): Steps {
     const whole = composeView(camera, viewport, scene.up, pixelRatio);
     const { width, height } = whole;
     const sizes = sizesFor(whole, pixelRatio);
-    const plan = yield* pictures.plan({ scene, view: whole, sizes, pixelRatio, isPicking: false });
+    const plan = yield* pictures.plan({ scene, whole, view: whole, sizes, pixelRatio, isPicking: false });
     for (const [index, offset] of (smooth ? SMOOTHING_OFFSETS : [[0, 0]]).entries()) {
       const frame = yield* pictures.draw(plan, shifted(whole, offset));
       resizeCanvas(gl.canvas, width, height);
@@ -62,8 +64,10 @@ export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
     const { left, top, width, height } = region;
     const view = { ...shifted(whole, [left, top]), width, height };
     const sizes = sizesFor(whole, pixelRatio);
-    const plan = complete(picks.plan({ scene, view, sizes, pixelRatio, isPicking: true }));
+    const plan = complete(picks.plan({ scene, whole, view, sizes, pixelRatio, isPicking: true }));
     complete(picks.draw(plan, view));
+    // Thinning a crowd makes arrays that are in no scene.
+    if (kept) gpu.keepOnly(kept);
     const numbers = readNumbers(plan, await gpu.readPixels(width, height));
     const [x, y] = [job.x * pixelRatio - left, job.y * pixelRatio - top];
     return pickBall(numbers, x, y, job.reach * pixelRatio);
@@ -87,7 +91,10 @@ export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
       lastPick = result;
       return result;
     },
-    keepOnly: (scene) => gpu.keepOnly(scene),
+    keepOnly(scene) {
+      kept = scene;
+      gpu.keepOnly(scene);
+    },
     dispose: () => closeContext(gl),
   };
 }
