@@ -12,6 +12,7 @@ import { type ClusterOptions, clusterSettings } from './cluster-settings.ts';
 import { createApp } from './http/app.ts';
 import { addressesOf, listen } from './http/listen.ts';
 import { Jobs } from './jobs/jobs.ts';
+import { Backlog } from './rooms/backlog.ts';
 import { keepCollecting } from './rooms/collector.ts';
 import type { ServerContext } from './rooms/context.ts';
 import { noRoom } from './rooms/ledger.ts';
@@ -92,7 +93,8 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
   });
   const { port, local: url, lan } = addressesOf(server);
   const publicBase = publicUrl ? new URL(subPath, publicUrl).href : lan;
-  const services: Services = { ...backends, limits, log, counters: { ...NO_COUNTS } };
+  const backlog = new Backlog(limits.nodeBacklogBytes);
+  const services: Services = { ...backends, limits, log, counters: { ...NO_COUNTS }, backlog };
   const closing = new AbortController();
   const closingTasks: (() => void | Promise<void>)[] = [];
   const context: ServerContext = {

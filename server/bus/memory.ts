@@ -1,5 +1,5 @@
-import { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
+import { createEmitter } from '#shared/async/emitter';
 import type { Bus } from './bus.ts';
 
 /** Values are counted and not weighed, so that large ones push out no others. Live frames have their own budget. */
@@ -7,7 +7,7 @@ const MOST_VALUES = 2 ** 21;
 
 /** The bus of one process. It is `shared` only when several servers in that process use it. */
 export function createMemoryBus({ shared = false } = {}): Bus {
-  const channels = new EventEmitter().setMaxListeners(0);
+  const channels = createEmitter<Record<string, string>>();
   const values = new LRUCache<string, Uint8Array>({
     maxSize: MOST_VALUES,
     sizeCalculation: () => 1,
@@ -21,9 +21,8 @@ export function createMemoryBus({ shared = false } = {}): Bus {
       setImmediate(() => channels.emit(channel, message));
     },
     subscribe(channel, listener, listening): () => void {
-      channels.on(channel, listener);
       setImmediate(listening);
-      return () => channels.off(channel, listener);
+      return channels.on(channel, listener);
     },
     async set(key, bytes, lifetime): Promise<void> {
       values.set(key, bytes, { ttl: Math.ceil(lifetime) });

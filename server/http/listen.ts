@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { BallroomError } from '#shared/protocol/errors';
+import { lanAddress } from './lan-address.ts';
 
 const EVERY_ADDRESS = ['0.0.0.0', '::'];
 /** A lecture hall connects in the same second. */
@@ -31,11 +32,6 @@ function baseOf(address: string, port: number): string {
 export function addressesOf(server: Server): { port: number; local: string; lan: string | null } {
   const { address, port } = server.address() as AddressInfo;
   if (!EVERY_ADDRESS.includes(address)) return { port, local: baseOf(address, port), lan: null };
-  const outward = Object.entries(networkInterfaces())
-    .filter(([name]) => !/^(docker|br-|veth|virbr|vmnet|vboxnet|vEthernet)/.test(name))
-    .flatMap(([, addresses]) => addresses ?? [])
-    .find(
-      ({ family, internal, address }) => family === 'IPv4' && !internal && !address.startsWith('169.254.'),
-    );
-  return { port, local: baseOf('127.0.0.1', port), lan: outward ? baseOf(outward.address, port) : null };
+  const outward = lanAddress(networkInterfaces());
+  return { port, local: baseOf('127.0.0.1', port), lan: outward ? baseOf(outward, port) : null };
 }

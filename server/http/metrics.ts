@@ -11,7 +11,7 @@ const TOTALS: [name: string, help: string, counter: keyof Counters][] = [
 ];
 
 /** The library is loaded on the first scrape, since most servers never have one. */
-export async function createRegistry({ counters, rooms }: ServerContext): Promise<Registry> {
+export async function createRegistry({ counters, rooms, backlog }: ServerContext): Promise<Registry> {
   const { Counter, collectDefaultMetrics, Gauge, Registry } = await import('prom-client');
   const register = new Registry();
   const gauge = (name: string, help: string, read: () => number): void => {
@@ -26,6 +26,7 @@ export async function createRegistry({ counters, rooms }: ServerContext): Promis
   };
   collectDefaultMetrics({ register });
   gauge('connections', 'Open sockets', () => counters.connections);
+  gauge('backlog_bytes', 'Bytes that wait for slow clients', () => backlog.bytes);
   gauge('open_rooms', 'Rooms in memory', () => rooms.openCount);
   for (const [name, help, counter] of TOTALS) {
     new Counter({

@@ -1,11 +1,11 @@
+import { finished } from 'node:stream';
 import { json, type Response, Router } from 'express';
 import * as v from 'valibot';
 import { parseInput } from '#shared/protocol/errors';
-import type { RoomInfo } from '#shared/protocol/rooms';
-import { ROLES, type Role } from '#shared/room/document';
+import { LINK_NAMES, type RoomInfo } from '#shared/protocol/rooms';
+import type { Role } from '#shared/room/document';
 import { nameSchema } from '#shared/room/records';
 import type { ServerContext } from '../rooms/context.ts';
-import { secretsKnownTo } from '../rooms/secrets.ts';
 import { accessOf, authorise, authoriseServer } from './authorise.ts';
 
 const newRoomSchema = v.strictObject({
@@ -13,25 +13,18 @@ const newRoomSchema = v.strictObject({
   source: v.optional(v.string()),
 });
 const listQuerySchema = v.object({ sizes: v.optional(v.string()), source: v.optional(v.string()) });
-const linkNameSchema = v.picklist([...ROLES, 'pictures']);
+const replacementSchema = v.object({
+  name: v.picklist(LINK_NAMES),
+  weaker: v.optional(v.picklist(['true', 'false'])),
+});
 
 export function roomRoutes(context: ServerContext): Router {
-  const { rooms } = context;
+  const { rooms, backlog, publicBase } = context;
   const router = Router();
 
   async function sendInfo(response: Response): Promise<void> {
-    const { room: id, link } = accessOf(response);
-    const role = link as Role;
-    const { secrets, ledger } = await rooms.open(id);
-    const { name } = ledger.state.document.settings;
-    const info: RoomInfo = {
-      id,
-      name,
-      role,
-      secrets: secretsKnownTo(role, secrets),
-      publicBase: context.publicBase,
-    };
-    response.json(info);
+    const { room, link } = accessOf(response);
+    response.json({ ...(await rooms.describe(room, link as Role)), publicBase } satisfies RoomInfo);
   }
 
   router.get('/rooms', authoriseServer(context), async (request, response) => {
@@ -51,14 +44,23 @@ export function roomRoutes(context: ServerContext): Router {
   });
 
   router.get('/rooms/:room/document', authorise(context, 'view'), async (_request, response) => {
-    response.json(await rooms.document(accessOf(response).room));
+    const pieces = await rooms.documentText(accessOf(response).room);
+    const reader = { drop: () => void response.destroy() };
+    finished(response.type('json'), () => backlog.releaseAll(reader));
+    for (const piece of pieces) {
+      backlog.hold(reader, piece);
+      response.write(piece);
+    }
+    response.end();
   });
 
   router.post('/rooms/:room/links/:name', authorise(context, 'owner'), async (request, response) => {
-    await rooms.replaceLink(
-      accessOf(response).room,
-      parseInput(linkNameSchema, request.params.name, 'link name'),
+    const { name, weaker } = parseInput(
+      replacementSchema,
+      { ...request.query, ...request.params },
+      'request',
     );
+    await rooms.replaceLink(accessOf(response).room, name, { weaker: weaker === 'true' });
     await sendInfo(response);
   });
 

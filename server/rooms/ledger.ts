@@ -26,8 +26,8 @@ export interface Visit {
 }
 
 export interface LedgerListener {
-  /** `own` says whether this node wrote any of it. */
-  advanced(applied: Applied[], own: boolean): void;
+  /** `own` is the part that this node wrote. */
+  advanced(applied: Applied[], own: Applied[]): void;
   linksChanged(): void;
   /** The room is deleted, or its log is not the one that this node has followed. */
   lost(error: BallroomError): void;
@@ -83,6 +83,18 @@ export class Ledger {
   propose(proposal: Proposal): void {
     this.#queueFor(proposal).push(proposal);
     this.#working ??= this.#work();
+  }
+
+  /** Edits as the server, and resolves once that is stored. */
+  commit(operation: Proposal['operation']): Promise<void> {
+    return new Promise((resolve, reject) =>
+      this.propose({
+        sender: null,
+        n: 0,
+        operation,
+        settle: (failure) => (failure ? reject(failure) : resolve()),
+      }),
+    );
   }
 
   visit(visit: Visit): void {
@@ -152,7 +164,7 @@ export class Ledger {
     counters.edits += batch.entries.length;
     counters.rejections += batch.applied.filter(({ rejection }) => rejection).length;
     const applied = [...missed.applied, ...batch.applied];
-    this.#adopt({ ...missed, state: batch.state, applied }, batch.entries.length > 0);
+    this.#adopt({ ...missed, state: batch.state, applied }, batch.entries.length > 0 ? batch.applied : []);
     for (const waiting of proposals.splice(batch.taken).reverse()) this.#queueFor(waiting).unshift(waiting);
     for (const proposal of proposals) proposal.settle(batch.failures.get(proposal));
   }
@@ -178,7 +190,7 @@ export class Ledger {
     const log = store.log(this.#room);
     this.#adopt(
       await (returning.length > 0 ? store.transact(this.#room, read) : read(log, await log.head())),
-      false,
+      [],
     );
     for (const visit of visits) visit.admit(progress.get(visit.returning) ?? { n: 0, rejections: [] });
   }
@@ -197,7 +209,7 @@ export class Ledger {
     return update;
   }
 
-  #adopt({ state, generations, applied }: Update, own: boolean): void {
+  #adopt({ state, generations, applied }: Update, own: Applied[]): void {
     const replaced = !dequal(generations, this.generations);
     this.state = state;
     this.generations = generations;

@@ -8,20 +8,22 @@ export const DEFAULT_LIMITS = {
   connections: 20_000,
   /** What one socket may send a second, on average: a message costs 1, and 1 more for every 4 kB. */
   messageRate: 1000,
-  /** A room's document, as JSON. Answers from view links may fill half of it. */
+  /** A room's document, as JSON. Answers have half as much again. */
   documentBytes: 8 * 2 ** 20,
   /** One uploaded blob. */
   blobBytes: 128 * 2 ** 20,
-  /** One room's blobs, at rest. */
+  /** One room's blobs at rest, and its log. */
   roomBytes: 200e9,
   /** The recent frames of all the live layers that one node is pushed. */
   liveBytes: 2 ** 30,
   /** What may wait to be sent to one socket before it is dropped. */
   backlogBytes: 32 * 2 ** 20,
+  /** What may wait for all slow clients of a node together. */
+  nodeBacklogBytes: 128 * 2 ** 20,
   beatInterval: BEAT_INTERVAL,
   /** How long a socket may leave a beat unanswered, or take to say hello. */
   silence: SILENCE,
-  /** How long a presenter may be away, as on a reload, and keep the floor. */
+  /** How long a presenter may be away, as on a reload, and go on presenting. */
   presenterGrace: 15_000,
   /** How long an unused room stays in memory. */
   idleTime: 30_000,

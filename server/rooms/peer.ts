@@ -13,6 +13,8 @@ export interface Packet {
 /** One socket in a room. */
 export interface Peer extends Sender {
   send(packet: Packet): void;
+  /** Sends one text message, without copying the pieces that it is made of. */
+  sendPieces(pieces: readonly Buffer[]): void;
   /** Sends passing news, unless the reader is behind. One that has missed any gets the whole picture later. */
   offer(packet: Packet): void;
   /** Tells the reason and disconnects. */

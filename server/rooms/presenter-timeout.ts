@@ -1,8 +1,9 @@
+import type { Role } from '#shared/room/document';
 import type { Ledger } from './ledger.ts';
 import type { Audience } from './presence/audience.ts';
 import type { Services } from './services.ts';
 
-/** Ends a presentation once its presenter has been away for longer than a reload takes. */
+/** Ends a presentation once its presenter has lost their role, or been away for longer than a reload takes. */
 export class PresenterTimeout {
   readonly #services: Services;
   readonly #ledger: Ledger;
@@ -19,12 +20,17 @@ export class PresenterTimeout {
   /** Call it when the presenter or the viewers may have changed. */
   check(): void {
     const presenter = this.#ledger.state.document.settings.presenter?.viewer;
-    const absent = presenter && !this.#audience.has(presenter) ? presenter : undefined;
+    const absent = presenter && !this.#mayPresent(presenter) ? presenter : undefined;
     if (absent === this.#absent) return;
     this.close();
     this.#absent = absent;
     if (absent)
       this.#timer = setTimeout(() => this.#free(absent), this.#services.limits.presenterGrace).unref();
+  }
+
+  /** Ends it at once, unless the presenter is here by a link other than these. */
+  afterReplacing(roles: readonly Role[]): Promise<void> {
+    return this.#endIf((presenter) => !this.#mayPresent(presenter, roles));
   }
 
   /** Gives a presenter who is away their whole grace again. */
@@ -43,14 +49,19 @@ export class PresenterTimeout {
       this.extend();
       return;
     }
-    this.#ledger.propose({
-      sender: null,
-      n: 0,
-      operation: ({ settings }) => {
-        const isStillAway = settings.presenter?.viewer === absent && !this.#audience.has(absent);
-        return { changes: isStillAway ? [{ type: 'settings', fields: { presenter: null } }] : [] };
-      },
-      settle: (failure) => failure && this.extend(),
-    });
+    this.#endIf((presenter) => presenter === absent && !this.#mayPresent(absent)).catch(() => this.extend());
+  }
+
+  /** Someone who is back with only a view link is as good as away. */
+  #mayPresent(viewer: string, replaced: readonly Role[] = []): boolean {
+    const role = this.#audience.roleOf(viewer) ?? 'view';
+    return role !== 'view' && !replaced.includes(role);
+  }
+
+  #endIf(isOver: (presenter: string) => boolean): Promise<void> {
+    return this.#ledger.commit(({ settings: { presenter } }) => ({
+      changes:
+        presenter && isOver(presenter.viewer) ? [{ type: 'settings', fields: { presenter: null } }] : [],
+    }));
   }
 }

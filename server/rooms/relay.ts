@@ -30,7 +30,7 @@ interface Parts {
   ledger: Ledger;
   audience: Audience;
   board: NoticeBoard;
-  floor: PresenterTimeout;
+  presenterTimeout: PresenterTimeout;
 }
 
 function channelOf(room: string): string {
@@ -71,7 +71,7 @@ export class Relay {
       (message) => this.#hear(JSON.parse(message)),
       () => {
         // The presenter's node may take longer than this one to find the bus again.
-        room.floor.extend();
+        room.presenterTimeout.extend();
         this.#send({ type: 'arrival' });
         this.#tick();
       },
@@ -116,7 +116,7 @@ export class Relay {
   #sendSummary(): void {
     const summary = this.#room.audience.summary();
     const text = JSON.stringify(summary, (key, value) =>
-      key === 'motion' || key === 'exact' ? !value : value,
+      key === 'motion' || key === 'exact' || key === 'activeAt' ? !value : value,
     );
     if (text !== this.#lastSummary) this.#send({ type: 'viewers', summary });
     this.#lastSummary = text;
@@ -157,7 +157,7 @@ export class Relay {
     else if (news.type === 'notices')
       for (const posting of news.postings) board.hear(posting, this.#lifetime);
     else if (news.type === 'viewers') {
-      for (const member of audience.remote.update(news.node, news.summary)) audience.stage.moved(member);
+      for (const member of audience.remote.update(news.node, news.summary)) audience.roster.moved(member);
       audience.recount();
     } else {
       const member = audience.remote.find(news.node, news.viewer);

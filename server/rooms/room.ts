@@ -2,19 +2,19 @@ import { BallroomError } from '#shared/protocol/errors';
 import type { Hello, Welcome } from '#shared/protocol/messages';
 import { decodeMotion, encodeMotion, type Motion } from '#shared/protocol/motion';
 import type { LinkName, RoomSecrets } from '#shared/protocol/rooms';
-import { visibleDocument } from '#shared/room/answers';
-import type { Role, RoomDocument } from '#shared/room/document';
+import type { Role } from '#shared/room/document';
 import { announce } from './announce.ts';
 import type { Applied } from './commit.ts';
+import { DocumentText } from './document-text.ts';
 import { Ledger, type Progress } from './ledger.ts';
 import { NoticeBoard } from './notice-board.ts';
-import { type Peer, textPacket } from './peer.ts';
+import { type Peer, packet } from './peer.ts';
 import { Audience, NO_STANDING } from './presence/audience.ts';
 import type { LocalMember } from './presence/member.ts';
 import { PresenterTimeout } from './presenter-timeout.ts';
 import { Relay } from './relay.ts';
 import { Seat } from './seat.ts';
-import { linkOpenedBy, roomSecrets } from './secrets.ts';
+import { linkOpenedBy, roomSecrets, secretsKnownTo } from './secrets.ts';
 import type { Services } from './services.ts';
 
 /** How long a viewer who has left can come back to their own camera. */
@@ -33,32 +33,37 @@ export function wrongSecret(): BallroomError {
   );
 }
 
+export interface RoomListener {
+  /** This node has stored these edits. */
+  committed(applied: Applied[]): void;
+  closed(reason: BallroomError): void;
+}
+
 /** A room that is open on this node. */
-export class Room {
+export class HostedRoom {
   readonly id: string;
   readonly services: Services;
   readonly ledger: Ledger;
   readonly audience: Audience;
   readonly board: NoticeBoard;
-  readonly floor: PresenterTimeout;
+  readonly presenterTimeout: PresenterTimeout;
   readonly relay: Relay | undefined;
+  readonly text = new DocumentText();
   secrets: Required<RoomSecrets>;
   readonly #peers = new Set<Peer>();
   readonly #idle: NodeJS.Timeout;
-  readonly #onClose: (reason: BallroomError) => void;
+  readonly #listener: RoomListener;
   #closed: BallroomError | undefined;
-  /** Kept for a crowd that joins at once. */
-  #publicDocument: { of: RoomDocument; text: string } | undefined;
 
   constructor(
     id: string,
     loaded: ConstructorParameters<typeof Ledger>[1],
     services: Services,
-    onClose: (reason: BallroomError) => void,
+    listener: RoomListener,
   ) {
     this.id = id;
     this.services = services;
-    this.#onClose = onClose;
+    this.#listener = listener;
     this.secrets = roomSecrets(services.store.key, id, loaded.generations);
     this.ledger = new Ledger(id, loaded, services, {
       advanced: (applied, own) => this.#advanced(applied, own),
@@ -70,14 +75,14 @@ export class Room {
       motionInterval: services.limits.motionInterval,
       presenter: () => this.ledger.state.document.settings.presenter?.viewer,
       counted: () => {
-        this.floor.check();
+        this.presenterTimeout.check();
         this.relay?.viewersChanged();
       },
     });
     this.board = new NoticeBoard(this.#peers);
     this.relay = services.bus.shared ? new Relay(id, services, this) : undefined;
-    this.floor = new PresenterTimeout(services, this.ledger, this.audience);
-    this.floor.check();
+    this.presenterTimeout = new PresenterTimeout(services, this.ledger, this.audience);
+    this.presenterTimeout.check();
     this.#idle = setTimeout(() => this.#closeIfIdle(), services.limits.idleTime).unref();
   }
 
@@ -133,9 +138,9 @@ export class Room {
     if (this.#closed) return;
     this.#closed = reason;
     clearTimeout(this.#idle);
-    for (const part of [this.floor, this.relay, this.audience, this.board]) part?.close();
+    for (const part of [this.presenterTimeout, this.relay, this.audience, this.board]) part?.close();
     for (const peer of this.#peers) peer.end(reason);
-    this.#onClose(reason);
+    this.#listener.closed(reason);
   }
 
   #cameraKey(viewer: string): string {
@@ -149,6 +154,7 @@ export class Room {
       type: 'welcome',
       viewer: peer.viewer,
       role: peer.role,
+      secrets: secretsKnownTo(peer.role, this.secrets),
       time: Date.now(),
       seq: this.ledger.state.seq,
       ...progress,
@@ -156,24 +162,23 @@ export class Room {
       motion: member?.motion ?? remembered ?? null,
       notices: this.board.notices,
     };
-    const shared = `"document":${this.#documentFor(peer.viewer)},"roster":{${audience.stage.whole(audience.count)}}`;
     this.#peers.add(peer);
-    peer.send(textPacket(`${JSON.stringify(welcome).slice(0, -1)},${shared}}`));
+    peer.sendPieces([
+      Buffer.from(`${JSON.stringify(welcome).slice(0, -1)},"document":`),
+      ...this.text.piecesOf(this.ledger.state.document, peer.viewer),
+      Buffer.from(`,"roster":{${audience.roster.whole(audience.count)}}}`),
+    ]);
+    const colour = member?.profile.colour ?? hello.profile.colour;
+    if (colour !== hello.profile.colour) peer.send(packet({ type: 'recolour', colour }));
     return new Seat(this, peer, member);
   }
 
-  #documentFor(viewer: string): string {
-    const { document } = this.ledger.state;
-    if (document.answers[viewer]) return JSON.stringify(visibleDocument(document, viewer));
-    if (this.#publicDocument?.of !== document) {
-      this.#publicDocument = { of: document, text: JSON.stringify(visibleDocument(document)) };
-    }
-    return this.#publicDocument.text;
-  }
-
-  #advanced(applied: Applied[], own: boolean): void {
+  #advanced(applied: Applied[], own: Applied[]): void {
     announce(applied, this.ledger.state.seq, this.#peers);
-    if (own) this.relay?.hint();
+    if (own.length > 0) {
+      this.relay?.hint();
+      this.#listener.committed(own);
+    }
     const presenterChanged = applied.some(
       ({ before, after }) => before.settings.presenter !== after.settings.presenter,
     );
@@ -187,7 +192,10 @@ export class Room {
       'The owner has replaced this link. Ask for the new one.',
     );
     this.secrets = roomSecrets(this.services.store.key, this.id, generations);
-    for (const peer of this.#peers) if (peer.generation !== generations[peer.role]) peer.end(reason);
+    for (const peer of this.#peers) {
+      if (peer.generation !== generations[peer.role]) peer.end(reason);
+      else peer.send(packet({ type: 'links', secrets: secretsKnownTo(peer.role, this.secrets) }));
+    }
   }
 
   #closeIfIdle(): void {

@@ -1,17 +1,17 @@
-import { EventEmitter } from 'node:events';
+import { createEmitter } from '#shared/async/emitter';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Notice } from '#shared/protocol/notices';
-import type { LinkName, RoomListing } from '#shared/protocol/rooms';
+import { LINK_NAMES, type LinkName, type RoomInfo, type RoomListing } from '#shared/protocol/rooms';
 import { visibleDocument } from '#shared/room/answers';
-import { type Change, createDocument, type RoomDocument } from '#shared/room/document';
+import { type Change, createDocument, ROLES, type Role, type RoomDocument } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import { failed } from '../store/failure.ts';
 import type { StoredRoom } from '../store/store.ts';
-import { parseOperation } from './commit.ts';
+import { type Applied, parseOperation } from './commit.ts';
 import { noRoom } from './ledger.ts';
 import { hintEveryNode } from './relay.ts';
-import { Room, wrongSecret } from './room.ts';
-import { linkOpenedBy, roomSecrets } from './secrets.ts';
+import { HostedRoom, wrongSecret } from './room.ts';
+import { linkOpenedBy, roomSecrets, secretsKnownTo } from './secrets.ts';
 import type { Services } from './services.ts';
 import { encodeState, initialState, loadState } from './state.ts';
 
@@ -24,14 +24,21 @@ export function shuttingDown(): BallroomError {
   return new BallroomError('unavailable', 'The server is shutting down.');
 }
 
+type Events = {
+  deleted: string;
+  /** This node has added or removed a layer, or given it another manifest. */
+  layerChanged: { room: string; layer: string; isNew: boolean };
+};
+
 /** All rooms, by id. Each is loaded when it is first needed, and leaves memory when it is not. */
-export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
+export class Rooms {
+  readonly #events = createEmitter<Events>();
+  readonly on = this.#events.on;
   readonly #services: Services;
-  readonly #open = new Map<string, Promise<Room>>();
+  readonly #open = new Map<string, Promise<HostedRoom>>();
   #closed = false;
 
   constructor(services: Services) {
-    super();
     this.#services = services;
   }
 
@@ -71,7 +78,7 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
   }
 
   /** Use the room at once, and do not keep it. */
-  async open(id: string): Promise<Room> {
+  async open(id: string): Promise<HostedRoom> {
     if (this.#closed) throw shuttingDown();
     const opening = this.#open.get(id) ?? this.#load(id);
     this.#open.set(id, opening);
@@ -85,26 +92,29 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
 
   /** The document as anyone in the room may know it. Without the database it is the last that this node saw. */
   async document(id: string): Promise<RoomDocument> {
-    const { relay, ledger } = await this.open(id);
-    if (relay) await ledger.refresh().catch(() => {});
-    return visibleDocument(ledger.state.document);
+    return visibleDocument((await this.#current(id)).ledger.state.document);
+  }
+
+  /** The same as JSON, in pieces that all who ask share. */
+  async documentText(id: string): Promise<Buffer[]> {
+    const { text, ledger } = await this.#current(id);
+    return text.piecesOf(ledger.state.document);
+  }
+
+  /** What the holder of a link may know of the room. */
+  async describe(id: string, role: Role): Promise<Omit<RoomInfo, 'publicBase'>> {
+    const { secrets, ledger } = await this.open(id);
+    return { id, name: ledger.state.document.settings.name, role, secrets: secretsKnownTo(role, secrets) };
   }
 
   /** Edits as the server. A function is given the latest document, under the room's lock. */
   async commit(id: string, changes: Change[] | ((document: RoomDocument) => Change[])): Promise<void> {
     const { ledger } = await this.open(id);
-    return new Promise((resolve, reject) =>
-      ledger.propose({
-        sender: null,
-        n: 0,
-        operation: (document) => {
-          const wanted = typeof changes === 'function' ? changes(document) : changes;
-          // Memory must hold what the log will give back.
-          return parseOperation({ changes: JSON.parse(JSON.stringify(wanted)) });
-        },
-        settle: (failure) => (failure ? reject(failure) : resolve()),
-      }),
-    );
+    return ledger.commit((document) => {
+      const wanted = typeof changes === 'function' ? changes(document) : changes;
+      // Memory must hold what the log will give back.
+      return parseOperation({ changes: JSON.parse(JSON.stringify(wanted)) });
+    });
   }
 
   async notices(id: string): Promise<Notice[]> {
@@ -120,19 +130,24 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
     return this.#post(id, which, null, TAKEDOWN_LIFETIME);
   }
 
-  /** Gives the link a new secret, and disconnects the holders of the old one. */
-  async replaceLink(id: string, name: LinkName): Promise<void> {
+  /** Gives the link a new secret, and disconnects the holders of the old one. They also know the weaker links. */
+  async replaceLink(id: string, name: LinkName, { weaker = false } = {}): Promise<void> {
+    const names = weaker ? LINK_NAMES.slice(LINK_NAMES.indexOf(name)) : [name];
     const room = await this.open(id);
     const { store } = this.#services;
     const write = (): Promise<void> =>
       store.transact(id, async (log, head) => {
         if (!head) throw noRoom();
-        await log.saveGenerations({ ...head.generations, [name]: head.generations[name] + 1 });
+        for (const each of names) head.generations[each]++;
+        await log.saveGenerations(head.generations);
       });
     await store.urgently(write).catch(failed);
-    this.#services.log.info({ room: id, link: name }, 'link replaced');
+    this.#services.log.info({ room: id, links: names }, 'link replaced');
     room.relay?.hint();
     await room.ledger.refresh();
+    const lost = ROLES.filter((role) => role !== 'view' && names.includes(role));
+    // The ledger has logged a failure, and the presenter's time then runs out as usual.
+    if (lost.length > 0) await room.presenterTimeout.afterReplacing(lost).catch(() => {});
   }
 
   /** Works on a full disk too, and frees the room's space before it resolves. */
@@ -143,7 +158,7 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
     hintEveryNode(bus, id);
     const room = await this.#open.get(id)?.catch(() => undefined);
     if (room) room.close(noRoom());
-    else this.emit('deleted', id);
+    else this.#events.emit('deleted', id);
     await blobs.storage
       .removeRoom(id)
       .catch((err) => log.error({ room: id, err }, 'blobs left for collection'));
@@ -167,6 +182,21 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
     await Promise.allSettled(closing);
   }
 
+  async #current(id: string): Promise<HostedRoom> {
+    const room = await this.open(id);
+    if (room.relay) await room.ledger.refresh().catch(() => {});
+    return room;
+  }
+
+  #tellOfLayers(room: string, applied: readonly Applied[]): void {
+    for (const { before, after } of applied.filter(({ before, after }) => before.layers !== after.layers)) {
+      for (const layer in { ...before.layers, ...after.layers }) {
+        if (before.layers[layer]?.manifest === after.layers[layer]?.manifest) continue;
+        this.#events.emit('layerChanged', { room, layer, isNew: !before.layers[layer] });
+      }
+    }
+  }
+
   async #post(
     id: string,
     { kind, layer }: Pick<Notice, 'kind' | 'layer'>,
@@ -178,15 +208,18 @@ export class Rooms extends EventEmitter<{ deleted: [room: string] }> {
     if (posting) room?.relay?.posted(posting);
   }
 
-  async #load(id: string): Promise<Room> {
+  async #load(id: string): Promise<HostedRoom> {
     if (!ROOM_ID.test(id)) throw noRoom();
     const log = this.#services.store.log(id);
     const head = await log.head();
     const loaded = head && (await loadState(log));
     if (!loaded) throw noRoom();
-    const room = new Room(id, { ...loaded, generations: head.generations }, this.#services, (reason) => {
-      this.#open.delete(id);
-      if (reason.code === 'no-room') this.emit('deleted', id);
+    const room = new HostedRoom(id, { ...loaded, generations: head.generations }, this.#services, {
+      committed: (applied) => this.#tellOfLayers(id, applied),
+      closed: (reason) => {
+        this.#open.delete(id);
+        if (reason.code === 'no-room') this.#events.emit('deleted', id);
+      },
     });
     await room.relay?.greeted;
     return room;

@@ -5,16 +5,31 @@ import { blobsOfChanges } from '#shared/room/blob-references';
 import type { Operation } from '#shared/room/revert';
 import { storageFailure } from '../store/failure.ts';
 import { parseOperation } from './commit.ts';
+import type { Ledger } from './ledger.ts';
+import type { NoticeBoard } from './notice-board.ts';
 import { type Peer, packet, textPacket } from './peer.ts';
+import type { Audience } from './presence/audience.ts';
 import type { LocalMember } from './presence/member.ts';
-import type { Room } from './room.ts';
+import type { Relay } from './relay.ts';
+import type { Services } from './services.ts';
 
 /** A client that sends its window again, after a passing failure, may have two of them waiting. */
 const MOST_WAITING = 3 * EDIT_WINDOW;
 
+/** What a seat needs of its room. */
+interface RoomParts {
+  id: string;
+  services: Services;
+  ledger: Ledger;
+  audience: Audience;
+  board: NoticeBoard;
+  relay: Relay | undefined;
+  leave(peer: Peer, member: LocalMember | undefined): void;
+}
+
 /** One socket's place in a room, and all that it can do there. */
 export class Seat {
-  readonly #room: Room;
+  readonly #room: RoomParts;
   readonly #peer: Peer;
   /** Undefined for a script, which is not among the viewers. */
   readonly #member: LocalMember | undefined;
@@ -22,7 +37,7 @@ export class Seat {
   #checking: Promise<void> | undefined;
   #waiting = 0;
 
-  constructor(room: Room, peer: Peer, member: LocalMember | undefined) {
+  constructor(room: RoomParts, peer: Peer, member: LocalMember | undefined) {
     this.#room = room;
     this.#peer = peer;
     this.#member = member;
@@ -57,13 +72,13 @@ export class Seat {
     if (!member) return;
     const { audience, relay } = this.#room;
     audience.move(member, motion);
-    if (relay && audience.stage.isTracked(member.id)) relay.moved(member);
+    if (relay && audience.roster.isTracked(member.id)) relay.moved(member);
   }
 
   /** Brings a reader who has missed passing news up to date. */
   resync(): void {
     const { audience, board } = this.#room;
-    this.#peer.send(textPacket(`{"type":"roster",${audience.stage.whole(audience.count)}}`));
+    this.#peer.send(textPacket(`{"type":"roster",${audience.roster.whole(audience.count)}}`));
     this.#peer.send(packet({ type: 'notices', notices: board.notices }));
   }
 

@@ -1,6 +1,6 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import type { LinkName, RoomSecrets } from '#shared/protocol/rooms';
-import { isAtLeast, ROLES, type Role } from '#shared/room/document';
+import { LINK_NAMES, type LinkName, type RoomSecrets } from '#shared/protocol/rooms';
+import { isAtLeast, type Role } from '#shared/room/document';
 import type { Generations } from '../store/room-log.ts';
 
 /** The first letter of what it opens, then 128 bits. */
@@ -27,9 +27,7 @@ export function isSameSecret(given: string, expected: string): boolean {
 }
 
 export function linkOpenedBy(secret: string, secrets: Required<RoomSecrets>): LinkName | undefined {
-  return [...ROLES, 'pictures' as const].find(
-    (name) => name[0] === secret[0] && isSameSecret(secret, secrets[name]),
-  );
+  return LINK_NAMES.find((name) => name[0] === secret[0] && isSameSecret(secret, secrets[name]));
 }
 
 export function secretsKnownTo(role: Role, { owner, edit, ...others }: Required<RoomSecrets>): RoomSecrets {

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Blobs } from '../blobs/blobs.ts';
 import type { Bus } from '../bus/bus.ts';
 import type { Store } from '../store/store.ts';
+import type { Backlog } from './backlog.ts';
 import type { Limits } from './limits.ts';
 
 /** Plain numbers, which cost nothing until metrics are asked for. */
@@ -28,4 +29,5 @@ export interface Services extends Backends {
   limits: Limits;
   log: Logger;
   counters: Counters;
+  backlog: Backlog;
 }

@@ -10,6 +10,12 @@ function parse(address: string): URL | undefined {
   return URL.canParse(address) ? new URL(address) : undefined;
 }
 
+/** macOS changes the machine's name with the network, as from `mac.local` to `mac.example.edu`. */
+function machineNames(): string[] {
+  const name = hostname().toLowerCase();
+  return [name, `${name.split('.')[0]}.local`];
+}
+
 /**
  * A Host must be an IP address or a name known to be ours, which stops DNS rebinding; its port is free, for
  * tunnels. An Origin must be that same host, or one of `allowed`, where `*` stands for any.
@@ -21,11 +27,14 @@ export function createOriginCheck(allowed: readonly string[]): OriginCheck {
     if (url?.protocol.startsWith('http')) return [url];
     throw new BallroomError('invalid', `"${address}" is not an address such as https://example.org.`);
   });
-  const machine = hostname().toLowerCase();
-  const names = new Set(['localhost', machine, `${machine}.local`, ...urls.map((url) => url.hostname)]);
+  const names = new Set(['localhost', ...machineNames(), ...urls.map((url) => url.hostname)]);
   const origins = new Set(urls.map((url) => url.origin));
   const isOurs = (name: string): boolean =>
-    names.has(name) || name.endsWith('.localhost') || name.startsWith('[') || isIP(name) !== 0;
+    names.has(name) ||
+    name.endsWith('.localhost') ||
+    name.startsWith('[') ||
+    isIP(name) !== 0 ||
+    machineNames().includes(name);
   const refuse = (what: string, remedy: string): BallroomError =>
     new BallroomError('foreign-origin', `This server does not answer ${what}. Start it with ${remedy}.`);
 

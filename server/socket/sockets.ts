@@ -7,6 +7,7 @@ import type { ServerContext } from '../rooms/context.ts';
 import { shuttingDown } from '../rooms/rooms.ts';
 import type { OriginCheck } from './origins.ts';
 import { Session } from './session.ts';
+import { SHORT_BYTES } from './wire.ts';
 
 /** What a socket may send before it is welcome, so that one without a secret cannot make the server hold much. */
 const HELLO_BYTES = 16 * 1024;
@@ -31,7 +32,7 @@ function refuse(stream: Duplex, error: BallroomError): void {
 }
 
 export function createSockets(context: ServerContext, checkOrigin: OriginCheck): Sockets {
-  const { counters, limits } = context;
+  const { counters, limits, backlog } = context;
   const sessions = new Set<Session>();
   const options = {
     noServer: true,
@@ -43,20 +44,28 @@ export function createSockets(context: ServerContext, checkOrigin: OriginCheck):
 
   function accept(socket: WebSocket, stream: Duplex): void {
     const session = new Session(socket, stream, context);
+    // `ws` keeps what has come of a message until all of it has, which a client can put off.
+    const sender = { drop: () => session.drop() };
+    let unfinished = 0;
     let early = 0;
-    const watchHello = (bytes: Buffer): void => {
-      early += bytes.length;
-      if (session.isSeated) stream.off('data', watchHello);
-      else if (early > HELLO_BYTES) socket.terminate();
-    };
-    stream.on('data', watchHello);
+    stream.prependListener('data', (bytes: Buffer) => {
+      unfinished += bytes.length;
+      if (!session.isSeated) early += bytes.length;
+      if (early > HELLO_BYTES) socket.terminate();
+      else if (unfinished > SHORT_BYTES) backlog.hold(sender, bytes);
+    });
     counters.connections = sessions.add(session).size;
-    socket.on('message', (bytes: Buffer, binary) => session.receive(bytes, binary));
+    socket.on('message', (bytes: Buffer, binary) => {
+      if (unfinished > SHORT_BYTES) backlog.releaseAll(sender);
+      unfinished = 0;
+      session.receive(bytes, binary);
+    });
     // `ws` closes the socket after an error by itself.
     socket.on('error', ignore);
     socket.on('close', () => {
       sessions.delete(session);
       counters.connections = sessions.size;
+      backlog.releaseAll(sender);
       session.closed();
     });
     if (sessions.size > limits.connections) {

@@ -1,18 +1,21 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { BallroomError } from '#shared/protocol/errors';
+import type { Holder } from '../rooms/backlog.ts';
 import { type Packet, packet } from '../rooms/peer.ts';
 import type { Services } from '../rooms/services.ts';
 import { frame } from './frame.ts';
 
 /** With this much waiting to be sent, passing news would only arrive stale. */
 const BEHIND_BYTES = 256 * 1024;
+/** A message this short goes straight to the kernel, unless others wait before it. */
+export const SHORT_BYTES = 16 * 1024;
 /** The seconds of its rate that a socket may use up at once. */
 const BURST_SECONDS = 2;
 const BEAT_GROUPS = 20;
 
 /** One socket's flow control: beats, what a slow reader is spared, and how fast a flood is read. */
-export abstract class Wire {
+export abstract class Wire implements Holder {
   protected readonly services: Services;
   protected open = true;
   readonly #socket: WebSocket;
@@ -34,16 +37,22 @@ export abstract class Wire {
     this.#timer = setTimeout(silent, services.limits.silence);
   }
 
-  /** Writes past `ws`, which would frame a broadcast again for each socket. Without compression it queues nothing. */
+  /**
+   * Writes past `ws`, which would frame a broadcast again for each socket: that takes a tenth more CPU in the
+   * lecture of the server benchmark. Without compression `ws` queues nothing, so the order holds.
+   */
   send(message: Packet): void {
-    if (!this.open || this.#socket.readyState !== this.#socket.OPEN) return;
-    if (this.#stream.writableLength > this.services.limits.backlogBytes) {
-      this.#drop();
-      return;
-    }
+    if (!this.#takesMore()) return;
     message.framed ??= frame(message);
-    this.services.counters.bytesSent += message.framed.length;
-    this.#stream.write(message.framed);
+    this.#stream.write(message.framed, this.#account(message.framed));
+  }
+
+  sendPieces(pieces: readonly Buffer[]): void {
+    // Copying a short message costs less than a write for each piece.
+    const fragments = pieces.every(({ length }) => length < SHORT_BYTES) ? [Buffer.concat(pieces)] : pieces;
+    if (!this.#takesMore()) return;
+    for (const [index, bytes] of fragments.entries())
+      this.#socket.send(bytes, { binary: false, fin: index === fragments.length - 1 }, this.#account(bytes));
   }
 
   offer(news: Packet): void {
@@ -60,6 +69,12 @@ export abstract class Wire {
     this.send(packet({ type: 'error', ...reason.toJSON() }));
     this.#socket.resume();
     this.#socket.close(reason.code === 'unavailable' ? 1012 : 1008);
+    this.closed();
+  }
+
+  drop(): void {
+    if (this.open) this.services.counters.droppedSockets++;
+    this.#socket.terminate();
     this.closed();
   }
 
@@ -122,9 +137,15 @@ export abstract class Wire {
     this.send(packet({ type: 'beat', time: Math.round(Date.now() + this.#roundTrip / 2) }));
   }
 
-  #drop(): void {
-    this.services.counters.droppedSockets++;
-    this.#socket.terminate();
-    this.closed();
+  #takesMore(): boolean {
+    if (this.open && this.#stream.writableLength > this.services.limits.backlogBytes) this.drop();
+    return this.open && this.#socket.readyState === this.#socket.OPEN;
+  }
+
+  /** For bytes that may have to wait, gives what to call once they are written, or never will be. */
+  #account(bytes: Buffer): (() => void) | undefined {
+    this.services.counters.bytesSent += bytes.length;
+    const mayWait = this.#stream.writableLength > 0 || bytes.length >= SHORT_BYTES;
+    return mayWait ? this.services.backlog.hold(this, bytes) : undefined;
   }
 }

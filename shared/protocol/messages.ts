@@ -6,6 +6,7 @@ import { hexColourSchema } from '../style/style.ts';
 import type { Problem } from './errors.ts';
 import type { TrackState } from './motion-codec.ts';
 import type { Notice } from './notices.ts';
+import type { RoomSecrets } from './rooms.ts';
 
 export const PROTOCOL_VERSION = 2;
 /** The versions since this one have only added fields, which a client that does not know them leaves alone. */
@@ -109,6 +110,7 @@ export interface Welcome extends Standing {
   type: 'welcome';
   viewer: string;
   role: Role;
+  secrets: RoomSecrets;
   time: number;
   seq: number;
   document: RoomDocument;
@@ -128,6 +130,8 @@ export type ServerMessage =
   | ({ type: 'roster' } & RosterUpdate)
   | ({ type: 'standing' } & Standing)
   | { type: 'unfollow'; viewer: string }
+  | { type: 'recolour'; colour: string }
+  | { type: 'links'; secrets: RoomSecrets }
   | { type: 'notices'; notices: Notice[] }
   | { type: 'beat'; time: number }
   | ({ type: 'error' } & Problem);

@@ -1,9 +1,12 @@
-import type { Role } from '../room/document.ts';
+import { ROLES, type Role } from '../room/document.ts';
 
 /** What a link's holder may know: the secrets of their own role and the weaker ones, and the pictures' token. */
 export type RoomSecrets = Partial<Record<Role, string>> & { view: string; pictures: string };
 
 export type LinkName = keyof RoomSecrets;
+
+/** From the strongest to the weakest. Each link's holders are told those after it. */
+export const LINK_NAMES: readonly LinkName[] = [...ROLES, 'pictures'];
 
 export interface RoomInfo {
   id: string;

@@ -8,6 +8,7 @@ import { openS3Storage } from '../../server/blobs/s3.ts';
 import { openRedisBus } from '../../server/bus/redis.ts';
 import { openPostgres } from '../../server/store/postgres.ts';
 import { Store } from '../../server/store/store.ts';
+import { startPgBouncer } from '../support/cluster/pgbouncer.ts';
 import { query } from '../support/cluster/postgres.ts';
 import { type Servers, startServers } from '../support/cluster/servers.ts';
 import { blobsContract } from '../support/contracts/blobs.ts';
@@ -15,13 +16,20 @@ import { busContract, listen } from '../support/contracts/bus.ts';
 import { storeContract } from '../support/contracts/store.ts';
 
 let servers: Servers;
+let bouncer: Awaited<ReturnType<typeof startPgBouncer>>;
 
 beforeAll(async () => {
   servers = await startServers();
+  bouncer = await startPgBouncer(servers.postgres.port);
 });
-afterAll(() => servers?.stop());
+afterAll(() => Promise.all([servers?.stop(), bouncer?.stop()]));
 
-describe('a store on Postgres', () => {
+describe.each(['direct', 'behind PgBouncer'])('a store on Postgres, %s', (way) => {
+  const createDatabase = async () => {
+    const url = await servers.postgres.createDatabase();
+    return way === 'direct' ? url : bouncer.reroute(url);
+  };
+
   async function openStore(url: string): Promise<Store> {
     const store = await Store.open(await openPostgres(url));
     onTestFinished(() => store.close());
@@ -29,13 +37,13 @@ describe('a store on Postgres', () => {
   }
 
   storeContract(async () => {
-    const url = await servers.postgres.createDatabase();
+    const url = await createDatabase();
     return () => openPostgres(url);
   });
 
   test('is migrated once by nodes that start together', async () => {
     for (let round = 0; round < 5; round++) {
-      const url = await servers.postgres.createDatabase();
+      const url = await createDatabase();
       const stores = await Promise.all(Array.from({ length: 6 }, () => openStore(url)));
       expect(new Set(stores.map(({ key }) => key)).size).toBe(1);
       await Promise.all(stores.map((store) => store.close()));
@@ -43,7 +51,7 @@ describe('a store on Postgres', () => {
   });
 
   test('takes a room back from a node that freezes in mid-transaction', async () => {
-    const url = await servers.postgres.createDatabase();
+    const url = await createDatabase();
     const [frozen, other] = [await openStore(url), await openStore(url)];
     await frozen.createRoom('room', 'Room', '');
     const generations = { owner: 1, edit: 1, view: 1, pictures: 1 };
@@ -56,9 +64,9 @@ describe('a store on Postgres', () => {
   });
 
   test('outlives its idle connections', async () => {
-    const url = await servers.postgres.createDatabase();
+    const url = await createDatabase();
     const store = await openStore(url);
-    const own = "application_name = 'ballroom' and datname = current_database()";
+    const own = "application_name = 'ballroom' and datname = current_database() and pid <> pg_backend_pid()";
     await query(url, `select pg_terminate_backend(pid) from pg_stat_activity where ${own}`);
     await expect.poll(() => store.listRooms()).toEqual([]);
   });

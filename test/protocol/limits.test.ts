@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { MESSAGE_BYTES } from '#shared/protocol/messages';
+import { viewerId } from '../../server/rooms/secrets.ts';
 import { helloFor, joinRaw, openRawSocket } from '../support/raw-socket.ts';
 import { noteBy, patch, put, remove, signed } from '../support/records.ts';
 import { joinRoom, serverForTest, until } from '../support/server.ts';
@@ -94,6 +95,56 @@ test('F4: what waits for a stalled reader is bounded, and the editor is not held
   for (let edits = 0; edits < 60 && editor.viewerCount === 2; edits++) await editor.edit(notes(edits));
 
   expect([editor.viewerCount, server.context.counters.droppedSockets]).toEqual([1, 1]);
+});
+
+/** A room with a document of 5 MB, and the way to join it with a socket that reads nothing. */
+async function largeRoom(limits = {}) {
+  const server = await serverForTest({ limits: { messageRate: 1e6, ...limits } });
+  const { links } = await server.createRoom();
+  const editor = await joinRoom(links.edit);
+  for (const part of 'abc')
+    await editor.edit(
+      Array.from({ length: 400 }, (_, index) => put('notes', part + index, noteBy(editor, LONG_TEXT))),
+    );
+  async function joinDeaf(): Promise<void> {
+    const [raw, hello] = [await openRawSocket(links.view), helloFor(links.view)];
+    raw.socket.pause();
+    raw.send(hello);
+    await until(editor, () => editor.viewers.has(viewerId(hello.room, hello.identity)));
+  }
+  return { ...server.context, links, editor, joinDeaf };
+}
+
+test('F4: readers who wait for the same large document cost one copy of it', async () => {
+  const { backlog, counters, links, editor, joinDeaf } = await largeRoom();
+  for (let count = 0; count < 10; count++) await Promise.all([joinDeaf(), editor.request('document')]);
+
+  expect((await joinRoom(links.view)).document).toEqual(editor.document);
+  expect(await (await editor.request('document')).json()).toEqual(editor.document);
+  expect([Math.round(backlog.bytes / 1e6), counters.droppedSockets]).toEqual([5, 0]);
+});
+
+test('F4: past the limit for the whole node, those who have kept it waiting longest are dropped', async () => {
+  const { backlog, counters, links, editor, joinDeaf } = await largeRoom({ nodeBacklogBytes: 12e6 });
+  for (let scale = 1; scale <= 6; scale++) {
+    await editor.edit([patch('styles', 'one', { scale })]);
+    await joinDeaf();
+    expect(backlog.bytes).toBeLessThanOrEqual(12e6);
+  }
+  expect(counters.droppedSockets).toBe(4);
+  expect((await joinRoom(links.view)).document).toEqual(editor.document);
+});
+
+test('F4: messages that are never finished count towards that limit too', async () => {
+  const server = await serverForTest({ limits: { nodeBacklogBytes: 2.5e6 } });
+  const { links } = await server.createRoom();
+  const senders = [await joinRaw(links.view), await joinRaw(links.view), await joinRaw(links.view)];
+  for (const { socket } of senders) socket.send(Buffer.alloc(1e6), { fin: false });
+  await Promise.race(senders.map(({ closed }) => closed));
+  expect(server.context.counters.droppedSockets).toBe(1);
+
+  for (const { socket } of senders) socket.terminate();
+  await expect.poll(() => server.context.backlog.bytes).toBe(0);
 });
 
 test('F5: a full document refuses growth but not removal, and takes answers all the same', async () => {

@@ -15,11 +15,11 @@ export class RemoteViewers {
     return [...this.#nodes.values()].map(({ crowd }) => crowd);
   }
 
-  /** The last to have joined comes last, since a viewer who has moved to another node lingers on the old one. */
+  /** The last active comes last. A viewer may have tabs on several nodes, or linger on one that they have left. */
   get members(): Member[] {
     return [...this.#nodes.values()]
       .flatMap(({ members }) => members)
-      .sort((a, b) => a.joinedAt - b.joinedAt);
+      .sort((a, b) => a.activeAt - b.activeAt);
   }
 
   find(node: string, id: string): Member | undefined {

@@ -41,6 +41,7 @@ export async function startPostgres() {
   }).start();
   return {
     daemon,
+    port,
     /** Gives the address of a new, empty one. */
     async createDatabase(options = ''): Promise<string> {
       const name = `rooms_${randomId()}`;

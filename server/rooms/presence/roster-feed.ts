@@ -7,7 +7,7 @@ import type { Member } from './member.ts';
 import { MotionFeed } from './motion-feed.ts';
 
 /** What every viewer on this node has been told about who is on show, and how they move. */
-export class Stage {
+export class RosterFeed {
   readonly #peers: ReadonlySet<Peer>;
   readonly #feed = new MotionFeed((bytes, onlyMover) => this.#broadcast({ bytes, binary: true }, onlyMover));
   /** A count alone can wait, the longer the more viewers there are to tell. */
