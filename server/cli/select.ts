@@ -5,7 +5,7 @@ import type { Columns } from '#shared/protocol/imports';
 import type { FoundBalls } from '#shared/query/ball-set';
 import { findMatches } from '#shared/query/evaluate';
 import { exportBalls, exportedColumns } from '#shared/query/export-csv';
-import { markMistake, QueryError } from '#shared/query/query-error';
+import { locateMistake, QueryError } from '#shared/query/query-error';
 import { type AskedLayer, askLayer, noSuchFrame, type RoomData } from '#shared/room/ask';
 import { createDocument, createLayer, type RoomDocument } from '#shared/room/document';
 import { layerNamed } from '#shared/room/layer-names';
@@ -145,9 +145,7 @@ export async function select(inputs: string[], options: SelectOptions): Promise<
   } catch (error) {
     // A reader such as `head` that has seen enough is no failure.
     if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
-    if (!(error instanceof QueryError)) throw error;
-    for (const line of `ballroom: ${markMistake(options.where, error)}`.split('\n')) say(line);
-    process.exitCode = 1;
+    throw error instanceof QueryError ? new Error(locateMistake(error)) : error;
   } finally {
     await room.close();
   }

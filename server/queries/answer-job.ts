@@ -62,6 +62,4 @@ async function answer(input: AnswerInput, host: AnswerHost): Promise<void> {
   await host.send('}');
 }
 
-export default defineJob((input: AnswerInput, host: AnswerHost) =>
-  answer(input, host).catch(explainMistake(input.where)),
-);
+export default defineJob((input: AnswerInput, host: AnswerHost) => answer(input, host).catch(explainMistake));

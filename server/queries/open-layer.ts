@@ -1,7 +1,7 @@
 import { snapshotLive } from '#shared/live/feed';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Notice } from '#shared/protocol/notices';
-import { markMistake, QueryError } from '#shared/query/query-error';
+import { locateMistake, QueryError } from '#shared/query/query-error';
 import { type AskedLayer, askLayer, noSuchFrame } from '#shared/room/ask';
 import type { RoomDocument } from '#shared/room/document';
 import type { JobHost } from '../jobs/job.ts';
@@ -31,9 +31,7 @@ export async function openLayer(
   throw new BallroomError('not-found', noSuchFrame(frame, asked.source.dataset.frameCount));
 }
 
-/** Gives a mistake in the query its code, and marks its place. */
-export function explainMistake(query = ''): (error: unknown) => never {
-  return (error) => {
-    throw error instanceof QueryError ? new BallroomError('invalid', markMistake(query, error)) : error;
-  };
+/** Gives a mistake in the query its code. */
+export function explainMistake(error: unknown): never {
+  throw error instanceof QueryError ? new BallroomError('invalid', locateMistake(error)) : error;
 }

@@ -41,6 +41,6 @@ export default defineJob(async (input: SelectInput, host): Promise<Selection> =>
   const members =
     where === undefined
       ? await storeIds(idColumn([...new Set(ids)]), host)
-      : await storeQuery(where, input, host).catch(explainMistake(where));
+      : await storeQuery(where, input, host).catch(explainMistake);
   return { ...members, author: { viewer: 'script', name, colour }, layer: input.layer, effect };
 });

@@ -28,7 +28,8 @@ export class Lattice {
   }
 
   #fraction(place: Float64Array, row: number): number {
-    const [duals, origin] = [this.#duals, this.#origin];
+    const duals = this.#duals;
+    const origin = this.#origin;
     return (
       (place[0] - origin[0]) * duals[row] +
       (place[1] - origin[1]) * duals[row + 1] +

@@ -7,7 +7,7 @@ import { digest } from '../data/digest.ts';
 import type { Positions } from '../data/frame.ts';
 import { countMarked, createMask, intersect, invert, type Mask, markedBalls, unite } from './masks.ts';
 import { type Matcher, pieceOf, type QueryScope, shared, work } from './matcher.ts';
-import { Neighbourhood } from './nearby.ts';
+import { prepareNear } from './nearby.ts';
 import type { QueryField } from './predicate.ts';
 import type { QueryError } from './query-error.ts';
 import { createValueMarker } from './value-tests.ts';
@@ -50,7 +50,10 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
       });
     });
     const points = await work(scope, () => joinValues(parts));
-    return { masks, neighbourhood: await work(scope, () => new Neighbourhood(points, distance, lattice)) };
+    return {
+      masks,
+      keepNear: await inTurns(prepareNear(points, distance, frame.count, lattice), scope.signal),
+    };
   });
   return {
     local: false,
@@ -61,10 +64,10 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
       JSON.stringify(frame.cell),
     ),
     async mark(chunk, wanted) {
-      const { masks, neighbourhood } = await prepare();
+      const { masks, keepNear } = await prepare();
       const others = invert(unite(createMask(masks[chunk].length), masks[chunk]));
       if (wanted) intersect(others, wanted);
-      const steps = neighbourhood.keepNear(await source.load(frame.positions(chunk)), others);
+      const steps = keepNear(await source.load(frame.positions(chunk)), others);
       await inTurns(steps, scope.signal);
       return unite(others, masks[chunk]);
     },

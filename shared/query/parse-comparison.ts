@@ -1,8 +1,16 @@
 import { takeArithmetic } from './parse-arithmetic.ts';
-import { asNumber, hasLabel, notANumber, passing, takeBracketedList, valueIs } from './parse-values.ts';
+import {
+  asNumber,
+  hasLabel,
+  notANumber,
+  passing,
+  takeBracketedList,
+  takeValue,
+  valueIs,
+} from './parse-values.ts';
 import { allOf, type Comparator, type Expression, type Interval, not, type Predicate } from './predicate.ts';
 import { type Scanner, type Value, WORD_END } from './scanner.ts';
-import { type Term, takeTerm, type Vocabulary } from './vocabulary.ts';
+import { type Term, takeTerm, termOfField, type Vocabulary } from './vocabulary.ts';
 
 export const COMPARISON_SIGN = /[<>!]=|<>|={1,3}|[<>≤≥≠]/y;
 const COMPARATORS: Record<string, Comparator> = {
@@ -26,11 +34,6 @@ export function intervalFor(comparator: Comparator, bound: string): Interval {
     high: comparator[0] === '>' ? undefined : bound,
     strict: !comparator.includes('='),
   };
-}
-
-function termOf({ columns, aliases }: Vocabulary, expression: Expression): Term | undefined {
-  if (expression.kind !== 'field') return undefined;
-  return [...columns, ...aliases].find(({ field }) => field === expression.field);
 }
 
 function compare(left: Expression, comparator: Comparator, right: Expression): Predicate {
@@ -78,14 +81,20 @@ export function takeComparison(scanner: Scanner, vocabulary: Vocabulary): Predic
   const links: Predicate[] = [];
   for (let left: Expression | undefined = first.expression; left && scanner.peek(COMPARISON_SIGN); ) {
     const { comparator, negated } = readSign(scanner.expect(COMPARISON_SIGN, 'a comparison'));
-    const term = termOf(vocabulary, left);
+    const term: Term | undefined = left.kind === 'field' ? termOfField(vocabulary, left.field) : undefined;
     const right = takeRightSide(scanner, vocabulary, term);
     let link: Predicate;
     if (right) link = compare(left, comparator, right);
     else if (!term) scanner.unexpected('a number or a column');
     else if (comparator === '==' && scanner.peek(/[([]/y))
       link = takeBracketedList(scanner, vocabulary, term);
-    else link = compareValue(vocabulary, term, comparator, scanner.value() ?? scanner.unexpected('a value'));
+    else
+      link = compareValue(
+        vocabulary,
+        term,
+        comparator,
+        takeValue(scanner, term) ?? scanner.unexpected('a value'),
+      );
     links.push(negated ? not(link) : link);
     left = right;
   }

@@ -1,9 +1,9 @@
 import { INSERTION_CODE } from '../chemistry/residues.ts';
 import { escapeGlob } from './glob.ts';
 import { allOf, anyOf, type Interval, not, type Predicate, type ValueTest, withLabels } from './predicate.ts';
-import { QueryError } from './query-error.ts';
+import { nearestName, QueryError } from './query-error.ts';
 import { quoteName } from './quote.ts';
-import { cite, keywords, NUMBER, type Scanner, type Value } from './scanner.ts';
+import { cite, keywords, NUMBER, type Scanner, type Value, WORD_END } from './scanner.ts';
 import { findClass, findTerm, type Term, unknownColumn, type Vocabulary } from './vocabulary.ts';
 
 const ONE_NUMBER = new RegExp(`^${NUMBER}$`, 'i');
@@ -99,15 +99,39 @@ function startsNextTest(vocabulary: Vocabulary, term: Term, { text, quoted }: Va
   return Boolean(isKeyword) || findTerm(vocabulary, text)?.name === text;
 }
 
+/** One of the column's own labels needs no quotes, though it has spaces or signs in it. */
+export function takeValue(scanner: Scanner, { classes = [] }: Term): Value | undefined {
+  const word = scanner.value();
+  if (!word || word.quoted) return word;
+  const { from } = word;
+  for (const { label } of classes) {
+    const to = from + label.length;
+    if (to > scanner.at && scanner.text.startsWith(label, from) && scanner.peek(WORD_END, to) === '')
+      scanner.at = to;
+  }
+  return scanner.at === word.to
+    ? word
+    : { text: scanner.text.slice(from, scanner.at), quoted: true, from, to: scanner.at };
+}
+
+/** A list could take a mistyped `and` for one more value, and so hide the mistake. */
+function checkConnective({ classes }: Term, value: Value): void {
+  const { text, quoted } = value;
+  const near = /^[a-z]+$/.test(text) && !quoted ? nearestName(text, ['and']) : undefined;
+  if (near && !classes?.some(({ label }) => label.toLowerCase() === text))
+    throw new QueryError(`${cite(text)} is no keyword.`, value, near);
+}
+
 function takeList(scanner: Scanner, vocabulary: Vocabulary, term: Term, listed: boolean): Predicate[] {
   const predicates: Predicate[] = [];
   while (!listed || !scanner.peek(CONNECTIVE)) {
-    const value = scanner.value();
+    const value = takeValue(scanner, term);
     if (!value) break;
     if (listed && predicates.length > 0 && startsNextTest(vocabulary, term, value)) {
       scanner.at = value.from;
       break;
     }
+    if (listed && predicates.length > 0) checkConnective(term, value);
     const last = scanner.take(RANGE_WORD) && (scanner.value() ?? scanner.unexpected('the end of the range'));
     predicates.push(
       last ? valuesBetween(vocabulary, term, [value, last]) : valueIs(vocabulary, term, value, listed),

@@ -1,10 +1,18 @@
 import { takeComparison } from './parse-comparison.ts';
-import { startsColumnTest, takeColumnTest } from './parse-values.ts';
+import { hasLabel, startsColumnTest, takeColumnTest } from './parse-values.ts';
 import { allOf, anyOf, NOTHING, not, type Predicate } from './predicate.ts';
 import { nearestName, QueryError } from './query-error.ts';
 import { cite, keywords, MAX_QUERY_LENGTH, Scanner, UNSIGNED } from './scanner.ts';
 import { isKnownText, searchText, takeShorthand } from './shorthand.ts';
-import { findClass, findTerm, type Term, takeTerm, unknownColumn, type Vocabulary } from './vocabulary.ts';
+import {
+  findClass,
+  findTerm,
+  type Term,
+  takeTerm,
+  termOfField,
+  unknownColumn,
+  type Vocabulary,
+} from './vocabulary.ts';
 
 const either = (word: string, signs: string): RegExp => new RegExp(`${keywords(word).source}|${signs}`, 'iy');
 const OR = either('or', String.raw`\|\|?`);
@@ -12,6 +20,7 @@ const AND = either('and', '&&?');
 const NOT = either('not', '~|!(?!=)');
 const NEAR = keywords('(?:ex|pb)?within|around');
 const DISTANCE = new RegExp(UNSIGNED, 'iy');
+const NUMBER_TEST = /[<>≤≥]|[−-]?[\d.]+(?![^\s)&|])/y;
 const ANGSTROMS = keywords('[AÅÅ]|[aå]ngstr[oö]ms?');
 
 /** Reads the connectives, the brackets, and the keywords that take a query. */
@@ -20,6 +29,8 @@ class Parser extends Scanner {
   readonly #searched: readonly Term[];
   /** Whether any part was read as text to look for. */
   usedShorthand = false;
+  /** The column of the last condition. */
+  #recent: Term | undefined;
 
   constructor(text: string, vocabulary: Vocabulary, searched: readonly Term[]) {
     super(text);
@@ -58,8 +69,22 @@ class Parser extends Scanner {
 
   #condition(): Predicate {
     const named = this.#named();
+    const tested = named?.kind === 'not' ? named.of : named;
+    if (tested)
+      this.#recent = tested.kind === 'values' ? termOfField(this.#vocabulary, tested.field) : undefined;
     this.usedShorthand ||= !named;
-    return named ?? takeShorthand(this, this.#vocabulary, this.#searched);
+    return named ?? takeShorthand(this, this.#vocabulary, this.#goesOn() ?? this.#searched);
+  }
+
+  /** In `resid 10 or 20`, `x > 1 and < 5` and `chain A or B`, the column before is meant again. */
+  #goesOn(): Term[] | undefined {
+    const term = this.#recent;
+    if (!term) return undefined;
+    const isValue =
+      term.kind === 'text'
+        ? hasLabel(term, this.peek(keywords(String.raw`[^\s)]+`)) ?? ' ')
+        : this.peek(NUMBER_TEST);
+    return isValue ? [term] : undefined;
   }
 
   /** A condition that is not shorthand. */
@@ -90,6 +115,7 @@ class Parser extends Scanner {
 
   /** As in VMD and MDAnalysis, `within` and `same` take all that follows, up to a closing bracket. */
   #rest(): Predicate {
+    this.#recent = undefined;
     return this.nested(() => this.#alternatives());
   }
 

@@ -19,15 +19,9 @@ export class QueryError extends Error implements Place {
   }
 }
 
-/** Characters of the query that are shown on each side of the start of a mistake. */
-const CONTEXT = 60;
-
-/** The message, the query and a line that marks the place, for fixed-width type. */
-export function markMistake(query: string, { message, from, to }: QueryError): string {
-  const start = Math.max(0, from - CONTEXT);
-  const shown = query.slice(start, from + CONTEXT).replace(/[\p{Cc}\s]/gu, ' ');
-  const marks = '^'.repeat(Math.max(1, Math.min(to - from, CONTEXT)));
-  return `${message}\n  ${shown}\n  ${' '.repeat(from - start)}${marks}`;
+/** The message with the place of the mistake, in one line, for where the query cannot be marked. */
+export function locateMistake({ message, from }: QueryError): string {
+  return `At character ${from + 1} of the query: ${message}`;
 }
 
 /** Insertions, deletions, replacements and swaps of neighbours. */

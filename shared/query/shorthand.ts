@@ -87,11 +87,15 @@ function likelyMistake(vocabulary: Vocabulary, words: Value[]): QueryError | und
       `${cite(first.text)} needs the names of residues and atoms, which this data lacks.`,
       first,
     );
-  if (words.length > 1 && ATOM_COLUMNS.includes(lower)) return unknownColumn(vocabulary, first.text, first);
+  const isRange =
+    words.length > 3 && words.at(-2)?.text.toLowerCase() === 'to' && asNumber(words[words.length - 1].text);
+  if (isRange || (words.length > 1 && ATOM_COLUMNS.includes(lower)))
+    return unknownColumn(vocabulary, first.text, first);
   const { columns, aliases, classes } = vocabulary;
   const names = [...columns, ...aliases].map(({ name }) => name);
   const near = nearestName(first.text, [...classes.keys(), ...names, 'within', 'same']);
-  if (!near || first.text.length < 3) return undefined;
+  // `HOH` is a residue that this data happens to lack, and no slip for `noh`.
+  if (!near || /^(.{1,2}|[A-Z\d]{3,4})$/.test(first.text)) return undefined;
   const suggestion = names.includes(near) ? quoteName(near) : near;
   return new QueryError(`${cite(first.text)} is no column, keyword or value.`, first, suggestion);
 }

@@ -3,7 +3,7 @@ import { numbersOf } from '../data/fields.ts';
 import type { Column, TextColumn } from '../data/frame.ts';
 import { compileGlob } from './glob.ts';
 import { createMask, type Mask } from './masks.ts';
-import type { Interval, ValueTest } from './predicate.ts';
+import type { Interval, Pattern, ValueTest } from './predicate.ts';
 
 type Comparable = number | bigint | string;
 
@@ -28,13 +28,17 @@ export function createLabelTest({
   intervals = [],
 }: ValueTest): (label: string) => boolean {
   const exact = new Set(labels);
-  const globs = patterns.map(compileGlob);
+  // A long list of plain words takes one look-up.
+  const isWord = ({ glob, anyCase }: Pattern): boolean => anyCase && !/[*?[]/.test(glob);
+  const words = new Set(patterns.filter(isWord).map(({ glob }) => glob.toLowerCase()));
+  const globs = patterns.filter((pattern) => !isWord(pattern)).map(compileGlob);
   const spans = intervals.filter(({ alphabetical }) => alphabetical).map(createIntervalTest);
   const ranges = intervals.filter(({ alphabetical }) => !alphabetical).map(createIntervalTest);
   return (label) => {
     if (exact.has(label)) return true;
     const trimmed = label.trim();
     if (trimmed === '') return false;
+    if (words.size > 0 && words.has(trimmed.toLowerCase())) return true;
     if (globs.some((fits) => fits(trimmed)) || spans.some((holds) => holds(label))) return true;
     const number = ranges.length > 0 ? exactly(trimmed) : Number.NaN;
     return ranges.some((holds) => holds(number));

@@ -101,6 +101,10 @@ export function findTerm({ columns, aliases }: Vocabulary, name: string): Term |
   return terms.find((term) => term.name === name) ?? terms.find((term) => term.name.toLowerCase() === lower);
 }
 
+export function termOfField({ columns, aliases }: Vocabulary, field: QueryField): Term | undefined {
+  return [...columns, ...aliases].find((term) => term.field === field);
+}
+
 export function unknownColumn(vocabulary: Vocabulary, name: string, place: Place): QueryError {
   const { columns, aliases } = vocabulary;
   const names = [...columns, ...aliases].map((term) => term.name);
