@@ -7,7 +7,7 @@ import { openWebKit } from '../support/webkit.ts';
 
 const FINAL_PICTURE = 'main:has(.hud) > [data-picture=final]';
 
-/** Which of red, green and blue stand out in at least a ball's worth of pixels. */
+/** Which of red, green and blue stand out in more pixels than the page's buttons cover. */
 function huesIn(screenshot: Buffer): boolean[] {
   const { data } = PNG.sync.read(screenshot);
   const counts = [0, 0, 0];
@@ -17,7 +17,7 @@ function huesIn(screenshot: Buffer): boolean[] {
         counts[hue]++;
     }
   }
-  return counts.map((count) => count > 1000);
+  return counts.map((count) => count > 5000);
 }
 
 it.each(['cpu', 'webgl'])(
