@@ -35,7 +35,10 @@ export async function enterRoom(address: Address, room: string, onWaiting: () =>
   );
   for (const secret of secretsFor(address)) {
     const client = connect({ base: address.base, room, secret }, viewer);
-    const stopWaiting = client.on('status', (status) => status === 'offline' && onWaiting());
+    const stopWaiting = client.on(
+      'status',
+      (status) => ['offline', 'silent'].includes(status) && onWaiting(),
+    );
     try {
       await client.ready;
       if (!address.embed) keepSecret(client.link);

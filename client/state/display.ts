@@ -1,4 +1,5 @@
 import { batch, effect, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import { createEmitter } from '#shared/async/emitter';
 import { boxSize } from '#shared/projection/box';
 import type { Vector, ViewCamera, Viewport } from '#shared/projection/camera';
 import { transformPoint } from '#shared/projection/transform';
@@ -61,7 +62,7 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
   const viewpoint = createViewpoint({ ...parts, layers: shown.layers, viewport, redraw });
   const camera = signal(viewpoint.glide.value);
   const pictured = signal(false);
-  const gestureListeners = new Set<(gesture: Gesture) => void>();
+  const gestures = createEmitter<{ gesture: Gesture }>();
 
   const steerByKeys = attachControls(element, {
     camera: viewpoint.glide,
@@ -75,9 +76,7 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
     }),
     onSteer: viewpoint.steered,
     fit: viewpoint.fit,
-    gesture(gesture) {
-      for (const listener of gestureListeners) listener(gesture);
-    },
+    gesture: (gesture) => gestures.emit('gesture', gesture),
     toolActive: () => parts.tool.peek() !== null,
     toolDrags: () => parts.toolDrags.peek(),
   });
@@ -150,9 +149,6 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
     shown,
     viewpoint,
     pictured,
-    onGesture(listener) {
-      gestureListeners.add(listener);
-      return () => gestureListeners.delete(listener);
-    },
+    onGesture: (listener) => gestures.on('gesture', listener),
   };
 }

@@ -1,148 +1,209 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from '@preact/signals';
 import type { Change } from '#shared/room/document';
+import {
+  afterReversal,
+  changesIn,
+  type Direction,
+  type HistoryStep,
+  NO_HISTORY,
+  type Reversal,
+  reversalOf,
+  withAction,
+  withoutStep,
+} from '#shared/room/history';
+import { inverseOf, type Operation } from '#shared/room/revert';
 import type { RoomClient } from '#shared/sync/client';
+import { OwnBlobs } from '#shared/sync/own-blobs';
+import type { Audience, AudienceChoice } from './audience.ts';
+import { watchImports } from './imported-layers.ts';
 import { dismiss, say } from './messages.ts';
-import { makeWayFor } from './private-changes.ts';
-import type { Audience, Workspace } from './workspace.ts';
+import type { Mirror } from './mirror.ts';
+import { concernsRoom, makeWayFor, overridesPicture, restylings } from './private-changes.ts';
 
-export interface Editing
-  extends Pick<
-    Workspace,
-    'change' | 'preview' | 'privateChanges' | 'dropPrivate' | 'writeBlob' | 'readBlob'
-  > {
-  /** What this viewer's own drag shows. */
-  previewed: ReadonlySignal<readonly Change[] | null>;
-  canUndo: ReadonlySignal<boolean>;
-  canRedo: ReadonlySignal<boolean>;
-  /**
-   * Tells of the last change, with a button that undoes it for as long as it is the last and still `stands`.
-   * Undo passes over a change that others have overtaken, and would take back the one before.
-   */
-  offerUndo(text: string, stands: () => boolean): void;
-  /** Lets undo remove a layer that this viewer has imported. */
-  adoptLayer(id: string): void;
-  undo(): void;
-  redo(): void;
+export interface ChangeOptions {
+  /** By default, whom the page's switch says. */
+  audience?: Audience;
+  undoable?: boolean;
+  /** The private changes that go, in the same step of undo. */
+  replacing?(change: Change): boolean;
+  /** Called if the room refuses the change, after the user has been told why. */
+  onRefused?(): void;
 }
-
-/** One step of undo: what it did to the private changes, and whether it also edited the room. */
-interface Step {
-  shared: boolean;
-  added: readonly Change[];
-  removed: readonly Change[];
-}
-
-const MOST_STEPS = 100;
-/** A blob is written before the change that names it, so the newest few stay even when nothing does. */
-const UNNAMED_BLOBS = 4;
 
 /** This viewer's changes, for everyone or for themselves, with one undo history over both. */
-export function createEditing(client: RoomClient, audience: ReadonlySignal<Audience>): Editing {
+export interface Editing {
+  /** Shows at once, as one step of undo. */
+  change(changes: Change[], options?: ChangeOptions): void;
+  /** Shows changes while a drag lasts; null ends the preview. */
+  preview(changes: Change[] | null): void;
+  /** What this viewer's own drag shows. */
+  previewed: ReadonlySignal<readonly Change[] | null>;
+  /** Oldest first. */
+  privateChanges: ReadonlySignal<readonly Change[]>;
+  dropPrivate(matches: (change: Change) => boolean, options?: { undoable?: boolean }): void;
+  /** Gives a blob's hash. The blob stays in the page until a change for everyone names it. */
+  keepBlob(bytes: Uint8Array): string;
+  /** Waits out an outage. */
+  readBlob(hash: string, signal?: AbortSignal): Promise<Uint8Array>;
+  canUndo: ReadonlySignal<boolean>;
+  canRedo: ReadonlySignal<boolean>;
+  undo(): Promise<void>;
+  redo(): Promise<void>;
+  /** Tells of the last change, with a button that undoes it for as long as that is possible. */
+  offerUndo(text: string): void;
+  /**
+   * Makes this viewer's import a step of undo, together with `changes` that go with it. `was` is the manifest
+   * that the import replaced, if any.
+   */
+  adoptLayer(id: string, options?: { was?: string; changes?: Change[] }): void;
+}
+
+type Outcome = 'stored' | 'overtaken' | 'refused';
+
+const DONE = { undo: 'undone', redo: 'redone' };
+
+export function createEditing(client: RoomClient, mirror: Mirror, choice: AudienceChoice): Editing {
   const privateChanges = signal<readonly Change[]>([]);
   const previewed = signal<readonly Change[] | null>(null);
-  const undos = signal<readonly Step[]>([]);
-  const redos = signal<readonly Step[]>([]);
-  const blobs = new Map<string, Uint8Array>();
-  let blobCount = 0;
-  let unsaved = 0;
-  addEventListener(
-    'beforeunload',
-    (event) => unsaved > 0 && ['offline', 'unsaved'].includes(client.status) && event.preventDefault(),
-  );
+  const history = signal(NO_HISTORY);
+  const blobs = new OwnBlobs();
+  const whenImported = watchImports(client);
 
-  /** A refusal needs nothing here: the client also reports it as an `error` event. */
-  function awaitSaving(edit: Promise<void>): void {
-    unsaved++;
-    void Promise.allSettled([edit]).then(() => unsaved--);
+  /** Resolves to how much came of the operation. */
+  function send(operation: Operation, step: HistoryStep): Promise<Outcome> {
+    const before = client.document;
+    const stored = client.submit(operation, blobs.neededBy(operation.changes, before));
+    step.inverses.unshift(inverseOf({ before, after: client.document }));
+    return stored.then(
+      (effect) => {
+        // Someone else's edit may have come first, and undo must bring back their value.
+        if (effect) step.inverses[0] = inverseOf(effect);
+        return effect && effect.before === effect.after ? 'overtaken' : 'stored';
+      },
+      () => {
+        history.value = withoutStep(history.peek(), step);
+        return 'refused';
+      },
+    );
   }
 
-  const isShared = (wanted = audience.peek()): boolean =>
-    wanted === 'everyone' && client.self.role !== 'view';
-
-  function commit(next: readonly Change[], shared: boolean, undoable: boolean): void {
+  /** Does one action, and gives the step that takes it back. */
+  function act(
+    operation: Operation | null,
+    next: readonly Change[],
+  ): { step: HistoryStep; outcome: Promise<Outcome> } {
     const before = privateChanges.peek();
-    const added = next.filter((change) => !before.includes(change));
-    const removed = before.filter((change) => !next.includes(change));
-    const changed = added.length + removed.length > 0;
-    if (changed) privateChanges.value = next;
-    if (!undoable || !(changed || shared)) return;
-    undos.value = [...undos.peek(), { shared, added, removed }].slice(-MOST_STEPS);
-    redos.value = [];
+    const step: HistoryStep = {
+      inverses: [],
+      added: next.filter((change) => !before.includes(change)),
+      removed: before.filter((change) => !next.includes(change)),
+      at: Date.now(),
+    };
+    const outcome = operation ? send(operation, step) : Promise.resolve<Outcome>('stored');
+    if (step.added.length + step.removed.length > 0) privateChanges.value = next;
+    return { step, outcome };
   }
 
-  function revert(direction: 'undo' | 'redo'): void {
-    const [from, to] = direction === 'undo' ? [undos, redos] : [redos, undos];
-    const step = from.peek().at(-1);
-    if (!step) return;
+  function change(
+    changes: Change[],
+    options: ChangeOptions = {},
+    inverses: HistoryStep['inverses'] = [],
+  ): void {
+    const { audience, undoable = true, replacing, onRefused } = options;
+    const others = privateChanges.peek().filter((change) => !replacing?.(change));
+    const kept = makeWayFor(others, changes);
+    const left = changes.filter((change) => concernsRoom(change, client.document));
+    const shared = left.length > 0 && choice.audienceFor(left, audience) === 'everyone';
     batch(() => {
-      from.value = from.peek().slice(0, -1);
-      to.value = [...to.peek(), { shared: step.shared, added: step.removed, removed: step.added }];
-      const kept = privateChanges.peek().filter((change) => !step.added.includes(change));
-      privateChanges.value = [...kept, ...step.removed];
-      if (step.shared) awaitSaving(client[direction]());
+      const { step, outcome } = shared ? act({ changes: left }, kept) : act(null, [...kept, ...left]);
+      step.inverses.push(...inverses);
+      if (undoable) history.value = withAction(history.peek(), step);
+      if (changes.length > 0) preview(null);
+      void outcome.then((result) => result === 'refused' && onRefused?.());
     });
+  }
+
+  function planReversal(step: HistoryStep): Reversal | null {
+    const present = {
+      document: mirror.shared.value,
+      privateChanges: privateChanges.value,
+      viewer: client.self.id,
+      now: Date.now(),
+    };
+    // A presenter's picture is the room's, so nothing private comes back over it.
+    const removed = step.removed.filter((change) => !(choice.presenting.value && overridesPicture(change)));
+    return reversalOf({ ...step, removed }, present);
+  }
+
+  async function reverse(direction: Direction): Promise<void> {
+    const last = history.peek()[direction].at(-1);
+    if (!last) return;
+    const plan = planReversal(last);
+    const outcome = batch(() => {
+      const done = plan && act(plan.operation, plan.privateChanges);
+      history.value = afterReversal(history.peek(), direction, done?.step);
+      return done?.outcome;
+    });
+    if (!plan || (await outcome) === 'overtaken')
+      say(`Your last change can no longer be ${DONE[direction]}, because of what has happened since.`);
+    else if (plan.partial) say(`Only a part could be ${DONE[direction]}. The rest has been changed since.`);
   }
 
   function preview(changes: Change[] | null): void {
     previewed.value = changes;
-    client.setPresence({ preview: isShared() ? changes : null });
+    client.setPresence({ preview: changes && choice.audienceFor(changes) === 'everyone' ? changes : null });
   }
 
-  function keepBlob(bytes: Uint8Array): string {
-    const named = JSON.stringify([privateChanges.peek(), undos.peek(), redos.peek()]);
-    for (const name of [...blobs.keys()].slice(0, -UNNAMED_BLOBS))
-      if (!named.includes(name)) blobs.delete(name);
-    // Shaped like a hash, which a plain-http page could not compute.
-    const name = String(++blobCount).padStart(32, '0');
-    blobs.set(name, bytes);
-    return name;
-  }
+  // Whoever works for everyone sees everyone's work, also over the look of a view that they have opened.
+  let seen = client.document;
+  client.on('document', (document) => {
+    const [before, own] = [seen, privateChanges.peek()];
+    seen = document;
+    if (own.length === 0 || choice.audience.peek() === 'me') return;
+    const kept = makeWayFor(own, restylings({ before, after: document }));
+    if (own.some((change) => !kept.includes(change))) privateChanges.value = kept;
+  });
 
   return {
     privateChanges,
     previewed,
     preview,
-    canUndo: computed(() => undos.value.length > 0),
-    canRedo: computed(() => redos.value.length > 0),
-    offerUndo(text, stands) {
-      const step = undos.peek().at(-1);
-      const message = say(text, 'info', { label: 'Undo', run: () => revert('undo') });
+    change: (changes, options) => change(changes, options),
+    dropPrivate(matches, { undoable = true } = {}) {
+      // Rejoining the room's playback is no more an edit than scrubbing is.
+      const isEdit = privateChanges.peek().some((change) => matches(change) && change.type !== 'settings');
+      change([], { replacing: matches, undoable: undoable && isEdit });
+    },
+    canUndo: computed(() => history.value.undo.length > 0),
+    canRedo: computed(() => history.value.redo.length > 0),
+    undo: () => reverse('undo'),
+    redo: () => reverse('redo'),
+    offerUndo(text) {
+      const step = history.peek().undo.at(-1);
+      const stands = computed(() => step && history.value.undo.at(-1) === step && !!planReversal(step));
+      if (!stands.peek()) return;
+      const message = say(text, 'info', { label: 'Undo', run: () => reverse('undo') });
       const stop = effect(() => {
-        if (undos.value.at(-1) === step && stands()) return;
+        if (stands.value) return;
         dismiss(message);
         stop();
       });
     },
-    adoptLayer(id) {
-      // The import's answer and its edit come by different ways, and either may be first.
-      const stop = client.on('document', adoptOnceThere);
-      function adoptOnceThere(): void {
-        if (!client.document.layers[id]) return;
-        stop();
-        client.adoptLayer(id);
-        commit(privateChanges.peek(), true, true);
+    adoptLayer(id, { was, changes = [] } = {}) {
+      whenImported(id, was, (inverse) => change(changes, { audience: 'everyone' }, [inverse]));
+    },
+    keepBlob(bytes) {
+      blobs.release([...privateChanges.peek(), ...changesIn(history.peek())], client.document);
+      return blobs.keep(bytes);
+    },
+    async readBlob(hash, signal) {
+      for (;;) {
+        try {
+          return blobs.read(hash) ?? (await client.readBlob(hash, signal));
+        } catch (error) {
+          if (signal?.aborted || client.status !== 'offline') throw error;
+        }
       }
-      adoptOnceThere();
     },
-    undo: () => revert('undo'),
-    redo: () => revert('redo'),
-    change(changes, { audience: wanted, undoable = true } = {}) {
-      const shared = isShared(wanted);
-      const kept = makeWayFor(privateChanges.peek(), changes);
-      batch(() => {
-        commit(shared ? kept : [...kept, ...changes], shared, undoable);
-        if (shared) awaitSaving(client.edit(changes, { undoable }));
-        preview(null);
-      });
-    },
-    dropPrivate(matches = () => true, { undoable = true } = {}) {
-      const before = privateChanges.peek();
-      // Rejoining the room's playback is no more an edit than scrubbing is.
-      const isEdit = before.some((change) => matches(change) && change.type !== 'settings');
-      const kept = before.filter((change) => !matches(change));
-      batch(() => commit(kept, false, undoable && isEdit));
-    },
-    writeBlob: async (bytes, wanted) => (isShared(wanted) ? client.writeBlob(bytes) : keepBlob(bytes)),
-    readBlob: async (hash, signal) => blobs.get(hash) ?? client.readBlob(hash, signal),
   };
 }

@@ -9,11 +9,10 @@ import {
 } from '@preact/signals';
 import type { Settings } from '#shared/room/records';
 import type { RoomClient, Viewer } from '#shared/sync/client';
+import type { AudienceChoice } from './audience.ts';
 import type { Editing } from './editing.ts';
-import { say } from './messages.ts';
 import type { Mirror } from './mirror.ts';
 import { overridesPicture } from './private-changes.ts';
-import type { Audience } from './workspace.ts';
 
 export interface Following {
   /** The viewer whose camera this one shows. */
@@ -22,13 +21,16 @@ export interface Following {
   wayBack: ReadonlySignal<Viewer | null>;
   /** Another viewer who has the floor. */
   presenter: ReadonlySignal<Viewer | null>;
-  presenting: ReadonlySignal<boolean>;
+  /** Counts up each time that this viewer is brought back to the room's picture. */
+  returns: ReadonlySignal<number>;
   follow(viewer: string): void;
   /** Stops following, and offers the way back. */
   lookAway(): void;
   /** Stops following, or declines the way back. */
   stop(): void;
   present(): void;
+  /** Tells the room which saved view the presenter shows, if any. */
+  announce(view: string | null): void;
   callBack(): void;
   endPresentation(): void;
 }
@@ -37,11 +39,11 @@ interface Parts {
   client: RoomClient;
   mirror: Mirror;
   editing: Editing;
-  audience: Signal<Audience>;
+  choice: AudienceChoice;
   frozen: Signal<ReadonlyMap<string, number>>;
 }
 
-export function createFollowing({ client, mirror, editing, audience, frozen }: Parts): Following {
+export function createFollowing({ client, mirror, editing, choice, frozen }: Parts): Following {
   const left = signal<string | null>(null);
   const floor = computed(() => mirror.shared.value.settings.presenter);
   const calledAt = computed(() => floor.value?.calledAt);
@@ -52,11 +54,14 @@ export function createFollowing({ client, mirror, editing, audience, frozen }: P
   );
   const followed = computed(() => mirror.self.value.following);
   const presenter = computed(() => viewer(floor.value?.viewer));
-  const presenting = computed(() => floor.value?.viewer === mirror.self.value.id);
+  const presentedView = computed(() => floor.value?.view);
+  const returns = signal(0);
+  const { presenting } = choice;
 
   function seeWhatTheRoomSees(): void {
     editing.dropPrivate(overridesPicture, { undoable: false });
     if (frozen.peek().size > 0) frozen.value = new Map();
+    returns.value++;
   }
 
   function setFloor(next: Settings['presenter']): void {
@@ -67,15 +72,15 @@ export function createFollowing({ client, mirror, editing, audience, frozen }: P
   }
 
   effect(() => {
-    // A call back also brings back those who still follow the camera but have restyled or scrubbed.
-    void calledAt.value;
-    if (followed.value) untracked(seeWhatTheRoomSees);
+    // A call back or a new view also brings back those who still follow the camera but have restyled or scrubbed.
+    void [calledAt.value, presentedView.value];
+    if (followed.value || presenting.value) untracked(seeWhatTheRoomSees);
   });
 
   return {
     leader,
     presenter,
-    presenting,
+    returns,
     wayBack: computed(() =>
       leader.value || presenting.value ? null : (presenter.value ?? viewer(left.value)),
     ),
@@ -91,14 +96,15 @@ export function createFollowing({ client, mirror, editing, audience, frozen }: P
       client.setPresence({ following: null });
     },
     present() {
-      const restyled = editing.privateChanges.peek().some((change) => overridesPicture(change));
       batch(() => {
-        audience.value = 'everyone';
-        editing.dropPrivate(overridesPicture);
-        seeWhatTheRoomSees();
+        choice.chooseAudience('everyone');
         setFloor({ viewer: client.self.id, calledAt: client.now() });
       });
-      if (restyled) say('Your own changes were set aside, so that you see what the room sees.');
+    },
+    announce(view) {
+      const now = floor.peek();
+      if (now && presenting.peek() && (now.view ?? null) !== view)
+        setFloor({ viewer: now.viewer, calledAt: now.calledAt, ...(view && { view }) });
     },
     callBack: () => setFloor({ ...floor.peek(), viewer: client.self.id, calledAt: client.now() }),
     endPresentation: () => setFloor(null),

@@ -16,7 +16,9 @@ export interface Mirror {
   /** Read these for who they are: their cameras here are not kept up. */
   self: ReadonlySignal<Viewer>;
   others: ReadonlySignal<readonly Viewer[]>;
+  /** Counts up when viewers come, go or change; read it to depend on `client.viewers`. */
   viewersVersion: ReadonlySignal<number>;
+  /** Counts up when another viewer's camera or pointer moves. */
   motionVersion: ReadonlySignal<number>;
   /** What is on its way into the document: imports being read, and others' drags. */
   provisional: ReadonlySignal<readonly Change[]>;

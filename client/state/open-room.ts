@@ -1,28 +1,21 @@
 import { computed, effect, type Signal, signal } from '@preact/signals';
 import { MEMORY_BUDGETS } from '#shared/loading/budget';
-import { applyChanges } from '#shared/room/apply';
-import { reuseEqual } from '#shared/room/differences';
-import type { Author } from '#shared/room/records';
 import { createScene } from '#shared/scene/create-scene';
 import type { RoomClient } from '#shared/sync/client';
 import type { Renderer } from '../render/renderer.ts';
 import type { Address } from './address.ts';
 import { type Display, runDisplay } from './display.ts';
-import { createEditing, type Editing } from './editing.ts';
-import { createFollowing, type Following } from './following.ts';
 import { avoidColours, ownColour, ownName } from './identity.ts';
 import { isTouchScreen } from './layout.ts';
 import { createLinks, type Links } from './links.ts';
 import { followLiveLayers } from './live-layers.ts';
-import { say } from './messages.ts';
-import { type Mirror, mirrorClient } from './mirror.ts';
 import { openLink } from './opening.ts';
+import { openSession } from './session.ts';
 import { recall, remember } from './storage.ts';
-import type { Audience, PanelTab, ToolName, Workspace } from './workspace.ts';
+import type { PanelTab, ToolName, Workspace } from './workspace.ts';
 
 /** A workspace, with the parts that only the page's own bars and panels need. */
-export interface OpenRoom extends Workspace, Mirror, Editing, Display {
-  following: Following;
+export interface OpenRoom extends Workspace, Display {
   links: Links;
 }
 
@@ -49,57 +42,35 @@ export function openRoom(
   element: HTMLElement,
   address: Address,
 ): OpenRoom {
-  const mirror = mirrorClient(client);
-  const canEdit = computed(() => mirror.self.value.role !== 'view');
-  const audience = signal<Audience>(canEdit.peek() ? 'everyone' : 'me');
-  const editing = createEditing(client, audience);
-  const frozen = signal<ReadonlyMap<string, number>>(new Map());
-  const following = createFollowing({ client, mirror, editing, audience, frozen });
+  const session = openSession(client);
   const links = createLinks(client, address.embed);
-  let author: Author | undefined;
 
   const parts = {
-    client,
+    ...session,
     renderer,
-    following,
-    scene: createScene({ readBlob: editing.readBlob, memoryBudget: memoryBudget() }),
-    feed: followLiveLayers(client, frozen),
-    panel: createPanel(canEdit.peek() && !address.embed),
+    scene: createScene({ readBlob: session.readBlob, memoryBudget: memoryBudget() }),
+    feed: followLiveLayers(client, session.frozen),
+    panel: createPanel(session.canEdit.peek() && !address.embed),
     tool: signal<ToolName | null>(null),
     toolDrags: signal(false),
     draft: signal<Workspace['draft']['value']>(null),
-    document: computed(() => {
-      const own = [...editing.privateChanges.value, ...(editing.previewed.value ?? [])];
-      return applyChanges(mirror.shared.value, [...mirror.provisional.value, ...own]);
-    }),
   };
-  const start = openLink(address.opening, client.document, editing, following) ?? client.self.camera;
+  const start = openLink(address.opening, session) ?? client.self.camera;
   const display = runDisplay(element, { ...parts, start });
 
-  avoidColours(mirror.others.peek().map(({ colour }) => colour));
+  avoidColours(session.others.peek().map(({ colour }) => colour));
   effect(() => client.setPresence({ name: ownName.value, colour: ownColour.value }));
-  const online = computed(() => mirror.status.value !== 'offline');
+  const online = computed(() => session.status.value !== 'offline');
   online.subscribe((isOnline) => isOnline && parts.scene.retry());
+  addEventListener('beforeunload', (event) => session.hasUnsaved() && event.preventDefault());
 
   return {
-    ...mirror,
-    ...editing,
     ...parts,
     ...display,
     links,
-    audience,
-    canEdit,
-    frozen,
-    say,
     compact: address.embed,
-    presenting: following.presenting,
     sceneVersion: display.shown.version,
     flyTo: display.viewpoint.flyTo,
     linkTo: links.linkTo,
-    author: computed(() => {
-      const { id, name, colour } = mirror.self.value;
-      author = reuseEqual(author, { viewer: id, name, colour });
-      return author;
-    }),
   };
 }

@@ -1,4 +1,6 @@
-import type { Change } from '#shared/room/document';
+import { changedFields } from '#shared/room/differences';
+import type { Change, RoomDocument } from '#shared/room/document';
+import type { Transition } from '#shared/room/revert';
 
 function targetOf(change: Change): string {
   return change.type === 'settings' ? 'settings' : `${change.collection}/${change.id}`;
@@ -22,4 +24,21 @@ export function makeWayFor(older: readonly Change[], newer: readonly Change[]): 
 /** Whether a change alters the balls on show, and is not just a viewer's own measurement, note or view. */
 export function overridesPicture(change: Change): boolean {
   return change.type === 'settings' || ['layers', 'styles', 'selections'].includes(change.collection);
+}
+
+/** False for the removal of a record that the room does not have, which can only have been private. */
+export function concernsRoom(change: Change, document: RoomDocument): boolean {
+  return change.type !== 'remove' || change.id in document[change.collection];
+}
+
+/** The fields of styles that an edit changed. */
+export function restylings({ before, after }: Transition): Change[] {
+  return Object.entries(after.styles)
+    .filter(([id, style]) => style !== before.styles[id])
+    .map(([id, style]) => ({
+      type: 'patch',
+      collection: 'styles',
+      id,
+      fields: changedFields(before.styles[id] ?? {}, style),
+    }));
 }

@@ -42,7 +42,7 @@ export function growLayer(
     if (playback.rate === 0 && playback.frame === published - 1) {
       changes.push({ type: 'settings', fields: { playback: { ...playback, frame: layer.frames - 1 } } });
     }
-    await client.edit(changes, { undoable: false });
+    await client.edit(changes);
     published = layer.frames;
     const notices = newest.description.notices.filter((notice) => !told.has(notice));
     for (const notice of notices) told.add(notice);

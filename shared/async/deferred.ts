@@ -4,10 +4,17 @@ export interface Deferred {
   reject(error: Error): void;
 }
 
-/** A promise that callers may ignore, since its failure is also told as an event. */
+/** Lets callers ignore a promise whose failure is also told as an event. */
+export function ignorable<Result>(promise: Promise<Result>): Promise<Result> {
+  promise.catch(() => {});
+  return promise;
+}
+
+/** An ignorable promise, with the ways to settle it. */
 export function defer(): Deferred {
   const deferred = {} as Deferred;
-  deferred.promise = new Promise((resolve, reject) => Object.assign(deferred, { resolve, reject }));
-  deferred.promise.catch(() => {});
+  deferred.promise = ignorable(
+    new Promise((resolve, reject) => Object.assign(deferred, { resolve, reject })),
+  );
   return deferred;
 }

@@ -1,5 +1,5 @@
 import type { RoomDocument } from './document.ts';
-import type { Answer } from './records.ts';
+import type { Answer, RecordOf } from './records.ts';
 
 /** An answer as those who did not give it may know it. */
 export function publicAnswer({ questions }: RoomDocument, answer: Answer): Answer {
@@ -13,4 +13,9 @@ export function visibleDocument(document: RoomDocument, viewer?: string): RoomDo
     id === viewer ? answer : publicAnswer(document, answer),
   ]);
   return { ...document, answers: Object.fromEntries(answers) };
+}
+
+/** The question that still takes answers, if any. */
+export function openQuestion({ questions }: RoomDocument): RecordOf<'questions'> | undefined {
+  return Object.values(questions).find(({ revealed }) => !revealed);
 }

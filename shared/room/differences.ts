@@ -38,6 +38,13 @@ export function changedFields(before: object, after: object): Record<string, unk
   );
 }
 
+/** Whether two documents say the same. An absent style is an empty one. */
+export function holdSame(a: RoomDocument, b: RoomDocument): boolean {
+  return [{ before: a.settings, after: b.settings }, ...differences(a, b)].every(
+    ({ before = {}, after = {} }) => Object.keys(changedFields(before, after)).length === 0,
+  );
+}
+
 /** The smallest change that turns a record's `before` into its `after`. */
 export function changeFor({ collection, id, before, after }: Difference): Change {
   if (!after) return { type: 'remove', collection, id };

@@ -8,11 +8,21 @@ export interface Operation {
   held?: Change[];
 }
 
-/** The operation that takes an edit back. Who presents and what people answered are not for undo. */
-export function inverseOf(before: RoomDocument, after: RoomDocument): Required<Operation> {
+/** The document on either side of one edit. */
+export interface Transition {
+  before: RoomDocument;
+  after: RoomDocument;
+}
+
+/** The operation that takes an edit back. Who presents, the playback and what people answered are not for undo. */
+export function inverseOf({ before, after }: Transition): Required<Operation> {
   const changes: Change[] = [];
   const held: Change[] = [];
-  const [old, current] = [before, after].map(({ settings }) => ({ ...settings, presenter: null }));
+  const [old, current] = [before, after].map(({ settings }) => ({
+    ...settings,
+    presenter: null,
+    playback: null,
+  }));
   const fields = changedFields(current, old);
   if (Object.keys(fields).length > 0) {
     changes.push({ type: 'settings', fields });
@@ -23,7 +33,9 @@ export function inverseOf(before: RoomDocument, after: RoomDocument): Required<O
     // An absent style is an empty one, so that each of its fields goes back by itself.
     const forward =
       difference.collection === 'styles' ? { ...difference, before: difference.before ?? {} } : difference;
-    changes.push(changeFor({ ...forward, before: forward.after, after: forward.before }));
+    const back = changeFor({ ...forward, before: forward.after, after: forward.before });
+    if (back.type === 'patch' && Object.keys(back.fields).length === 0) continue;
+    changes.push(back);
     held.push(changeFor(forward));
   }
   return { changes, held };

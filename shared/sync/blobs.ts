@@ -9,7 +9,7 @@ export async function fetchBlob(link: RoomLink, hash: string, signal?: AbortSign
   return new Uint8Array(bytes);
 }
 
-export async function postBlob(link: RoomLink, bytes: Uint8Array): Promise<string> {
-  const init = { method: 'POST', body: bytes as Uint8Array<ArrayBuffer> };
+export async function postBlob(link: RoomLink, bytes: Uint8Array, signal?: AbortSignal): Promise<string> {
+  const init = { method: 'POST', body: bytes as Uint8Array<ArrayBuffer>, signal };
   return (await readJson<{ hash: string }>(requestRoom(link, 'blobs', init))).hash;
 }

@@ -3,6 +3,7 @@ import type { Vector, ViewCamera } from '../projection/camera.ts';
 import type { RoomLink } from '../protocol/link.ts';
 import type { Notice } from '../protocol/notices.ts';
 import type { Change, Role, RoomDocument } from '../room/document.ts';
+import type { Operation, Transition } from '../room/revert.ts';
 
 /** What a viewer tells the room about themselves. The newest value wins, and nothing is stored. */
 export interface Presence {
@@ -27,9 +28,11 @@ export interface Viewer extends Presence {
 
 /**
  * `unsaved`: the server cannot store edits just now, and they are sent again until it can.
+ * `silent`: the socket is open, but an answer or a beat is overdue.
  * `closed` is final: the link was replaced, the room deleted, or `close` called.
  */
-export type ConnectionStatus = 'connecting' | 'saved' | 'saving' | 'unsaved' | 'offline' | 'closed';
+export type ConnectionStatus =
+  'connecting' | 'saved' | 'saving' | 'unsaved' | 'silent' | 'offline' | 'closed';
 
 export type RoomEvents = {
   document: RoomDocument;
@@ -58,19 +61,25 @@ export interface RoomClient {
   readonly viewerCount: number;
   /** How many follow this viewer, directly or through others. */
   readonly followerCount: number;
+  /** Whether edits of this client are not yet known to be stored. */
+  readonly hasPendingEdits: boolean;
   readonly notices: readonly Notice[];
-  readonly canUndo: boolean;
-  readonly canRedo: boolean;
   /** The server's clock, in milliseconds. */
   now(): number;
-  /** Shows at once, resolves once stored, and rejects if refused. One call is one step of undo. */
-  edit(changes: Change[], options?: { undoable?: boolean }): Promise<void>;
-  /** Makes a layer that the server added for this client, as by an import, its next step of undo. */
-  adoptLayer(id: string): void;
-  undo(): Promise<void>;
-  redo(): Promise<void>;
+  /** Shows at once, resolves once stored, and rejects if refused. */
+  edit(changes: Change[]): Promise<void>;
+  /**
+   * An edit that may be an undo, and that waits for its `blobs` to be stored, however long the server is away.
+   * Resolves to what it really did, unless that happened while this client was away.
+   */
+  submit(operation: Operation, blobs?: readonly Uint8Array[]): Promise<Transition | undefined>;
   /** Call it freely: only changes are sent, at a bounded rate. */
   setPresence(fields: Partial<Presence>): void;
+  /**
+   * Connections with one identity are one viewer, so only one of them should send its presence. Each call
+   * with true sends all of it again.
+   */
+  setSpeaking(speaking: boolean): void;
   /** A viewer's camera at this moment, interpolated, and whether it is still on its way. */
   cameraOf(viewer: string): { camera: ViewCamera; aspect: number; moving: boolean } | undefined;
   /** The viewer at the head of the chain that this one follows. */

@@ -2,21 +2,10 @@ import { BallroomError } from '../protocol/errors.ts';
 import { parseLink, type RoomLink } from '../protocol/link.ts';
 import { randomId } from '../room/ids.ts';
 import type { RoomClient } from './client.ts';
-import { Connection } from './connection.ts';
+import { Connection, type ConnectOptions } from './connection.ts';
 import type { WebSocketConstructor } from './socket.ts';
 
-export interface ConnectOptions {
-  /** Node 20 has none of its own: pass the one from `ws`. */
-  WebSocket?: WebSocketConstructor;
-  /** A private token, such as `randomId(16)`. The same token is the same viewer, also after a reload. */
-  identity?: string;
-  name?: string;
-  colour?: string;
-  /** For scripts: neither listed nor counted among the viewers, and follows no presenter. */
-  unseen?: boolean;
-  /** Fails as `unreachable` when the first attempt does. Without this, it keeps trying. */
-  failFast?: boolean;
-}
+export type { ConnectOptions };
 
 /** Joins a room. */
 export function connect(link: RoomLink | string, options: ConnectOptions = {}): RoomClient {

@@ -1,5 +1,5 @@
-import mittModule from 'mitt';
-import { defer } from '../async/deferred.ts';
+import { defer, ignorable } from '../async/deferred.ts';
+import { createEmitter } from '../async/emitter.ts';
 import { isPassing, retry } from '../async/retry.ts';
 import { BallroomError, type ErrorCode, errorFrom, type Problem } from '../protocol/errors.ts';
 import type { RoomLink } from '../protocol/link.ts';
@@ -8,21 +8,31 @@ import type { Notice } from '../protocol/notices.ts';
 import type { Change, RoomDocument } from '../room/document.ts';
 import { randomId } from '../room/ids.ts';
 import { followingAfterCall } from '../room/presenter.ts';
+import type { Operation, Transition } from '../room/revert.ts';
 import { requestRoom, unreachable } from './api.ts';
 import { fetchBlob, postBlob } from './blobs.ts';
 import type { ConnectionStatus, Presence, RoomClient, RoomEvents, Viewer } from './client.ts';
-import type { ConnectOptions } from './connect.ts';
 import { Edits } from './edits.ts';
 import { OwnPresence } from './own-presence.ts';
 import { Roster } from './roster.ts';
 import { ServerClock } from './server-clock.ts';
-import { LastingSocket } from './socket.ts';
-
-// The package's types describe its CommonJS build, where the function is under `default`.
-const mitt = mittModule as unknown as typeof mittModule.default;
+import { LastingSocket, type WebSocketConstructor } from './socket.ts';
 
 /** Trying again would get the same answer. */
 const FINAL_CODES: ErrorCode[] = ['unauthorised', 'link-replaced', 'no-room', 'version', 'newer-data'];
+
+export interface ConnectOptions {
+  /** Node 20 has none of its own: pass the one from `ws`. */
+  WebSocket?: WebSocketConstructor;
+  /** A private token, such as `randomId(16)`. The same token is the same viewer, also after a reload. */
+  identity?: string;
+  name?: string;
+  colour?: string;
+  /** For scripts: neither listed nor counted among the viewers, and follows no presenter. */
+  unseen?: boolean;
+  /** Fails as `unreachable` when the first attempt does. Without this, it keeps trying. */
+  failFast?: boolean;
+}
 
 export class Connection implements RoomClient {
   readonly link: RoomLink;
@@ -33,11 +43,18 @@ export class Connection implements RoomClient {
   notices: readonly Notice[] = [];
   readonly #options: Required<ConnectOptions>;
   readonly #client = randomId(16);
-  readonly #events = mitt<RoomEvents>();
+  readonly #events = createEmitter<RoomEvents>();
   readonly #welcomed = defer();
   readonly #clock = new ServerClock();
   readonly #roster = new Roster();
-  readonly #edits = new Edits((message) => this.#socket.send(message));
+  readonly #edits = new Edits({
+    send: (message) => this.#socket.send(message),
+    postBlob: (bytes, signal) => postBlob(this.link, bytes, signal),
+    changed: (news) => {
+      this.#publish();
+      if (news) this.#events.emit('error', news);
+    },
+  });
   readonly #presence: OwnPresence;
   readonly #socket: LastingSocket;
   #state: 'connecting' | 'online' | 'offline' | 'closed' = 'connecting';
@@ -57,6 +74,7 @@ export class Connection implements RoomClient {
       opened: () => this.#greet(),
       received: (message) => (message instanceof Uint8Array ? this.#move(message) : this.#receive(message)),
       lost: () => this.#lose(),
+      silenceChanged: () => this.#publish(),
     });
   }
 
@@ -76,13 +94,11 @@ export class Connection implements RoomClient {
     return this.#roster.leaderOf(this.self.following);
   }
 
-  get canUndo(): boolean {
-    return this.#edits.undos.hasSteps;
+  get hasPendingEdits(): boolean {
+    return this.#edits.replica.pendingCount > 0;
   }
 
-  get canRedo(): boolean {
-    return this.#edits.redos.hasSteps;
-  }
+  on: RoomClient['on'] = this.#events.on;
 
   now = (): number => this.#clock.now();
 
@@ -95,29 +111,25 @@ export class Connection implements RoomClient {
 
   writeBlob: RoomClient['writeBlob'] = (bytes) => this.#patiently(() => postBlob(this.link, bytes));
 
-  edit(changes: Change[], { undoable = true } = {}): Promise<void> {
-    return this.#submit(() => this.#edits.edit(changes, undoable));
+  edit(changes: Change[]): Promise<void> {
+    return ignorable(this.submit({ changes }).then(() => {}));
   }
 
-  adoptLayer(id: string): void {
-    this.#edits.adoptLayer(id);
-  }
-
-  undo(): Promise<void> {
-    return this.#submit(() => this.#edits.revert('undo', this.self.id));
-  }
-
-  redo(): Promise<void> {
-    return this.#submit(() => this.#edits.revert('redo', this.self.id));
+  submit(operation: Operation, blobs: readonly Uint8Array[] = []): Promise<Transition | undefined> {
+    if (this.#state === 'closed')
+      return ignorable(Promise.reject(new BallroomError('closed', 'The connection to the room is closed.')));
+    const stored = this.#edits.submit(operation, blobs);
+    stored.catch((error) => this.#state !== 'closed' && this.#events.emit('error', error));
+    this.#publish();
+    return stored;
   }
 
   setPresence(fields: Partial<Presence>): void {
     if (this.#presence.set(fields)) this.#events.emit('viewers');
   }
 
-  on<Name extends keyof RoomEvents>(name: Name, listener: (event: RoomEvents[Name]) => void): () => void {
-    this.#events.on(name, listener);
-    return () => this.#events.off(name, listener);
+  setSpeaking(speaking: boolean): void {
+    this.#presence.setSpeaking(speaking);
   }
 
   async close(): Promise<void> {
@@ -158,17 +170,6 @@ export class Connection implements RoomClient {
     return retry(() => attempt().catch(giveUpIfClosed), signal);
   }
 
-  #submit(start: () => Promise<void>): Promise<void> {
-    const stored = (async () => {
-      if (this.#state === 'closed')
-        throw new BallroomError('closed', 'The connection to the room is closed.');
-      return start();
-    })();
-    stored.catch((error) => this.#state !== 'closed' && this.#events.emit('error', error));
-    this.#publish();
-    return stored;
-  }
-
   #greet(): void {
     const { room, secret } = this.link;
     const { identity, unseen } = this.#options;
@@ -193,8 +194,7 @@ export class Connection implements RoomClient {
         this.#publish();
         break;
       case 'unsaved':
-        if (this.#edits.sendAgainLater()) this.#events.emit('error', errorFrom(message));
-        this.#publish();
+        this.#edits.sendAgainLater(errorFrom(message));
         break;
       case 'roster':
         this.#roster.update(message, this.self.id);
@@ -276,7 +276,8 @@ export class Connection implements RoomClient {
 
   #publish(): void {
     const { document } = this.#edits.replica;
-    const status = this.#state !== 'online' ? this.#state : this.#edits.status;
+    const whileOpen = this.#state === 'online' ? this.#edits.status : this.#state;
+    const status = this.#socket.isSilent && this.#state !== 'offline' ? 'silent' : whileOpen;
     const [oldDocument, oldStatus] = [this.document, this.status];
     this.document = document;
     this.status = status;

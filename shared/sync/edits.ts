@@ -1,12 +1,10 @@
 import { backoff } from '../async/backoff.ts';
-import { defer } from '../async/deferred.ts';
+import { isPassing } from '../async/retry.ts';
 import { BallroomError, parseInput } from '../protocol/errors.ts';
 import { type EditMessage, MESSAGE_BYTES } from '../protocol/messages.ts';
-import type { Change } from '../room/document.ts';
-import { inverseOf, type Operation } from '../room/revert.ts';
+import type { Operation, Transition } from '../room/revert.ts';
 import { changesSchema } from '../room/schemas.ts';
-import { History, type Step } from './history.ts';
-import { Replica } from './replica.ts';
+import { type PendingEdit, Replica } from './replica.ts';
 
 /** Leaves room for the message around the changes. */
 const OPERATION_BYTES = MESSAGE_BYTES - 100;
@@ -24,18 +22,24 @@ function checked(operation: Operation): Operation {
   return { changes: parseInput(changesSchema, changes, 'edit'), held };
 }
 
-/** Takes this client's edits to the server, in order and until each is answered, and keeps their undo. */
+interface Carrier {
+  send(message: EditMessage): void;
+  postBlob(bytes: Uint8Array, signal: AbortSignal): Promise<unknown>;
+  /** The document or the status may have changed, with `news` if the server has begun to fail. */
+  changed(news?: BallroomError): void;
+}
+
+/** Takes this client's edits to the server, in order, each after its blobs, and until each is answered. */
 export class Edits {
   readonly replica = new Replica();
-  readonly undos = new History();
-  readonly redos = new History();
-  readonly #send: (message: EditMessage) => void;
+  readonly #carrier: Carrier;
   #open = false;
   #failures = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
+  #upload: AbortController | undefined;
 
-  constructor(send: (message: EditMessage) => void) {
-    this.#send = send;
+  constructor(carrier: Carrier) {
+    this.#carrier = carrier;
   }
 
   get status(): 'saved' | 'saving' | 'unsaved' {
@@ -43,23 +47,11 @@ export class Edits {
     return this.#failures > 0 ? 'unsaved' : 'saving';
   }
 
-  edit(changes: Change[], undoable: boolean): Promise<void> {
-    const stored = this.#submit({ changes }, undoable ? this.undos : undefined);
-    if (undoable) this.redos.clear();
-    return stored;
-  }
-
-  adoptLayer(id: string): void {
-    const key = { collection: 'layers', id } as const;
-    const held: Change[] = [{ type: 'put', ...key, value: this.replica.document.layers[id] }];
-    this.undos.push({ inverse: { changes: [{ type: 'remove', ...key }], held }, at: Date.now() });
-    this.redos.clear();
-  }
-
-  revert(direction: 'undo' | 'redo', viewer: string): Promise<void> {
-    const [from, to] = direction === 'undo' ? [this.undos, this.redos] : [this.redos, this.undos];
-    const operation = from.take(this.replica.document, viewer, Date.now());
-    return operation ? this.#submit(operation, to) : Promise.resolve();
+  submit(operation: Operation, blobs: readonly Uint8Array[]): Promise<Transition | undefined> {
+    return new Promise((stored, refused) => {
+      this.replica.add({ operation: checked(operation), blobs: [...blobs], stored, refused });
+      this.#flush();
+    });
   }
 
   /** Call it on each welcome, and after each answer, which makes room for more. */
@@ -72,44 +64,46 @@ export class Edits {
   pause(): void {
     this.#open = false;
     clearTimeout(this.#retry);
-    this.#retry = undefined;
+    this.#upload?.abort();
+    this.#retry = this.#upload = undefined;
   }
 
-  /** The server could not store an edit for now. Says whether that is news. */
-  sendAgainLater(): boolean {
-    if (this.#retry !== undefined) return false;
+  /** The server could not store an edit or a blob for now. */
+  sendAgainLater(error: BallroomError): void {
+    if (this.#retry !== undefined) return;
     this.#open = false;
     this.#retry = setTimeout(() => {
       this.#retry = undefined;
       this.replica.rewind();
       this.resume();
     }, backoff(this.#failures));
-    return this.#failures++ === 0;
-  }
-
-  #submit(operation: Operation, history: History | undefined): Promise<void> {
-    const outcome = defer();
-    const before = this.replica.document;
-    const step: Step = { inverse: { changes: [] }, at: Date.now() };
-    this.replica.add({
-      operation: checked(operation),
-      stored: (effect) => {
-        // Someone else's edit may have come first, and undo must bring back their value.
-        if (history && effect) step.inverse = inverseOf(effect.before, effect.after);
-        outcome.resolve();
-      },
-      refused: (error) => {
-        history?.forget(step);
-        outcome.reject(error);
-      },
-    });
-    if (history) step.inverse = inverseOf(before, this.replica.document);
-    history?.push(step);
-    this.#flush();
-    return outcome.promise;
+    // The status says well enough that the server is out of reach.
+    this.#carrier.changed(this.#failures++ === 0 && error.code !== 'unreachable' ? error : undefined);
   }
 
   #flush(): void {
-    if (this.#open) for (const message of this.replica.takeUnsent()) this.#send(message);
+    if (!this.#open) return;
+    for (const message of this.replica.takeUnsent()) this.#carrier.send(message);
+    const waiting = this.replica.waitingForBlobs;
+    if (waiting && !this.#upload) void this.#sendBlobs(waiting);
+  }
+
+  async #sendBlobs(edit: PendingEdit): Promise<void> {
+    this.#upload = new AbortController();
+    const { signal } = this.#upload;
+    const failure: BallroomError | undefined = await Promise.all(
+      edit.blobs.map((bytes) => this.#carrier.postBlob(bytes, signal)),
+    ).then(
+      () => undefined,
+      (error) => error,
+    );
+    if (signal.aborted) return;
+    this.#upload = undefined;
+    if (!failure) edit.blobs = [];
+    else if (isPassing(failure) || ['storage-full', 'internal'].includes(failure.code))
+      this.sendAgainLater(failure);
+    else this.replica.withdraw(edit, failure);
+    this.#flush();
+    this.#carrier.changed();
   }
 }

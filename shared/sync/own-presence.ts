@@ -29,6 +29,7 @@ export class OwnPresence {
   );
   #told: Profile | undefined;
   #online = false;
+  #speaking = true;
   #wasPointing = false;
 
   constructor(name: string, colour: string, around: Surroundings) {
@@ -52,6 +53,14 @@ export class OwnPresence {
     return changed;
   }
 
+  setSpeaking(speaking: boolean): void {
+    this.#speaking = speaking;
+    this.#told = undefined;
+    this.motion.reset();
+    this.#sendProfile();
+    this.sendMotion();
+  }
+
   /** The profile for a hello. */
   introduce(): Profile {
     this.#told = { ...profileOf(this.self), preview: null };
@@ -68,7 +77,7 @@ export class OwnPresence {
 
   /** A follower's camera is their leader's, which the server has already. */
   sendMotion(): void {
-    if (!this.#online) return;
+    if (!this.#online || !this.#speaking) return;
     const { self } = this;
     if (self.pointer || this.#wasPointing || (self.camera && !this.#around.isLed())) {
       this.motion.move(toMotion(self, this.#around.now()));
@@ -84,7 +93,7 @@ export class OwnPresence {
 
   #sendProfile(): void {
     const profile = profileOf(this.self);
-    if (!this.#online || dequal(profile, this.#told)) return;
+    if (!this.#online || !this.#speaking || dequal(profile, this.#told)) return;
     this.#told = profile;
     this.#around.send({ type: 'profile', profile });
   }

@@ -4,14 +4,16 @@ import { type CommittedEdit, EDIT_WINDOW, type EditMessage, type Welcome } from 
 import { applyChanges } from '../room/apply.ts';
 import { reuseEqual } from '../room/differences.ts';
 import { createDocument, type RoomDocument } from '../room/document.ts';
-import { effectiveChanges, type Operation } from '../room/revert.ts';
+import { effectiveChanges, type Operation, type Transition } from '../room/revert.ts';
 
 const NO_DOCUMENT = createDocument('');
 
 export interface PendingEdit {
   operation: Operation;
+  /** What the server must have before the edit is sent. */
+  blobs: Uint8Array[];
   /** Told what the edit really did, unless that happened while this client was away. */
-  stored(effect?: { before: RoomDocument; after: RoomDocument }): void;
+  stored(effect?: Transition): void;
   refused(error: Error): void;
 }
 
@@ -41,10 +43,17 @@ export class Replica {
     this.document = this.#apply(this.document, edit);
   }
 
+  /** The first edit that cannot be sent yet, nor any after it. */
+  get waitingForBlobs(): PendingEdit | undefined {
+    return this.#pending.find(({ blobs }) => blobs.length > 0);
+  }
+
   /** The edits to send now. */
   takeUnsent(): EditMessage[] {
-    return this.#pending
-      .slice(this.#sent, EDIT_WINDOW)
+    const sendable = this.#pending.slice(this.#sent, EDIT_WINDOW);
+    const waiting = sendable.findIndex(({ blobs }) => blobs.length > 0);
+    return sendable
+      .slice(0, waiting < 0 ? undefined : waiting)
       .map(({ operation }) => ({ type: 'edit', n: this.#settled + ++this.#sent, ...operation }));
   }
 
@@ -85,6 +94,13 @@ export class Replica {
     }
     this.#seq = seq;
     if (!asShown) this.#replay();
+  }
+
+  /** Gives up on one edit, which has never been sent. */
+  withdraw(edit: PendingEdit, error: Error): void {
+    this.#pending = this.#pending.filter((other) => other !== edit);
+    this.#replay();
+    edit.refused(error);
   }
 
   /** Gives up on the pending edits. */

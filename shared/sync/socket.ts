@@ -16,17 +16,26 @@ export interface SocketListener {
   opened(): void;
   received(message: ServerMessage | Uint8Array): void;
   lost(): void;
+  silenceChanged(): void;
 }
+
+const TICK = 1000;
+/** How many milliseconds late an answer or a beat may be before the server counts as silent. */
+const PATIENCE = 4000;
 
 /** A socket that comes back by itself until it is closed. */
 export class LastingSocket {
+  /** Whether the socket is open, but the server is late. */
+  isSilent = false;
   readonly #create: () => WebSocketLike;
   readonly #listener: SocketListener;
-  readonly #watchdog = setInterval(() => this.#checkSilence(), BEAT_INTERVAL);
+  readonly #watchdog = setInterval(() => this.#checkSilence(), TICK);
   #socket: WebSocketLike | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
-  #silentBeats = 0;
+  /** The milliseconds since the last message, and the number at which the next is due. */
+  #quiet = 0;
+  #due = 0;
 
   constructor(create: () => WebSocketLike, listener: SocketListener) {
     this.#create = create;
@@ -36,6 +45,7 @@ export class LastingSocket {
 
   /** Only between `opened` and `lost`. */
   send(message: ClientMessage | Uint8Array<ArrayBuffer>): void {
+    if ('type' in message && message.type === 'edit') this.#due = Math.min(this.#due, this.#quiet);
     this.#socket?.send(message instanceof Uint8Array ? message : JSON.stringify(message));
   }
 
@@ -49,7 +59,7 @@ export class LastingSocket {
     const socket = this.#create();
     const isCurrent = (): boolean => socket === this.#socket;
     this.#socket = socket;
-    this.#silentBeats = 0;
+    this.#quiet = this.#due = 0;
     socket.binaryType = 'arraybuffer';
     socket.addEventListener('open', () => isCurrent() && this.#listener.opened());
     socket.addEventListener('message', ({ data }) => isCurrent() && this.#receive(data));
@@ -59,16 +69,26 @@ export class LastingSocket {
   }
 
   #receive(data: unknown): void {
-    this.#silentBeats = 0;
+    [this.#quiet, this.#due] = [0, BEAT_INTERVAL];
     const message: ServerMessage | Uint8Array =
       typeof data === 'string' ? JSON.parse(data) : new Uint8Array(data as ArrayBuffer);
     if ('type' in message && message.type === 'welcome') this.#failures = 0;
     this.#listener.received(message);
+    this.#setSilent(false);
   }
 
   /** Counts ticks and not time, so that a sleeping tab or a busy script does not blame the server. */
   #checkSilence(): void {
-    if (this.#socket && ++this.#silentBeats * BEAT_INTERVAL > SILENCE) this.#reopen();
+    if (!this.#socket) return;
+    this.#quiet += TICK;
+    if (this.#quiet > SILENCE) this.#reopen();
+    else if (this.#quiet > this.#due + PATIENCE) this.#setSilent(true);
+  }
+
+  #setSilent(silent: boolean): void {
+    if (silent === this.isSilent) return;
+    this.isSilent = silent;
+    this.#listener.silenceChanged();
   }
 
   #reopen(): void {
@@ -80,6 +100,7 @@ export class LastingSocket {
   #drop(): void {
     const socket = this.#socket;
     this.#socket = undefined;
+    this.isSilent = false;
     socket?.close();
   }
 }

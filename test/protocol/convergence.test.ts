@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { seededRandom } from '#shared/data/random';
 import { visibleDocument } from '#shared/room/answers';
 import { createLayer } from '#shared/room/document';
+import { inverseOf, type Operation } from '#shared/room/revert';
 import type { RoomClient } from '#shared/sync/client';
 import { createMemoryBus } from '../../server/bus/memory.ts';
 import { noteBy, patch, put, remove, settings, signed, storeBalls } from '../support/records.ts';
@@ -25,7 +26,10 @@ async function lossyNodes(random: () => number) {
   return [await serverForTest(options), await serverForTest(options)];
 }
 
-function randomEdit(client: RoomClient, random: () => number, manifest: string): Promise<void> {
+/** What takes back each client's last edit. */
+const inverses = new WeakMap<RoomClient, Operation>();
+
+function randomEdit(client: RoomClient, random: () => number, manifest: string): Promise<unknown> {
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)];
   const id = pick(['a', 'b', 'c']);
   const ball = { layer: id, id: Math.floor(random() * 3) };
@@ -46,8 +50,11 @@ function randomEdit(client: RoomClient, random: () => number, manifest: string):
       remove(pick(['layers', 'notes', 'questions', 'answers']), id),
       settings({ name: id }),
     ]);
-  const edit = () => client.edit(random() < 0.7 ? [change()] : [change(), change()]);
-  return pick([edit, edit, edit, edit, () => client.undo(), () => client.redo()])();
+  const before = client.document;
+  const inverse = random() < 0.3 && inverses.get(client);
+  const stored = client.submit(inverse || { changes: random() < 0.7 ? [change()] : [change(), change()] });
+  inverses.set(client, inverseOf({ before, after: client.document }));
+  return stored;
 }
 
 test.each(SEEDS)(

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { randomId } from '#shared/room/ids';
+import { openSession } from '../../client/state/session.ts';
 import { joinRaw } from '../support/raw-socket.ts';
 import { patch, put, remove, signed } from '../support/records.ts';
-import { joinRoom, serverForTest, until } from '../support/server.ts';
+import { allSaved, joinRoom, serverForTest, until } from '../support/server.ts';
 
 const answer = (id: string) => ({ question: 'iron', ball: { layer: 'one', id } });
 
@@ -65,10 +66,12 @@ test('R4: a viewer answers only for themselves, and a right guess at an answer i
 
 test('R5: removing a question reveals nothing, and undo brings it back with its answers', async () => {
   const { teacher, student } = await lecture();
-  await teacher.edit([remove('questions', 'iron')]);
+  const { change, undo } = openSession(teacher);
+  change([remove('questions', 'iron')]);
+  await allSaved(teacher);
   expect(teacher.document.answers[student.self.id].ball).toBeNull();
 
-  await teacher.undo();
+  await undo();
   await teacher.edit([patch('questions', 'iron', { revealed: true })]);
   expect(teacher.document.answers[student.self.id]).toEqual(answer('first-guess'));
 });

@@ -1,7 +1,11 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { encodeColumns } from '#shared/data/codec';
+import { idColumn } from '#shared/data/id-finder';
+import { messages } from '../../client/state/messages.ts';
+import { openSession } from '../../client/state/session.ts';
 import type { RunningServer } from '../../server/index.ts';
-import { addLayer, noteBy, patch, present, put, remove, settings, signed } from '../support/records.ts';
-import { joinRoom, startTestServer, until } from '../support/server.ts';
+import { addLayer, noteBy, patch, put, remove, settings, signed, storeBalls } from '../support/records.ts';
+import { allSaved, joinRoom, startTestServer, until } from '../support/server.ts';
 import { openTunnel } from '../support/tunnel.ts';
 
 let server: RunningServer;
@@ -13,32 +17,40 @@ afterAll(() => server.close());
 async function twoEditors() {
   const { links } = await server.createRoom();
   const tunnel = await openTunnel(server.port);
-  return { me: await joinRoom(tunnel.reroute(links.edit)), other: await joinRoom(links.edit), tunnel };
+  const me = await joinRoom(tunnel.reroute(links.edit));
+  const page = openSession(me);
+  const edit = (changes, options?) => {
+    page.change(changes, options);
+    return allSaved(me);
+  };
+  messages.value = [];
+  return { me, page, edit, other: await joinRoom(links.edit), tunnel };
 }
 
+const said = () => messages.value.map(({ text }) => text).join();
 const style = (fields: object) => [patch('styles', 'one', fields)];
 
 test('E7: undo and redo walk my own edits, and a new edit ends the redo', async () => {
-  const { me } = await twoEditors();
-  expect(me.canUndo).toBe(false);
-  me.edit(style({ scale: 2 }));
-  me.edit([...style({ scale: 3 }), settings({ up: 'z' })]);
-  await me.undo();
+  const { me, page, edit } = await twoEditors();
+  expect(page.canUndo.value).toBe(false);
+  page.change(style({ scale: 2 }));
+  page.change([...style({ scale: 3 }), settings({ up: 'z' })]);
+  await page.undo();
   expect([me.document.styles.one.scale, me.document.settings.up]).toEqual([2, null]);
-  await me.undo();
-  expect([me.document.styles.one.scale, me.canUndo]).toEqual([null, false]);
-  await me.redo();
-  expect([me.document.styles.one.scale, me.canRedo]).toEqual([2, true]);
-  await me.edit(style({ opacity: 1 }));
-  expect(me.canRedo).toBe(false);
+  await page.undo();
+  expect([me.document.styles.one.scale, page.canUndo.value]).toEqual([null, false]);
+  await page.redo();
+  expect([me.document.styles.one.scale, page.canRedo.value]).toEqual([2, true]);
+  await edit(style({ opacity: 1 }));
+  expect(page.canRedo.value).toBe(false);
 });
 
 test('E7: undo leaves a field that someone changed since, even if I had not heard of it', async () => {
-  const { me, other, tunnel } = await twoEditors();
-  await me.edit(style({ scale: 2, opacity: 0.5 }));
+  const { me, page, edit, other, tunnel } = await twoEditors();
+  await edit(style({ scale: 2, opacity: 0.5 }));
   tunnel.deaf = true;
   await other.edit(style({ scale: 7 }));
-  const undone = me.undo();
+  const undone = page.undo();
   await until(other, () => other.document.styles.one.opacity === null);
   tunnel.cut();
   tunnel.deaf = false;
@@ -47,49 +59,105 @@ test('E7: undo leaves a field that someone changed since, even if I had not hear
   expect(me.document.styles.one).toEqual({ scale: 7, opacity: null });
 });
 
-test('undo brings back the value that my edit really replaced, and passes over steps that are overtaken', async () => {
-  const { me, other } = await twoEditors();
+test('undo brings back the value that my edit really replaced, and stops at a step that is overtaken', async () => {
+  const { me, page, edit, other } = await twoEditors();
   await other.edit(style({ scale: 5 }));
-  await me.edit(style({ scale: 2 }));
-  await me.edit(style({ opacity: 0.1 }));
+  await edit(style({ scale: 2 }));
+  await edit(style({ opacity: 0.1 }));
   await other.edit(style({ opacity: 0.9 }));
   await until(me, () => me.document.styles.one.opacity === 0.9);
-  await me.undo();
+  await page.undo();
+  expect(me.document.styles.one).toEqual({ scale: 2, opacity: 0.9 });
+  expect(said()).toContain('can no longer be undone');
+  await page.undo();
 
   expect(me.document.styles.one).toEqual({ scale: 5, opacity: 0.9 });
 });
 
 test("E7, R2: undoing a layer's removal brings back its style and other people's measurements", async () => {
-  const { me, other } = await twoEditors();
+  const { me, page, edit, other } = await twoEditors();
   await addLayer(other, 'one');
   const balls = [0, 1].map((id) => ({ layer: 'one', id }));
   await other.edit([...style({ scale: 2 }), put('measurements', 'gap', signed(other, { balls }))]);
   await until(me, () => me.document.measurements.gap);
   const before = me.document;
 
-  await me.edit([remove('layers', 'one')]);
-  await me.undo();
+  await edit([remove('layers', 'one')]);
+  await page.undo();
   expect(me.document).toEqual(before);
-  await me.redo();
+  await page.redo();
   expect([me.document.layers, me.document.measurements]).toEqual([{}, {}]);
 });
 
 test('E7: undo does not take away a note that someone has replied to', async () => {
-  const { me, other } = await twoEditors();
-  await me.edit([put('notes', 'answered', noteBy(me))]);
+  const { me, page, edit, other } = await twoEditors();
+  await edit([put('notes', 'answered', noteBy(me))]);
   await other.edit([put('replies', 'reply', signed(other, { note: 'answered', text: 'Yes' }))]);
-  await me.edit([put('notes', 'alone', noteBy(me))]);
-  await me.undo();
-  await me.undo();
+  await edit([put('notes', 'alone', noteBy(me))]);
+  await page.undo();
+  await page.undo();
 
   expect(Object.keys({ ...me.document.notes, ...me.document.replies })).toEqual(['answered', 'reply']);
 });
 
 test('presenting, a refused edit and one marked so are not steps of undo', async () => {
-  const { me } = await twoEditors();
-  await present(me);
-  await me.edit([settings({ name: 'Mine' })]).catch(() => {});
-  await me.edit(style({ scale: 2 }), { undoable: false });
+  const { page, edit } = await twoEditors();
+  page.following.present();
+  await edit([settings({ name: 'Mine' })]);
+  await edit(style({ scale: 2 }), { undoable: false });
 
-  expect(me.canUndo).toBe(false);
+  expect(page.canUndo.value).toBe(false);
+});
+
+test('shared and private steps come back in the order that they were made', async () => {
+  const { me, page, edit } = await twoEditors();
+  const scales = () => [page.document.value, me.document].map(({ styles }) => styles.one.scale);
+  await edit(style({ scale: 2 }));
+  await edit(style({ scale: 3 }), { audience: 'me' });
+  await edit(style({ scale: 4 }));
+  await edit(style({ scale: 4 }));
+  expect([scales(), page.differs.value]).toEqual([[4, 4], false]);
+  await page.undo();
+  expect([scales(), page.differs.value]).toEqual([[3, 2], true]);
+  await page.undo();
+  expect([scales(), page.differs.value]).toEqual([[2, 2], false]);
+  await page.redo();
+  expect(scales()).toEqual([3, 2]);
+});
+
+test("an import that replaces a layer's data is one step with the changes that go with it", async () => {
+  const { me, page, edit, other } = await twoEditors();
+  await addLayer(other, 'one');
+  await edit(style({ scale: 2 }));
+  const before = me.document;
+  const manifest = await storeBalls(other, 7);
+  page.adoptLayer('one', { was: before.layers.one.manifest, changes: style({ scale: null }) });
+  await other.edit([patch('layers', 'one', { manifest })]);
+  await until(me, () => me.document.styles.one.scale === null);
+  await page.undo();
+
+  expect(me.document).toEqual(before);
+});
+
+test('E8: a selection made offline shows at once, and is saved after its blob', async () => {
+  const { me, page, other, tunnel } = await twoEditors();
+  await addLayer(me, 'one');
+  Object.assign(tunnel, { blocked: true }).cut();
+  await until(me, () => me.status === 'offline');
+  const bytes = encodeColumns([idColumn([1])]);
+  const ids = page.keepBlob(bytes);
+  const selection = { author: page.author.value, layer: 'one', ids, count: 1, effect: 'hide' };
+  page.change([put('selections', 'few', selection)]);
+  page.change(style({ scale: 2 }));
+  expect([page.document.value.selections.few, await page.readBlob(ids), page.hasUnsaved()]).toEqual([
+    selection,
+    bytes,
+    true,
+  ]);
+
+  tunnel.blocked = false;
+  await allSaved(me);
+  expect(await other.readBlob(ids)).toEqual(bytes);
+  await until(other, () => other.document.styles.one);
+  expect([other.document.selections.few, page.hasUnsaved()]).toEqual([selection, false]);
 });

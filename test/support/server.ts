@@ -61,3 +61,7 @@ export function until(client: RoomClient, condition: () => unknown): Promise<voi
     check();
   });
 }
+
+export function allSaved(client: RoomClient): Promise<void> {
+  return until(client, () => client.status === 'saved');
+}

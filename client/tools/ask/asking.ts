@@ -75,7 +75,7 @@ export const askingOf = perWorkspace((workspace) => {
       const change: Change = { type: 'put', collection: 'answers', id: workspace.author.value.viewer, value };
       // The workspace keeps every change of a view link private, and this is the one that the room takes.
       // A refusal reaches the user through the client's `error` event.
-      void Promise.allSettled([workspace.client.edit([change], { undoable: false })]);
+      void Promise.allSettled([workspace.client.edit([change])]);
     },
     reveal(): void {
       if (question.value)

@@ -30,11 +30,5 @@ export function removeRecords(
   ids: readonly string[],
   others: readonly Change[] = [],
 ): void {
-  const isShared = (id: string): boolean => id in workspace.client.document[collection];
-  workspace.dropPrivate((change) => ids.some((id) => !isShared(id) && isAbout(change, collection, id)));
-  const changes = [
-    ...ids.filter(isShared).map((id): Change => ({ type: 'remove', collection, id })),
-    ...others,
-  ];
-  if (changes.length > 0) workspace.change(changes);
+  workspace.change([...ids.map((id): Change => ({ type: 'remove', collection, id })), ...others]);
 }

@@ -23,7 +23,7 @@ export function Whom(props: ToolProps & { audience?: Audience; onChange?(audienc
       icon={shared ? Users : User}
       onClick={() => {
         if (onChange) onChange(other);
-        else workspace.audience.value = other;
+        else workspace.chooseAudience(other);
       }}
     />
   );

@@ -11,7 +11,7 @@ import type { BallRef, Selection } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
-import { audienceOf, type Entry, entriesOf, removeRecords } from '../common/records.ts';
+import { type Entry, entriesOf, removeRecords } from '../common/records.ts';
 import { saveCsv } from '../common/save-csv.ts';
 import { reporting } from '../common/tasks.ts';
 
@@ -66,7 +66,7 @@ async function store(
   const column = await balls.ids();
   const count = column.values.length;
   if (count === 0) return [];
-  const ids = await workspace.writeBlob(encodeColumns([column]));
+  const ids = workspace.keepBlob(encodeColumns([column]));
   workspace.scene.noteStored(ids, balls);
   return [{ author: workspace.author.value, layer, count, effect, ids }];
 }
@@ -97,7 +97,7 @@ export const selectingOf = perWorkspace((workspace) => {
   function inTurn(step: () => Promise<void>): Promise<void> {
     pending.value++;
     queue = queue.then(async () => {
-      await reporting(workspace, 'The selection was not changed', step());
+      await reporting(workspace, 'The selection was not changed', workspace.preparing(step()));
       pending.value--;
     });
     return queue;
@@ -178,13 +178,8 @@ export const selectingOf = perWorkspace((workspace) => {
       inTurn(async () => {
         // Isolations unite, so narrowing one down has to take its place.
         const old = [...current.value, ...(effect === 'isolate' ? mine(effect) : [])];
-        const fresh = current.value.map(async ({ id, ...selection }) =>
-          // The ids of a private selection have never left the page.
-          audienceOf(workspace, 'selections', id) === 'me' && workspace.audience.value === 'everyone'
-            ? store(workspace, selection.layer, workspace.scene.selected(selection), effect)
-            : { ...selection, effect },
-        );
-        replace(workspace, old, (await Promise.all(fresh)).flat());
+        const fresh = current.value.map(({ id, ...selection }) => ({ ...selection, effect }));
+        replace(workspace, old, fresh);
       }),
   };
 });

@@ -56,7 +56,7 @@ function Clock({ workspace }: ToolProps): VNode {
   if (!apart.value) {
     const toggle = (): void => {
       if (audience.value === 'everyone') leave();
-      else workspace.audience.value = 'everyone';
+      else workspace.chooseAudience('everyone');
     };
     return <Whom workspace={workspace} audience={audience.value} onChange={toggle} />;
   }

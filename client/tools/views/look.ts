@@ -3,7 +3,6 @@ import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { SavedView, Selection } from '#shared/room/records';
 import type { Workspace } from '../../state/workspace.ts';
-import { audienceOf } from '../common/records.ts';
 import { playerOf } from '../time/player.ts';
 
 /** A highlight is someone's work in hand, and no part of a view. */
@@ -17,24 +16,15 @@ export function isLookChange(change: Change): boolean {
 }
 
 /** What this viewer sees, private changes included. */
-export async function captureLook(
+export function captureLook(
   workspace: Workspace,
-): Promise<Pick<SavedView, 'camera' | 'frame' | 'styles' | 'selections'>> {
+): Pick<SavedView, 'camera' | 'frame' | 'styles' | 'selections'> {
   const { layers, styles, selections } = workspace.document.value;
-  const stored = Object.entries(selections)
-    .filter(([, selection]) => leavesBallsOut(selection))
-    .map(async ([id, selection]) => {
-      if (!selection.ids || audienceOf(workspace, 'selections', id) === 'everyone') return [id, selection];
-      return [
-        id,
-        { ...selection, ids: await workspace.writeBlob(await workspace.readBlob(selection.ids), 'everyone') },
-      ];
-    });
   return {
     camera: workspace.camera.value,
     frame: playerOf(workspace).frameNow(),
     styles: Object.fromEntries(Object.keys(layers).map((id) => [id, styles[id] ?? {}])),
-    selections: Object.fromEntries(await Promise.all(stored)),
+    selections: Object.fromEntries(Object.entries(selections).filter(([, entry]) => leavesBallsOut(entry))),
   };
 }
 

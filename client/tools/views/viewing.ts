@@ -6,7 +6,6 @@ import type { Workspace } from '../../state/workspace.ts';
 import { uncover } from '../common/look-at.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { entriesOf } from '../common/records.ts';
-import { reporting } from '../common/tasks.ts';
 import { playerOf } from '../time/player.ts';
 import { captureLook, changesToLook, isLookChange } from './look.ts';
 
@@ -69,8 +68,8 @@ export const viewingOf = perWorkspace((workspace) => {
     timer = window.setTimeout(() => tourFrom(place.value + 1), dwellOf(view));
   }
 
-  async function add(id: string): Promise<void> {
-    const look = await captureLook(workspace);
+  function add(id: string): void {
+    const look = captureLook(workspace);
     let number = views.value.length + 1;
     while (views.value.some(({ name }) => name === `View ${number}`)) number++;
     const order = (views.value.at(-1)?.order ?? 0) + 1;
@@ -84,8 +83,8 @@ export const viewingOf = perWorkspace((workspace) => {
     ]);
   }
 
-  async function retake(id: string): Promise<void> {
-    amend(id, await captureLook(workspace));
+  function retake(id: string): void {
+    amend(id, captureLook(workspace));
     workspace.say('The view now holds what you see.');
   }
 
@@ -118,10 +117,10 @@ export const viewingOf = perWorkspace((workspace) => {
     /** Gives the new view's id. */
     save(): string {
       const id = randomId();
-      void reporting(workspace, 'The view was not saved', add(id));
+      add(id);
       return id;
     },
-    retake: (id: string): Promise<void> => reporting(workspace, 'The view was not changed', retake(id)),
+    retake,
     /** Numbers them all afresh, which also parts views that two people saved with the same order. */
     move(from: number, to: number): void {
       const moved = views.value.toSpliced(from, 1).toSpliced(to, 0, views.value[from]);

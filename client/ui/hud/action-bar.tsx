@@ -8,7 +8,7 @@ import { openDialog } from '../dialogs/open-dialog.ts';
 
 export function ActionBar({ room }: { room: OpenRoom }): VNode {
   const { following, panel } = room;
-  const presenting = following.presenting.value;
+  const presenting = room.presenting.value;
   const presenter = following.presenter.value;
   const lastTab = useRef<PanelTab>('layers');
   lastTab.current = panel.value ?? lastTab.current;

@@ -36,7 +36,7 @@ export function FollowBanner({ room }: { room: OpenRoom }): VNode | null {
     following.wayBack.value,
     following.presenter.value,
   ];
-  if (following.presenting.value && !leader) return <PresenterBanner room={room} />;
+  if (room.presenting.value && !leader) return <PresenterBanner room={room} />;
   if (leader) {
     return (
       <div class="banner bar card">

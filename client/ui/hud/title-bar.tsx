@@ -13,6 +13,7 @@ const STATUS_TEXT = {
   saved: 'Saved',
   saving: 'Saving',
   unsaved: 'Not saved',
+  silent: 'No answer',
   offline: 'Offline',
   closed: 'Closed',
 };

@@ -41,7 +41,7 @@ export function LayerRow(props: LayerRowProps): VNode {
     if (room.notices.value.some(({ kind, layer }) => kind === 'live' && layer === id))
       await storeLive(room.client, id);
     room.change([{ type: 'remove', collection: 'layers', id }], { audience: 'everyone' });
-    room.offerUndo(`${name} was deleted for everyone.`, () => !(id in room.shared.value.layers));
+    room.offerUndo(`${name} was deleted for everyone.`);
   };
   const goTo = (): void => {
     onChoose();

@@ -32,7 +32,7 @@ function AudienceChoice({ room }: { room: OpenRoom }): VNode {
             value={room.audience.value}
             options={AUDIENCES}
             onChange={(audience) => {
-              room.audience.value = audience;
+              room.chooseAudience(audience);
             }}
           />
         </Field>

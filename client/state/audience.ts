@@ -1,0 +1,50 @@
+import { computed, type ReadonlySignal, signal } from '@preact/signals';
+import { openQuestion } from '#shared/room/answers';
+import type { Change } from '#shared/room/document';
+import type { Mirror } from './mirror.ts';
+import { overridesPicture } from './private-changes.ts';
+
+export type Audience = 'everyone' | 'me';
+
+/** The page's one switch between changes for everyone and for just this viewer. */
+export interface AudienceChoice {
+  canEdit: ReadonlySignal<boolean>;
+  /** Whether this viewer has the floor. */
+  presenting: ReadonlySignal<boolean>;
+  /** Always `me` with a view link, and `everyone` while presenting. */
+  audience: ReadonlySignal<Audience>;
+  chooseAudience(audience: Audience): void;
+  /** Who gets these changes, when they are `wanted` for the switch's audience or for another. */
+  audienceFor(changes: readonly Change[], wanted?: Audience): Audience;
+}
+
+const isAnswer = (change: Change): boolean => change.type !== 'settings' && change.collection === 'answers';
+
+const isHighlight = (change: Change): boolean =>
+  change.type === 'put' && change.collection === 'selections' && change.value.effect === 'highlight';
+
+export function createAudienceChoice({ self, shared }: Mirror): AudienceChoice {
+  const chosen = signal<Audience>('everyone');
+  const canEdit = computed(() => self.value.role !== 'view');
+  const presenting = computed(
+    () => canEdit.value && shared.value.settings.presenter?.viewer === self.value.id,
+  );
+  const audience = computed(() => (!canEdit.value ? 'me' : presenting.value ? 'everyone' : chosen.value));
+
+  return {
+    canEdit,
+    presenting,
+    audience,
+    chooseAudience(wanted) {
+      chosen.value = wanted;
+    },
+    audienceFor(changes, wanted = audience.peek()) {
+      if (changes.every(isAnswer)) return 'everyone';
+      if (!canEdit.peek()) return 'me';
+      if (presenting.peek()) return changes.some(overridesPicture) ? 'everyone' : wanted;
+      // The keyboard's way to a ball leads through a selection, which would give the answer away.
+      const asker = openQuestion(shared.peek())?.author.viewer;
+      return asker && asker !== self.peek().id && changes.some(isHighlight) ? 'me' : wanted;
+    },
+  };
+}
