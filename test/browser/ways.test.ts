@@ -53,6 +53,11 @@ it("embeds a room in another site's page", async () => {
   const { links } = await pages.roomWith({ 'a.csv': 'x,y,z\n0,0,0\n1,1,1\n' });
   const site = await siteWith({ '/': readFileSync(join(ROOT, 'examples/embed.html'), 'utf8') });
   const page = await pages.open(site, { wait: false });
+  await page.getByLabel('View link').fill(links.owner);
+  await page.getByRole('button', { name: 'Embed' }).click();
+  await page.getByRole('alert').waitFor();
+  expect(await page.content()).not.toContain(links.owner.split('#')[1]);
+
   await page.getByLabel('View link').fill(links.view);
   await page.getByRole('button', { name: 'Embed' }).click();
   await page.frameLocator('iframe').locator('main:has(.hud) > [data-picture=final]').waitFor();
