@@ -1,93 +1,90 @@
-import { realpathSync, statSync } from 'node:fs';
-import type { Columns, ImportFile } from '#shared/protocol/imports';
+import type { Columns } from '#shared/protocol/imports';
 import type { RoomListing } from '#shared/protocol/rooms';
-import type { RoomDocument } from '#shared/room/document';
-import { createRoom, deleteRoom, listRooms, readJson, requestRoom } from '#shared/sync/api';
-import { type Requester, runImport } from '#shared/sync/imports';
-import { pairFiles } from '#shared/sync/pair-files';
-import { uploadSource } from '#shared/sync/upload';
+import { createRoom, listRooms } from '#shared/sync/api';
+import { type Pair, pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
-import { LOCAL_KEY_HEADER, type Owner } from '../imports/owner.ts';
-import { createProgress, sayImported } from './progress.ts';
+import type { Owner } from '../imports/owner.ts';
+import { FileRoom } from './file-room.ts';
+import { mendLayer } from './mend-layer.ts';
+import { fingerprintOf, type LayerReceipt, openReceipts, type ReceiptBook } from './receipts.ts';
 import type { Given } from './sources.ts';
 import { say } from './terminal.ts';
 
-/** A trajectory with this much still to read is announced at its first frames. */
-const LONG_WAIT_MS = 3000;
-
 export interface Filling {
+  dataDirectory: string;
   columns?: Columns;
+  /** Makes a new room even if the files have one. */
+  isNew?: boolean;
   signal: AbortSignal;
   /** Called once, when the room has something to show. */
   onReady(room: RoomListing): Promise<void>;
 }
 
-/** The same for the same files until one of them changes. A pipe is never the same. */
-function fingerprintOf(files: readonly Given[], columns?: Columns): string | undefined {
-  const facts = files.map(({ path, size }) => path && [realpathSync(path), size, statSync(path).mtimeMs]);
-  return facts.every(Boolean) ? JSON.stringify([facts, columns]) : undefined;
-}
-
-function roomNameOf(names: string[]): string {
+function roomNameOf(pairs: readonly Pair<Given>[]): string {
+  const names = pairs.map(({ file }) => file.name);
   return (names.length > 2 ? `${names[0]} and ${names.length - 1} more` : names.join(' and ')).slice(0, 256);
 }
 
-/** Finds the files' room or makes it, and reads into it those that it lacks. A failure leaves no new room. */
-export async function fillRoom(
+/** With the room's id in it, no exported room brings a layer of the same id. */
+function layerIdOf(room: FileRoom, order: number): string {
+  return `${room.listing.id}-${order + 1}`;
+}
+
+async function receiptsFor(room: FileRoom, isWanted: (id: string) => boolean): Promise<LayerReceipt[]> {
+  const layers = Object.entries((await room.document()).layers).filter(([id]) => isWanted(id));
+  return Promise.all(
+    layers.map(async ([id, { manifest }]) => ({ id, manifest, table: (await room.tableOf(manifest))?.digest })),
+  );
+}
+
+async function addFile(room: FileRoom, pair: Pair<Given>, order: number, columns?: Columns): Promise<LayerReceipt[]> {
+  const { layers } = await room.document();
+  const layer = layerIdOf(room, order);
+  await room.read(pair, layer, columns);
+  return receiptsFor(room, (id) => (isArchive(pair.file.name) ? !Object.hasOwn(layers, id) : id === layer));
+}
+
+/** A room without receipts, as version 0.1.0 left them, is taken to hold what its files gave. */
+async function adoptFile(room: FileRoom, { file }: Pair<Given>, order: number): Promise<LayerReceipt[] | undefined> {
+  const own = await receiptsFor(room, (id) => [layerIdOf(room, order), `file-${order + 1}`].includes(id));
+  if (!isArchive(file.name)) return own.length > 0 ? own : undefined;
+  return Object.keys((await room.document()).layers).length > 0 ? [] : undefined;
+}
+
+async function fill(
   owner: Owner,
-  files: readonly Given[],
-  { columns, signal, onReady }: Filling,
+  pairs: readonly Pair<Given>[],
+  { source, book }: { source?: string; book: ReceiptBook },
+  filling: Filling,
 ): Promise<void> {
-  const pairs = pairFiles(files);
-  const source = fingerprintOf(files, columns);
-  const [known] = source ? await listRooms(owner.link, { source }) : [];
-  const room =
-    known ?? (await createRoom(owner.link, { name: roomNameOf(pairs.map(({ file }) => file.name)), source }));
-  const link = { base: owner.link.base, room: room.id, secret: room.secrets.owner };
-  const client: Requester = { request: (path, init) => requestRoom(link, path, init) };
-  const present = known ? Object.keys((await readJson<RoomDocument>(client.request('document'))).layers) : [];
-  if (present.length > 0) say(`Back in the room "${room.name}", since its files have not changed.`);
-  const progress = createProgress();
-  let announced: Promise<void> | undefined;
-
-  /** Once the links are out, people may have put things of their own in the room. */
-  async function removeRoom(): Promise<void> {
-    const document = announced && (await readJson<RoomDocument>(client.request('document')));
-    const kept = ['layers', 'notes', 'views', 'measurements', 'questions'] as const;
-    if (!kept.some((name) => Object.keys(document?.[name] ?? {}).length > 0)) await deleteRoom(link);
-  }
-
-  async function handOver(file: Given): Promise<ImportFile> {
-    const { name, path, size = 0 } = file;
-    return path ? { name, size, path: realpathSync(path) } : uploadSource(client, file, { signal });
-  }
-
+  const earlier = await book.read();
+  const rooms = source && !filling.isNew ? await listRooms(owner.link, { source }) : [];
+  const known = rooms.find(({ id }) => id === earlier?.room) ?? rooms.at(0);
+  const listing = known ?? (await createRoom(owner.link, { name: roomNameOf(pairs), source }));
+  const room = new FileRoom(owner, listing, filling);
+  const hasReceipts = earlier?.room === listing.id;
+  const receipts = hasReceipts ? earlier : { room: listing.id, files: [] };
+  if (known) say(`Back in the room "${known.name}", since its files have not changed.`);
   try {
+    if (!known) await book.write(receipts);
     for (const [order, pair] of pairs.entries()) {
-      const layer = `file-${order + 1}`;
-      if (isArchive(pair.file.name) ? present.length > 0 : present.includes(layer)) continue;
-      const [file, topology] = [await handOver(pair.file), pair.topology && (await handOver(pair.topology))];
-      const startedAt = Date.now();
-      const result = await runImport(
-        client,
-        { from: 'file', layer, file, topology, columns: columns && [...columns] },
-        {
-          signal,
-          headers: { [LOCAL_KEY_HEADER]: owner.localKey },
-          onStatus({ progress: share, frames }) {
-            const elapsed = Date.now() - startedAt;
-            if (!announced && frames > 0 && elapsed > 1000 && elapsed / share - elapsed > LONG_WAIT_MS) {
-              progress.clear();
-              announced = onReady(room);
-            } else progress.show(`reading ${file.name}`, share);
-          },
-        },
-      ).finally(progress.clear);
-      sayImported(result);
+      const isRecorded = order < receipts.files.length;
+      const read = known && !hasReceipts ? await adoptFile(room, pair, order) : receipts.files.at(order);
+      for (const layer of read ?? []) await mendLayer(room, pair, layer, filling.columns);
+      if (isRecorded) continue;
+      receipts.files.push(read ?? (await addFile(room, pair, order, filling.columns)));
+      await book.write(receipts);
     }
   } catch (error) {
-    if (!known) await removeRoom().catch(() => {});
+    if (!known) await room.removeUnlessUsed().catch(() => {});
     throw error;
   }
-  await (announced ?? onReady(room));
+  await room.announce();
+}
+
+/** Finds the files' room or makes it, and reads into it what it lacks. A failure leaves no new room. */
+export async function fillRoom(owner: Owner, files: readonly Given[], filling: Filling): Promise<void> {
+  const source = fingerprintOf(files, filling.columns);
+  const book = await openReceipts(filling.dataDirectory, source, filling.signal);
+  await fill(owner, pairFiles(files), { source, book }, filling).finally(book.close);
 }

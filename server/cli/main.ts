@@ -69,6 +69,7 @@ program
 withColumns(withServer(program))
   .description('Open files in a room and print its links. With no file, open the home page and the demos.')
   .argument('[file...]', 'files of balls, or an exported ROOM.ballroom')
+  .option('--new', 'make a new room even if these files have one')
   .option('--no-open', 'do not open a browser')
   .action(async (paths, options) => (await import('./open.ts')).open(paths, options));
 

@@ -14,6 +14,7 @@ import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
 import { type Intake, planImport } from '../intake/plans.ts';
 import { readLiveFrame } from '../live/arrival.ts';
+import { isLayerIntact } from '../intake/check-layer.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
@@ -101,6 +102,13 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
     const id = existingLayer(await context.rooms.document(room), nameOf(request));
     await streams.flush(new LiveLayer(context, room, id));
     response.status(204).end();
+  });
+
+  router.get(`${path}/check`, edit, async (request, response) => {
+    const { room } = accessOf(response);
+    const document = await context.rooms.document(room);
+    const { manifest } = document.layers[existingLayer(document, nameOf(request))];
+    response.json({ intact: await isLayerIntact(context.blobs, room, manifest, whileWaiting(response)) });
   });
 
   router.post(`${path}/style`, edit, json({ type: () => true }), async (request, response) => {

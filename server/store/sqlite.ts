@@ -37,7 +37,8 @@ function unlessDiskFull(write: () => void): void {
   }
 }
 
-function lock(path: string): Sqlite.Database {
+/** Opens a database that no other process can open until it is closed. */
+export function lockFile(path: string): Sqlite.Database {
   const Driver = loadDriver();
   // SQLite gives its side files the mode of this one, which holds the key to every link.
   if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
@@ -57,7 +58,7 @@ function lock(path: string): Sqlite.Database {
 }
 
 export function openSqlite(path: string): Database {
-  const sqlite = lock(path);
+  const sqlite = lockFile(path);
   const directory = dirname(path);
   const setting = (name: string): unknown =>
     (sqlite.prepare(`PRAGMA ${name}`).raw().all() as unknown[][])[0][0];
