@@ -58,7 +58,10 @@ export class FileRoom {
   }
 
   async read({ file, topology }: Pair<Given>, layer: string, columns?: Columns): Promise<void> {
-    const files = { file: await this.#handOver(file), topology: topology && (await this.#handOver(topology)) };
+    const files = {
+      file: await this.#handOver(file),
+      topology: topology && (await this.#handOver(topology)),
+    };
     const progress = createProgress();
     const startedAt = Date.now();
     const result = await runImport(
@@ -106,6 +109,8 @@ export class FileRoom {
 
   async #handOver(file: Given): Promise<ImportFile> {
     const { name, path, size = 0 } = file;
-    return path ? { name, size, path: realpathSync(path) } : uploadSource(this, file, { signal: this.#signal });
+    return path
+      ? { name, size, path: realpathSync(path) }
+      : uploadSource(this, file, { signal: this.#signal });
   }
 }

@@ -33,11 +33,20 @@ function layerIdOf(room: FileRoom, order: number): string {
 async function receiptsFor(room: FileRoom, isWanted: (id: string) => boolean): Promise<LayerReceipt[]> {
   const layers = Object.entries((await room.document()).layers).filter(([id]) => isWanted(id));
   return Promise.all(
-    layers.map(async ([id, { manifest }]) => ({ id, manifest, table: (await room.tableOf(manifest))?.digest })),
+    layers.map(async ([id, { manifest }]) => ({
+      id,
+      manifest,
+      table: (await room.tableOf(manifest))?.digest,
+    })),
   );
 }
 
-async function addFile(room: FileRoom, pair: Pair<Given>, order: number, columns?: Columns): Promise<LayerReceipt[]> {
+async function addFile(
+  room: FileRoom,
+  pair: Pair<Given>,
+  order: number,
+  columns?: Columns,
+): Promise<LayerReceipt[]> {
   const { layers } = await room.document();
   const layer = layerIdOf(room, order);
   await room.read(pair, layer, columns);
@@ -45,7 +54,11 @@ async function addFile(room: FileRoom, pair: Pair<Given>, order: number, columns
 }
 
 /** A room without receipts, as version 0.1.0 left them, is taken to hold what its files gave. */
-async function adoptFile(room: FileRoom, { file }: Pair<Given>, order: number): Promise<LayerReceipt[] | undefined> {
+async function adoptFile(
+  room: FileRoom,
+  { file }: Pair<Given>,
+  order: number,
+): Promise<LayerReceipt[] | undefined> {
   const own = await receiptsFor(room, (id) => [layerIdOf(room, order), `file-${order + 1}`].includes(id));
   if (!isArchive(file.name)) return own.length > 0 ? own : undefined;
   return Object.keys((await room.document()).layers).length > 0 ? [] : undefined;

@@ -7,7 +7,13 @@ import { warmUp } from '../jobs/lanes.ts';
 import { announce } from './announce.ts';
 import { openInBrowser } from './browser.ts';
 import { fillRoom } from './fill-room.ts';
-import { dataDirectoryOf, type ListenOptions, recordOwner, serverOptionsOf, startOrFind } from './local-server.ts';
+import {
+  dataDirectoryOf,
+  type ListenOptions,
+  recordOwner,
+  serverOptionsOf,
+  startOrFind,
+} from './local-server.ts';
 import { sourceOf } from './sources.ts';
 import { aborted, interruption, say } from './terminal.ts';
 
@@ -42,7 +48,13 @@ export async function open(paths: string[], options: OpenOptions): Promise<void>
 
   try {
     await (files.length > 0
-      ? fillRoom(owner, files, { dataDirectory: dataDirectoryOf(options), columns: options.columns, isNew: options.new, signal, onReady })
+      ? fillRoom(owner, files, {
+          dataDirectory: dataDirectoryOf(options),
+          columns: options.columns,
+          isNew: options.new,
+          signal,
+          onReady,
+        })
       : onReady());
     if ('owner' in found)
       return say(`The Ballroom that was already running (process ${owner.pid}) serves this.`);

@@ -12,14 +12,14 @@ import { styleSchema } from '#shared/style/style';
 import { MAX_FILE_BYTES } from '../formats/limits.ts';
 import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
+import { isLayerIntact } from '../intake/check-layer.ts';
 import { type Intake, planImport } from '../intake/plans.ts';
 import { readLiveFrame } from '../live/arrival.ts';
-import { isLayerIntact } from '../intake/check-layer.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
 
-const querySchema = v.object({
+const querySchema = v.strictObject({
   /** Tells the format, where the layer's name and the bytes do not. */
   filename: v.optional(fileNameSchema),
   columns: v.optional(

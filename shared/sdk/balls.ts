@@ -1,9 +1,12 @@
+import { ARRAY_TYPES } from '../data/column-layout.ts';
 import { pickRows, pickValues, textColumn } from '../data/columns.ts';
 import type { Description, Roles } from '../data/description.ts';
 import type { Cell, Column, Coordinates, Frame, NumberArray } from '../data/frame.ts';
+import { BallroomError } from '../protocol/errors.ts';
+import { checkBalls } from './arguments.ts';
 
 export type Numbers = NumberArray | readonly number[];
-export type Values = Numbers | BigInt64Array | BigUint64Array | readonly string[];
+export type Values = Numbers | BigInt64Array | BigUint64Array | readonly string[] | readonly bigint[];
 
 /** One moment of a layer. Every list has an entry for each ball, or three where it says so. */
 export type Balls = ({ /** x, y and z in turn. */ positions: Numbers } | Record<'x' | 'y' | 'z', Numbers>) & {
@@ -40,11 +43,23 @@ const FIELDS = {
   types: { category: 'type' },
 } as const satisfies Record<string, Roles>;
 
+function invalid(cause: string): BallroomError {
+  return new BallroomError('invalid', cause);
+}
+
+const isWide = (value: unknown): boolean => typeof value === 'bigint' && BigInt.asIntN(64, value) === value;
+
 function toColumn(values: Values): Column {
   if (values instanceof BigInt64Array || values instanceof BigUint64Array) return { kind: 'bigint', values };
-  if (ArrayBuffer.isView(values)) return { kind: 'number', values };
-  if (values.some((value) => typeof value === 'string'))
-    return textColumn(values.length, (at) => `${values[at]}`);
+  if (Object.values(ARRAY_TYPES).some((type) => values instanceof type)) {
+    return { kind: 'number', values: values as NumberArray };
+  }
+  const list = values as readonly unknown[];
+  if (list.length > 0 && list.every(isWide))
+    return { kind: 'bigint', values: BigInt64Array.from(list as bigint[]) };
+  if (list.some((value) => typeof value === 'string' || typeof value === 'bigint')) {
+    return textColumn(list.length, (at) => `${list[at] ?? ''}`);
+  }
   return { kind: 'number', values: toCoordinates(values as Numbers) };
 }
 
@@ -61,28 +76,29 @@ function everyThird(first: number, count: number): Uint32Array {
 
 function checkLength(name: string, { length }: { length: number }, count: number, each = 1): void {
   if (length === count * each) return;
-  throw new RangeError(
+  throw invalid(
     `"${name}" has ${length} values; expected ${count * each}, ${each} for each of ${count} balls.`,
   );
 }
 
 function axesOf(balls: Balls): Coordinates[] {
-  if ('positions' in balls) {
+  if ('positions' in balls && balls.positions) {
     const count = Math.ceil(balls.positions.length / 3);
     checkLength('positions', balls.positions, count, 3);
     const positions = toCoordinates(balls.positions);
     return [0, 1, 2].map((axis) => pickValues(positions, everyThird(axis, count)));
   }
-  if (!(balls.x && balls.y && balls.z)) throw new TypeError('Balls need "positions", or "x", "y" and "z".');
+  if (!('x' in balls && balls.x && balls.y && balls.z))
+    throw invalid('Balls need "positions", or "x", "y" and "z".');
   checkLength('y', balls.y, balls.x.length);
   checkLength('z', balls.z, balls.x.length);
   return [balls.x, balls.y, balls.z].map(toCoordinates);
 }
 
 function bondsOf(ends: Numbers, count: number): Uint32Array {
-  const bonds = Uint32Array.from(ends);
-  if (bonds.length % 2 === 0 && bonds.every((end) => end < count)) return bonds;
-  throw new RangeError(`"bonds" must hold pairs of rows below ${count}.`);
+  const isRow = (end: number): boolean => Number.isInteger(end) && end >= 0 && end < count;
+  if (ends.length % 2 === 0 && ends.every(isRow)) return Uint32Array.from(ends);
+  throw invalid(`"bonds" must hold pairs of rows below ${count}.`);
 }
 
 /** Leaves out balls without a finite position. The others keep their rows, and so their identity. */
@@ -110,6 +126,7 @@ function withoutGaps(frame: Frame): Frame {
 
 /** Checks a script's arrays and gives them Ballroom's own shape. The result may share memory with them. */
 export function toFrame(balls: Balls): { frame: Frame; description: Description } {
+  checkBalls(balls);
   const [x, y, z] = axesOf(balls);
   const columns = new Map<string, Column>();
   for (const [name, values] of Object.entries(balls.columns ?? {})) {
@@ -124,21 +141,23 @@ export function toFrame(balls: Balls): { frame: Frame; description: Description 
     checkLength(field, values, x.length, names.length);
     const column = toColumn(values);
     for (const [at, name] of names.entries()) {
+      if (columns.has(name)) throw invalid(`"${field}" gives the column "${name}", so "columns" cannot.`);
       columns.set(name, names.length === 1 ? column : pickRows(column, everyThird(at, x.length)));
     }
     Object.assign(roles, fieldRoles);
   }
-  const { cell, time, unit, kind = balls.elements ? 'molecule' : 'particles' } = balls;
+  const kind = balls.kind ?? (balls.elements ? 'molecule' : 'particles');
+  const [unit, colourMax] = [balls.unit ?? undefined, balls.colours ? 255 : undefined];
   return {
     frame: withoutGaps({
       x,
       y,
       z,
       columns,
-      bonds: balls.bonds && bondsOf(balls.bonds, x.length),
-      cell,
-      time,
+      bonds: balls.bonds ? bondsOf(balls.bonds, x.length) : undefined,
+      cell: balls.cell ?? undefined,
+      time: balls.time ?? undefined,
     }),
-    description: { kind, axes: ['x', 'y', 'z'], unit, roles, colourMax: balls.colours && 255, notices: [] },
+    description: { kind, axes: ['x', 'y', 'z'], unit, roles, colourMax, notices: [] },
   };
 }

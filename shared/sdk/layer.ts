@@ -3,13 +3,18 @@ import type { BallId } from '../data/frame.ts';
 import { createPublisher, type Publisher } from '../live/publisher.ts';
 import { endLive } from '../live/requests.ts';
 import type { Vector } from '../projection/camera.ts';
+import { parseInput } from '../protocol/errors.ts';
+import { fileNameSchema } from '../protocol/imports.ts';
+import type { LiveMode } from '../protocol/live.ts';
 import type { BallsAnswer, CountAnswer, Selecting } from '../protocol/queries.ts';
 import { rotationAt } from '../room/clock.ts';
 import { createLayer } from '../room/document.ts';
 import { layerNamed, setLayerData } from '../room/layer-names.ts';
-import type { Style } from '../style/style.ts';
+import { type Style, styleSchema } from '../style/style.ts';
 import type { RoomClient } from '../sync/client.ts';
+import { placementSchema } from './arguments.ts';
 import { type Balls, toFrame } from './balls.ts';
+import { existingLayer, layerRemoval } from './named-layers.ts';
 import { post, type RowOptions, type SelectOptions } from './queries.ts';
 
 /** Angles are radians about x, y and z, and `spin` is in radians a second. */
@@ -30,9 +35,11 @@ export class RoomLayer {
   readonly #client: RoomClient;
   readonly #inTurn: InTurn;
   readonly #publisher: Publisher;
+  /** A style may come before the layer's data, so a misspelt name shows only when none has come by a flush. */
+  #use: 'none' | 'styled' | 'filled' = 'none';
 
   constructor(client: RoomClient, name: string, inTurn: InTurn) {
-    this.name = name;
+    this.name = parseInput(fileNameSchema, name, "layer's name");
     this.#client = client;
     this.#inTurn = inTurn;
     this.#publisher = createPublisher(client, name);
@@ -51,14 +58,12 @@ export class RoomLayer {
 
   /** Shows a live frame. It copies the arrays and returns at once. */
   push(balls: Balls): void {
-    const { frame, description } = toFrame(balls);
-    this.#publisher.send('push', frame, description);
+    this.#send('push', balls);
   }
 
   /** Adds balls to those that the layer has, and drops none. It copies the arrays and returns at once. */
   append(balls: Balls): void {
-    const { frame, description } = toFrame(balls);
-    this.#publisher.send('append', frame, description);
+    this.#send('append', balls);
   }
 
   /** Resolves when the server has everything that was pushed or appended. */
@@ -67,8 +72,15 @@ export class RoomLayer {
   }
 
   /** Resolves when the server has stored it. */
-  flush(): Promise<void> {
-    return this.#publisher.flush();
+  async flush(): Promise<void> {
+    if (this.#use !== 'filled') await this.#inTurn(async () => this.#existingId());
+    await this.#publisher.flush();
+  }
+
+  /** What the room's flush does for this layer. One that the script has not changed need not exist. */
+  static async flushWithRoom(layer: RoomLayer): Promise<void> {
+    if (layer.#use === 'styled') layer.#existingId();
+    return layer.#publisher.flush();
   }
 
   /** Stores a still, or the frames of a trajectory, in place of the layer's data. */
@@ -76,33 +88,41 @@ export class RoomLayer {
     const client = this.#client;
     return this.#inTurn(async () => {
       const writer = createDatasetWriter(client.writeBlob);
-      for await (const balls of Symbol.iterator in frames || Symbol.asyncIterator in frames
-        ? frames
-        : [frames]) {
+      const isSeries = Symbol.iterator in Object(frames) || Symbol.asyncIterator in Object(frames);
+      for await (const balls of (isSeries ? frames : [frames]) as AsyncIterable<Balls>) {
         // The writer knows a column by its array, and a script may fill the same one for every frame.
-        const { frame, description } = toFrame(structuredClone(balls));
+        const { frame, description } = structuredClone(toFrame(balls));
         await writer.add(frame, description);
       }
       const layer = createLayer(this.name, await writer.manifest(), client.now());
-      await this.#endLive();
+      // Other data ends a stream by itself, but this may be the very data that the stream began from.
+      await endLive(client, this.id);
       await client.edit([setLayerData(client.document, this.id, layer)]);
+      this.#publisher.abandon();
+      this.#use = 'filled';
     });
   }
 
   /** Changes the given parts of the style. Null restores a default. */
-  style(fields: Style): Promise<void> {
+  async style(given: Style): Promise<void> {
+    const fields = parseInput(styleSchema, given, 'style');
+    if (this.#use === 'none') this.#use = 'styled';
     return this.#inTurn(() =>
       this.#client.edit([{ type: 'patch', collection: 'styles', id: this.id, fields }]),
     );
   }
 
-  place({ spin, ...placement }: Placement): Promise<void> {
+  async place(given: Placement): Promise<void> {
+    const { spin, rotation, ...placement } = parseInput(placementSchema, given, 'placement');
     return this.#inTurn(async () => {
-      const layer = this.#client.document.layers[this.id];
-      if (!layer) throw new RangeError(`The layer "${this.name}" has no data yet.`);
+      const layer = this.#client.document.layers[this.#existingId()];
       const at = this.#client.now();
       const rate = spin === undefined ? layer.spin?.rate : spin;
-      const fields = { rotation: rotationAt(layer, at), ...placement, spin: rate ? { rate, at } : null };
+      const fields = {
+        ...placement,
+        rotation: rotation ?? rotationAt(layer, at),
+        spin: rate ? { rate, at } : null,
+      };
       await this.#client.edit([{ type: 'patch', collection: 'layers', id: this.id, fields }]);
     });
   }
@@ -135,13 +155,19 @@ export class RoomLayer {
 
   remove(): Promise<void> {
     return this.#inTurn(async () => {
-      await this.#endLive();
-      await this.#client.edit([{ type: 'remove', collection: 'layers', id: this.id }]);
+      await this.#client.edit(layerRemoval(this.#client.document, this.name));
+      this.#publisher.abandon();
+      this.#use = 'filled';
     });
   }
 
-  async #endLive(): Promise<void> {
-    await this.flush();
-    await endLive(this.#client, this.id);
+  #send(mode: LiveMode, balls: Balls): void {
+    const { frame, description } = toFrame(balls);
+    this.#publisher.send(mode, frame, description);
+    this.#use = 'filled';
+  }
+
+  #existingId(): string {
+    return existingLayer(this.#client.document, this.name);
   }
 }

@@ -3,16 +3,21 @@ import type { BallId } from '../data/frame.ts';
 import type { PictureOptions } from '../picture/options.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import { DEFAULT_CAMERA } from '../projection/fit.ts';
+import { parseInput } from '../protocol/errors.ts';
 import type { ImportResult } from '../protocol/imports.ts';
 import { formatLink } from '../protocol/link.ts';
 import type { BallsAnswer } from '../protocol/queries.ts';
+import { createNote, createView } from '../room/capture.ts';
 import { type Change, ROLES, type Role, type RoomDocument } from '../room/document.ts';
 import { randomId } from '../room/ids.ts';
 import { layerNamed } from '../room/layer-names.ts';
+import { changesSchema } from '../room/schemas.ts';
 import { readRoomInfo } from '../sync/api.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { type UploadOptions, type UploadSource, uploadFiles } from '../sync/upload.ts';
+import { cameraFieldsSchema, noteInputSchema, pictureInputSchema, viewInputSchema } from './arguments.ts';
 import { RoomLayer } from './layer.ts';
+import { existingLayer } from './named-layers.ts';
 import { post, type RowOptions, type SelectionEvent, selectionTeller } from './queries.ts';
 import { survey } from './survey.ts';
 
@@ -71,12 +76,14 @@ export class Room {
   }
 
   /** Makes any changes to the document, as one operation. */
-  edit(changes: Change[]): Promise<void> {
+  async edit(given: Change[]): Promise<void> {
+    const changes = parseInput(changesSchema, given, 'edit');
     return this.#afterFrames(() => this.client.edit(changes));
   }
 
   /** Moves this script's own camera, which viewers can follow if it joined with a name. */
-  setCamera(fields: Partial<ViewCamera>): void {
+  setCamera(given: Partial<ViewCamera>): void {
+    const fields = parseInput(cameraFieldsSchema, given, 'camera');
     this.client.setPresence({ camera: { ...(this.client.self.camera ?? DEFAULT_CAMERA), ...fields } });
   }
 
@@ -87,36 +94,36 @@ export class Room {
   }
 
   /** Sets where new viewers start. What the fields leave open is fitted to the data. */
-  setStartCamera(fields: Partial<ViewCamera>): Promise<void> {
+  async setStartCamera(given: Partial<ViewCamera>): Promise<void> {
+    const fields = parseInput(cameraFieldsSchema, given, 'camera');
     return this.#afterFrames(async () => {
-      const { camera } = await survey(this.client, fields);
+      const { camera } = await survey(this.client, { camera: fields });
       await this.client.edit([{ type: 'settings', fields: { camera } }]);
     });
   }
 
-  /** Saves a view with the styles as they are, in place of any with this name. Gives its id. */
-  saveView({ name, caption = '', camera: fields, frame = this.#frame() }: ViewInput): Promise<string> {
+  /** Saves the room's look as a view, in place of any with this name. Gives its id. */
+  async saveView(view: ViewInput): Promise<string> {
+    const { name, caption, ...wanted } = parseInput(viewInputSchema, view, 'view');
     return this.#afterFrames(async () => {
-      const { camera } = await survey(this.client, fields);
-      const { views, styles } = this.document;
+      const sight = await survey(this.client, wanted);
+      const { views } = sight.document;
       const id = Object.keys(views).find((other) => views[other].name === name) ?? randomId();
-      const order = views[id]?.order ?? Math.max(-1, ...Object.values(views).map((view) => view.order)) + 1;
-      const value = { name, caption, order, camera, frame, styles };
+      const value = createView(sight, { name, caption, order: views[id]?.order });
       await this.client.edit([{ type: 'put', collection: 'views', id, value }]);
       return id;
     });
   }
 
   /** Pins a note to a ball or a place. Gives its id. */
-  addNote(note: NoteInput): Promise<string> {
+  async addNote(input: NoteInput): Promise<string> {
+    const { text, place, ...note } = parseInput(noteInputSchema, input, 'note');
     return this.#afterFrames(async () => {
-      const ball = note.ball && { ...note.ball, layer: layerNamed(this.document, note.ball.layer) };
-      const { camera, place = note.place ?? camera.position } = await survey(this.client, note.camera, ball);
+      const ball = note.ball ? { ...note.ball, layer: existingLayer(this.document, note.ball.layer) } : null;
+      const sight = await survey(this.client, { ...note, ball });
       const { id: viewer, name, colour } = this.client.self;
-      const about = { author: { viewer, name, colour }, createdAt: this.client.now(), resolved: false };
-      const { text, frame = this.#frame() } = note;
-      const id = randomId();
-      const value = { ...about, text, ball: ball ?? null, place, camera, frame };
+      const pinned = { text, ball, place: sight.ballPlace ?? place ?? sight.camera.position };
+      const [id, value] = [randomId(), createNote(sight, { viewer, name, colour }, pinned)];
       await this.client.edit([{ type: 'put', collection: 'notes', id, value }]);
       return id;
     });
@@ -144,8 +151,8 @@ export class Room {
   }
 
   /** The room as the server draws it: a PNG, unless `format` says SVG. */
-  picture(options: Partial<Omit<PictureOptions, 'camera'>> = {}): Promise<Uint8Array> {
-    const { format = 'png', width = 1280, height = 720, ...rest } = options;
+  async picture(options: Partial<Omit<PictureOptions, 'camera'>> = {}): Promise<Uint8Array> {
+    const { format, width, height, ...rest } = parseInput(pictureInputSchema, options, 'picture');
     const query = new URLSearchParams({ size: `${width}x${height}` });
     for (const [name, value] of Object.entries(rest)) {
       if (value !== undefined) query.set(name, String(typeof value === 'boolean' ? Number(value) : value));
@@ -159,7 +166,7 @@ export class Room {
   /** Resolves when everything so far is stored. */
   flush(): Promise<void> {
     return this.#inTurn(async () => {
-      await Promise.all([...this.#layers.values()].map((layer) => layer.flush()));
+      await Promise.all([...this.#layers.values()].map((layer) => RoomLayer.flushWithRoom(layer)));
     });
   }
 
@@ -170,10 +177,6 @@ export class Room {
     } finally {
       await this.client.close();
     }
-  }
-
-  #frame(): number {
-    return Math.max(0, Math.floor(this.document.settings.playback.frame));
   }
 
   #afterFrames<Result>(task: () => Promise<Result>): Promise<Result> {

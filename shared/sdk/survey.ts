@@ -1,5 +1,10 @@
+import { openDataset } from '../data/open-dataset.ts';
 import { liveSourceOf, snapshotLive } from '../live/feed.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
+import { BallroomError } from '../protocol/errors.ts';
+import { applyChanges } from '../room/apply.ts';
+import { frameReached, type Sight } from '../room/capture.ts';
+import type { RoomDocument } from '../room/document.ts';
 import type { BallRef } from '../room/records.ts';
 import type { RoomClient } from '../sync/client.ts';
 
@@ -7,28 +12,52 @@ const VIEWPORT = { width: 1280, height: 720 };
 /** A coarse sample is enough to fit a camera to. */
 const MEMORY_BUDGET = 2 ** 24;
 
-/** What a viewer would see: a camera that fits the data, under the given fields, and where a ball is. */
+export interface Wanted {
+  /** What these leave open is fitted to the data. */
+  camera?: Partial<ViewCamera>;
+  /** By default, the one that playback has reached. */
+  frame?: number;
+  ball?: BallRef | null;
+}
+
+function pausedAt(document: RoomDocument, frame: number): RoomDocument {
+  const playback = { ...document.settings.playback, frame, rate: 0 };
+  return applyChanges(document, [{ type: 'settings', fields: { playback } }]);
+}
+
+async function longestLayer({ document, readBlob }: RoomClient): Promise<number> {
+  // A layer that cannot be opened shows no frames to a viewer either.
+  const opened = await Promise.allSettled(
+    Object.values(document.layers).map(({ manifest }) => openDataset(manifest, readBlob)),
+  );
+  return Math.max(1, ...opened.map((layer) => ('value' in layer ? layer.value.frameCount : 1)));
+}
+
+/** What a viewer would see at this moment, and where a ball is in that frame. */
 export async function survey(
   client: RoomClient,
-  fields: Partial<ViewCamera> = {},
-  ball?: BallRef,
-): Promise<{ camera: ViewCamera; place?: Vector }> {
+  { camera: fields, frame: wantedFrame, ball }: Wanted,
+): Promise<Sight & { ballPlace?: Vector }> {
+  const [document, now] = [client.document, client.now()];
+  const frame = wantedFrame ?? frameReached(document, await longestLayer(client), now);
   const { createScene } = await import('../scene/create-scene.ts');
   const scene = createScene({ readBlob: client.readBlob, memoryBudget: MEMORY_BUDGET });
   try {
     scene.update({
-      document: client.document,
+      document: pausedAt(document, frame),
       live: await snapshotLive(liveSourceOf(client)),
       theme: 'light',
-      now: client.now(),
+      now,
     });
     await scene.settled();
     const camera = { ...scene.fit(VIEWPORT, { ...scene.fit(VIEWPORT), ...fields }), ...fields };
-    if (!ball) return { camera };
+    const sight = { document, camera, frame, now };
+    if (!ball) return sight;
     while (scene.locate(ball) === undefined) await new Promise<void>((resolve) => scene.onChange(resolve));
     const found = scene.locate(ball);
-    if (typeof found !== 'object') throw new RangeError(`The layer "${ball.layer}" has no ball ${ball.id}.`);
-    return { camera, place: found.world };
+    if (typeof found === 'object') return { ...sight, ballPlace: found.world };
+    const { name } = document.layers[ball.layer];
+    throw new BallroomError('not-found', `The layer "${name}" has no ball ${ball.id} in frame ${frame}.`);
   } finally {
     scene.dispose();
   }

@@ -1,7 +1,10 @@
-import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { parseLink } from '#shared/protocol/link';
+import { layerNamed } from '#shared/room/layer-names';
+import { runImport } from '#shared/sync/imports';
 import type { RunningServer } from '../../server/index.ts';
 import { joinRoom, startTestServer, temporaryDirectory } from '../support/server.ts';
 import { ballroom, documentAt, dumpFrame, pointsOf, storedLayer } from '../support/ways.ts';
@@ -71,6 +74,50 @@ describe('ballroom FILE', () => {
         .sort(),
     ).toEqual(['M', 'a']);
     expect(readdirSync(path('data/blobs'))).toHaveLength(2);
+  });
+
+  it('run again, mends what is damaged or replaced and keeps what people chose', async () => {
+    const files = { 'a.csv': TABLE, 'b.dump': dumpFrame(1), 'c.dump': dumpFrame(2), 'd.dump': dumpFrame(3) };
+    const { start, run, path } = workplace({ ...files, 'other.dump': dumpFrame(9) });
+    const words = [...Object.keys(files), '--json'];
+    const { links } = await start(words).ready();
+    const owner = await joinRoom(links.owner);
+    const idOf = (name) => layerNamed(owner.document, name);
+    await runImport(owner, { from: 'source', layer: idOf('a.csv'), columns: ['d', 'c', 'b'] });
+    await owner.edit([{ type: 'remove', collection: 'layers', id: idOf('b.dump') }]);
+    await run(['push', 'other.dump', links.edit, '--name', 'c.dump']);
+    for (const name of ['a.csv', 'd.dump']) {
+      const { key } = (await (await storedLayer(links.view, name)).frame(0)).positions(0);
+      writeFileSync(path(`data/blobs/${owner.link.room}/${key}`), 'damaged');
+    }
+
+    const again = await run(words);
+    expect(JSON.parse(again.stdout).links).toEqual(links);
+    expect(again.stderr).toMatch(/"a.csv" is damaged.*b.dump was deleted.*held other data.*"d.dump" is damaged/s);
+    const firstOf = async (name) => (await pointsOf(await storedLayer(links.view, name)))[0];
+    const names = ['a.csv', 'b.dump', 'c.dump', 'c.dump (other data)', 'd.dump'];
+    expect(await Promise.all(names.map(firstOf))).toEqual([[4, 3, 2], undefined, [0, 0, 2], [0, 0, 9], [0, 0, 3]]);
+
+    const [settled, fresh] = [await run(words), await run([...words, '--new'])];
+    expect(settled.stderr).not.toMatch(/damaged|other data/);
+    expect(await storedLayer(JSON.parse(fresh.stdout).links.view, 'b.dump')).toBeDefined();
+  });
+
+  it('run twice at once, gives both the same room, in which an export and a file keep all their layers', async () => {
+    const { start, run, path } = workplace({ 'a.csv': TABLE, 'b.dump': dumpFrame(1), 'c.dump': dumpFrame(2) });
+    const two = await start(['a.csv', 'b.dump', '--json']).ready();
+    await run(['export', two.links.view, '-o', 'two.ballroom']);
+    const words = ['two.ballroom', 'c.dump', '--json'];
+    const [one, other] = await Promise.all([run(words), run(words)]);
+    expect([one.code, other.code, other.stdout]).toEqual([0, 0, one.stdout]);
+    const { links } = JSON.parse(one.stdout);
+    const { layers } = await documentAt(links.view);
+    expect(Object.values(layers).map(({ name }) => name)).toEqual(['a.csv', 'b.dump', 'c.dump']);
+
+    rmSync(path(`data/blobs/${parseLink(links.view).room}/${Object.values(layers)[1].manifest}`));
+    await run(words);
+    expect((await documentAt(links.view)).layers).toEqual(layers);
+    expect(await pointsOf(await storedLayer(links.view, 'b.dump'))).toHaveLength(2);
   });
 
   it('fails in one line, and leaves no room, for a broken file, a missing one and a wrong option', async () => {

@@ -78,6 +78,57 @@ it('adds notes and views, sets cameras and presents', async () => {
   await expect(room.addNote({ text: '', ball: { layer: 'pair', id: 'c' } })).rejects.toThrow('no ball c');
 });
 
+it("records the frame that playback has reached, and a view's isolated balls", async () => {
+  const { room } = await newRoom();
+  const run = room.layer('run');
+  await run.set(Array.from({ length: 21 }, (_, step) => ({ positions: [step, 0, 0, 0, 9, 0] })));
+  await run.select([0], { effect: 'isolate' });
+  const playback = { frame: 0, rate: 10, at: room.client.now() - 5000, loop: false };
+  await room.edit([{ type: 'settings', fields: { playback } }]);
+  const ball = { layer: 'run', id: 0 };
+  const [now, early] = [await room.addNote({ text: '', ball }), await room.addNote({ text: '', ball, frame: 3 })];
+  const view = await room.saveView({ name: 'End' });
+
+  const { notes, views, selections } = room.document;
+  expect(notes[now]).toMatchObject({ frame: 20, place: [20, 0, 0] });
+  expect(notes[early]).toMatchObject({ frame: 3, place: [3, 0, 0] });
+  expect(Object.keys(selections)).toHaveLength(1);
+  expect(views[view]).toMatchObject({ frame: 20, selections });
+});
+
+it('refuses wrong arguments and misspelt layers with the cause, and stores nothing of them', async () => {
+  const { room, links } = await newRoom();
+  const [layer, misspelt] = [room.layer('stars'), room.layer('stras')];
+  await layer.style({ opacity: 0.5 });
+  await layer.set({ positions: [1, 2, 3] });
+  await room.flush();
+  const before = await documentAt(links.view);
+  const post = (path, body?) => room.client.request(`layers/${path}`, { method: 'POST', body });
+  for (const [call, code, cause] of [
+    [() => layer.set({ positions: [1, 2, 3], kind: 'atoms' }), 'invalid', 'kind'],
+    [() => layer.set([{ positions: [1, 2, 3] }, { positions: [1, 2, 3], cell: [9, 9, 9] }]), 'invalid', 'cell'],
+    [() => layer.set(undefined), 'invalid', 'Expected an object'],
+    [() => layer.style({ opacity: Number.NaN }), 'invalid', 'opacity'],
+    [() => layer.place({ translate: [1, 0, 0] }), 'invalid', 'translation'],
+    [() => room.addNote({ text: '', frame: -1 }), 'invalid', 'frame'],
+    [() => room.saveView({ name: 'a', camera: { zoom: 2 } }), 'invalid', 'camera.zoom'],
+    [() => room.picture({ size: '9x9' }), 'invalid', 'width'],
+    [() => post('stars/push?colums=a,b,c', 'a,b,c\n1,2,3\n'), 'invalid', 'colums'],
+    [() => room.addNote({ text: '', ball: { layer: 'stras', id: 0 } }), 'not-found', 'It has "stars"'],
+    [() => misspelt.place({}), 'not-found', 'no layer "stras"'],
+    [() => misspelt.flush(), 'not-found', 'no layer "stras"'],
+    [() => misspelt.remove(), 'not-found', 'no layer "stras"'],
+    [() => post('stras/style', '{"opacity": 1}'), 'not-found', 'no layer "stras"'],
+    [() => post('stras/flush'), 'not-found', 'no layer "stras"'],
+  ]) {
+    await expect(call()).rejects.toMatchObject({ code, message: expect.stringContaining(cause) });
+  }
+  expect(await documentAt(links.view)).toEqual(before);
+
+  await misspelt.style({ opacity: 1 });
+  await expect(room.close()).rejects.toThrow('no layer "stras"');
+});
+
 it("hears others' selections and edits", async () => {
   const { room, links } = await newRoom();
   await room.upload([new File(['x,y,z\n1,2,3\n4,5,6\n7,8,9\n'], 'my table.csv')]);

@@ -39,6 +39,21 @@ describe("a script's arrays", () => {
     expect(description).toMatchObject({ kind: 'molecule', colourMax: 255, roles: { id: 'id', red: 'red' } });
   });
 
+  it('may be plain lists of BigInts or with gaps, or the pixels of a canvas', () => {
+    const { frame } = toFrame({
+      positions: [1, 2, 3, 4, 5, 6],
+      ids: [7n, 2n ** 60n],
+      colours: new Uint8ClampedArray(6).fill(9),
+      columns: { name: ['a', null] },
+      cell: null,
+    });
+    expect(['id', 'red', 'name'].map((name) => valuesOf(frame.columns.get(name)))).toEqual([
+      [7, '1152921504606846976'],
+      [9, 9],
+      ['a', ''],
+    ]);
+  });
+
   it('lose a ball without a position, while the others keep their rows and bonds', () => {
     const { frame } = toFrame({
       x: [0, Number.NaN, 2, 3],
@@ -55,6 +70,19 @@ describe("a script's arrays", () => {
     [{ positions: [1, 2, 3], colours: [1] }, '"colours" has 1 values; expected 3'],
     [{ positions: [1, 2, 3], bonds: [0, 1] }, 'pairs of rows below 1'],
     [{ x: [1] }, 'Balls need "positions"'],
+    [{ positions: [[1, 2, 3], [4, 5, 6], [7, 8, 9]] }, /positions.*entry 0 is a list/],
+    [{ positions: ['1', '2', '3'] }, /positions.*entry 0 is of type string/],
+    [{ positions: 'abc' }, /positions.*an array of numbers/],
+    [{ positions: [1, 2, 3], kind: 'atoms' }, /kind.*"molecule"/],
+    [{ positions: [1, 2, 3], cell: [10, 10, 10] }, /cell.*\{origin, vectors, periodic\}/],
+    [{ positions: [1, 2, 3], unit: 5 }, 'at unit'],
+    [{ positions: [1, 2, 3], time: '5' }, 'at time'],
+    [{ positions: [1, 2, 3], elements: [8] }, /elements.*symbols/],
+    [{ positions: [1, 2, 3], colors: [1, 2, 3] }, /colors.*no such field.*colours/],
+    [{ positions: [1, 2, 3], columns: { a: [{}] } }, 'at columns.a'],
+    [{ positions: [1, 2, 3], ids: [1], columns: { id: [2] } }, '"ids" gives the column "id"'],
+    [{ positions: [1, 2, 3], bonds: [0, 0.5] }, 'pairs of rows'],
+    [null, 'Expected an object'],
   ])('are refused with the cause: %j', (balls, cause) => {
     expect(() => toFrame(balls)).toThrow(cause);
   });
@@ -98,6 +126,17 @@ it('gives each ball of an accumulating layer the same id before and after it is 
     }),
     { seed: 6, numRuns: 60 },
   );
+});
+
+it('keeps the bonds of the stored balls and of each appended part', async () => {
+  const [base, ...parts] = [0, 10, 20].map((first) =>
+    toFrame({ x: [first, first + 1], y: [0, 0], z: [0, 0], bonds: first === 10 ? undefined : [0, 1] }),
+  );
+  const { dataset } = await createMemoryBlobs().store([base.frame], base.description);
+  const shown = await (await withParts(dataset, parts.map(({ frame }) => frame))).frame(0);
+  const places = await Promise.all(shown.chunks.map((_, chunk) => shown.positions(chunk).load()));
+  const x = places.flatMap(({ x }) => [...x]);
+  expect(Array.from(await shown.bonds.load(), (ball) => x[ball]).sort((a, b) => a - b)).toEqual([0, 1, 20, 21]);
 });
 
 it("shows a large live frame coarse to fine, with each ball's own id, values and bonds", async () => {

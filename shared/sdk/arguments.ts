@@ -1,0 +1,105 @@
+import * as v from 'valibot';
+import { descriptionSchema } from '../data/description.ts';
+import { cellSchema } from '../data/manifest.ts';
+import type { PictureOptions } from '../picture/options.ts';
+import type { ViewCamera } from '../projection/camera.ts';
+import { parseInput } from '../protocol/errors.ts';
+import { cameraSchema, recordSchemas } from '../room/records.ts';
+import { vectorSchema } from '../style/style.ts';
+
+/** Names the field that is not known, which is most often a misspelt one, and those that are. */
+function fieldsOf<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, ({ expected, received }) => {
+    if (expected === 'never')
+      return `There is no such field. The fields are ${Object.keys(entries).join(', ')}.`;
+    return expected === 'Object' ? `Expected an object, and got ${received}.` : 'It is missing.';
+  });
+}
+
+/** Null and undefined stand for a missing value. */
+function listOf(wanted: string, types: readonly string[]): v.GenericSchema<unknown> {
+  const isWrong = (value: unknown): boolean => value != null && !types.includes(typeof value);
+  return v.pipe(
+    v.unknown(),
+    v.rawCheck(({ dataset: { value: list }, addIssue }) => {
+      if (Array.isArray(list)) {
+        const at = list.findIndex(isWrong);
+        if (at < 0) return;
+        const isList = typeof list[at] === 'object' && 'length' in list[at];
+        const found = isList ? 'a list. Give one flat list, as from flat()' : `of type ${typeof list[at]}`;
+        addIssue({ message: `Expected ${wanted}, but entry ${at} is ${found}.` });
+      } else if (!ArrayBuffer.isView(list) || list instanceof DataView || isWrong(Reflect.get(list, 0))) {
+        addIssue({ message: `Expected an array of ${wanted}.` });
+      }
+    }),
+  );
+}
+
+const numbers = v.nullish(listOf('numbers', ['number']));
+const values = listOf('numbers or text', ['number', 'bigint', 'boolean', 'string']);
+
+const ballsSchema = fieldsOf({
+  positions: numbers,
+  x: numbers,
+  y: numbers,
+  z: numbers,
+  ids: v.nullish(values),
+  radii: numbers,
+  colours: numbers,
+  velocities: numbers,
+  elements: v.nullish(listOf('symbols such as "Fe"', ['string'])),
+  types: v.nullish(values),
+  columns: v.nullish(v.record(v.string(), values)),
+  bonds: numbers,
+  cell: v.nullish(v.object(cellSchema.entries, 'A cell is {origin, vectors, periodic}.')),
+  time: v.nullish(v.union([v.number(), v.nan()])),
+  kind: v.nullish(descriptionSchema.entries.kind),
+  unit: v.nullish(v.pipe(v.string(), v.maxLength(100))),
+});
+
+/** Checks the kinds of a frame's fields, and leaves its arrays where they are. */
+export function checkBalls(balls: unknown): void {
+  parseInput(ballsSchema, balls, 'frame');
+}
+
+export const cameraFieldsSchema = v.pipe(
+  fieldsOf(v.partial(cameraSchema).entries),
+  // An undefined field would hide the fitted one.
+  v.transform((fields): Partial<ViewCamera> =>
+    Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
+  ),
+);
+
+export const placementSchema = fieldsOf({
+  translation: v.optional(vectorSchema),
+  rotation: v.optional(vectorSchema),
+  spin: v.nullish(vectorSchema),
+  pivot: v.nullish(vectorSchema),
+  stretch: v.nullish(vectorSchema),
+});
+
+const { name, caption, frame } = recordSchemas.views.entries;
+const seenFrom = { camera: v.optional(cameraFieldsSchema), frame: v.optional(frame) };
+const ballId = v.union([v.number(), v.string(), v.pipe(v.bigint(), v.transform(String))]);
+
+export const noteInputSchema = fieldsOf({
+  text: recordSchemas.notes.entries.text,
+  ball: v.nullish(fieldsOf({ layer: v.string(), id: ballId })),
+  place: v.optional(vectorSchema),
+  ...seenFrom,
+});
+
+export const viewInputSchema = fieldsOf({ name, caption: v.optional(caption), ...seenFrom });
+
+export const pictureInputSchema = fieldsOf({
+  format: v.optional(v.picklist(['png', 'svg']), 'png'),
+  width: v.optional(v.number(), 1280),
+  height: v.optional(v.number(), 720),
+  view: v.optional(name),
+  frame: v.optional(frame),
+  transparent: v.optional(v.boolean()),
+  theme: v.optional(v.picklist(['light', 'dark'])),
+  annotations: v.optional(v.boolean()),
+} satisfies Record<keyof Omit<PictureOptions, 'camera'>, v.GenericSchema>);
