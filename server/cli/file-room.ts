@@ -85,7 +85,10 @@ export class FileRoom {
   /** Writes an exported room's blobs again, without its records. */
   async restoreBlobs(archive: Given): Promise<void> {
     const { readArchive } = await import('../archive/read-archive.ts');
-    await readArchive(archive, { writeBlob: (bytes) => postBlob(this.#link, bytes) });
+    await readArchive(archive, {
+      readBlob: (hash) => fetchBlob(this.#link, hash),
+      writeBlob: (bytes) => postBlob(this.#link, bytes),
+    });
   }
 
   /** Checking a large layer takes a while, and nobody need wait for that. */

@@ -41,6 +41,9 @@ export class Streams {
     this.#budget = new HistoryBudget(limits.liveBytes);
     // Should these fail, the stream belongs to no layer, and goes with the next frame or its lifetime.
     const ignore = (): void => {};
+    rooms.on('layerChanged', ({ room, layer, isNew }) => {
+      this.#followLayer(new LiveLayer(context, room, layer), isNew).catch(ignore);
+    });
     rooms.on('deleted', (room) => {
       for (const layer of this.#budget.layersOf(room)) this.end(layer).catch(ignore);
     });
@@ -116,12 +119,12 @@ export class Streams {
   }
 
   /** The one way in which a stream learns that its layer was removed, brought back or given other data. */
-  async followLayer(layer: LiveLayer, isNew: boolean): Promise<void> {
+  async #followLayer(layer: LiveLayer, isNew: boolean): Promise<void> {
     const stream = await layer.read();
     if (!stream) return;
     if (!(await layer.record())) return this.#timers.set(layer, stream.newest, STREAM_LIFETIME);
     await layer.whileStoring(() => this.#endIfOver(layer));
-    if (isNew && !isStored(stream)) this.#timers.set(layer, stream.newest, storeDelay(stream, stream));
+    if (isNew && !isStored(stream)) this.#timers.set(layer, stream.newest, 0);
   }
 
   async #keepToBudget(): Promise<void> {

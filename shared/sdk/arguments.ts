@@ -67,8 +67,9 @@ export function checkBalls(balls: unknown): void {
 export const cameraFieldsSchema = v.pipe(
   fieldsOf(v.partial(cameraSchema).entries),
   // An undefined field would hide the fitted one.
-  v.transform((fields): Partial<ViewCamera> =>
-    Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
+  v.transform(
+    (fields): Partial<ViewCamera> =>
+      Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
   ),
 );
 

@@ -74,13 +74,13 @@ export class RoomLayer {
   /** Resolves when the server has stored it. */
   async flush(): Promise<void> {
     if (this.#use !== 'filled') await this.#inTurn(async () => this.#existingId());
-    await this.#publisher.flush();
+    await this.#flushFrames();
   }
 
   /** What the room's flush does for this layer. One that the script has not changed need not exist. */
   static async flushWithRoom(layer: RoomLayer): Promise<void> {
     if (layer.#use === 'styled') layer.#existingId();
-    return layer.#publisher.flush();
+    return layer.#flushFrames();
   }
 
   /** Stores a still, or the frames of a trajectory, in place of the layer's data. */
@@ -165,6 +165,16 @@ export class RoomLayer {
     const { frame, description } = toFrame(balls);
     this.#publisher.send(mode, frame, description);
     this.#use = 'filled';
+  }
+
+  /** A layer that someone has deleted since has nothing to store, which is no failure of the script's. */
+  #flushFrames(): Promise<void> {
+    return this.#publisher.flush().catch(async (error) => {
+      if (error.code !== 'not-found') throw error;
+      // The answer to an empty edit comes after the socket's news of the deletion.
+      await this.#client.edit([]);
+      if (Object.hasOwn(this.#client.document.layers, this.id)) throw error;
+    });
   }
 
   #existingId(): string {

@@ -1,4 +1,12 @@
-import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -93,10 +101,18 @@ describe('ballroom FILE', () => {
 
     const again = await run(words);
     expect(JSON.parse(again.stdout).links).toEqual(links);
-    expect(again.stderr).toMatch(/"a.csv" is damaged.*b.dump was deleted.*held other data.*"d.dump" is damaged/s);
+    expect(again.stderr).toMatch(
+      /"a.csv" is damaged.*b.dump was deleted.*held other data.*"d.dump" is damaged/s,
+    );
     const firstOf = async (name) => (await pointsOf(await storedLayer(links.view, name)))[0];
     const names = ['a.csv', 'b.dump', 'c.dump', 'c.dump (other data)', 'd.dump'];
-    expect(await Promise.all(names.map(firstOf))).toEqual([[4, 3, 2], undefined, [0, 0, 2], [0, 0, 9], [0, 0, 3]]);
+    expect(await Promise.all(names.map(firstOf))).toEqual([
+      [4, 3, 2],
+      undefined,
+      [0, 0, 2],
+      [0, 0, 9],
+      [0, 0, 3],
+    ]);
 
     const [settled, fresh] = [await run(words), await run([...words, '--new'])];
     expect(settled.stderr).not.toMatch(/damaged|other data/);
@@ -104,7 +120,11 @@ describe('ballroom FILE', () => {
   });
 
   it('run twice at once, gives both the same room, in which an export and a file keep all their layers', async () => {
-    const { start, run, path } = workplace({ 'a.csv': TABLE, 'b.dump': dumpFrame(1), 'c.dump': dumpFrame(2) });
+    const { start, run, path } = workplace({
+      'a.csv': TABLE,
+      'b.dump': dumpFrame(1),
+      'c.dump': dumpFrame(2),
+    });
     const two = await start(['a.csv', 'b.dump', '--json']).ready();
     await run(['export', two.links.view, '-o', 'two.ballroom']);
     const words = ['two.ballroom', 'c.dump', '--json'];

@@ -51,7 +51,11 @@ it('after kill -9, fails the flush of a lost frame and applies no append twice',
   const after = scriptAt({ base: url, room: id, secret: secrets.edit });
   const view = `${url}?room=${id}#key=${secrets.view}`;
   await after.flush('safe');
-  for (const call of [() => after.flush('scan'), () => after.flush('scan'), () => after.send('scan/append', 4)]) {
+  for (const call of [
+    () => after.flush('scan'),
+    () => after.flush('scan'),
+    () => after.send('scan/append', 4),
+  ]) {
     await expect(call()).rejects.toMatchObject({ code: 'lost', message: expect.stringContaining('"scan"') });
   }
   await after.send('scan/push', 3);
@@ -76,7 +80,10 @@ it('has the SDK send a frame again when the bus has lost it, also under appended
   await server.context.bus.close();
   map.append({ positions: [3, 0, 0] });
   await room.close();
-  expect([await storedSteps(links.view, 'scan'), await storedSteps(links.view, 'map')]).toEqual([[2], [2, 3]]);
+  expect([await storedSteps(links.view, 'scan'), await storedSteps(links.view, 'map')]).toEqual([
+    [2],
+    [2, 3],
+  ]);
 });
 
 it("keeps one room's unstored frame and another's frozen history while a third fills the memory", async () => {
@@ -88,7 +95,8 @@ it("keeps one room's unstored frame and another's frozen history while a third f
   for (const step of upTo(10)) await frozen.send('scan/push', step, 4000);
   const history = await readArrivals(frozen, 'scan');
   await holdLive(frozen, 'scan', history.at(-1).sequence);
-  for (const step of upTo(20)) await Promise.all(['a', 'b'].map((layer) => flood.send(`${layer}/push`, step, 4000)));
+  for (const step of upTo(20))
+    await Promise.all(['a', 'b'].map((layer) => flood.send(`${layer}/push`, step, 4000)));
 
   expect((await readArrivals(slow, 'scan')).length).toBe(4);
   await slow.flush('scan');
@@ -112,7 +120,9 @@ describe('a frozen layer', () => {
     const editor = await joinRoom(room.links.edit);
     const author = { viewer: editor.self.id, name: '', colour: '#000000' };
     const balls = [0, 1].map((id) => ({ layer: 'scan', id }));
-    await editor.edit([{ type: 'put', collection: 'measurements', id: 'm', value: { author, createdAt: 0, balls } }]);
+    await editor.edit([
+      { type: 'put', collection: 'measurements', id: 'm', value: { author, createdAt: 0, balls } },
+    ]);
 
     const { layer, frames } = await keepHistory(room, 'scan', { seconds: 60, name: 'kept' });
     expect([frames, await storedSteps(room.links.view, 'kept', 9)]).toEqual([10, [9, 9]]);
@@ -127,7 +137,8 @@ describe('a frozen layer', () => {
   it('is exported at the frame on show, and no export makes the room grow', async () => {
     const server = await serverForTest();
     const room = await roomOn(server);
-    for (const step of upTo(4)) await Promise.all([room.send('scan/push', step), room.send('map/append', step)]);
+    for (const step of upTo(4))
+      await Promise.all([room.send('scan/push', step), room.send('map/append', step)]);
     await Promise.all([room.flush('scan'), room.flush('map')]);
     const sequences = (await readArrivals(room, 'scan')).map(({ sequence }) => sequence);
     await holdLive(room, 'scan', sequences[2]);
@@ -149,7 +160,8 @@ describe('a frozen layer', () => {
 
 it('ends a stream with any edit that gives its layer other data, and brings parts back with an undone removal', async () => {
   const room = await roomOn(await serverForTest());
-  for (const step of upTo(3)) await Promise.all([room.send('scan/push', step + 5), room.send('map/append', step)]);
+  for (const step of upTo(3))
+    await Promise.all([room.send('scan/push', step + 5), room.send('map/append', step)]);
   const editor = await joinRoom(room.links.edit);
   const { map } = editor.document.layers;
   await editor.edit([{ type: 'remove', collection: 'layers', id: 'map' }]);

@@ -86,7 +86,10 @@ it("records the frame that playback has reached, and a view's isolated balls", a
   const playback = { frame: 0, rate: 10, at: room.client.now() - 5000, loop: false };
   await room.edit([{ type: 'settings', fields: { playback } }]);
   const ball = { layer: 'run', id: 0 };
-  const [now, early] = [await room.addNote({ text: '', ball }), await room.addNote({ text: '', ball, frame: 3 })];
+  const [now, early] = [
+    await room.addNote({ text: '', ball }),
+    await room.addNote({ text: '', ball, frame: 3 }),
+  ];
   const view = await room.saveView({ name: 'End' });
 
   const { notes, views, selections } = room.document;
@@ -106,7 +109,11 @@ it('refuses wrong arguments and misspelt layers with the cause, and stores nothi
   const post = (path, body?) => room.client.request(`layers/${path}`, { method: 'POST', body });
   for (const [call, code, cause] of [
     [() => layer.set({ positions: [1, 2, 3], kind: 'atoms' }), 'invalid', 'kind'],
-    [() => layer.set([{ positions: [1, 2, 3] }, { positions: [1, 2, 3], cell: [9, 9, 9] }]), 'invalid', 'cell'],
+    [
+      () => layer.set([{ positions: [1, 2, 3] }, { positions: [1, 2, 3], cell: [9, 9, 9] }]),
+      'invalid',
+      'cell',
+    ],
     [() => layer.set(undefined), 'invalid', 'Expected an object'],
     [() => layer.style({ opacity: Number.NaN }), 'invalid', 'opacity'],
     [() => layer.place({ translate: [1, 0, 0] }), 'invalid', 'translation'],

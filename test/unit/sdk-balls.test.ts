@@ -70,7 +70,16 @@ describe("a script's arrays", () => {
     [{ positions: [1, 2, 3], colours: [1] }, '"colours" has 1 values; expected 3'],
     [{ positions: [1, 2, 3], bonds: [0, 1] }, 'pairs of rows below 1'],
     [{ x: [1] }, 'Balls need "positions"'],
-    [{ positions: [[1, 2, 3], [4, 5, 6], [7, 8, 9]] }, /positions.*entry 0 is a list/],
+    [
+      {
+        positions: [
+          [1, 2, 3],
+          [4, 5, 6],
+          [7, 8, 9],
+        ],
+      },
+      /positions.*entry 0 is a list/,
+    ],
     [{ positions: ['1', '2', '3'] }, /positions.*entry 0 is of type string/],
     [{ positions: 'abc' }, /positions.*an array of numbers/],
     [{ positions: [1, 2, 3], kind: 'atoms' }, /kind.*"molecule"/],
@@ -133,10 +142,17 @@ it('keeps the bonds of the stored balls and of each appended part', async () => 
     toFrame({ x: [first, first + 1], y: [0, 0], z: [0, 0], bonds: first === 10 ? undefined : [0, 1] }),
   );
   const { dataset } = await createMemoryBlobs().store([base.frame], base.description);
-  const shown = await (await withParts(dataset, parts.map(({ frame }) => frame))).frame(0);
+  const shown = await (
+    await withParts(
+      dataset,
+      parts.map(({ frame }) => frame),
+    )
+  ).frame(0);
   const places = await Promise.all(shown.chunks.map((_, chunk) => shown.positions(chunk).load()));
   const x = places.flatMap(({ x }) => [...x]);
-  expect(Array.from(await shown.bonds.load(), (ball) => x[ball]).sort((a, b) => a - b)).toEqual([0, 1, 20, 21]);
+  expect(Array.from(await shown.bonds.load(), (ball) => x[ball]).sort((a, b) => a - b)).toEqual([
+    0, 1, 20, 21,
+  ]);
 });
 
 it("shows a large live frame coarse to fine, with each ball's own id, values and bonds", async () => {
