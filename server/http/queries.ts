@@ -14,6 +14,18 @@ const TYPES: [AnswerInput['format'], string][] = [
   ['balls.csv', 'csv'],
 ];
 
+/** Milliseconds for which a caller who reads nothing may keep a worker thread from others. */
+const PATIENCE = 30_000;
+
+async function drained(response: Response, signal: AbortSignal): Promise<void> {
+  const timer = setTimeout(() => response.destroy(), PATIENCE);
+  try {
+    await once(response, 'drain', { signal });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 export function queryRoutes(context: ServerContext): Router {
   const router = Router();
   const queriesFor = (response: Response, signal = whileWaiting(response)): Queries =>
@@ -25,14 +37,16 @@ export function queryRoutes(context: ServerContext): Router {
       const signal = whileWaiting(response);
       response.type(type);
       await queriesFor(response, signal).answer(request.params, question, format, async (piece) => {
-        if (!response.write(piece)) await once(response, 'drain', { signal });
+        if (!response.write(piece)) await drained(response, signal);
       });
       response.end();
     };
-    const paths = ['layers/:name', 'selections/:selection'].map((path) => `/rooms/:room/${path}/${format}`);
-    // A long query does not fit in an address.
-    for (const method of ['get', 'post'] as const)
-      router[method](paths, authorise(context, 'view'), json({ type: () => true }), answer as RequestHandler);
+    const handlers = [authorise(context, 'view'), json({ type: () => true }), answer as RequestHandler];
+    for (const asked of ['layers/:name', 'selections/:selection']) {
+      const path = `/rooms/:room/${asked}/${format}`;
+      // A long query does not fit in an address.
+      router.get(path, handlers).post(path, handlers);
+    }
   }
 
   router.post(

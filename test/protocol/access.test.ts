@@ -50,6 +50,17 @@ const ROUTES: Record<string, string[]> = {
   'POST /rooms/:room/layers/:name/append': EDITORS,
   'POST /rooms/:room/layers/:name/flush': EDITORS,
   'POST /rooms/:room/layers/:name/style': EDITORS,
+  'POST /rooms/:room/layers/:name/selection': EDITORS,
+  ...Object.fromEntries(
+    ['GET', 'POST'].flatMap((method) =>
+      ['layers/:name', 'selections/:selection'].flatMap((path) =>
+        ['count', 'balls.csv', 'balls.json'].map((answer) => [
+          `${method} /rooms/:room/${path}/${answer}`,
+          VIEWERS,
+        ]),
+      ),
+    ),
+  ),
   'GET /rooms/:room/live/:layer/frames/:sequence': VIEWERS,
   'POST /rooms/:room/live/:layer/hold': EDITORS,
   'DELETE /rooms/:room/live/:layer': EDITORS,
