@@ -1,12 +1,19 @@
+import type { Steps } from '#shared/async/steps';
+import { inTurns } from '#shared/async/time-slices';
 import { drawBands } from '#shared/picture/bands';
 import { PictureError, type PictureOptions } from '#shared/picture/options';
-import { composeShot, type Shot, svgDocument } from '#shared/picture/shot';
+import { composeShot, reduceShot, type Shot, svgDocument } from '#shared/picture/shot';
 import { drawSvg } from '#shared/picture/svg';
-import type { Workspace } from './workspace.ts';
+import type { OpenRoom } from './open-room.ts';
 
 const SVG_TYPE = 'image/svg+xml';
-/** How long drawing may hold up input. */
-const TURN_MILLISECONDS = 40;
+/** The longer side of a preview, in pixels. */
+const PREVIEW_SIDE = 800;
+
+export interface PictureChoices
+  extends Pick<PictureOptions, 'format' | 'width' | 'height' | 'transparent' | 'annotations'> {
+  caption?: string;
+}
 
 async function decodeSvg(svg: string): Promise<HTMLImageElement> {
   const image = new Image();
@@ -15,30 +22,60 @@ async function decodeSvg(svg: string): Promise<HTMLImageElement> {
   return image;
 }
 
-async function drawPng(shot: Shot): Promise<Blob> {
-  const canvas = new OffscreenCanvas(shot.width, shot.height);
-  const context = canvas.getContext('2d');
-  if (!context) throw new PictureError('This browser cannot make a picture so large. Choose a smaller size.');
-  let turnStart = performance.now();
+function* paintBands(shot: Shot, context: OffscreenCanvasRenderingContext2D): Steps {
   for (const band of drawBands(shot)) {
     if (band) context.putImageData(new ImageData(band.pixels, shot.width, band.height), 0, band.top);
-    if (performance.now() - turnStart < TURN_MILLISECONDS) continue;
-    await new Promise((resolve) => setTimeout(resolve));
-    turnStart = performance.now();
+    yield;
   }
+}
+
+async function drawPng(shot: Shot, signal: AbortSignal): Promise<Blob> {
+  const canvas = new OffscreenCanvas(shot.width, shot.height);
+  const context = canvas.getContext('2d', { willReadFrequently: true });
+  // Past its limit a browser may still give a context, which then keeps nothing.
+  context?.fillRect(shot.width - 1, shot.height - 1, 1, 1);
+  if (!context?.getImageData(shot.width - 1, shot.height - 1, 1, 1).data[3]) {
+    throw new PictureError('This browser cannot make a picture so large. Choose a smaller size, or SVG.');
+  }
+  await inTurns(paintBands(shot, context), signal);
   if (shot.annotations)
     context.drawImage(await decodeSvg(svgDocument(shot, 0, shot.height, [shot.annotations])), 0, 0);
   return canvas.convertToBlob({ type: 'image/png' });
 }
 
-/** What this viewer sees, private changes included, drawn by the same code as the server's pictures. */
-export async function takePicture(
-  { scene, document, camera }: Workspace,
-  options: Pick<PictureOptions, 'format' | 'width' | 'height' | 'transparent' | 'annotations'>,
-): Promise<Blob> {
+/** What this viewer sees, private changes included. */
+async function shotOf(room: OpenRoom, { caption, ...options }: PictureChoices): Promise<Shot> {
+  const { scene } = room;
   // Under playback or a live stream the scene is always loading something.
   if (scene.progress.loaded < scene.progress.wanted && !scene.animated) await scene.settled();
-  const measurements = Object.values(document.peek().measurements);
-  const shot = composeShot({ scene, measurements }, { ...options, camera: camera.peek() });
-  return options.format === 'svg' ? new Blob([drawSvg(shot)], { type: SVG_TYPE }) : drawPng(shot);
+  return composeShot(
+    {
+      scene,
+      measurements: Object.values(room.document.peek().measurements),
+      caption,
+      screen: { camera: room.camera.peek(), viewport: room.viewport.peek() },
+      flying: room.viewpoint.handling.peek() === 'fly',
+    },
+    options,
+  );
+}
+
+/** Drawn by the same code as the server's pictures. */
+export async function takePicture(
+  room: OpenRoom,
+  choices: PictureChoices,
+  signal: AbortSignal,
+): Promise<Blob> {
+  const shot = await shotOf(room, choices);
+  if (choices.format === 'png') return drawPng(shot, signal);
+  return new Blob([await inTurns(drawSvg(shot), signal)], { type: SVG_TYPE });
+}
+
+/** The same picture as a small PNG. */
+export async function previewPicture(
+  room: OpenRoom,
+  choices: PictureChoices,
+  signal: AbortSignal,
+): Promise<Blob> {
+  return drawPng(reduceShot(await shotOf(room, choices), PREVIEW_SIDE), signal);
 }

@@ -22,7 +22,7 @@ export function dataRoutes(context: ServerContext): Router {
     layerRoutes(intake, importer),
     liveRoutes(intake),
     exportRoutes(intake),
-    pictureRoutes(intake),
+    pictureRoutes(context),
     queryRoutes(context),
   );
 }

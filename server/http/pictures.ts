@@ -1,17 +1,11 @@
-import { createHash } from 'node:crypto';
 import { Router } from 'express';
-import { LRUCache } from 'lru-cache';
 import * as v from 'valibot';
 import { parseSize } from '#shared/picture/options';
 import { parseInput } from '#shared/protocol/errors';
-import type { RoomDocument } from '#shared/room/document';
-import type { Intake } from '../intake/plans.ts';
-import { LiveLayer } from '../live/live-layer.ts';
-import type pictureJob from '../pictures/picture-job.ts';
-import type { PictureInput } from '../pictures/picture-job.ts';
+import { RoomPictures } from '../pictures/room-pictures.ts';
+import type { ServerContext } from '../rooms/context.ts';
 import { accessOf, authorise } from './authorise.ts';
-
-const CACHE_BYTES = 32 * 2 ** 20;
+import { whileWaiting } from './caller.ts';
 
 const flag = v.pipe(
   v.picklist(['1', 'true', '0', 'false']),
@@ -28,54 +22,21 @@ const querySchema = v.object({
   draft: v.optional(flag, '0'),
 });
 
-function movesByItself({ settings, layers }: RoomDocument): boolean {
-  return settings.playback.rate !== 0 || Object.values(layers).some(({ spin }) => spin);
-}
-
-/** Equal for requests that give the same picture. A draft of a moving room may be of an earlier moment. */
-function keyOf(room: string, { now, ...input }: PictureInput): string {
-  const moment = movesByItself(input.document) && !input.draft ? now : 0;
-  return createHash('sha256')
-    .update(JSON.stringify([room, input, moment]))
-    .digest('base64url');
-}
-
-export function pictureRoutes({ context }: Intake): Router {
-  // A course page that shows a room's picture sends a whole class for it at once: they share one drawing.
-  const pictures = new LRUCache<string, Uint8Array, { room: string; input: PictureInput }>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: (bytes) => bytes.length,
-    ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context: { room, input } }) =>
-      context.jobs.run<typeof pictureJob>('pictures/picture-job', input, {
-        room,
-        lane: 'pictures',
-        signal: context.closing,
-        host: {
-          readLive: (sequence, layer = '') => new LiveLayer(context, room, layer).frame(sequence),
-        },
-      }),
-  });
-
+export function pictureRoutes(context: ServerContext): Router {
+  const pictures = new RoomPictures(context);
   const router = Router();
   for (const format of ['png', 'svg'] as const) {
     router.get(
       `/rooms/:room/picture.${format}`,
       authorise(context, 'pictures'),
       async (request, response) => {
-        const { room } = accessOf(response);
+        const { room, link } = accessOf(response);
         const { size, draft, ...choices } = parseInput(querySchema, request.query, 'query');
-        const input: PictureInput = {
-          options: { format, ...parseSize(size), ...choices },
-          document: await context.rooms.document(room),
-          notices: (await context.rooms.notices(room)).filter(({ kind }) => kind === 'live'),
-          now: Date.now(),
-          draft,
-        };
-        const key = keyOf(room, input);
+        const options = { format, ...parseSize(size), ...choices };
+        const { key, draw } = await pictures.plan(room, { options, draft, discreet: link === 'pictures' });
         response.set({ etag: `"${key}"`, 'cache-control': 'private, no-cache' });
         if (request.fresh) response.status(304).end();
-        else response.type(format).end(await pictures.forceFetch(key, { context: { room, input } }));
+        else response.type(format).end(await draw(whileWaiting(response)));
       },
     );
   }

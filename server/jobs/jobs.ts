@@ -38,10 +38,6 @@ export class Jobs {
     this.#blobs = blobs;
   }
 
-  get count(): number {
-    return this.#rooms.size;
-  }
-
   /** Runs the job of a module, named by its path within server/. */
   async run<Module>(
     module: string,

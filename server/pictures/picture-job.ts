@@ -16,10 +16,11 @@ export interface PictureInput {
   options: PictureOptions;
   /** Draws a large layer from an even sample, as for a thumbnail. */
   draft: boolean;
+  discreet: boolean;
 }
 
 export default defineJob(
-  async ({ document, notices, now, options, draft }: PictureInput, host): Promise<Uint8Array> => {
+  async ({ document, notices, now, options, draft, discreet }: PictureInput, host): Promise<Uint8Array> => {
     const { readBlob, readLive } = host;
     async function readFrame(layer: string, sequence: number): Promise<Uint8Array> {
       const packed = await readLive(sequence, layer);
@@ -29,7 +30,9 @@ export default defineJob(
     }
     const live = await snapshotLive({ notices, readBlob, readFrame });
     const photographer = createPhotographer(readBlob, draft ? DRAFT_MEMORY_BUDGET : undefined);
-    const { bytes } = await photographer.take({ document, live, now }, options).finally(photographer.dispose);
+    const { bytes } = await photographer
+      .take({ document, live, now, discreet }, options)
+      .finally(photographer.dispose);
     return bytes;
   },
 );

@@ -3,8 +3,8 @@ import { projectPoint, type View } from '../projection/view.ts';
 import { readMeasurement } from '../room/geometry.ts';
 import type { Measurement } from '../room/records.ts';
 import type { Label, Scene } from '../scene/scene.ts';
-import { FONT_SIZE } from './legends.ts';
-import { element, round, shorten, textElement, textWidth } from './markup.ts';
+import { element, FONT_SIZE, round, shorten, textElement, textWidth } from './markup.ts';
+import type { ScaleBar } from './scale-bar.ts';
 
 /** The colours of text, and of the outline that keeps it readable over balls. */
 export interface Palette {
@@ -69,14 +69,31 @@ export function drawMeasurements(
     .join('');
 }
 
-/** Wrapped, at the foot of the picture. */
-export function drawCaption(caption: string, view: View, palette: Palette): string {
+/** At the bottom left. */
+export function drawScaleBar({ width, text }: ScaleBar, view: View, palette: Palette): string {
+  const [left, foot] = [16, view.height - 14];
+  const path = {
+    d: `M${left} ${round(foot - 6)}v6h${round(width)}v-6`,
+    fill: 'none',
+    'stroke-linecap': 'square',
+  };
+  return element(
+    'g',
+    { id: 'scale-bar' },
+    element('path', { ...path, stroke: palette.paper, 'stroke-width': 4 }),
+    element('path', { ...path, stroke: palette.ink, 'stroke-width': 1.5 }),
+    outlinedText(text, left + Math.max(width, textWidth(text, FONT_SIZE)) / 2, foot - FONT_SIZE, palette),
+  );
+}
+
+/** Wrapped, at the foot of the picture, and so far above it as `lift`. */
+export function drawCaption(caption: string, view: View, palette: Palette, lift: number): string {
   const signs = Math.max(10, Math.floor((view.width - 40) / textWidth('n', FONT_SIZE)));
   const lines =
     shorten(caption, signs * 4).match(new RegExp(`\\S.{0,${signs - 1}}(?=\\s|$)|\\S{${signs}}`, 'gu')) ?? [];
   return lines
     .map((line, at) =>
-      outlinedText(line, view.width / 2, view.height - 4 - (lines.length - at) * 16, palette),
+      outlinedText(line, view.width / 2, view.height - lift - (lines.length - at) * 16, palette),
     )
     .join('');
 }

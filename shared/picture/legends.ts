@@ -1,12 +1,15 @@
-import type { Legend } from '../scene/scene.ts';
-import { element, shorten, textElement, textWidth } from './markup.ts';
+import type { Legend, SceneLayer } from '../scene/scene.ts';
+import { element, FONT_SIZE, shorten, textElement, textWidth } from './markup.ts';
+import type { PictureSize } from './options.ts';
 
-export const FONT_SIZE = 12;
 const ROW = 17;
 const MARGIN = 14;
 const SWATCH = 17;
 const LABEL_SIGNS = 22;
 const RAMP_ROWS = 7;
+const LARGEST_SIZE = 9;
+/** However many legends there are, each may take this much. */
+const LEAST_HEIGHT = 7 * ROW;
 
 interface Block {
   width: number;
@@ -25,8 +28,8 @@ export function formatRange([low, high]: readonly [number, number]): string[] {
   return [low, high].map((end) => String(Number(end.toPrecision(figures))));
 }
 
-function rampBlock({ colours, range }: LegendOf<'ramp'>, id: string): Block {
-  const height = RAMP_ROWS * ROW;
+function rampBlock({ colours, range }: LegendOf<'ramp'>, id: string, room: PictureSize): Block {
+  const height = Math.max(2 * ROW, Math.min(RAMP_ROWS * ROW, room.height));
   const [low, high] = formatRange(range);
   const stops = colours.map((colour, at) =>
     element('stop', { offset: at / (colours.length - 1), 'stop-color': colour }),
@@ -44,10 +47,11 @@ function rampBlock({ colours, range }: LegendOf<'ramp'>, id: string): Block {
 }
 
 /** Classes run down and then across. Those that do not fit the room given are counted. */
-function classBlock(legend: LegendOf<'classes'>, room: { width: number; height: number }): Block {
-  const shown = legend.classes
-    .filter(({ hidden }) => !hidden)
-    .map(({ label, colour }) => ({ label: shorten(label || '(empty)', LABEL_SIGNS), colour }));
+function classBlock(classes: { label: string; colour: string }[], room: PictureSize): Block {
+  const shown = classes.map(({ label, colour }) => ({
+    label: shorten(label || '(empty)', LABEL_SIGNS),
+    colour,
+  }));
   const columnWidth = SWATCH + 8 + Math.max(0, ...shown.map(({ label }) => textWidth(label, FONT_SIZE)));
   const mostRows = Math.max(2, Math.floor(room.height / ROW));
   const columns = Math.max(
@@ -79,38 +83,98 @@ function classBlock(legend: LegendOf<'classes'>, room: { width: number; height: 
   };
 }
 
-/** The legends, stacked at the top right of a picture, and how much of its width they take. */
+function sizeBlock({ steps }: LegendOf<'sizes'>): Block {
+  const row = 2 * LARGEST_SIZE + 3;
+  const texts = steps.map(({ value }) => formatRange([value, steps[steps.length - 1].value])[0]);
+  const markup = steps.flatMap(({ share }, at) => [
+    element('circle', {
+      cx: LARGEST_SIZE,
+      cy: at * row + 8,
+      r: Math.max(1, share * LARGEST_SIZE),
+      fill: '#888',
+    }),
+    textElement(texts[at], { x: row + 4, y: at * row + 12 }),
+  ]);
+  const widest = Math.max(0, ...texts.map((text) => textWidth(text, FONT_SIZE)));
+  return { width: row + 4 + widest, height: steps.length * row, markup };
+}
+
+function blockOf(legend: Legend, id: string, room: PictureSize): Block {
+  switch (legend.kind) {
+    case 'ramp':
+      return rampBlock(legend, id, room);
+    case 'sizes':
+      return sizeBlock(legend);
+    case 'classes':
+      return classBlock(
+        legend.classes.filter(({ hidden }) => !hidden),
+        room,
+      );
+    case 'parts':
+      return classBlock(
+        legend.parts.map(({ name, colour }) => ({ label: name, colour })),
+        room,
+      );
+  }
+}
+
+/** A block under its title, and under its layer's name if `named`. */
+function titledBlock(legend: Legend, id: string, named: boolean, room: PictureSize): Block {
+  const lines = [legend.title, ...(named ? [legend.layerName] : [])].map((line) =>
+    shorten(line, LABEL_SIGNS),
+  );
+  const head = lines.length * ROW;
+  const block = blockOf(legend, id, { ...room, height: room.height - head });
+  const headings = lines.map((line, at) =>
+    textElement(line, {
+      y: at * ROW + 9,
+      ...(at === 0 ? { 'font-weight': 'bold' } : { 'fill-opacity': 0.7 }),
+    }),
+  );
+  return {
+    width: Math.max(block.width, ...lines.map((line) => textWidth(line, FONT_SIZE) * 1.1)),
+    height: head + block.height,
+    markup: [...headings, element('g', { transform: `translate(0 ${head})` }, ...block.markup)],
+  };
+}
+
+/** The shown layers' legends, down the right of a picture and then across, and how much of its width they take. */
 export function drawLegends(
-  legends: readonly Legend[],
-  picture: { width: number; height: number },
+  layers: readonly SceneLayer[],
+  picture: PictureSize,
   paper: string,
 ): { markup: string; width: number } {
-  if (legends.length === 0) return { markup: '', width: 0 };
+  const legends = layers.flatMap(({ legends }) => legends);
+  const tallest = picture.height - 2 * MARGIN;
   const room = {
     width: picture.width * 0.4,
-    height: (picture.height - 2 * MARGIN) / legends.length - 2 * ROW,
+    height: Math.max(LEAST_HEIGHT, (tallest + ROW) / legends.length) - ROW,
   };
-  let top = MARGIN;
-  let width = 0;
-  const groups = legends.map((legend, at) => {
-    if (legend.kind !== 'ramp' && legend.kind !== 'classes') return '';
-    const block = legend.kind === 'ramp' ? rampBlock(legend, `ramp-${at}`) : classBlock(legend, room);
-    const title = shorten(legend.title, LABEL_SIGNS);
-    width = Math.max(width, block.width, textWidth(title, FONT_SIZE) * 1.1);
-    const heading = textElement(title, { y: -8, 'font-weight': 'bold' });
-    const group = element('g', { transform: `translate(0 ${top + ROW})` }, heading, ...block.markup);
-    top += block.height + 2 * ROW;
-    return group;
+  const columns: Block[] = [];
+  for (const [at, legend] of legends.entries()) {
+    const block = titledBlock(legend, `_ramp${at}`, layers.length > 1, room);
+    const last = columns.at(-1);
+    if (last && last.height + ROW + block.height <= tallest) {
+      last.markup.push(element('g', { transform: `translate(0 ${last.height + ROW})` }, ...block.markup));
+      last.width = Math.max(last.width, block.width);
+      last.height += ROW + block.height;
+    } else columns.push(block);
+  }
+  let taken = 0;
+  const cards = columns.map(({ width, height, markup }) => {
+    taken += width + 2 * MARGIN;
+    // With `opacity` the card would be a layer of its own, and resvg fails on one that lies outside a band.
+    const card = {
+      x: -8,
+      y: -8,
+      width: width + 16,
+      height: height + 14,
+      rx: 6,
+      fill: paper,
+      'fill-opacity': 0.8,
+    };
+    const transform = `translate(${Math.round(picture.width - taken + MARGIN)} ${MARGIN})`;
+    return element('g', { transform }, element('rect', card), ...markup);
   });
-  const card = {
-    x: -8,
-    y: MARGIN - 8,
-    width: width + 16,
-    height: top - ROW,
-    rx: 6,
-    fill: paper,
-    opacity: 0.8,
-  };
-  const transform = `translate(${Math.round(picture.width - width - MARGIN)} 0)`;
-  return { markup: element('g', { transform }, element('rect', card), ...groups), width: width + 2 * MARGIN };
+  return { markup: cards.join(''), width: taken };
 }

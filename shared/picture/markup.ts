@@ -1,5 +1,7 @@
 import { packColour, toHex } from '../style/colour.ts';
 
+export const FONT_SIZE = 12;
+
 type Attributes = Record<string, string | number | undefined>;
 
 /** What XML forbids even when escaped. With the `u` flag, only unpaired surrogates match. */
@@ -41,4 +43,14 @@ export function shorten(text: string, most: number): string {
 
 export function hexColour(red: number, green: number, blue: number): string {
   return toHex(packColour(Math.round(red), Math.round(green), Math.round(blue)));
+}
+
+/**
+ * Pictures inlined in one page, as in a notebook, share its ids. So each id that starts with `_`, and each use of it,
+ * gets a prefix made from the markup. Users' text has no bare quote, so none of it matches.
+ */
+export function withOwnIds(svg: string): string {
+  let hash = 0;
+  for (let at = 0; at < svg.length; at++) hash = (Math.imul(hash, 31) + svg.charCodeAt(at)) >>> 0;
+  return svg.replace(/( id="|="url\(#)_/g, `$1b${hash.toString(36)}_`);
 }

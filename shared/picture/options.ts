@@ -18,7 +18,7 @@ export interface PictureOptions extends PictureSize {
   frame?: number;
   /** Otherwise the view's, or the one that a new viewer gets. */
   camera?: ViewCamera;
-  /** False leaves out legends, labels, measurements and the caption. */
+  /** False leaves out legends, labels, measurements, the scale bar and the caption. */
   annotations?: boolean;
 }
 

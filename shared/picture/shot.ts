@@ -3,10 +3,12 @@ import { composeView } from '../projection/view.ts';
 import type { DrawScene } from '../raster/drawable.ts';
 import type { Measurement } from '../room/records.ts';
 import type { Scene } from '../scene/scene.ts';
-import { drawCaption, drawLabels, drawMeasurements, type Palette } from './annotations.ts';
-import { drawLegends, FONT_SIZE } from './legends.ts';
-import { element, hexColour } from './markup.ts';
+import { drawCaption, drawLabels, drawMeasurements, drawScaleBar, type Palette } from './annotations.ts';
+import { frameCamera, frameScreen, type Screen } from './framing.ts';
+import { drawLegends } from './legends.ts';
+import { element, FONT_SIZE, hexColour, withOwnIds } from './markup.ts';
 import { checkSize, type PictureOptions, type PictureSize } from './options.ts';
+import { scaleBarFor } from './scale-bar.ts';
 
 /** Text and lines grow with a picture once its shorter side passes this. */
 const NATURAL_SIDE = 720;
@@ -14,11 +16,13 @@ const NATURAL_SIDE = 720;
 /** Everything in a picture, fixed at one moment. */
 export interface Shot extends PictureSize {
   drawable: DrawScene;
+  /** The camera that was given or fitted, and the same with its lens widened to suit the picture. */
+  viewpoint: ViewCamera;
   camera: ViewCamera;
   /** The picture's size over `pixelRatio`. */
   viewport: Viewport;
   pixelRatio: number;
-  /** SVG elements in the picture's pixels, or nothing. */
+  /** SVG elements in the viewport's units, or nothing. */
   annotations: string;
 }
 
@@ -26,6 +30,10 @@ export interface Subject {
   scene: Scene;
   measurements: readonly Measurement[];
   caption?: string;
+  /** What a viewer sees, all of which the picture then holds. */
+  screen?: Screen;
+  /** A camera that flies has no pivot for a scale bar to hold at. */
+  flying?: boolean;
 }
 
 function paletteFor({ look }: DrawScene): Palette {
@@ -33,32 +41,33 @@ function paletteFor({ look }: DrawScene): Palette {
   return { paper: hexColour(...paper), ink: paper[1] > 128 ? '#1c1f26' : '#eef0f4' };
 }
 
-/** Composes a picture of a scene as it is now. Without a camera, the data is fitted beside its legends. */
+/** Composes a picture of a scene as it is now. Without a screen or a camera, the data is fitted beside its legends. */
 export function composeShot(
-  { scene, measurements, caption = '' }: Subject,
+  { scene, measurements, caption = '', screen, flying }: Subject,
   options: Pick<PictureOptions, 'width' | 'height' | 'camera' | 'transparent' | 'annotations'>,
 ): Shot {
   const { width, height } = checkSize(options);
   const { drawable } = scene;
   const annotated = options.annotations !== false;
-  const pixelRatio = Math.max(1, Math.min(width, height) / NATURAL_SIDE);
+  const natural = screen?.viewport ?? { width: NATURAL_SIDE, height: NATURAL_SIDE };
+  const pixelRatio = Math.max(1, Math.min(width / natural.width, height / natural.height));
   const size = { width: width / pixelRatio, height: height / pixelRatio };
   const palette = paletteFor(drawable);
-  const legends = drawLegends(
-    annotated ? scene.layers.flatMap(({ legends }) => legends) : [],
-    size,
-    palette.paper,
-  );
-  const clearance = Math.min(legends.width, Math.max(0, size.width - size.height));
-  const viewport: Viewport = { ...size, shift: [clearance / 2, 0] };
-  const camera = options.camera ?? scene.fit({ ...size, width: size.width - clearance });
+  const legends = drawLegends(annotated ? scene.layers : [], size, palette.paper);
+  const clearance = Math.min(legends.width, size.width / 3);
+  const viewpoint = screen?.camera ?? options.camera ?? scene.fit({ ...size, width: size.width - clearance });
+  const { camera, viewport } = screen
+    ? frameScreen(scene, screen, size, clearance)
+    : frameCamera(viewpoint, size, clearance);
 
   const view = composeView(camera, viewport, drawable.up);
+  const bar = flying ? undefined : scaleBarFor(scene.layers, view.zoom);
   const marks = annotated
     ? drawLabels(scene.labels, view, palette) +
       drawMeasurements(measurements, scene, view, palette) +
       legends.markup +
-      drawCaption(caption, view, palette)
+      (bar ? drawScaleBar(bar, view, palette) : '') +
+      drawCaption(caption, view, palette, bar ? 28 : 4)
     : '';
   const lettering = {
     'font-family': 'DejaVu Sans, Verdana, sans-serif',
@@ -69,16 +78,29 @@ export function composeShot(
     width,
     height,
     drawable: options.transparent ? { ...drawable, look: { ...drawable.look, background: null } } : drawable,
+    viewpoint,
     camera,
     viewport,
     pixelRatio,
-    annotations:
-      marks && element('g', { id: 'annotations', transform: `scale(${pixelRatio})`, ...lettering }, marks),
+    annotations: marks && element('g', { id: 'annotations', ...lettering }, marks),
   };
 }
 
-/** An SVG file of so many rows of the picture, from `top` down. */
-export function svgDocument({ width }: Shot, top: number, height: number, content: string[]): string {
-  const viewBox = `0 ${top} ${width} ${height}`;
-  return `${element('svg', { xmlns: 'http://www.w3.org/2000/svg', width, height, viewBox }, ...content)}\n`;
+/** The same picture with no side longer than this. */
+export function reduceShot(shot: Shot, longest: number): Shot {
+  const pixelRatio = shot.pixelRatio * Math.min(1, longest / Math.max(shot.width, shot.height));
+  const { width, height } = composeView(shot.camera, shot.viewport, shot.drawable.up, pixelRatio);
+  return { ...shot, width, height, pixelRatio };
+}
+
+/** An SVG file of so many rows of the picture, from `top` down. Its content is in the viewport's units. */
+export function svgDocument(
+  { width, pixelRatio }: Shot,
+  top: number,
+  height: number,
+  content: string[],
+): string {
+  const viewBox = [0, top, width, height].map((pixels) => pixels / pixelRatio).join(' ');
+  const svg = element('svg', { xmlns: 'http://www.w3.org/2000/svg', width, height, viewBox }, ...content);
+  return `${withOwnIds(svg)}\n`;
 }

@@ -1,3 +1,4 @@
+import type { Steps } from '../async/steps.ts';
 import { mix, scale } from '../projection/vector.ts';
 import { composeView } from '../projection/view.ts';
 import { depthCueSpan, LIGHT, lightAt } from '../raster/lighting.ts';
@@ -29,20 +30,21 @@ function shapeMarkup({ x, y, radius, opacity, to }: Shape, colour: string): stri
 }
 
 /** A figure to edit: a circle for each ball that shows, far to near, under the annotations. */
-export function drawSvg(shot: Shot): string {
-  const { drawable, camera, viewport, pixelRatio } = shot;
-  const view = composeView(camera, viewport, drawable.up, pixelRatio);
+export function* drawSvg(shot: Shot): Steps<string> {
+  yield;
+  const { drawable, camera, viewport } = shot;
+  const view = composeView(camera, viewport, drawable.up);
   const { background, depthCue } = drawable.look;
   const cue = depthCueSpan(view, drawable.bounds);
   const flatLight = lightAt(0, 0).diffuse;
-  const shapes = sortedShapes(drawable, view, sizesFor(view, pixelRatio)).map((shape) => {
+  const shapes = sortedShapes(drawable, view, sizesFor(view, 1)).map((shape) => {
     const { colour, z, radius, to } = shape;
     const light = to || radius < SHADED_RADIUS ? flatLight : 1;
     const lit = scale([colour & 255, (colour >> 8) & 255, (colour >> 16) & 255], light);
     const fade = depthCue * Math.max(0, Math.min(1, (z - cue.start) / (cue.end - cue.start)));
     return shapeMarkup(shape, hexColour(...mix(lit, background ?? lit, fade)));
   });
-  return svgDocument(shot, 0, view.height, [
+  return svgDocument(shot, 0, shot.height, [
     SHADING,
     background ? element('rect', { width: '100%', height: '100%', fill: hexColour(...background) }) : '',
     element('g', { id: 'balls', 'stroke-linecap': 'round' }, `\n${shapes.join('\n')}\n`),

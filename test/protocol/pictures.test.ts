@@ -1,7 +1,8 @@
 import { PNG } from 'pngjs';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseLink } from '#shared/protocol/link';
-import { readRoomInfo, replaceLink } from '#shared/sync/api';
+import { deleteRoom, readRoomInfo, replaceLink } from '#shared/sync/api';
+import { RoomPictures } from '../../server/pictures/room-pictures.ts';
 import { joinRoom } from '../../server/sdk.ts';
 import { serverForTest } from '../support/server.ts';
 
@@ -17,9 +18,9 @@ async function roomWithBall() {
   await layer.style({ colour: { by: 'fixed', colour: '#ff0000' } });
   const owner = parseLink(links.owner);
   const token = (await readRoomInfo(owner)).secrets.pictures;
-  const get = (query, headers = {}) =>
-    fetch(`${owner.base}api/rooms/${id}/picture.${query}&token=${token}`, { headers });
-  return { room, layer, owner, get };
+  const get = (query, headers = {}, signal?) =>
+    fetch(`${owner.base}api/rooms/${id}/picture.${query}&token=${token}`, { headers, signal });
+  return { server, id, room, layer, owner, get };
 }
 
 async function middleOf(response) {
@@ -69,4 +70,50 @@ test.each([
     status,
     expect.stringContaining(cause),
   ]);
+});
+
+test("a picture's token learns nothing of the room but the picture", async () => {
+  const { room, owner, get } = await roomWithBall();
+  const etagNow = async () => (await get('png?size=9x9')).headers.get('etag');
+  const before = await etagNow();
+  await room.saveView({ name: 'Merger plans' });
+  expect(await etagNow()).toBe(before);
+  expect((await (await get('png?view=guess')).json()).error.message).toBe('The room has no view "guess".');
+  expect((await (await get('png?frame=9')).json()).error.message).toBe('There is no frame 9.');
+  const withLink = await get('png?view=guess', { authorization: `Bearer ${owner.secret}` });
+  expect((await withLink.json()).error.message).toContain('Merger plans');
+});
+
+test('a drawing ends with its last caller, its room or its deadline', async () => {
+  const { server, owner, get } = await roomWithBall();
+  const { jobs } = server.context;
+  const run = vi.spyOn(jobs, 'run');
+  const huge = (signal?) => get('png?size=8192x8192', {}, signal);
+
+  const caller = new AbortController();
+  huge(caller.signal).catch(() => {});
+  await expect.poll(() => run.mock.calls.length).toBe(1);
+  caller.abort();
+  await expect(run.mock.results[0].value).rejects.toMatchObject({ code: 'cancelled' });
+
+  const [module, input, options] = run.mock.calls[0];
+  const hurried = jobs.run(module, input, { ...options, signal: undefined, deadline: 1 });
+  await expect(hurried).rejects.toMatchObject({ code: 'too-slow' });
+
+  const answer = huge();
+  await expect.poll(() => run.mock.calls.length).toBe(3);
+  await deleteRoom(owner);
+  expect((await (await answer).json()).error.code).toBe('no-room');
+});
+
+test('a class that asks at once shares one drawing, which outlasts the first who asked', async () => {
+  const { server, id } = await roomWithBall();
+  const run = vi.spyOn(server.context.jobs, 'run');
+  const options = { format: 'png', width: 90, height: 60 };
+  const { draw } = await new RoomPictures(server.context).plan(id, { options, draft: false, discreet: true });
+  const callers = Array.from({ length: 20 }, () => new AbortController());
+  const pictures = callers.map(({ signal }) => draw(signal));
+  callers[0].abort();
+  expect(new Set(await Promise.all(pictures)).size).toBe(1);
+  expect(run).toHaveBeenCalledOnce();
 });

@@ -29,6 +29,7 @@ async function roomWith(frames, style, records = {}) {
     );
   return {
     blobs: memory.blobs,
+    take,
     dataset,
     png: async (options) => PNG.sync.read(await take({ format: 'png', ...options })),
     svg: async (options) => String(await take({ format: 'svg', ...options })),
@@ -72,6 +73,18 @@ describe('a PNG', () => {
     expect(inked(await png({ annotations: false }))).toBe(0);
   });
 });
+
+test.each(['3840x2160', '2480x3508', '16384x300', '200x16384', '1x1'])(
+  'a PNG of %s can have a legend',
+  async (size) => {
+    const { take } = await roomWith([frameOf([[0, 0, 0]], { kind: ['oak'] })], {
+      ...red,
+      colour: { by: 'class', column: 'kind' },
+    });
+    const bytes = await take({ format: 'png', ...parseSize(size) });
+    expect(`${bytes.readUInt32BE(16)}x${bytes.readUInt32BE(20)}`).toBe(size);
+  },
+);
 
 describe('an SVG', () => {
   test('lists the balls far to near, as the projector sorts them', async () => {

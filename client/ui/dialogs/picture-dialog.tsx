@@ -1,13 +1,15 @@
 import { ImageDown } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { viewingOf } from '../../tools/views/viewing.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
 import { download } from '../../widgets/download.ts';
 import { Checkbox, Field, NumberInput, Segments } from '../../widgets/fields.tsx';
 import { useTask } from '../use-task.tsx';
 import { closeDialog } from './open-dialog.ts';
+import { PicturePreview } from './picture-preview.tsx';
 
 const FORMATS = [
   ['png', 'PNG'],
@@ -31,18 +33,23 @@ export function PictureDialog({ room }: { room: OpenRoom }): VNode {
   });
   const { busy, problem, run } = useTask();
   const set = (fields: Partial<typeof options>): void => setOptions((old) => ({ ...old, ...fields }));
+  const { views, place } = viewingOf(room);
+  const choices = { ...options, caption: views.value[place.value]?.caption };
+  const closed = useMemo(() => new AbortController(), []);
+  useEffect(() => () => closed.abort(), []);
 
   async function save(): Promise<void> {
     const { takePicture } = await import('../../state/picture.ts');
     download(
       `${room.shared.peek().settings.name || 'room'}.${options.format}`,
-      await takePicture(room, options),
+      await takePicture(room, choices, closed.signal),
     );
     closeDialog();
   }
 
   return (
     <Dialog title="Save a picture" onClose={closeDialog}>
+      <PicturePreview room={room} choices={choices} />
       <div class="stack">
         <Field label="Format">
           <Segments
@@ -83,7 +90,7 @@ export function PictureDialog({ room }: { room: OpenRoom }): VNode {
             onChange={(transparent) => set({ transparent })}
           />
           <Checkbox
-            label="Legends, labels and measurements"
+            label="Legends, labels and scale bar"
             value={options.annotations}
             onChange={(annotations) => set({ annotations })}
           />

@@ -1,0 +1,24 @@
+import { formatTick } from '../scene/axes.ts';
+import type { SceneLayer } from '../scene/scene.ts';
+
+/** In CSS pixels. */
+const LONGEST = 110;
+
+export interface ScaleBar {
+  width: number;
+  text: string;
+}
+
+/** A round length at the pivot's depth, where a unit is `zoom` pixels. Stretched axes have no one scale. */
+export function scaleBarFor(all: readonly SceneLayer[], zoom: number): ScaleBar | undefined {
+  const layers = all.filter(({ style }) => !style.hidden);
+  const stretched = layers.some(({ transform }) => transform.stretch.some((factor) => factor !== 1));
+  if (layers.length === 0 || stretched) return undefined;
+  const [unit, otherUnit] = new Set(layers.map(({ dataset }) => dataset.description.unit ?? ''));
+  const decade = 10 ** Math.floor(Math.log10(LONGEST / zoom));
+  const span = decade * ([5, 2].find((step) => step * decade * zoom <= LONGEST) ?? 1);
+  return {
+    width: span * zoom,
+    text: `${formatTick(span, decade)} ${otherUnit === undefined ? unit : ''}`.trim(),
+  };
+}
