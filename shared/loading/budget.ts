@@ -1,5 +1,9 @@
 import type { FrameSummary } from '../data/dataset.ts';
-import type { FullStyle } from '../style/defaults.ts';
+import type { DataSource } from '../query/data-source.ts';
+import { countMarked } from '../query/masks.ts';
+import { SHAPES } from '../shapes/shapes.ts';
+import { maskOf } from '../style/marks.ts';
+import type { Drawing } from './drawings.ts';
 
 const MEGABYTE = 2 ** 20;
 
@@ -11,20 +15,34 @@ export const COLUMN_SHARE = 0.25;
 /** Frames ahead take what drawing leaves, up to this part of a budget. */
 const MOST_AHEAD_SHARE = 0.25;
 
-/** A position, a radius and a colour. */
-const BALL_BYTES = 20;
-/** Two ends, two colours and the pair, for the one bond that an atom has on average. */
-const BOND_BYTES = 40;
+/** A position, and a radius and a colour for each drawing. */
+const POSITION_BYTES = 12;
+const DRAWING_BYTES = 8;
+/** What a frame is taken to need before it has been planned. */
+export const PLAIN_BALL_BYTES = POSITION_BYTES + DRAWING_BYTES;
 /** Beside the frame on show and the renderer's copy, a moving layer has at least two frames on the way. */
 const COPIES = { still: 2, moving: 4 };
 
-/** What one frame's arrays take for each ball. */
-export function frameBytesPerBall({ bonds, backbone, smooth }: FullStyle): number {
-  return BALL_BYTES + (bonds ? BOND_BYTES : 0) + (backbone ? BOND_BYTES : 0) + (smooth ? BALL_BYTES : 0);
+/** What one frame's arrays take for each ball. The first chunk, an even sample, tells what share each drawing has. */
+export async function measureBytesPerBall(
+  drawings: readonly Drawing[],
+  frame: FrameSummary,
+): Promise<number> {
+  const costs = drawings.map(async ({ lead, members }) => {
+    const { bytesPerBall } = SHAPES[lead.shape];
+    if (bytesPerBall === 0 || !members || frame.count === 0) return bytesPerBall;
+    return (bytesPerBall * countMarked(maskOf(await members(0).load()))) / frame.chunks[0].count;
+  });
+  return (await Promise.all(costs)).reduce((sum, cost) => sum + cost + DRAWING_BYTES, POSITION_BYTES);
 }
 
-export function bytesPerBall(style: FullStyle, moving: boolean): number {
-  return frameBytesPerBall(style) * (moving ? COPIES.moving : COPIES.still);
+/** A smooth layer also holds each ball's step to the next frame, and its place between the two. */
+export function withSmoothing(bytesPerBall: number, smooth: boolean): number {
+  return bytesPerBall + (smooth ? PLAIN_BALL_BYTES : 0);
+}
+
+export function copiesOf({ live, dataset }: DataSource): number {
+  return live || dataset.frameCount > 1 ? COPIES.moving : COPIES.still;
 }
 
 export interface Allowance {

@@ -6,19 +6,24 @@ import type { BallBatch } from '../raster/drawable.ts';
 import type { Painter } from '../style/painters.ts';
 import type { FramePlan } from './plan.ts';
 
-/** An array with what it was made from: its data's keys, and the work done on them. */
-interface Made<Values> {
-  data: string;
+type Values = Float32Array | Uint32Array;
+
+/** An array with what it was made from: the work done, and its data's keys. */
+interface Made<Kind extends Values = Values> {
   work: string;
-  values: Values;
+  data: string;
+  values: Kind;
 }
 
 /** A chunk as it is drawn. */
 export interface ChunkBuffers {
-  batch: BallBatch;
   positions: Made<Float32Array>;
-  colours: Made<Uint32Array>;
-  radii?: Made<Float32Array>;
+  /** For each of the plan's drawings. They share the positions. */
+  batches: BallBatch[];
+  /** For each of the plan's legends that counts its classes. */
+  tallies: (Uint32Array | undefined)[];
+  /** Every array above. */
+  made: Made[];
 }
 
 /** Subtracts in float64, so that coordinates in the millions keep their millimetres. */
@@ -37,76 +42,75 @@ function toOffsets({ x, y, z }: Positions, [originX, originY, originZ]: Vector):
  * renderers keep their uploads for as long as they see the same array.
  */
 export function createChunkBuilder(
-  plan: FramePlan,
+  { frame, origin, drawings, legends, recipe: { source } }: FramePlan,
   earlier: readonly ChunkBuffers[],
 ): (chunk: number) => Promise<ChunkBuffers> {
-  const { frame, origin, painters, sizes } = plan;
-  const { source } = plan.recipe;
+  const reusable = new Map<string, Made[]>();
+  for (const made of earlier.flatMap((chunk) => chunk.made))
+    reusable.set(made.data, [...(reusable.get(made.data) ?? []), made]);
 
-  function createShelf<Values>(
+  async function take<Kind extends Values>(
     work: string,
-    made: (Made<Values> | undefined)[],
-  ): (data: string, make: () => Promise<Values>) => Promise<Made<Values>> {
-    const usable = new Map(made.flatMap((entry) => (entry?.work === work ? [[entry.data, entry]] : [])));
-    return async (data, make) => usable.get(data) ?? { data, work, values: await make() };
+    data: string,
+    make: () => Promise<Kind>,
+  ): Promise<Made<Kind>> {
+    const known = reusable.get(data)?.find((made) => made.work === work) as Made<Kind> | undefined;
+    return known ?? { work, data, values: await make() };
   }
 
-  function createPainting<Values>(
-    steps: Painter<Values>[],
-    Values: new (length: number) => Values,
-    made: (Made<Values> | undefined)[],
-  ): (chunk: number) => Promise<Made<Values>> {
-    const take = createShelf(steps.map(({ key }) => key).join('|'), made);
+  function createPainting<Kind extends Values>(
+    steps: Painter<Kind>[],
+    Kind: new (length: number) => Kind,
+    length?: number,
+  ): (chunk: number) => Promise<Made<Kind>> {
+    const work = [Kind.name, ...steps.map(({ key }) => key)].join('|');
     return (chunk) => {
       const { count } = frame.chunks[chunk];
       const pieces = steps.map(({ fields }) =>
-        fields.map((field) => fieldPiece(source, frame, field, chunk)),
+        fields.map((field) =>
+          typeof field === 'function' ? field(chunk) : fieldPiece(source, frame, field, chunk),
+        ),
       );
-      return take(`${count}:${pieces.flat().map(({ key }) => key)}`, async () => {
+      return take(work, `${count}:${pieces.flat().map(({ key }) => key)}`, async () => {
         const columns = await Promise.all(pieces.map((own) => Promise.all(own.map((piece) => piece.load()))));
-        const values = new Values(count);
+        const values = new Kind(length ?? count);
         for (const [place, step] of steps.entries()) await inTurn(() => step.paint(columns[place], values));
         return values;
       });
     };
   }
 
-  const takePositions = createShelf(
-    origin.join(),
-    earlier.map(({ positions }) => positions),
+  const colourings = drawings.map(({ colours }) => createPainting(colours, Uint32Array));
+  const sizings = drawings.map(({ radii }) =>
+    typeof radii === 'number' ? undefined : createPainting(radii, Float32Array),
   );
-  const coloursOf = createPainting(
-    painters,
-    Uint32Array,
-    earlier.map(({ colours }) => colours),
+  const countings = legends.map(
+    ({ tally }) => tally && createPainting([tally.painter], Uint32Array, tally.length),
   );
-  const radiiOf =
-    typeof sizes === 'number'
-      ? undefined
-      : createPainting(
-          sizes,
-          Float32Array,
-          earlier.map(({ radii }) => radii),
-        );
 
   return async (chunk) => {
     const piece = frame.positions(chunk);
-    const [positions, colours, radii] = await Promise.all([
-      takePositions(piece.key, async () => {
+    const [positions, colours, radii, tallies] = await Promise.all([
+      take(origin.join(), piece.key, async () => {
         const stored = await source.load(piece);
         return inTurn(() => toOffsets(stored, origin));
       }),
-      coloursOf(chunk),
-      radiiOf?.(chunk),
+      Promise.all(colourings.map((paint) => paint(chunk))),
+      Promise.all(sizings.map((paint) => paint?.(chunk))),
+      Promise.all(countings.map((paint) => paint?.(chunk))),
     ]);
     const { first, level } = frame.chunks[chunk];
-    const batch = {
-      first,
-      level,
-      positions: positions.values,
-      colours: colours.values,
-      radii: radii?.values ?? Number(sizes),
+    return {
+      positions,
+      batches: drawings.map((drawing, place) => ({
+        first,
+        level,
+        positions: positions.values,
+        colours: colours[place].values,
+        radii: radii[place]?.values ?? Number(drawing.radii),
+      })),
+      tallies: tallies.map((tally) => tally?.values),
+      made: [positions, ...colours, ...radii, ...tallies].filter((made) => made !== undefined),
     };
-    return { batch, positions, colours, radii };
   };
 }

@@ -1,4 +1,4 @@
-import { type Allowance, ballsIn, bytesPerBall, chunksWithin, frameBytesPerBall } from './budget.ts';
+import { type Allowance, ballsIn, chunksWithin, copiesOf, withSmoothing } from './budget.ts';
 import { describeError } from './describe-error.ts';
 import { buildView, type FrameView, overlay } from './frame-view.ts';
 import { type FramePlan, planFrame, type Recipe } from './plan.ts';
@@ -111,7 +111,7 @@ export class FrameLoader {
     const { count } = this.shown?.plan.frame ?? recipe.source.first;
     const frameBytes =
       FRAME_OVERHEAD_BYTES +
-      (this.shown ? count * frameBytesPerBall({ ...this.shown.plan.style, smooth: request.smooth }) : 0);
+      (this.shown ? count * withSmoothing(this.shown.plan.bytesPerBall, request.smooth) : 0);
     const capacity = Math.min(MOST_CACHED_FRAMES, 3 + Math.floor(request.allowance.ahead / frameBytes));
     const slots = playhead.rate !== 0 && count <= SMALL_FRAME_BALLS ? SLOTS.small : SLOTS.large;
     const loadSeconds = ticking ? this.#loadSeconds : 0;
@@ -138,9 +138,9 @@ export class FrameLoader {
     return this.#request.recipe.source.dataset.frameCount;
   }
 
-  #chunkCount({ frame, style, recipe: { source } }: FramePlan): number {
+  #chunkCount({ frame, bytesPerBall, recipe: { source } }: FramePlan): number {
     const { allowance, smooth } = this.#request;
-    const cost = bytesPerBall({ ...style, smooth }, source.live || source.dataset.frameCount > 1);
+    const cost = withSmoothing(bytesPerBall, smooth) * copiesOf(source);
     return chunksWithin(frame, allowance.drawn / cost);
   }
 

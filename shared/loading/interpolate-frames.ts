@@ -1,11 +1,11 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
 import { createUnwrap } from '../chemistry/cell.ts';
-import { joinColumns } from '../data/columns.ts';
+import { joinColumns, joinValues } from '../data/columns.ts';
 import { createIdFinder } from '../data/id-finder.ts';
 import { subtract } from '../projection/vector.ts';
 import type { BallBatch, StickBatch } from '../raster/drawable.ts';
 import type { FrameView } from './frame-view.ts';
-import { joinPositions } from './sticks.ts';
+import { gather } from './sticks.ts';
 
 /** For each chunk of a frame, the step of each ball to its place in the next. */
 export type Interpolation = Float32Array[];
@@ -28,13 +28,13 @@ async function matchBalls(from: FrameView, to: FrameView): Promise<Int32Array[] 
 /** A ball that wraps leaves through its own wall and does not sweep across the box. One that vanishes stays put. */
 export async function planInterpolation(from: FrameView, to: FrameView): Promise<Interpolation> {
   const matches = await matchBalls(from, to);
-  const targets = await inTurn(() => joinPositions(to.chunks.map(({ batch }) => batch)));
+  const targets = await inTurn(() => joinValues(to.chunks.map(({ positions }) => positions.values)));
   const shift = subtract(to.plan.origin, from.plan.origin);
   const unwrap = createUnwrap(to.plan.frame.cell ?? from.plan.frame.cell);
   const step = new Float64Array(3);
   return allInOrder(from.chunks.length, (chunk) =>
     inTurn(() => {
-      const { first, positions } = from.chunks[chunk].batch;
+      const { first, positions } = from.chunks[chunk].batches[0];
       const steps = new Float32Array(positions.length);
       for (let ball = 0; ball < positions.length / 3; ball++) {
         const target = matches ? matches[chunk][ball] : first + ball;
@@ -49,22 +49,39 @@ export async function planInterpolation(from: FrameView, to: FrameView): Promise
   );
 }
 
-/** A view's balls and sticks, `share` of the way to the next frame. */
+/** The balls and sticks of one of a plan's drawings. */
+export interface DrawingArrays {
+  balls: BallBatch[];
+  sticks: Omit<StickBatch, 'radius'>[];
+}
+
+export function stillArrays({ plan, chunks, sticks }: FrameView): DrawingArrays[] {
+  return plan.drawings.map((_, drawing) => ({
+    balls: chunks.map(({ batches }) => batches[drawing]),
+    sticks: sticks[drawing]?.batches ?? [],
+  }));
+}
+
+/** A view's arrays, `share` of the way to the next frame. */
 export function interpolateView(
   view: FrameView,
   interpolation: Interpolation,
   share: number,
-): { balls: BallBatch[]; sticks: StickBatch[] } {
-  const balls = view.chunks.map(({ batch }, chunk) => {
-    const [start, steps] = [batch.positions, interpolation[chunk]];
+): DrawingArrays[] {
+  const moved = view.chunks.map(({ positions: { values: start } }, chunk) => {
+    const steps = interpolation[chunk];
     const positions = new Float32Array(start.length);
     for (let at = 0; at < start.length; at++) positions[at] = start[at] + steps[at] * share;
-    return { ...batch, positions };
+    return positions;
   });
-  if (view.sticks.length === 0) return { balls, sticks: [] };
-  const positions = joinPositions(balls);
-  const sticks = view.sticks.flatMap(({ links, batches }) =>
-    batches.map((batch, at) => ({ ...batch, ends: links[at].ends(positions) })),
-  );
-  return { balls, sticks };
+  return stillArrays(view).map((still, drawing) => {
+    const balls = still.balls.map((batch, chunk) => ({ ...batch, positions: moved[chunk] }));
+    const set = view.sticks[drawing];
+    if (!set) return { balls, sticks: [] };
+    const members = gather(moved, set.places, 3);
+    return {
+      balls,
+      sticks: set.batches.map((batch, at) => ({ ...batch, ends: set.links[at].ends(members) })),
+    };
+  });
 }

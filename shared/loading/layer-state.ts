@@ -1,19 +1,21 @@
+import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals-core';
 import type { Dataset, ReadBlob } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
 import { openDataset } from '../data/open-dataset.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';
 import type { FoundBall } from '../query/describe.ts';
 import type { Style } from '../style/style.ts';
-import { type Allowance, bytesPerBall } from './budget.ts';
+import { type Allowance, copiesOf, PLAIN_BALL_BYTES, withSmoothing } from './budget.ts';
 import { describeError } from './describe-error.ts';
 import { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
-import { createMemo } from './memo.ts';
+import { type IdBlobs, loadIds } from './id-blobs.ts';
 import { LayerMotion } from './motion.ts';
-import { bakedPart, fullStyle, type Recipe } from './plan.ts';
+import { bakedFields, type Recipe } from './plan.ts';
 import type { Playhead } from './schedule.ts';
-import { loadMarks, type Marks, type ShownSelection, selectionKey } from './selections.ts';
+import { type ShownSelection, selectionKey } from './selections.ts';
 import { type LayerSource, openSource } from './source.ts';
+import { haveSameItems, steady } from './steady.ts';
 
 export interface LayerServices {
   readBlob: ReadBlob;
@@ -29,82 +31,101 @@ export interface LayerWishes {
   data: string | Dataset;
   style: Style;
   selections: readonly ShownSelection[];
+  /** What balls outside a highlight fade towards. */
+  dimmed: number;
 }
 
 /** One layer on its way from the document to arrays that can be drawn. */
 export class LayerState {
   readonly motion: LayerMotion;
-  source: LayerSource | undefined;
+  readonly style: ReadonlySignal<Style>;
+  readonly shown = signal<FrameView | undefined>(undefined);
   readonly #services: LayerServices;
-  readonly #marks = createMemo<Promise<Marks>>();
-  readonly #recipe = createMemo<Recipe>();
-  #wishes: LayerWishes;
+  readonly #wishes: Signal<LayerWishes>;
+  readonly #source = signal<LayerSource | undefined>(undefined);
+  /** Counts up to have sets of ids read again. */
+  readonly #idAttempts = signal(0);
+  readonly #recipe: ReadonlySignal<Recipe | undefined>;
   #opened: LayerWishes['data'] | undefined;
   #opening = false;
   #openError: string | undefined;
   #loader: FrameLoader | undefined;
-  #versions = 0;
-  #markAttempts = 0;
 
-  constructor(wishes: LayerWishes, services: LayerServices) {
-    this.#wishes = wishes;
+  constructor(wishes: LayerWishes, services: LayerServices, idBlobs: IdBlobs) {
+    this.#wishes = signal(wishes);
     this.#services = services;
+    this.style = computed(() => this.#wishes.value.style);
     this.motion = new LayerMotion(services.changed);
+    const style = steady(() => bakedFields(this.style.value));
+    const selections = steady(
+      () => this.#wishes.value.selections,
+      (a, b) => haveSameItems(a.map(selectionKey), b.map(selectionKey)),
+    );
+    const hashes = steady(() =>
+      [...selections.value, ...(style.value.parts ?? [])].flatMap(({ ids }) => ids ?? []),
+    );
+    const ids = computed(() => {
+      void this.#idAttempts.value;
+      return loadIds(hashes.value.map((hash) => [hash, idBlobs.get(hash)]));
+    });
+    // Without a highlight, a change of theme leaves the arrays as they are.
+    const dimmed = computed(() =>
+      selections.value.some(({ effect }) => effect === 'highlight') ? this.#wishes.value.dimmed : 0,
+    );
+    let version = 0;
+    this.#recipe = computed(
+      () =>
+        this.#source.value && {
+          version: ++version,
+          source: this.#source.value,
+          style: style.value,
+          selections: selections.value,
+          ids: ids.value,
+          dimmed: dimmed.value,
+        },
+    );
   }
 
-  get shown(): FrameView | undefined {
-    return this.#loader?.shown;
-  }
-
-  get style(): Style {
-    return this.#wishes.style;
+  get source(): LayerSource | undefined {
+    return this.#source.peek();
   }
 
   get progress(): FrameLoader['progress'] {
-    return (!this.#wishes.style.hidden && this.#loader?.progress) || { loaded: 0, wanted: 0, total: 0 };
+    return (!this.style.peek().hidden && this.#loader?.progress) || { loaded: 0, wanted: 0, total: 0 };
   }
 
   get error(): string | undefined {
-    return this.#openError ?? this.#loader?.error ?? this.shown?.plan.marks.error ?? this.motion.error;
+    return this.#openError ?? this.#loader?.error ?? this.shown.peek()?.plan.error ?? this.motion.error;
   }
 
   get settled(): boolean {
-    if (this.#opening || this.#opened !== this.#wishes.data) return false;
+    if (this.#opening || this.#opened !== this.#wishes.peek().data) return false;
     return this.#resting || ((this.#loader?.settled ?? true) && this.motion.settled);
   }
 
   /** The bytes that drawing all of it would take. A hidden layer keeps what it has. */
   get need(): number {
-    const { source, shown } = this;
+    const { source } = this;
     if (!source) return 0;
-    const frame = shown?.plan.recipe.source === source ? shown.plan.frame : source.first;
-    const cost = bytesPerBall(
-      fullStyle(this.style, source, frame),
-      source.live || source.dataset.frameCount > 1,
-    );
-    return cost * (this.style.hidden ? (this.#loader?.progress.loaded ?? 0) : frame.count);
+    const { hidden, smooth } = this.style.peek();
+    const plan = this.#loader?.shown?.plan;
+    const { count } = plan?.recipe.source === source ? plan.frame : source.first;
+    const cost = withSmoothing(plan?.bytesPerBall ?? PLAIN_BALL_BYTES, smooth ?? false) * copiesOf(source);
+    return cost * (hidden ? (this.#loader?.progress.loaded ?? 0) : count);
   }
 
   wish(wishes: LayerWishes): void {
-    this.#wishes = wishes;
+    this.#wishes.value = wishes;
   }
 
   /** Starts whatever the wishes and the clock call for. */
   advance(playhead: Playhead, allowance: Allowance, ticking: boolean): void {
-    if (!this.#opening && this.#opened !== this.#wishes.data) this.#open(this.#wishes.data);
-    const { source } = this;
-    if (!source || this.#resting) return;
-    const { style, selections } = this.#wishes;
-    const marks = this.#marks([this.#markAttempts, ...selections.map(selectionKey)], () =>
-      loadMarks(selections),
-    );
-    const baked = bakedPart(style);
-    const recipe = this.#recipe([source, marks, JSON.stringify(baked)], () => ({
-      version: ++this.#versions,
-      source,
-      style: baked,
-      marks,
-    }));
+    const { data, style } = this.#wishes.peek();
+    if (!this.#opening && this.#opened !== data) this.#open(data);
+    this.shown.value = this.#loader?.shown;
+    const recipe = this.#recipe.peek();
+    if (!recipe || this.#resting) return;
+    const { source } = recipe;
     const request = {
       recipe,
       playhead: source.dataset.frameCount > 1 ? playhead : { ...playhead, rate: 0 },
@@ -113,20 +134,22 @@ export class LayerState {
       ticking,
     };
     this.#loader ??= new FrameLoader(request, {
-      prepare: (view) => this.motion.prepare(view.plan, this.style),
+      prepare: (view) => this.motion.prepare(view.plan, this.style.peek()),
       changed: this.#services.changed,
     });
     this.#loader.update(request);
+    this.shown.value = this.#loader.shown;
     this.motion.advance(this.#loader, style, request.playhead);
   }
 
   locate(id: BallId): FoundBall | 'absent' | undefined {
-    return this.shown && this.motion.locate(this.shown.plan, id);
+    const shown = this.shown.peek();
+    return shown && this.motion.locate(shown.plan, id);
   }
 
   retry(): void {
     if (this.#openError) this.#opened = undefined;
-    if (this.shown?.plan.marks.error) this.#markAttempts++;
+    if (this.shown.peek()?.plan.error) this.#idAttempts.value = this.#idAttempts.peek() + 1;
     this.#loader?.retry();
     this.motion.retry();
   }
@@ -136,7 +159,7 @@ export class LayerState {
   }
 
   get #resting(): boolean {
-    return this.#wishes.style.hidden === true && this.shown !== undefined;
+    return this.style.peek().hidden === true && this.shown.peek() !== undefined;
   }
 
   /** One at a time, so a stream of live data or of growing manifests skips to the newest. */
@@ -145,7 +168,7 @@ export class LayerState {
     this.#opening = true;
     try {
       const dataset = typeof data === 'string' ? await openDataset(data, readBlob, signal) : data;
-      this.source = await openSource(dataset, typeof data !== 'string', cache, this.source);
+      this.#source.value = await openSource(dataset, typeof data !== 'string', cache, this.source);
       this.#openError = undefined;
     } catch (error) {
       this.#openError = describeError(error);

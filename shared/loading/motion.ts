@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals-core';
 import type { BallId } from '../data/frame.ts';
 import type { FoundBall } from '../query/describe.ts';
 import type { Style } from '../style/style.ts';
@@ -5,10 +6,10 @@ import { describeError } from './describe-error.ts';
 import type { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
 import { type Interpolation, planInterpolation } from './interpolate-frames.ts';
-import { createMemo } from './memo.ts';
 import type { FramePlan } from './plan.ts';
 import type { Playhead } from './schedule.ts';
 import { selectionKey } from './selections.ts';
+import { haveSameItems } from './steady.ts';
 import { Tracker } from './tracker.ts';
 import { Trails } from './trails.ts';
 
@@ -20,12 +21,13 @@ type Chore = 'places' | 'trails' | 'interpolation';
 /** The work that follows a layer's frames: tracked balls, trails, and interpolations from each frame to the next. */
 export class LayerMotion {
   readonly tracker = new Tracker();
-  trails: Trails | undefined;
+  readonly trails = signal<Trails | undefined>(undefined);
   error: string | undefined;
   readonly #changed: () => void;
   readonly #running = new Set<Chore>();
-  readonly #trails = createMemo<Trails>();
-  readonly #interpolations = new Map<FrameView, Interpolation>();
+  /** The newest trails that were asked for, and what they follow. */
+  #prepared: { subject: unknown[]; trails: Trails } | undefined;
+  readonly #interpolations = signal<ReadonlyMap<FrameView, Interpolation>>(new Map());
 
   constructor(changed: () => void) {
     this.#changed = changed;
@@ -36,7 +38,7 @@ export class LayerMotion {
   }
 
   interpolationFrom(view: FrameView): Interpolation | undefined {
-    return this.#interpolations.get(view);
+    return this.#interpolations.value.get(view);
   }
 
   locate(plan: FramePlan, id: BallId): FoundBall | 'absent' | undefined {
@@ -65,20 +67,21 @@ export class LayerMotion {
 
     const trails = this.#trailsFor(plan, style);
     const moment = trails?.missing(plan, style.trails ?? 0, playhead.rate === 0);
-    this.trails = trails;
+    this.trails.value = trails;
     trails?.trim(plan, style.trails ?? 0);
     if (trails && moment !== undefined) this.#start('trails', () => trails.record(plan, moment));
 
     const interpolated = style.smooth && playhead.rate !== 0 ? coming : [];
-    for (const view of this.#interpolations.keys())
-      if (!interpolated.includes(view)) this.#interpolations.delete(view);
+    const known = this.#interpolations.peek();
+    const kept = [...known].filter(([view]) => interpolated.includes(view));
+    if (kept.length < known.size) this.#interpolations.value = new Map(kept);
     for (const view of interpolated) {
       const next = loader.upcoming(view.plan.frameIndex + 1);
-      if (this.#interpolations.has(view) || !view.finished || !next?.finished) continue;
-      this.#start(
-        'interpolation',
-        async () => void this.#interpolations.set(view, await planInterpolation(view, next)),
-      );
+      if (known.has(view) || !view.finished || !next?.finished) continue;
+      this.#start('interpolation', async () => {
+        const steps = await planInterpolation(view, next);
+        this.#interpolations.value = new Map(this.#interpolations.peek()).set(view, steps);
+      });
     }
   }
 
@@ -86,12 +89,14 @@ export class LayerMotion {
     this.error = undefined;
   }
 
-  #trailsFor({ marks, recipe: { source } }: FramePlan, style: Style): Trails | undefined {
-    const selections = marks.selections.filter(({ effect }) => effect !== 'hide');
+  #trailsFor({ membership, recipe: { source } }: FramePlan, style: Style): Trails | undefined {
+    const selections = membership.selections.filter(({ effect }) => effect !== 'hide');
     if (!style.trails || selections.length === 0 || !(source.live || source.dataset.frameCount > 1))
       return undefined;
-    const inputs = [source.live ? source.calibration : source, ...selections.map(selectionKey)];
-    return this.#trails(inputs, () => new Trails(selections));
+    const subject = [source.live ? source.calibration : source, ...selections.map(selectionKey)];
+    if (!this.#prepared || !haveSameItems(this.#prepared.subject, subject))
+      this.#prepared = { subject, trails: new Trails(selections) };
+    return this.#prepared.trails;
   }
 
   /** One of each kind runs at a time. Its end is a change, which starts the next. */

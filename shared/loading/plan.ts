@@ -1,21 +1,24 @@
 import type { ChunkedFrame } from '../data/dataset.ts';
-import type { Range } from '../data/fields.ts';
 import type { Vector } from '../projection/camera.ts';
 import { frameOf } from '../query/data-source.ts';
+import { resolveAppearance } from '../shapes/parts.ts';
 import { originFor } from '../style/calibration.ts';
-import { type FullStyle, resolveStyle } from '../style/defaults.ts';
-import { colourPainter, filterPainters, type Painter } from '../style/painters.ts';
-import { residuePainters } from '../style/residues.ts';
-import { sizePainter } from '../style/sizes.ts';
 import type { Style } from '../style/style.ts';
-import type { Marks } from './selections.ts';
-import { type LayerSource, rangeOf } from './source.ts';
+import { measureBytesPerBall } from './budget.ts';
+import { type Drawing, type DrawnPart, planDrawings } from './drawings.ts';
+import { listDrawnParts } from './drawn-parts.ts';
+import type { LoadedIds } from './id-blobs.ts';
+import { type LegendPlan, planLegends } from './legends.ts';
+import { findMembership, type Membership } from './membership.ts';
+import type { ShownSelection } from './selections.ts';
+import type { LayerSource } from './source.ts';
+import { prefetchForSticks } from './sticks.ts';
 
-/** The parts of a style that go into a frame's arrays. The rest apply when drawing, at no cost. */
-export type BakedStyle = Pick<Style, 'colour' | 'size' | 'filters' | 'bonds' | 'backbone'>;
+/** The fields of a style that go into a frame's arrays. The rest apply when drawing, at no cost. */
+export type BakedStyle = Pick<Style, 'colour' | 'size' | 'parts' | 'filters' | 'bonds' | 'backbone'>;
 
-export function bakedPart({ colour, size, filters, bonds, backbone }: Style): BakedStyle {
-  return { colour, size, filters, bonds, backbone };
+export function bakedFields({ colour, size, parts, filters, bonds, backbone }: Style): BakedStyle {
+  return { colour, size, parts, filters, bonds, backbone };
 }
 
 /** All that decides the arrays of a layer's frames. A change makes a new recipe with a higher version. */
@@ -23,7 +26,11 @@ export interface Recipe {
   version: number;
   source: LayerSource;
   style: BakedStyle;
-  marks: Promise<Marks>;
+  selections: readonly ShownSelection[];
+  /** The sets that the selections and parts name. */
+  ids: Promise<LoadedIds>;
+  /** What balls outside a highlight fade towards. */
+  dimmed: number;
 }
 
 /** A recipe worked out for one frame. */
@@ -32,21 +39,16 @@ export interface FramePlan {
   frame: ChunkedFrame;
   frameIndex: number;
   origin: Vector;
-  style: FullStyle;
-  marks: Marks;
-  colourRange: Range;
-  /** In order: colour, filters, selections. */
-  painters: Painter[];
-  /** One radius for all, or the steps to each ball's. */
-  sizes: Painter<Float32Array>[] | number;
-}
-
-export function fullStyle(style: Style, { calibration }: LayerSource, frame: ChunkedFrame): FullStyle {
-  return resolveStyle(style, calibration, frame);
-}
-
-async function rangeFor(choice: FullStyle['colour' | 'size'], source: LayerSource): Promise<Range> {
-  return choice.by === 'value' ? (choice.range ?? rangeOf(source, choice.column)) : [0, 1];
+  membership: Membership;
+  /** The style's parts that are not hidden. */
+  listed: DrawnPart[];
+  /** At least one. */
+  drawings: Drawing[];
+  legends: LegendPlan[];
+  /** What the frame's arrays take for each of its balls. */
+  bytesPerBall: number;
+  /** Why a set of ids is left out. */
+  error?: string;
 }
 
 export async function planFrame(
@@ -54,31 +56,27 @@ export async function planFrame(
   frameIndex: number,
   known?: ChunkedFrame,
 ): Promise<FramePlan> {
-  const { source } = recipe;
+  const { source, selections, dimmed } = recipe;
   const { calibration } = source;
   const frame = known ?? (await frameOf(source, frameIndex));
-  const style = fullStyle(recipe.style, source, frame);
-  const [marks, colourRange, sizeRange] = await Promise.all([
-    recipe.marks,
-    rangeFor(style.colour, source),
-    rangeFor(style.size, source),
-  ]);
-  const sizes = sizePainter(style.size, sizeRange, calibration, frame);
-  const residues = residuePainters(style, calibration, frame);
+  const scope = { source, frame };
+  const { style, parts } = resolveAppearance(recipe.style, calibration, frame);
+  const { filters } = style;
+  prefetchForSticks(scope, parts);
+  const { sets, error } = await recipe.ids;
+  const membership = await findMembership({ parts, filters, selections, sets }, scope);
+  const { listed, drawn } = await listDrawnParts({ style, parts, membership, scope });
+  const drawings = planDrawings(drawn, { scope, calibration, membership, dimmed });
   return {
     recipe,
     frame,
     frameIndex,
     origin: originFor(calibration, frame),
-    style,
-    marks,
-    colourRange,
-    painters: [
-      colourPainter(style.colour, colourRange, calibration, frame),
-      ...filterPainters(style.filters, calibration, frame),
-      ...residues.colours,
-      ...marks.painters,
-    ],
-    sizes: typeof sizes === 'number' ? sizes : [sizes, ...residues.radii],
+    membership,
+    listed,
+    drawings,
+    legends: planLegends(listed, filters, membership, calibration, frame),
+    bytesPerBall: await measureBytesPerBall(drawings, frame),
+    error,
   };
 }

@@ -1,11 +1,17 @@
+import { joinValues, pickValues } from '../data/columns.ts';
 import type { ColumnSummary, Dataset } from '../data/dataset.ts';
 import { listFields, numbersOf, type Range } from '../data/fields.ts';
+import type { NumberArray } from '../data/frame.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';
 import type { Box } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
 import { type DataSource, frameOf, loadField } from '../query/data-source.ts';
+import { predicateKey } from '../query/evaluate.ts';
+import { markedBalls } from '../query/masks.ts';
+import { EVERYTHING, type Predicate } from '../query/predicate.ts';
 import { type Calibration, calibrationSuits, createCalibration } from '../style/calibration.ts';
-import { sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
+import { markMatches, maskOf } from '../style/marks.ts';
+import { SAMPLE_SIZE, sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
 
 /** A layer's dataset, with what must hold steady across its frames. */
 export interface LayerSource extends DataSource {
@@ -64,23 +70,56 @@ async function spreadIn(
   return field.range ?? sampleSpread(numbersOf(await loadField(source, frame, name, 0)));
 }
 
-async function measureRange(source: LayerSource, name: string): Promise<Range> {
+/** Among the matches in the first frame. Its first chunks are an even sample, so a few of them may do. */
+async function spreadAmong(
+  source: LayerSource,
+  name: string,
+  among: Predicate,
+): Promise<ColumnSummary['range']> {
+  const frame = source.first;
+  if (!listFields(frame, source.dataset.description).some((field) => field.name === name)) return undefined;
+  const marks = markMatches(among, { source, frame });
+  const parts: NumberArray[] = [];
+  for (let chunk = 0, found = 0; chunk < frame.chunks.length && found < SAMPLE_SIZE; chunk++) {
+    const [marked, column] = await Promise.all([marks(chunk).load(), loadField(source, frame, name, chunk)]);
+    parts.push(pickValues(numbersOf(column), markedBalls(maskOf(marked))));
+    found += parts[chunk].length;
+  }
+  return sampleSpread(joinValues(parts));
+}
+
+async function measureRange(
+  source: LayerSource,
+  name: string,
+  among: Predicate,
+  key: string,
+): Promise<Range> {
+  const own = among === EVERYTHING ? undefined : await spreadAmong(source, name, among);
   const last = source.dataset.frameCount - 1;
-  const [first, ...later] = [...new Set([0, last >> 1, last])].map((index) => spreadIn(source, index, name));
+  const [first, ...later] = own
+    ? [own]
+    : [...new Set([0, last >> 1, last])].map((index) => spreadIn(source, index, name));
   // A damaged frame further on is reported when it is reached, and must not keep the others from showing.
-  const spreads = await Promise.all([first, ...later.map((spread) => spread.catch(() => undefined))]);
+  const spreads = await Promise.all([
+    first,
+    ...later.map((spread) => Promise.resolve(spread).catch(() => undefined)),
+  ]);
   const range = steadyRange(
-    source.heldRanges.get(name),
+    source.heldRanges.get(key),
     usefulRange(spreads.filter((spread) => spread !== undefined)),
   );
-  source.heldRanges.set(name, range);
+  source.heldRanges.set(key, range);
   return range;
 }
 
-/** One range for the whole layer, from its first, middle and last frames, so a colour always means one value. */
-export function rangeOf(source: LayerSource, name: string): Promise<Range> {
-  const range = source.ranges.get(name) ?? measureRange(source, name);
-  source.ranges.set(name, range);
-  range.catch(() => source.ranges.delete(name));
+/**
+ * One range for the whole layer, from its first, middle and last frames, so a colour always means one value.
+ * That of some balls is from the first frame, or the layer's if none is there.
+ */
+export function rangeOf(source: LayerSource, name: string, among = EVERYTHING): Promise<Range> {
+  const key = `${predicateKey(among)}/${name}`;
+  const range = source.ranges.get(key) ?? measureRange(source, name, among, key);
+  source.ranges.set(key, range);
+  range.catch(() => source.ranges.delete(key));
   return range;
 }

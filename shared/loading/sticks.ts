@@ -1,138 +1,166 @@
-import { allInOrder, inTurn, inTurns } from '../async/time-slices.ts';
-import { findBonds } from '../chemistry/find-bonds.ts';
-import { joinColumns, joinValues } from '../data/columns.ts';
+import { allInOrder, inTurn } from '../async/time-slices.ts';
+import { arrayLike, joinColumns, joinValues, pickRows } from '../data/columns.ts';
+import type { Piece } from '../data/dataset.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
-import { loadField } from '../query/data-source.ts';
-import type { BallBatch, StickBatch } from '../raster/drawable.ts';
-import { bondColours, bondEnds, bondsWithinCell, uniteBonds } from '../shapes/bonds.ts';
-import { BACKBONE_RADIUS, backboneColours, backboneEnds, findBackbone } from '../shapes/trace.ts';
-import { typicalRadius } from '../style/sizes.ts';
+import type { QueryScope } from '../query/evaluate.ts';
+import { markedBalls } from '../query/masks.ts';
+import type { StickBatch } from '../raster/drawable.ts';
+import type { FullPart } from '../shapes/parts.ts';
+import type { Links, Members } from '../shapes/shape.ts';
+import { SHAPES } from '../shapes/shapes.ts';
+import { maskOf } from '../style/marks.ts';
 import type { ChunkBuffers } from './chunk-buffers.ts';
 import type { FramePlan } from './plan.ts';
 
-/** In ångströms. */
-const BOND_RADIUS = 0.15;
-/** Between particles, as a share of their radius. */
-const LINK_SHARE = 0.4;
-/** Ball indices to a batch, which bounds each piece of work. */
-const BATCH_INDICES = 65_536;
+/** For each chunk, the places of a drawing's members. Undefined is every ball. */
+type Places = readonly Uint32Array[] | undefined;
 
-/** Which balls a batch of sticks joins, as the ways to its arrays from those of the whole frame. */
-export interface Links {
-  ends(positions: Float32Array): Float32Array;
-  colours(balls: Uint32Array, plan: FramePlan): Uint32Array;
-}
-
-/** A frame's bonds or its backbone. */
+/** The sticks of one drawing. Their radius is settled when they are drawn. */
 export interface StickSet {
   /** Equal keys mean the same sticks in the same places. */
   key: string;
+  places: Places;
   links: Links[];
-  batches: StickBatch[];
+  batches: Omit<StickBatch, 'radius'>[];
 }
 
-export function joinPositions(balls: readonly BallBatch[]): Float32Array {
-  return joinValues(balls.map(({ positions }) => positions)) as Float32Array;
-}
-
-function batchStarts(length: number): number[] {
-  return Array.from({ length: Math.ceil(length / BATCH_INDICES) }, (_, batch) => batch * BATCH_INDICES);
-}
-
-async function wholeColumn(
-  { recipe, frame }: FramePlan,
-  name: string | undefined,
-): Promise<Column | undefined> {
-  if (name === undefined || !findColumn(frame, name)) return undefined;
-  const parts = await allInOrder(frame.chunks.length, (chunk) =>
-    loadField(recipe.source, frame, name, chunk),
-  );
-  return inTurn(() => joinColumns(parts));
-}
-
-async function linkBonds(plan: FramePlan, positions: Float32Array): Promise<Links[]> {
-  const { frame, recipe } = plan;
-  const { roles } = recipe.source.dataset.description;
-  const stored =
-    frame.bonds && (await recipe.source.load({ ...frame.bonds, key: `bonds:${frame.bonds.key}` }));
-  let pairs = stored ? await inTurn(() => bondsWithinCell(stored, positions, frame.cell)) : new Uint32Array();
-  // Files of residues list only their unusual bonds. Any other file that lists bonds lists them all.
-  const listsAll = stored !== undefined && stored.length > 0 && !findColumn(frame, roles.atomName);
-  const elements = listsAll ? undefined : await wholeColumn(plan, roles.element);
-  if (elements) {
-    const alternateLocations = await wholeColumn(plan, roles.alternateLocation);
-    const found = await inTurns(findBonds({ positions, elements, alternateLocations }));
-    pairs = pairs.length > 0 ? await inTurn(() => uniteBonds(pairs, found, frame.count)) : found;
+/** The members' values, end to end, from arrays with `width` values for each ball of a chunk. */
+export function gather<Values extends Float32Array | Uint32Array>(
+  arrays: readonly Values[],
+  places: Places,
+  width: number,
+): Values {
+  if (!places) return joinValues(arrays) as Values;
+  const gathered = arrayLike(arrays[0], width * places.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const [chunk, own] of places.entries()) {
+    const values = arrays[chunk];
+    for (let at = 0; at < own.length; at++)
+      for (let part = 0; part < width; part++) gathered[filled++] = values[width * own[at] + part];
   }
-  return batchStarts(pairs.length).map((start) => {
-    const own = pairs.subarray(start, start + BATCH_INDICES);
-    return { ends: (places) => bondEnds(own, places), colours: (balls) => bondColours(own, balls) };
+  return gathered;
+}
+
+/** A chunk's pieces of the columns that a part's shape reads. */
+function piecesRead({ source, frame }: QueryScope, { shape }: FullPart, chunk: number): Piece<Column>[] {
+  const { roles } = source.dataset.description;
+  return (SHAPES[shape].reads ?? []).flatMap((role) => {
+    if (role === 'rows') return frame.rows(chunk);
+    const column = findColumn(frame, roles[role]);
+    return column ? frame.column(column.name, chunk) : [];
   });
 }
 
-async function linkBackbone(plan: FramePlan, positions: Float32Array): Promise<Links[]> {
-  const { frame, recipe } = plan;
-  const { roles } = recipe.source.dataset.description;
-  const [atomNames, elements, chains] = await Promise.all(
-    [roles.atomName, roles.element, roles.chain].map((name) => wholeColumn(plan, name)),
-  );
-  if (!atomNames) return [];
-  const rows = await allInOrder(frame.chunks.length, (chunk) => recipe.source.load(frame.rows(chunk)));
-  const { spans, tints } = await inTurn(() =>
-    findBackbone({ positions, atomNames, elements, chains, rows: numbersOf(joinColumns(rows)) }),
-  );
-  return batchStarts(spans.length).map((start) => {
-    const own = spans.subarray(start, start + BATCH_INDICES);
-    return {
-      ends: (places) => backboneEnds(own, places),
-      // Coloured by element, every trace atom is alike, and the chain would be a grey tangle.
-      colours: (balls, { style }) =>
-        backboneColours(own, style.colour.by === 'element' ? tints.subarray(start / 2) : undefined, balls),
-    };
-  });
+function bondsPiece({ frame: { bonds } }: QueryScope): Piece<Uint32Array> | undefined {
+  return bonds && { ...bonds, key: `bonds:${bonds.key}` };
 }
 
-/** The sticks of a whole frame. Those in `earlier` that still hold keep their ends and are only painted again. */
-export async function buildSticks(
-  plan: FramePlan,
+/** A frame of one chunk shows only with its sticks, so what they need is fetched along with its balls. */
+export function prefetchForSticks(scope: QueryScope, parts: readonly FullPart[]): void {
+  const { source, frame } = scope;
+  const linked = parts.filter(({ shape, hidden }) => !hidden && SHAPES[shape].link);
+  if (source.live || frame.chunks.length !== 1 || linked.length === 0) return;
+  const bonds = bondsPiece(scope);
+  void Promise.allSettled([
+    source.load(frame.positions(0)),
+    bonds && source.load(bonds),
+    ...linked.flatMap((part) => piecesRead(scope, part, 0).map(source.load)),
+  ]);
+}
+
+/** The pairs that have both balls among the members, in the members' own numbers. */
+function pairsAmong(pairs: Uint32Array, places: readonly Uint32Array[], { frame }: QueryScope): Uint32Array {
+  const numbers = new Int32Array(frame.count).fill(-1);
+  let member = 0;
+  for (const [chunk, own] of places.entries())
+    for (let at = 0; at < own.length; at++) numbers[frame.chunks[chunk].first + own[at]] = member++;
+  const kept = new Uint32Array(pairs.length);
+  let filled = 0;
+  for (let at = 0; at < pairs.length; at += 2) {
+    if (numbers[pairs[at]] < 0 || numbers[pairs[at + 1]] < 0) continue;
+    kept[filled++] = numbers[pairs[at]];
+    kept[filled++] = numbers[pairs[at + 1]];
+  }
+  return kept.subarray(0, filled);
+}
+
+function membersOf(scope: QueryScope, places: Places, positions: Float32Array): Members {
+  const { source, frame } = scope;
+  const { roles } = source.dataset.description;
+  async function join(pieceAt: (chunk: number) => Piece<Column>): Promise<Column> {
+    const parts = await allInOrder(frame.chunks.length, async (chunk) => {
+      if (places?.[chunk].length === 0) return [];
+      const column = await source.load(pieceAt(chunk));
+      return [places ? await inTurn(() => pickRows(column, places[chunk])) : column];
+    });
+    return inTurn(() => joinColumns(parts.flat()));
+  }
+  return {
+    positions,
+    cell: frame.cell,
+    has: (role) => findColumn(frame, roles[role]) !== undefined,
+    async column(role) {
+      const column = findColumn(frame, roles[role]);
+      return column && join((chunk) => frame.column(column.name, chunk));
+    },
+    rows: async () => numbersOf(await join(frame.rows)),
+    async listedBonds() {
+      const piece = bondsPiece(scope);
+      const pairs = piece && (await source.load(piece));
+      if (!pairs?.length) return undefined;
+      return places ? inTurn(() => pairsAmong(pairs, places, scope)) : pairs;
+    },
+  };
+}
+
+/** The sticks of each drawing of a whole frame. Those in `earlier` that still hold are only painted again. */
+export function buildSticks(
+  { recipe, frame, origin, drawings }: FramePlan,
   chunks: readonly ChunkBuffers[],
-  earlier: readonly StickSet[],
-): Promise<StickSet[]> {
-  const { style, recipe, frame, origin } = plan;
-  const { calibration } = recipe.source;
-  const bondRadius =
-    calibration.description.kind === 'molecule'
-      ? BOND_RADIUS
-      : LINK_SHARE * typicalRadius(style.size, calibration);
-  const kinds = [
-    ...(style.bonds ? [{ name: 'bonds', link: linkBonds, radius: bondRadius }] : []),
-    ...(style.backbone ? [{ name: 'backbone', link: linkBackbone, radius: BACKBONE_RADIUS }] : []),
-  ];
-  if (kinds.length === 0 || chunks.length === 0) return [];
-  const balls = chunks.map(({ batch }) => batch);
-  const positions = await inTurn(() => joinPositions(balls));
-  const colours = await inTurn(() => joinValues(balls.map((batch) => batch.colours)) as Uint32Array);
-  const { roles } = calibration.description;
-  const columnKeys = [roles.element, roles.alternateLocation, roles.atomName, roles.chain].map((name) =>
-    name !== undefined && findColumn(frame, name)
-      ? chunks.map((_, chunk) => frame.column(name, chunk).key)
-      : [],
-  );
-  const data = [origin, frame.bonds?.key, columnKeys, chunks.map((chunk) => chunk.positions.data)].join('|');
-  const sets: StickSet[] = [];
-  for (const { name, link, radius } of kinds) {
-    const key = `${name}|${data}`;
-    const known = earlier.find((set) => set.key === key);
-    const links = known?.links ?? (await link(plan, positions));
-    const batches = await allInOrder(links.length, (at) =>
+  earlier: readonly (StickSet | undefined)[],
+): Promise<(StickSet | undefined)[]> {
+  const scope = { source: recipe.source, frame };
+  return allInOrder(drawings.length, async (drawing) => {
+    const { lead, members } = drawings[drawing];
+    const { link } = SHAPES[lead.shape];
+    if (!link || chunks.length === 0) return undefined;
+    const inputs = chunks.map(({ positions }, chunk) => [
+      positions.data,
+      members?.(chunk).key,
+      ...piecesRead(scope, lead, chunk).map((piece) => piece.key),
+    ]);
+    const key = [lead.shape, origin, frame.bonds?.key, inputs].join('|');
+    const known = earlier.find((set) => set?.key === key);
+    const places =
+      known?.places ??
+      (members &&
+        (await allInOrder(chunks.length, async (chunk) => markedBalls(maskOf(await members(chunk).load())))));
+    const batches = chunks.map((chunk) => chunk.batches[drawing]);
+    const colours = await inTurn(() =>
+      gather(
+        batches.map((batch) => batch.colours),
+        places,
+        1,
+      ),
+    );
+    if (colours.length === 0) return undefined;
+    const positions = known
+      ? new Float32Array()
+      : await inTurn(() =>
+          gather(
+            batches.map((batch) => batch.positions),
+            places,
+            3,
+          ),
+        );
+    const links = known?.links ?? (await link(membersOf(scope, places, positions)));
+    const sticks = await allInOrder(links.length, (at) =>
       inTurn(() => ({
         ends: known?.batches[at].ends ?? links[at].ends(positions),
-        colours: links[at].colours(colours, plan),
-        radius,
+        colours: links[at].colours(colours),
       })),
     );
-    sets.push({ key, links, batches });
-  }
-  return sets;
+    return { key, places, links, batches: sticks };
+  });
 }

@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals-core';
 import { createUnwrap } from '../chemistry/cell.ts';
 import { columnValue } from '../data/columns.ts';
 import type { BallId } from '../data/frame.ts';
@@ -6,8 +7,8 @@ import { frameOf } from '../query/data-source.ts';
 import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
 import type { StickBatch } from '../raster/drawable.ts';
 import { mixColours } from '../style/colour.ts';
+import type { MarkedSelection } from './membership.ts';
 import type { FramePlan } from './plan.ts';
-import type { ShownSelection } from './selections.ts';
 
 /** More trails than this are a tangle. */
 const MOST_TRAILS = 500;
@@ -35,13 +36,13 @@ function momentOf({ recipe, frameIndex }: FramePlan): number {
 /** Where some selected balls have lately been. */
 export class Trails {
   /** Counts up when there is more to draw. */
-  version = 0;
-  readonly #selections: readonly ShownSelection[];
+  readonly #version = signal(0);
+  readonly #selections: readonly MarkedSelection[];
   readonly #history = new Map<number, Places>();
   #colours: number[] = [];
   #find: BallFinder | undefined;
 
-  constructor(selections: readonly ShownSelection[]) {
+  constructor(selections: readonly MarkedSelection[]) {
     this.#selections = selections;
   }
 
@@ -73,10 +74,11 @@ export class Trails {
       moment,
       Float64Array.from(found.flatMap((ball) => ball?.position ?? [Number.NaN, 0, 0])),
     );
-    this.version++;
+    this.#version.value = this.#version.peek() + 1;
   }
 
   draw(plan: FramePlan, length: number, radius: number, background: number): StickBatch {
+    void this.#version.value;
     const now = momentOf(plan);
     const moments = [...this.#history]
       .filter(([moment]) => moment <= now && moment >= now - length)
@@ -92,14 +94,15 @@ export class Trails {
 
   /** The piece that joins each trail to its ball while that moves towards the next frame. */
   drawHeads(plan: FramePlan, share: number, radius: number): StickBatch {
+    void this.#version.value;
     const [from, to] = [0, 1].map((step) => this.#history.get(momentOf(plan) + step));
     return this.#drawLegs(from && to ? [{ from, to, share, fade: 0 }] : [], plan, radius, 0);
   }
 
   async #chooseBalls(): Promise<BallFinder> {
     const colours = new Map<BallId, number>();
-    for (const { balls, colour } of this.#selections.toReversed()) {
-      const ids = await balls.ids();
+    for (const { findIds, colour } of this.#selections.toReversed()) {
+      const ids = await findIds();
       for (let row = 0; row < ids.values.length && colours.size < MOST_TRAILS; row++)
         if (!colours.has(columnValue(ids, row))) colours.set(columnValue(ids, row), colour);
     }

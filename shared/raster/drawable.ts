@@ -29,6 +29,8 @@ export interface StickBatch {
 
 export interface DrawLayer {
   id: string;
+  /** The room's layer that it draws some of, where that is not `id`. */
+  owner?: string;
   origin: Vector;
   transform: ObjectTransform;
   /** In order of level. */

@@ -2,6 +2,7 @@ import type { Vector } from '../projection/camera.ts';
 import { dot, subtract, ZERO } from '../projection/vector.ts';
 import { pixelsPerUnit, unprojectPoint, type View } from '../projection/view.ts';
 import type { BallHit } from './drawable.ts';
+import { pickByStick } from './pick-stick.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
 import type { Sizes } from './sizing.ts';
 
@@ -19,7 +20,7 @@ export interface Pickable {
   numberAt(column: number, row: number): number;
 }
 
-/** The ball that shows at a point, or else the nearest within `reach`, all in pixels of the view. */
+/** The ball that shows at a point, that of the stick there, or else the nearest within `reach`, all in pixels of the view. */
 export function pickBall(picture: Pickable, x: number, y: number, reach: number): BallPick | null {
   const { view, sizes, runs, numberAt } = picture;
   const steps = Math.floor(reach);
@@ -33,14 +34,16 @@ export function pickBall(picture: Pickable, x: number, y: number, reach: number)
         nearest = { column, row, distance };
     }
   }
-  if (!nearest) return null;
-  const number = numberAt(nearest.column, nearest.row);
-  const run = runs[number >> RUN_BITS];
-  const index = run.start + (number & (RUN_LENGTH - 1));
+  const onStick = nearest?.distance === 0 ? undefined : pickByStick(runs, view, x, y, nearest ? 0 : reach);
+  const number = nearest ? numberAt(nearest.column, nearest.row) : -1;
+  const onBall = runs[number >> RUN_BITS];
+  const { run, index } = onStick ?? { run: onBall, index: onBall?.start + (number & (RUN_LENGTH - 1)) };
+  if (!run) return null;
+  const [column, row] = nearest && !onStick ? [nearest.column + 0.5, nearest.row + 0.5] : [x, y];
   const ball = new EyeBall();
   placeBall(run, index, view, sizes, ball);
-  const place = surfaceAt(ball, view, nearest.column + 0.5, nearest.row + 0.5);
-  return { layer: run.layer.id, index: run.batch.first + index, place };
+  const place = surfaceAt(ball, view, column, row);
+  return { layer: run.layer.owner ?? run.layer.id, index: run.batch.first + index, place };
 }
 
 /** Where a ray enters a ball, or comes closest to one that is drawn larger than it is. */

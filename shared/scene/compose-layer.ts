@@ -1,25 +1,24 @@
+import { computed, type ReadonlySignal } from '@preact/signals-core';
 import { cellCorners } from '../chemistry/cell.ts';
 import { listFields } from '../data/fields.ts';
 import type { FrameView } from '../loading/frame-view.ts';
-import { interpolateView } from '../loading/interpolate-frames.ts';
+import { interpolateView, stillArrays } from '../loading/interpolate-frames.ts';
 import type { LayerState } from '../loading/layer-state.ts';
-import { createMemo } from '../loading/memo.ts';
-import { fullStyle } from '../loading/plan.ts';
+import { steady } from '../loading/steady.ts';
 import { growBox, transformBox } from '../projection/box.ts';
 import type { Box, ObjectTransform, Vector } from '../projection/camera.ts';
 import { transformPoint } from '../projection/transform.ts';
 import { mapAxes } from '../projection/vector.ts';
 import type { FoundBall } from '../query/describe.ts';
-import type { BallBatch, DrawLayer, StickBatch } from '../raster/drawable.ts';
+import type { DrawLayer } from '../raster/drawable.ts';
 import { rotationAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
 import { looksFor } from '../shapes/looks.ts';
-import { resolveParts } from '../shapes/parts.ts';
+import { resolveAppearance } from '../shapes/parts.ts';
 import { packColour } from '../style/colour.ts';
-import type { FullStyle } from '../style/defaults.ts';
-import { createLegend } from '../style/legend.ts';
 import { typicalRadius } from '../style/sizes.ts';
-import { type Axes, createAxes } from './axes.ts';
+import { createAxes } from './axes.ts';
+import { cutOffsets, drawParts, listLegends, placeLabels } from './compose-parts.ts';
 import { guideLines } from './guides.ts';
 import type { Label, SceneLayer } from './scene.ts';
 import type { Theme } from './theme.ts';
@@ -31,10 +30,10 @@ const TRAIL_SHARE = 0.3;
 export interface ComposedLayer {
   view: FrameView;
   about: SceneLayer;
-  /** The layer's balls and sticks, whether it is hidden or not. */
-  drawn: DrawLayer;
-  /** The cell and the axes, apart from the balls since no cut or opacity applies to them. */
-  guides?: DrawLayer;
+  /** One for each of the plan's drawings, whether the layer is hidden or not. Each has every loaded chunk. */
+  drawn: DrawLayer[];
+  /** What has no balls: the trails, and the cell and axes, to which no cut or opacity applies. */
+  guides: DrawLayer[];
   labels: Label[];
   /** Of an ordinary ball, as drawn. */
   radius: number;
@@ -42,167 +41,158 @@ export interface ComposedLayer {
   bounds: Box;
   /** In the file's coordinates: what a fitted picture holds besides the balls. */
   landmarks: Vector[];
+  spins: boolean;
 }
 
-export interface Moment {
-  now: number;
+export interface LayerInputs {
+  record: ReadonlySignal<Layer>;
+  view: ReadonlySignal<FrameView>;
+  /** A table takes this layer's pivot, stretch and axes, so that equal coordinates show in the same place. */
+  host: ReadonlySignal<SceneLayer | undefined>;
+  now: ReadonlySignal<number>;
   /** The room's frame, with the way to the next as its fraction. */
-  position: number;
-  theme: Theme;
+  position: ReadonlySignal<number>;
+  theme: ReadonlySignal<Theme>;
 }
 
 /** Where a ball is drawn, which between two frames is not where the file has it. */
-export function worldPlace({ view, drawn }: ComposedLayer, { index, position }: FoundBall): Vector {
-  const chunk = drawn.balls.findIndex(
-    ({ first, colours }) => index >= first && index < first + colours.length,
-  );
-  if (chunk < 0) return transformPoint(drawn.transform, position);
-  const [now, still] = [drawn.balls[chunk].positions, view.chunks[chunk].batch.positions];
-  const at = 3 * (index - drawn.balls[chunk].first);
+export function worldPlace(
+  { view, drawn: [{ balls, transform }] }: ComposedLayer,
+  { index, position }: FoundBall,
+): Vector {
+  const chunk = balls.findIndex(({ first, colours }) => index >= first && index < first + colours.length);
+  if (chunk < 0) return transformPoint(transform, position);
+  const [now, still] = [balls[chunk].positions, view.chunks[chunk].positions.values];
+  const at = 3 * (index - balls[chunk].first);
   return transformPoint(
-    drawn.transform,
+    transform,
     mapAxes((axis) => position[axis] + (now[at + axis] - still[at + axis])),
   );
 }
 
-/** A ball on a face of the cut is inside it, also after both have been rounded to float32. */
-function cutOffsets({ min, max }: Box, origin: Vector): Box {
-  return {
-    min: mapAxes((axis) => Math.fround(Math.min(min[axis], max[axis]) - origin[axis])),
-    max: mapAxes((axis) => Math.fround(Math.max(min[axis], max[axis]) - origin[axis])),
-  };
-}
-
-/**
- * Every part of the result stays the same object until something that it depends on changes. A table with a
- * `host` takes that layer's pivot, stretch and axes, so that equal coordinates show in the same place.
- */
-export function createLayerComposer(
+/** Every field of the result stays the same object until something that it is made from changes. */
+export function composeLayer(
   id: string,
   state: LayerState,
-): (record: Layer, view: FrameView, moment: Moment, host?: ComposedLayer) => ComposedLayer {
-  const memos = {
-    styles: createMemo<{ wanted: FullStyle; baked: FullStyle }>(),
-    facts: createMemo<Pick<SceneLayer, 'legends' | 'fields' | 'parts' | 'looks' | 'queryErrors'>>(),
-    transform: createMemo<ObjectTransform>(),
-    arrays: createMemo<{ balls: BallBatch[]; sticks: StickBatch[] }>(),
-    trails: createMemo<StickBatch | undefined>(),
-    axes: createMemo<Axes | undefined>(),
-    lines: createMemo<StickBatch[]>(),
-    about: createMemo<SceneLayer>(),
-    labels: createMemo<Label[]>(),
-    whole: createMemo<ComposedLayer>(),
-  };
+  { record, view, host, now, position, theme }: LayerInputs,
+): ReadonlySignal<ComposedLayer> {
+  const plan = computed(() => view.value.plan);
+  const frame = computed(() => plan.value.frame);
+  const source = computed(() => plan.value.recipe.source);
+  const calibration = computed(() => source.value.calibration);
+  const origin = steady(() => plan.value.origin);
+  const hosted = computed(() => host.value?.style.hidden === false);
+  const style = computed(() => {
+    const own = state.style.value;
+    return hosted.value ? { ...own, axes: own.axes ?? false } : own;
+  });
+  const wanted = steady(() => resolveAppearance(style.value, calibration.value, frame.value));
+  // The default scale follows the bonds and the size, so it waits for the arrays that are made from them.
+  const baked = steady(() =>
+    resolveAppearance({ ...style.value, ...plan.value.recipe.style }, calibration.value, frame.value),
+  );
+  const radius = computed(() => {
+    const { size, scale } = plan.value.drawings[0].lead;
+    return typicalRadius(size, calibration.value) * scale * baked.value.style.scale;
+  });
 
-  return (record, view, { now, position, theme }, host) => {
-    const { plan } = view;
-    const { frame, frameIndex, origin, recipe } = plan;
-    const { calibration, dataset, extent } = recipe.source;
-    const hosted = host?.about.style.hidden === false;
-    const { wanted, baked } = memos.styles([plan, state.style, hosted], () => {
-      const style = hosted ? { ...state.style, axes: state.style.axes ?? false } : state.style;
-      return {
-        wanted: fullStyle(style, recipe.source, frame),
-        // The default scale follows the bonds and the size, so it waits for the arrays that are made from them.
-        baked: fullStyle({ ...style, ...recipe.style }, recipe.source, frame),
-      };
+  const transform = steady((): ObjectTransform => {
+    const { pivot, stretch, translation } = record.value;
+    const usual = host.value?.transform ?? calibration.value;
+    const rotation = rotationAt(record.value, now.value);
+    return { pivot: pivot ?? usual.pivot, stretch: stretch ?? usual.stretch, rotation, translation };
+  });
+  const cut = steady(() => cutOffsets(baked.value.style.cut, origin.value));
+
+  /** The way to the next frame, or 0 while the balls are where the file has them. */
+  const between = computed(() => {
+    const share = position.value - plan.value.frameIndex;
+    return share > 0 && share < 1 && state.motion.interpolationFrom(view.value) ? share : 0;
+  });
+  const arrays = computed(() => {
+    const steps = between.value > 0 && state.motion.interpolationFrom(view.value);
+    return steps ? interpolateView(view.value, steps, between.value) : stillArrays(view.value);
+  });
+  const trailLength = computed(() => baked.value.style.trails);
+  const trail = computed(() => {
+    const background = packColour(...theme.value.background);
+    return state.motion.trails.value?.draw(
+      plan.value,
+      trailLength.value,
+      radius.value * TRAIL_SHARE,
+      background,
+    );
+  });
+
+  const cell = steady(() => (baked.value.style.cell ? frame.value.cell : undefined));
+  const axesFrom = steady((): Parameters<typeof createAxes> | undefined =>
+    baked.value.style.axes && frame.value.count > 0
+      ? [source.value.extent, source.value.dataset.description.axes, transform.value.stretch]
+      : undefined,
+  );
+  const axes = computed(() => axesFrom.value && createAxes(...axesFrom.value));
+  const lines = computed(() => guideLines(cell.value, axes.value, origin.value, theme.value));
+
+  const layerName = computed(() => record.value.name);
+  const legends = steady(() =>
+    wanted.value.style.hidden
+      ? []
+      : listLegends(view.value, baked.value.parts, { layer: id, layerName: layerName.value }),
+  );
+  const fields = computed(() => listFields(frame.value, source.value.dataset.description));
+  // From the first frame, so that the choice holds still as the frames play.
+  const looks = computed(() => looksFor(state.style.value, calibration.value));
+  const about = computed(
+    (): SceneLayer => ({
+      id,
+      dataset: source.value.dataset,
+      frame: frame.value,
+      frameIndex: plan.value.frameIndex,
+      transform: transform.value,
+      ...wanted.value,
+      fields: fields.value,
+      queryErrors: plan.value.membership.errors,
+      looks: looks.value,
+      legends: legends.value,
+    }),
+  );
+  const labels = steady(() =>
+    [...(axes.value?.labels ?? []), ...placeLabels(view.value, arrays.value, cut.value)].map((label) => ({
+      ...label,
+      place: transformPoint(transform.value, label.place),
+    })),
+  );
+  const spins = computed(() => record.value.spin !== null);
+
+  return computed(() => {
+    const placed = { origin: origin.value, transform: transform.value };
+    const drawn = drawParts(plan.value, arrays.value, baked.value.style, {
+      id,
+      ...placed,
+      cut: cut.value,
     });
-    const facts = memos.facts([plan, wanted, record.name], () => ({
-      legends: [
-        createLegend({ ...baked, filters: wanted.filters }, plan.colourRange, calibration, frame),
-      ].flatMap((legend) =>
-        legend && !wanted.hidden ? { ...legend, key: id, layer: id, layerName: record.name } : [],
-      ),
-      parts: resolveParts(state.style, wanted, calibration, frame),
-      looks: looksFor(state.style, calibration, frame),
-      queryErrors: new Map(),
-      fields: listFields(frame, dataset.description),
-    }));
-    const rotation = rotationAt(record, now);
-    const usual = host?.about.transform ?? calibration;
-    const [pivot, stretch] = [record.pivot ?? usual.pivot, record.stretch ?? usual.stretch];
-    const { translation } = record;
-    const transform = memos.transform([...pivot, ...stretch, ...rotation, ...translation], () => ({
-      pivot,
-      stretch,
-      rotation,
-      translation,
-    }));
-
-    const between = position - frameIndex;
-    const interpolation = between > 0 && between < 1 ? state.motion.interpolationFrom(view) : undefined;
-    const arrays = memos.arrays([view, interpolation, interpolation && between], () =>
-      interpolation
-        ? interpolateView(view, interpolation, between)
-        : {
-            balls: view.chunks.map(({ batch }) => batch),
-            sticks: view.sticks.flatMap(({ batches }) => batches),
-          },
-    );
-    const radius = typicalRadius(baked.size, calibration) * baked.scale;
-    const { trails } = state.motion;
-    const trail = memos.trails([trails, trails?.version, trails && plan, baked.trails, radius, theme], () =>
-      trails?.draw(plan, baked.trails, radius * TRAIL_SHARE, packColour(...theme.background)),
-    );
-    const cell = baked.cell ? frame.cell : undefined;
-    const axes = memos.axes([baked.axes, calibration, ...extent.min, ...extent.max, ...stretch], () =>
-      baked.axes && frame.count > 0 ? createAxes(extent, dataset.description.axes, stretch) : undefined,
-    );
-    const lines = memos.lines([JSON.stringify(cell), axes, ...origin, theme], () =>
-      guideLines(cell, axes, origin, theme),
-    );
-
-    return memos.whole([view, wanted, transform, arrays, trail, lines], () => {
-      const placed = { origin, transform };
-      const heads = interpolation && trails?.drawHeads(plan, between, radius * TRAIL_SHARE);
-      return {
-        view,
-        about: memos.about([facts, transform], () => ({
-          id,
-          dataset,
-          frame,
-          frameIndex,
-          transform,
-          style: wanted,
-          ...facts,
-        })),
-        drawn: {
-          id,
-          ...placed,
-          balls: arrays.balls,
-          total: frame.count,
-          sticks: [...arrays.sticks, ...[trail, heads].flatMap((batch) => (batch?.ends.length ? batch : []))],
-          radiusScale: baked.scale,
-          opacity: baked.opacity,
-          sorted: baked.sorted,
-          cut: baked.cut ? cutOffsets(baked.cut, origin) : undefined,
-        },
-        guides:
-          lines.length > 0
-            ? {
-                id: `${id}/guides`,
-                ...placed,
-                balls: [],
-                total: 0,
-                sticks: lines,
-                radiusScale: 1,
-                opacity: 1,
-                sorted: false,
-              }
-            : undefined,
-        labels: memos.labels(
-          [axes, axes && transform],
-          () =>
-            axes?.labels.map((label) => ({ ...label, place: transformPoint(transform, label.place) })) ?? [],
-        ),
-        radius,
-        bounds: growBox(transformBox(transform, frame.core), radius),
-        landmarks: [
-          ...(cell ? cellCorners(cell) : []),
-          ...(axes?.grid.flat() ?? []),
-          ...(axes?.labels.map(({ place }) => place) ?? []),
-        ],
-      };
-    });
-  };
+    const heads =
+      between.value > 0 &&
+      state.motion.trails.value?.drawHeads(plan.value, between.value, radius.value * TRAIL_SHARE);
+    const trails = [trail.value, heads].flatMap((batch) => (batch && batch.ends.length > 0 ? batch : []));
+    const plain = { balls: [], total: 0, radiusScale: 1, opacity: 1, sorted: false };
+    return {
+      view: view.value,
+      about: about.value,
+      drawn,
+      guides: [
+        { ...drawn[0], id: `${id}/trails`, balls: [], total: 0, sticks: trails },
+        { id: `${id}/guides`, ...placed, ...plain, sticks: lines.value },
+      ].filter(({ sticks }) => sticks.length > 0),
+      labels: labels.value,
+      radius: radius.value,
+      bounds: growBox(transformBox(transform.value, frame.value.core), radius.value),
+      landmarks: [
+        ...(cell.value ? cellCorners(cell.value) : []),
+        ...(axes.value?.grid.flat() ?? []),
+        ...(axes.value?.labels.map(({ place }) => place) ?? []),
+      ],
+      spins: spins.value,
+    };
+  });
 }

@@ -20,9 +20,9 @@ export function composeScene(
 ): DrawScene {
   const defaults = ROOM_DEFAULTS[layers[0]?.about.dataset.description.kind ?? 'particles'];
   const visible = visibleLayers(layers);
-  const boxes = visible.filter(({ drawn }) => drawn.total > 0).map(({ bounds }) => bounds);
+  const boxes = visible.filter(({ about }) => about.frame.count > 0).map(({ bounds }) => bounds);
   return {
-    layers: [...visible.map(({ drawn }) => drawn), ...visible.flatMap(({ guides }) => guides ?? [])],
+    layers: [...visible.flatMap(({ drawn }) => drawn), ...visible.flatMap(({ guides }) => guides)],
     up: settings.up ?? defaults.up,
     look: {
       background: theme.background,

@@ -1,24 +1,25 @@
+import { computed, signal } from '@preact/signals-core';
+import { backoff } from '../async/backoff.ts';
+import { createEmitter } from '../async/emitter.ts';
 import type { ReadBlob } from '../data/dataset.ts';
 import { createPieceCache } from '../data/piece-cache.ts';
 import { COLUMN_SHARE, MEMORY_BUDGETS } from '../loading/budget.ts';
-import { createMemo } from '../loading/memo.ts';
 import { rangeOf } from '../loading/source.ts';
+import { haveSameItems, steady } from '../loading/steady.ts';
 import { composeView } from '../projection/view.ts';
+import { ballsWithIds } from '../query/ball-set.ts';
 import { describeBall } from '../query/describe.ts';
 import { findMatches } from '../query/evaluate.ts';
 import { exportBalls } from '../query/export-csv.ts';
 import { describeInFrame } from '../query/find-balls.ts';
-import { parseQuery } from '../query/parse.ts';
-import { vocabularyOf } from '../query/vocabulary.ts';
-import type { DrawScene } from '../raster/drawable.ts';
 import { createDocument } from '../room/document.ts';
 import { type ComposedLayer, worldPlace } from './compose-layer.ts';
 import { composeScene, visibleLayers } from './compose-scene.ts';
+import { findShown, scopeOf, searchLayer } from './find-in-layer.ts';
 import { fitLayers } from './fit.ts';
 import { lassoBalls } from './lasso.ts';
 import { LayerSet } from './layer-set.ts';
-import { createRetries } from './retries.ts';
-import type { Label, Scene, SceneInput, SceneLayer } from './scene.ts';
+import type { Scene, SceneInput } from './scene.ts';
 import { THEMES } from './theme.ts';
 
 export interface SceneOptions {
@@ -29,35 +30,58 @@ export interface SceneOptions {
 
 export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }: SceneOptions): Scene {
   const lifetime = new AbortController();
-  const { signal } = lifetime;
-  const listeners = new Set<() => void>();
+  const events = createEmitter<{ change: undefined }>();
   const waiting: (() => void)[] = [];
-  const cache = createPieceCache(memoryBudget * COLUMN_SHARE, signal);
-  const set = new LayerSet({ readBlob, cache, signal, changed }, memoryBudget);
-  const retries = createRetries(retry, signal);
-  const memos = {
-    drawable: createMemo<DrawScene>(),
-    layers: createMemo<SceneLayer[]>(),
-    labels: createMemo<Label[]>(),
-    progress: createMemo<Scene['progress']>(),
-    errors: createMemo<Map<string, string>>(),
-  };
+  const cache = createPieceCache(memoryBudget * COLUMN_SHARE, lifetime.signal);
+  const set = new LayerSet({ readBlob, cache, signal: lifetime.signal, changed }, memoryBudget);
   let input: SceneInput = { document: createDocument(''), theme: 'light', now: Number.NaN };
   let ticking = false;
-  let composed: ComposedLayer[] | undefined;
+  let retries = 0;
+  let retryTimer: ReturnType<typeof setTimeout> | undefined;
+
+  // All of these are read with `peek`, so that a page's own signals do not come to depend on them.
+  const latest = signal({ input });
+  const setting = steady(() => {
+    const { document, theme } = latest.value.input;
+    return { up: document.settings.up, shading: document.settings.shading, theme };
+  });
+  const drawable = computed(() =>
+    composeScene(set.composed.value, setting.value, THEMES[setting.value.theme]),
+  );
+  const abouts = steady(() => set.composed.value.map(({ about }) => about), haveSameItems);
+  const labels = steady(
+    () => visibleLayers(set.composed.value).flatMap((layer) => layer.labels),
+    haveSameItems,
+  );
+  const progress = steady(() => {
+    void latest.value;
+    const sum = (name: keyof Scene['progress']): number =>
+      set.states.reduce((total, state) => total + state.progress[name], 0);
+    return { loaded: sum('loaded'), wanted: sum('wanted'), total: sum('total') };
+  });
+  const errorList = steady(() => {
+    void latest.value;
+    return [...set.entries].flatMap(([id, { state }]) => (state.error ? [[id, state.error] as const] : []));
+  });
+  const errors = computed(() => new Map(errorList.value));
 
   function advance(): void {
-    composed = undefined;
     set.advance(input, ticking);
+    latest.value = { input };
     const settled = set.states.every((state) => state.settled);
-    retries.report(set.states.some(({ error }) => error) ? 'failed' : settled ? 'fine' : 'loading');
+    if (set.states.some(({ error }) => error)) {
+      retryTimer ??= setTimeout(() => {
+        retryTimer = undefined;
+        retry();
+      }, backoff(++retries));
+    } else if (settled) retries = 0;
     if (settled) for (const resolve of waiting.splice(0)) resolve();
   }
 
   function changed(): void {
-    if (signal.aborted) return;
+    if (lifetime.signal.aborted) return;
     advance();
-    for (const listener of [...listeners]) listener();
+    events.emit('change');
   }
 
   function retry(): void {
@@ -66,8 +90,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
   }
 
   function layers(): ComposedLayer[] {
-    composed ??= set.compose(input);
-    return composed;
+    return set.composed.peek();
   }
 
   function layerNamed(id: string): ComposedLayer {
@@ -78,41 +101,27 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
 
   const scene: Scene = {
     update(next) {
-      if (signal.aborted) return;
+      if (lifetime.signal.aborted) return;
       ticking = !Number.isNaN(input.now) && (ticking || next.now !== input.now);
-      if (next.document !== input.document || next.draft !== input.draft || next.live?.size || input.live)
-        set.follow(next);
+      const differs = (['document', 'draft', 'theme'] as const).some((name) => next[name] !== input[name]);
+      if (differs || next.live?.size || input.live) set.follow(next);
       input = next;
       advance();
     },
     get drawable() {
-      const { up, shading } = input.document.settings;
-      return memos.drawable([up, shading, input.theme, ...layers()], () =>
-        composeScene(layers(), { up, shading }, THEMES[input.theme]),
-      );
+      return drawable.peek();
     },
     get layers() {
-      return memos.layers(
-        layers().map(({ about }) => about),
-        () => layers().map(({ about }) => about),
-      );
+      return abouts.peek();
     },
     get labels() {
-      const lists = visibleLayers(layers()).map(({ labels }) => labels);
-      return memos.labels(lists, () => lists.flat());
+      return labels.peek();
     },
     get progress() {
-      const parts = set.states.map(({ progress }) => progress);
-      const [loaded, wanted, total] = (['loaded', 'wanted', 'total'] as const).map((name) =>
-        parts.reduce((sum, part) => sum + part[name], 0),
-      );
-      return memos.progress([loaded, wanted, total], () => ({ loaded, wanted, total }));
+      return progress.peek();
     },
     get errors() {
-      const errors = [...set.entries].flatMap(([id, { state }]): [string, string][] =>
-        state.error ? [[id, state.error]] : [],
-      );
-      return memos.errors(errors.flat(), () => new Map(errors));
+      return errors.peek();
     },
     get frameCount() {
       return set.frameCount;
@@ -123,14 +132,11 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     },
     get animated() {
       const spins = [...set.entries.values()].some(
-        ({ record, state }) => !state.style.hidden && record.spin?.rate.some(Boolean),
+        ({ record, state }) => !state.style.peek().hidden && record.peek().spin?.rate.some(Boolean),
       );
       return spins || set.playhead(input).rate !== 0;
     },
-    onChange(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    onChange: (listener) => events.on('change', listener),
     settled() {
       return set.states.every((state) => state.settled)
         ? Promise.resolve()
@@ -138,10 +144,12 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     },
     retry,
     fit(viewport, from, only) {
-      const spinning = (id: string): boolean => Boolean(set.entries.get(id)?.record.spin);
-      const wanted = only ? [layerNamed(only)] : visibleLayers(layers());
-      const fitted = wanted.map((layer) => ({ ...layer, spins: spinning(layer.about.id) }));
-      return fitLayers(fitted, scene.drawable.up, viewport, from);
+      return fitLayers(
+        only ? [layerNamed(only)] : visibleLayers(layers()),
+        scene.drawable.up,
+        viewport,
+        from,
+      );
     },
     async describe({ layer, index }) {
       const shown = layerNamed(layer);
@@ -167,25 +175,26 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     },
     lasso: async (layer, outline, camera, viewport) =>
       lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),
-    async search(layer, column, query, options) {
-      const {
-        recipe: { source },
-        frame,
-      } = layerNamed(layer).view.plan;
-      const predicate = parseQuery(query, vocabularyOf(frame, source.dataset.description), column);
-      return findMatches(predicate, { source, frame, ...options });
+    search: async (layer, column, query, options) =>
+      searchLayer(layerNamed(layer).view.plan, column, query, options),
+    selected({ layer, ids, query = '' }) {
+      if (ids) return set.idBlobs.get(ids);
+      return ballsWithIds(async () => (await findMatches(query, scopeOf(layerNamed(layer).view.plan))).ids());
     },
-    selected: ({ ids = '' }) => set.selections.get(ids),
-    noteStored: (hash, balls) => set.selections.remember(hash, balls),
+    shown: async (layer) => findShown(layerNamed(layer)),
+    noteStored: (hash, balls) => set.idBlobs.remember(hash, balls),
     exportCsv(layer, balls) {
       const { recipe, frame } = layerNamed(layer).view.plan;
       return exportBalls(recipe.source, frame, balls);
     },
     dispose() {
       lifetime.abort();
-      set.follow({ document: createDocument('') });
-      composed = undefined;
-      listeners.clear();
+      clearTimeout(retryTimer);
+      set.follow({ document: createDocument(''), theme: input.theme });
+      latest.value = { input };
+      // Derived values hold on to the arrays until they are worked out again.
+      for (const derived of [drawable, abouts, labels]) derived.peek();
+      events.clear();
       for (const resolve of waiting.splice(0)) resolve();
     },
   };

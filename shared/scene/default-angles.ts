@@ -60,7 +60,7 @@ function faceOn(positions: Float32Array, up: UpAxis, { width, height }: Viewport
 export function defaultAngles({ about, drawn }: ComposedLayer, up: UpAxis, viewport: Viewport): Angles {
   const { frame, dataset, style, transform } = about;
   if (dataset.description.kind === 'molecule' && !(style.cell && frame.cell))
-    return faceOn(drawn.balls[0].positions, up, viewport);
+    return faceOn(drawn[0].balls[0].positions, up, viewport);
   const sides = boxSize(frame.core).map((side, axis) => side * Math.abs(transform.stretch[axis]));
   const [height] = sides.splice(up === 'z' ? 2 : 1, 1);
   if (height === 0 && Math.min(...sides) > 0) return FROM_ABOVE;

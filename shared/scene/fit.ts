@@ -1,4 +1,4 @@
-import { boxAround, boxCentre, boxCorners, boxSize } from '../projection/box.ts';
+import { boxAround, boxCentre, boxCorners, boxSize, growBox, transformBox } from '../projection/box.ts';
 import type { Box, UpAxis, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import { DEFAULT_CAMERA, fitCamera } from '../projection/fit.ts';
 import { unrotate } from '../projection/matrix.ts';
@@ -6,11 +6,18 @@ import { cameraAxes, cameraRotation } from '../projection/orientation.ts';
 import { objectRotation, transformPoint } from '../projection/transform.ts';
 import { add, distance, dot, length, mapAxes, normalise, scale, subtract } from '../projection/vector.ts';
 import { composeView, projectPoint } from '../projection/view.ts';
-import type { BallBatch } from '../raster/drawable.ts';
+import type { DrawLayer } from '../raster/drawable.ts';
+import { isWithin } from '../raster/runs.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 import { defaultAngles } from './default-angles.ts';
 
-export type FittedLayer = ComposedLayer & { spins: boolean };
+/** A layer with a sample of the balls that it shows, and with `bounds` round those. */
+interface FittedLayer extends ComposedLayer {
+  /** x, y, z and radius of each, as offsets. */
+  sample: Float64Array;
+  /** Whether what it shows is a small piece of it. */
+  narrowed: boolean;
+}
 
 /** The slopes of the sides of a view, from orthographic to very wide. */
 const SLOPES = [0, 0.2, 0.35, 0.5, 0.7, 1, 1.5];
@@ -25,6 +32,11 @@ const OUTWARDS: Vector[] = [
   ]),
 ];
 const MOST_BALLS = 65_536;
+/** Finer levels are searched until this many shown balls are found. */
+const ENOUGH_BALLS = 4096;
+const BULK_SHARE = 0.9;
+/** Shown balls that span less than this share of their layer are fitted without its cell and axes. */
+const NARROW_SHARE = 0.7;
 /** A cell this many times the size of its balls would leave them a speck, and is not fitted. */
 const LARGEST_CELL = 4;
 /** Room to breathe round bare balls. Axes bring their own. */
@@ -34,38 +46,68 @@ const LONE_BALL_SPACE = 8;
 /** The cosine of the steepest view that is levelled. */
 const LEAST_UPRIGHT = 0.5;
 
-/** x, y, z and radius of an even sample of the balls within a box of offsets. */
-function sampleBalls(batches: readonly BallBatch[], { min, max }: Box, radiusScale: number): Float64Array {
-  const coarsest = batches.filter(({ level }) => level === 0);
-  const count = coarsest.reduce((sum, { colours }) => sum + colours.length, 0);
-  const stride = Math.ceil(count / MOST_BALLS);
+/** x, y, z and radius of an even sample of the shown balls, within a box of offsets if one is given. */
+function sampleBalls(drawn: readonly DrawLayer[], box?: Box): Float64Array {
   const balls: number[] = [];
-  for (const { positions, radii } of coarsest) {
-    for (let ball = 0; ball < positions.length / 3; ball += stride) {
-      const [x, y, z] = [positions[3 * ball], positions[3 * ball + 1], positions[3 * ball + 2]];
-      if (x < min[0] || x > max[0] || y < min[1] || y > max[1] || z < min[2] || z > max[2]) continue;
-      balls.push(x, y, z, radiusScale * (typeof radii === 'number' ? radii : radii[ball]));
+  const levels = new Set(drawn[0].balls.map(({ level }) => level));
+  for (const level of levels) {
+    if (balls.length >= 4 * ENOUGH_BALLS) break;
+    for (const { balls: batches, cut, radiusScale } of drawn) {
+      for (const { positions, colours, radii } of batches.filter((batch) => batch.level === level)) {
+        for (let ball = 0; ball < colours.length; ball++) {
+          const at = 3 * ball;
+          if (colours[ball] >>> 24 === 0 || (cut && !isWithin(cut, positions, at))) continue;
+          if (box && !isWithin(box, positions, at)) continue;
+          const radius = radiusScale * (typeof radii === 'number' ? radii : radii[ball]);
+          balls.push(positions[at], positions[at + 1], positions[at + 2], radius);
+        }
+      }
     }
   }
-  return Float64Array.from(balls);
+  const stride = Math.ceil(balls.length / 4 / MOST_BALLS);
+  return Float64Array.from(stride > 1 ? balls.filter((_, at) => (at >> 2) % stride === 0) : balls);
+}
+
+/** Stray outliers are left out, unless they are a fair part of what shows. */
+function sampleLayer(layer: ComposedLayer): FittedLayer {
+  const { drawn, about, view, radius } = layer;
+  const [{ origin, transform, cut }] = drawn;
+  const { core } = about.frame;
+  const inCore = sampleBalls(drawn, {
+    min: mapAxes((axis) => Math.fround(core.min[axis] - origin[axis])),
+    max: mapAxes((axis) => Math.fround(core.max[axis] - origin[axis])),
+  });
+  const showsAll =
+    !cut && !view.plan.membership.passing() && view.plan.drawings.some(({ members }) => !members);
+  const shown = showsAll ? inCore : sampleBalls(drawn);
+  const sample = inCore.length >= BULK_SHARE * shown.length ? inCore : shown;
+  if (showsAll || sample.length === 0) return { ...layer, sample, narrowed: false };
+  const [min, max] = [Math.min, Math.max].map((extreme) =>
+    mapAxes((axis) => {
+      let end = sample[axis];
+      for (let at = axis; at < sample.length; at += 4) end = extreme(end, sample[at]);
+      return origin[axis] + end;
+    }),
+  );
+  const bounds = growBox(transformBox(transform, { min, max }), radius);
+  const narrowed = length(boxSize(bounds)) < NARROW_SHARE * length(boxSize(layer.bounds));
+  return { ...layer, sample, bounds, narrowed };
 }
 
 /** For each direction in the world, the point on a layer's balls that lies furthest that way. */
-function outermost({ drawn, about, bounds, spins, radius }: FittedLayer, directions: Vector[]): Vector[] {
-  const { origin, transform } = drawn;
-  const { core } = about.frame;
-  if (spins || about.frame.count === 1) {
+function outermost(layer: FittedLayer, directions: Vector[]): Vector[] {
+  const { drawn, about, bounds, spins, radius, sample: balls } = layer;
+  const [{ origin, transform }] = drawn;
+  if (balls.length === 4 && !spins)
+    return directions.map((direction) => add(boxCentre(bounds), scale(direction, LONE_BALL_SPACE * radius)));
+  if (spins) {
     const centre = add(transform.pivot, transform.translation);
+    const corners = boxCorners(about.frame.core).map((corner) => transformPoint(transform, corner));
     const reach =
       (about.frame.count === 1 ? LONE_BALL_SPACE : 1) * radius +
-      Math.max(...boxCorners(core).map((corner) => distance(transformPoint(transform, corner), centre)));
+      Math.max(...corners.map((corner) => distance(corner, centre)));
     return directions.map((direction) => add(centre, scale(direction, reach)));
   }
-  const offsets = {
-    min: mapAxes((axis) => Math.fround(core.min[axis] - origin[axis])),
-    max: mapAxes((axis) => Math.fround(core.max[axis] - origin[axis])),
-  };
-  const balls = sampleBalls(drawn.balls, offsets, drawn.radiusScale);
   if (balls.length === 0) return boxCorners(bounds);
   return directions.map((direction) => {
     const turned = unrotate(objectRotation(transform.rotation), direction);
@@ -85,7 +127,8 @@ function outermost({ drawn, about, bounds, spins, radius }: FittedLayer, directi
   });
 }
 
-function landmarksOf({ landmarks, about, bounds }: FittedLayer): Vector[] {
+function landmarksOf({ landmarks, about, bounds, narrowed }: FittedLayer): Vector[] {
+  if (narrowed) return [];
   const points = landmarks.map((point) => transformPoint(about.transform, point));
   const together = boxAround([bounds.min, bounds.max, ...points]);
   return length(boxSize(together)) > LARGEST_CELL * length(boxSize(bounds)) ? [] : points;
@@ -104,19 +147,21 @@ function levelling(points: Vector[], camera: ViewCamera, viewport: Viewport, up:
   return scale(down, upright > LEAST_UPRIGHT && Number.isFinite(middle) ? middle : 0);
 }
 
-/** Turns about the middle of the data, from as close as its outline allows. */
+/** Turns about the middle of the balls that show, from as close as its outline allows. */
 export function fitLayers(
-  layers: readonly FittedLayer[],
+  layers: readonly ComposedLayer[],
   up: UpAxis,
   viewport: Viewport,
   from?: ViewCamera,
 ): ViewCamera {
-  const filled = layers.filter(({ about }) => about.frame.count > 0);
+  const sampled = layers.filter(({ about }) => about.frame.count > 0).map(sampleLayer);
+  const showing = sampled.filter(({ sample }) => sample.length > 0);
+  const filled = showing.length > 0 ? showing : sampled;
   if (filled.length === 0) return from ?? DEFAULT_CAMERA;
   const camera = from ?? { ...DEFAULT_CAMERA, ...defaultAngles(filled[0], up, viewport) };
   const directions = OUTWARDS.map((direction) => unrotate(cameraRotation(camera, up), normalise(direction)));
   const landmarks = filled.flatMap(landmarksOf);
-  const framed = filled.filter(({ labels }) => labels.length === 0).flatMap(landmarksOf);
+  const framed = filled.filter(({ about }) => !about.style.axes).flatMap(landmarksOf);
   const box = boxAround([...filled.flatMap(({ bounds }) => [bounds.min, bounds.max]), ...framed]);
   const centre = boxCentre(box);
   const outline = filled

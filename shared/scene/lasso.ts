@@ -59,8 +59,8 @@ function markWithin(
   view: View,
   matrix: Matrix,
   contains: (x: number, y: number) => boolean,
-): Uint8Array {
-  const marks = new Uint8Array(colours.length);
+  marks: Uint8Array,
+): void {
   for (let ball = 0; ball < marks.length; ball++) {
     if (colours[ball] >>> 24 === 0) continue;
     const x = positions[3 * ball];
@@ -74,7 +74,6 @@ function markWithin(
     const down = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
     if (contains(view.centreX + across * scale, view.centreY + down * scale)) marks[ball] = 1;
   }
-  return marks;
 }
 
 /** Takes in the balls that are not loaded too, so a phone that shows a sample selects what a desktop does. */
@@ -84,10 +83,14 @@ export function lassoBalls(
   view: View,
 ): Promise<FoundBalls> {
   const contains = createOutlineTest(about.style.hidden ? [] : outline);
-  const matrix = layerMatrix(view, drawn.transform, drawn.origin);
+  const [{ transform, origin, cut = EVERYWHERE, balls }] = drawn;
+  const matrix = layerMatrix(view, transform, origin);
   const buildChunk = createChunkBuilder(plan, []);
   return findMarked(plan.recipe.source, plan.frame, async (chunk) => {
-    const batch = drawn.balls[chunk] ?? (await buildChunk(chunk)).batch;
-    return inTurn(() => markWithin(batch, drawn.cut ?? EVERYWHERE, view, matrix, contains));
+    const batches =
+      chunk < balls.length ? drawn.map((layer) => layer.balls[chunk]) : (await buildChunk(chunk)).batches;
+    const marks = new Uint8Array(plan.frame.chunks[chunk].count);
+    for (const batch of batches) await inTurn(() => markWithin(batch, cut, view, matrix, contains, marks));
+    return marks;
   });
 }

@@ -1,12 +1,16 @@
+import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals-core';
 import type { Description } from '../data/description.ts';
 import { shareBudget } from '../loading/budget.ts';
+import type { FrameView } from '../loading/frame-view.ts';
+import { IdBlobs } from '../loading/id-blobs.ts';
 import { type LayerServices, LayerState } from '../loading/layer-state.ts';
 import type { Playhead } from '../loading/schedule.ts';
-import { SelectionShelf } from '../loading/selections.ts';
+import { listSelections } from '../loading/selections.ts';
+import { haveSameItems, steady } from '../loading/steady.ts';
 import { frameAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
 import type { Style } from '../style/style.ts';
-import { type ComposedLayer, createLayerComposer } from './compose-layer.ts';
+import { type ComposedLayer, composeLayer } from './compose-layer.ts';
 import type { SceneInput } from './scene.ts';
 import { THEMES } from './theme.ts';
 
@@ -21,23 +25,35 @@ function sharesSpace(table: Description, earlier: Description): boolean {
 }
 
 interface Entry {
-  record: Layer;
+  record: Signal<Layer>;
   state: LayerState;
-  compose: ReturnType<typeof createLayerComposer>;
+  /** Undefined until its first data has arrived. */
+  composed: ReadonlySignal<ComposedLayer | undefined>;
 }
 
 /** The states of a document's layers, on one clock and one memory budget. */
 export class LayerSet {
-  /** Oldest first. */
-  entries = new Map<string, Entry>();
-  readonly selections: SelectionShelf;
+  readonly idBlobs: IdBlobs;
+  readonly #entries = signal<ReadonlyMap<string, Entry>>(new Map());
+  readonly #clock = { now: signal(0), position: signal(0) };
+  readonly #theme = signal(THEMES.light);
   readonly #services: LayerServices;
   readonly #budget: number;
+  /** The layers that have something to show, oldest first. */
+  readonly composed = steady(
+    () => [...this.#entries.value.values()].flatMap(({ composed }) => composed.value ?? []),
+    haveSameItems,
+  );
 
   constructor(services: LayerServices, budget: number) {
     this.#services = services;
     this.#budget = budget;
-    this.selections = new SelectionShelf((hash) => services.readBlob(hash, services.signal));
+    this.idBlobs = new IdBlobs((hash) => services.readBlob(hash, services.signal));
+  }
+
+  /** Oldest first. */
+  get entries(): ReadonlyMap<string, Entry> {
+    return this.#entries.peek();
   }
 
   get states(): LayerState[] {
@@ -49,29 +65,33 @@ export class LayerSet {
   }
 
   /** Takes on a document's layers, and drops those that it no longer has. */
-  follow({ document, live, draft }: Pick<SceneInput, 'document' | 'live' | 'draft'>): void {
-    const selections = this.selections.follow(document, draft);
+  follow({ document, live, draft, theme }: Omit<SceneInput, 'now'>): void {
+    const selections = listSelections(document, draft);
+    const parts = Object.values(document.styles).flatMap((style) => style.parts ?? []);
+    this.idBlobs.keep([...Object.values(document.selections), ...parts].flatMap(({ ids }) => ids ?? []));
+    this.#theme.value = THEMES[theme];
     const records = Object.entries(document.layers).sort(
       ([a, first], [b, second]) => first.createdAt - second.createdAt || (a < b ? -1 : 1),
     );
     const earlier = this.entries;
-    this.entries = new Map();
+    const entries = new Map<string, Entry>();
     for (const [id, record] of records) {
       const wishes = {
         data: live?.get(id) ?? record.manifest,
         // An id may be a word such as `constructor`, which every object seems to have.
         style: Object.hasOwn(document.styles, id) ? document.styles[id] : NO_STYLE,
         selections: selections.filter(({ layer }) => layer === id),
+        dimmed: THEMES[theme].dimmed,
       };
-      const state = earlier.get(id)?.state ?? new LayerState(wishes, this.#services);
-      state.wish(wishes);
-      this.entries.set(id, {
-        record,
-        state,
-        compose: earlier.get(id)?.compose ?? createLayerComposer(id, state),
-      });
+      const entry =
+        earlier.get(id) ??
+        this.#createEntry(id, record, new LayerState(wishes, this.#services, this.idBlobs));
+      entry.state.wish(wishes);
+      entry.record.value = record;
+      entries.set(id, entry);
     }
-    for (const [id, { state }] of earlier) if (!this.entries.has(id)) state.stop();
+    this.#entries.value = entries;
+    for (const [id, { state }] of earlier) if (!entries.has(id)) state.stop();
   }
 
   playhead({ document, now }: SceneInput): Playhead {
@@ -90,18 +110,24 @@ export class LayerSet {
       states.map(({ need }) => need),
     );
     for (const [place, state] of states.entries()) state.advance(playhead, allowances[place], ticking);
+    this.#clock.now.value = input.now;
+    this.#clock.position.value = playhead.position;
   }
 
-  /** The layers that have something to show. */
-  compose(input: SceneInput): ComposedLayer[] {
-    const moment = { now: input.now, position: this.playhead(input).position, theme: THEMES[input.theme] };
-    const composed: ComposedLayer[] = [];
-    for (const { record, state, compose } of this.entries.values()) {
-      if (!state.shown) continue;
-      const { description } = state.shown.plan.recipe.source.dataset;
-      const host = composed.find(({ about }) => sharesSpace(description, about.dataset.description));
-      composed.push(compose(record, state.shown, moment, host));
-    }
-    return composed;
+  #createEntry(id: string, layer: Layer, state: LayerState): Entry {
+    const record = signal(layer);
+    // A layer that has shown something always does, and is composed only from then on.
+    const view = state.shown as ReadonlySignal<FrameView>;
+    const host = computed(() => {
+      const { description } = view.value.plan.recipe.source.dataset;
+      for (const [other, { composed }] of this.#entries.value) {
+        if (other === id) break;
+        const about = composed.value?.about;
+        if (about && sharesSpace(description, about.dataset.description)) return about;
+      }
+      return undefined;
+    });
+    const whole = composeLayer(id, state, { record, view, host, ...this.#clock, theme: this.#theme });
+    return { record, state, composed: computed(() => state.shown.value && whole.value) };
   }
 }

@@ -118,6 +118,8 @@ export interface Scene {
   ): Promise<FoundBalls>;
   /** The balls of a selection. Those of a query are its matches in the frame on show. */
   selected(selection: Pick<Selection, 'layer' | 'ids' | 'query'>): BallSet;
+  /** The balls that are in a part on show, and that no filter, cut or selection hides, loaded or not. */
+  shown(layer: string): Promise<FoundBalls>;
   /** Says which balls a hash names, which spares reading back what this viewer has just stored. */
   noteStored(hash: string, balls: BallSet): void;
   /** The given balls with all their fields, in pieces of a CSV file that is safe to open in a spreadsheet. */

@@ -9,7 +9,7 @@ import type { Calibration } from '../style/calibration.ts';
 import { HUE_BITS } from '../style/colour.ts';
 import { typicalRadius } from '../style/sizes.ts';
 import type { Size } from '../style/style.ts';
-import { inBatches, type Links, type Members } from './shape.ts';
+import { inBatches, type Links, type Members, type Shape } from './shape.ts';
 
 /** Two ends, two colours and the pair, for the one bond that an atom has on average. */
 export const BOND_BYTES = 40;
@@ -17,6 +17,8 @@ export const BOND_BYTES = 40;
 const BOND_RADIUS = 0.15;
 /** Between particles, as a share of their radius. */
 const LINK_SHARE = 0.4;
+
+export const BOND_COLUMNS: Shape['reads'] = ['element', 'alternateLocation'];
 
 export function canBond(frame: FrameSummary & { bonds?: unknown }, { roles }: Description): boolean {
   return frame.bonds !== undefined || findColumn(frame, roles.element) !== undefined;
@@ -28,11 +30,7 @@ export function bondRadius(size: Size, calibration: Calibration): number {
 }
 
 /** The file's bonds, less those that reach through a periodic wall to the far side of the box. */
-export function bondsWithinCell(
-  pairs: Uint32Array,
-  positions: Float32Array,
-  cell: Cell | undefined,
-): Uint32Array {
+function bondsWithinCell(pairs: Uint32Array, positions: Float32Array, cell: Cell | undefined): Uint32Array {
   const unwrap = createUnwrap(cell);
   const step = new Float64Array(3);
   const kept = new Uint32Array(pairs.length);
@@ -48,7 +46,7 @@ export function bondsWithinCell(
 }
 
 /** Both lists of pairs, with those in both once. */
-export function uniteBonds(listed: Uint32Array, found: Uint32Array, count: number): Uint32Array {
+function uniteBonds(listed: Uint32Array, found: Uint32Array, count: number): Uint32Array {
   const pairKey = (pairs: Uint32Array, at: number): number =>
     Math.min(pairs[at], pairs[at + 1]) * count + Math.max(pairs[at], pairs[at + 1]);
   const isListed = new Uint8Array(count);
@@ -68,7 +66,7 @@ export function uniteBonds(listed: Uint32Array, found: Uint32Array, count: numbe
   return joined.subarray(0, filled);
 }
 
-export function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Array {
+function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Array {
   const ends = new Float32Array(3 * pairs.length);
   for (let end = 0; end < pairs.length; end++)
     for (let axis = 0; axis < 3; axis++) ends[3 * end + axis] = positions[3 * pairs[end] + axis];
@@ -76,7 +74,7 @@ export function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Ar
 }
 
 /** Each half takes its atom's colour, and a bond shows while both its atoms do. */
-export function bondColours(pairs: Uint32Array, balls: Uint32Array): Uint32Array {
+function bondColours(pairs: Uint32Array, balls: Uint32Array): Uint32Array {
   const colours = new Uint32Array(pairs.length);
   for (let end = 0; end < pairs.length; end++)
     colours[end] = balls[pairs[end]] & (balls[pairs[end ^ 1]] | HUE_BITS);

@@ -1,11 +1,10 @@
 import { dequal } from 'dequal/lite';
-import type { FrameSummary } from '../data/dataset.ts';
 import { findColumn, SPEED, velocityColumns } from '../data/fields.ts';
 import type { Calibration } from '../style/calibration.ts';
-import { resolveStyle } from '../style/defaults.ts';
-import { compositionOf } from '../style/residues.ts';
+import { compositionOf } from '../style/composition.ts';
+import { hasFileColours } from '../style/defaults.ts';
 import type { Part, Style } from '../style/style.ts';
-import { type FullPart, residueParts, resolveParts, wholePart } from './parts.ts';
+import { type FullPart, residueParts, resolveAppearance, wholePart } from './parts.ts';
 import { SHAPES } from './shapes.ts';
 
 /** A good way to show some kind of data. */
@@ -40,7 +39,7 @@ function moleculeLooks(calibration: Calibration): Offer[] {
     ? residueParts(counts, 'sticks', 'ball-and-stick')
     : [wholePart(calibration, 'sticks')];
   return [
-    ['Chains', traces && { backbone: true }],
+    ['Chains', traces && { backbone: true, size: null }],
     ['Binding site', traces && bonds && counts.ligand > 0 && { parts: site.toSpliced(1, 0, BINDING_SITE) }],
     ['Ball and stick', bonds && { bonds: true, backbone: false }],
     ['Sticks', bonds && { parts: sticks }],
@@ -66,8 +65,8 @@ function scanLooks({ frame, description }: Calibration): Offer[] {
   );
   const varies = (intensity?.range?.max ?? 0) > (intensity?.range?.min ?? 0);
   return [
+    ['True colour', hasFileColours(frame, description) && { colour: { by: 'file' } }],
     ['Height', { colour: { by: 'value', column: description.axes[2], map: 'turbo' } }],
-    ['True colour', { colour: { by: 'file' } }],
     ['Classes', !!classes?.classes?.[1] && { colour: { by: 'class', column: classes.name } }],
     ['Intensity', !!intensity && varies && { colour: { by: 'value', column: intensity.name, map: 'grey' } }],
   ];
@@ -85,12 +84,10 @@ const LOOKS = {
 };
 
 /** The looks that suit a layer's data, given its style now. Of those that come out alike, the first is kept. */
-export function looksFor(style: Style, calibration: Calibration, frame: FrameSummary): NamedLook[] {
+export function looksFor(style: Style, calibration: Calibration): NamedLook[] {
   function outcome(patch: Style): [scale: number, parts: Omit<FullPart, 'given' | 'hidden'>[]] {
-    const patched = { ...style, ...patch };
-    const full = resolveStyle(patched, calibration, frame);
+    const { style: full, parts } = resolveAppearance({ ...style, ...patch }, calibration, calibration.frame);
     // Switching the water on does not leave a look.
-    const parts = resolveParts(patched, full, calibration, frame);
     return [full.scale, parts.map(({ given: _, hidden: __, ...part }) => part)];
   }
   const looks = LOOKS[calibration.description.kind](calibration).flatMap(([name, patch]) =>

@@ -1,8 +1,8 @@
 import type { FrameSummary } from '../data/dataset.ts';
 import { ballWord } from '../style/ball-words.ts';
 import type { Calibration } from '../style/calibration.ts';
-import { type FullStyle, possibleColour, possibleSize } from '../style/defaults.ts';
-import { type Composition, compositionOf } from '../style/residues.ts';
+import { type Composition, compositionOf } from '../style/composition.ts';
+import { type FullStyle, possibleColour, possibleSize, resolveStyle } from '../style/defaults.ts';
 import type { Colour, Part, PartLabels, ShapeName, Size, Style } from '../style/style.ts';
 import { SHAPES } from './shapes.ts';
 
@@ -58,7 +58,6 @@ export function spaceFillingParts(calibration: Calibration, size: Size): Part[] 
 /** What `bonds`, `backbone` and the kind of data say, as parts. */
 function plainParts(style: Style, { bonds, backbone, size }: FullStyle, calibration: Calibration): Part[] {
   const trace: Part[] = backbone ? [{ name: 'Chains', shape: 'trace' }] : [];
-  // Beside `bonds`, the layer's scale is the whole factor on an atom's radius.
   if (bonds)
     return [{ ...wholePart(calibration, 'ball-and-stick'), ...(style.scale && { scale: 1 }) }, ...trace];
   if (!backbone) return spaceFillingParts(calibration, size);
@@ -67,33 +66,47 @@ function plainParts(style: Style, { bonds, backbone, size }: FullStyle, calibrat
   return residueParts(counts, 'trace', style.bonds === false ? 'balls' : 'ball-and-stick');
 }
 
-/** A layer's parts, whether its style lists them or not. `full` is that style with its defaults. */
-export function resolveParts(
-  style: Style,
+/** `full` is the layer's style, from which comes whatever the part leaves out. */
+export function resolvePart(
+  given: Part,
   full: FullStyle,
   calibration: Calibration,
   frame: FrameSummary,
-): FullPart[] {
+): FullPart {
   const { description } = calibration;
-  const scaledByLayer = !style.parts && full.bonds;
-  return (style.parts ?? plainParts(style, full, calibration)).map((given) => {
-    const name = SHAPES[given.shape].suits(frame, description) ? given.shape : 'balls';
-    const shape = SHAPES[name];
-    const shapeColour = full.colour.by === 'element' ? shape.colour?.(calibration) : undefined;
-    const ownSize = possibleSize([given.size], description, frame);
-    const tubeRadius = ownSize?.by === 'fixed' ? undefined : shape.tubeRadius?.(full.size, calibration);
-    const size: Size = tubeRadius ? { by: 'fixed', radius: tubeRadius } : (ownSize ?? full.size);
-    const scale = given.scale ?? shape.scale?.(size) ?? 1;
-    return {
-      given,
-      name: given.name,
-      shape: name,
-      colour: possibleColour([given.colour, shapeColour], description, frame) ?? full.colour,
-      size,
-      scale: scaledByLayer ? (shape.tubeRadius ? 1 / full.scale : 1) : scale,
-      opacity: given.opacity ?? full.opacity,
-      labels: given.labels ?? undefined,
-      hidden: given.hidden ?? false,
-    };
-  });
+  const name = SHAPES[given.shape].suits(frame, description) ? given.shape : 'balls';
+  const shape = SHAPES[name];
+  const shapeColour = full.colour.by === 'element' ? shape.colour?.(calibration) : undefined;
+  const ownSize = possibleSize([given.size], description, frame);
+  const tubeRadius = ownSize?.by === 'fixed' ? undefined : shape.tubeRadius?.(full.size, calibration);
+  const size: Size = tubeRadius ? { by: 'fixed', radius: tubeRadius } : (ownSize ?? full.size);
+  return {
+    given,
+    name: given.name,
+    shape: name,
+    colour: possibleColour([given.colour, shapeColour], description, frame) ?? full.colour,
+    size,
+    scale: given.scale ?? shape.scale?.(size) ?? 1,
+    opacity: given.opacity ?? full.opacity,
+    labels: given.labels ?? undefined,
+    hidden: given.hidden ?? false,
+  };
+}
+
+/** A layer's style and its parts, whether the style lists them or not, with every default filled in. */
+export function resolveAppearance(
+  style: Style,
+  calibration: Calibration,
+  frame: FrameSummary,
+): { style: FullStyle; parts: FullPart[] } {
+  const full = resolveStyle(style, calibration, frame);
+  const given = style.parts ?? plainParts(style, full, calibration);
+  const parts = given.map((part) => resolvePart(part, full, calibration, frame));
+  if (style.parts || !full.bonds) return { style: full, parts };
+  // Beside `bonds`, the shape's default is the default of the layer's scale, which then is the whole factor.
+  const usual = SHAPES['ball-and-stick'].scale?.(full.size) ?? 1;
+  return {
+    style: { ...full, scale: style.scale ?? usual },
+    parts: parts.map((part) => ({ ...part, scale: part.shape === 'trace' ? 1 / usual : 1 })),
+  };
 }

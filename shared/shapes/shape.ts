@@ -1,6 +1,7 @@
 import type { FrameSummary } from '../data/dataset.ts';
 import type { Description, Roles } from '../data/description.ts';
 import type { Cell, Column, NumberArray } from '../data/frame.ts';
+import type { Predicate } from '../query/predicate.ts';
 import type { Calibration } from '../style/calibration.ts';
 import type { Colour, Size } from '../style/style.ts';
 
@@ -30,7 +31,7 @@ export interface Shape {
   label: string;
   /** Whether a frame has the columns that it needs. */
   suits(frame: FrameSummary, description: Description): boolean;
-  /** What it adds to the balls' own arrays, for each of a part's balls. */
+  /** What it adds to the balls' own arrays, for each ball that it is drawn through. */
   bytesPerBall: number;
   /** The default factor on the radii. */
   scale?(size: Size): number;
@@ -38,10 +39,12 @@ export interface Shape {
   colour?(calibration: Calibration): Colour | undefined;
   /** Makes it a tube, whose balls and sticks have this one radius unless the part fixes another. */
   tubeRadius?(size: Size, calibration: Calibration): number;
-  /** A query for those of a part's balls that it is drawn through, where that is not all of them. */
-  anchors?(frame: FrameSummary, description: Description): string;
+  /** Those of a part's balls that it is drawn through, where that is not all of them. */
+  anchors?(description: Description): Predicate;
   /** Of its sticks, where it is no tube. */
   stickRadius?(size: Size, calibration: Calibration): number;
+  /** What `link` asks its members for. */
+  reads?: (keyof Roles | 'rows')[];
   link?(members: Members): Promise<Links[]>;
 }
 

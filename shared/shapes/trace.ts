@@ -1,38 +1,28 @@
+import { inTurn } from '../async/time-slices.ts';
 import { findColumn } from '../data/fields.ts';
 import type { Column, NumberArray } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';
-import { elementColour } from '../style/classes.ts';
+import { allOf, NOTHING, not, withLabels } from '../query/predicate.ts';
 import { HUE_BITS, mixColours, SHOWN } from '../style/colour.ts';
-import { CLASS_COLOURS, RAMP_STEPS, ramp } from '../style/palettes.ts';
-import type { Shape } from './shape.ts';
+import { inBatches, type Links, type Members, type Shape } from './shape.ts';
 
 /** The atom that stands for a residue, and the farthest in ångströms that the next residue's can be. */
-export const TRACE_REACH: ReadonlyMap<string, number> = new Map([
+const TRACE_REACH: ReadonlyMap<string, number> = new Map([
   ['CA', 4.4],
   ['P', 8],
 ]);
 /** A trace atom this near the one before is an alternate location of it. */
 const SAME_RESIDUE = 2;
-export const BACKBONE_RADIUS = 0.55;
+/** In ångströms. */
+const RADIUS = 0.55;
 const STICKS_PER_SPAN = 8;
-/** What trace atoms look like by element, when no selection has coloured them. */
-const PLAIN = ['C', 'P'].map(elementColour);
 
-export interface Residues {
+interface Residues {
   positions: Float32Array;
   atomNames: Column;
   /** Each atom's row in the file, which is the order along the chain. */
   rows: NumberArray;
-  elements?: Column;
   chains?: Column;
-}
-
-/** The stretches from each residue to the next. */
-export interface Backbone {
-  /** Four atoms each: the one before, its two ends, and the one after. */
-  spans: Uint32Array;
-  /** For each span's two ends: a colour for each chain, or a rainbow along a lone one. */
-  tints: Uint32Array;
 }
 
 function classValues(
@@ -46,11 +36,9 @@ function classValues(
 }
 
 /** Unbroken runs of trace atoms, in the file's order. */
-function findRuns({ positions, atomNames, rows, elements }: Residues, chainOf: Float32Array): number[][] {
+function findRuns({ positions, atomNames, rows }: Residues, chainOf: Float32Array): number[][] {
   const reach = classValues(atomNames, rows.length, (name) => TRACE_REACH.get(name.trim()) ?? 0);
-  const isCalcium = classValues(elements, rows.length, (symbol) => Number(symbol === 'Ca'));
-  const atoms: number[] = [];
-  for (let atom = 0; atom < rows.length; atom++) if (reach[atom] > 0 && !isCalcium[atom]) atoms.push(atom);
+  const atoms = Array.from(reach.keys());
   const runs: number[][] = [];
   // Proteins and nucleic acids run apart, so a phosphorylated residue does not break its chain.
   const open = new Map<number, number[]>();
@@ -71,31 +59,23 @@ function findRuns({ positions, atomNames, rows, elements }: Residues, chainOf: F
   return runs.filter((run) => run.length > 2);
 }
 
-export function findBackbone(residues: Residues): Backbone {
+/** The stretches from each residue to the next, as four atoms each: the one before, its two ends, and the one after. */
+function findSpans(residues: Residues): Uint32Array {
   let seen = 0;
-  const chainOf = classValues(residues.chains, residues.rows.length, () => seen++);
-  const runs = findRuns(residues, chainOf);
-  const chains = new Map(
-    [...new Set(runs.map((run) => chainOf[run[0]]))].map((chain, place) => [chain, place]),
+  const runs = findRuns(
+    residues,
+    classValues(residues.chains, residues.rows.length, () => seen++),
   );
-  const length = runs.reduce((sum, run) => sum + run.length, 0);
-  const spans = new Uint32Array(4 * (length - runs.length));
-  const tints = new Uint32Array(spans.length / 2);
+  const spans = new Uint32Array(4 * runs.reduce((sum, run) => sum + run.length - 1, 0));
   let span = 0;
-  for (const run of runs) {
-    const chainColour = CLASS_COLOURS[(chains.get(chainOf[run[0]]) ?? 0) % CLASS_COLOURS.length];
-    const tintAt = (place: number): number =>
-      chains.size > 1 ? chainColour : ramp('turbo')[Math.floor((place / length) * RAMP_STEPS)];
-    for (let at = 0; at < run.length - 1; at++, span++) {
+  for (const run of runs)
+    for (let at = 0; at < run.length - 1; at++, span++)
       spans.set([run[at - 1] ?? run[at], run[at], run[at + 1], run[at + 2] ?? run[at + 1]], 4 * span);
-      tints.set([tintAt(span), tintAt(span + 1)], 2 * span);
-    }
-  }
-  return { spans, tints };
+  return spans;
 }
 
 /** A Catmull–Rom curve through the trace atoms, as short sticks. */
-export function backboneEnds(spans: Uint32Array, positions: Float32Array): Float32Array {
+function traceEnds(spans: Uint32Array, positions: Float32Array): Float32Array {
   const ends = new Float32Array((spans.length / 4) * STICKS_PER_SPAN * 6);
   for (let span = 0; span < spans.length / 4; span++) {
     for (let axis = 0; axis < 3; axis++) {
@@ -117,34 +97,54 @@ export function backboneEnds(spans: Uint32Array, positions: Float32Array): Float
   return ends;
 }
 
-/** A span shows while both its atoms do. Without tints it takes their colours. */
-export function backboneColours(
-  spans: Uint32Array,
-  tints: Uint32Array | undefined,
-  balls: Uint32Array,
-): Uint32Array {
+/** A span blends its atoms' colours, and shows while both of them do. */
+function traceColours(spans: Uint32Array, balls: Uint32Array): Uint32Array {
   const halves = 2 * STICKS_PER_SPAN;
   const colours = new Uint32Array((spans.length / 4) * halves);
   for (let span = 0; span < spans.length / 4; span++) {
     const [start, end] = [balls[spans[4 * span + 1]], balls[spans[4 * span + 2]]];
-    const from = tints && PLAIN.includes(start) ? tints[2 * span] : start;
-    const to = tints && PLAIN.includes(end) ? tints[2 * span + 1] : end;
     const mask = (start & end & SHOWN) | HUE_BITS;
     for (let half = 0; half < halves; half++)
-      colours[span * halves + half] = mixColours(from, to, ((half + 0.5) * 256) / halves) & mask;
+      colours[span * halves + half] = mixColours(start, end, ((half + 0.5) * 256) / halves) & mask;
   }
   return colours;
 }
 
+async function linkTrace(members: Members): Promise<Links[]> {
+  const [atomNames, chains, rows] = await Promise.all([
+    members.column('atomName'),
+    members.column('chain'),
+    members.rows(),
+  ]);
+  if (!atomNames) return [];
+  const spans = await inTurn(() => findSpans({ positions: members.positions, atomNames, chains, rows }));
+  return inBatches(spans).map((own) => ({
+    ends: (positions) => traceEnds(own, positions),
+    colours: (balls) => traceColours(own, balls),
+  }));
+}
+
+/** A smooth tube along each chain. */
 export const trace: Shape = {
   label: 'Trace',
   suits: (frame, { roles }) => findColumn(frame, roles.atomName) !== undefined,
-  bytesPerBall: 40,
+  // Each stick has two ends and two colours.
+  bytesPerBall: STICKS_PER_SPAN * 32,
   // By element every trace atom is alike, and the chains would be a grey tangle.
   colour({ frame, description: { roles } }) {
     const [chains, numbers] = [findColumn(frame, roles.chain), findColumn(frame, roles.residueNumber)];
     if (chains && chains.classes?.length !== 1) return { by: 'class', column: chains.name };
     return numbers && { by: 'value', column: numbers.name, map: 'turbo' };
   },
-  tubeRadius: () => BACKBONE_RADIUS,
+  tubeRadius: () => RADIUS,
+  anchors: ({ roles: { atomName, element } }) =>
+    atomName === undefined
+      ? NOTHING
+      : allOf(
+          withLabels(atomName, [...TRACE_REACH.keys()]),
+          // A calcium ion is named CA too.
+          ...(element === undefined ? [] : [not(withLabels(element, ['Ca']))]),
+        ),
+  reads: ['atomName', 'chain', 'rows'],
+  link: linkTrace,
 };

@@ -6,7 +6,7 @@ import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from '
 import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
 import type { Calibration } from './calibration.ts';
-import { residueColumns } from './residues.ts';
+import { compositionOf } from './composition.ts';
 import type { Colour, Size, Style } from './style.ts';
 
 /** A style with every default filled in, but for its parts. */
@@ -28,9 +28,10 @@ export const ROOM_DEFAULTS: Record<
 };
 
 const PLAIN_COLOUR: Colour = { by: 'fixed', colour: '#5b9bea' };
-/** A molecule of more atoms starts as space-filling. */
+/** A molecule of more atoms starts as a trace, or space-filling. */
 const MOST_BALL_AND_STICK = 800;
-const BALL_AND_STICK_SCALE = 0.24;
+/** A molecule starts as a trace between these sizes. A trace shows only once every atom has arrived. */
+const TRACED_ATOMS = { leastInChains: 300, most: 250_000 };
 const MOST_DEFAULT_CLASSES = 100;
 
 /** The columns that hold the file's own colours: one of text, or red, green and blue. */
@@ -45,7 +46,7 @@ export function fileSizeColumn(frame: FrameSummary, { roles }: Description): Col
 }
 
 /** Scanners without a camera fill their colour fields with zeros, or with white. */
-function hasFileColours(frame: FrameSummary, description: Description): boolean {
+export function hasFileColours(frame: FrameSummary, description: Description): boolean {
   const columns = fileColourColumns(frame, description)?.map((name) => findColumn(frame, name)?.range);
   const isAll = (value: number): boolean | undefined =>
     columns?.every((range) => range?.min === value && range.max === value);
@@ -96,6 +97,16 @@ function isTraceOnly({ frame, description }: Calibration): boolean {
 function isBallAndStick({ frame, description }: Calibration): boolean {
   const elements = classLabels(frame, description.roles.element).map(findElement);
   return frame.count <= MOST_BALL_AND_STICK && elements.some((element) => element && !element.metal);
+}
+
+function hasLongChains(calibration: Calibration): boolean {
+  const { frame, description } = calibration;
+  const names = classLabels(frame, description.roles.atomName);
+  return (
+    frame.count <= TRACED_ATOMS.most &&
+    compositionOf(calibration).polymer >= TRACED_ATOMS.leastInChains &&
+    (names.includes('CA') || names.includes('P'))
+  );
 }
 
 /** A simulation's box holds its atoms. A crystal's cell lies anywhere beside a protein, and would only distract. */
@@ -154,19 +165,17 @@ export function resolveStyle(style: Style, calibration: Calibration, frame: Fram
   const sizes = [style.size, ...frames.map((each) => defaultSize(calibration, each))];
   const colour = possibleColour(colours, description, frame);
   const size = possibleSize(sizes, description, frame);
-  const backbone = style.backbone ?? isTraceOnly(calibration);
-  const bonds =
-    style.bonds ??
-    (kind === 'molecule' ? isBallAndStick(calibration) && !isTraceOnly(calibration) : listsBonds);
+  // A style that speaks of bonds or of the balls' sizes wants to see the atoms.
+  const mayTrace = kind === 'molecule' && (style.bonds ?? style.size ?? null) === null;
+  const backbone =
+    style.backbone ??
+    (isTraceOnly(calibration) || (mayTrace && hasLongChains(calibration) && !isBallAndStick(calibration)));
+  const bonds = style.bonds ?? (kind === 'molecule' ? isBallAndStick(calibration) && !backbone : listsBonds);
   return {
     hidden: style.hidden ?? false,
     colour: colour ?? PLAIN_COLOUR,
     size: size ?? { by: 'fixed', radius: calibration.radius },
-    scale:
-      style.scale ??
-      (size?.by === 'element' && (bonds || (backbone && !residueColumns(frame, description)))
-        ? BALL_AND_STICK_SCALE
-        : 1),
+    scale: style.scale ?? 1,
     opacity: style.opacity ?? 1,
     filters: style.filters ?? [],
     cut: style.cut ?? null,

@@ -1,10 +1,12 @@
+import { ticks } from 'd3-array';
 import type { FrameSummary } from '../data/dataset.ts';
 import { findColumn, type Range } from '../data/fields.ts';
 import type { Calibration } from './calibration.ts';
 import { toHex } from './colour.ts';
-import type { FullStyle } from './defaults.ts';
 import { classColouring } from './painters.ts';
 import { rampStops } from './palettes.ts';
+import { radiusFactor } from './sizes.ts';
+import type { Colour, Filter, Size } from './style.ts';
 
 /** What the colours or sizes of a layer's drawn parts mean. */
 export type LegendContent = { title: string } & (
@@ -23,10 +25,13 @@ export type LegendContent = { title: string } & (
 /** `key` tells it from the scene's other legends, from frame to frame. */
 export type Legend = LegendContent & { key: string; layer: string; layerName: string };
 
-/** What a frame's colours mean. There is none for fixed or file colours, or for too many classes to list. */
-export function createLegend(
-  { colour, filters }: FullStyle,
+const SIZE_STEPS = 4;
+
+/** There is none for fixed or file colours, or for too many classes to list. */
+export function colourLegend(
+  colour: Colour,
   range: Range,
+  filters: readonly Filter[],
   calibration: Calibration,
   frame: FrameSummary,
 ): LegendContent | undefined {
@@ -48,4 +53,29 @@ export function createLegend(
     hidden: hidden.has(label),
   }));
   return { title: column, column, kind: 'classes', classes };
+}
+
+/** There is one only for sizes by value. The other sizes are lengths, which the scale bar gives. */
+export function sizeLegend(size: Size, range: Range): LegendContent | undefined {
+  if (size.by !== 'value') return undefined;
+  const [low, high] = [Math.min(...range), Math.max(...range)];
+  const round = ticks(low, high, SIZE_STEPS);
+  const values = round.length > SIZE_STEPS + 1 ? round.filter((_, place) => place % 2 === 0) : round;
+  const largest = Math.max(...values.map((value) => radiusFactor(value, ...range)));
+  const steps = values.map((value) => ({ value, share: radiusFactor(value, ...range) / largest }));
+  return { title: size.column, column: size.column, kind: 'sizes', steps };
+}
+
+/** Names the parts that have one colour each, where there are several parts to tell apart. */
+export function partsLegend(
+  parts: readonly { name: string; colour: Colour; hidden: boolean }[],
+): LegendContent | undefined {
+  const plain = parts.flatMap(({ name, colour, hidden }, place) =>
+    colour.by === 'fixed' && !hidden ? { place, name, colour: colour.colour } : [],
+  );
+  const drawn = parts.filter(({ hidden }) => !hidden);
+  const colourings = new Set(drawn.map(({ colour }) => JSON.stringify(colour)));
+  return plain.length > 0 && colourings.size > 1
+    ? { title: 'Parts', kind: 'parts', parts: plain }
+    : undefined;
 }

@@ -1,17 +1,18 @@
 import type { FrameSummary } from '../data/dataset.ts';
-import { asStored, type Field, findColumn, listFields, numbersOf, type Range } from '../data/fields.ts';
+import { type Field, findColumn, numbersOf, type Range } from '../data/fields.ts';
 import type { Column, NumberArray } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';
 import type { Calibration } from './calibration.ts';
 import { classColours, elementColour } from './classes.ts';
-import { fromHex, HUE_BITS, MISSING_COLOUR, packColour } from './colour.ts';
+import { fromHex, MISSING_COLOUR, packColour } from './colour.ts';
 import { type FullStyle, fileColourColumns } from './defaults.ts';
+import type { Marks } from './marks.ts';
 import { RAMP_STEPS, ramp } from './palettes.ts';
 
 /** Works on one array of a chunk, given the chunk's values of `fields`. Equal keys mean equal work. */
 export interface Painter<Out = Uint32Array> {
   key: string;
-  fields: Field[];
+  fields: (Field | Marks)[];
   paint(columns: Column[], out: Out): void;
 }
 
@@ -81,37 +82,4 @@ export function colourPainter(
     paint: (columns, out) =>
       columns.length === 1 ? mapClasses(columns[0], out, fromHex) : paintChannels(columns, full, out),
   };
-}
-
-function hideOutside(values: NumberArray, range: Range, colours: Uint32Array): void {
-  const [low, high] = [asStored(Math.min(...range), values), asStored(Math.max(...range), values)];
-  // Without a branch, which a filter through the middle of the data would mispredict half the time.
-  for (let ball = 0; ball < colours.length; ball++)
-    colours[ball] &= HUE_BITS | -(+(values[ball] >= low) & +(values[ball] <= high));
-}
-
-function hideClasses(column: Column, hidden: ReadonlySet<string>, colours: Uint32Array): void {
-  const masks = new Uint32Array(colours.length);
-  mapClasses(column, masks, (label) => (hidden.has(label) ? HUE_BITS : 0xffffffff));
-  for (let ball = 0; ball < colours.length; ball++) colours[ball] &= masks[ball];
-}
-
-/** A filter on a column that the frame lacks hides nothing. */
-export function filterPainters(
-  filters: FullStyle['filters'],
-  calibration: Calibration,
-  frame: FrameSummary,
-): Painter[] {
-  const names = new Set(listFields(frame, calibration.description).map(({ name }) => name));
-  return filters
-    .filter((filter) => filter.by !== 'query')
-    .filter((filter) => names.has(filter.column) && (filter.by === 'range' || filter.hidden.length > 0))
-    .map((filter) => ({
-      key: JSON.stringify(filter),
-      fields: [filter.column],
-      paint: ([column], colours) =>
-        filter.by === 'range'
-          ? hideOutside(numbersOf(column), filter.range, colours)
-          : hideClasses(column, new Set(filter.hidden), colours),
-    }));
 }

@@ -4,7 +4,7 @@ import type { NumberArray } from '../data/frame.ts';
 
 type Spread = NonNullable<ColumnSummary['range']>;
 
-const SAMPLE_SIZE = 2048;
+export const SAMPLE_SIZE = 2048;
 const TAIL = 0.02;
 /** Extremes count while they lie within this share of the bulk's span from it. */
 const REACH = 0.2;

@@ -13,11 +13,14 @@ const SMALLEST = 0.35;
 const LARGEST = 2.2;
 
 /** It is a ball's area on screen that grows evenly with the value, because that is what the eye compares. */
+export function radiusFactor(value: number, low: number, high: number): number {
+  const share = high === low ? 0.2 : Math.min(1, Math.max(0, (value - low) / (high - low) || 0));
+  return Math.sqrt(SMALLEST ** 2 + share * (LARGEST ** 2 - SMALLEST ** 2));
+}
+
 function sizeByValue(values: NumberArray, [low, high]: Range, radius: number, radii: Float32Array): void {
-  for (let ball = 0; ball < radii.length; ball++) {
-    const share = high === low ? 0.2 : Math.min(1, Math.max(0, (values[ball] - low) / (high - low) || 0));
-    radii[ball] = radius * Math.sqrt(SMALLEST ** 2 + share * (LARGEST ** 2 - SMALLEST ** 2));
-  }
+  for (let ball = 0; ball < radii.length; ball++)
+    radii[ball] = radius * radiusFactor(values[ball], low, high);
 }
 
 function sizeFromFile(values: NumberArray, factor: number, fallback: number, radii: Float32Array): void {
@@ -54,6 +57,21 @@ export function sizePainter(
     key: key + factor,
     fields: [column.name],
     paint: ([sizes], radii) => sizeFromFile(numbersOf(sizes), factor, radius, radii),
+  };
+}
+
+/** What `sizePainter` gave, as each ball's radius times a factor. */
+export function scaledSizes(sizes: Painter<Float32Array> | number, factor: number): Painter<Float32Array> {
+  if (typeof sizes === 'number')
+    return { key: String(sizes * factor), fields: [], paint: (_, radii) => radii.fill(sizes * factor) };
+  if (factor === 1) return sizes;
+  return {
+    key: `${sizes.key}*${factor}`,
+    fields: sizes.fields,
+    paint(columns, radii) {
+      sizes.paint(columns, radii);
+      for (let ball = 0; ball < radii.length; ball++) radii[ball] *= factor;
+    },
   };
 }
 

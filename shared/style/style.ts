@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { idsBlobSchema } from '../data/marks.ts';
+import { MAX_QUERY_LENGTH } from '../query/scanner.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const positive = v.pipe(finite, v.gtValue(0));
@@ -7,7 +8,7 @@ const range = v.tuple([finite, finite]);
 const text = v.pipe(v.string(), v.maxLength(1000));
 const opacity = v.pipe(finite, v.minValue(0), v.maxValue(1));
 
-export const querySchema = v.pipe(v.string(), v.maxLength(4000));
+export const querySchema = v.pipe(v.string(), v.maxLength(MAX_QUERY_LENGTH));
 export const vectorSchema = v.pipe(v.tuple([finite, finite, finite]), v.readonly());
 export const hexColourSchema = v.pipe(v.string(), v.regex(/^#[0-9a-f]{6}$/i));
 

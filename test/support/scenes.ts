@@ -84,18 +84,23 @@ export async function openScene(frames: Frame[], description: Description, memor
     return scene.settled();
   }
 
-  /** The balls that are drawn, in the file's coordinates. */
+  /** The layer's balls in the file's coordinates, each as the last of its drawings shows it, if any does. */
   function balls() {
-    const { balls: batches, origin, radiusScale } = scene.drawable.layers[0];
-    return batches.flatMap(({ first, positions, colours, radii }) =>
-      Array.from(colours, (colour, ball) => ({
-        index: first + ball,
-        position: origin.map((start, axis) => start + positions[3 * ball + axis]),
-        colour: toHex(colour),
-        shown: colour >>> 24 !== 0,
-        radius: radiusScale * (typeof radii === 'number' ? radii : radii[ball]),
-      })),
-    );
+    const drawings = scene.drawable.layers
+      .filter(({ id, owner }) => (owner ?? id) === scene.drawable.layers[0].id)
+      .map(({ balls: batches, origin, radiusScale, opacity }) =>
+        batches.flatMap(({ first, positions, colours, radii }) =>
+          Array.from(colours, (colour, ball) => ({
+            index: first + ball,
+            position: origin.map((start, axis) => start + positions[3 * ball + axis]),
+            colour: toHex(colour),
+            shown: colour >>> 24 !== 0,
+            radius: radiusScale * (typeof radii === 'number' ? radii : radii[ball]),
+            opacity,
+          })),
+        ),
+      );
+    return drawings[0].map((ball, at) => drawings.findLast((drawing) => drawing[at].shown)?.[at] ?? ball);
   }
 
   return {

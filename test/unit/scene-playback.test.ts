@@ -245,7 +245,7 @@ describe('identity', () => {
     await restyle({ trails: 4 });
     await select([[1], 'highlight']);
     await play({ frame: 5 });
-    const { sticks, origin } = scene.drawable.layers[0];
+    const { sticks, origin } = scene.drawable.layers[1];
     expect([...sticks[0].ends].filter((_, at) => at % 3 === 0).map((x) => x + origin[0])).toEqual([
       7, 8, 8, 9, 0, 1,
     ]);
@@ -257,7 +257,7 @@ describe('identity', () => {
     await restyle({ trails: 3 });
     await select([[7], 'highlight']);
     for (const frame of frames) await feed(datasetOfParts([frame], description));
-    const { sticks, origin } = scene.drawable.layers[0];
+    const { sticks, origin } = scene.drawable.layers[1];
     expect([...sticks[0].ends].filter((_, at) => at % 3 === 1).map((y) => y + origin[1])).toEqual([
       2, 3, 3, 4, 4, 5,
     ]);

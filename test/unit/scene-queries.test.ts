@@ -27,17 +27,23 @@ async function joined(pieces: AsyncIterable<Uint8Array>): Promise<string> {
 const idsOf = async (found) => new Set(valuesOf(await (await found).ids()));
 
 describe('selections', () => {
-  test("show in their owner's colour, the later over the earlier", async () => {
-    const { select, restyle, ballsAlongX } = await openScene([people], description);
+  test("show in their owner's colour, the later over the earlier, and dim the rest towards either background", async () => {
+    const { select, restyle, update, ballsAlongX } = await openScene([people], description);
     await restyle({ colour: { by: 'fixed', colour: '#000000' } });
     await select([[first, 3], 'highlight', '#ff0000'], [[3], 'highlight', '#0000ff']);
-    expect(ballsAlongX().map(({ colour }) => colour)).toEqual(['#df0000', '#000000', '#0000df', '#000000']);
+    expect(ballsAlongX().map(({ colour }) => colour)).toEqual(['#df0000', '#b4b6b9', '#0000df', '#b4b6b9']);
+    await update({ theme: 'dark' });
+    await restyle({ colour: { by: 'fixed', colour: '#ffffff' } });
+    expect(ballsAlongX()[1].colour).toBe('#56595f');
+    await select();
+    expect(ballsAlongX()[1].colour).toBe('#ffffff');
   });
 
-  test('isolated ones unite, and hiding wins', async () => {
-    const { select, ballsAlongX } = await openScene([people], description);
-    await select([[second], 'isolate'], [[3, 4], 'isolate'], [[4], 'hide']);
+  test('one isolation narrows another, hiding wins, and the count is of what is left', async () => {
+    const { scene, select, ballsAlongX } = await openScene([people], description);
+    await select([[first, second, 3, 4], 'isolate'], [[second, 3, 4], 'isolate'], [[4], 'hide']);
     expect(ballsAlongX().map(({ shown }) => shown)).toEqual([false, true, true, false]);
+    expect(await idsOf(scene.shown('main'))).toEqual(new Set([second, 3]));
     await select();
     expect(ballsAlongX().every(({ shown }) => shown)).toBe(true);
   });

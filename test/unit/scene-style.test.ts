@@ -181,8 +181,7 @@ describe('styles', () => {
     expect(scene.layers[0].legends[0]).toMatchObject({
       classes: [
         { label: 'a', count: 2, hidden: false, colour: ballsAlongX()[0].colour },
-        { hidden: true },
-        { hidden: false },
+        { label: 'b', count: 1, hidden: true },
       ],
     });
   });

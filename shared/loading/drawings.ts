@@ -1,0 +1,108 @@
+import type { Range } from '../data/fields.ts';
+import type { QueryScope } from '../query/evaluate.ts';
+import { NOTHING } from '../query/predicate.ts';
+import type { FullPart } from '../shapes/parts.ts';
+import { SHAPES } from '../shapes/shapes.ts';
+import type { Calibration } from '../style/calibration.ts';
+import { highlight, paintWithin, showOnly } from '../style/marked-painters.ts';
+import { inAll, inAny, type Marks, markMatches, outside } from '../style/marks.ts';
+import { colourPainter, type Painter } from '../style/painters.ts';
+import { scaledSizes, sizePainter } from '../style/sizes.ts';
+import type { Membership } from './membership.ts';
+
+/** A part that is on show in one frame. The ranges are those of its columns, where it goes by value. */
+export interface DrawnPart extends FullPart {
+  marks?: Marks;
+  colourRange: Range;
+  sizeRange: Range;
+}
+
+/** Parts that share one set of arrays, so that ten parts of one shape draw as fast as one. */
+export interface Drawing {
+  /** Its shape, scale and opacity stand for the others'. Their radii are relative to its scale. */
+  lead: FullPart;
+  /** The balls that it is drawn through, whether they are on show or not. */
+  members?: Marks;
+  colours: Painter[];
+  /** One radius for all, or the steps to each ball's. */
+  radii: Painter<Float32Array>[] | number;
+}
+
+interface Surroundings {
+  scope: QueryScope;
+  calibration: Calibration;
+  membership: Membership;
+  /** What balls outside a highlight fade towards. */
+  dimmed: number;
+}
+
+/** Equal keys mean that parts can be one drawing. */
+export function drawingKey({ shape, given, size, scale }: FullPart): string {
+  return JSON.stringify([shape, given.opacity, SHAPES[shape].tubeRadius && [size, scale]]);
+}
+
+/** Each part's work over that of the one before. Work that they all share is done once. */
+function stack<Out extends Uint32Array | Float32Array>(
+  parts: readonly DrawnPart[],
+  painters: Painter<Out>[],
+): Painter<Out>[] {
+  const differs = painters.findIndex(({ key }) => key !== painters[0].key);
+  const later = parts.flatMap(({ marks }, place) =>
+    differs > 0 && place >= differs ? paintWithin(painters[place], marks) : [],
+  );
+  return [painters[0], ...later];
+}
+
+/** Balls that a later part draws in another opacity leave this one. Sticks stay, or a chain would have gaps. */
+function takenOver(
+  parts: readonly DrawnPart[],
+  all: readonly DrawnPart[],
+  nothing: Marks,
+): (Marks | undefined)[] {
+  return parts.map((part) => {
+    const later = all.slice(all.indexOf(part) + 1).filter((other) => other.shape === part.shape);
+    const takers = SHAPES[part.shape].link ? [] : later.filter((other) => !parts.includes(other));
+    return inAll(part.marks, ...takers.map(({ marks }) => (marks ? outside(marks) : nothing)));
+  });
+}
+
+function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surroundings): Drawing {
+  const { scope, calibration, membership, dimmed } = around;
+  const { frame } = scope;
+  const [lead] = parts;
+  const anchors = SHAPES[lead.shape].anchors?.(calibration.description);
+  const members = inAll(
+    inAny(...takenOver(parts, all, markMatches(NOTHING, scope))),
+    anchors && markMatches(anchors, scope),
+  );
+  const shown = inAll(members, membership.passing());
+  const highlights = membership.selections.filter(({ effect }) => effect === 'highlight');
+  const colours = parts.map(({ colour, colourRange }) =>
+    colourPainter(colour, colourRange, calibration, frame),
+  );
+  const sizes = parts.map(({ size, sizeRange }) => sizePainter(size, sizeRange, calibration, frame));
+  const radii = stack(
+    parts,
+    sizes.map((size, place) => scaledSizes(size, parts[place].scale / lead.scale)),
+  );
+  return {
+    lead,
+    members,
+    colours: [
+      ...stack(parts, colours),
+      ...(highlights.length > 0 ? [highlight(highlights, dimmed)] : []),
+      ...(shown ? [showOnly(shown)] : []),
+    ],
+    radii: typeof sizes[0] === 'number' && radii.length === 1 ? sizes[0] : radii,
+  };
+}
+
+export function planDrawings(parts: readonly DrawnPart[], around: Surroundings): Drawing[] {
+  return [...new Set(parts.map(drawingKey))].map((key) =>
+    planDrawing(
+      parts.filter((part) => drawingKey(part) === key),
+      parts,
+      around,
+    ),
+  );
+}

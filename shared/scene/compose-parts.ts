@@ -1,0 +1,78 @@
+import type { FrameView } from '../loading/frame-view.ts';
+import type { DrawingArrays } from '../loading/interpolate-frames.ts';
+import { countLegend } from '../loading/legends.ts';
+import type { FramePlan } from '../loading/plan.ts';
+import type { Box, Vector } from '../projection/camera.ts';
+import { mapAxes } from '../projection/vector.ts';
+import type { DrawLayer } from '../raster/drawable.ts';
+import { isWithin } from '../raster/runs.ts';
+import type { FullPart } from '../shapes/parts.ts';
+import { SHAPES } from '../shapes/shapes.ts';
+import type { FullStyle } from '../style/defaults.ts';
+import { type Legend, partsLegend } from '../style/legend.ts';
+import { typicalRadius } from '../style/sizes.ts';
+import type { Label } from './scene.ts';
+
+/** A ball on a face of the cut is inside it, also after both have been rounded to float32. */
+export function cutOffsets(cut: Box | null, origin: Vector): Box | undefined {
+  if (!cut) return undefined;
+  return {
+    min: mapAxes((axis) => Math.fround(Math.min(cut.min[axis], cut.max[axis]) - origin[axis])),
+    max: mapAxes((axis) => Math.fround(Math.max(cut.min[axis], cut.max[axis]) - origin[axis])),
+  };
+}
+
+/** What the renderers get for each of a plan's drawings, under the layer's scale and opacity. */
+export function drawParts(
+  { drawings, frame, recipe }: FramePlan,
+  arrays: readonly DrawingArrays[],
+  style: FullStyle,
+  placed: Pick<DrawLayer, 'id' | 'origin' | 'transform' | 'cut'>,
+): DrawLayer[] {
+  const { calibration } = recipe.source;
+  return drawings.map(({ lead: { shape, size, scale, given } }, place) => {
+    const radiusScale = scale * style.scale;
+    const radius =
+      SHAPES[shape].stickRadius?.(size, calibration) ?? typicalRadius(size, calibration) * radiusScale;
+    return {
+      ...placed,
+      ...(place > 0 && { id: `${placed.id}/${place}`, owner: placed.id }),
+      balls: arrays[place].balls,
+      total: frame.count,
+      sticks: arrays[place].sticks.map((batch) => ({ ...batch, radius })),
+      radiusScale,
+      opacity: given.opacity ?? style.opacity,
+      sorted: style.sorted,
+    };
+  });
+}
+
+/** In the file's coordinates, where their balls are drawn. */
+export function placeLabels(
+  { labels, plan }: FrameView,
+  [{ balls }]: readonly DrawingArrays[],
+  cut?: Box,
+): Label[] {
+  return labels.flatMap(({ text, chunk, ball }) => {
+    const positions = balls[chunk]?.positions;
+    if (!positions || (cut && !isWithin(cut, positions, 3 * ball))) return [];
+    return { text, kind: 'part', place: mapAxes((axis) => plan.origin[axis] + positions[3 * ball + axis]) };
+  });
+}
+
+export function listLegends(
+  { plan, chunks }: FrameView,
+  parts: readonly FullPart[],
+  owner: Pick<Legend, 'layer' | 'layerName'>,
+): Legend[] {
+  const counted = plan.legends.map((legend, place) => ({
+    key: legend.key,
+    content: countLegend(
+      legend,
+      chunks.map(({ tallies }) => tallies[place]),
+    ),
+  }));
+  return [...counted, { key: 'parts', content: partsLegend(parts) }].flatMap(({ key, content }) =>
+    content ? { ...content, ...owner, key: `${owner.layer}/${key}` } : [],
+  );
+}

@@ -1,0 +1,64 @@
+import { arrayLike } from '../data/columns.ts';
+import { HUE_BITS, mixColours } from './colour.ts';
+import { type Marks, maskOf } from './marks.ts';
+import type { Painter } from './painters.ts';
+
+/** In 256ths. A little of the ball's own colour stays, so that structure still shows within a selection. */
+const HIGHLIGHT_WEIGHT = 224;
+/** In 256ths. Enough that no colour of the data can be taken for a selection's. */
+const DIM_WEIGHT = 196;
+
+/** Without a branch, which marks through the middle of the data would mispredict half the time. */
+function copyMarked(from: Int32Array, mask: Uint8Array, to: Int32Array): void {
+  for (let ball = 0; ball < to.length; ball++) to[ball] ^= (to[ball] ^ from[ball]) & -mask[ball];
+}
+
+const bitsOf = ({ buffer }: Uint32Array | Float32Array): Int32Array => new Int32Array(buffer);
+
+/** Paints only the marked balls, over what is there. */
+export function paintWithin<Out extends Uint32Array | Float32Array>(
+  painter: Painter<Out>,
+  marks: Marks | undefined,
+): Painter<Out> {
+  if (!marks) return painter;
+  return {
+    key: `within:${painter.key}`,
+    fields: [marks, ...painter.fields],
+    paint([marked, ...columns], out) {
+      const mask = maskOf(marked);
+      if (!mask.includes(1)) return;
+      const own = arrayLike(out, out.length);
+      painter.paint(columns, own);
+      copyMarked(bitsOf(own), mask, bitsOf(out));
+    },
+  };
+}
+
+export function showOnly(marks: Marks): Painter {
+  return {
+    key: 'show',
+    fields: [marks],
+    paint([marked], colours) {
+      const mask = maskOf(marked);
+      for (let ball = 0; ball < colours.length; ball++) colours[ball] &= HUE_BITS | -mask[ball];
+    },
+  };
+}
+
+/** Selected balls take the colour of the last selection that has them, and the rest fade towards `dimmed`. */
+export function highlight(selections: readonly { marks: Marks; colour: number }[], dimmed: number): Painter {
+  const tints = Int32Array.from([dimmed, ...selections.map(({ colour }) => colour)]);
+  const weights = Int32Array.from(tints, (_, place) => (place === 0 ? DIM_WEIGHT : HIGHLIGHT_WEIGHT));
+  return {
+    key: `highlight:${tints}`,
+    fields: selections.map(({ marks }) => marks),
+    paint(marked, colours) {
+      const holders = new Uint16Array(colours.length);
+      for (const [place, mask] of marked.map(maskOf).entries())
+        for (let ball = 0; ball < holders.length; ball++)
+          holders[ball] ^= (holders[ball] ^ (place + 1)) & -mask[ball];
+      for (let ball = 0; ball < colours.length; ball++)
+        colours[ball] = mixColours(colours[ball] | 0, tints[holders[ball]], weights[holders[ball]]);
+    },
+  };
+}
