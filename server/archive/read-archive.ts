@@ -1,61 +1,104 @@
 import { pipeline, Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
+import prettyBytes from 'pretty-bytes';
 import { extract } from 'tar-stream';
-import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
+import { type BlobRole, blobsNamedIn } from '#shared/data/blob-tree';
+import type { WriteBlob } from '#shared/data/dataset';
+import { createWriteQueue } from '#shared/data/write-queue';
 import { BallroomError } from '#shared/protocol/errors';
+import { blobsOfDocument } from '#shared/room/blob-references';
 import type { RoomDocument } from '#shared/room/document';
-import { FREE_EXPANSION_BYTES } from '../formats/limits.ts';
+import { hashOf } from '../blobs/packing.ts';
+import { FREE_EXPANSION_BYTES, MAX_EXPANSION } from '../formats/limits.ts';
 import type { Source } from '../formats/reader.ts';
 import { BLOB_FOLDER, decodeRoom, INDEX_ENTRY } from './format.ts';
-import { neededBlobs } from './references.ts';
 
-/** Above the largest blob, which is the bonds of the largest frame. */
+/** Any export may hold blobs as large as an editor can post. */
+const FREE_BLOB_BYTES = 2 ** 27;
+/** Larger ones are the bonds or the long texts of a large frame, which make the file large too. */
 const MAX_BLOB_BYTES = 2 ** 29;
+const BLOB_BYTES_A_FILE_BYTE = 20;
 
-export interface BlobAccess {
-  readBlob: ReadBlob;
-  writeBlob: WriteBlob;
+interface Entry {
+  name: string;
+  size: number;
+  /** An entry that is not read takes no memory. */
+  read(limit: number): Promise<Buffer>;
 }
 
-async function* entriesOf(source: Source): AsyncGenerator<{ name: string; bytes: Buffer }> {
+async function* entriesOf(source: Source): AsyncGenerator<Entry> {
   const tar = extract();
   // A failure anywhere destroys the tar stream, and so ends the loop below with it.
   pipeline(Readable.from(source.open()), createGunzip(), tar as unknown as NodeJS.WritableStream, () => {});
   for await (const entry of tar) {
     const { name, size } = entry.header;
-    if (size > (name === INDEX_ENTRY ? FREE_EXPANSION_BYTES : MAX_BLOB_BYTES)) {
-      throw new Error(`${name} claims ${size} bytes`);
+    async function read(limit: number): Promise<Buffer> {
+      if (size > limit) throw new Error(`${name} claims ${prettyBytes(size)}, over ${prettyBytes(limit)}`);
+      const bytes = Buffer.alloc(size);
+      let filled = 0;
+      for await (const chunk of entry as AsyncIterable<Buffer>) filled += chunk.copy(bytes, filled);
+      return bytes;
     }
-    yield { name, bytes: await buffer(entry as AsyncIterable<Uint8Array>) };
+    yield { name, size, read };
+    entry.resume();
   }
 }
 
-async function unpack(source: Source, { readBlob, writeBlob }: BlobAccess): Promise<RoomDocument> {
+async function unpack(source: Source, writeBlob: WriteBlob): Promise<RoomDocument> {
+  const fileBytes = source.size ?? Infinity;
+  const blobLimit = Math.min(MAX_BLOB_BYTES, Math.max(FREE_BLOB_BYTES, BLOB_BYTES_A_FILE_BYTE * fileBytes));
+  const queue = createWriteQueue(writeBlob);
+  const wanted = new Map<string, BlobRole>();
+  const stored = new Map<string, BlobRole>();
   let document: RoomDocument | undefined;
-  const stored = new Set<string>();
-  for await (const { name, bytes } of entriesOf(source)) {
-    if (!document) {
-      if (name !== INDEX_ENTRY) break;
-      document = decodeRoom(bytes.toString());
-    } else if (name.startsWith(BLOB_FOLDER) && bytes.length > 0) {
-      stored.add(await writeBlob(bytes));
+
+  function want(blobs: Iterable<[string, BlobRole]>): void {
+    for (const [hash, role] of blobs) {
+      const known = wanted.get(hash) ?? stored.get(hash);
+      if (!known || (known !== role && role !== 'data')) wanted.set(hash, role);
     }
   }
-  if (!document) throw new Error(`it does not start with ${INDEX_ENTRY}`);
-  // A blob is named by its content, so a damaged one shows as a missing one.
-  function present(hash: string): string {
-    if (!stored.has(hash)) throw new Error(`blob ${hash} is missing or altered`);
-    return hash;
+
+  /** Stores the blobs that are known to be needed when they come by, and says whether there were any. */
+  async function readThrough(): Promise<boolean> {
+    let [foundAny, skippedBytes] = [false, 0];
+    for await (const { name, size, read } of entriesOf(source)) {
+      const hash = name.startsWith(BLOB_FOLDER) ? name.slice(BLOB_FOLDER.length) : '';
+      const role = wanted.get(hash);
+      if (!document) {
+        if (name !== INDEX_ENTRY) break;
+        document = decodeRoom((await read(FREE_EXPANSION_BYTES)).toString());
+        want([...blobsOfDocument(document)].map(([root, kind]) => [root, kind === 'ids' ? 'data' : kind]));
+      } else if (role) {
+        const bytes = await read(blobLimit);
+        if (hashOf(bytes) !== hash) throw new Error(`blob ${hash} is missing or altered`);
+        wanted.delete(hash);
+        stored.set(hash, role);
+        want(blobsNamedIn(bytes, role));
+        foundAny = true;
+        await queue.push(bytes, () => {});
+      } else {
+        skippedBytes += size;
+        if (skippedBytes > FREE_EXPANSION_BYTES + MAX_EXPANSION * fileBytes) {
+          throw new Error(`it expands to ${prettyBytes(skippedBytes)} that the room does not use`);
+        }
+      }
+    }
+    return foundAny;
   }
-  for (const hash of await neededBlobs(document, (index) => readBlob(present(index)))) present(hash);
+
+  // Ballroom writes a blob after what names it, so one pass does. An archive that was packed again may take three.
+  while ((await readThrough()) && wanted.size > 0);
+  await queue.drain();
+  if (!document) throw new Error(`it does not start with ${INDEX_ENTRY}`);
+  for (const hash of wanted.keys()) throw new Error(`blob ${hash} is missing or altered`);
   return document;
 }
 
-/** Stores an exported room's blobs and gives its document. One from a newer version is refused before any is stored. */
-export async function readArchive(source: Source, blobs: BlobAccess): Promise<RoomDocument> {
+/** Gives an exported room's document, and stores the blobs that it needs and no others. */
+export async function readArchive(source: Source, blobs: { writeBlob: WriteBlob }): Promise<RoomDocument> {
   try {
-    return await unpack(source, blobs);
+    return await unpack(source, blobs.writeBlob);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code?.startsWith('newer-')) throw new BallroomError('newer-data', `${source.name}: ${message}`);

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
 import prettyBytes from 'pretty-bytes';
 import * as v from 'valibot';
 import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
@@ -10,6 +11,8 @@ import type { BlobStorage } from './storage.ts';
 
 /** Other nodes write too, so a room's size is counted afresh this often. */
 const RECOUNT_INTERVAL = 60_000;
+/** For more blobs than this, listing the room is quicker than asking for each. */
+const MOST_LOOK_UPS = 1000;
 
 /** Rooms' immutable chunks, named by their hash and gzipped at rest. */
 export class Blobs {
@@ -72,6 +75,17 @@ export class Blobs {
     return v.is(hashSchema, hash) && (await this.storage.stat(room, hash).catch(failed)) !== undefined;
   }
 
+  /** One of these that the room lacks, if there is any. */
+  async findMissing(room: string, hashes: ReadonlySet<string>): Promise<string | undefined> {
+    const wanted = [...hashes];
+    const found =
+      wanted.length > MOST_LOOK_UPS
+        ? await this.storage.list(room).catch(failed)
+        : await pLimit(16).map(wanted, (hash) => this.storage.stat(room, hash).catch(failed));
+    const present = new Set(found.map((blob) => blob?.hash));
+    return wanted.find((hash) => !present.has(hash));
+  }
+
   async size(room: string): Promise<number> {
     return (await this.storage.list(room).catch(failed)).reduce((sum, { bytes }) => sum + bytes, 0);
   }
@@ -83,10 +97,10 @@ export class Blobs {
     return usage?.bytes ?? 0;
   }
 
-  /** Removes a blob, unless it was written again at or after `writtenBefore`: then someone else needs it. */
-  async remove(room: string, hash: string, writtenBefore: number): Promise<void> {
+  /** Removes a blob if it was last written between the two times. */
+  async remove(room: string, hash: string, writtenBefore: number, writtenAfter = -Infinity): Promise<void> {
     const blob = await this.storage.stat(room, hash);
-    if (!blob || blob.writtenAt >= writtenBefore) return;
+    if (!blob || blob.writtenAt >= writtenBefore || blob.writtenAt <= writtenAfter) return;
     await this.storage.remove(room, hash);
     this.#usage.delete(room);
   }

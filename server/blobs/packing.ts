@@ -35,6 +35,10 @@ export function isIntact(hash: string, stored: Buffer): boolean {
   return stored.length > HEADER_BYTES && stored.readUInt32LE(STAMP_AT) === stampOf(hash, stored);
 }
 
+export function unpackedBytes(stored: Buffer): number {
+  return stored.readUInt32LE(stored.length - 4);
+}
+
 export function unpack(stored: Buffer): Promise<Buffer> {
-  return promisify(gunzip)(stored, { chunkSize: chunkSizeFor(stored.readUInt32LE(stored.length - 4)) });
+  return promisify(gunzip)(stored, { chunkSize: chunkSizeFor(unpackedBytes(stored)) });
 }

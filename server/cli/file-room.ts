@@ -4,8 +4,9 @@ import type { Columns, ImportFile } from '#shared/protocol/imports';
 import type { RoomLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
 import type { Change, RoomDocument } from '#shared/room/document';
+import { randomId } from '#shared/room/ids';
 import { deleteRoom, readJson, requestRoom } from '#shared/sync/api';
-import { fetchBlob, postBlob } from '#shared/sync/blobs';
+import { postBlob } from '#shared/sync/blobs';
 import { runImport } from '#shared/sync/imports';
 import type { Pair } from '#shared/sync/pair-files';
 import { uploadSource } from '#shared/sync/upload';
@@ -58,9 +59,10 @@ export class FileRoom {
   }
 
   async read({ file, topology }: Pair<Given>, layer: string, columns?: Columns): Promise<void> {
+    const draft = randomId();
     const files = {
-      file: await this.#handOver(file),
-      topology: topology && (await this.#handOver(topology)),
+      file: await this.#handOver(file, draft),
+      topology: topology && (await this.#handOver(topology, draft)),
     };
     const progress = createProgress();
     const startedAt = Date.now();
@@ -68,6 +70,7 @@ export class FileRoom {
       this,
       { from: 'file', layer, ...files, columns: columns && [...columns] },
       {
+        draft,
         signal: this.#signal,
         headers: { [LOCAL_KEY_HEADER]: this.#owner.localKey },
         onStatus: ({ progress: share, frames }) => {
@@ -85,10 +88,7 @@ export class FileRoom {
   /** Writes an exported room's blobs again, without its records. */
   async restoreBlobs(archive: Given): Promise<void> {
     const { readArchive } = await import('../archive/read-archive.ts');
-    await readArchive(archive, {
-      readBlob: (hash) => fetchBlob(this.#link, hash),
-      writeBlob: (bytes) => postBlob(this.#link, bytes),
-    });
+    await readArchive(archive, (bytes) => postBlob(this.#link, bytes));
   }
 
   /** Checking a large layer takes a while, and nobody need wait for that. */
@@ -110,10 +110,10 @@ export class FileRoom {
     if (!kept.some((name) => Object.keys(document?.[name] ?? {}).length > 0)) await deleteRoom(this.#link);
   }
 
-  async #handOver(file: Given): Promise<ImportFile> {
+  async #handOver(file: Given, draft: string): Promise<ImportFile> {
     const { name, path, size = 0 } = file;
     return path
       ? { name, size, path: realpathSync(path) }
-      : uploadSource(this, file, { signal: this.#signal });
+      : uploadSource(this, file, { draft, signal: this.#signal });
   }
 }

@@ -8,8 +8,10 @@ import { liveSourceOf, snapshotLive } from '#shared/live/feed';
 import type { Columns } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
 import { createDocument, createLayer } from '#shared/room/document';
+import { randomId } from '#shared/room/ids';
 import { pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
+import { archiveChanges } from '../archive/merge.ts';
 import { hashOf } from '../blobs/packing.ts';
 import { readFrames } from '../formats/index.ts';
 import { withProgress } from '../imports/sources.ts';
@@ -89,8 +91,8 @@ export async function subjectOfFiles(paths: string[], options: FileOptions): Pro
     for (const [order, { file, topology }] of pairFiles(sources).entries()) {
       if (isArchive(file.name)) {
         const { readArchive } = await import('../archive/read-archive.ts');
-        const room = await readArchive(file, { readBlob, writeBlob });
-        document = { ...room, layers: { ...document.layers, ...room.layers } };
+        const room = await readArchive(file, writeBlob);
+        document = applyChanges(document, archiveChanges(document, room, { salt: String(order), isOwner: true }));
         continue;
       }
       const writer = createDatasetWriter(writeBlob);
@@ -98,7 +100,7 @@ export async function subjectOfFiles(paths: string[], options: FileOptions): Pro
       progress.clear();
       for (const notice of notices) say(`${file.name}: ${notice}`);
       const value = createLayer(file.name, await writer.manifest(), order);
-      document = applyChanges(document, [{ type: 'put', collection: 'layers', id: `file-${order}`, value }]);
+      document = applyChanges(document, [{ type: 'put', collection: 'layers', id: randomId(), value }]);
     }
   } catch (error) {
     await close();

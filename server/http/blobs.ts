@@ -1,10 +1,17 @@
 import { Router, raw } from 'express';
+import * as v from 'valibot';
+import { isContainer } from '#shared/data/container';
+import { parseInput } from '#shared/protocol/errors';
+import { idSchema } from '#shared/room/records';
 import { unpack } from '../blobs/packing.ts';
 import type { ServerContext } from '../rooms/context.ts';
+import { UNNAMED_DRAFT } from '../store/drafts.ts';
+import { failed } from '../store/failure.ts';
 import { accessOf, authorise } from './authorise.ts';
 
 export function blobRoutes(context: ServerContext): Router {
   const { blobs, limits } = context;
+  const { drafts } = context.store;
   const router = Router();
   const readBody = raw({ type: () => true, limit: limits.blobBytes });
 
@@ -18,9 +25,25 @@ export function blobRoutes(context: ServerContext): Router {
   });
 
   router.post('/rooms/:room/blobs', authorise(context, 'edit'), readBody, async (request, response) => {
-    const { hash } = await blobs.write(accessOf(response).room, request.body ?? new Uint8Array());
-    response.status(201).json({ hash });
+    const { room } = accessOf(response);
+    const bytes: Uint8Array = request.body ?? new Uint8Array();
+    const draft = parseInput(v.optional(idSchema), request.query.draft, 'draft');
+    // Ball data without a draft is a selection, which its edit follows at once. Anything else is part of an upload.
+    if (draft || !isContainer(bytes)) await drafts.renew(room, draft ?? UNNAMED_DRAFT).catch(failed);
+    response.status(201).json({ hash: (await blobs.write(room, bytes)).hash });
   });
+
+  for (const [method, action] of [
+    ['put', 'renew'],
+    ['delete', 'close'],
+  ] as const) {
+    router[method]('/rooms/:room/drafts/:id', authorise(context, 'edit'), async (request, response) => {
+      await drafts[action](accessOf(response).room, parseInput(idSchema, request.params.id, 'draft')).catch(
+        failed,
+      );
+      response.status(204).end();
+    });
+  }
 
   return router;
 }

@@ -1,30 +1,17 @@
-import { json, type Request, Router } from 'express';
-import { BallroomError, parseInput } from '#shared/protocol/errors';
-import { discardSchema, type ImportRequest, importRequestSchema } from '#shared/protocol/imports';
+import { json, Router } from 'express';
+import { parseInput } from '#shared/protocol/errors';
+import { discardSchema, importRequestSchema } from '#shared/protocol/imports';
 import { idSchema } from '#shared/room/records';
 import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
-import { LOCAL_KEY_HEADER, readOwner } from '../imports/owner.ts';
+import { LOCAL_KEY_HEADER } from '../imports/owner.ts';
+import { checkLocalFiles } from '../intake/local-files.ts';
 import { type Intake, planImport } from '../intake/plans.ts';
-import type { ServerContext } from '../rooms/context.ts';
-import { isSameSecret } from '../rooms/secrets.ts';
 import { accessOf, authorise } from './authorise.ts';
 
 /** Holds the list of pieces of the largest file. */
 const REQUEST_BYTES = 4 * 2 ** 20;
 const PATIENCE = 300;
-
-async function checkPaths(
-  { dataDirectory }: ServerContext,
-  wanted: ImportRequest,
-  request: Request,
-): Promise<void> {
-  if (wanted.from !== 'file' || ![wanted.file, wanted.topology].some((file) => file && 'path' in file))
-    return;
-  const owner = await readOwner(dataDirectory);
-  if (owner && isSameSecret(request.get(LOCAL_KEY_HEADER) ?? '', owner.localKey)) return;
-  throw new BallroomError('forbidden', "Only the command line on the server's machine can name its files.");
-}
 
 export function importRoutes(intake: Intake, importer: Importer): Router {
   const { context } = intake;
@@ -33,8 +20,8 @@ export function importRoutes(intake: Intake, importer: Importer): Router {
 
   router.post('/rooms/:room/imports', authorise(context, 'edit'), readBody, async (request, response) => {
     const wanted = parseInput(importRequestSchema, request.body, 'import');
-    await checkPaths(context, wanted, request);
-    const plan = planImport(intake, accessOf(response).room, wanted);
+    await checkLocalFiles(context.dataDirectory, wanted, request.get(LOCAL_KEY_HEADER));
+    const plan = planImport(intake, accessOf(response), wanted);
     // A longer list of pieces should be sent less often.
     response.json(await importer.ask(plan, PATIENCE + plan.pieces.length / 10));
   });
@@ -44,8 +31,8 @@ export function importRoutes(intake: Intake, importer: Importer): Router {
     authorise(context, 'edit'),
     readBody,
     async (request, response) => {
-      const { pieces } = parseInput(discardSchema, request.body, 'list of pieces');
-      await new DraftBlobs(context, accessOf(response).room).removePieces(pieces);
+      const { pieces, draft } = parseInput(discardSchema, request.body, 'list of pieces');
+      await new DraftBlobs(context, accessOf(response).room, draft).discard({ pieces });
       response.status(204).end();
     },
   );

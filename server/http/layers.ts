@@ -1,19 +1,17 @@
 import { json, type Request, type Response, Router, raw } from 'express';
 import * as v from 'valibot';
-import { BallroomError, errorFrom, parseInput } from '#shared/protocol/errors';
+import { BallroomError, parseInput } from '#shared/protocol/errors';
 import { columnsSchema, fileNameSchema } from '#shared/protocol/imports';
 import { MAX_LIVE_FRAME_BYTES } from '#shared/protocol/live';
-import { writePieces } from '#shared/protocol/pieces';
-import { randomId } from '#shared/room/ids';
 import { layerNamed } from '#shared/room/layer-names';
 import { idSchema } from '#shared/room/records';
 import { existingLayer, layerRemoval } from '#shared/sdk/named-layers';
 import { styleSchema } from '#shared/style/style';
 import { MAX_FILE_BYTES } from '../formats/limits.ts';
-import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
 import { isLayerIntact } from '../intake/check-layer.ts';
-import { type Intake, planImport } from '../intake/plans.ts';
+import { importStream } from '../intake/import-stream.ts';
+import type { Intake } from '../intake/plans.ts';
 import { readLiveFrame } from '../live/arrival.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import { accessOf, authorise } from './authorise.ts';
@@ -58,24 +56,8 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
     if (Number(request.get('content-length')) > MAX_FILE_BYTES) {
       throw new BallroomError('too-large', `A file can be up to ${MAX_FILE_BYTES / 1e9} GB.`);
     }
-    const blobs = new DraftBlobs(context, layer.room);
-    const file = await writePieces(filename, request, blobs.writeBlob).catch(async (error) => {
-      await blobs.removeAdded();
-      throw error;
-    });
-    const plan = planImport(intake, layer.room, {
-      from: 'file',
-      id: randomId(),
-      layer: layer.id,
-      name,
-      file,
-      columns,
-    });
-    for (;;) {
-      const status = await importer.ask(plan, 1000);
-      if (status.state === 'failed') throw errorFrom(status);
-      if (status.state === 'done') return response.json(status.result);
-    }
+    const file = { layer: layer.id, name, filename, columns, bytes: request };
+    response.json(await importStream(intake, importer, accessOf(response), file));
   });
 
   for (const mode of ['push', 'append'] as const) {

@@ -6,6 +6,7 @@ import { getValue, setValue } from '../bus/values.ts';
 import type { JobHost, JobProgress } from '../jobs/job.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { shuttingDown } from '../rooms/rooms.ts';
+import { failed } from '../store/failure.ts';
 import { DraftBlobs } from './draft-blobs.ts';
 
 const BEAT = 250;
@@ -19,6 +20,7 @@ const JUST_STARTED: ImportStatus = { state: 'reading', progress: 0, frames: 0 };
 
 export interface Import {
   room: string;
+  /** Also the draft of its upload. */
   id: string;
   layer: string;
   name: string;
@@ -68,12 +70,13 @@ export class Importer {
   }
 
   async #run(wanted: Import): Promise<ImportStatus> {
-    const { bus, rooms, closing, log } = this.#context;
+    const { bus, rooms, store, closing, log } = this.#context;
     const { room, layer, name, pieces } = wanted;
-    const blobs = new DraftBlobs(this.#context, room);
+    const blobs = new DraftBlobs(this.#context, room, wanted.id);
     const notice: ImportNotice = { kind: 'import', layer, name, progress: 0, manifest: null, error: null };
     let status: ImportStatus;
     try {
+      await store.drafts.renew(room, wanted.id).catch(failed);
       status = { state: 'done', result: await this.#supervise(wanted, blobs, notice) };
       await rooms.clearNotice(room, notice);
     } catch (error) {
@@ -91,23 +94,21 @@ export class Importer {
       if (code === 'cancelled') await rooms.clearNotice(room, notice);
       else await rooms.publishNotice(room, { ...notice, error: message }, ERROR_NOTICE_LIFETIME);
     }
-    await this.#tidy(wanted, async () => {
-      if (status.state === 'failed') await blobs.removeAdded();
-      if (status.state === 'failed' || pieces.length > MANY_PIECES) await blobs.removePieces(pieces);
-    }).catch((err) => log.warn({ room, err }, 'blobs left for collection'));
+    const added = status.state === 'failed';
+    await this.#whileAlive(wanted, () =>
+      blobs.discard({ added, pieces: added || pieces.length > MANY_PIECES ? pieces : [] }),
+    ).catch((err) => log.warn({ room, err }, 'blobs left for collection'));
     await setValue(bus, statusKey(wanted), status, ENDED_LIFETIME).catch(() => {});
     return status;
   }
 
-  /** The import that took this one's place may be reading the same pieces. */
-  async #tidy(wanted: Import, remove: () => Promise<void>): Promise<void> {
+  /** Keeps other nodes from taking the import for lost. */
+  async #whileAlive(wanted: Import, tidy: () => Promise<void>): Promise<void> {
     const { bus } = this.#context;
-    const turn = await getValue<string>(bus, turnKey(wanted.room, wanted.layer));
-    if (turn && turn !== wanted.id) return;
     const alive = setInterval(() => {
       setValue(bus, statusKey(wanted), { ...JUST_STARTED, progress: 1 }, RUNNING_LIFETIME).catch(() => {});
     }, RUNNING_LIFETIME / 4);
-    await remove().finally(() => clearInterval(alive));
+    await tidy().finally(() => clearInterval(alive));
   }
 
   /** Does the work, while telling the room how far it is and watching for a reason to stop. */

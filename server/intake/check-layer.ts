@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
-import { referencedBlobs } from '#shared/data/manifest';
+import { referencedBlobs } from '#shared/data/blob-tree';
 import type { Blobs } from '../blobs/blobs.ts';
+import { isDamage } from '../blobs/damage.ts';
 
 const READS_AT_ONCE = 8;
-const DAMAGE = ['not-found', 'corrupt', 'corrupt-data'];
 
 /** Reads every blob of a layer, and says whether all are there and sound. */
 export async function isLayerIntact(
@@ -21,7 +21,7 @@ export async function isLayerIntact(
     return true;
   } catch (error) {
     limit.clearQueue();
-    if (DAMAGE.includes((error as { code: string }).code)) return false;
+    if (isDamage(error as Error)) return false;
     throw error;
   }
 }

@@ -1,11 +1,13 @@
 import { readManifest } from '#shared/data/manifest';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ImportFile, ImportRequest, ImportResult } from '#shared/protocol/imports';
+import type { LinkName } from '#shared/protocol/rooms';
 import { type Change, createLayer, type RoomDocument } from '#shared/room/document';
 import { setLayerData } from '#shared/room/layer-names';
 import { isArchive } from '../archive/format.ts';
+import { archiveChanges } from '../archive/merge.ts';
 import type OpenJob from '../archive/open-job.ts';
-import { archiveChanges, columnChanges, demoChanges } from '../imports/changes.ts';
+import { columnChanges, demoChanges } from '../imports/changes.ts';
 import type DemoJob from '../imports/demo-job.ts';
 import type FileJob from '../imports/file-job.ts';
 import type { Import } from '../imports/importer.ts';
@@ -22,9 +24,15 @@ export interface Intake {
   streams: Streams;
 }
 
+/** Who asks for an import. */
+export interface Asker {
+  room: string;
+  link: LinkName;
+}
+
 /** What was read, and the one operation that puts it in the room. */
 interface Reading extends Omit<ImportResult, 'layer'> {
-  changes(document: RoomDocument): Change[];
+  changes(document: RoomDocument, asker: Asker): Change[];
 }
 
 type Running = Omit<RunOptions, 'lane'>;
@@ -47,7 +55,13 @@ async function readFile(
   const options = { ...running, lane: laneOf(file) };
   if (isArchive(file.name)) {
     const { document, ...counts } = await context.jobs.run<typeof OpenJob>('archive/open-job', file, options);
-    return { name, ...counts, notices: [], changes: (room) => archiveChanges(room, document) };
+    return {
+      name,
+      ...counts,
+      notices: [],
+      changes: (room, { link }) =>
+        archiveChanges(room, document, { salt: request.id, isOwner: link === 'owner' }),
+    };
   }
   const written = await context.jobs.run<typeof FileJob>(
     'imports/file-job',
@@ -107,7 +121,8 @@ function titleOf(request: ImportRequest): string {
 }
 
 /** Files, a table's other columns, demos, exported rooms and kept history all enter a room in the same way. */
-export function planImport(intake: Intake, room: string, request: ImportRequest): Import {
+export function planImport(intake: Intake, asker: Asker, request: ImportRequest): Import {
+  const { room } = asker;
   const { context, streams } = intake;
   const { id, layer } = request;
   const files = request.from === 'file' ? [request.file, request.topology] : [];
@@ -123,11 +138,19 @@ export function planImport(intake: Intake, room: string, request: ImportRequest)
         host,
         signal,
       });
+      let made: Change[] = [];
       await streams.end(new LiveLayer(context, room, layer), () => {
         signal.throwIfAborted();
-        return context.rooms.commit(room, changes);
+        return context.rooms.commit(room, (document) => {
+          made = changes(document, asker);
+          return made;
+        });
       });
-      return { layer, name, balls, frames, notices };
+      // An exported room's layers have ids of their own, and the first stands for it.
+      const [first = layer] = made.flatMap((change) =>
+        change.type === 'put' && change.collection === 'layers' ? change.id : [],
+      );
+      return { layer: first, name, balls, frames, notices };
     },
   };
 }

@@ -1,57 +1,36 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { referencedBlobs } from '#shared/data/manifest';
-import { blobsOfDocument } from '#shared/room/blob-references';
+import { UNNAMED_DRAFT } from '../store/drafts.ts';
+import { NeededBlobs } from './needed-blobs.ts';
 import type { Services } from './services.ts';
-import { loadState } from './state.ts';
 
 const FIRST_SWEEP = 60_000;
 /** An edit is looked for again after this many removals. */
 const BATCH = 100;
 
-/**
- * Removes those of some blobs that nothing has named within the grace period. If a manifest of the
- * document cannot be read, what it names is unknown, and this throws before it removes any more.
- */
+export interface Candidate {
+  hash: string;
+  /** If it was written again at this time or later, someone else needs it. */
+  writtenBefore: number;
+}
+
+/** Removes those of some blobs that nothing has named within the grace period. It stops at an open draft that it `waitsFor`. */
 export async function removeUnused(
-  { store, blobs, limits }: Services,
+  services: Services,
   room: string,
-  candidates: readonly { hash: string; writtenBefore: number }[],
-  signal?: AbortSignal,
+  candidates: readonly Candidate[],
+  { waitsFor, signal }: { waitsFor(draft: string): boolean; signal?: AbortSignal },
 ): Promise<void> {
-  const log = store.log(room);
-  const { readBlob } = blobs.of(room);
-  const oldest = Date.now() - limits.blobGrace;
-  const kept = new Set<string>();
-  const marked = new Set<string>();
-  let markedAt = -1;
-
-  async function mark(): Promise<void> {
-    if ((await log.head())?.seq === markedAt) return;
-    const loaded = await loadState(log);
-    if (!loaded) return;
-    const { document, seq } = loaded.state;
-    const roots = blobsOfDocument(document);
-    for (const root of [...roots.keys(), ...(await log.releasedSince(oldest))]) {
-      signal?.throwIfAborted();
-      if (marked.has(root)) continue;
-      marked.add(root);
-      kept.add(root);
-      const named = await referencedBlobs(root, readBlob).catch((error) => {
-        // The others may be selections, which name nothing.
-        if (roots.get(root) === 'manifest' || !['corrupt-data', 'not-found'].includes(error.code))
-          throw error;
-        return [];
-      });
-      for (const hash of named) kept.add(hash);
-    }
-    markedAt = seq;
-  }
-
+  const { store, blobs } = services;
+  const needed = new NeededBlobs(services, room);
   for (let first = 0; first < candidates.length; first += BATCH) {
     signal?.throwIfAborted();
-    await mark();
-    const unused = candidates.slice(first, first + BATCH).filter(({ hash }) => !kept.has(hash));
-    await Promise.all(unused.map(({ hash, writtenBefore }) => blobs.remove(room, hash, writtenBefore)));
+    // In this order, since a draft is closed only after the edit that names its blobs.
+    if ((await store.drafts.listOpen(room)).some(waitsFor)) return;
+    await needed.update(signal);
+    const unused = candidates.slice(first, first + BATCH).filter(({ hash }) => !needed.hashes.has(hash));
+    await Promise.all(
+      unused.map(({ hash, writtenBefore }) => blobs.remove(room, hash, writtenBefore, needed.uncertainUntil)),
+    );
   }
 }
 
@@ -60,18 +39,16 @@ export async function collectRoom(services: Services, room: string, signal?: Abo
   const { store, blobs, limits } = services;
   const writtenBefore = Date.now() - limits.blobGrace;
   const old = (await blobs.storage.list(room)).filter(({ writtenAt }) => writtenAt < writtenBefore);
-  await removeUnused(
-    services,
-    room,
-    old.map(({ hash }) => ({ hash, writtenBefore })),
-    signal,
-  );
+  const candidates = old.map(({ hash }) => ({ hash, writtenBefore }));
+  // An upload without a draft of its own has the grace period, and no more.
+  await removeUnused(services, room, candidates, { waitsFor: (draft) => draft !== UNNAMED_DRAFT, signal });
   await store.log(room).prune(Date.now() - Math.max(limits.logRetention, limits.blobGrace));
 }
 
 /** Collects the rooms that have not been collected since `time`, on this node or another. */
 export async function sweep(services: Services, time: number, signal?: AbortSignal): Promise<void> {
   const { store, blobs, limits, log } = services;
+  await store.drafts.forgetExpired().catch((err) => log.error({ err }, 'collection failed'));
   while (!signal?.aborted) {
     const room = await store.claimForCollection(time);
     if (!room) return;

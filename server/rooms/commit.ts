@@ -99,9 +99,9 @@ function take(batch: Batch, proposal: Proposal, room: Conditions): void {
   const before = batch.state.document;
   const applied: Applied = { client: sender?.client ?? null, n, changes: [], before, after: before };
   try {
-    const { state, changes } = decideWithin(room, batch.state, proposal);
+    const { state, changes, differences } = decideWithin(room, batch.state, proposal);
     if (changes.length > 0) {
-      const released = releasedBlobs(before, state.document);
+      const released = releasedBlobs(before, state.document, differences);
       batch.entries.push({ seq: state.seq, client: applied.client, n, at: room.now, changes, released });
       batch.state = state;
       Object.assign(applied, { changes, after: state.document });

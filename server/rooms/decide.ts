@@ -6,7 +6,7 @@ import type { Collection } from '#shared/room/records';
 import { effectiveChanges, type Operation } from '#shared/room/revert';
 import { answerBytes, evictAnswers } from './answer-space.ts';
 import { netChanges } from './net-changes.ts';
-import { advance, fingerprint, type RoomState } from './state.ts';
+import { advance, fingerprint, type RoomState, type Step } from './state.ts';
 
 export interface Editor {
   role: Role;
@@ -93,7 +93,7 @@ export function decide(
   operation: Operation,
   editor: Editor | null,
   documentBytes: number,
-): { state: RoomState; changes: Change[] } {
+): Step & { changes: Change[] } {
   if (editor) for (const change of operation.changes) checkRole(change, editor, state.document);
   const wanted = effectiveChanges(state.document, operation, editor?.viewer ?? '');
   const step = advance(state, wanted);
@@ -107,12 +107,12 @@ export function decide(
   }
   checkSize(state, step.state, documentBytes);
   const net = netChanges(wanted, state.document, document, step.differences);
-  if (net.length === 0) return { state, changes: [] };
+  if (net.length === 0) return { state, differences: [], changes: [] };
   const answerSpace = documentBytes / 2;
   const mayOverflow = bytes > answerSpace && document.answers !== state.document.answers;
   const evictions = mayOverflow ? evictAnswers(document, answerSpace) : [];
-  if (net === wanted && evictions.length === 0) return { state: step.state, changes: wanted };
+  if (net === wanted && evictions.length === 0) return { ...step, changes: wanted };
   // Memory must hold exactly what the log will give back.
   const changes = [...net, ...evictions];
-  return { state: advance(state, changes).state, changes };
+  return { ...advance(state, changes), changes };
 }

@@ -1,9 +1,9 @@
 import { BallroomError } from '#shared/protocol/errors';
 import { EDIT_WINDOW, type EditMessage, type Profile } from '#shared/protocol/messages';
 import type { Motion } from '#shared/protocol/motion';
-import { blobsOfChanges } from '#shared/room/blob-references';
 import type { Operation } from '#shared/room/revert';
 import { storageFailure } from '../store/failure.ts';
+import { checkBlobs } from './check-blobs.ts';
 import { parseOperation } from './commit.ts';
 import type { Ledger } from './ledger.ts';
 import type { NoticeBoard } from './notice-board.ts';
@@ -94,12 +94,8 @@ export class Seat {
     } catch (error) {
       return error as BallroomError;
     }
-    const { id, services } = this.#room;
-    for (const hash of this.#peer.role === 'view' ? [] : blobsOfChanges(operation.changes).keys()) {
-      if (!(await services.blobs.has(id, hash))) {
-        return new BallroomError('not-found', `The edit names blob ${hash}, which is not in this room.`);
-      }
-    }
-    return operation;
+    if (this.#peer.role === 'view') return operation;
+    const { id, services, ledger } = this.#room;
+    return (await checkBlobs(services.blobs, id, ledger.state.document, operation.changes)) ?? operation;
   }
 }

@@ -3,6 +3,7 @@ import { CompiledQuery, Kysely, Migrator } from 'kysely';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Database } from './database.ts';
 import { Deletions } from './deletions.ts';
+import { Drafts } from './drafts.ts';
 import { failed, isDiskFull, storageFailure } from './failure.ts';
 import { Journal } from './journal.ts';
 import { type Generations, type RoomHead, RoomLog } from './room-log.ts';
@@ -56,6 +57,7 @@ export class Store {
   /** Every secret is derived from it. */
   readonly key: string;
   readonly journal: Journal;
+  readonly drafts: Drafts;
   readonly deletions: Deletions;
   readonly #sql: Kysely<Tables>;
   readonly #database: Database;
@@ -65,6 +67,7 @@ export class Store {
     this.#database = database;
     this.key = key;
     this.journal = new Journal(sql);
+    this.drafts = new Drafts(sql);
     this.deletions = new Deletions(sql, database.file);
   }
 

@@ -33,6 +33,7 @@ export interface Tables {
     released: string | null;
   };
   clients: { room: string; id: string; n: number; rejections: string };
+  drafts: { room: string; id: string; renewed_at: number };
   journal: { room: string; layer: string; stream: string };
 }
 
@@ -114,6 +115,13 @@ async function addVersions(database: Kysely<Tables>): Promise<void> {
   await schema
     .alterTable('entries')
     .addColumn('version', 'integer', (column) => column.notNull().defaultTo(1))
+    .execute();
+  await schema
+    .createTable('drafts')
+    .addColumn('room', 'text', (column) => column.notNull())
+    .addColumn('id', 'text', (column) => column.notNull())
+    .addColumn('renewed_at', 'double precision', (column) => column.notNull())
+    .addPrimaryKeyConstraint('drafts_key', ['room', 'id'])
     .execute();
 }
 

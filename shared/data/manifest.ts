@@ -58,31 +58,18 @@ export type Manifest = v.InferOutput<typeof manifestSchema>;
 
 export const encodeIndex: (index: Manifest | Page) => Uint8Array = seal;
 
+export function decodeManifest(bytes: Uint8Array): Manifest {
+  return unseal(bytes, manifestSchema).content;
+}
+
+export function decodePage(bytes: Uint8Array): Page {
+  return unseal(bytes, pageSchema).content;
+}
+
 export async function readManifest(
   hash: string,
   readBlob: ReadBlob,
   signal?: AbortSignal,
 ): Promise<Manifest> {
-  return unseal(await readBlob(hash, signal), manifestSchema).content;
-}
-
-export async function readPage(hash: string, readBlob: ReadBlob): Promise<Page> {
-  return unseal(await readBlob(hash), pageSchema).content;
-}
-
-/** Every blob that a layer needs, the manifest included. */
-export async function referencedBlobs(manifestHash: string, readBlob: ReadBlob): Promise<Set<string>> {
-  const { source, pages, lastPage } = await readManifest(manifestHash, readBlob);
-  const hashes = new Set([manifestHash, ...(source?.pieces ?? [])]);
-  function addPage({ columns, frames }: Page): void {
-    for (const hash of columns.flatMap(({ chunks }) => chunks)) hashes.add(hash);
-    for (const hash of frames.flatMap(({ positions, bonds }) => positions.concat(bonds ?? [])))
-      hashes.add(hash);
-  }
-  for (const { hash } of pages) {
-    hashes.add(hash);
-    addPage(await readPage(hash, readBlob));
-  }
-  addPage(lastPage);
-  return hashes;
+  return decodeManifest(await readBlob(hash, signal));
 }

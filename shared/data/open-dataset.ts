@@ -1,9 +1,10 @@
+import { LRUCache } from 'lru-cache';
 import { decodeColumns } from './codec.ts';
 import { corrupt } from './container.ts';
 import type { ChunkedFrame, Dataset, Piece, ReadBlob } from './dataset.ts';
 import type { Column, Coordinates } from './frame.ts';
 import { chunksOf } from './levels.ts';
-import { type Page, readManifest, readPage, type StoredColumn } from './manifest.ts';
+import { decodePage, type Page, readManifest, type StoredColumn } from './manifest.ts';
 
 /** Enough for playback to run across the end of one page while scrubbing returns to another. */
 const PAGES_KEPT = 8;
@@ -79,24 +80,19 @@ function openFrame(page: Page, index: number, readBlob: ReadBlob): ChunkedFrame 
 export async function openDataset(hash: string, readBlob: ReadBlob, signal?: AbortSignal): Promise<Dataset> {
   const { description, pages, lastPage } = await readManifest(hash, readBlob, signal);
   const frameCount = pages.reduce((sum, page) => sum + page.frameCount, lastPage.frames.length);
-  const kept = new Map<string, Promise<Page>>();
-
-  // Several frames wait on one page, so no single caller's signal may cancel it.
-  function pageOf(pageHash: string): Promise<Page> {
-    const page = kept.get(pageHash) ?? readPage(pageHash, readBlob);
-    page.catch(() => kept.delete(pageHash));
-    kept.delete(pageHash);
-    kept.set(pageHash, page);
-    for (const oldest of [...kept.keys()].slice(0, -PAGES_KEPT)) kept.delete(oldest);
-    return page;
-  }
+  const kept = new LRUCache<string, Page>({
+    max: PAGES_KEPT,
+    // Several frames wait on one page, so neither a caller's signal nor its eviction may cancel it.
+    ignoreFetchAbort: true,
+    fetchMethod: async (pageHash) => decodePage(await readBlob(pageHash)),
+  });
 
   async function frame(index: number): Promise<ChunkedFrame> {
     if (!(index >= 0 && index < frameCount))
       throw new RangeError(`There is no frame ${index} among ${frameCount}.`);
     let within = index;
     for (const page of pages) {
-      if (within < page.frameCount) return openFrame(await pageOf(page.hash), within, readBlob);
+      if (within < page.frameCount) return openFrame(await kept.forceFetch(page.hash), within, readBlob);
       within -= page.frameCount;
     }
     return openFrame(lastPage, within, readBlob);

@@ -1,6 +1,7 @@
 import type { WriteBlob } from './dataset.ts';
 
 const WRITES_AT_ONCE = 16;
+const BYTES_AT_ONCE = 2 ** 25;
 
 /** Lets encoding run a bounded way ahead of compression and the disk. */
 export interface WriteQueue {
@@ -13,6 +14,7 @@ export interface WriteQueue {
 export function createWriteQueue(writeBlob: WriteBlob): WriteQueue {
   const writes = new Set<Promise<void>>();
   const failures: unknown[] = [];
+  let bytesUnderWay = 0;
 
   async function drain(): Promise<void> {
     await Promise.all(writes);
@@ -20,11 +22,16 @@ export function createWriteQueue(writeBlob: WriteBlob): WriteQueue {
   }
 
   async function push(bytes: Uint8Array, stored: (hash: string) => void): Promise<void> {
+    const { length } = bytes;
+    bytesUnderWay += length;
     const write: Promise<void> = writeBlob(bytes)
       .then(stored, (error) => void failures.push(error))
-      .finally(() => writes.delete(write));
+      .finally(() => {
+        writes.delete(write);
+        bytesUnderWay -= length;
+      });
     writes.add(write);
-    if (writes.size >= WRITES_AT_ONCE) await Promise.race(writes);
+    while (writes.size >= WRITES_AT_ONCE || bytesUnderWay > BYTES_AT_ONCE) await Promise.race(writes);
     if (failures.length > 0) await drain();
   }
 

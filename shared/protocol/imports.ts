@@ -23,7 +23,7 @@ const localFileSchema = v.strictObject({ name: fileNameSchema, size, path: v.str
 
 const fileSchema = v.union([uploadedFileSchema, localFileSchema]);
 
-/** The client picks `id`, so that a request can be repeated without importing twice. */
+/** The client picks `id`, so that a request can be repeated without importing twice. It closes the draft of that id. */
 const target = { id: idSchema, layer: idSchema };
 
 export const importRequestSchema = v.variant('from', [
@@ -47,7 +47,7 @@ export const importRequestSchema = v.variant('from', [
   }),
 ]);
 
-export const discardSchema = v.strictObject({ pieces: v.array(hashSchema) });
+export const discardSchema = v.strictObject({ pieces: v.array(hashSchema), draft: v.optional(idSchema) });
 
 export type ImportRequest = v.InferOutput<typeof importRequestSchema>;
 export type ImportFile = v.InferOutput<typeof fileSchema>;

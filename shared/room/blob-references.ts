@@ -1,7 +1,7 @@
 import { type BlobKind, replaceMarked } from '../data/marks.ts';
-import { differences } from './differences.ts';
-import { type Change, createDocument, type RoomDocument } from './document.ts';
-import { type Collection, recordSchemas, settingsSchema } from './records.ts';
+import { type Difference, differences } from './differences.ts';
+import type { Change, RoomDocument } from './document.ts';
+import { COLLECTIONS, type Collection, recordSchemas, settingsSchema } from './records.ts';
 
 /** The blobs that are named directly, by hash, with what each must be. */
 export type BlobReferences = Map<string, BlobKind>;
@@ -24,22 +24,27 @@ export function blobsOfChanges(changes: readonly Change[]): BlobReferences {
   return found;
 }
 
-/** The blobs of the settings and records in `document` that are not the same object in `other`. */
-function blobsApartFrom(other: RoomDocument, document: RoomDocument): BlobReferences {
+export function blobsOfDocument(document: RoomDocument): BlobReferences {
   const found: BlobReferences = new Map();
-  if (document.settings !== other.settings) addBlobs(found, 'settings', document.settings);
-  for (const { collection, after } of differences(other, document)) addBlobs(found, collection, after);
+  addBlobs(found, 'settings', document.settings);
+  for (const collection of COLLECTIONS) {
+    for (const record of Object.values(document[collection])) addBlobs(found, collection, record);
+  }
   return found;
 }
 
-export function blobsOfDocument(document: RoomDocument): BlobReferences {
-  return blobsApartFrom(createDocument(''), document);
-}
-
 /** The blobs that the changed records named before an edit and not after. */
-export function releasedBlobs(before: RoomDocument, after: RoomDocument): string[] {
-  const named = [...blobsApartFrom(after, before).keys()];
-  if (named.length === 0) return named;
-  const kept = blobsApartFrom(before, after);
-  return named.filter((hash) => !kept.has(hash));
+export function releasedBlobs(
+  before: RoomDocument,
+  after: RoomDocument,
+  changed: readonly Difference[] = differences(before, after),
+): string[] {
+  const [named, kept]: BlobReferences[] = [new Map(), new Map()];
+  addBlobs(named, 'settings', before.settings);
+  addBlobs(kept, 'settings', after.settings);
+  for (const difference of changed) {
+    addBlobs(named, difference.collection, difference.before);
+    addBlobs(kept, difference.collection, difference.after);
+  }
+  return [...named.keys()].filter((hash) => !kept.has(hash));
 }

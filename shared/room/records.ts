@@ -16,7 +16,7 @@ export const idSchema = v.pipe(
   v.check((id) => !(id in Object.prototype), 'This id is reserved'),
 );
 
-/** The id of another record. An imported record gets a new id, and these follow it. */
+/** The id of another record, or of a viewer. An imported record gets a new id, and these follow it. */
 function idIn(collection: string): v.GenericSchema<string> {
   return marked(idSchema, { record: collection });
 }
@@ -38,7 +38,7 @@ const ballRefSchema = v.strictObject({
 });
 
 /** The server checks that `viewer` is the one who wrote the record. */
-const authorSchema = v.strictObject({ viewer: idSchema, name: nameSchema, colour: hexColourSchema });
+const authorSchema = v.strictObject({ viewer: idIn('viewers'), name: nameSchema, colour: hexColourSchema });
 
 /** The frame on show at time `at`, and the frames a second since then; 0 is paused. */
 const playbackSchema = v.strictObject({ frame: finite, rate: finite, at: serverTime, loop: v.boolean() });

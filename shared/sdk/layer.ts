@@ -1,3 +1,4 @@
+import type { WriteBlob } from '../data/dataset.ts';
 import { createDatasetWriter } from '../data/dataset-writer.ts';
 import type { BallId } from '../data/frame.ts';
 import { createPublisher, type Publisher } from '../live/publisher.ts';
@@ -12,6 +13,7 @@ import { createLayer } from '../room/document.ts';
 import { layerNamed, setLayerData } from '../room/layer-names.ts';
 import { type Style, styleSchema } from '../style/style.ts';
 import type { RoomClient } from '../sync/client.ts';
+import { inDraft } from '../sync/draft.ts';
 import { placementSchema } from './arguments.ts';
 import { type Balls, toFrame } from './balls.ts';
 import { existingLayer, layerRemoval } from './named-layers.ts';
@@ -86,8 +88,8 @@ export class RoomLayer {
   /** Stores a still, or the frames of a trajectory, in place of the layer's data. */
   set(frames: Balls | Iterable<Balls> | AsyncIterable<Balls>): Promise<void> {
     const client = this.#client;
-    return this.#inTurn(async () => {
-      const writer = createDatasetWriter(client.writeBlob);
+    const store = async (writeBlob: WriteBlob): Promise<void> => {
+      const writer = createDatasetWriter(writeBlob);
       const isSeries = Symbol.iterator in Object(frames) || Symbol.asyncIterator in Object(frames);
       for await (const balls of (isSeries ? frames : [frames]) as AsyncIterable<Balls>) {
         // The writer knows a column by its array, and a script may fill the same one for every frame.
@@ -100,7 +102,8 @@ export class RoomLayer {
       await client.edit([setLayerData(client.document, this.id, layer)]);
       this.#publisher.abandon();
       this.#use = 'filled';
-    });
+    };
+    return this.#inTurn(() => inDraft(client, store));
   }
 
   /** Changes the given parts of the style. Null restores a default. */

@@ -10,6 +10,8 @@ export type Requester = Pick<RoomClient, 'request'>;
 type WithoutId<Request> = Request extends unknown ? Omit<Request, 'id'> : never;
 
 export interface ImportOptions {
+  /** The draft in which its pieces were uploaded, which ends with the import. */
+  draft?: string;
   signal?: AbortSignal;
   headers?: Record<string, string>;
   onStatus?(status: Extract<ImportStatus, { state: 'reading' }>): void;
@@ -27,9 +29,9 @@ export async function cancelImport(client: Requester, layer: string): Promise<vo
 export async function runImport(
   client: Requester,
   request: WithoutId<ImportRequest>,
-  { signal, headers, onStatus }: ImportOptions = {},
+  { draft = randomId(), signal, headers, onStatus }: ImportOptions = {},
 ): Promise<ImportResult> {
-  const init = postJson({ ...request, id: randomId() });
+  const init = postJson({ ...request, id: draft });
   const ask = (): Promise<ImportStatus> =>
     readJson(client.request('imports', { ...init, headers: { ...init.headers, ...headers } }));
   for (;;) {

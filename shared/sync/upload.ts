@@ -1,8 +1,8 @@
-import { retry } from '../async/retry.ts';
 import { type Columns, type ImportResult, PIECE_BYTES, type UploadedFile } from '../protocol/imports.ts';
 import { writePieces } from '../protocol/pieces.ts';
 import { randomId } from '../room/ids.ts';
-import { postJson, readJson } from './api.ts';
+import { postJson } from './api.ts';
+import { draftWriter } from './draft.ts';
 import { type Requester, runImport } from './imports.ts';
 import { type Pair, pairFiles } from './pair-files.ts';
 
@@ -40,11 +40,15 @@ async function* bytesOf(source: UploadSource): AsyncIterable<Uint8Array> {
 export function uploadSource(
   client: Requester,
   source: UploadSource,
-  { signal, onPiece }: { signal?: AbortSignal; onPiece?(hash: string, bytes: number): void },
+  {
+    draft,
+    signal,
+    onPiece,
+  }: { draft: string; signal?: AbortSignal; onPiece?(hash: string, bytes: number): void },
 ): Promise<UploadedFile> {
+  const writeBlob = draftWriter(client, draft, signal);
   return writePieces(source.name, bytesOf(source), async (piece) => {
-    const init = { method: 'POST', body: piece as Uint8Array<ArrayBuffer>, signal };
-    const { hash } = await retry(() => readJson<{ hash: string }>(client.request('blobs', init)), signal);
+    const hash = await writeBlob(piece);
     onPiece?.(hash, piece.length);
     return hash;
   });
@@ -58,6 +62,7 @@ async function uploadPair(
   const { layer, name = pair.file.name } = target?.(pair.file.name) ?? { layer: randomId() };
   const total = (pair.file.size ?? Infinity) + (pair.topology?.size ?? 0);
   const pieces: string[] = [];
+  const draft = randomId();
   let sent = 0;
 
   function onPiece(hash: string, bytes: number): void {
@@ -67,8 +72,8 @@ async function uploadPair(
   }
 
   function upload(source: UploadSource): Promise<UploadedFile> {
-    return uploadSource(client, source, { signal, onPiece }).catch(async (error) => {
-      await client.request('imports/discard', postJson({ pieces })).catch(() => {});
+    return uploadSource(client, source, { draft, signal, onPiece }).catch(async (error) => {
+      await client.request('imports/discard', postJson({ pieces, draft })).catch(() => {});
       throw error;
     });
   }
@@ -80,7 +85,11 @@ async function uploadPair(
   return runImport(
     client,
     { from: 'file', layer, name, file, topology, columns: columns && [...columns] },
-    { signal, onStatus: ({ progress }) => onProgress?.({ layer, name, stage: 'reading', share: progress }) },
+    {
+      draft,
+      signal,
+      onStatus: ({ progress }) => onProgress?.({ layer, name, stage: 'reading', share: progress }),
+    },
   );
 }
 
@@ -91,16 +100,7 @@ export async function uploadFiles(
   options: UploadOptions = {},
 ): Promise<ImportResult[]> {
   const results: ImportResult[] = [];
-  for (const pair of pairFiles(files)) {
-    const upload = (): Promise<ImportResult> => uploadPair(client, pair, options);
-    // A file dropped twice shares its pieces, and cancelling one upload discards them. A stream cannot be sent again.
-    const repeatable = [pair.file, pair.topology].every((source) => !source || !('open' in source));
-    results.push(
-      await upload().catch((error) =>
-        repeatable && error.code === 'not-found' ? upload() : Promise.reject(error),
-      ),
-    );
-  }
+  for (const pair of pairFiles(files)) results.push(await uploadPair(client, pair, options));
   return results;
 }
 

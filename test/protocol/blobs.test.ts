@@ -11,7 +11,10 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { referencedBlobs } from '#shared/data/manifest';
+import { referencedBlobs } from '#shared/data/blob-tree';
+import { encodeIndex, readManifest } from '#shared/data/manifest';
+import { createLayer } from '#shared/room/document';
+import { inDraft } from '#shared/sync/draft';
 import { collectRoom, sweep } from '../../server/rooms/collector.ts';
 import { addLayer, noteBy, put, remove, storeBalls } from '../support/records.ts';
 import { joinRoom, serverForTest } from '../support/server.ts';
@@ -118,14 +121,67 @@ test('B3: old blobs that nothing names are collected; named, recent and undoable
   expect(stored()).toEqual(new Set([...kept, selected, inView]));
 });
 
-test('B3: nothing is collected from a room whose manifest cannot be read', async () => {
-  const { id, editor, context, pathOf, stored, ageAll } = await roomOnDisk();
-  truncateSync(pathOf(await addLayer(editor, 'one')), 20);
-  ageAll();
-  const before = stored();
+test.each([
+  ['cut short', (path) => truncateSync(path, 20)],
+  ['lost', (path) => rmSync(path)],
+])(
+  'B3: a manifest that is %s keeps its chunks, and stops no collection of later blobs',
+  async (_, damage) => {
+    const { id, editor, context, pathOf, stored, ageAll } = await roomOnDisk();
+    const manifest = await addLayer(editor, 'one');
+    const [bytes, chunks] = [
+      await editor.readBlob(manifest),
+      await referencedBlobs(manifest, editor.readBlob),
+    ];
+    damage(pathOf(manifest));
+    ageAll();
+    await collectRoom(context, id);
+    ageAll();
+    const garbage = await editor.writeBlob(Uint8Array.of(1));
+    utimesSync(pathOf(garbage), 2, 2);
+    await collectRoom(context, id);
+    expect(stored()).not.toContain(garbage);
+    await expect(editor.request('export')).rejects.toThrow('The data of the layer "one" is damaged');
 
-  await expect(collectRoom(context, id)).rejects.toMatchObject({ code: 'corrupt' });
-  expect(stored()).toEqual(before);
+    await editor.writeBlob(bytes);
+    await collectRoom(context, id);
+    expect(stored()).toEqual(chunks);
+  },
+);
+
+test('B4: the blobs of an open draft outlast the grace period, and those of a closed one do not', async () => {
+  const { id, editor, context, stored, ageAll } = await roomOnDisk();
+  await inDraft(editor, async (writeBlob) => {
+    const manifest = await storeBalls({ writeBlob });
+    ageAll();
+    await collectRoom(context, id);
+    expect(stored()).toEqual(await referencedBlobs(manifest, editor.readBlob));
+  });
+  await collectRoom(context, id);
+  expect(stored()).toEqual(new Set());
+});
+
+test('E8: a layer takes only a whole manifest whose chunks are in the room', async () => {
+  const { editor, pathOf } = await roomOnDisk();
+  const good = await storeBalls(editor);
+  const manifest = await readManifest(good, editor.readBlob);
+  const [frame] = manifest.lastPage.frames;
+  const withFrames = (frames) => encodeIndex({ ...manifest, lastPage: { ...manifest.lastPage, frames } });
+  const add = (hash) => editor.edit([put('layers', 'one', createLayer('one', hash, 1))]);
+  for (const junk of [
+    Uint8Array.of(1, 2, 3),
+    await editor.readBlob(frame.positions[0]),
+    encodeIndex({ ...manifest, description: { ...manifest.description, kind: 'atoms' } }),
+    withFrames([]),
+    withFrames([{ ...frame, cell: [10, 10, 10] }]),
+    withFrames([{ ...frame, count: 1e6 }]),
+    withFrames([{ ...frame, ids: 7 }]),
+  ]) {
+    await expect(add(await editor.writeBlob(junk))).rejects.toMatchObject({ code: 'invalid' });
+  }
+  rmSync(pathOf(frame.positions[0]));
+  await expect(add(good)).rejects.toMatchObject({ code: 'not-found' });
+  expect(editor.document.layers).toEqual({});
 });
 
 test('B3: what an import writes after its room was deleted is collected, and the log is trimmed to its snapshot', async () => {

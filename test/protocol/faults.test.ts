@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { referencedBlobs } from '#shared/data/manifest';
+import { referencedBlobs } from '#shared/data/blob-tree';
 import { openDataset } from '#shared/data/open-dataset';
 import { seededRandom } from '#shared/data/random';
 import { createRoom, linksOf } from '#shared/sync/api';

@@ -1,12 +1,12 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { defer } from '#shared/async/deferred';
-import { referencedBlobs } from '#shared/data/manifest';
+import { referencedBlobs } from '#shared/data/blob-tree';
 import { openDataset } from '#shared/data/open-dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import { PIECE_BYTES } from '#shared/protocol/imports';
 import { runImport } from '#shared/sync/imports';
-import { addDemo, cancelImport, changeColumns, uploadFiles } from '#shared/sync/upload';
+import { addDemo, cancelImport, changeColumns, uploadFiles, uploadSource } from '#shared/sync/upload';
 import { joinRoom, until } from '../support/server.ts';
 import { documentAt, dumpFrame, pointsOf, storedLayer, useTwoNodes } from '../support/ways.ts';
 
@@ -118,6 +118,20 @@ describe('an upload', () => {
       return room.request(path, init);
     }
     expect(await uploadFiles({ request }, [twice])).toMatchObject([{ balls: 40_000, frames: 4 }]);
+  });
+
+  it.each([
+    ['in a draft', (draft) => `blobs?draft=${draft}`],
+    ['with plain requests', () => 'blobs'],
+  ])('leaves the pieces that a slower upload of the same bytes has sent %s', async (_, pathOf) => {
+    const room = await createRoom();
+    const same = file('same.dump', dump(8, 40_000));
+    const request = (path, init) => room.request(path.startsWith('blobs') ? pathOf('slow') : path, init);
+    const slow = await uploadSource({ request }, same, { draft: 'slow' });
+    await uploadFiles(room, [same]);
+    expect(
+      await runImport(room, { from: 'file', layer: 'slow', file: slow }, { draft: 'slow' }),
+    ).toMatchObject({ frames: 8 });
   });
 
   it('says in one line why a file is broken, and leaves the room as it was, shared chunks included', async () => {

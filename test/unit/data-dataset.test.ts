@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { referencedBlobs } from '#shared/data/blob-tree';
 import { columnValue, countUp, joinColumns, pickRows, textColumn } from '#shared/data/columns';
 import { createDatasetWriter } from '#shared/data/dataset-writer';
 import { hilbertOrder } from '#shared/data/hilbert';
 import { joinFrames } from '#shared/data/join-frames';
-import { referencedBlobs } from '#shared/data/manifest';
 import { datasetOfParts } from '#shared/data/memory-dataset';
 import { seededRandom } from '#shared/data/random';
 import { createMemoryBlobs } from '../support/blobs.ts';

@@ -1,0 +1,43 @@
+import { errorFrom } from '#shared/protocol/errors';
+import type { Columns, ImportResult } from '#shared/protocol/imports';
+import { writePieces } from '#shared/protocol/pieces';
+import { randomId } from '#shared/room/ids';
+import { DraftBlobs } from '../imports/draft-blobs.ts';
+import type { Importer } from '../imports/importer.ts';
+import { type Asker, type Intake, planImport } from './plans.ts';
+
+export interface StreamedFile {
+  layer: string;
+  name: string;
+  filename: string;
+  columns?: Columns;
+  bytes: AsyncIterable<Uint8Array>;
+}
+
+/** Takes a whole file as it arrives, and resolves once it is a layer. */
+export async function importStream(
+  intake: Intake,
+  importer: Importer,
+  asker: Asker,
+  { layer, name, filename, columns, bytes }: StreamedFile,
+): Promise<ImportResult> {
+  const id = randomId();
+  const blobs = new DraftBlobs(intake.context, asker.room, id);
+  const file = await writePieces(filename, bytes, blobs.writeBlob).catch(async (error) => {
+    await blobs.discard({ added: true });
+    throw error;
+  });
+  const plan = planImport(intake, asker, {
+    from: 'file',
+    id,
+    layer,
+    name,
+    file,
+    columns: columns && [...columns],
+  });
+  for (;;) {
+    const status = await importer.ask(plan, 1000);
+    if (status.state === 'failed') throw errorFrom(status);
+    if (status.state === 'done') return status.result;
+  }
+}

@@ -1,0 +1,34 @@
+import { retry } from '../async/retry.ts';
+import type { WriteBlob } from '../data/dataset.ts';
+import { randomId } from '../room/ids.ts';
+import { readJson } from './api.ts';
+import type { Requester } from './imports.ts';
+
+const RENEWAL_INTERVAL = 3_600_000;
+
+/** Writes blobs that the server keeps until the draft is closed. A write that fails is sent again. */
+export function draftWriter(client: Requester, draft: string, signal?: AbortSignal): WriteBlob {
+  return async (bytes) => {
+    const init = { method: 'POST', body: bytes as Uint8Array<ArrayBuffer>, signal };
+    const post = (): Promise<{ hash: string }> => readJson(client.request(`blobs?draft=${draft}`, init));
+    return (await retry(post, signal)).hash;
+  };
+}
+
+/** For work that writes blobs and names them in an edit only at its end, however many days that takes. */
+export async function inDraft<Result>(
+  client: Requester,
+  work: (writeBlob: WriteBlob) => Promise<Result>,
+): Promise<Result> {
+  const draft = randomId();
+  // A draft outlives many lost renewals, and one that stays open ends by itself.
+  const send = (method: string): Promise<unknown> =>
+    client.request(`drafts/${draft}`, { method }).catch(() => {});
+  const renewing = setInterval(() => send('PUT'), RENEWAL_INTERVAL);
+  try {
+    return await work(draftWriter(client, draft));
+  } finally {
+    clearInterval(renewing);
+    await send('DELETE');
+  }
+}
