@@ -1,4 +1,5 @@
 import { BallroomError } from '#shared/protocol/errors';
+import { type Credentials, renewableCredentials } from './credentials.ts';
 
 export interface Bucket {
   /** Ends in a slash. */
@@ -6,7 +7,7 @@ export interface Bucket {
   /** Empty, or ends in a slash. */
   prefix: string;
   region: string;
-  credentials: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
+  credentials: Credentials;
 }
 
 function refuse(message: string): never {
@@ -27,11 +28,17 @@ function urlOf(name: string, endpoint: string | undefined, region: string | unde
   return name.includes('.') ? `https://${host}/${name}/` : `https://${name}.${host}/`;
 }
 
-function credentialsOf({ username, password }: URL, variables: NodeJS.ProcessEnv): Bucket['credentials'] {
+function credentialsOf(
+  { username, password }: URL,
+  variables: NodeJS.ProcessEnv,
+  region: string,
+): Credentials {
   if (username && password) {
     return { accessKeyId: decodeURIComponent(username), secretAccessKey: decodeURIComponent(password) };
   }
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = variables;
+  const renewable = username || accessKeyId ? undefined : renewableCredentials(variables, region);
+  if (renewable) return renewable;
   if (username || !accessKeyId || !secretAccessKey) {
     refuse('needs keys: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give s3://KEY:SECRET@BUCKET');
   }
@@ -50,10 +57,11 @@ export function parseBucket(address: URL, variables: NodeJS.ProcessEnv): Bucket 
   const endpoint =
     searchParams.get('endpoint') || variables.AWS_ENDPOINT_URL_S3 || variables.AWS_ENDPOINT_URL;
   const region = searchParams.get('region') || variables.AWS_REGION || variables.AWS_DEFAULT_REGION;
+  const signedFor = region || 'us-east-1';
   return {
     url: urlOf(host, endpoint, region),
     prefix: `${pathname}/`.replace(/\/+/g, '/').slice(1),
-    region: region || 'us-east-1',
-    credentials: credentialsOf(address, variables),
+    region: signedFor,
+    credentials: credentialsOf(address, variables, signedFor),
   };
 }

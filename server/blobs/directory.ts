@@ -2,7 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
-import type { BlobStorage, StoredBlob } from './storage.ts';
+import { retry } from '#shared/async/retry';
+import { type BlobStorage, STORAGE_RETRIES, type StoredBlob } from './storage.ts';
+
+/** A scanner or an indexer holds the file, or the process is out of descriptors for a moment. */
+const PASSING_CODES = ['EPERM', 'EBUSY', 'EAGAIN', 'EMFILE', 'ENFILE', 'ESTALE'];
+if (process.platform === 'win32') PASSING_CODES.push('EACCES');
+
+function patiently<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  const isPassing = ({ code = '' }: NodeJS.ErrnoException): boolean => PASSING_CODES.includes(code);
+  return retry(attempt, undefined, { isPassing, retries: STORAGE_RETRIES });
+}
 
 function unlessMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT') throw error;
@@ -27,7 +37,7 @@ export function openDirectoryStorage(root: string): BlobStorage {
       waitingSyncs.get(directory) ??
       oneAtATime(() => {
         waitingSyncs.delete(directory);
-        return syncDirectory(directory);
+        return patiently(() => syncDirectory(directory));
       });
     waitingSyncs.set(directory, sync);
     return sync;
@@ -44,7 +54,7 @@ export function openDirectoryStorage(root: string): BlobStorage {
   }
 
   async function describe(room: string, hash: string): Promise<StoredBlob | undefined> {
-    const stats = await stat(join(root, room, hash)).catch(unlessMissing);
+    const stats = await patiently(() => stat(join(root, room, hash))).catch(unlessMissing);
     return stats && { hash, bytes: stats.size, writtenAt: stats.mtimeMs };
   }
 
@@ -53,29 +63,32 @@ export function openDirectoryStorage(root: string): BlobStorage {
       const path = join(root, room, hash);
       const partial = `${path}.${randomUUID()}`;
       try {
-        await writeNew(partial, stored);
-        await rename(partial, path);
+        await patiently(() => writeNew(partial, stored));
+        await patiently(() => rename(partial, path));
       } catch (error) {
-        await rm(partial, { force: true });
+        await rm(partial, { force: true }).catch(() => {});
         throw error;
       }
       await syncSoon(dirname(path));
     },
     async renew(room, hash): Promise<boolean> {
       const now = new Date();
-      const renewed = await utimes(join(root, room, hash), now, now).then(() => true, unlessMissing);
+      const renewed = await patiently(() => utimes(join(root, room, hash), now, now)).then(
+        () => true,
+        unlessMissing,
+      );
       // Its first writer may not have got this far yet.
       if (renewed) await syncSoon(join(root, room));
       return renewed ?? false;
     },
-    get: (room, hash) => readFile(join(root, room, hash)).catch(unlessMissing),
+    get: (room, hash) => patiently(() => readFile(join(root, room, hash))).catch(unlessMissing),
     stat: describe,
     async list(room): Promise<StoredBlob[]> {
-      const names = (await readdir(join(root, room)).catch(unlessMissing)) ?? [];
+      const names = (await patiently(() => readdir(join(root, room))).catch(unlessMissing)) ?? [];
       const blobs = await pLimit(4).map(names, (name) => describe(room, name));
       return blobs.filter((blob) => blob !== undefined);
     },
-    remove: (room, hash) => rm(join(root, room, hash), { force: true }),
+    remove: (room, hash) => patiently(() => rm(join(root, room, hash), { force: true })),
     removeRoom: (room) => rm(join(root, room), { recursive: true, force: true, maxRetries: 3 }),
   };
 }

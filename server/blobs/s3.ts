@@ -2,8 +2,9 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Bucket } from './bucket.ts';
 import { isIntact } from './packing.ts';
-import { createS3Client, elementsOf, textOf, xmlOf } from './s3-client.ts';
+import { createS3Client } from './s3-client.ts';
 import type { BlobStorage, StoredBlob } from './storage.ts';
+import { elementsOf, textOf, xmlOf } from './xml.ts';
 
 /** S3's own time of an object is in whole seconds, too coarse to tell whose write came last. */
 const WRITTEN_AT = 'x-amz-meta-written-at';

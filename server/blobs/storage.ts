@@ -5,6 +5,9 @@ export interface StoredBlob {
   writtenAt: number;
 }
 
+/** How often a call that failed in passing is repeated. The waits add up to 6 s at least. */
+export const STORAGE_RETRIES = 5;
+
 /** Where blobs rest. Rooms and hashes have been checked to be plain names. */
 export interface BlobStorage {
   /** Whole or not at all, and durable once it resolves. */

@@ -1,21 +1,32 @@
 import pRetry from 'p-retry';
 
-/** Long enough to ride out a restart or a change of network. */
-const RETRY_FOR_MS = 120_000;
+/** What is worth another attempt, and for how long. */
+export interface Patience {
+  isPassing(error: Error): boolean;
+  retries?: number;
+  /** Milliseconds from the start of the first attempt. */
+  maxRetryTime?: number;
+}
 
 /** Whether the same request may well work a moment later, unlike one that the server refused. */
 export function isPassing(error: Error): boolean {
   return !('code' in error) || ['unreachable', 'unavailable', 'too-fast'].includes(String(error.code));
 }
 
-/** Repeats a request, which must be safe to repeat, while the server cannot be reached. */
-export function retry<Result>(attempt: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+/** Long enough to ride out a restart or a change of network. */
+const WITH_A_SERVER: Patience = { isPassing, maxRetryTime: 120_000 };
+
+/** Repeats what is safe to repeat while it fails in passing, after waits that double, with jitter. */
+export function retry<Result>(
+  attempt: () => Promise<Result>,
+  signal?: AbortSignal,
+  { isPassing, retries = Infinity, maxRetryTime }: Patience = WITH_A_SERVER,
+): Promise<Result> {
+  const waits = { minTimeout: 200, maxTimeout: 5000, randomize: true };
   return pRetry(attempt, {
-    retries: Infinity,
-    minTimeout: 200,
-    maxTimeout: 5000,
-    maxRetryTime: RETRY_FOR_MS,
-    randomize: true,
+    ...waits,
+    retries,
+    maxRetryTime,
     signal,
     shouldRetry: ({ error }) => isPassing(error),
   });
