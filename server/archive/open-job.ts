@@ -2,6 +2,7 @@ import { openDataset } from '#shared/data/open-dataset';
 import type { ImportFile } from '#shared/protocol/imports';
 import type { RoomDocument } from '#shared/room/document';
 import { sourceOf, withProgress } from '../imports/sources.ts';
+import { withoutCopies } from '../imports/write-frames.ts';
 import { defineJob } from '../jobs/job.ts';
 import { readArchive } from './read-archive.ts';
 
@@ -13,7 +14,7 @@ interface Opened {
 
 export default defineJob(async (file: ImportFile, host): Promise<Opened> => {
   const source = withProgress(sourceOf(file, host.readBlob), (share) => host.report({ share }));
-  const opened = { document: await readArchive(source, host), balls: 0, frames: 0 };
+  const opened = { document: await readArchive(source, withoutCopies(host.writeBlob)), balls: 0, frames: 0 };
   for (const { manifest } of Object.values(opened.document.layers)) {
     const dataset = await openDataset(manifest, host.readBlob);
     opened.balls += (await dataset.frame(0)).count;

@@ -96,9 +96,9 @@ async function unpack(source: Source, writeBlob: WriteBlob): Promise<RoomDocumen
 }
 
 /** Gives an exported room's document, and stores the blobs that it needs and no others. */
-export async function readArchive(source: Source, blobs: { writeBlob: WriteBlob }): Promise<RoomDocument> {
+export async function readArchive(source: Source, writeBlob: WriteBlob): Promise<RoomDocument> {
   try {
-    return await unpack(source, blobs.writeBlob);
+    return await unpack(source, writeBlob);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code?.startsWith('newer-')) throw new BallroomError('newer-data', `${source.name}: ${message}`);

@@ -1,3 +1,5 @@
+import { moving } from '#shared/async/rpc';
+import type { WriteBlob } from '#shared/data/dataset';
 import { createDatasetWriter, type DatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
 import type { ReadFrame } from '../formats/reader.ts';
@@ -21,12 +23,17 @@ export interface Writing {
   frames: number;
 }
 
+/** For bytes that have a buffer of their own, which is empty once it has gone to the server's thread. */
+export function withoutCopies(writeBlob: WriteBlob): WriteBlob {
+  return (bytes) => writeBlob(moving(bytes, [bytes.buffer as ArrayBuffer]));
+}
+
 /** Writes frames as chunks while they are read, and shows viewers those so far. The frames may end in a description. */
 export async function writeFrames(
   source: AsyncIterator<ReadFrame, Description | undefined> | Iterator<ReadFrame, undefined>,
   { writeBlob, report }: Pick<JobHost, 'writeBlob' | 'report'>,
 ): Promise<Writing> {
-  const writer = createDatasetWriter(writeBlob);
+  const writer = createDatasetWriter(withoutCopies(writeBlob));
   let description: Description | undefined;
   let balls: number | undefined;
   let frames = 0;

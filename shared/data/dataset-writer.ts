@@ -13,6 +13,8 @@ import { createWriteQueue } from './write-queue.ts';
 const PAGE_ENTRIES = 2000;
 /** What a frame's or column's own numbers count for against that. */
 const OVERHEAD_ENTRIES = 8;
+/** Every viewer reads the manifest first, so it takes only this many characters of a frame's classes. */
+const CLASS_CHARACTERS = 2 ** 22;
 
 export interface DatasetWriter {
   /** Resolves when the next frame may be added. The frame's arrays must not change afterwards. */
@@ -55,6 +57,7 @@ export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
   const pages: Manifest['pages'] = [];
   let unpaged: WrittenFrame[] = [];
   let entries = 0;
+  let classCharacters = 0;
   let described: Description | undefined;
   let arrangement: Arrangement | undefined;
   /** Columns already written in the current order, by their values, such as those of a topology. */
@@ -76,6 +79,9 @@ export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
     const known = written.get(column.values);
     if (known?.name === name) return known;
     const summary = summariseColumn(name, column);
+    const characters = summary.classes?.reduce((sum, { label }) => sum + label.length, 0) ?? 0;
+    if (classCharacters + characters > CLASS_CHARACTERS) summary.classes = undefined;
+    else classCharacters += characters;
     const stored = { ...summary, chunks: await writeChunks(order, (rows) => [pickRows(column, rows)]) };
     written.set(column.values, stored);
     entries += OVERHEAD_ENTRIES + (summary.classes?.length ?? 0);
@@ -102,6 +108,7 @@ export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
   async function add(frame: Frame, description: Description): Promise<void> {
     if (entries >= PAGE_ENTRIES) await closePage();
     described = description;
+    classCharacters = 0;
     const idName = description.roles.id;
     const earlier = arrangement;
     arrangement = arrange(frame, idName === undefined ? undefined : frame.columns.get(idName), earlier);

@@ -4,6 +4,8 @@ import type { Column, NumberArray, Positions } from './frame.ts';
 
 const SAMPLE = 2048;
 const MAX_TEXT_CLASSES = 1000;
+/** A longer text is prose, and no filter can name it. */
+const MAX_CLASS_LENGTH = 1000;
 const MAX_NUMBER_CLASSES = 256;
 const GOLDEN_FRACTION = (Math.sqrt(5) - 1) / 2;
 
@@ -81,10 +83,12 @@ export function summariseColumn(name: string, column: Column): ColumnSummary {
   if (kind === 'bigint') return { name, kind, range: rangeOf(Float64Array.from(column.values, Number)) };
   if (kind === 'number')
     return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };
-  if (column.labels.length > MAX_TEXT_CLASSES) return { name, kind };
-  const counts = new Uint32Array(column.labels.length);
+  const { labels } = column;
+  if (labels.length > MAX_TEXT_CLASSES || labels.some(({ length }) => length > MAX_CLASS_LENGTH))
+    return { name, kind };
+  const counts = new Uint32Array(labels.length);
   for (let at = 0; at < column.values.length; at++) counts[column.values[at]]++;
-  const classes = column.labels.map((label, code) => ({ label, count: counts[code] }));
+  const classes = labels.map((label, code) => ({ label, count: counts[code] }));
   return {
     name,
     kind,
