@@ -6,7 +6,7 @@ import type { RoomListing } from '#shared/protocol/rooms';
 import type { Change, RoomDocument } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import { deleteRoom, readJson, requestRoom } from '#shared/sync/api';
-import { postBlob } from '#shared/sync/blobs';
+import { fetchBlob, postBlob } from '#shared/sync/blobs';
 import { runImport } from '#shared/sync/imports';
 import type { Pair } from '#shared/sync/pair-files';
 import { uploadSource } from '#shared/sync/upload';

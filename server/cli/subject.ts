@@ -92,7 +92,10 @@ export async function subjectOfFiles(paths: string[], options: FileOptions): Pro
       if (isArchive(file.name)) {
         const { readArchive } = await import('../archive/read-archive.ts');
         const room = await readArchive(file, writeBlob);
-        document = applyChanges(document, archiveChanges(document, room, { salt: String(order), isOwner: true }));
+        document = applyChanges(
+          document,
+          archiveChanges(document, room, { salt: String(order), isOwner: true }),
+        );
         continue;
       }
       const writer = createDatasetWriter(writeBlob);
