@@ -38,6 +38,8 @@ const ROUTES: Record<string, string[]> = {
   'POST /rooms/:room/links/:name': ['owner'],
   'GET /rooms/:room/blobs/:hash': VIEWERS,
   'POST /rooms/:room/blobs': EDITORS,
+  'PUT /rooms/:room/drafts/:id': EDITORS,
+  'DELETE /rooms/:room/drafts/:id': EDITORS,
   'GET /rooms/:room/picture.png': [...VIEWERS, 'pictures'],
   'GET /rooms/:room/picture.svg': [...VIEWERS, 'pictures'],
   'GET /rooms/:room/export': VIEWERS,
