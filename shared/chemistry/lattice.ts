@@ -39,11 +39,13 @@ export class Lattice {
 
   /** Moves a place to its image inside the cell. */
   wrap(place: Float64Array): void {
-    for (let row = 0; row < 9; row += 3) {
-      const fraction = this.#fraction(place, row);
-      if (fraction >= 0 && fraction < 1) continue;
-      for (let axis = 0; axis < 3; axis++) place[axis] -= Math.floor(fraction) * this.#vectors[row + axis];
-    }
+    const a = this.#fraction(place, 0);
+    const b = this.#fraction(place, 3);
+    const c = this.#fraction(place, 6);
+    if (a >= 0 && a < 1 && b >= 0 && b < 1 && c >= 0 && c < 1) return;
+    const vectors = this.#vectors;
+    for (let axis = 0; axis < 3; axis++)
+      place[axis] -= Math.floor(a) * vectors[axis] + Math.floor(b) * vectors[3 + axis] + Math.floor(c) * vectors[6 + axis];
   }
 
   /** Every image of the points that can be the nearest to a place in the cell, and within `reach` of it. */
