@@ -1,4 +1,5 @@
 import type { Steps } from '../async/steps.ts';
+import { countUp } from '../data/columns.ts';
 import { buildGrid } from './atom-grid.ts';
 import type { Unwrap } from './cell.ts';
 
@@ -16,28 +17,27 @@ const BONDED = -0.5;
 const RESIDUES_PER_STEP = 1024;
 
 function gap(from: Float64Array, first: number, to: Float64Array, second: number): number {
-  const [x, y, z] = [
-    from[first] - to[second],
-    from[first + 1] - to[second + 1],
-    from[first + 2] - to[second + 2],
-  ];
+  const x = from[first] - to[second];
+  const y = from[first + 1] - to[second + 1];
+  const z = from[first + 2] - to[second + 2];
   return Math.sqrt(x * x + y * y + z * z);
 }
 
 /** Makes each chain whole across a periodic wall, and gives each residue the number of its unbroken stretch. */
-function joinChains(atoms: Float64Array, unwrap: Unwrap): Uint32Array {
+function* joinChains(atoms: Float64Array, unwrap: Unwrap): Steps<Uint32Array> {
   const stretches = new Uint32Array(atoms.length / 12);
   const step = new Float64Array(3);
-  function bringBeside(atom: number, anchor: number, reach: number): boolean {
+  function bringBeside(atom: number, anchor: number): boolean {
     for (let axis = 0; axis < 3; axis++) step[axis] = atoms[atom + axis] - atoms[anchor + axis];
     unwrap(step);
-    if (!(Math.hypot(step[0], step[1], step[2]) <= reach)) return false;
+    if (!(step[0] ** 2 + step[1] ** 2 + step[2] ** 2 <= PEPTIDE_BOND ** 2)) return false;
     for (let axis = 0; axis < 3; axis++) atoms[atom + axis] = atoms[anchor + axis] + step[axis];
     return true;
   }
   for (let residue = 0, at = 0; residue < stretches.length; residue++, at += 12) {
-    const joined = residue > 0 && bringBeside(at + N, at - 12 + C, PEPTIDE_BOND);
-    for (const atom of [CA, C, O]) bringBeside(at + atom, at + atom - 3, PEPTIDE_BOND);
+    if (residue % RESIDUES_PER_STEP === 0) yield;
+    const joined = residue > 0 && bringBeside(at + N, at - 12 + C);
+    for (const atom of [CA, C, O]) bringBeside(at + atom, at + atom - 3);
     stretches[residue] = joined ? stretches[residue - 1] : residue;
   }
   return stretches;
@@ -51,9 +51,7 @@ function* findAcceptors(
 ): Steps<Int32Array> {
   const count = prolines.length;
   const acceptors = new Int32Array(2 * count).fill(-1);
-  const placed = Uint32Array.from(prolines.keys()).filter(
-    (residue) => !Number.isNaN(atoms[12 * residue + CA]),
-  );
+  const placed = countUp(count).filter((residue) => !Number.isNaN(atoms[12 * residue + CA]));
   const centres = new Float32Array(3 * placed.length).map(
     (_, at) => atoms[12 * placed[(at / 3) | 0] + CA + (at % 3)],
   );
@@ -102,10 +100,13 @@ type Unbroken = (first: number, last: number) => boolean;
 /** A bridge of residues `first` and `second`, with 1 where their strands run the same way and else -1. */
 type Bridge = readonly [first: number, second: number, direction: number];
 
-function findBridges(acceptors: Int32Array, bonds: Bonds, unbroken: Unbroken): Bridge[] {
+function* findBridges(acceptors: Int32Array, bonds: Bonds, unbroken: Unbroken): Steps<Bridge[]> {
   const bridges: Bridge[] = [];
   for (let own = 1; 2 * (own + 1) < acceptors.length; own++) {
-    if (!unbroken(own - 1, own + 1)) continue;
+    if (own % RESIDUES_PER_STEP === 0) yield;
+    let farthest = -1;
+    for (let at = 2 * own; at < 2 * own + 4; at++) farthest = Math.max(farthest, acceptors[at]);
+    if (farthest < own + 2 || !unbroken(own - 1, own + 1)) continue;
     // In every kind of bridge, this residue or the next gives a hydrogen to its partner or the one before that.
     const given = [...acceptors.subarray(2 * own, 2 * own + 4)];
     for (const other of new Set(given.flatMap((acceptor) => [acceptor, acceptor + 1]))) {
@@ -150,14 +151,14 @@ export function* assignStructure(
   prolines: Uint8Array,
   unwrap: Unwrap,
 ): Steps<Uint8Array> {
-  const stretches = joinChains(atoms, unwrap);
+  const stretches = yield* joinChains(atoms, unwrap);
   const acceptors = yield* findAcceptors(atoms, prolines, stretches);
   const bonds: Bonds = (acceptor, donor) =>
     acceptors[2 * donor] === acceptor || acceptors[2 * donor + 1] === acceptor;
   const unbroken: Unbroken = (first, last) => stretches[first] === stretches[last];
   const structures = new Uint8Array(prolines.length);
   yield;
-  markStrands(findBridges(acceptors, bonds, unbroken), unbroken, structures);
+  markStrands(yield* findBridges(acceptors, bonds, unbroken), unbroken, structures);
   // Two turns in a row make a helix. The alpha helix comes before strands, and the others fill what is free.
   for (const pitch of [4, 3, 5]) {
     yield;
@@ -165,8 +166,10 @@ export function* assignStructure(
     for (let first = 1; first + pitch < structures.length; first++) {
       const end = first + pitch;
       if (!bonds(first - 1, end - 1) || !bonds(first, end) || !unbroken(first - 1, end)) continue;
-      const taken = before.subarray(first, end);
-      if (pitch === 4 || !taken.some((other) => other === STRAND || (pitch === 3 && other === HELIX)))
+      if (
+        pitch === 4 ||
+        !before.subarray(first, end).some((other) => other === STRAND || (pitch === 3 && other === HELIX))
+      )
         structures.fill(HELIX, first, end);
     }
   }

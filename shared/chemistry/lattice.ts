@@ -45,7 +45,8 @@ export class Lattice {
     if (a >= 0 && a < 1 && b >= 0 && b < 1 && c >= 0 && c < 1) return;
     const vectors = this.#vectors;
     for (let axis = 0; axis < 3; axis++)
-      place[axis] -= Math.floor(a) * vectors[axis] + Math.floor(b) * vectors[3 + axis] + Math.floor(c) * vectors[6 + axis];
+      place[axis] -=
+        Math.floor(a) * vectors[axis] + Math.floor(b) * vectors[3 + axis] + Math.floor(c) * vectors[6 + axis];
   }
 
   /** Every image of the points that can be the nearest to a place in the cell, and within `reach` of it. */

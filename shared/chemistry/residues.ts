@@ -90,3 +90,9 @@ export function residuesPiece(
   ]);
   return { key: `residues:${key}`, load: () => numberResidues(frame, names, load) };
 }
+
+export function countResidues(residues: Uint32Array): number {
+  let count = 0;
+  for (let ball = 0; ball < residues.length; ball++) if (residues[ball] >= count) count = residues[ball] + 1;
+  return count;
+}

@@ -7,7 +7,7 @@ import type { LoadPiece } from '../data/piece-cache.ts';
 import { residueKind } from './atom-classes.ts';
 import { createUnwrap } from './cell.ts';
 import { assignStructure } from './kabsch-sander.ts';
-import { frameKey, residuesPiece } from './residues.ts';
+import { countResidues, frameKey, residuesPiece } from './residues.ts';
 
 /** A residue's structure is its place in this list. */
 export const STRUCTURES = ['coil', 'helix', 'strand'] as const;
@@ -40,7 +40,9 @@ export function backbonePiece(
 
   async function gather(): Promise<Uint32Array> {
     const residues = await load(residuesOfBalls);
-    const found = new Map<number, { entry: number[]; rows: number[] }>();
+    // An entry for every residue at first, and beside each ball the row that it came from.
+    const entries = new Uint32Array(BACKBONE_STRIDE * countResidues(residues)).fill(NO_BALL);
+    const entryRows = entries.slice();
     await allInOrder(names ? frame.chunks.length : 0, async (chunk) => {
       const [residueNames, atomNames, rows] = await Promise.all(
         [...pieces(chunk), frame.rows(chunk)].map(load),
@@ -54,20 +56,21 @@ export function backbonePiece(
         for (let ball = 0; ball < count; ball++) {
           const slot = slotOf(ball);
           if (slot === 0 || kindOf(ball) === 0) continue;
-          const [residue, row] = [residues[first + ball], Number(rows.values[ball])];
-          const own = found.get(residue) ?? {
-            entry: [residue, NO_BALL, NO_BALL, NO_BALL, NO_BALL, kindOf(ball) - 1],
-            rows: [],
-          };
-          found.set(residue, own);
-          if (own.rows[slot] < row) continue;
-          own.rows[slot] = row;
-          own.entry[slot] = first + ball;
+          const entry = BACKBONE_STRIDE * residues[first + ball];
+          const row = Number(rows.values[ball]);
+          if (entryRows[entry + slot] < row) continue;
+          entryRows[entry + slot] = row;
+          entries[entry] = residues[first + ball];
+          entries[entry + slot] = first + ball;
+          entries[entry + 5] = kindOf(ball) - 1;
         }
       });
     });
-    const entries = [...found.values()].map(({ entry }) => entry);
-    return inTurn(() => Uint32Array.from(entries.sort(([a], [b]) => a - b).flat()));
+    let filled = 0;
+    for (let entry = 0; entry < entries.length; entry += BACKBONE_STRIDE)
+      if (entries[entry] !== NO_BALL)
+        for (let at = entry; at < entry + BACKBONE_STRIDE; at++) entries[filled++] = entries[at];
+    return entries.slice(0, filled);
   }
 
   return { key: `backbone:${residuesOfBalls.key}:${frameKey(frame, pieces)}`, load: gather };
@@ -105,11 +108,14 @@ async function fromCoordinates(
     await inTurn(() => {
       for (let atom = 0; atom < 4 * count; atom++) {
         const ball = backbone[BACKBONE_STRIDE * (atom >> 2) + 1 + (atom & 3)] - first;
-        if (ball >= 0 && ball < x.length) atoms.set([x[ball], y[ball], z[ball]], 3 * atom);
+        if (ball < 0 || ball >= x.length) continue;
+        atoms[3 * atom] = x[ball];
+        atoms[3 * atom + 1] = y[ball];
+        atoms[3 * atom + 2] = z[ball];
       }
     });
   });
-  const prolines = Uint8Array.from({ length: count }, (_, acid) => backbone[BACKBONE_STRIDE * acid + 5]);
+  const prolines = new Uint8Array(count).map((_, acid) => backbone[BACKBONE_STRIDE * acid + 5]);
   const structures = await inTurns(assignStructure(atoms, prolines, createUnwrap(frame.cell)));
   for (let acid = 0; acid < count; acid++) out[backbone[BACKBONE_STRIDE * acid]] = structures[acid];
 }
@@ -133,7 +139,7 @@ export function structurePiece(
     spatial,
     async load() {
       const residues = await load(residuesPiece(frame, description, load));
-      const structures = new Uint32Array(residues.reduce((most, residue) => Math.max(most, residue + 1), 0));
+      const structures = new Uint32Array(countResidues(residues));
       if (spatial) await fromCoordinates(frame, await load(backbone), load, structures);
       else await fromRecords(frame, residues, load, structures);
       return structures;
