@@ -1,10 +1,10 @@
-import { snapshotLive } from '#shared/live/feed';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Notice } from '#shared/protocol/notices';
 import { locateMistake, QueryError } from '#shared/query/query-error';
 import { type AskedLayer, askLayer, noSuchFrame } from '#shared/room/ask';
 import type { RoomDocument } from '#shared/room/document';
 import type { JobHost } from '../jobs/job.ts';
+import { liveDatasets } from '../jobs/live-datasets.ts';
 
 /** What a job needs to know of a room, to ask about one layer. */
 export interface LayerInput {
@@ -15,18 +15,9 @@ export interface LayerInput {
   now: number;
 }
 
-export async function openLayer(
-  input: LayerInput,
-  { readBlob, readLive }: JobHost,
-  frame?: number,
-): Promise<AskedLayer> {
-  async function readFrame(_layer: string, sequence: number): Promise<Uint8Array> {
-    const packed = await readLive(sequence);
-    if (packed) return packed;
-    throw new BallroomError('unavailable', 'The live layer changed while it was read. Try again.');
-  }
-  const live = await snapshotLive({ notices: input.notices, readBlob, readFrame });
-  const asked = await askLayer({ ...input, live, readBlob }, input.layer, frame);
+export async function openLayer(input: LayerInput, host: JobHost, frame?: number): Promise<AskedLayer> {
+  const live = await liveDatasets(input.notices, host);
+  const asked = await askLayer({ ...input, live, readBlob: host.readBlob }, input.layer, frame);
   if (frame === undefined || frame === asked.frameIndex) return asked;
   throw new BallroomError('not-found', noSuchFrame(frame, asked.source.dataset.frameCount));
 }

@@ -1,3 +1,4 @@
+import { residueKind } from '#shared/chemistry/atom-classes';
 import { findElement } from '#shared/chemistry/elements';
 import type { Roles } from '#shared/data/description';
 import type { Column, Frame, TextColumn } from '#shared/data/frame';
@@ -38,9 +39,6 @@ const IONS = new Map(
 /** Symbols that no common naming of light atoms produces, unlike CA, CD, NE, HG or SG. */
 const PLAINLY_TWO_LETTERS = /^(CL|BR|FE|ZN|MG|MN|CU|LI|AL|SI|SE|AU|AG|PT|TI|ZR|MO|AR|KR|XE|RU|RH|IR)/;
 
-const AMINO_ACIDS =
-  /^[NC]?(ALA|ARG|AS[NPH]|CY[SXM]|GL[NUYH]|H[IS][SDEP]|ILE|LEU|LY[SN]|MET|PHE|PRO|SER|THR|TRP|TYR|VAL)$/;
-
 /** The element of an atom that has only a name. `CA` is calcium only in a residue of its own. */
 export function guessElement(atom: string, residue: string, marked = false): string {
   const name = atom.replace(/^\d+/, '');
@@ -51,7 +49,9 @@ export function guessElement(atom: string, residue: string, marked = false): str
   if (ion && alone) return ion;
   const pair = letters.slice(0, 2);
   const twoLetters =
-    ((alone || (marked && !AMINO_ACIDS.test(residue))) && letters.length === 2 && !/^H.\d/.test(name)) ||
+    ((alone || (marked && residueKind(residue) !== 'protein')) &&
+      letters.length === 2 &&
+      !/^H.\d/.test(name)) ||
     /^[A-Z][a-z]$/.test(pair) ||
     PLAINLY_TWO_LETTERS.test(upper);
   if (twoLetters && findElement(pair)) return usualSymbol(pair);
