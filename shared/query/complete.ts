@@ -1,6 +1,6 @@
+import { Scanner } from './language/scanner.ts';
 import type { Place } from './query-error.ts';
 import { quoteName, quoteValue, tidyValue } from './quote.ts';
-import { Scanner } from './scanner.ts';
 import { findTerm, type Term, takeTerm, type Vocabulary } from './vocabulary.ts';
 
 export interface Completion {

@@ -4,15 +4,21 @@ import type { ColumnSummary, Piece } from '../data/dataset.ts';
 import { digest } from '../data/digest.ts';
 import { findColumn, listFields, type Subset } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
-import { fieldsIn, markComparison } from './arithmetic.ts';
 import { type FoundBalls, findMarked } from './ball-set.ts';
 import { fieldPiece } from './data-source.ts';
 import { countMarked, createMask, intersect, invert, type Mask, unite } from './masks.ts';
-import { matchFirst, matchSameResidue, matchSameValue, matchStructure, matchWithin } from './match-across.ts';
-import { type Matcher, pieceOf, type QueryScope, work } from './matcher.ts';
+import { fieldsIn, markComparison } from './matching/arithmetic.ts';
+import {
+  matchFirst,
+  matchSameResidue,
+  matchSameValue,
+  matchStructure,
+  matchWithin,
+} from './matching/match-across.ts';
+import { type Matcher, pieceOf, type QueryScope, work } from './matching/matcher.ts';
+import { createValueMarker, markLabels, mayPass } from './matching/value-tests.ts';
 import { parseQuery } from './parse.ts';
 import type { Predicate, QueryField } from './predicate.ts';
-import { createValueMarker, markLabels, mayPass } from './value-tests.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 export type { QueryScope };

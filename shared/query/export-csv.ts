@@ -8,7 +8,7 @@ import type { BallSet } from './ball-set.ts';
 import { CSV_BYTE_ORDER_MARK, csvRow } from './csv.ts';
 import { CsvWriter } from './csv-writer.ts';
 import { type DataSource, loadField } from './data-source.ts';
-import { pieceOf, type QueryScope } from './matcher.ts';
+import { pieceOf, type QueryScope } from './matching/matcher.ts';
 import { type QueryField, ROWS } from './predicate.ts';
 
 const LINES_PER_BATCH = 8192;

@@ -6,7 +6,7 @@ import type { BallId, Column } from '../data/frame.ts';
 import type { BallSet } from './ball-set.ts';
 import { type DataSource, loadField } from './data-source.ts';
 import { readableValue } from './describe.ts';
-import { pieceOf } from './matcher.ts';
+import { pieceOf } from './matching/matcher.ts';
 import { type QueryField, ROWS } from './predicate.ts';
 
 const VALUES_PER_PIECE = 32_768;

@@ -1,9 +1,9 @@
-import { takeComparison } from './parse-comparison.ts';
-import { hasLabel, startsColumnTest, takeColumnTest } from './parse-values.ts';
+import { takeComparison } from './language/comparison.ts';
+import { cite, keywords, MAX_QUERY_LENGTH, Scanner, UNSIGNED } from './language/scanner.ts';
+import { isKnownText, searchText, takeShorthand } from './language/shorthand.ts';
+import { hasLabel, startsColumnTest, takeColumnTest } from './language/values.ts';
 import { allOf, anyOf, NOTHING, not, type Predicate } from './predicate.ts';
 import { nearestName, QueryError } from './query-error.ts';
-import { cite, keywords, MAX_QUERY_LENGTH, Scanner, UNSIGNED } from './scanner.ts';
-import { isKnownText, searchText, takeShorthand } from './shorthand.ts';
 import {
   findClass,
   findTerm,

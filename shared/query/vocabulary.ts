@@ -3,10 +3,10 @@ import { INSERTION_CODE, SEGMENT } from '../chemistry/residues.ts';
 import type { ColumnSummary, FrameSummary } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn, IDS, listFields } from '../data/fields.ts';
+import { cite, type Scanner } from './language/scanner.ts';
 import { EVERYTHING, NOTHING, not, type Predicate, type QueryField, ROWS } from './predicate.ts';
 import { nearestName, type Place, QueryError } from './query-error.ts';
 import { quoteName } from './quote.ts';
-import { cite, type Scanner } from './scanner.ts';
 
 /** A name that a query can test. */
 export interface Term extends ColumnSummary {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { idsBlobSchema } from '../data/marks.ts';
-import { MAX_QUERY_LENGTH } from '../query/scanner.ts';
+import { MAX_QUERY_LENGTH } from '../query/language/scanner.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const positive = v.pipe(finite, v.gtValue(0));

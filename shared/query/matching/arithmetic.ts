@@ -1,8 +1,8 @@
-import { columnValue } from '../data/columns.ts';
-import { numbersOf } from '../data/fields.ts';
-import type { Column } from '../data/frame.ts';
-import { createMask, type Mask } from './masks.ts';
-import type { Comparator, Expression, Operator, Predicate, QueryField } from './predicate.ts';
+import { columnValue } from '../../data/columns.ts';
+import { numbersOf } from '../../data/fields.ts';
+import type { Column } from '../../data/frame.ts';
+import { createMask, type Mask } from '../masks.ts';
+import type { Comparator, Expression, Operator, Predicate, QueryField } from '../predicate.ts';
 
 type Numbers = Float32Array | Float64Array;
 type Comparable = number | bigint | string;

@@ -1,10 +1,10 @@
-import { inTurn } from '../async/time-slices.ts';
-import type { ChunkedFrame, Piece } from '../data/dataset.ts';
-import type { Subset } from '../data/fields.ts';
-import type { Column } from '../data/frame.ts';
-import { type DataSource, fieldPiece } from './data-source.ts';
-import type { Mask } from './masks.ts';
-import { type QueryField, ROWS } from './predicate.ts';
+import { inTurn } from '../../async/time-slices.ts';
+import type { ChunkedFrame, Piece } from '../../data/dataset.ts';
+import type { Subset } from '../../data/fields.ts';
+import type { Column } from '../../data/frame.ts';
+import { type DataSource, fieldPiece } from '../data-source.ts';
+import type { Mask } from '../masks.ts';
+import { type QueryField, ROWS } from '../predicate.ts';
 
 /** What a query is asked of. */
 export interface QueryScope {

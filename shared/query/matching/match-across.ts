@@ -1,15 +1,15 @@
-import { allInOrder, inOrder, inTurns } from '../async/time-slices.ts';
-import { createLattice } from '../chemistry/lattice.ts';
-import { residuesPiece } from '../chemistry/residues.ts';
-import { STRUCTURES, structurePiece } from '../chemistry/secondary-structure.ts';
-import { columnValue, joinValues } from '../data/columns.ts';
-import { digest } from '../data/digest.ts';
-import type { Positions } from '../data/frame.ts';
-import { countMarked, createMask, intersect, invert, type Mask, markedBalls, unite } from './masks.ts';
+import { allInOrder, inOrder, inTurns } from '../../async/time-slices.ts';
+import { createLattice } from '../../chemistry/lattice.ts';
+import { residuesPiece } from '../../chemistry/residues.ts';
+import { STRUCTURES, structurePiece } from '../../chemistry/secondary-structure.ts';
+import { columnValue, joinValues } from '../../data/columns.ts';
+import { digest } from '../../data/digest.ts';
+import type { Positions } from '../../data/frame.ts';
+import { countMarked, createMask, intersect, invert, type Mask, markedBalls, unite } from '../masks.ts';
+import type { QueryField } from '../predicate.ts';
+import type { QueryError } from '../query-error.ts';
 import { type Matcher, pieceOf, type QueryScope, shared, work } from './matcher.ts';
 import { prepareNear } from './nearby.ts';
-import type { QueryField } from './predicate.ts';
-import type { QueryError } from './query-error.ts';
 import { createValueMarker } from './value-tests.ts';
 
 /** The `inputs` of a matcher that reads every chunk. */

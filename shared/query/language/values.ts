@@ -1,10 +1,18 @@
-import { INSERTION_CODE } from '../chemistry/residues.ts';
-import { escapeGlob } from './glob.ts';
-import { allOf, anyOf, type Interval, not, type Predicate, type ValueTest, withLabels } from './predicate.ts';
-import { nearestName, QueryError } from './query-error.ts';
-import { quoteName } from './quote.ts';
+import { INSERTION_CODE } from '../../chemistry/residues.ts';
+import { escapeGlob } from '../matching/glob.ts';
+import {
+  allOf,
+  anyOf,
+  type Interval,
+  not,
+  type Predicate,
+  type ValueTest,
+  withLabels,
+} from '../predicate.ts';
+import { nearestName, QueryError } from '../query-error.ts';
+import { quoteName } from '../quote.ts';
+import { findClass, findTerm, type Term, unknownColumn, type Vocabulary } from '../vocabulary.ts';
 import { cite, keywords, NUMBER, type Scanner, type Value, WORD_END } from './scanner.ts';
-import { findClass, findTerm, type Term, unknownColumn, type Vocabulary } from './vocabulary.ts';
 
 const ONE_NUMBER = new RegExp(`^${NUMBER}$`, 'i');
 const JOINED_RANGE = new RegExp(String.raw`^(${NUMBER})(?:\.\.|:|[-–])(${NUMBER})$`, 'i');

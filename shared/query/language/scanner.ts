@@ -1,4 +1,4 @@
-import { type Place, QueryError } from './query-error.ts';
+import { type Place, QueryError } from '../query-error.ts';
 
 export const MAX_QUERY_LENGTH = 4000;
 /** Of brackets, `not`, `within` and `same` inside each other. */

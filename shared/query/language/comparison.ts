@@ -1,16 +1,8 @@
-import { takeArithmetic } from './parse-arithmetic.ts';
-import {
-  asNumber,
-  hasLabel,
-  notANumber,
-  passing,
-  takeBracketedList,
-  takeValue,
-  valueIs,
-} from './parse-values.ts';
-import { allOf, type Comparator, type Expression, type Interval, not, type Predicate } from './predicate.ts';
+import { allOf, type Comparator, type Expression, type Interval, not, type Predicate } from '../predicate.ts';
+import { type Term, takeTerm, termOfField, type Vocabulary } from '../vocabulary.ts';
+import { takeArithmetic } from './arithmetic.ts';
 import { type Scanner, type Value, WORD_END } from './scanner.ts';
-import { type Term, takeTerm, termOfField, type Vocabulary } from './vocabulary.ts';
+import { asNumber, hasLabel, notANumber, passing, takeBracketedList, takeValue, valueIs } from './values.ts';
 
 export const COMPARISON_SIGN = /[<>!]=|<>|={1,3}|[<>≤≥≠]/y;
 const COMPARATORS: Record<string, Comparator> = {

@@ -1,9 +1,9 @@
-import type { ColumnSummary } from '../data/dataset.ts';
-import { numbersOf } from '../data/fields.ts';
-import type { Column, TextColumn } from '../data/frame.ts';
+import type { ColumnSummary } from '../../data/dataset.ts';
+import { numbersOf } from '../../data/fields.ts';
+import type { Column, TextColumn } from '../../data/frame.ts';
+import { createMask, type Mask } from '../masks.ts';
+import type { Interval, Pattern, ValueTest } from '../predicate.ts';
 import { compileGlob } from './glob.ts';
-import { createMask, type Mask } from './masks.ts';
-import type { Interval, Pattern, ValueTest } from './predicate.ts';
 
 type Comparable = number | bigint | string;
 

@@ -1,13 +1,21 @@
-import { IDS } from '../data/fields.ts';
-import { escapeGlob } from './glob.ts';
-import { COMPARISON_SIGN, intervalFor, readSign } from './parse-comparison.ts';
-import { asNumber, between, CONNECTIVE, passing, valueIs } from './parse-values.ts';
-import { allOf, anyOf, type Interval, not, type Predicate, type ValueTest, withLabels } from './predicate.ts';
-import { nearestName, QueryError } from './query-error.ts';
-import { quoteName } from './quote.ts';
+import { IDS } from '../../data/fields.ts';
+import { escapeGlob } from '../matching/glob.ts';
+import { createLabelTest } from '../matching/value-tests.ts';
+import {
+  allOf,
+  anyOf,
+  type Interval,
+  not,
+  type Predicate,
+  type ValueTest,
+  withLabels,
+} from '../predicate.ts';
+import { nearestName, QueryError } from '../query-error.ts';
+import { quoteName } from '../quote.ts';
+import { ATOM_WORDS, type Term, unknownColumn, type Vocabulary } from '../vocabulary.ts';
+import { COMPARISON_SIGN, intervalFor, readSign } from './comparison.ts';
 import { cite, NUMBER, type Scanner, type Value } from './scanner.ts';
-import { createLabelTest } from './value-tests.ts';
-import { ATOM_WORDS, type Term, unknownColumn, type Vocabulary } from './vocabulary.ts';
+import { asNumber, between, CONNECTIVE, passing, valueIs } from './values.ts';
 
 const RANGE = new RegExp(String.raw`^(${NUMBER})\s*\.\.\s*(${NUMBER})$`, 'i');
 /** The names that VMD's users try, which a frame has only with the column behind each. */

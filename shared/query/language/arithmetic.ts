@@ -1,7 +1,7 @@
-import { type Expression, FUNCTIONS, type Operator } from './predicate.ts';
-import type { QueryError } from './query-error.ts';
+import { type Expression, FUNCTIONS, type Operator } from '../predicate.ts';
+import type { QueryError } from '../query-error.ts';
+import { takeTerm, unknownColumn, type Vocabulary } from '../vocabulary.ts';
 import { NUMBER, type Scanner } from './scanner.ts';
-import { takeTerm, unknownColumn, type Vocabulary } from './vocabulary.ts';
 
 /** A sign belongs to its number, unless a power comes first, as in `-2 ^ 2`. */
 const LITERAL = new RegExp(String.raw`(?![−-][\d.]+\s*(?:\^|\*\*))${NUMBER}(?![\p{L}\p{N}_])`, 'iuy');

@@ -1,4 +1,4 @@
-import type { Pattern } from './predicate.ts';
+import type { Pattern } from '../predicate.ts';
 
 /** Makes text match only itself. */
 export function escapeGlob(text: string): string {

@@ -1,7 +1,7 @@
-import type { Steps } from '../async/steps.ts';
-import type { Lattice } from '../chemistry/lattice.ts';
-import type { Positions } from '../data/frame.ts';
-import type { Mask } from './masks.ts';
+import type { Steps } from '../../async/steps.ts';
+import type { Lattice } from '../../chemistry/lattice.ts';
+import type { Positions } from '../../data/frame.ts';
+import type { Mask } from '../masks.ts';
 import { PointTree } from './point-tree.ts';
 
 /** Points and boxes that are looked at between pauses. */
