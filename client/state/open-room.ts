@@ -5,7 +5,7 @@ import type { RoomClient } from '#shared/sync/client';
 import type { Renderer } from '../render/renderer.ts';
 import type { Address } from './address.ts';
 import { type Display, runDisplay } from './display.ts';
-import { avoidColours, ownColour, ownName } from './identity.ts';
+import { ownColour, ownName } from './identity.ts';
 import { isTouchScreen } from './layout.ts';
 import { createLinks, type Links } from './links.ts';
 import { followLiveLayers } from './live-layers.ts';
@@ -58,8 +58,8 @@ export function openRoom(
   const start = openLink(address.opening, session) ?? client.self.camera;
   const display = runDisplay(element, { ...parts, start });
 
-  avoidColours(session.others.peek().map(({ colour }) => colour));
-  effect(() => client.setPresence({ name: ownName.value, colour: ownColour.value }));
+  effect(() => client.setPresence({ name: ownName.value }));
+  effect(() => client.setPresence({ colour: ownColour.value }));
   const online = computed(() => session.status.value !== 'offline');
   online.subscribe((isOnline) => isOnline && parts.scene.retry());
   addEventListener('beforeunload', (event) => session.hasUnsaved() && event.preventDefault());

@@ -15,6 +15,8 @@ import type { Services } from './services.ts';
 
 /** A client that sends its window again, after a passing failure, may have two of them waiting. */
 const MOST_WAITING = 3 * EDIT_WINDOW;
+/** No answer is longer, so a longer edit from a view link is not worth the time that checking it would take. */
+const ANSWER_BYTES = 16 * 1024;
 
 /** What a seat needs of its room. */
 interface RoomParts {
@@ -43,7 +45,8 @@ export class Seat {
     this.#member = member;
   }
 
-  edit(message: EditMessage): void {
+  /** `bytes` is the length of the message. */
+  edit(message: EditMessage, bytes: number): void {
     if (++this.#waiting > MOST_WAITING) {
       this.#peer.end(new BallroomError('too-fast', `Up to ${EDIT_WINDOW} edits may wait for an answer.`));
       return;
@@ -53,7 +56,7 @@ export class Seat {
       if (failure) this.#peer.send(packet({ type: 'unsaved', ...storageFailure(failure).toJSON() }));
     };
     const check = async (): Promise<void> => {
-      const checked = await this.#check(message);
+      const checked = await this.#check(message, bytes);
       const operation = (): Operation => {
         if (checked instanceof BallroomError) throw checked;
         return checked;
@@ -87,7 +90,9 @@ export class Seat {
   }
 
   /** Gives the operation, or its rejection. Throws only a passing failure. */
-  async #check(message: EditMessage): Promise<Operation | BallroomError> {
+  async #check(message: EditMessage, bytes: number): Promise<Operation | BallroomError> {
+    if (this.#peer.role === 'view' && bytes > ANSWER_BYTES)
+      return new BallroomError('forbidden', 'A view link changes only its own answer. Ask for an edit link.');
     let operation: Operation;
     try {
       operation = parseOperation(message);

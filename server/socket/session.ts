@@ -63,7 +63,7 @@ export class Session extends Wire implements Guest {
     this.charge(1 + bytes.length / BYTES_A_COST);
     try {
       if (binary) this.#seated().move(decodeMotion(bytes));
-      else this.#handle(decodeMessage(bytes));
+      else this.#handle(decodeMessage(bytes), bytes.length);
     } catch (error) {
       this.#refuse(error);
     }
@@ -90,7 +90,7 @@ export class Session extends Wire implements Guest {
     return this.#seat;
   }
 
-  #handle(message: ClientMessage): void {
+  #handle(message: ClientMessage, bytes: number): void {
     if (message.type === 'hello') {
       if (this.client) throw new BallroomError('invalid', 'This socket has already said hello.');
       this.#join(message).catch((error) => this.#refuse(error));
@@ -103,7 +103,7 @@ export class Session extends Wire implements Guest {
       seat.setProfile(message.profile);
     } else if (!this.#context.closing.aborted) {
       if (this.role === 'view') this.charge(VIEWER_EDIT_COST);
-      seat.edit(message);
+      seat.edit(message, bytes);
     }
   }
 

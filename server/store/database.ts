@@ -5,6 +5,8 @@ export interface Database {
   dialect: Dialect;
   /** False where transactions take turns anyway. */
   locksRows: boolean;
+  /** The SQL that begins a transaction in which no other node migrates. */
+  beginMigration: string;
   /** For a database whose files this process keeps. */
   file?: DatabaseFile;
 }

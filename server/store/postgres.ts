@@ -2,6 +2,7 @@ import {
   CompiledQuery,
   type DatabaseConnection,
   type Dialect,
+  PostgresAdapter,
   PostgresDialect,
   PostgresDriver,
 } from 'kysely';
@@ -14,6 +15,8 @@ const CONNECT_TIME = 5000;
 const IDLE_TRANSACTION_TIME = 5000;
 /** A connection in use for this long leads nowhere, and TCP would take many minutes to say so. */
 const TURN_TIME = 20_000;
+/** Any number that other programs are unlikely to lock. */
+const MIGRATION_LOCK = 7420_7420;
 
 function ignore(): void {}
 
@@ -40,8 +43,17 @@ class TimedDriver extends PostgresDriver {
   }
 }
 
+/** Kysely's lock belongs to a session, so behind PgBouncer it would never be released. `beginMigration` has another. */
+class UnlockedAdapter extends PostgresAdapter {
+  override async acquireMigrationLock(): Promise<void> {}
+  override async releaseMigrationLock(): Promise<void> {}
+}
+
 function createDialect(pool: pg.Pool): Dialect {
-  return Object.assign(new PostgresDialect({ pool }), { createDriver: () => new TimedDriver({ pool }) });
+  return Object.assign(new PostgresDialect({ pool }), {
+    createDriver: () => new TimedDriver({ pool }),
+    createAdapter: () => new UnlockedAdapter(),
+  });
 }
 
 export async function openPostgres(url: string): Promise<Database> {
@@ -53,5 +65,9 @@ export async function openPostgres(url: string): Promise<Database> {
     await pool.end();
     throw error;
   }
-  return { dialect: createDialect(pool), locksRows: true };
+  return {
+    dialect: createDialect(pool),
+    locksRows: true,
+    beginMigration: `begin; select pg_advisory_xact_lock(${MIGRATION_LOCK})`,
+  };
 }

@@ -87,6 +87,7 @@ export function openSqlite(path: string): Database {
   return {
     dialect: new SqliteDialect({ database }),
     locksRows: false,
+    beginMigration: 'begin',
     file: {
       tombstones: openTombstones(directory),
       prepare(): void {

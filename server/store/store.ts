@@ -33,13 +33,14 @@ async function migrate(sql: Kysely<Tables>, database: Database): Promise<void> {
     }
   }
   database.file?.prepare();
-  // Kysely opens a transaction of its own only on Postgres. Without one, a crash would leave half of the tables.
-  const needsTransaction = !sql.getExecutor().adapter.supportsTransactionalDdl;
-  if (needsTransaction) await sql.executeQuery(CompiledQuery.raw('begin'));
-  const migrator = new Migrator({ db: sql, provider: { getMigrations: async () => MIGRATIONS } });
-  const { error } = await migrator.migrateToLatest();
-  if (error) throw error;
-  if (needsTransaction) await sql.executeQuery(CompiledQuery.raw('commit'));
+  // All in one transaction, so that a crash leaves no half of the tables. Closing rolls back one that failed.
+  await sql.connection().execute(async (db) => {
+    await db.executeQuery(CompiledQuery.raw(database.beginMigration));
+    const provider = { getMigrations: async () => MIGRATIONS };
+    const { error } = await new Migrator({ db, provider, disableTransactions: true }).migrateToLatest();
+    if (error) throw error;
+    await db.executeQuery(CompiledQuery.raw('commit'));
+  });
 }
 
 async function agreeOn(sql: Kysely<Tables>, name: string, value: string): Promise<string> {

@@ -64,9 +64,9 @@ export function readRoomInfo(link: RoomLink): Promise<RoomInfo> {
   return readJson(requestRoom(link, ''));
 }
 
-/** Disconnects the link's holders. Takes the owner's link, and gives the new secrets. */
-export function replaceLink(link: RoomLink, name: LinkName): Promise<RoomInfo> {
-  return readJson(requestRoom(link, `links/${name}`, { method: 'POST' }));
+/** Disconnects the link's holders. Takes the owner's link, and gives the new secrets. `weaker` replaces those too. */
+export function replaceLink(link: RoomLink, name: LinkName, { weaker = false } = {}): Promise<RoomInfo> {
+  return readJson(requestRoom(link, `links/${name}?weaker=${weaker}`, { method: 'POST' }));
 }
 
 export async function deleteRoom(link: RoomLink): Promise<void> {

@@ -2,6 +2,7 @@ import type { ReadBlob, WriteBlob } from '../data/dataset.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import type { RoomLink } from '../protocol/link.ts';
 import type { Notice } from '../protocol/notices.ts';
+import type { RoomSecrets } from '../protocol/rooms.ts';
 import type { Change, Role, RoomDocument } from '../room/document.ts';
 import type { Operation, Transition } from '../room/revert.ts';
 
@@ -42,6 +43,8 @@ export type RoomEvents = {
   /** A camera or pointer moved. */
   motion: undefined;
   notices: undefined;
+  /** On each welcome, and when the owner has replaced another link. */
+  secrets: RoomSecrets;
   /** A rejected edit, or the reason for `closed`. */
   error: Error & { code: string };
 };
@@ -64,6 +67,8 @@ export interface RoomClient {
   /** Whether edits of this client are not yet known to be stored. */
   readonly hasPendingEdits: boolean;
   readonly notices: readonly Notice[];
+  /** The keys that this link may know. They are empty until the first welcome. */
+  readonly secrets: RoomSecrets;
   /** The server's clock, in milliseconds. */
   now(): number;
   /** Shows at once, resolves once stored, and rejects if refused. */

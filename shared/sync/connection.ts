@@ -5,6 +5,7 @@ import { BallroomError, type ErrorCode, errorFrom, type Problem } from '../proto
 import type { RoomLink } from '../protocol/link.ts';
 import { PROTOCOL_VERSION, type ServerMessage, SILENCE, type Welcome } from '../protocol/messages.ts';
 import type { Notice } from '../protocol/notices.ts';
+import type { RoomSecrets } from '../protocol/rooms.ts';
 import type { Change, RoomDocument } from '../room/document.ts';
 import { randomId } from '../room/ids.ts';
 import { followingAfterCall } from '../room/presenter.ts';
@@ -41,6 +42,7 @@ export class Connection implements RoomClient {
   document: RoomDocument;
   followerCount = 0;
   notices: readonly Notice[] = [];
+  secrets: RoomSecrets = { view: '', pictures: '' };
   readonly #options: Required<ConnectOptions>;
   readonly #client = randomId(16);
   readonly #events = createEmitter<RoomEvents>();
@@ -208,6 +210,12 @@ export class Connection implements RoomClient {
       case 'unfollow':
         if (this.self.following === message.viewer) this.setPresence({ following: null });
         break;
+      case 'recolour':
+        this.setPresence({ colour: message.colour });
+        break;
+      case 'links':
+        this.#learn(message.secrets);
+        break;
       case 'notices':
         this.notices = message.notices;
         this.#events.emit('notices');
@@ -227,6 +235,7 @@ export class Connection implements RoomClient {
     this.#roster.update(welcome.roster, welcome.viewer);
     this.followerCount = welcome.followers;
     this.notices = welcome.notices;
+    this.#learn(welcome.secrets);
     this.#presence.welcome(welcome);
     this.#edits.replica.welcome(welcome);
     this.#edits.resume();
@@ -234,6 +243,11 @@ export class Connection implements RoomClient {
     this.#publish();
     this.#showViewers();
     this.#events.emit('notices');
+  }
+
+  #learn(secrets: RoomSecrets): void {
+    this.secrets = secrets;
+    this.#events.emit('secrets', secrets);
   }
 
   #showViewers(): void {

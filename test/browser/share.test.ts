@@ -1,9 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { parseLink } from '#shared/protocol/link';
+import { readRoomInfo, replaceLink } from '#shared/sync/api';
 import { cameraOf, drag, finalPicture, usePages } from '../support/page.ts';
 import { button, enter, huesOfThree, SMALL, THREE_BALLS } from '../support/page-data.ts';
+import { temporaryDirectory } from '../support/server.ts';
 
 const pages = usePages();
 
@@ -82,12 +86,40 @@ it('lets the owner rename the room, replace its links and delete it', async () =
 
   await button(ada, 'Owner').click();
   await button(ada, 'Replace…').click();
+  await ada.getByLabel('Also replace the edit, view and picture links').uncheck();
   await Promise.all([ada.waitForEvent('load'), button(ada, 'Replace the link').click()]);
   await button(ada, 'Share').click();
   await button(ada, 'Delete the room…').click();
   await button(ada, 'Delete the room').click();
   await bo.getByText('This room is gone').waitFor();
   await ada.getByText('You need a link to come in').waitFor();
+});
+
+it('shuts out the holder of a replaced edit link for good, and gives those who stay the new links', async () => {
+  const { links } = await pages.roomWith(THREE_BALLS);
+  const [ada, bo] = await Promise.all([pages.open(links.owner, SMALL), pages.open(links.edit, SMALL)]);
+  await replaceLink(parseLink(links.owner), 'view');
+  const { view } = (await readRoomInfo(parseLink(links.owner))).secrets;
+  await expect.poll(() => [ada, bo].map((page) => parseLink(page.url()).secret)).toEqual([view, view]);
+
+  await button(bo, 'Present').click();
+  await ada.waitForFunction(() => ballroom.client.leader);
+  await button(ada, 'Share').click();
+  await button(ada, 'Edit').click();
+  await button(ada, 'Replace…').click();
+  await button(ada, 'Replace the link').click();
+  await ada.waitForFunction(() => !ballroom.client.document.settings.presenter);
+  await bo.reload();
+  await bo.getByText('This link does not open the room').waitFor();
+
+  const { bytes } = await downloaded(ada, 'Save owner link');
+  const file = join(temporaryDirectory(), 'saved.html');
+  writeFileSync(file, bytes);
+  const saved = await pages.browser.newPage(SMALL);
+  onTestFinished(() => saved.close());
+  await saved.goto(pathToFileURL(file).href, { waitUntil: 'commit' });
+  await finalPicture(saved);
+  expect(await roleOf(saved)).toBe('owner');
 });
 
 it('saves pictures and exports the room', async () => {

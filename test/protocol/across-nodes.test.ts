@@ -3,7 +3,7 @@ import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { VIEWER_COLOURS } from '#shared/protocol/colours';
 import { parseLink } from '#shared/protocol/link';
 import { randomId } from '#shared/room/ids';
-import { readRoomInfo, replaceLink, requestRoom } from '#shared/sync/api';
+import { readRoomInfo, replaceLink } from '#shared/sync/api';
 import { createMemoryBus } from '../../server/bus/memory.ts';
 import { joinRaw, PROFILE } from '../support/raw-socket.ts';
 import { present } from '../support/records.ts';
@@ -75,7 +75,7 @@ test('A3: those who stay are told the new links that are theirs to know, and wea
   expect((await viewer.next('links')).secrets).toEqual({ view, pictures });
   expect((await editor.next('links')).secrets).toEqual({ ...editor.welcome.secrets, pictures });
 
-  const { secrets } = await (await requestRoom(owner, 'links/edit?weaker=true', { method: 'POST' })).json();
+  const { secrets } = await replaceLink(owner, 'edit', { weaker: true });
   await Promise.all([editor.closed, viewer.closed]);
   expect([secrets.owner, secrets.view === view, secrets.pictures === pictures]).toEqual([
     owner.secret,
@@ -96,7 +96,21 @@ test('P2: viewers who all want one colour get the whole palette, on two nodes, a
   const told = () => others.map(({ heard }) => heard.findLast(({ type }) => type === 'recolour')?.colour);
 
   await expect.poll(() => [first.self.colour, ...told()].sort()).toEqual(palette.toSorted());
+  expect(first.self.colour).toBe(palette[3]);
   await expect
     .poll(() => others.map(({ welcome }) => first.viewers.get(welcome.viewer)?.colour))
     .toEqual(told());
+});
+
+test('P2: a client takes the colour that it is given, also when it asks for a taken one later', async () => {
+  const { here, there } = await twoNodes();
+  const { Red, Blue } = VIEWER_COLOURS;
+  const [first, second] = [
+    await joinRoom(here.view, { colour: Red }),
+    await joinRoom(there.view, { colour: Blue }),
+  ];
+  second.setPresence({ colour: Red });
+  await until(second, () => second.self.colour !== Red);
+  await until(first, () => first.viewers.get(second.self.id)?.colour === second.self.colour);
+  expect(first.self.colour).toBe(Red);
 });

@@ -33,7 +33,8 @@ test('E4: what changes nothing is acknowledged to its sender alone, and is not i
     await joinRaw(links.view),
   ];
   const nothing = (who) => Array(5000).fill(remove('answers', who.self.id));
-  await viewer.edit(nothing(viewer));
+  await viewer.edit(nothing(viewer).slice(0, 100));
+  await expect(viewer.edit(nothing(viewer))).rejects.toMatchObject({ code: 'forbidden' });
   await expect(viewer.edit([settings({ up: 'z' })])).rejects.toMatchObject({ code: 'forbidden' });
   await editor.edit([settings({ up: 'z' }), settings({ up: null })]);
   await editor.edit([...nothing(editor), settings({ up: 'y' })]);

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { chosenColour, ownColour, ownName, VIEWER_COLOURS } from '../../state/identity.ts';
+import { VIEWER_COLOURS } from '#shared/protocol/colours';
+import { chosenColour, ownName } from '../../state/identity.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { Avatar } from '../../widgets/avatar.tsx';
 import { Button } from '../../widgets/button.tsx';
@@ -10,7 +11,10 @@ import { closeDialog } from './open-dialog.ts';
 
 const ROLE_NAMES = { owner: 'Owner', edit: 'Editor', view: 'Viewer' };
 
-function OwnProfile(): VNode {
+function OwnProfile({ room }: { room: OpenRoom }): VNode {
+  const own = room.self.value.colour;
+  const taken = new Set(room.others.value.map(({ colour }) => colour));
+  const isAnyFree = Object.values(VIEWER_COLOURS).some((colour) => !taken.has(colour));
   return (
     <div class="stack">
       <Field label="Your name">
@@ -30,10 +34,12 @@ function OwnProfile(): VNode {
             type="button"
             class="button icon-only"
             aria-label={name}
-            aria-pressed={colour === ownColour.value}
+            aria-pressed={colour === own}
+            disabled={isAnyFree && colour !== own && taken.has(colour)}
             style={{ '--swatch': colour }}
             onClick={() => {
               chosenColour.value = colour;
+              room.client.setPresence({ colour });
             }}
           />
         ))}
@@ -48,7 +54,7 @@ export function PeopleDialog({ room }: { room: OpenRoom }): VNode {
   const unlisted = count - 1 - others.length;
   return (
     <Dialog title={count > 1 ? `${count} people are here` : 'Only you are here'} onClose={closeDialog}>
-      <OwnProfile />
+      <OwnProfile room={room} />
       {others.length > 0 && (
         <ul class="roster stack">
           {others.map((viewer) => (

@@ -7,6 +7,7 @@ import { download } from '../../widgets/download.ts';
 import { Field, TextInput } from '../../widgets/fields.tsx';
 import { DeleteRoomButton } from '../delete-room-button.tsx';
 import { useTask } from '../use-task.tsx';
+import { KeepOwnerLink } from './keep-owner-link.tsx';
 
 export function RoomActions({ room }: { room: OpenRoom }): VNode {
   const { client } = room;
@@ -31,6 +32,7 @@ export function RoomActions({ room }: { room: OpenRoom }): VNode {
           <TextInput label="Room name" value={name} maxLength={256} onChange={rename} />
         </Field>
       )}
+      {isOwner && <KeepOwnerLink link={room.links.linkTo(undefined, 'owner')} roomName={name} />}
       <div class="row wrap">
         <Button
           label={busy ? 'Exporting…' : 'Export the room'}

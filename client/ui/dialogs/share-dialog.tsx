@@ -1,6 +1,6 @@
-import { Code, RefreshCw, TriangleAlert } from 'lucide-preact';
+import { Code, TriangleAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { LinkName } from '#shared/protocol/rooms';
 import type { Opening } from '../../state/address.ts';
 import { isLoopback } from '../../state/links.ts';
@@ -8,9 +8,9 @@ import type { OpenRoom } from '../../state/open-room.ts';
 import { CopyButton } from '../../widgets/copy.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
 import { Checkbox, Segments } from '../../widgets/fields.tsx';
-import { ConfirmButton } from '../confirm.tsx';
 import { closeDialog } from './open-dialog.ts';
 import { QrCode } from './qr-code.tsx';
+import { ReplaceLinkButton } from './replace-link-button.tsx';
 import { RoomActions } from './room-actions.tsx';
 
 const LINKS = [
@@ -43,8 +43,7 @@ function Links({ room }: { room: OpenRoom }): VNode {
   const { links } = room;
   const [kind, setKind] = useState<LinkName>('view');
   const [opening, setOpening] = useState<Opening>();
-  const secrets = links.info.value?.secrets;
-  if (!secrets) return <p class="muted">The links show once the server answers.</p>;
+  const secrets = links.secrets.value;
   const offered = LINKS.filter(([name]) => secrets[name]);
   const link = links.linkTo(opening, kind);
   return (
@@ -79,17 +78,7 @@ function Links({ room }: { room: OpenRoom }): VNode {
                 text={() => embedCode(links.linkTo(opening, 'view', true))}
               />
             )}
-            {secrets.owner && (
-              <ConfirmButton
-                label="Replace…"
-                icon={RefreshCw}
-                kind="outline"
-                question={`Replace the ${kind} link?`}
-                consequence="The old link stops working, and everyone who came in by it is disconnected at once."
-                answer="Replace the link"
-                onConfirm={() => links.replace(kind)}
-              />
-            )}
+            {secrets.owner && <ReplaceLinkButton key={kind} links={links} name={kind} />}
           </div>
         </div>
         <QrCode text={link} />
@@ -108,7 +97,6 @@ function Links({ room }: { room: OpenRoom }): VNode {
 }
 
 export function ShareDialog({ room }: { room: OpenRoom }): VNode {
-  useEffect(() => void room.links.refresh(), [room]);
   return (
     <Dialog title="Share this room" onClose={closeDialog}>
       <Links room={room} />
