@@ -1,4 +1,5 @@
 import type { ReadonlySignal } from '@preact/signals';
+import { createEmitter } from '#shared/async/emitter';
 import type { LiveFeed } from '#shared/live/feed';
 import type { RoomClient } from '#shared/sync/client';
 import { sayError } from './messages.ts';
@@ -10,14 +11,11 @@ export function followLiveLayers(
   client: RoomClient,
   frozen: ReadonlySignal<ReadonlyMap<string, number>>,
 ): LiveLayers {
-  const listeners = new Set<() => void>();
+  const events = createEmitter<{ change: undefined }>();
   const layers = {
     datasets: new Map() as LiveFeed['datasets'],
     shown: new Map() as LiveFeed['shown'],
-    onChange(listener: () => void): () => void {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    onChange: (listener: () => void): (() => void) => events.on('change', listener),
   };
 
   async function start(): Promise<void> {
@@ -27,7 +25,7 @@ export function followLiveLayers(
     document.addEventListener('visibilitychange', () => feed.setHidden(document.hidden));
     feed.onChange(() => {
       Object.assign(layers, { datasets: feed.datasets, shown: feed.shown });
-      for (const listener of listeners) listener();
+      events.emit('change');
     });
   }
 

@@ -1,7 +1,7 @@
 import type { BallRef } from '#shared/room/records';
 import type { ToolName, Workspace } from '../state/workspace.ts';
 import { askingOf } from './ask/asking.ts';
-import { describeBall } from './common/balls.ts';
+import { describeBall, lastingRef } from './common/balls.ts';
 import { lookAt } from './common/look-at.ts';
 import type { Target } from './common/targets.ts';
 import { reporting } from './common/tasks.ts';
@@ -22,7 +22,7 @@ export function act(workspace: Workspace, tool: ToolName | null, target: Target,
   if (tool === 'note') {
     notingOf(workspace).start(target);
   } else if (tool === 'measure') {
-    if (ball) measuringOf(workspace).pick(ball);
+    if (target.details) measuringOf(workspace).pick(lastingRef(workspace, target.details));
   } else if (tool === 'select') {
     if (ball) void selectingOf(workspace).pick(ball, adds);
     else if (!adds) void selectingOf(workspace).clear();

@@ -1,3 +1,5 @@
+import { backoff } from '../async/backoff.ts';
+import { createEmitter } from '../async/emitter.ts';
 import type { Arrangement } from '../data/arrangement.ts';
 import type { Dataset } from '../data/dataset.ts';
 import type { Frame } from '../data/frame.ts';
@@ -9,14 +11,21 @@ import { addPart, withParts } from './appended-parts.ts';
 import { arrangeLive } from './arrange-frame.ts';
 
 const PARTS_AT_ONCE = 8;
-const RETRY_MS = 500;
+/** A stream that is back should show within a second or two. */
+const MOST_DOUBLINGS = 3;
+
+export interface ShownFrame {
+  sequence: number;
+  /** When it reached the server. Known for a frame that was the newest when it was fetched. */
+  at?: number;
+}
 
 /** A viewer's side of live layers. It asks for one frame at a time, so a slow viewer skips the rest. */
 export interface LiveFeed {
   /** By layer, for `SceneInput.live`. A new map after each change. */
   readonly datasets: ReadonlyMap<string, Dataset>;
-  /** The sequence number behind each dataset. */
-  readonly shown: ReadonlyMap<string, number>;
+  /** The frame behind each dataset. */
+  readonly shown: ReadonlyMap<string, ShownFrame>;
   /** Holds layers at earlier frames, for this viewer alone. */
   setFrozen(frozen: ReadonlyMap<string, number>): void;
   /** Nothing is fetched while the page is hidden. */
@@ -28,8 +37,7 @@ export interface LiveFeed {
 
 type FeedClient = Pick<RoomClient, 'notices' | 'on' | 'request' | 'readBlob'>;
 
-interface Pulled {
-  sequence: number;
+interface Pulled extends ShownFrame {
   dataset: Dataset;
   arrangement?: Arrangement;
   pile?: { manifest: string; base: Dataset; parts: Frame[] };
@@ -54,13 +62,14 @@ export function liveSourceOf(client: Omit<FeedClient, 'on'>): LiveSource {
 /** One step towards the wanted frame. */
 async function pull(
   source: LiveSource,
-  { layer, base: manifest, oldest }: LiveNotice,
+  { layer, base: manifest, oldest, newest, newestAt }: LiveNotice,
   wanted: number,
   before?: Pulled,
 ): Promise<Pulled> {
   if (manifest === null) {
     const { frame, description } = unpackFrame(await source.readFrame(layer, wanted));
-    return { sequence: wanted, ...arrangeLive(frame, description, before?.arrangement) };
+    const at = wanted === newest ? newestAt : undefined;
+    return { sequence: wanted, at, ...arrangeLive(frame, description, before?.arrangement) };
   }
   const carried = before?.pile?.manifest === manifest ? before : undefined;
   const base = carried?.pile?.base ?? (await openDataset(manifest, source.readBlob));
@@ -103,7 +112,8 @@ export async function snapshotLive(source: LiveSource): Promise<Map<string, Data
 export function createLiveFeed(client: FeedClient): LiveFeed {
   const layers = new Map<string, Pulled>();
   const busy = new Set<string>();
-  const listeners = new Set<() => void>();
+  const failures = new Map<string, number>();
+  const events = createEmitter<{ change: undefined }>();
   let frozen: ReadonlyMap<string, number> = new Map();
   /** While any layer is frozen, those that accumulate wait here, so that the whole picture holds still. */
   let pilesAt: Map<string, number> | undefined;
@@ -111,16 +121,21 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
 
   function publish(): void {
     feed.datasets = new Map([...layers].map(([layer, { dataset }]) => [layer, dataset]));
-    feed.shown = new Map([...layers].map(([layer, { sequence }]) => [layer, sequence]));
-    for (const listener of listeners) listener();
+    feed.shown = new Map([...layers].map(([layer, { sequence, at }]) => [layer, { sequence, at }]));
+    events.emit('change');
   }
 
   async function advance(notice: LiveNotice, wanted: number): Promise<void> {
     busy.add(notice.layer);
+    const failed = failures.get(notice.layer) ?? 0;
     const pulled = await pull(liveSourceOf(client), notice, wanted, layers.get(notice.layer)).catch(
       // The frame has gone or the server is away; the last picture stays until a later try works.
-      () => new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), RETRY_MS)),
+      () =>
+        new Promise<undefined>((resolve) =>
+          setTimeout(() => resolve(undefined), backoff(Math.min(failed, MOST_DOUBLINGS))),
+        ),
     );
+    failures.set(notice.layer, pulled ? 0 : failed + 1);
     busy.delete(notice.layer);
     if (pulled) layers.set(notice.layer, pulled);
     catchUp();
@@ -146,7 +161,7 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
   const stop = client.on('notices', catchUp);
   const feed = {
     datasets: new Map<string, Dataset>(),
-    shown: new Map<string, number>(),
+    shown: new Map<string, ShownFrame>(),
     setFrozen(next: ReadonlyMap<string, number>): void {
       frozen = next;
       catchUp();
@@ -155,13 +170,10 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
       paused = hidden;
       catchUp();
     },
-    onChange(listener: () => void): () => void {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    onChange: (listener: () => void): (() => void) => events.on('change', listener),
     dispose(): void {
       paused = true;
-      listeners.clear();
+      events.clear();
       stop();
     },
   };

@@ -1,3 +1,4 @@
+import type { Description } from '../data/description.ts';
 import type { ObjectTransform, Vector } from '../projection/camera.ts';
 import { transformPoint } from '../projection/transform.ts';
 import { add, cross, distance, dot, length, scale, subtract } from '../projection/vector.ts';
@@ -27,6 +28,20 @@ const DEGREES = 180 / Math.PI;
 
 export function measurementKind(ballCount: number): MeasurementKind {
   return ballCount === 2 ? 'distance' : ballCount === 3 ? 'angle' : 'dihedral';
+}
+
+/** A scanner's points are new in every frame, so the same row is not the same thing. */
+export function hasLastingIds({ kind, roles }: Description): boolean {
+  return kind !== 'scan' || roles.id !== undefined;
+}
+
+/** Where a ball is now, or where it was if the reference is pinned to a position. */
+export function placeOf(ball: BallRef, scene: Measurable): ReturnType<Measurable['locate']> {
+  const { position } = ball;
+  const layer = scene.layers.find(({ id }) => id === ball.layer);
+  return position && layer
+    ? { position, world: transformPoint(layer.transform, position) }
+    : scene.locate(ball);
 }
 
 /** In degrees, at the middle point. */
@@ -67,7 +82,7 @@ export function readMeasurement(
   balls: readonly BallRef[],
   scene: Measurable,
 ): Reading | 'absent' | undefined {
-  const places = balls.map((ball) => scene.locate(ball));
+  const places = balls.map((ball) => placeOf(ball, scene));
   if (places.includes('absent')) return 'absent';
   const oneLayer = balls.every(({ layer }) => layer === balls[0].layer);
   const positions: Vector[] = [];

@@ -35,6 +35,8 @@ export const cameraSchema = v.strictObject({
 const ballRefSchema = v.strictObject({
   layer: idIn('layers'),
   id: v.union([finite, v.pipe(v.string(), v.maxLength(1000))]),
+  /** Where the ball was, in the file's coordinates, if its id names another point in the next frame. */
+  position: v.optional(vectorSchema),
 });
 
 /** The server checks that `viewer` is the one who wrote the record. */

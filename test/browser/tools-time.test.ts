@@ -2,7 +2,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { openDataset } from '#shared/data/open-dataset';
 import { holdLive } from '#shared/live/requests';
 import { joinRoom } from '../../server/sdk.ts';
-import { seriousViolations, usePages } from '../support/page.ts';
+import { finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
 import { barriersOn, button, DUMP, region } from '../support/tools.ts';
 
 const pages = usePages();
@@ -18,11 +18,14 @@ it("plays on the room's clock, and lets anyone scrub apart and rejoin", async ()
   for (const key of ['.', '.', '.', ',']) await editor.keyboard.press(key);
   await expect.poll(frames).toEqual([2, 2]);
 
+  const slider = phone.getByRole('slider', { name: 'Frame' });
+  const sliderBox = await slider.boundingBox();
   await button(phone, 'Next frame').tap();
-  await phone.getByRole('slider', { name: 'Frame' }).fill('7');
+  await slider.fill('7');
   await editor.keyboard.press('.');
   await expect.poll(frames).toEqual([3, 7]);
   await button(phone, 'Playback options').tap();
+  expect(await slider.boundingBox()).toEqual(sliderBox);
   expect(await barriersOn(phone)).toEqual([]);
   await button(phone, 'Rejoin').tap();
   await expect.poll(frames).toEqual([3, 3]);
@@ -41,7 +44,7 @@ it("plays on the room's clock, and lets anyone scrub apart and rejoin", async ()
     trails: 30,
   });
 
-  await button(region(editor, 'Timeline'), 'Everyone').click();
+  await editor.evaluate(() => ballroom.chooseAudience('me'));
   await button(editor, 'Previous frame').click();
   await expect.poll(frames).toEqual([10, 11]);
   await button(editor, 'Rejoin').click();
@@ -83,20 +86,33 @@ it('freezes live data, scrubs back, keeps a stretch and returns to live', async 
   expect(await seriousViolations(editor)).toEqual([]);
 
   await button(editor, 'Keep as a trajectory').click();
-  await region(phone, 'Timeline').getByText('0 / 5').waitFor();
+  await region(phone, 'Timeline').getByText('5 / 5').waitFor();
+  const hidden = () => phone.evaluate(() => ballroom.scene.layers.map(({ style }) => style.hidden));
+  expect(await hidden()).toEqual([true, false]);
+  await button(editor, 'Playback options').click();
+  const { rate } = await editor.evaluate(() => ballroom.scene.layers[1].dataset.description.recording);
+  expect(await editor.getByLabel('Speed').inputValue()).toBe(String(rate));
   await button(editor, 'Return to live').click();
   await expect.poll(counts).toEqual([9, 9]);
+  await expect.poll(hidden).toEqual([false, true]);
 
-  // Frames that come during a freeze are not all kept, so the slider can stop where there is none.
+  // The history stands still at the freeze, wherever one scrubs to.
   await button(editor, 'Freeze').click();
   await phone.getByText('Frozen for everyone').waitFor();
-  await push(4);
   const history = editor.getByRole('slider', { name: 'Recent history' });
-  const frozenAt = Number(await history.inputValue());
-  await expect.poll(() => history.getAttribute('max')).toBe(String(frozenAt + 4));
-  await Promise.all([editor.waitForResponse(/hold$/), history.press('ArrowRight')]);
+  const frozenAt = await history.inputValue();
+  await Promise.all([editor.waitForResponse(/hold$/), history.press('Home')]);
+  await push(4);
+  await expect.poll(counts).toEqual([1, 1]);
+  await region(phone, 'Live data')
+    .getByText(/\d s ago/)
+    .waitFor();
+  expect(await history.getAttribute('max')).toBe(frozenAt);
+  await Promise.all([editor.waitForResponse(/hold$/), history.press('End')]);
+  await expect.poll(counts).toEqual([9, 9]);
   await holdLive(script.client, 'scan', null);
   await expect.poll(counts).toEqual([13, 13]);
+  await region(phone, 'Live data').getByText('Stopped').waitFor();
 
   // A freeze ends with its stream, and does not hold the next one.
   await button(phone, 'Freeze').tap();
@@ -122,7 +138,40 @@ it('brings back every ball of a growing map that is deleted and undone', async (
   await page.getByText('map was deleted for everyone.').waitFor();
   await map.flush();
   await page.keyboard.press('Control+z');
-  await expect.poll(() => script.document.layers.map).toBeDefined();
-  const stored = await openDataset(script.document.layers.map.manifest, script.client.readBlob);
-  expect((await stored.frame(0)).count).toBe(3);
+  async function storedCount() {
+    const { map } = script.document.layers;
+    return map && (await (await openDataset(map.manifest, script.client.readBlob)).frame(0)).count;
+  }
+  await expect.poll(storedCount).toBe(3);
+});
+
+it('keeps a measurement on a scan without ids at the points that were picked', async () => {
+  const { links } = await pages.server.createRoom('Scan');
+  const script = await joinRoom(links.edit);
+  onTestFinished(() => script.close());
+  const push = (positions) => script.layer('scan').push({ positions, kind: 'scan' });
+  push([0, 0, 0, 3, 4, 0]);
+  await script.flush();
+  const page = await pages.open(links.edit);
+  await button(page, 'Measure').click();
+  for (const index of [0, 1]) {
+    const { x, y } = await findBall(page, index);
+    await page.mouse.click(x, y);
+  }
+  await page.locator('.measurement', { hasText: '5.000' }).waitFor();
+  push([0, 0, 0, 1, 0, 0, 3, 4, 0]);
+  await page.waitForFunction(() => ballroom.scene.layers[0].frame.count === 3);
+  await finalPicture(page);
+  expect(await page.locator('.measurement').textContent()).toBe('5.000');
+});
+
+it('names the frame that is drawn while the wanted one cannot be fetched', async () => {
+  const room = await pages.roomWith({ 'run.dump': DUMP });
+  const page = await pages.open(room.links.view);
+  await page.route('**/blobs/*', (route) => route.abort());
+  await page.getByRole('slider', { name: 'Frame' }).fill('9');
+  await region(page, 'Timeline').getByText('loading 9').waitFor();
+  expect(await region(page, 'Timeline').textContent()).toContain('0 / 11');
+  await page.unroute('**/blobs/*');
+  await region(page, 'Timeline').getByText('9 / 11').waitFor();
 });

@@ -63,6 +63,8 @@ const ROUTES: Record<string, string[]> = {
       ),
     ),
   ),
+  'GET /rooms/:room/layers/:name/check': EDITORS,
+  'GET /rooms/:room/live/:layer/frames': VIEWERS,
   'GET /rooms/:room/live/:layer/frames/:sequence': VIEWERS,
   'POST /rooms/:room/live/:layer/hold': EDITORS,
   'DELETE /rooms/:room/live/:layer': EDITORS,

@@ -3,8 +3,9 @@ import type { Description, Roles } from '#shared/data/description';
 import type { BallId } from '#shared/data/frame';
 import type { Vector } from '#shared/projection/camera';
 import type { CsvCell } from '#shared/query/csv';
+import { hasLastingIds, placeOf } from '#shared/room/geometry';
 import type { BallRef } from '#shared/room/records';
-import type { BallDetails, BallPlace, SceneLayer } from '#shared/scene/scene';
+import type { BallDetails, SceneLayer } from '#shared/scene/scene';
 import { ballWord } from '#shared/style/ball-words';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from './per-workspace.ts';
@@ -17,9 +18,15 @@ export function layerOf({ scene }: Workspace, layer: string): SceneLayer | undef
 }
 
 /** Where a ball is. Whatever reads this is run again when the ball moves. */
-export function track(workspace: Workspace, ball: BallRef): BallPlace | 'absent' | undefined {
+export function track(workspace: Workspace, ball: BallRef): ReturnType<typeof placeOf> {
   void pictureOf(workspace).balls.value;
-  return workspace.scene.locate(ball);
+  return placeOf(ball, workspace.scene);
+}
+
+/** A reference that stays with this very point, also when its layer goes on to other frames. */
+export function lastingRef(workspace: Workspace, { ball, position }: BallDetails): BallRef {
+  const description = layerOf(workspace, ball.layer)?.dataset.description;
+  return !description || hasLastingIds(description) ? ball : { ...ball, position };
 }
 
 /** What people call a ball: `FE · HEM 142 A` in a protein, else its element or kind and its id. */

@@ -4,74 +4,80 @@ import { useState } from 'preact/hooks';
 import { Button, classes } from '../../widgets/button.tsx';
 import { Choice, Slider } from '../../widgets/fields.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { Whom } from '../common/whom.tsx';
 import { liveOf } from './live.ts';
+import { LiveState } from './live-state.tsx';
 
 const STRETCHES = ['5', '10', '30', '60'].map((seconds) => [seconds, `Last ${seconds} s`] as const);
 
 export function LiveBar({ workspace }: ToolProps): VNode | null {
-  const { streams, keeping, heldAt, hold, holdForMe, freeze, resume, keep } = liveOf(workspace);
+  const { streams, keeping, heldAt, isReplaced, hold, holdForMe, freeze, resume, keep } = liveOf(workspace);
   const [chosen, setChosen] = useState('');
   const [seconds, setSeconds] = useState('30');
   const { layers } = workspace.document.value;
   const known = streams.value.filter(({ layer }) => layer in layers);
   const stream = known.find(({ layer }) => layer === chosen) ?? known.at(0);
   if (!stream) return null;
-  const { layer, oldest, newest, held } = stream;
-  const at = heldAt(stream);
-  const ago = at === null || newest === oldest ? 0 : ((newest - at) / (newest - oldest)) * stream.seconds;
+  const { layer, oldest, newest, held, heldUntil } = stream;
+  const [at, replaced] = [heldAt(stream), isReplaced(stream)];
+  const follows = at === null && !replaced;
   const forMe = workspace.audience.value === 'me';
-  const canSwitch = at === null || !forMe || workspace.frozen.value.has(layer);
+  const isHeldByOthers = at !== null && forMe && !workspace.frozen.value.has(layer);
+  const canKeep = workspace.canEdit.value && at !== null && !replaced;
+  const frozen = isHeldByOthers ? 'Frozen for everyone' : 'Frozen';
+  const switchLabel = follows ? 'Freeze' : held !== null && forMe ? 'Rejoin' : 'Return to live';
   return (
     <section class="card timeline" aria-label="Live data">
       <div class="row timeline-main">
-        <strong class={classes('live-state', at === null && 'running')}>
-          {at === null ? 'Live' : canSwitch ? 'Frozen' : 'Frozen for everyone'}
-        </strong>
-        {known.length > 1 && (
-          <Choice
-            label="Live layer"
-            value={layer}
-            options={known.map((each) => [each.layer, layers[each.layer].name] as const)}
-            onChange={setChosen}
-          />
-        )}
+        <LiveState
+          key={layer}
+          workspace={workspace}
+          stream={stream}
+          apart={replaced ? 'Live layer hidden' : follows ? undefined : frozen}
+        />
         <div class="row timeline-track">
           <Slider
             label="Recent history"
             min={oldest}
-            max={newest}
+            max={heldUntil ?? newest}
             step={1}
             value={at ?? newest}
+            disabled={replaced}
             onDrag={(sequence) => holdForMe(layer, sequence)}
             onChange={(sequence) => hold(stream, sequence)}
           />
-          <span class="frame-number numeric small live-age">
-            {at === null ? 'now' : `${ago.toFixed(1)} s ago`}
-          </span>
         </div>
-        {canSwitch && (
-          <Button
-            label={at === null ? 'Freeze' : held !== null && forMe ? 'Rejoin' : 'Return to live'}
-            icon={at === null ? Pause : Radio}
-            kind={at === null ? undefined : 'primary'}
-            shortcut="Space"
-            onClick={at === null ? freeze : resume}
-          />
-        )}
-        {(canSwitch || workspace.canEdit.value) && <Whom workspace={workspace} />}
+        <Button
+          label={switchLabel}
+          icon={follows ? Pause : Radio}
+          kind={follows ? undefined : 'primary'}
+          class={classes('timeline-return live-switch', isHeldByOthers && 'unused')}
+          shortcut="Space"
+          onClick={follows ? freeze : resume}
+        />
       </div>
-      {workspace.canEdit.value && at !== null && (
+      {(canKeep || known.length > 1) && (
         <div class="row wrap timeline-options">
-          <Choice label="Stretch to keep" value={seconds} options={STRETCHES} onChange={setSeconds} />
-          <Button
-            label={keeping.value ? 'Keeping…' : 'Keep as a trajectory'}
-            icon={Save}
-            kind="outline"
-            disabled={keeping.value}
-            onClick={() => keep(stream, Number(seconds))}
-          />
-          <span class="muted small">Adds a layer for everyone</span>
+          {known.length > 1 && (
+            <Choice
+              label="Live layer"
+              value={layer}
+              options={known.map((each) => [each.layer, layers[each.layer].name] as const)}
+              onChange={setChosen}
+            />
+          )}
+          {canKeep && (
+            <>
+              <Choice label="Stretch to keep" value={seconds} options={STRETCHES} onChange={setSeconds} />
+              <Button
+                label={keeping.value ? 'Keeping…' : 'Keep as a trajectory'}
+                title="Adds the frames up to this one as a layer, for everyone"
+                icon={Save}
+                kind="outline"
+                disabled={keeping.value}
+                onClick={() => keep(stream, Number(seconds))}
+              />
+            </>
+          )}
         </div>
       )}
     </section>

@@ -1,9 +1,11 @@
 import { signal } from '@preact/signals';
 import { holdLive, keepHistory } from '#shared/live/requests';
 import type { LiveNotice } from '#shared/protocol/notices';
+import type { Change } from '#shared/room/document';
 import { countOf } from '../../widgets/counts.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { reporting } from '../common/tasks.ts';
+import { playerOf } from './player.ts';
 
 export const liveOf = perWorkspace((workspace) => {
   const { client, frozen } = workspace;
@@ -49,23 +51,49 @@ export const liveOf = perWorkspace((workspace) => {
 
   async function keep(stream: LiveNotice, seconds: number): Promise<void> {
     const last = heldAt(stream) ?? undefined;
+    const isOnlyTrajectory = workspace.scene.frameCount <= 1;
     const { frames } = await keepHistory(client, stream.layer, { seconds, last });
-    workspace.say(`Kept ${countOf(frames, 'frame')} as a new layer.`);
+    // Its last frame is the one that was on show.
+    if (isOnlyTrajectory) playerOf(workspace).seek(frames - 1, 'everyone');
+    workspace.say(`Kept ${countOf(frames, 'frame')} as a new layer, which shows until you return to live.`);
+  }
+
+  /** The layers that were kept from a hidden live layer, and show in its place. */
+  function standInsFor({ layer }: LiveNotice): string[] {
+    void workspace.sceneVersion.value;
+    const { styles } = workspace.document.value;
+    if (!styles[layer]?.hidden) return [];
+    return workspace.scene.layers
+      .filter(({ id, dataset }) => dataset.description.recording?.layer === layer && !styles[id]?.hidden)
+      .map(({ id }) => id);
+  }
+
+  function resume(stream: LiveNotice): void {
+    const setHidden = (id: string, hidden: boolean): Change => ({
+      type: 'patch',
+      collection: 'styles',
+      id,
+      fields: { hidden },
+    });
+    const standIns = standInsFor(stream).map((id) => setHidden(id, true));
+    if (standIns.length > 0) void workspace.change([setHidden(stream.layer, false), ...standIns]);
+    void hold(stream, null);
   }
 
   return {
     streams,
     keeping,
     heldAt,
+    isReplaced: (stream: LiveNotice): boolean => standInsFor(stream).length > 0,
     hold,
     holdForMe,
     /** Freezes every stream, so that the layers of several scripts stay together. */
     freeze(): void {
       for (const stream of streams.value)
-        void hold(stream, workspace.feed.shown.get(stream.layer) ?? stream.newest);
+        void hold(stream, workspace.feed.shown.get(stream.layer)?.sequence ?? stream.newest);
     },
     resume(): void {
-      for (const stream of streams.value) void hold(stream, null);
+      for (const stream of streams.value) resume(stream);
     },
     async keep(stream: LiveNotice, seconds: number): Promise<void> {
       keeping.value = true;

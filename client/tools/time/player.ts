@@ -16,6 +16,16 @@ export const playerOf = perWorkspace((workspace) => {
   const speed = signal(FIRST_SPEED);
   const apart = computed(() => workspace.privateChanges.value.some(isPlaybackChange));
   const audience = computed((): Audience => (apart.value ? 'me' : workspace.audience.value));
+  const recordedRate = computed(() => {
+    void workspace.sceneVersion.value;
+    const recordings = workspace.scene.layers.flatMap(({ dataset }) => dataset.description.recording ?? []);
+    return recordings.at(-1)?.rate;
+  });
+  // What was kept of a live layer plays as fast as it came.
+  effect(() => {
+    const rate = recordedRate.value;
+    if (rate && workspace.document.peek().settings.playback.rate === 0) speed.value = rate;
+  });
   // A paused room has no rate, so the last one seen is what Play resumes at.
   effect(() => {
     const { rate } = workspace.document.value.settings.playback;
@@ -37,9 +47,15 @@ export const playerOf = perWorkspace((workspace) => {
     speed,
     /** Whether this viewer has left the room's clock. */
     apart,
+    /** Whether any layer on show has frames to play. */
+    canPlay: computed(() => {
+      void workspace.sceneVersion.value;
+      return workspace.scene.layers.some(({ dataset, style }) => dataset.frameCount > 1 && !style.hidden);
+    }),
     audience,
     moment,
-    frameNow: (): number => frameOf(moment()),
+    /** The frame that is drawn, which lags the clock while it loads. */
+    frameNow: (): number => workspace.scene.shownFrame,
     toggle(): void {
       const now = moment();
       set(isPlaying(now) ? pausedAt(now, frameOf(now)) : played(now, speed.value));
@@ -50,7 +66,7 @@ export const playerOf = perWorkspace((workspace) => {
       if (audience.value === 'me') set(pausedAt(moment(), frame));
       else workspace.preview([playbackChange(pausedAt(moment(), frame))]);
     },
-    seek: (frame: number): void => set(pausedAt(moment(), frame)),
+    seek: (frame: number, whom?: Audience): void => set(pausedAt(moment(), frame), whom),
     setSpeed(rate: number): void {
       if (isPlaying(moment())) set(adjusted(moment(), { rate }));
       speed.value = rate;
@@ -62,7 +78,6 @@ export const playerOf = perWorkspace((workspace) => {
       if (now.frameCount === 1 || (frameOf(now) === frame && !isPlaying(now) && !apart.value)) return;
       set(pausedAt(now, frame), workspace.presenting.value ? 'everyone' : 'me');
     },
-    leave: (): void => set(moment().playback, 'me'),
     rejoin: (): void => workspace.dropPrivate(isPlaybackChange),
   };
 });

@@ -6,12 +6,11 @@ import type { Style } from '#shared/style/style';
 import { Button, classes } from '../../widgets/button.tsx';
 import { Checkbox, Choice, Slider } from '../../widgets/fields.tsx';
 import { formatTime } from '../../widgets/numbers.ts';
-import { AudienceBadge } from '../../widgets/section.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { Whom } from '../common/whom.tsx';
 import { selectingOf } from '../select/selecting.ts';
-import { frameOf, isPlaying } from './playback.ts';
+import { frameOf, isPlaying, type Moment } from './playback.ts';
 import { playerOf } from './player.ts';
+import './time.css';
 
 const SPEEDS = [1, 2, 5, 10, 15, 30, 60, 120];
 const TRAIL_FRAMES = 30;
@@ -51,26 +50,24 @@ function PlaybackOptions({ workspace }: ToolProps): VNode {
   );
 }
 
-function Clock({ workspace }: ToolProps): VNode {
-  const { apart, audience, leave, rejoin } = playerOf(workspace);
-  if (!apart.value) {
-    const toggle = (): void => {
-      if (audience.value === 'everyone') leave();
-      else workspace.chooseAudience('everyone');
-    };
-    return <Whom workspace={workspace} audience={audience.value} onChange={toggle} />;
-  }
+/** It names the frame that is drawn, which is not the slider's until that has loaded. */
+function FrameNumber({ workspace, moment }: ToolProps & { moment: Moment }): VNode {
+  const { scene } = workspace;
+  const [wanted, last] = [frameOf(moment), moment.frameCount - 1];
+  const layer = scene.layers.find(({ dataset }) => dataset.frameCount === moment.frameCount);
+  const time = layer?.frame.time;
+  const isBehind = !isPlaying(moment) && scene.shownFrame !== wanted;
+  const below = isBehind
+    ? `loading ${wanted}`
+    : time !== undefined && formatTime(time, layer?.dataset.description.timeUnit);
+  const width = Math.max(2 * String(last).length + 3, String(last).length + 7, time === undefined ? 0 : 11);
   return (
-    <>
-      <AudienceBadge audience="me" />
-      <Button
-        label="Rejoin"
-        icon={Undo2}
-        kind="primary"
-        title="Go back to the room's frame"
-        onClick={rejoin}
-      />
-    </>
+    <span class="frame-number numeric small" style={{ width: `${width}ch` }}>
+      <span>
+        {scene.shownFrame} / {last}
+      </span>
+      {below && <span class="muted clip">{below}</span>}
+    </span>
   );
 }
 
@@ -79,12 +76,10 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
   const [expanded, setExpanded] = useState(false);
   const player = playerOf(workspace);
   const moment = player.moment();
-  if (moment.frameCount < 2) return null;
+  if (!player.canPlay.value) return null;
   const [frame, playing, last] = [frameOf(moment), isPlaying(moment), moment.frameCount - 1];
-  const shown = workspace.scene.layers.find(({ dataset }) => dataset.frameCount === moment.frameCount);
-  const time = shown?.frame.time;
   return (
-    <section class="card timeline playback" aria-label="Timeline">
+    <section class="card timeline" aria-label="Timeline">
       <div class="row timeline-main">
         <Button
           label={playing ? 'Pause' : 'Play'}
@@ -119,17 +114,7 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
             onDrag={player.scrub}
             onChange={player.seek}
           />
-          <span
-            class={classes('frame-number numeric small', !playing && shown?.frameIndex !== frame && 'muted')}
-            style={{ width: `${Math.max(2 * String(last).length + 3, time === undefined ? 0 : 12)}ch` }}
-          >
-            <span>
-              {frame} / {last}
-            </span>
-            {time !== undefined && (
-              <span class="muted clip">{formatTime(time, shown?.dataset.description.timeUnit)}</span>
-            )}
-          </span>
+          <FrameNumber workspace={workspace} moment={moment} />
         </div>
         <Button
           label="Playback options"
@@ -139,7 +124,14 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
           class="timeline-more"
           onClick={() => setExpanded(!expanded)}
         />
-        <Clock workspace={workspace} />
+        <Button
+          label="Rejoin"
+          icon={Undo2}
+          kind="primary"
+          class={classes('timeline-return', !player.apart.value && 'unused')}
+          title="Go back to the room's frame"
+          onClick={player.rejoin}
+        />
       </div>
       {expanded && <PlaybackOptions workspace={workspace} />}
     </section>
