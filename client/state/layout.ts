@@ -5,7 +5,7 @@ import type { PanelTab } from './workspace.ts';
 
 /** Up to this width the panel is a bottom sheet. The style sheets hold the same three figures. */
 const NARROW = 700;
-const PANEL_WIDTH = 330;
+const PANEL_WIDTH = 350;
 const SHEET_SHARE = 0.48;
 
 export function isNarrow(width: number): boolean {

@@ -3,6 +3,7 @@ import { onShortcut } from '../widgets/keys.ts';
 import { cancel, toggleTool } from './actions.ts';
 import { pictureOf } from './common/picture.ts';
 import { gesturesOf } from './gestures.ts';
+import { selectingOf } from './select/selecting.ts';
 import { liveOf } from './time/live.ts';
 import { playerOf } from './time/player.ts';
 import { viewingOf } from './views/viewing.ts';
@@ -41,6 +42,7 @@ function actionFor(
     ',': () => step(-1),
     '.': () => step(1),
   };
+  if (!workspace.compact) actions['/'] = selectingOf(workspace).openSearch;
   // A presenter's clicker sends these. With no views, or on a slider, they keep their usual meaning.
   if (views.value.length > 0 && !(target instanceof HTMLInputElement)) {
     actions.pageup = () => openAt(place.value - 1);

@@ -44,7 +44,7 @@ export function ClassList({ classes, onHide }: ClassListProps): VNode {
           <li key={label}>
             <button
               type="button"
-              class="class row"
+              class="class swatched row"
               aria-pressed={!hidden}
               title={`${label}\nClick to ${hidden ? 'show' : 'hide'}, Shift-click to show alone`}
               style={{ '--swatch': colour ?? 'var(--accent)' }}

@@ -20,6 +20,7 @@ import {
   pickBalls,
   region,
   savedLines,
+  searchBox,
   textsOf,
 } from '../support/tools.ts';
 
@@ -115,10 +116,9 @@ it("selects by click, lasso and search, in the owner's colour, and a view link f
   await expect.poll(selectionsOf(phone)).toEqual(['Editor highlight 2']);
 
   await button(editor, 'Search').click();
-  await editor.getByLabel('Column to search').selectOption('elevation');
-  await editor.getByLabel('Search balls').fill('> 140');
+  await searchBox(editor).fill('elevation > 140');
   await editor.keyboard.press('Enter');
-  await editor.getByText('Found 2 rows.').waitFor();
+  await editor.getByText(/^2 of \d+ rows$/).waitFor();
   expect(await seriousViolations(editor)).toEqual([]);
   await button(editor, 'Isolate').first().click();
   await expect.poll(selectionsOf(phone)).toEqual(['Editor isolate 2']);
@@ -176,8 +176,7 @@ it('reaches balls with the keyboard alone', async () => {
   const room = await pages.roomWith({ 'run.dump': DUMP });
   const page = await pages.open(room.links.view);
   await openTab(page, 'Select');
-  await page.getByLabel('Column to search').selectOption('type');
-  await page.getByLabel('Search balls').fill('2');
+  await searchBox(page).fill('type 2');
   await page.keyboard.press('Enter');
   await button(page, 'Particle 30').press('Enter');
   await region(page, 'Ball details').getByText('Particle 30').waitFor();

@@ -91,3 +91,5 @@ export async function classroom(
 export async function barriersOn(phone: Page): Promise<string[]> {
   return [...(await seriousViolations(phone)), ...(await smallTargets(phone))];
 }
+
+export const searchBox = (page) => page.getByRole('combobox', { name: 'Search', exact: true });

@@ -1,64 +1,108 @@
+import { Funnel, Shapes } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
+import { quoteName } from '#shared/query/quote';
+import type { Change } from '#shared/room/document';
 import type { SceneLayer } from '#shared/scene/scene';
 import { Button } from '../../widgets/button.tsx';
-import { Choice } from '../../widgets/fields.tsx';
+import { formatNumber } from '../../widgets/numbers.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { countBalls } from '../common/words.ts';
+import { editLayer } from './parts.ts';
+import { answerQuery, type Matched, useAnswer, wordsOf } from './query-answer.ts';
+import { QueryBox } from './query-box.tsx';
 import { selectingOf } from './selecting.ts';
 
-const columnsOf = ({ fields }: SceneLayer): string[] => fields.map(({ name }) => name);
+/** A query that works on this data, to show what one looks like. */
+export function exampleQuery(layer: SceneLayer | undefined): string {
+  if (!layer) return '';
+  const { roles } = layer.dataset.description;
+  if (roles.residueName && wordsOf(layer).classes.has('ligand')) return 'within 5 of ligand';
+  const { name, range } =
+    layer.fields.findLast(({ name, range }) => range && name !== roles.id) ?? layer.fields[0];
+  const middle = range ? (range.min + range.max) / 2 : 0;
+  return `${quoteName(name)} > ${formatNumber(Number(middle.toPrecision(3)))}`;
+}
 
 export function BallSearch({ workspace }: ToolProps): VNode {
   void workspace.sceneVersion.value;
-  const { shownLayers, search, adding, busy } = selectingOf(workspace);
-  const [query, setQuery] = useState('');
-  const [chosen, setChosen] = useState('');
-  const [found, setFound] = useState<number | null>(null);
-  const columns = [...new Set(shownLayers().flatMap(columnsOf))].filter(Boolean);
-  const column = columns.includes(chosen) ? chosen : '';
+  const selecting = selectingOf(workspace);
+  const { query, wantsSearch, adding } = selecting;
+  const field = useRef<HTMLInputElement>(null);
+  const question = { workspace, layers: selecting.shownLayers() };
+  const text = query.value;
+  const answer = useAnswer(question, text);
+  const isUseless = !text.trim() || (answer !== null && !('count' in answer && answer.count > 0));
+  useEffect(() => {
+    if (wantsSearch.value) field.current?.select();
+    wantsSearch.value = false;
+  }, [wantsSearch.value]);
 
-  async function run(event: Event): Promise<void> {
-    event.preventDefault();
-    if (!query.trim()) return;
-    const layers = shownLayers().filter((layer) => !column || columnsOf(layer).includes(column));
-    setFound(null);
-    setFound(await search(layers, column || null, query, adding.value));
-  }
+  /** A press need not wait for the count. */
+  const withMatches = (use: (matched: Matched) => unknown) => async (): Promise<void> => {
+    const known = answer ?? (await answerQuery(question, text));
+    if ('count' in known && known.count > 0) use(known);
+  };
+  const select = withMatches(({ found, needsSelection }) =>
+    selecting.selectFound(found, adding.value, needsSelection ? undefined : text.trim()),
+  );
+  const makePart = withMatches(({ found, needsSelection }) => {
+    const holding = found.filter(([, balls]) => balls.count > 0).map(([id]) => id);
+    if (needsSelection) void selecting.selectFound(found, false).then(selecting.makePart);
+    else void selecting.makePartOfQuery(holding, text.trim());
+  });
+  const filter = withMatches(({ found }) => {
+    const { styles } = workspace.document.value;
+    const changes = found.map(([id]): Change => {
+      const filters = [...(styles[id]?.filters ?? []), { by: 'query', query: text.trim() } as const];
+      return { type: 'patch', collection: 'styles', id, fields: { filters } };
+    });
+    workspace.change(changes);
+    editLayer(workspace, found[0][0]);
+  });
 
   return (
-    <form class="stack ball-search" onSubmit={run}>
-      <input
-        type="search"
-        class="input"
-        aria-label="Search balls"
-        placeholder="Text, a number, > 3 or 1..5"
-        autocomplete="off"
-        autocapitalize="off"
-        value={query}
-        onInput={(event) => {
-          setQuery(event.currentTarget.value);
-          setFound(null);
+    <>
+      <QueryBox
+        {...question}
+        label="Search"
+        placeholder={`Such as ${exampleQuery(question.layers[0]) || 'x > 0'}`}
+        text={text}
+        answer={answer}
+        suggests
+        field={field}
+        onInput={(typed) => {
+          query.value = typed;
         }}
+        onEnter={select}
+        onEscape={() => field.current?.blur()}
       />
       <div class="row">
-        <Choice
-          label="Column to search"
-          value={column}
-          options={[['', 'Any column'], ...columns.map((name) => [name, name] as const)]}
-          onChange={setChosen}
+        <Button
+          class="grow"
+          label={adding.value ? 'Add them' : 'Select them'}
+          kind="primary"
+          shortcut="Enter"
+          disabled={isUseless}
+          onClick={select}
         />
         <Button
-          label={adding.value ? 'Add matches' : 'Select matches'}
-          kind="primary"
-          disabled={!query.trim()}
-          onClick={run}
+          label="Part"
+          aria-label="Make a part of the matches"
+          title="Draw the matches in a way of their own"
+          icon={Shapes}
+          kind="outline"
+          disabled={isUseless}
+          onClick={makePart}
+        />
+        <Button
+          label="Filter"
+          title="Show only what matches, in every frame"
+          icon={Funnel}
+          kind="outline"
+          disabled={isUseless || Boolean(answer && 'found' in answer && answer.needsSelection)}
+          onClick={filter}
         />
       </div>
-      <p class="muted small" role="status">
-        {found === 0 && 'No ball matches. Try another column.'}
-        {found === null ? busy.value && 'Selecting…' : found > 0 && `Found ${countBalls(workspace, found)}.`}
-      </p>
-    </form>
+    </>
   );
 }

@@ -1,11 +1,10 @@
-import { Download, Eye, EyeOff, Focus, Lasso, Plus, Search, X } from 'lucide-preact';
+import { Download, EyeOff, Focus, Lasso, Plus, Search, Shapes, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { Button } from '../../widgets/button.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { removeRecords } from '../common/records.ts';
-import { Whom } from '../common/whom.tsx';
-import { countBalls } from '../common/words.ts';
-import { ballCountOf, saveSelections, selectingOf } from './selecting.ts';
+import { countBalls, wordFor } from '../common/words.ts';
+import { saveSelections } from './save-balls.ts';
+import { ballCountOf, selectingOf } from './selecting.ts';
 
 export function LassoOutline({ workspace }: ToolProps): VNode | null {
   const outline = selectingOf(workspace).outline.value;
@@ -18,11 +17,14 @@ export function LassoOutline({ workspace }: ToolProps): VNode | null {
 }
 
 export function SelectionActions({ workspace, kind }: ToolProps & { kind?: 'outline' }): VNode {
-  const { current, apply, clear } = selectingOf(workspace);
+  const { current, apply, makePart, clear } = selectingOf(workspace);
   return (
     <>
       <Button label="Isolate" icon={Focus} kind={kind} onClick={() => apply('isolate')} />
       <Button label="Hide" icon={EyeOff} kind={kind} onClick={() => apply('hide')} />
+      {!workspace.compact && (
+        <Button label="Make a part of the selection" icon={Shapes} iconOnly onClick={makePart} />
+      )}
       <Button
         label="Save selection as CSV"
         icon={Download}
@@ -35,24 +37,27 @@ export function SelectionActions({ workspace, kind }: ToolProps & { kind?: 'outl
 }
 
 export function SelectBar({ workspace }: ToolProps): VNode {
-  const { current, busy, lassoing, adding } = selectingOf(workspace);
+  const { current, busy, lassoing, adding, openSearch } = selectingOf(workspace);
   const count = ballCountOf(current.value);
   return (
     <div class="card tool-options" aria-busy={busy.value}>
       {count > 0 && (
         <div class="tool-group selected">
           <strong class="hint numeric" role="status">
-            {countBalls(workspace, count)}
+            {countBalls(
+              workspace,
+              count,
+              current.value.map(({ layer }) => layer),
+            )}
           </strong>
           <SelectionActions workspace={workspace} />
         </div>
       )}
       <div class="tool-group">
-        {' '}
         <Button
           label="Lasso"
           icon={Lasso}
-          title="Drag around balls to select them"
+          title={`Drag around ${wordFor(workspace, 2)} to select them`}
           pressed={lassoing.value}
           onClick={() => {
             lassoing.value = !lassoing.value;
@@ -67,50 +72,8 @@ export function SelectBar({ workspace }: ToolProps): VNode {
             adding.value = !adding.value;
           }}
         />
-        {!workspace.compact && (
-          <Button
-            label="Search"
-            icon={Search}
-            onClick={() => {
-              workspace.panel.value = 'select';
-              requestAnimationFrame(() => document.querySelector<HTMLElement>('.ball-search input')?.focus());
-            }}
-          />
-        )}
-        <Whom workspace={workspace} />{' '}
-      </div>{' '}
-    </div>
-  );
-}
-
-/** Says why balls are missing from the picture, and brings them back. */
-export function MissingBalls({ workspace }: ToolProps): VNode | null {
-  const cutting = selectingOf(workspace).all.value.filter(({ effect }) => effect !== 'highlight');
-  void workspace.viewersVersion.value;
-  // What a leader leaves out is part of what they show.
-  if (cutting.length === 0 || workspace.client.leader) return null;
-  const [isolated, hidden] = ['isolate', 'hide'].map((effect) =>
-    ballCountOf(cutting.filter((entry) => entry.effect === effect)),
-  );
-  const parts = [
-    isolated && `${countBalls(workspace, isolated)} isolated`,
-    hidden && `${countBalls(workspace, hidden)} hidden`,
-  ];
-  return (
-    <div class="card tool-options">
-      <p class="hint">{parts.filter(Boolean).join(', ')}</p>
-      <Button
-        label="Show all"
-        icon={Eye}
-        title={workspace.audience.value === 'me' ? 'For just me' : 'For everyone'}
-        onClick={() =>
-          removeRecords(
-            workspace,
-            'selections',
-            cutting.map(({ id }) => id),
-          )
-        }
-      />
+        {!workspace.compact && <Button label="Search" icon={Search} shortcut="/" onClick={openSearch} />}
+      </div>
     </div>
   );
 }

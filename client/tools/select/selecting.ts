@@ -3,7 +3,7 @@ import { defer } from '#shared/async/deferred';
 import { encodeColumns } from '#shared/data/codec';
 import type { Column } from '#shared/data/frame';
 import { idColumn } from '#shared/data/id-finder';
-import { type BallSet, ballsWithIds, type FoundBalls } from '#shared/query/ball-set';
+import { type BallSet, ballsWithIds } from '#shared/query/ball-set';
 import { toggleIds, uniteIds } from '#shared/query/id-sets';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
@@ -12,9 +12,10 @@ import type { SceneLayer } from '#shared/scene/scene';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { type Entry, entriesOf, removeRecords } from '../common/records.ts';
-import { saveCsv } from '../common/save-csv.ts';
 import { reporting } from '../common/tasks.ts';
+import { addParts, nameForQuery } from './parts.ts';
 
+type Found = readonly (readonly [layer: string, balls: BallSet])[];
 type Combine = (before: Column, found: Column) => Column;
 
 /** Milliseconds for which storing a selection waits on the picture that shows it. */
@@ -26,23 +27,6 @@ export function readIds({ scene }: Workspace, selection: Selection): Promise<Col
 
 export function ballCountOf(selections: readonly Selection[]): number {
   return selections.reduce((sum, { count }) => sum + count, 0);
-}
-
-/** One file for each selection, since layers have their own columns. */
-export function saveSelections(workspace: Workspace, selections: readonly Selection[]): Promise<void> {
-  async function save(selection: Selection): Promise<void> {
-    const { layer } = selection;
-    const pieces: Blob[] = [];
-    for await (const bytes of workspace.scene.exportCsv(layer, workspace.scene.selected(selection)))
-      pieces.push(new Blob([bytes]));
-    const { layers } = workspace.document.value;
-    saveCsv(
-      workspace,
-      Object.keys(layers).length > 1 ? `${layers[layer].name} selection` : 'selection',
-      pieces,
-    );
-  }
-  return reporting(workspace, 'The selection was not saved', Promise.all(selections.map(save)));
 }
 
 /** Swaps selections for others. One that takes over its layer's id makes that a single step of undo. */
@@ -83,11 +67,17 @@ function nextPicture({ renderer }: Workspace): Promise<void> {
 export const selectingOf = perWorkspace((workspace) => {
   const records = computed(() => workspace.document.value.selections);
   const all = computed(() => entriesOf(records.value));
-  const mine = (effect: Selection['effect']): Entry<Selection>[] =>
+  const current = computed(() =>
     all.value.filter(
-      (entry) => entry.effect === effect && entry.author.viewer === workspace.author.value.viewer,
-    );
-  const current = computed(() => mine('highlight'));
+      ({ effect, author }) => effect === 'highlight' && author.viewer === workspace.author.value.viewer,
+    ),
+  );
+  const wantsSearch = signal(false);
+  /** The search that made the selection, which a part then keeps in place of ids. */
+  let origin: { query: string; ids: string } | undefined;
+  const currentIds = (): string => String(current.value.map(({ ids }) => ids));
+  const clearing = (): Change[] =>
+    current.value.map(({ id }) => ({ type: 'remove', collection: 'selections', id }));
   const pending = signal(0);
   let queue = Promise.resolve();
 
@@ -104,10 +94,7 @@ export const selectingOf = perWorkspace((workspace) => {
   }
 
   /** With `combine`, what is found joins the selection. Without, it takes its place. */
-  async function select(
-    found: readonly (readonly [layer: string, balls: BallSet])[],
-    combine?: Combine,
-  ): Promise<void> {
+  async function select(found: Found, combine?: Combine): Promise<void> {
     const old = current.value.filter(({ layer }) => !combine || found.some(([id]) => id === layer));
     const fresh = found.map(([layer, balls]) => {
       const before = old.find((entry) => entry.layer === layer);
@@ -119,26 +106,16 @@ export const selectingOf = perWorkspace((workspace) => {
     replace(workspace, old, (await Promise.all(fresh)).flat());
   }
 
-  /** Resolves to how many balls were found, or null after a failure. */
-  async function selectIn(
-    layers: SceneLayer[],
-    find: (layer: string) => Promise<FoundBalls>,
-    adds: boolean,
-  ): Promise<number | null> {
-    let count: number | null = null;
-    await inTurn(async () => {
-      const found = await Promise.all(layers.map(async ({ id }) => [id, await find(id)] as const));
-      const replaces = adds ? [] : current.value.map(({ id }) => id);
-      workspace.draft.value = { found, replaces, colour: workspace.author.value.colour };
-      try {
-        await nextPicture(workspace);
-        await select(found, adds ? uniteIds : undefined);
-      } finally {
-        workspace.draft.value = null;
-      }
-      count = found.reduce((sum, [, balls]) => sum + balls.count, 0);
-    });
-    return count;
+  /** Shows what is found at once, and gathers its ids afterwards. */
+  async function selectDraft(found: Found, adds: boolean): Promise<void> {
+    const replaces = adds ? [] : current.value.map(({ id }) => id);
+    workspace.draft.value = { found, replaces, colour: workspace.author.value.colour };
+    try {
+      await nextPicture(workspace);
+      await select(found, adds ? uniteIds : undefined);
+    } finally {
+      workspace.draft.value = null;
+    }
   }
 
   return {
@@ -158,28 +135,53 @@ export const selectingOf = perWorkspace((workspace) => {
         select([[ball.layer, ballsWithIds(async () => idColumn([ball.id]))]], adds ? toggleIds : undefined),
       ),
     clear: (): Promise<void> => inTurn(() => select([])),
-    lasso(outline: readonly number[], adds: boolean): Promise<number | null> {
-      const [camera, viewport] = [workspace.camera.value, workspace.viewport.value];
-      return selectIn(
-        shownLayers(),
-        (layer) => workspace.scene.lasso(layer, outline, camera, viewport),
-        adds,
-      );
+    lasso(outline: readonly number[], adds: boolean): Promise<void> {
+      const [camera, viewport, layers] = [workspace.camera.value, workspace.viewport.value, shownLayers()];
+      const inLayer = async ({ id }: SceneLayer): Promise<Found[number]> => [
+        id,
+        await workspace.scene.lasso(id, outline, camera, viewport),
+      ];
+      return inTurn(async () => selectDraft(await Promise.all(layers.map(inLayer)), adds));
     },
-    search: (
-      layers: SceneLayer[],
-      column: string | null,
-      query: string,
-      adds: boolean,
-    ): Promise<number | null> =>
-      selectIn(layers, (layer) => workspace.scene.search(layer, column, query), adds),
-    /** Isolates or hides the highlighted balls. That lasts while others are selected. */
-    apply: (effect: 'isolate' | 'hide'): Promise<void> =>
+    /** What is typed in the search box. It outlasts the panel. */
+    query: signal(''),
+    /** Set until the search box has taken the focus. */
+    wantsSearch,
+    openSearch(): void {
+      workspace.panel.value = 'select';
+      wantsSearch.value = true;
+    },
+    /** A selection is those very balls in every frame. Only parts and filters ask their query again. */
+    selectFound: (found: Found, adds: boolean, query?: string): Promise<void> =>
       inTurn(async () => {
-        // Isolations unite, so narrowing one down has to take its place.
-        const old = [...current.value, ...(effect === 'isolate' ? mine(effect) : [])];
-        const fresh = current.value.map(({ id, ...selection }) => ({ ...selection, effect }));
-        replace(workspace, old, fresh);
+        await selectDraft(found, adds);
+        origin = query && !adds ? { query, ids: currentIds() } : undefined;
       }),
+    /** Isolates or hides the highlighted balls, within what shows already. That lasts while others are selected. */
+    apply: (effect: 'isolate' | 'hide'): Promise<void> =>
+      inTurn(async () =>
+        replace(
+          workspace,
+          current.value,
+          current.value.map(({ id, ...selection }) => ({ ...selection, effect })),
+        ),
+      ),
+    /** The selection goes, or it would dim what the part is to be seen against. */
+    makePart: (): Promise<void> =>
+      inTurn(async () => {
+        const searched = origin?.ids === currentIds() ? origin.query : undefined;
+        const parts = current.value.map(({ layer, ids, query = searched }) => {
+          return [layer, query ? { name: nameForQuery(query), query } : { name: 'Selection', ids }] as const;
+        });
+        addParts(workspace, parts, clearing());
+      }),
+    makePartOfQuery: (layers: readonly string[], query: string): Promise<void> =>
+      inTurn(async () =>
+        addParts(
+          workspace,
+          layers.map((layer) => [layer, { name: nameForQuery(query), query }]),
+          clearing(),
+        ),
+      ),
   };
 });

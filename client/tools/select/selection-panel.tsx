@@ -13,10 +13,11 @@ import { LongList } from '../common/long-list.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { audienceOf, removeRecords } from '../common/records.ts';
 import { reporting } from '../common/tasks.ts';
-import { countBalls } from '../common/words.ts';
+import { countBalls, wordFor } from '../common/words.ts';
+import { saveSelections } from './save-balls.ts';
 import { BallSearch } from './search.tsx';
 import { SelectionActions } from './select-bar.tsx';
-import { ballCountOf, readIds, saveSelections, selectingOf } from './selecting.ts';
+import { ballCountOf, readIds, selectingOf } from './selecting.ts';
 
 const EFFECTS = { highlight: 'selected', isolate: 'isolated', hide: 'hidden' };
 
@@ -62,7 +63,8 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
   function row(index: number): VNode {
     const selection = kept[index];
     const { id, author, effect } = selection;
-    const summary = `${countBalls(workspace, selection.count)} ${EFFECTS[effect]}`;
+    // A query is answered anew in each frame, so its first count may not hold.
+    const summary = `${selection.query ?? countBalls(workspace, selection.count, [selection.layer])} ${EFFECTS[effect]}`;
     return (
       <li key={id} class="entry" style={{ '--colour': author.colour }}>
         <div class="entry-main">
@@ -91,23 +93,33 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
 
   return (
     <>
-      <Section title="Search" audience={workspace.audience.value}>
+      <Section title="Search">
         <BallSearch workspace={workspace} />
       </Section>
-      <Section title={count > 0 ? `${countBalls(workspace, count)} selected` : 'My selection'}>
+      <Section
+        title={
+          count > 0
+            ? `${countBalls(
+                workspace,
+                count,
+                current.value.map(({ layer }) => layer),
+              )} selected`
+            : 'My selection'
+        }
+      >
         {count === 0 ? (
-          <p class="muted">Search, or choose Select and pick or lasso balls.</p>
+          <p class="muted">Search, or choose Select and pick or lasso {wordFor(workspace, 2)}.</p>
         ) : (
-          <div class="row wrap">
+          <div class="row wrap selection-actions">
             <SelectionActions workspace={workspace} kind="outline" />
           </div>
         )}
         {current.value.map((selection) => (
-          <SelectedBalls key={selection.ids} workspace={workspace} selection={selection} />
+          <SelectedBalls key={selection.ids ?? selection.query} workspace={workspace} selection={selection} />
         ))}
       </Section>
       {kept.length > 0 && (
-        <Section title="Other selections" audience={workspace.audience.value}>
+        <Section title="Other selections">
           <LongList count={kept.length} row={row} />
         </Section>
       )}

@@ -30,6 +30,7 @@ const CAMERA_KEYS: Line[] = [
 ];
 const TOOL_KEYS: Line[] = [
   ['Select, measure, note', 'V', 'M', 'N'],
+  ['Search', '/'],
   ['Laser pointer', 'Hold L'],
   ['Act on the ball in the middle', 'Enter'],
   ['Saved views', '1–9', 'Page Up', 'Page Down'],

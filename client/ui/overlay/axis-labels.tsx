@@ -1,9 +1,14 @@
 import type { VNode } from 'preact';
 import { projectPoint } from '#shared/projection/view';
+import type { Label } from '#shared/scene/scene';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { declutter } from '../../tools/common/declutter.ts';
 import { pictureOf, placed } from '../../tools/common/picture.ts';
 import './overlay.css';
+
+/** In pixels. */
+const SIGN_WIDTH = 7.5;
+const WIDEST = 200;
 
 /** A title whose middle is on the picture moves in until all of it is. Percentages are of its own width. */
 function keptWhole({ x, y }: { x: number; y: number }, width: number): { translate: string } {
@@ -11,18 +16,31 @@ function keptWhole({ x, y }: { x: number; y: number }, width: number): { transla
   return { translate: `clamp(50%, ${Math.round(x)}px, ${width}px - 50%) ${Math.round(y)}px` };
 }
 
+function roomFor(labels: readonly Label[], height: number): Parameters<typeof declutter>[1] {
+  const longest = Math.max(2, ...labels.map(({ text }) => text.length));
+  return { width: Math.min(WIDEST, longest * SIGN_WIDTH), height, limit: 100 };
+}
+
+/** The text in the scene: axis titles, ticks, and the labels of parts. */
 export function AxisLabels({ room }: { room: OpenRoom }): VNode | null {
   const labels = room.shown.labels.value;
   if (labels.length === 0) return null;
   const view = pictureOf(room).view.value;
   const spots = labels
     .map((label, key) => ({ ...label, key, ...projectPoint(view, label.place) }))
-    .filter(({ visible }) => visible)
-    .sort((a, b) => Number(b.kind === 'axis') - Number(a.kind === 'axis'));
-  const longestTick = Math.max(2, ...labels.map(({ text, kind }) => (kind === 'tick' ? text.length : 0)));
+    .filter(({ visible }) => visible);
+  const ofKind = (kind: Label['kind']): typeof spots => spots.filter((spot) => spot.kind === kind);
+  // Of a part's labels that overlap, the nearest shows.
+  const parts = ofKind('part')
+    .filter(({ x, y }) => x >= 0 && y >= 0 && x <= view.width && y <= view.height)
+    .sort((a, b) => a.depth - b.depth);
+  const fitting = [
+    ...declutter([...ofKind('axis'), ...ofKind('tick')], roomFor(ofKind('tick'), 14)),
+    ...declutter(parts, roomFor(parts, 17)),
+  ];
   return (
     <div class="cover" aria-hidden="true">
-      {declutter(spots, { width: longestTick * 7, height: 14, limit: 100 }).map((spot) => (
+      {fitting.map((spot) => (
         <span
           key={spot.key}
           class={`axis-label haloed numeric ${spot.kind}`}

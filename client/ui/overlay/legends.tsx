@@ -6,16 +6,18 @@ import type { Legend } from '#shared/scene/scene';
 import { isNarrow, isTouchScreen } from '../../state/layout.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
-import { AudienceBadge } from '../../widgets/section.tsx';
+import { formatNumber } from '../../widgets/numbers.ts';
 import { ClassList } from '../class-list.tsx';
 import { restyle, withHidden } from '../restyle.ts';
 
-type ColourLegend = Extract<Legend, { kind: 'classes' | 'ramp' }>;
+type LegendOf<Kind> = Extract<Legend, { kind: Kind }>;
 
 /** On a small screen a longer list starts folded. */
 const SHORT_LIST = 5;
+/** The width of the largest ball in a legend of sizes, in pixels. */
+const LARGEST_BALL = 22;
 
-function Ramp({ colours, range }: Extract<Legend, { kind: 'ramp' }>): VNode {
+function Ramp({ colours, range }: LegendOf<'ramp'>): VNode {
   const [low, high] = formatRange(range);
   return (
     <div class="ramp">
@@ -28,66 +30,81 @@ function Ramp({ colours, range }: Extract<Legend, { kind: 'ramp' }>): VNode {
   );
 }
 
-function LegendCard({
-  room,
-  legend,
-  caption,
-}: {
-  room: OpenRoom;
-  legend: ColourLegend;
-  caption?: string;
-}): VNode {
-  const { layer, column } = legend;
-  const cramped = isNarrow(innerWidth);
-  const touch = isTouchScreen();
-  const [open, setOpen] = useState(
-    !cramped || legend.kind === 'ramp' || (!touch && legend.classes.length <= SHORT_LIST),
-  );
-  const hide = (labels: string[]): void => {
-    const filters = room.scene.layers.find(({ id }) => id === layer)?.style.filters ?? [];
-    restyle(room, layer, { filters: withHidden(filters, column, labels) });
-  };
+function Sizes({ steps }: LegendOf<'sizes'>): VNode {
+  const span = Math.abs(steps[steps.length - 1].value - steps[0].value);
   return (
-    <section class="legend card" aria-label={`Legend of ${caption ?? legend.title}`}>
-      <div class="row">
-        <Button
-          label={legend.title}
-          title={caption}
-          icon={open ? ChevronDown : ChevronRight}
-          aria-expanded={open}
-          onClick={() => setOpen(!open)}
-        />
-        {open && legend.kind === 'classes' && room.canEdit.value && (
-          <AudienceBadge audience={room.audience.value} />
-        )}
-      </div>
-      {open && caption && <p class="legend-caption muted small clip">{caption}</p>}
-      {open &&
-        (legend.kind === 'ramp' ? (
-          <Ramp {...legend} />
-        ) : (
-          <ClassList classes={legend.classes} onHide={hide} />
+    <ul class="sizes small numeric" style={{ '--largest': `${LARGEST_BALL}px` }}>
+      {steps.map(({ value, share }) => (
+        <li key={value} style={{ '--width': `${Math.max(2, share * LARGEST_BALL)}px` }}>
+          {formatNumber(value, span)}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Contents({ room, legend }: { room: OpenRoom; legend: Legend }): VNode {
+  if (legend.kind === 'ramp') return <Ramp {...legend} />;
+  if (legend.kind === 'sizes') return <Sizes {...legend} />;
+  if (legend.kind === 'classes') {
+    const { layer, column, classes } = legend;
+    const hide = (labels: string[]): void =>
+      restyle(room, layer, {
+        filters: withHidden(room.document.value.styles[layer]?.filters ?? [], column, labels),
+      });
+    return <ClassList classes={classes} onHide={hide} />;
+  }
+  return (
+    <div class="class-list">
+      <ul>
+        {legend.parts.map(({ place, name, colour }) => (
+          <li key={place} class="class swatched row" title={name} style={{ '--swatch': colour }}>
+            <span class="clip">{name}</span>
+          </li>
         ))}
+      </ul>
+    </div>
+  );
+}
+
+/** On a small screen only the first legend starts open, and only if it takes little room. */
+function startsOpen(legend: Legend, isFirst: boolean): boolean {
+  if (!isNarrow(innerWidth)) return true;
+  if (legend.kind === 'ramp' || legend.kind === 'sizes') return isFirst;
+  const rows = legend.kind === 'classes' ? legend.classes : legend.parts;
+  return isFirst && !isTouchScreen() && rows.length <= SHORT_LIST;
+}
+
+function LegendCard({ room, legend, isFirst }: { room: OpenRoom; legend: Legend; isFirst: boolean }): VNode {
+  const [open, setOpen] = useState(() => startsOpen(legend, isFirst));
+  const title = legend.kind === 'sizes' ? `Size: ${legend.title}` : legend.title;
+  const caption = room.shown.layers.value.length > 1 ? legend.layerName : undefined;
+  return (
+    <section
+      class={`legend card of-${legend.kind}`}
+      aria-label={`Legend of ${title}${caption ? ` in ${caption}` : ''}`}
+    >
+      <Button
+        label={title}
+        title={caption}
+        icon={open ? ChevronDown : ChevronRight}
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      />
+      {open && caption && <p class="legend-caption muted small clip">{caption}</p>}
+      {open && <Contents room={room} legend={legend} />}
     </section>
   );
 }
 
 export function Legends({ room }: { room: OpenRoom }): VNode {
-  const layers = room.shown.layers.value;
-  const records = room.document.value.layers;
-  const legends = layers
-    .flatMap(({ legends }) => legends)
-    .filter((legend) => legend.kind === 'classes' || legend.kind === 'ramp');
   return (
     <div class="legends">
-      {legends.map((legend) => (
-        <LegendCard
-          key={`${legend.layer}/${legend.column}`}
-          room={room}
-          legend={legend}
-          caption={layers.length > 1 ? records[legend.layer]?.name : undefined}
-        />
-      ))}
+      {room.shown.layers.value
+        .flatMap(({ legends }) => legends)
+        .map((legend, at) => (
+          <LegendCard key={legend.key} room={room} legend={legend} isFirst={at === 0} />
+        ))}
     </div>
   );
 }

@@ -2,15 +2,14 @@ import { RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { ColumnSummary } from '#shared/data/dataset';
 import { findColumn } from '#shared/data/fields';
-import { type FullStyle, fileColourColumns } from '#shared/style/defaults';
-import { COLOUR_MAPS } from '#shared/style/style';
+import { fileColourColumns } from '#shared/style/defaults';
+import { COLOUR_MAPS, type Colour } from '#shared/style/style';
 import { Button } from '../../widgets/button.tsx';
 import { Choice, Field, type Options, Segments } from '../../widgets/fields.tsx';
-import { restyle, styleSlider } from '../restyle.ts';
+import { restyle } from '../restyle.ts';
+import { type AppearanceProps, appearanceSlider, INHERITED, nameFor } from './appearance.ts';
 import { chosenColumn, columnChoice, type LayerProps } from './layer-props.ts';
 import { RangeNumbers } from './range-fields.tsx';
-
-type Colour = FullStyle['colour'];
 
 /** Whole numbers with no more values than this are most likely types, and not amounts. */
 const FEW_CLASSES = 20;
@@ -34,41 +33,40 @@ function sourcesOf({ frame, dataset: { description }, fields }: LayerProps['laye
   ];
 }
 
-export function ColourFields({ room, layer }: LayerProps): VNode {
-  const {
-    id,
-    style,
-    fields,
-    legends: [legend],
-  } = layer;
-  const { colour } = style;
-  const field = 'column' in colour ? fields.find(({ name }) => name === colour.column) : undefined;
-  const set = (next: Colour): void => restyle(room, id, { colour: next });
-  const fixed = styleSlider(room, id, (hex: string) => ({ colour: { by: 'fixed', colour: hex } }));
+export function ColourFields(props: AppearanceProps): VNode {
+  const { room, layer, shown, asked, isPart, styleWith } = props;
+  const { id, fields, legends } = layer;
+  const colour = isPart && !asked.colour ? undefined : shown.colour;
+  const field = colour && 'column' in colour ? fields.find(({ name }) => name === colour.column) : undefined;
+  const legend = legends
+    .filter((legend) => legend.kind === 'ramp')
+    .find(({ column }) => column === field?.name);
+  const set = (next: Colour | null): void => restyle(room, id, styleWith({ colour: next }));
+  const fixed = appearanceSlider(props, (hex: string) => ({ colour: { by: 'fixed', colour: hex } }));
 
   function choose(choice: string): void {
     const chosen = fields.find(({ name }) => name === chosenColumn(choice));
     if (chosen && isClassLike(chosen)) set({ by: 'class', column: chosen.name });
     else if (chosen)
-      set({ by: 'value', column: chosen.name, map: colour.by === 'value' ? colour.map : undefined });
+      set({ by: 'value', column: chosen.name, map: colour?.by === 'value' ? colour.map : undefined });
     else if (choice === 'element' || choice === 'file') set({ by: choice });
-    else set({ by: 'fixed', colour: FIRST_FIXED });
+    else set(choice === 'fixed' ? { by: 'fixed', colour: FIRST_FIXED } : null);
   }
 
   return (
     <>
       <Field label="Colour by">
         <Choice
-          label="Colour by"
-          value={field ? columnChoice(field.name) : colour.by}
-          options={sourcesOf(layer)}
+          label={nameFor(props, 'Colour by')}
+          value={field ? columnChoice(field.name) : (colour?.by ?? INHERITED[0])}
+          options={[...(isPart ? [INHERITED] : []), ...sourcesOf(layer)]}
           onChange={choose}
         />
-        {colour.by === 'fixed' && (
+        {colour?.by === 'fixed' && (
           <input
             type="color"
             class="colour-well"
-            aria-label="Colour"
+            aria-label={nameFor(props, 'Colour')}
             value={colour.colour}
             onInput={(event) => fixed.onDrag(event.currentTarget.value)}
             onChange={(event) => fixed.onChange(event.currentTarget.value)}
@@ -79,28 +77,28 @@ export function ColourFields({ room, layer }: LayerProps): VNode {
       {field?.classes && field.kind !== 'text' && (
         <Field label="Read as">
           <Segments
-            label="Read as"
-            value={colour.by === 'class' ? 'class' : 'value'}
+            label={nameFor(props, 'Read as')}
+            value={colour?.by === 'class' ? 'class' : 'value'}
             options={READINGS}
             onChange={(by) => set({ by, column: field.name })}
           />
         </Field>
       )}
-      {colour.by === 'value' && (
+      {colour?.by === 'value' && (
         <Field label="Colour map">
           <Choice
-            label="Colour map"
+            label={nameFor(props, 'Colour map')}
             value={colour.map ?? 'viridis'}
             options={MAPS}
             onChange={(map) => set({ ...colour, map })}
           />
         </Field>
       )}
-      {colour.by === 'value' && legend?.kind === 'ramp' && (
+      {colour?.by === 'value' && legend && (
         <Field label="Range">
           <RangeNumbers
-            label="Colour range"
-            value={legend.range}
+            label={nameFor(props, 'Colour range')}
+            value={colour.range ?? legend.range}
             onChange={(range) => set({ ...colour, range })}
           />
           {colour.range && (

@@ -3,6 +3,8 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ColumnSummary } from '#shared/data/dataset';
 import { sayError } from '../../state/messages.ts';
+import { RuleField } from '../../tools/select/rule-field.tsx';
+import { exampleQuery } from '../../tools/select/search.tsx';
 import { Button } from '../../widgets/button.tsx';
 import { Choice } from '../../widgets/fields.tsx';
 import { Section } from '../../widgets/section.tsx';
@@ -64,58 +66,91 @@ function canFilter({ kind, classes }: ColumnSummary): boolean {
   return kind !== 'text' || classes !== undefined;
 }
 
+/** The choice that adds a query, beside the columns. */
+const QUERY = 'query';
+
 export function FilterSection(props: LayerProps): VNode {
   const { room, layer } = props;
+  const [writing, setWriting] = useState(false);
   const filters = room.document.value.styles[layer.id]?.filters ?? [];
   const free = layer.fields.filter(
     (field) =>
       canFilter(field) && !filters.some((filter) => 'column' in filter && filter.column === field.name),
   );
+  const set = (next: Filter[]): void => restyle(room, layer.id, { filters: next });
+  const rule = { workspace: room, layer, placeholder: `Such as ${exampleQuery(layer)}` };
 
   async function add(choice: string): Promise<void> {
+    setWriting(choice === QUERY);
     const field = free.find(({ name }) => name === chosenColumn(choice));
     if (!field) return;
     const column = field.name;
     const filter: Filter = isClassLike(field)
       ? { by: 'class', column, hidden: [] }
       : { by: 'range', column, range: await limitsOf(props, column) };
-    restyle(room, layer.id, { filters: [...filters, filter] });
+    set([...filters, filter]);
+  }
+
+  function card(filter: Filter, at: number): VNode {
+    const subject = filter.by === 'query' ? filter.query : filter.column;
+    const replaced = (next: Filter): Filter[] => filters.with(at, next);
+    const remove = (): void => set(filters.toSpliced(at, 1));
+    return (
+      <fieldset
+        key={filter.by === 'query' ? at : `${filter.by}/${subject}`}
+        class="filter"
+        aria-label={`Filter on ${subject}`}
+      >
+        <div class="row">
+          <h3 class="grow clip">{filter.by === 'query' ? 'Query' : subject}</h3>
+          <Button label={`Remove the filter on ${subject}`} icon={X} iconOnly onClick={remove} />
+        </div>
+        {filter.by === 'range' && <RangeFilter {...props} filter={filter} replaced={replaced} />}
+        {filter.by === 'class' && <ClassFilter {...props} filter={filter} replaced={replaced} />}
+        {filter.by === 'query' && (
+          <RuleField
+            {...rule}
+            label="Filter query"
+            value={filter.query}
+            onChange={(query) => (query ? set(replaced({ by: 'query', query })) : remove())}
+          />
+        )}
+      </fieldset>
+    );
   }
 
   return (
-    <Section title="Filters" audience={room.audience.value}>
-      {filters.map((filter, at) => {
-        if (filter.by === 'query') return null;
-        const replaced = (next: Filter): Filter[] => filters.with(at, next);
-        return (
-          <fieldset
-            key={`${filter.by}/${filter.column}`}
-            class="filter"
-            aria-label={`Filter on ${filter.column}`}
-          >
-            <div class="row">
-              <h3 class="grow clip">{filter.column}</h3>
-              <Button
-                label={`Remove the filter on ${filter.column}`}
-                icon={X}
-                iconOnly
-                onClick={() => restyle(room, layer.id, { filters: filters.toSpliced(at, 1) })}
-              />
-            </div>
-            {filter.by === 'range' ? (
-              <RangeFilter {...props} filter={filter} replaced={replaced} />
-            ) : (
-              <ClassFilter {...props} filter={filter} replaced={replaced} />
-            )}
-          </fieldset>
-        );
-      })}
-      <Choice
-        label="Add a filter"
-        value=""
-        options={[['', 'Add a filter…'], ...free.map(({ name }) => [columnChoice(name), name] as const)]}
-        onChange={(choice) => add(choice).catch(sayError)}
-      />
+    <Section
+      title="Filters"
+      actions={
+        <div class="add-filter">
+          <Choice
+            label="Add a filter"
+            value=""
+            options={[
+              ['', 'Add a filter'],
+              [QUERY, 'A query…'],
+              ...free.map(({ name }) => [columnChoice(name), name] as const),
+            ]}
+            onChange={(choice) => add(choice).catch(sayError)}
+          />
+        </div>
+      }
+    >
+      {filters.map(card)}
+      {writing && (
+        <RuleField
+          {...rule}
+          label="Query for a new filter"
+          value=""
+          focused
+          onChange={(query) => {
+            set([...filters, { by: 'query', query }]);
+            setWriting(false);
+          }}
+          onCancel={() => setWriting(false)}
+        />
+      )}
     </Section>
   );
 }

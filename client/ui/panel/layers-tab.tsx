@@ -8,13 +8,13 @@ import { Button } from '../../widgets/button.tsx';
 import { Field, Segments } from '../../widgets/fields.tsx';
 import { Section } from '../../widgets/section.tsx';
 import { chooseFiles } from '../file-drop.tsx';
-import { ColourFields } from './colour-fields.tsx';
 import { CutSection } from './cut-section.tsx';
 import { DataSection } from './data-section.tsx';
 import { FilterSection } from './filter-section.tsx';
 import { LayerRow } from './layer-row.tsx';
+import { LookSection, MoreStyle } from './look-section.tsx';
+import { PartsSection } from './parts-section.tsx';
 import { PlacementSection } from './placement-section.tsx';
-import { ShapeFields } from './shape-fields.tsx';
 
 const AUDIENCES = [
   ['everyone', 'Everyone'],
@@ -60,7 +60,6 @@ export function LayersTab({ room, importer }: { room: OpenRoom; importer: Import
   const layer = layers.find((layer) => layer.id === id);
   // A file that is still being read is not in the room yet, and so cannot be placed. Its style is a record of its own.
   const isStored = id !== undefined && id in room.shared.value.layers;
-  const audience = room.audience.value;
   const add = <Button label="Add a file" icon={Plus} onClick={() => chooseFiles(importer.addFiles)} />;
   return (
     <>
@@ -86,11 +85,10 @@ export function LayersTab({ room, importer }: { room: OpenRoom; importer: Import
       </Section>
       {layer && (
         <div key={id} class="layer-settings">
-          <Section title="Style" audience={audience}>
-            <ColourFields room={room} layer={layer} />
-            <ShapeFields room={room} layer={layer} />
-          </Section>
+          <LookSection room={room} layer={layer} />
+          <PartsSection room={room} layer={layer} />
           <FilterSection room={room} layer={layer} />
+          <MoreStyle room={room} layer={layer} />
           <CutSection room={room} layer={layer} />
           {room.canEdit.value && isStored && <PlacementSection room={room} layer={layer} />}
         </div>

@@ -63,7 +63,7 @@ function restyle(
 
 async function search({ page }: Stage, query: string, matches: number): Promise<number> {
   await page.getByRole('tab', { name: 'Select' }).click();
-  await page.getByLabel('Search balls').fill(query);
+  await page.getByRole('combobox', { name: 'Search', exact: true }).fill(query);
   return byHand(page, () => page.keyboard.press('Enter'), { tinted: matches, selected: matches });
 }
 
@@ -198,7 +198,7 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
     'restyle/http': (stage) =>
       restyle('http', stage, { colour: { by: 'value', column: 'umap1', range: [90, 99] } }, { hues: 1 }),
     'pick/page': pick,
-    'search/page': (stage) => search(stage, 'kind 1', stage.counts['kind 1']),
+    'search/page': (stage) => search(stage, '"kind 1"', stage.counts['kind 1']),
     'lasso/page': lasso,
     'export/page': exportSelection,
     'undo/page': undo,
@@ -206,7 +206,7 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
   },
   'molecule.pdb': {
     'bonds/page': ({ page, counts }) =>
-      byHand(page, () => page.getByLabel('Bonds').click(), { sticks: counts.bonds }),
+      byHand(page, () => press(page, 'Ball and stick'), { sticks: counts.bonds }),
     'bonds/sdk': (stage) => addBonds(stage, 'sdk'),
     'bonds/http': (stage) => addBonds(stage, 'http'),
   },

@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { LAN_HOST, launchBrowser } from '../browser.ts';
 import { finalPicture, openPage, type PageOptions } from '../page.ts';
 import { temporaryDirectory } from '../server.ts';
-import { button, openTab } from '../tools.ts';
+import { button, openTab, searchBox } from '../tools.ts';
 import { ballroom as run } from '../ways.ts';
 
 /** Called after each step of a job with the pages that are open, for someone who wants screenshots or times. */
@@ -36,13 +36,24 @@ export async function createDesk(step: Watcher = async () => {}, pageOptions: Pa
   };
 }
 
-/** Selects by value, and gives how many balls were found. */
-export async function search(page: Page, column: string, query: string): Promise<number> {
+/** Selects by a query, and gives how many balls were found. */
+export async function search(page: Page, query: string): Promise<number> {
   await openTab(page, 'Select');
-  await page.getByLabel('Column to search').selectOption(column);
-  await page.getByLabel('Search balls').fill(query);
+  await searchBox(page).fill(query);
+  const count = Number.parseInt(
+    (
+      await page
+        .locator('.query-answer')
+        .getByText(/^[\d,]+ of /)
+        .textContent()
+    ).replaceAll(',', ''),
+    10,
+  );
   await page.keyboard.press('Enter');
-  return Number((await page.getByText(/^Found [\d,]+ /).textContent()).replace(/\D/g, ''));
+  await page
+    .getByRole('heading', { name: new RegExp(`^${count.toLocaleString('en')} \\w+ selected`) })
+    .waitFor();
+  return count;
 }
 
 export async function saveView(page: Page, name: string, caption: string): Promise<void> {

@@ -22,9 +22,9 @@ export async function exploreTable(desk: Desk, { file, rows }: { file: string; r
   expect(await shownOf(phone)()).toMatchObject({ count: rows, colour: { column: 'cluster' } });
   await desk.step('columns chosen', analyst, phone);
 
-  expect(await search(analyst, 'cluster', classOf(7))).toBe(Math.ceil((rows - 7) / CLASSES));
+  expect(await search(analyst, `cluster == "${classOf(7)}"`)).toBe(Math.ceil((rows - 7) / CLASSES));
   await desk.step('searched', analyst, phone);
-  expect(await search(analyst, 'Any column', cellId(rows - 1))).toBe(1);
+  expect(await search(analyst, cellId(rows - 1))).toBe(1);
   await desk.step('searched any column');
   await button(analyst, 'Clear selection').click();
 

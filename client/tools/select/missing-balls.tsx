@@ -1,0 +1,78 @@
+import { Download, Eye } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { Selection } from '#shared/room/records';
+import { Button } from '../../widgets/button.tsx';
+import type { ToolProps } from '../common/per-workspace.ts';
+import { type Entry, removeRecords } from '../common/records.ts';
+import { newestOnly } from '../common/tasks.ts';
+import { countBalls } from '../common/words.ts';
+import { saveBalls } from './save-balls.ts';
+import { selectingOf } from './selecting.ts';
+
+/** Selections overlap, and filters take more away, so the count is of what is left in the frame on show. */
+function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selection>[] }): VNode {
+  const { scene } = workspace;
+  const layers = selectingOf(workspace)
+    .shownLayers()
+    .filter(({ id }) => cutting.some(({ layer }) => layer === id));
+  const ids = layers.map(({ id }) => id);
+  const [count, setCount] = useState<number | null>(null);
+  const recount = useMemo(
+    () =>
+      newestOnly(async (wanted: string[]) => {
+        const sets = await Promise.all(wanted.map((id) => scene.shown(id)));
+        setCount(sets.reduce((sum, balls) => sum + balls.count, 0));
+      }),
+    [scene],
+  );
+  useEffect(() => recount(ids), [workspace.sceneVersion.value, workspace.document.value.selections]);
+  const total = countBalls(
+    workspace,
+    layers.reduce((sum, { frame }) => sum + frame.count, 0),
+    ids,
+  );
+  return (
+    <div class="card tool-options">
+      <p class="hint numeric">
+        Showing {count === null ? 'some' : count.toLocaleString('en')} of {total}
+      </p>
+      <Button
+        label="Save what is shown as CSV"
+        icon={Download}
+        iconOnly
+        disabled={count === 0}
+        onClick={() =>
+          saveBalls(
+            workspace,
+            'shown',
+            ids.map((id) => [id, scene.shown(id)]),
+          )
+        }
+      />
+      <Button
+        label="Show all"
+        icon={Eye}
+        onClick={() =>
+          removeRecords(
+            workspace,
+            'selections',
+            cutting.map(({ id }) => id),
+          )
+        }
+      />
+    </div>
+  );
+}
+
+/** Says that balls are missing from the picture, and brings them back. */
+export function MissingBalls({ workspace }: ToolProps): VNode | null {
+  const { styles } = workspace.document.value;
+  const cutting = selectingOf(workspace).all.value.filter(
+    ({ effect, layer }) => effect !== 'highlight' && !styles[layer]?.hidden,
+  );
+  void workspace.viewersVersion.value;
+  // What a leader leaves out is part of what they show.
+  if (cutting.length === 0 || workspace.client.leader) return null;
+  return <Remainder workspace={workspace} cutting={cutting} />;
+}

@@ -1,0 +1,33 @@
+import type { FullPart } from '#shared/shapes/parts';
+import type { Part, Style } from '#shared/style/style';
+import { styleSlider } from '../restyle.ts';
+import type { LayerProps } from './layer-props.ts';
+
+type Aspect = 'colour' | 'size' | 'scale' | 'opacity';
+export type Appearance = Pick<Part, Aspect>;
+
+/** What the colour, size and opacity fields edit: a layer, or one of its parts. */
+export interface AppearanceProps extends LayerProps {
+  /** With every default filled in. */
+  shown: Pick<FullPart, Aspect>;
+  /** As the style has it. The scene takes up a change with its next picture, and a slider would spring back meanwhile. */
+  asked: Appearance;
+  /** A part can leave a choice to its layer. */
+  isPart?: boolean;
+  styleWith(fields: Appearance): Style;
+}
+
+/** The choice that stands for the layer's. */
+export const INHERITED = ['inherited', 'As the layer'] as const;
+
+/** A control's accessible name, which tells a part's from the layer's. */
+export function nameFor({ isPart }: AppearanceProps, name: string): string {
+  return isPart ? `Part ${name.toLowerCase()}` : name;
+}
+
+export function appearanceSlider<Value>(
+  { room, layer, styleWith }: AppearanceProps,
+  fieldsAt: (value: Value) => Appearance,
+): ReturnType<typeof styleSlider<Value>> {
+  return styleSlider(room, layer.id, (value: Value) => styleWith(fieldsAt(value)));
+}

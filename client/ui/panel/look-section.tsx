@@ -1,0 +1,72 @@
+import type { VNode } from 'preact';
+import type { NamedLook } from '#shared/shapes/looks';
+import { Button } from '../../widgets/button.tsx';
+import { Checkbox } from '../../widgets/fields.tsx';
+import { Fold, Section } from '../../widgets/section.tsx';
+import { restyle } from '../restyle.ts';
+import type { AppearanceProps } from './appearance.ts';
+import { ColourFields } from './colour-fields.tsx';
+import type { LayerProps } from './layer-props.ts';
+import { OpacityField, ScaleField, SizeSource } from './size-fields.tsx';
+
+function appearanceOf({ room, layer }: LayerProps): AppearanceProps {
+  const asked = room.document.value.styles[layer.id] ?? {};
+  return { room, layer, shown: layer.style, asked, styleWith: (fields) => fields };
+}
+
+export function LookSection(props: LayerProps): VNode {
+  const { room, layer } = props;
+  const appearance = appearanceOf(props);
+
+  function choose({ name, style }: NamedLook): void {
+    const losesParts =
+      room.document.value.styles[layer.id]?.parts && !layer.looks.some(({ current }) => current);
+    restyle(room, layer.id, style);
+    if (losesParts) room.offerUndo(`${name} took the place of the layer's parts.`);
+  }
+
+  return (
+    <Section title="Look">
+      <fieldset class="looks" aria-label="Looks">
+        {layer.looks.map((look) => (
+          <Button
+            key={look.name}
+            label={look.name}
+            kind="outline"
+            pressed={look.current}
+            onClick={() => choose(look)}
+          />
+        ))}
+      </fieldset>
+      <ColourFields {...appearance} />
+      <ScaleField {...appearance} />
+    </Section>
+  );
+}
+
+export function MoreStyle(props: LayerProps): VNode {
+  const { room, layer } = props;
+  const appearance = appearanceOf(props);
+  const { size, opacity } = layer.style;
+  const summary = [
+    size.by === 'value' && `Size by ${size.column}`,
+    opacity < 1 && `${Math.round(opacity * 100)}%`,
+  ];
+  const guide = (name: 'cell' | 'axes', label: string): VNode => (
+    <Checkbox
+      label={label}
+      value={room.document.value.styles[layer.id]?.[name] ?? layer.style[name]}
+      onChange={(on) => restyle(room, layer.id, { [name]: on })}
+    />
+  );
+  return (
+    <Fold title="More style" summary={summary.filter(Boolean).join(', ')}>
+      <SizeSource {...appearance} />
+      <OpacityField {...appearance} />
+      <div class="extras row wrap">
+        {guide('axes', 'Axes')}
+        {layer.frame.cell && guide('cell', 'Cell')}
+      </div>
+    </Fold>
+  );
+}
