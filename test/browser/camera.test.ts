@@ -90,3 +90,20 @@ it('moves by touch: one finger orbits, and two move, zoom and tilt', async () =>
   await expect.poll(async () => (await cameraOf(page)).focalLength / fitted.focalLength).toBeCloseTo(0.5, 1);
   expect((await cameraOf(page)).tilt).toBeGreaterThan(0.5);
 });
+
+it('keeps the gizmo\'s axes apart, and the gizmo off the balls that a small phone is to tap', async () => {
+  const { links } = await pages.roomWith(THREE_BALLS);
+  const page = await pages.open(links.view, { phone: true, viewport: { width: 360, height: 640 } });
+  for (const turn of [0, 1, 2, 3]) {
+    await page.evaluate((turn) => ballroom.viewpoint.adjust({ pan: ((2 * turn + 1) * Math.PI) / 4, pitch: 0 }), turn);
+    await finalPicture(page);
+    for (const axis of 'XYZ') await button(page, `Look along ${axis}`).tap({ trial: true, timeout: 5000 });
+  }
+  await button(page, 'Measure').tap();
+  await button(page, 'Look along X').waitFor({ state: 'hidden' });
+
+  await button(page, 'Menu').tap();
+  await page.keyboard.press('Escape');
+  await button(page, 'Help').waitFor({ state: 'hidden' });
+  await button(page, 'Angle').waitFor();
+});

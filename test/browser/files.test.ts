@@ -50,10 +50,24 @@ it('says why a file cannot be read, and leaves no room behind', async () => {
   expect((await listRooms(pages.server.link)).map(({ name }) => name)).not.toContain('broken.ply');
 });
 
-it('starts a demo from a phone', async () => {
+it('gives each of several files its own result, and edits the new layer', async () => {
+  const page = await openHome({ viewport: { width: 1100, height: 600 }, panel: true });
+  await drop(page, { 'empty.csv': '', ...THREE_BALLS, 'words.csv': 'id,a,b\n1,2,3\n2,3,4\n' });
+  const alert = page.getByRole('alert').filter({ hasText: /empty\.csv.*words\.csv/s });
+  expect(await alert.textContent()).not.toContain('--');
+  await page.getByText('three.csv was added.').waitFor();
+
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Add a file').click()]);
+  expect(await chooser.element().evaluate((input) => input.isConnected)).toBe(true);
+  await chooser.setFiles({ name: 'more.csv', mimeType: 'text/csv', buffer: Buffer.from('x,y,z\n1,1,1\n2,2,2\n') });
+  await page.locator('.layer-row[aria-current=true]', { hasText: 'more.csv' }).waitFor();
+});
+
+it('starts a demo from a phone, once for a double tap', async () => {
   const page = await openHome({ phone: true, viewport: { width: 390, height: 844 } });
-  await button(page, /^Spinning cube/).tap();
+  await button(page, /^Spinning cube/).evaluate((tile) => [tile.click(), tile.click()]);
   await page.getByText('8 particles').waitFor();
+  expect((await listRooms(pages.server.link)).filter(({ name }) => name === 'Spinning cube')).toHaveLength(1);
   await expect.poll(async () => (await readPixels(page)).covered).toBeGreaterThan(0.01);
 });
 
@@ -94,6 +108,34 @@ it('adds a table to a room without moving the camera, reports on it, and changes
   await drop(ada, { 'empty.csv': '' });
   await ada.getByRole('alert').filter({ hasText: 'empty.csv' }).waitFor();
   expect(await ada.evaluate(() => Object.keys(ballroom.client.document.layers).length)).toBe(2);
+});
+
+it('leaves nothing of the old coordinates after a change of columns, until that is undone', async () => {
+  const rows = Array.from({ length: 30 }, (_, row) => [1000 * row, 7000 * (row % 4), 500 * (row % 7), row / 100, (row % 5) / 20, (row % 3) / 10]);
+  const { links, layers } = await pages.roomWith({ 'wide.csv': ['a,b,c,d,e,f', ...rows].join('\n') });
+  const options = { viewport: { width: 1100, height: 700 }, panel: true };
+  const [ada, bo] = await Promise.all([pages.open(links.edit, options), pages.open(links.edit, options)]);
+  await ada.evaluate((id) => {
+    const fields = { size: { by: 'fixed', radius: 500 }, cut: { min: [0, 0, 0], max: [2e4, 2e4, 2e4] } };
+    ballroom.change([
+      { type: 'patch', collection: 'styles', id, fields },
+      { type: 'settings', fields: { camera: ballroom.camera.value } },
+    ]);
+  }, layers[0]);
+  await bo.getByLabel('X column').selectOption('f');
+  for (const [axis, column] of Object.entries({ X: 'd', Y: 'e', Z: 'f' })) await ada.getByLabel(`${axis} column`).selectOption(column);
+  await button(ada, 'Use these for everyone').click();
+  await expect.poll(() => bo.getByLabel('X column').inputValue()).toBe('d');
+  const { covered } = await readPixels(await pages.open(links.view, SMALL));
+  expect(covered).toBeGreaterThan(0.002);
+  expect(covered).toBeLessThan(0.2);
+
+  await button(ada.locator('.toast', { hasText: 'cut' }), 'Undo').click();
+  await expect.poll(() => bo.getByLabel('X column').inputValue()).toBe('a');
+  expect(await bo.evaluate(() => ballroom.client.document)).toMatchObject({
+    styles: { [layers[0]]: { size: { radius: 500 }, cut: { min: [0, 0, 0] } } },
+    settings: { camera: { focalLength: expect.any(Number) } },
+  });
 });
 
 it('shows the progress of an upload, and cancels it', async () => {
