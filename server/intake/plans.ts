@@ -86,7 +86,7 @@ async function readAgain(
   return {
     name,
     ...written,
-    changes: ({ layers }) => (layers[layer] ? columnChanges(layer, written.manifest) : []),
+    changes: (document) => columnChanges(document, layer, written.manifest),
   };
 }
 

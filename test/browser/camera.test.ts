@@ -91,11 +91,14 @@ it('moves by touch: one finger orbits, and two move, zoom and tilt', async () =>
   expect((await cameraOf(page)).tilt).toBeGreaterThan(0.5);
 });
 
-it('keeps the gizmo\'s axes apart, and the gizmo off the balls that a small phone is to tap', async () => {
+it("keeps the gizmo's axes apart, and the gizmo off the balls that a small phone is to tap", async () => {
   const { links } = await pages.roomWith(THREE_BALLS);
   const page = await pages.open(links.view, { phone: true, viewport: { width: 360, height: 640 } });
   for (const turn of [0, 1, 2, 3]) {
-    await page.evaluate((turn) => ballroom.viewpoint.adjust({ pan: ((2 * turn + 1) * Math.PI) / 4, pitch: 0 }), turn);
+    await page.evaluate(
+      (turn) => ballroom.viewpoint.adjust({ pan: ((2 * turn + 1) * Math.PI) / 4, pitch: 0 }),
+      turn,
+    );
     await finalPicture(page);
     for (const axis of 'XYZ') await button(page, `Look along ${axis}`).tap({ trial: true, timeout: 5000 });
   }

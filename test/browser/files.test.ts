@@ -59,7 +59,11 @@ it('gives each of several files its own result, and edits the new layer', async 
 
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Add a file').click()]);
   expect(await chooser.element().evaluate((input) => input.isConnected)).toBe(true);
-  await chooser.setFiles({ name: 'more.csv', mimeType: 'text/csv', buffer: Buffer.from('x,y,z\n1,1,1\n2,2,2\n') });
+  await chooser.setFiles({
+    name: 'more.csv',
+    mimeType: 'text/csv',
+    buffer: Buffer.from('x,y,z\n1,1,1\n2,2,2\n'),
+  });
   await page.locator('.layer-row[aria-current=true]', { hasText: 'more.csv' }).waitFor();
 });
 
@@ -111,7 +115,14 @@ it('adds a table to a room without moving the camera, reports on it, and changes
 });
 
 it('leaves nothing of the old coordinates after a change of columns, until that is undone', async () => {
-  const rows = Array.from({ length: 30 }, (_, row) => [1000 * row, 7000 * (row % 4), 500 * (row % 7), row / 100, (row % 5) / 20, (row % 3) / 10]);
+  const rows = Array.from({ length: 30 }, (_, row) => [
+    1000 * row,
+    7000 * (row % 4),
+    500 * (row % 7),
+    row / 100,
+    (row % 5) / 20,
+    (row % 3) / 10,
+  ]);
   const { links, layers } = await pages.roomWith({ 'wide.csv': ['a,b,c,d,e,f', ...rows].join('\n') });
   const options = { viewport: { width: 1100, height: 700 }, panel: true };
   const [ada, bo] = await Promise.all([pages.open(links.edit, options), pages.open(links.edit, options)]);
@@ -123,7 +134,8 @@ it('leaves nothing of the old coordinates after a change of columns, until that 
     ]);
   }, layers[0]);
   await bo.getByLabel('X column').selectOption('f');
-  for (const [axis, column] of Object.entries({ X: 'd', Y: 'e', Z: 'f' })) await ada.getByLabel(`${axis} column`).selectOption(column);
+  for (const [axis, column] of Object.entries({ X: 'd', Y: 'e', Z: 'f' }))
+    await ada.getByLabel(`${axis} column`).selectOption(column);
   await button(ada, 'Use these for everyone').click();
   await expect.poll(() => bo.getByLabel('X column').inputValue()).toBe('d');
   const { covered } = await readPixels(await pages.open(links.view, SMALL));

@@ -2,7 +2,17 @@ import { expect, it } from 'vitest';
 import { haemProtein } from '../support/jobs/data.ts';
 import { finalPicture, findBall, readPixels, seriousViolations, usePages } from '../support/page.ts';
 import { hueOf, unfold } from '../support/page-data.ts';
-import { barriersOn, button, classroom, openTab, pickBalls, region, savedLines, searchBox, textsOf } from '../support/tools.ts';
+import {
+  barriersOn,
+  button,
+  classroom,
+  openTab,
+  pickBalls,
+  region,
+  savedLines,
+  searchBox,
+  textsOf,
+} from '../support/tools.ts';
 
 const pages = usePages();
 
@@ -10,7 +20,9 @@ const pages = usePages();
 const CELLS = {
   'cells.csv': [
     'x,y,z,red,green,blue,cell type,pct_mito',
-    ...Array.from({ length: 20 }, (_, row) => [row % 5, Math.floor(row / 5), row % 2, 120, 120, 120, row % 4 ? 'T cell' : 'B naive', row].join()),
+    ...Array.from({ length: 20 }, (_, row) =>
+      [row % 5, Math.floor(row / 5), row % 2, 120, 120, 120, row % 4 ? 'T cell' : 'B naive', row].join(),
+    ),
   ].join('\n'),
 };
 
@@ -66,7 +78,9 @@ it('completes, counts and corrects a query by keyboard, and keeps it as a part a
   await expect.poll(answerOn(phone)).toEqual(['3 of 20 rows']);
   expect(await barriersOn(phone)).toEqual([]);
   await button(phone, 'Filter').tap();
-  await expect.poll(() => phone.evaluate(async () => (await ballroom.scene.shown(ballroom.scene.layers[0].id)).count)).toBe(3);
+  await expect
+    .poll(() => phone.evaluate(async () => (await ballroom.scene.shown(ballroom.scene.layers[0].id)).count))
+    .toBe(3);
   await button(phone, /^`cell type`/).tap();
   await phone.getByLabel('Part name').waitFor();
   expect(await barriersOn(phone)).toEqual([]);
@@ -75,7 +89,10 @@ it('completes, counts and corrects a query by keyboard, and keeps it as a part a
 
 it("narrows someone else's isolation, counts what is left, and saves it", async () => {
   const { editor, phone } = await classroom(pages, CELLS, 'edit');
-  for (const [page, query] of [[editor, 'pct_mito < 10'], [phone, '`cell type` == "B naive"']] as const) {
+  for (const [page, query] of [
+    [editor, 'pct_mito < 10'],
+    [phone, '`cell type` == "B naive"'],
+  ] as const) {
     await openTab(page, 'Select');
     await searchBox(page).fill(query);
     await page.keyboard.press('Enter');

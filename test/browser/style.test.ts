@@ -97,7 +97,11 @@ it('hides classes from a legend of 100, for a view link alone', async () => {
   await button(legend, 'Show all').click();
   await legend.getByRole('searchbox').fill('type 9');
   await button(legend, 'Hide these').click();
-  await expect.poll(() => page.evaluate(() => Object.values(ballroom.document.value.styles)[0].filters[0].hidden.length)).toBe(11);
+  await expect
+    .poll(() =>
+      page.evaluate(() => Object.values(ballroom.document.value.styles)[0].filters[0].hidden.length),
+    )
+    .toBe(11);
   await button(legend, 'Show these').click();
   await finalPicture(page);
   expect((await readPixels(page)).covered).toBe(all);
