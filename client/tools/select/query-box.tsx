@@ -84,12 +84,16 @@ export function QueryBox(props: QueryBoxProps): VNode {
   const [active, setActive] = useState(-1);
   const [finished, setFinished] = useState(text);
   const wantedCursor = useRef<number | null>(null);
-  const completions = completionsIn(suggests ? layers : [], text, Math.min(cursor, text.length));
+  const sources = suggests ? layers : [];
+  const ofWord = completionsIn(sources, text, Math.min(cursor, text.length));
+  // After a last word that cannot go on, come those that can follow it.
+  const isWhole = ofWord.options.length === 0 && cursor >= text.length;
+  const completions = isWhole ? completionsIn(sources, `${text} `, text.length + 1) : ofWord;
   const { options } = completions;
   const error = answer && 'error' in answer ? answer.error : undefined;
   // Half a word is no mistake until the viewer has done with it.
   const isUnfinished =
-    error instanceof QueryError && options.length > 0 && error.to >= text.length && finished !== text;
+    error instanceof QueryError && ofWord.options.length > 0 && error.to >= text.length && finished !== text;
 
   useLayoutEffect(() => {
     if (wantedCursor.current !== null)
@@ -102,7 +106,7 @@ export function QueryBox(props: QueryBoxProps): VNode {
   );
 
   function replace({ from, to }: Place, words: string): void {
-    const before = `${text.slice(0, from)}${words} `;
+    const before = `${text.slice(0, from).padEnd(from)}${words} `;
     wantedCursor.current = before.length;
     field.current?.focus();
     setCursor(before.length);

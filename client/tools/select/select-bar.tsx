@@ -42,7 +42,7 @@ export function SelectBar({ workspace }: ToolProps): VNode {
   return (
     <div class="card tool-options" aria-busy={busy.value}>
       {count > 0 && (
-        <div class="tool-group selected">
+        <div class="tool-group selected selection-actions">
           <strong class="hint numeric" role="status">
             {countBalls(
               workspace,
