@@ -17,8 +17,10 @@ export function watchImports(
   client.on('document', (after) => {
     for (const [id, { manifest }] of before.layers === after.layers ? [] : Object.entries(after.layers)) {
       if (manifest === before.layers[id]?.manifest) continue;
-      const only = ({ layers, styles }: typeof after): typeof after => ({
+      const only = ({ layers, styles, settings }: typeof after): typeof after => ({
         ...after,
+        // New columns drop the start camera.
+        settings: { ...after.settings, camera: settings.camera },
         layers: layers[id] ? { [id]: layers[id] } : {},
         styles: styles[id] ? { [id]: styles[id] } : {},
       });

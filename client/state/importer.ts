@@ -105,15 +105,26 @@ export function createImporter(room: OpenRoom): Importer {
     };
   }
 
-  /** Once the scene shows the layer's new data. */
-  function fitAfterReading(layer: string, columns: Columns): void {
+  /** Calls back once the scene shows the layer's new data. */
+  function whenShown(layer: string, columns: Columns, then: () => void): void {
     const stop = effect(() => {
       const axes = room.shown.layers.value.find(({ id }) => id === layer)?.dataset.description.axes;
       if (`${axes}` !== `${columns}`) return;
       queueMicrotask(() => {
         stop();
-        room.viewpoint.fit();
+        then();
       });
+    });
+  }
+
+  async function readAgain(layer: string, columns: Columns): Promise<void> {
+    const { layers, styles } = client.document;
+    told.add(layer);
+    await changeColumns(client, layer, columns);
+    room.adoptLayer(layer, { was: layers[layer]?.manifest });
+    whenShown(layer, columns, () => {
+      room.viewpoint.fit();
+      if (styles[layer]?.cut) room.offerUndo('The cut was in the old columns, and was removed.');
     });
   }
 
@@ -140,9 +151,6 @@ export function createImporter(room: OpenRoom): Importer {
     }),
     addFiles: (files) => runAll(pairFiles(files).map(queueUpload)),
     addDemo: (demo) => runAll([async () => [await addDemo(client, demo)]]),
-    async changeColumns(layer, columns) {
-      told.add(layer);
-      await changeColumns(client, layer, columns).then(() => fitAfterReading(layer, columns), sayError);
-    },
+    changeColumns: (layer, columns) => readAgain(layer, columns).catch(sayError),
   };
 }
