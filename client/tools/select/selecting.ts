@@ -3,7 +3,7 @@ import { defer } from '#shared/async/deferred';
 import { encodeColumns } from '#shared/data/codec';
 import type { Column } from '#shared/data/frame';
 import { idColumn } from '#shared/data/id-finder';
-import { type BallSet, ballsWithIds } from '#shared/query/ball-set';
+import { type BallSet, ballsWithIds, type FoundBalls } from '#shared/query/ball-set';
 import { toggleIds, uniteIds } from '#shared/query/id-sets';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
@@ -15,7 +15,7 @@ import { type Entry, entriesOf, removeRecords } from '../common/records.ts';
 import { reporting } from '../common/tasks.ts';
 import { addParts, nameForQuery } from './parts.ts';
 
-type Found = readonly (readonly [layer: string, balls: BallSet])[];
+type Found = readonly (readonly [layer: string, balls: FoundBalls])[];
 type Combine = (before: Column, found: Column) => Column;
 
 /** Milliseconds for which storing a selection waits on the picture that shows it. */
@@ -94,7 +94,10 @@ export const selectingOf = perWorkspace((workspace) => {
   }
 
   /** With `combine`, what is found joins the selection. Without, it takes its place. */
-  async function select(found: Found, combine?: Combine): Promise<void> {
+  async function select(
+    found: readonly (readonly [layer: string, balls: BallSet])[],
+    combine?: Combine,
+  ): Promise<void> {
     const old = current.value.filter(({ layer }) => !combine || found.some(([id]) => id === layer));
     const fresh = found.map(([layer, balls]) => {
       const before = old.find((entry) => entry.layer === layer);
