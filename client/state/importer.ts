@@ -2,7 +2,7 @@ import { computed, effect, type ReadonlySignal, signal } from '@preact/signals';
 import type { Columns, ImportResult } from '#shared/protocol/imports';
 import type { ImportNotice } from '#shared/protocol/notices';
 import { randomId } from '#shared/room/ids';
-import { type Pair, pairFiles } from '#shared/sync/pair-files';
+import { extensionOf, type Pair, pairFiles } from '#shared/sync/pair-files';
 import { addDemo, cancelImport, changeColumns, type UploadProgress, uploadFiles } from '#shared/sync/upload';
 import { dismiss, type Message, messageOf, say, sayError } from './messages.ts';
 import type { OpenRoom } from './open-room.ts';
@@ -70,7 +70,8 @@ export function createImporter(room: OpenRoom): Importer {
         for (const { layer, name, notices } of await work()) {
           added = true;
           news.add([isLone ? '' : `${name} was added.`, ...notices].join(' ').trim());
-          if (!wasEmpty) room.adoptLayer(layer);
+          // An exported room brings more than a layer, and undo would take back only that.
+          if (!wasEmpty && extensionOf(name) !== 'ballroom') room.adoptLayer(layer);
           editedLayer.value = layer;
           told.delete(layer);
         }

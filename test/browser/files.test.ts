@@ -138,11 +138,12 @@ it('leaves nothing of the old coordinates after a change of columns, until that 
     await ada.getByLabel(`${axis} column`).selectOption(column);
   await button(ada, 'Use these for everyone').click();
   await expect.poll(() => bo.getByLabel('X column').inputValue()).toBe('d');
+  await button(ada.locator('.toast', { hasText: 'cut' }), 'Undo').waitFor();
   const { covered } = await readPixels(await pages.open(links.view, SMALL));
   expect(covered).toBeGreaterThan(0.002);
   expect(covered).toBeLessThan(0.2);
 
-  await button(ada.locator('.toast', { hasText: 'cut' }), 'Undo').click();
+  await ada.keyboard.press('Control+z');
   await expect.poll(() => bo.getByLabel('X column').inputValue()).toBe('a');
   expect(await bo.evaluate(() => ballroom.client.document)).toMatchObject({
     styles: { [layers[0]]: { size: { radius: 500 }, cut: { min: [0, 0, 0] } } },

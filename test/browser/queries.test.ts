@@ -113,7 +113,7 @@ it("narrows someone else's isolation, counts what is left, and saves it", async 
 });
 
 it('opens a layer on its looks, with legends of what they draw', async () => {
-  const { links } = await pages.roomWith({ 'haem.pdb': haemProtein() });
+  const { links } = await pages.roomWith({ 'haem.cif': haemProtein() });
   const page = await pages.open(links.edit, { viewport: { width: 1100, height: 700 }, panel: true });
   await button(page, 'Space-filling').click();
   await region(page, 'Legend of element').waitFor();
