@@ -4,8 +4,9 @@ import { isAtLeast } from '#shared/room/document';
 import type { RoomClient } from '#shared/sync/client';
 import { connect } from '#shared/sync/connect';
 import type { Address } from './address.ts';
-import { claimIdentity, ownColour, ownName } from './identity.ts';
+import { identity, ownColour, ownName } from './identity.ts';
 import { recall, remember } from './storage.ts';
+import { joinBrowserTabs } from './tabs.ts';
 
 const REFUSALS = ['unauthorised', 'link-replaced'];
 
@@ -28,7 +29,7 @@ function secretsFor({ room, secret, embed }: Address): string[] {
 
 /** Resolves once the room has let this viewer in. `onWaiting` is called when the server does not answer. */
 export async function enterRoom(address: Address, room: string, onWaiting: () => void): Promise<RoomClient> {
-  const viewer = { identity: claimIdentity(), name: ownName.peek(), colour: ownColour.peek() };
+  const viewer = { identity: identity.peek(), name: ownName.peek(), colour: ownColour.peek() };
   let refusal: unknown = new BallroomError(
     'unauthorised',
     'This link lacks its key, the part after #. Ask for the whole link.',
@@ -42,6 +43,9 @@ export async function enterRoom(address: Address, room: string, onWaiting: () =>
     try {
       await client.ready;
       if (!address.embed) keepSecret(client.link);
+      joinBrowserTabs(client);
+      // Two tabs that open together in a new browser each make a token, and the last one stored stands.
+      identity.subscribe((token) => token !== viewer.identity && location.reload());
       return client;
     } catch (error) {
       if (!(error instanceof BallroomError && REFUSALS.includes(error.code))) throw error;

@@ -18,8 +18,6 @@ export interface AudienceChoice {
   audienceFor(changes: readonly Change[], wanted?: Audience): Audience;
 }
 
-const isAnswer = (change: Change): boolean => change.type !== 'settings' && change.collection === 'answers';
-
 const isHighlight = (change: Change): boolean =>
   change.type === 'put' && change.collection === 'selections' && change.value.effect === 'highlight';
 
@@ -36,10 +34,9 @@ export function createAudienceChoice({ self, shared }: Mirror): AudienceChoice {
     presenting,
     audience,
     chooseAudience(wanted) {
-      chosen.value = wanted;
+      if (!presenting.peek()) chosen.value = wanted;
     },
     audienceFor(changes, wanted = audience.peek()) {
-      if (changes.every(isAnswer)) return 'everyone';
       if (!canEdit.peek()) return 'me';
       if (presenting.peek()) return changes.some(overridesPicture) ? 'everyone' : wanted;
       // The keyboard's way to a ball leads through a selection, which would give the answer away.

@@ -23,6 +23,8 @@ export interface Following {
   presenter: ReadonlySignal<Viewer | null>;
   /** Counts up each time that this viewer is brought back to the room's picture. */
   returns: ReadonlySignal<number>;
+  /** Drops whatever makes this viewer's picture another than the room's. */
+  seeRoom(): void;
   follow(viewer: string): void;
   /** Stops following, and offers the way back. */
   lookAway(): void;
@@ -58,8 +60,8 @@ export function createFollowing({ client, mirror, editing, choice, frozen }: Par
   const returns = signal(0);
   const { presenting } = choice;
 
-  function seeWhatTheRoomSees(): void {
-    editing.dropPrivate(overridesPicture, { undoable: false });
+  function seeRoom(undoable: boolean): void {
+    editing.dropPrivate(overridesPicture, { undoable });
     if (frozen.peek().size > 0) frozen.value = new Map();
     returns.value++;
   }
@@ -74,13 +76,14 @@ export function createFollowing({ client, mirror, editing, choice, frozen }: Par
   effect(() => {
     // A call back or a new view also brings back those who still follow the camera but have restyled or scrubbed.
     void [calledAt.value, presentedView.value];
-    if (followed.value || presenting.value) untracked(seeWhatTheRoomSees);
+    if (followed.value || presenting.value) untracked(() => seeRoom(false));
   });
 
   return {
     leader,
     presenter,
     returns,
+    seeRoom: () => seeRoom(true),
     wayBack: computed(() =>
       leader.value || presenting.value ? null : (presenter.value ?? viewer(left.value)),
     ),

@@ -1,7 +1,7 @@
 import { computed } from '@preact/signals';
 import { VIEWER_COLOURS } from '#shared/protocol/colours';
 import { randomId } from '#shared/room/ids';
-import { recall, remember, remembered } from './storage.ts';
+import { recall, remembered } from './storage.ts';
 
 const MOODS =
   'Agile Bold Brave Bright Calm Clever Curious Eager Gentle Happy Jolly Keen Kind Lively Lucky Merry Nimble Patient Quick Quiet Steady Sunny Swift Witty';
@@ -19,18 +19,5 @@ const givenColour = remembered('given-colour', anyOf(Object.values(VIEWER_COLOUR
 /** A wish: in a room where someone has it already, the server gives another. */
 export const ownColour = computed(() => chosenColour.value || givenColour.value);
 
-/**
- * The private token that makes this tab the same viewer after a reload. A duplicated tab starts with a copy
- * of the storage, finds the token marked as in use, and becomes a viewer of its own.
- */
-export function claimIdentity(): string {
-  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  // A tab that crashed or was put to sleep had no chance to clear its mark.
-  const restarted = navigation?.type === 'reload' || Reflect.get(document, 'wasDiscarded');
-  const copied = recall('identity-in-use', 'sessionStorage') && !restarted;
-  const identity = (!copied && recall('identity', 'sessionStorage')) || randomId(16);
-  remember('identity', identity, 'sessionStorage');
-  remember('identity-in-use', 'yes', 'sessionStorage');
-  addEventListener('pagehide', () => remember('identity-in-use', null, 'sessionStorage'));
-  return identity;
-}
+/** The private token that makes every tab of this browser the same viewer. */
+export const identity = remembered('identity', recall('identity', 'sessionStorage') ?? randomId(16));

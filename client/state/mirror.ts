@@ -10,6 +10,8 @@ export interface Mirror {
   /** Without anything private. */
   shared: ReadonlySignal<RoomDocument>;
   status: ReadonlySignal<ConnectionStatus>;
+  /** Whether the server is out of reach, or does not answer. */
+  away: ReadonlySignal<boolean>;
   /** Why the connection was closed for good. */
   closure: ReadonlySignal<(Error & { code: string }) | null>;
   notices: ReadonlySignal<readonly Notice[]>;
@@ -70,6 +72,7 @@ export function mirrorClient(client: RoomClient): Mirror {
   return {
     shared,
     status,
+    away: computed(() => status.value === 'offline' || status.value === 'silent'),
     closure,
     notices,
     self,

@@ -1,4 +1,4 @@
-import { computed, effect, type Signal, signal } from '@preact/signals';
+import { effect, type Signal, signal } from '@preact/signals';
 import { MEMORY_BUDGETS } from '#shared/loading/budget';
 import { createScene } from '#shared/scene/create-scene';
 import type { RoomClient } from '#shared/sync/client';
@@ -60,8 +60,7 @@ export function openRoom(
 
   effect(() => client.setPresence({ name: ownName.value }));
   effect(() => client.setPresence({ colour: ownColour.value }));
-  const online = computed(() => session.status.value !== 'offline');
-  online.subscribe((isOnline) => isOnline && parts.scene.retry());
+  session.away.subscribe((away) => away || parts.scene.retry());
   addEventListener('beforeunload', (event) => session.hasUnsaved() && event.preventDefault());
 
   return {

@@ -21,9 +21,23 @@ export function makeWayFor(older: readonly Change[], newer: readonly Change[]): 
   return newer.reduce((changes, change) => changes.flatMap((old) => yieldTo(old, change)), older);
 }
 
-/** Whether a change alters the balls on show, and is not just a viewer's own measurement, note or view. */
+/**
+ * Marks a saved view as open, and changes nothing. Kept among the private changes that make the view's look, it
+ * comes and goes with them, and so does the caption.
+ */
+export function visitTo(view: string): Change {
+  return { type: 'patch', collection: 'views', id: view, fields: {} };
+}
+
+/** The view that a private change marks as open. Real changes of views are never private. */
+export function visitedView(change: Change): string | undefined {
+  return change.type === 'patch' && change.collection === 'views' ? change.id : undefined;
+}
+
+/** Whether a change alters the balls on show or their caption, and is not just a viewer's own measurement. */
 export function overridesPicture(change: Change): boolean {
-  return change.type === 'settings' || ['layers', 'styles', 'selections'].includes(change.collection);
+  if (change.type === 'settings' || visitedView(change)) return true;
+  return ['layers', 'styles', 'selections'].includes(change.collection);
 }
 
 /** False for the removal of a record that the room does not have, which can only have been private. */

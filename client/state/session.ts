@@ -58,7 +58,8 @@ export function openSession(client: RoomClient): Session {
     differs: computed(() => {
       const room = mirror.shared.value;
       const own = applyChanges(room, editing.privateChanges.value.filter(overridesPicture));
-      return !holdSame(room, own);
+      const isFrozen = frozen.value.size > 0 && choice.audience.value === 'me';
+      return isFrozen || !holdSame(room, own);
     }),
     status: computed(
       (): ConnectionStatus =>

@@ -21,9 +21,13 @@ export function remember(name: string, value: string | null, area: Area = 'local
   }
 }
 
-/** A signal that outlasts the page. */
+/** A signal that outlasts the page, and is the same in all of the browser's tabs. */
 export function remembered(name: string, initial: string): Signal<string> {
   const value = signal(recall(name) ?? initial);
   effect(() => remember(name, value.value));
+  addEventListener('storage', ({ key }) => {
+    // The event's own value may be older than a write of this tab.
+    if (key === `ballroom:${name}`) value.value = recall(name) ?? value.peek();
+  });
   return value;
 }

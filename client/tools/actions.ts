@@ -21,6 +21,10 @@ export function act(workspace: Workspace, tool: ToolName | null, target: Target,
   const ball = target.details?.ball ?? null;
   if (tool === 'note') {
     notingOf(workspace).start(target);
+  } else if (target.unread) {
+    workspace.say(
+      'This page does not know that one yet, and the server is out of reach. Try again once it is back.',
+    );
   } else if (tool === 'measure') {
     if (target.details) measuringOf(workspace).pick(lastingRef(workspace, target.details));
   } else if (tool === 'select') {
@@ -56,7 +60,7 @@ export function cancel(workspace: Workspace): void {
   const { tool } = workspace;
   if (outline.value.length > 0) outline.value = [];
   else if (picks.value.length > 0) picks.value = [];
-  else if (draft.value) draft.value = null;
+  else if (draft.value) notingOf(workspace).cancel();
   else if (opened.value) opened.value = null;
   else if (pinned.value) pinned.value = null;
   else if (touring.value) stopTour();

@@ -5,4 +5,4 @@ import './styles/marks.css';
 
 export { ToolDock } from './dock.tsx';
 export { ToolOverlay } from './overlay.tsx';
-export { openView } from './views/viewing.ts';
+export { openView, viewingOf } from './views/viewing.ts';

@@ -3,6 +3,7 @@ import { useEffect } from 'preact/hooks';
 import { askingOf } from './ask/asking.ts';
 import { Tally } from './ask/tally.tsx';
 import type { ToolProps } from './common/per-workspace.ts';
+import { prefetchDetails } from './common/targets.ts';
 import { listenToGestures } from './gestures.ts';
 import { BallCards } from './inspect/details-card.tsx';
 import { Measurements, MeasurementUnderWay } from './measure/measurements.tsx';
@@ -16,6 +17,7 @@ import { listenToShortcuts } from './shortcuts.ts';
 export function ToolOverlay({ workspace }: ToolProps): VNode {
   useEffect(() => listenToGestures(workspace), [workspace]);
   useEffect(() => listenToShortcuts(workspace), [workspace]);
+  useEffect(() => prefetchDetails(workspace), [workspace]);
   const { onShow, tally } = askingOf(workspace);
   return (
     <>

@@ -10,14 +10,14 @@ interface DeleteRoomProps extends ButtonProps {
   roomName: string;
   /** The owner's. */
   link: RoomLink;
-  onDeleted(): void | Promise<void>;
+  onDeleted?(): void | Promise<void>;
 }
 
 export function DeleteRoomButton({ roomName, link, onDeleted, ...button }: DeleteRoomProps): VNode {
   async function remove(): Promise<void> {
     await deleteRoom(link);
     forgetSecret(link.room);
-    await onDeleted();
+    await onDeleted?.();
   }
 
   return (

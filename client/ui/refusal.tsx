@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { messageOf } from '../state/messages.ts';
+import { recall } from '../state/storage.ts';
 import { Button } from '../widgets/button.tsx';
 import { Notice } from './notice.tsx';
 
@@ -14,6 +15,22 @@ const EXPLANATIONS: Record<string, [title: string, text?: string]> = {
   'no-room': ['This room is gone', 'It was deleted, or the link is for another server.'],
   version: ['Ballroom has been updated', 'Reload the page to carry on.'],
 };
+
+/** What is left of a room that was deleted under its viewers. Only the server's keeper has a list to go back to. */
+export function Deleted({ base }: { base: string }): VNode {
+  return (
+    <Notice
+      title="This room is gone"
+      text="It has been deleted, with its data, notes and views. You can close this page."
+    >
+      {recall(`server:${base}`) && (
+        <a class="button outline" href="./">
+          All rooms
+        </a>
+      )}
+    </Notice>
+  );
+}
 
 /** Why a room cannot be entered, or has been left for good. */
 export function Refusal({ error }: { error: unknown }): VNode {

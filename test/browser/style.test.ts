@@ -18,12 +18,12 @@ it('keeps "just me" private, shows drags to others as they happen, and undoes bo
   await enter(ada, 'mass from', 2);
   await expectHues(bo, ['other', 'green', 'blue']);
 
-  await button(ada, 'Just me').click();
+  await button(ada.locator('.action-bar'), 'Everyone').click();
   await enter(ada, 'mass to', 3);
   await expectHues(ada, ['other', 'green', 'other']);
   await expectHues(bo, ['other', 'green', 'blue']);
 
-  await button(ada, 'Everyone').click();
+  await button(ada.locator('.action-bar'), 'Just me').click();
   await ada.keyboard.press('Control+z');
   await expectHues(ada, ['other', 'green', 'blue']);
   await ada.keyboard.press('Control+z');

@@ -37,7 +37,7 @@ it('saves balls that were hidden for just me in a view, and in its picture', asy
   await openTab(editor, 'Views');
   await button(editor, 'Save this view').click();
   await button(editor, 'Select').click();
-  await editor.evaluate(() => ballroom.chooseAudience('me'));
+  await button(editor.locator('.action-bar'), 'Everyone').click();
   await pickBalls(editor, 10);
   await button(editor, 'Isolate').click();
   await editor.getByText('1 particle isolated').waitFor();

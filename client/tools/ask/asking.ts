@@ -6,6 +6,7 @@ import { ballKey } from '../common/balls.ts';
 import { uncover } from '../common/look-at.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { newestFirst } from '../common/records.ts';
+import { restoreUnsent } from '../common/unsent.ts';
 
 export interface Votes {
   ball: BallRef;
@@ -35,9 +36,19 @@ export const askingOf = perWorkspace((workspace) => {
     () => workspace.presenting.value || question.value?.author.viewer === workspace.author.value.viewer,
   );
 
+  const unsentAnswers = signal(0);
+  workspace.following.returns.subscribe(() => {
+    putAside.value = undefined;
+  });
+
   const share = (changes: Change[]): void => workspace.change(changes, { audience: 'everyone' });
   const removals = (): Change[] =>
     Object.keys(questions.value).map((id) => ({ type: 'remove', collection: 'questions', id }));
+
+  function end(): void {
+    share(removals());
+    workspace.offerUndo('The question was ended for everyone.');
+  }
 
   return {
     /** The room has one question at a time. */
@@ -56,8 +67,10 @@ export const askingOf = perWorkspace((workspace) => {
       const answer = answerRecords.value[workspace.author.value.viewer];
       return answer && answer.question === question.value?.id ? answer.ball : null;
     }),
-    setOnShow(shown: boolean): void {
-      putAside.value = shown ? undefined : stage.value;
+    /** Whether the room does not have that answer yet. */
+    sending: computed(() => unsentAnswers.value > 0),
+    show(): void {
+      putAside.value = undefined;
     },
     ask(text: string): void {
       const value = {
@@ -66,7 +79,12 @@ export const askingOf = perWorkspace((workspace) => {
         text,
         revealed: false,
       };
-      share([...removals(), { type: 'put', collection: 'questions', id: randomId(), value }]);
+      // New answers take the place of the old, so the last question could only come back without its tally.
+      workspace.change(removals(), { audience: 'everyone', undoable: false });
+      workspace.change([{ type: 'put', collection: 'questions', id: randomId(), value }], {
+        audience: 'everyone',
+        onRefused: () => restoreUnsent(workspace, 'question', text),
+      });
       uncover(workspace);
     },
     answer(ball: BallRef): void {
@@ -74,8 +92,11 @@ export const askingOf = perWorkspace((workspace) => {
       const value = { question: question.value.id, ball };
       const change: Change = { type: 'put', collection: 'answers', id: workspace.author.value.viewer, value };
       // The workspace keeps every change of a view link private, and this is the one that the room takes.
-      // A refusal reaches the user through the client's `error` event.
-      void Promise.allSettled([workspace.client.edit([change])]);
+      unsentAnswers.value++;
+      workspace.client
+        .edit([change])
+        .catch(() => workspace.say('Your answer was not counted.', 'error'))
+        .finally(() => unsentAnswers.value--);
     },
     reveal(): void {
       if (question.value)
@@ -83,6 +104,11 @@ export const askingOf = perWorkspace((workspace) => {
           { type: 'patch', collection: 'questions', id: question.value.id, fields: { revealed: true } },
         ]);
     },
-    end: (): void => share(removals()),
+    end,
+    /** The presenter's card is the room's. */
+    dismiss(): void {
+      if (workspace.presenting.value) end();
+      else putAside.value = stage.value;
+    },
   };
 });

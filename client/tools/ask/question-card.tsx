@@ -1,5 +1,6 @@
 import { ChartBar, X } from 'lucide-preact';
 import type { VNode } from 'preact';
+import type { Workspace } from '../../state/workspace.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
 import { ballKey, nameOf, track } from '../common/balls.ts';
@@ -45,8 +46,15 @@ export function QuestionControls({ workspace }: ToolProps): VNode {
   );
 }
 
+function answerState(workspace: Workspace): string {
+  const { myAnswer, sending } = askingOf(workspace);
+  if (!myAnswer.value) return 'Tap a ball to answer.';
+  if (!sending.value) return 'Answered. Tap another ball to change it.';
+  return workspace.away.value ? 'Not sent yet. It counts if you are back before the reveal.' : 'Sending…';
+}
+
 export function QuestionCard({ workspace }: ToolProps): VNode | null {
-  const { question, onShow, asks, answering, answerCount, myAnswer, tally, setOnShow } = askingOf(workspace);
+  const { question, onShow, asks, answering, answerCount, tally, dismiss } = askingOf(workspace);
   if (!question.value || !onShow.value) return null;
   const open = !question.value.revealed && !asks.value;
   const putToolDown = (): void => {
@@ -55,11 +63,16 @@ export function QuestionCard({ workspace }: ToolProps): VNode | null {
   return (
     <section class="card caption question" aria-label="Question">
       <div class="row">
-        <p class="grow prose question-text" role="status">
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a long question */}
+        <p class="grow prose question-text" role="status" tabIndex={0}>
           {question.value.text}
         </p>
-        <span class="badge numeric">{countOf(answerCount.value, 'answer')}</span>
-        <Button label="Put the question aside" icon={X} iconOnly onClick={() => setOnShow(false)} />
+        <Button
+          label={workspace.presenting.value ? 'Close the question for everyone' : 'Put the question aside'}
+          icon={X}
+          iconOnly
+          onClick={dismiss}
+        />
       </div>
       {tally.value.length > 0 && (
         <ul class="entries">
@@ -68,11 +81,11 @@ export function QuestionCard({ workspace }: ToolProps): VNode | null {
           ))}
         </ul>
       )}
-      <div class="row question-foot">
+      <div class="row wrap question-foot">
         <p class="grow muted" role="status">
-          {answering.value &&
-            (myAnswer.value ? 'Answered. Tap another ball to change it.' : 'Tap a ball to answer.')}
+          {answering.value && answerState(workspace)}
         </p>
+        <span class="badge numeric">{countOf(answerCount.value, 'answer')}</span>
         {open && !answering.value && <Button label="Answer" kind="primary" onClick={putToolDown} />}
 
         {asks.value && workspace.canEdit.value && <QuestionControls workspace={workspace} />}

@@ -3,30 +3,29 @@ import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
 import { Section } from '../../widgets/section.tsx';
 import { ballKey } from '../common/balls.ts';
-import { Composer, unsentOf } from '../common/composer.tsx';
+import { Composer } from '../common/composer.tsx';
 import { LongList } from '../common/long-list.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
+import { unsentOf } from '../common/unsent.ts';
 import { askingOf } from './asking.ts';
 import { QuestionControls, VotesRow } from './question-card.tsx';
 
 export function QuestionPanel({ workspace }: ToolProps): VNode | null {
-  const { question, answerCount, tally, onShow, asks, setOnShow, ask } = askingOf(workspace);
+  const { question, answerCount, tally, onShow, asks, show, ask } = askingOf(workspace);
   const canEdit = workspace.canEdit.value;
   if (!canEdit && !question.value) return null;
   const row = (index: number): VNode => (
     <VotesRow key={ballKey(tally.value[index].ball)} workspace={workspace} votes={tally.value[index]} />
   );
   return (
-    <Section title="Ask the room" audience={canEdit ? 'everyone' : undefined}>
+    <Section title="Ask the room">
       {question.value ? (
         <>
           <p class="prose excerpt">{question.value.text}</p>
           <p class="muted small">{countOf(answerCount.value, 'answer')}</p>
           <LongList count={tally.value.length} row={row} page={8} />
           <div class="row wrap">
-            {!onShow.value && (
-              <Button label="Show the question" kind="outline" onClick={() => setOnShow(true)} />
-            )}
+            {!onShow.value && <Button label="Show the question" kind="outline" onClick={show} />}
             {canEdit && !(asks.value && onShow.value) && <QuestionControls workspace={workspace} />}
           </div>
         </>

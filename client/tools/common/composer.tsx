@@ -1,20 +1,8 @@
-import { type Signal, signal } from '@preact/signals';
+import type { Signal } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from '../../widgets/button.tsx';
 import { isComposing } from '../../widgets/keys.ts';
-
-import { perWorkspace } from './per-workspace.ts';
-
-/** Gives the text that has been typed for a subject, such as a note, and not yet sent. */
-export const unsentOf = perWorkspace(() => {
-  const texts = new Map<string, Signal<string>>();
-  return (subject: string): Signal<string> => {
-    const text = texts.get(subject) ?? signal('');
-    texts.set(subject, text);
-    return text;
-  };
-});
 
 interface ComposerProps {
   label: string;

@@ -84,7 +84,6 @@ export function NoteList({ workspace }: ToolProps): VNode {
   return (
     <Section
       title="Notes"
-      audience={canEdit ? 'everyone' : undefined}
       actions={
         notes.value.length > 0 && <Button label="Save notes as CSV" icon={Download} iconOnly onClick={save} />
       }

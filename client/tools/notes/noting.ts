@@ -1,5 +1,6 @@
 import { computed, signal } from '@preact/signals';
 import type { Vector } from '#shared/projection/camera';
+import { createNote } from '#shared/room/capture';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { BallRef, Note, Reply } from '#shared/room/records';
@@ -8,7 +9,9 @@ import { layerOf, track } from '../common/balls.ts';
 import { uncover } from '../common/look-at.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { type Entry, newestFirst } from '../common/records.ts';
+import { sightOf } from '../common/sight.ts';
 import type { Target } from '../common/targets.ts';
+import { restoreUnsent, unsentOf } from '../common/unsent.ts';
 import { playerOf } from '../time/player.ts';
 
 export interface Draft {
@@ -43,12 +46,26 @@ export const notingOf = perWorkspace((workspace) => {
   });
 
   // A private note would be lost with the page, so notes are always the room's.
-  const share = (changes: Change[]): void => workspace.change(changes, { audience: 'everyone' });
-  const stamp = (): Pick<Note, 'author' | 'createdAt'> => ({
-    author: workspace.author.value,
-    createdAt: workspace.client.now(),
-  });
+  const share = (changes: Change[], onRefused?: () => void): void =>
+    workspace.change(changes, { audience: 'everyone', onRefused });
   const repliesTo = (note: string): Entry<Reply>[] => replies.value.get(note) ?? [];
+
+  /** Puts refused text back in a new note's field. */
+  function giveBack(text: string, where: Draft): void {
+    restoreUnsent(workspace, 'note', text);
+    draft.value = where;
+    workspace.say('Your text was not saved. It is back in the field, to post as a new note.');
+  }
+
+  /** What to do if text for a note is refused: it goes back to its field, unless that has gone with the note. */
+  function returning(text: string, id: string, field: 'reply' | 'revision'): () => void {
+    const { place, ball } = noteRecords.value[id];
+    return () => {
+      if (!noteRecords.value[id]) return giveBack(text, { place, ball, follows: ball !== null });
+      restoreUnsent(workspace, `${field} ${id}`, text);
+      opened.value = id;
+    };
+  }
 
   return {
     draft,
@@ -64,17 +81,19 @@ export const notingOf = perWorkspace((workspace) => {
       draft.value = { place, ball, follows: description?.kind !== 'scan' || !isLive(workspace, ball) };
       opened.value = null;
     },
-    post({ place, ball, follows }: Draft, text: string): void {
-      const value: Note = {
-        ...stamp(),
+    /** Discards the new note, with its text. */
+    cancel(): void {
+      draft.value = null;
+      unsentOf(workspace)('note').value = '';
+    },
+    post(posted: Draft, text: string): void {
+      const { place, ball, follows } = posted;
+      const value = createNote(sightOf(workspace), workspace.author.value, {
         text,
-        ball: follows ? ball : null,
         place,
-        camera: workspace.camera.value,
-        frame: playerOf(workspace).frameNow(),
-        resolved: false,
-      };
-      share([{ type: 'put', collection: 'notes', id: randomId(), value }]);
+        ball: follows ? ball : null,
+      });
+      share([{ type: 'put', collection: 'notes', id: randomId(), value }], () => giveBack(text, posted));
       draft.value = null;
       workspace.tool.value = null;
     },
@@ -88,10 +107,21 @@ export const notingOf = perWorkspace((workspace) => {
     },
     amend: (id: string, fields: Partial<Note>): void =>
       share([{ type: 'patch', collection: 'notes', id, fields }]),
-    reply: (note: string, text: string): void =>
-      share([{ type: 'put', collection: 'replies', id: randomId(), value: { ...stamp(), note, text } }]),
-    removeReply: (id: string): void => share([{ type: 'remove', collection: 'replies', id }]),
-    remove: (id: string): void => share([{ type: 'remove', collection: 'notes', id }]),
+    revise(id: string, text: string): void {
+      share([{ type: 'patch', collection: 'notes', id, fields: { text } }], returning(text, id, 'revision'));
+    },
+    reply(note: string, text: string): void {
+      const value = { author: workspace.author.value, createdAt: workspace.client.now(), note, text };
+      share([{ type: 'put', collection: 'replies', id: randomId(), value }], returning(text, note, 'reply'));
+    },
+    removeReply(id: string): void {
+      share([{ type: 'remove', collection: 'replies', id }]);
+      workspace.offerUndo('The reply was deleted.');
+    },
+    remove(id: string): void {
+      share([{ type: 'remove', collection: 'notes', id }]);
+      workspace.offerUndo('The note was deleted for everyone.');
+    },
   };
 });
 

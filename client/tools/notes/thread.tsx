@@ -8,9 +8,10 @@ import { Checkbox } from '../../widgets/fields.tsx';
 import { AudienceBadge } from '../../widgets/section.tsx';
 import { besides } from '../common/anchored.ts';
 import { nameOf } from '../common/balls.ts';
-import { Composer, unsentOf } from '../common/composer.tsx';
+import { Composer } from '../common/composer.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { onScreen, pictureOf, placed } from '../common/picture.ts';
+import { unsentOf } from '../common/unsent.ts';
 import { type Draft, notePlace, notingOf } from './noting.ts';
 
 const WHEN = new Intl.DateTimeFormat(undefined, {
@@ -64,11 +65,8 @@ function DraftPin({ workspace, at }: ToolProps & { at: Pick<Note, 'ball' | 'plac
 }
 
 function NewNote({ workspace, value }: ToolProps & { value: Draft }): VNode {
-  const { draft, post } = notingOf(workspace);
+  const { draft, post, cancel } = notingOf(workspace);
   const at = { place: value.place, ball: value.follows ? value.ball : null };
-  const cancel = (): void => {
-    draft.value = null;
-  };
   return (
     <>
       <DraftPin workspace={workspace} at={at} />
@@ -110,7 +108,7 @@ function Lost({ workspace, note }: ToolProps & { note: Note }): VNode | null {
 }
 
 function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note }): VNode {
-  const { opened, repliesTo, amend, reply, remove, removeReply } = notingOf(workspace);
+  const { opened, repliesTo, amend, revise, reply, remove, removeReply } = notingOf(workspace);
   const [editing, setEditing] = useState(false);
   const revision = unsentOf(workspace)(`revision ${id}`);
   const body = useRef<HTMLDivElement>(null);
@@ -126,7 +124,11 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
     if (!note.resolved) close();
   };
   const save = (text: string): void => {
-    amend(id, { text });
+    revise(id, text);
+    setEditing(false);
+  };
+  const discard = (): void => {
+    revision.value = '';
     setEditing(false);
   };
   return (
@@ -162,8 +164,9 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
                 iconOnly
                 pressed={editing}
                 onClick={() => {
+                  if (editing) return discard();
                   revision.value ||= note.text;
-                  setEditing(!editing);
+                  setEditing(true);
                 }}
               />
             )}
@@ -175,7 +178,7 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
               unsent={revision}
               focused
               onSend={save}
-              onCancel={() => setEditing(false)}
+              onCancel={discard}
             />
           ) : (
             <p class="prose">{note.text}</p>

@@ -1,38 +1,37 @@
-import { batch, computed, signal } from '@preact/signals';
+import { batch, computed, effect, signal, untracked } from '@preact/signals';
+import { captureLook, createView } from '#shared/room/capture';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { SavedView } from '#shared/room/records';
+import { overridesPicture, visitedView, visitTo } from '../../state/private-changes.ts';
 import type { Workspace } from '../../state/workspace.ts';
 import { uncover } from '../common/look-at.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { entriesOf } from '../common/records.ts';
+import { sightOf } from '../common/sight.ts';
 import { playerOf } from '../time/player.ts';
-import { captureLook, changesToLook, isLookChange } from './look.ts';
+import { changesToLook, isLookChange } from './look.ts';
 
 /** Long enough to take in the picture and to read the caption at 200 words a minute. */
 function dwellOf({ caption }: SavedView): number {
   return 4000 + 50 * caption.length;
 }
 
-/** Tells the room which caption to show. */
-function announce(workspace: Workspace, view: string | null): void {
-  const { presenter } = workspace.client.document.settings;
-  if (!presenter || !workspace.presenting.value) return;
-  const fields = {
-    presenter: { viewer: presenter.viewer, calledAt: presenter.calledAt, ...(view && { view }) },
-  };
-  workspace.change([{ type: 'settings', fields }], { audience: 'everyone', undoable: false });
-}
-
 export const viewingOf = perWorkspace((workspace) => {
+  const { following, presenting } = workspace;
   const records = computed(() => workspace.document.value.views);
   const views = computed(() =>
     entriesOf(records.value).sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1)),
   );
-  const opened = signal<string | null>(null);
+  const visited = computed(() => workspace.privateChanges.value.map(visitedView).findLast(Boolean));
+  const presented = computed(() => workspace.shared.value.settings.presenter?.view);
+  const current = computed(() => visited.value ?? presented.value);
+  /** The view whose caption this viewer has closed. */
+  const closed = signal<string | undefined>(undefined);
+  const opened = computed(() => (current.value === closed.value ? undefined : current.value));
+  const place = computed(() => views.value.findIndex(({ id }) => id === (current.value ?? closed.value)));
   const touring = signal(false);
-  const place = computed(() => views.value.findIndex(({ id }) => id === opened.value));
-  let timer = 0;
+  let timer: ReturnType<typeof setTimeout> | undefined;
 
   const share = (changes: Change[]): void => workspace.change(changes, { audience: 'everyone' });
   const amend = (id: string, fields: Partial<SavedView>): void =>
@@ -43,17 +42,33 @@ export const viewingOf = perWorkspace((workspace) => {
     touring.value = false;
   }
 
-  function show(id: string): void {
+  effect(() => {
+    void following.returns.value;
+    if (presenting.peek()) return;
+    closed.value = undefined;
+    stopTour();
+  });
+  effect(() => {
+    // The presenter's restyling reaches whoever works for everyone, so the view that they had opened is gone.
+    if (presented.value && workspace.audience.peek() === 'everyone' && visited.peek())
+      untracked(() => workspace.dropPrivate(isLookChange, { undoable: false }));
+  });
+
+  /** All of a view but its camera. */
+  function takeLook(id: string): void {
     const view = records.value[id];
+    const changes = changesToLook(workspace, view);
+    if (presenting.value) share(changes);
+    else workspace.change([...changes, visitTo(id)], { audience: 'me', replacing: isLookChange });
+    playerOf(workspace).visit(view.frame);
+    following.announce(id);
+    closed.value = undefined;
+  }
+
+  function show(id: string): void {
     batch(() => {
-      workspace.flyTo(view.camera);
-      workspace.dropPrivate(isLookChange);
-      const changes = changesToLook(workspace, view);
-      if (changes.length > 0)
-        workspace.change(changes, { audience: workspace.presenting.value ? 'everyone' : 'me' });
-      playerOf(workspace).visit(view.frame);
-      announce(workspace, id);
-      opened.value = id;
+      workspace.flyTo(records.value[id].camera);
+      takeLook(id);
       uncover(workspace);
     });
   }
@@ -65,27 +80,7 @@ export const viewingOf = perWorkspace((workspace) => {
     show(view.id);
     if (index === views.value.length - 1) return;
     touring.value = true;
-    timer = window.setTimeout(() => tourFrom(place.value + 1), dwellOf(view));
-  }
-
-  function add(id: string): void {
-    const look = captureLook(workspace);
-    let number = views.value.length + 1;
-    while (views.value.some(({ name }) => name === `View ${number}`)) number++;
-    const order = (views.value.at(-1)?.order ?? 0) + 1;
-    share([
-      {
-        type: 'put',
-        collection: 'views',
-        id,
-        value: { name: `View ${number}`, caption: '', order, ...look },
-      },
-    ]);
-  }
-
-  function retake(id: string): void {
-    amend(id, captureLook(workspace));
-    workspace.say('The view now holds what you see.');
+    timer = setTimeout(() => tourFrom(place.value + 1), dwellOf(view));
   }
 
   function open(id: string): void {
@@ -94,14 +89,34 @@ export const viewingOf = perWorkspace((workspace) => {
     else workspace.say('That view has been deleted, so this is the room as it is now.', 'error');
   }
 
+  /** The room gets the view that this viewer has open. Other private changes are not shared unasked. */
+  function present(): void {
+    const [view, caption, differed] = [visited.value, opened.value, workspace.differs.value];
+    const own = workspace.privateChanges.value.filter(
+      (change) => overridesPicture(change) && !visitedView(change),
+    );
+    following.present();
+    if (view && Object.hasOwn(records.value, view)) takeLook(view);
+    following.announce(caption ?? null);
+    if (!differed || view) return;
+    workspace.say('Your own changes were set aside, so that you see what the room sees.', 'info', {
+      label: 'Show them to everyone',
+      run: () => share(own),
+    });
+  }
+
   return {
     /** In the order of the tour. */
     views,
-    /** The view whose caption is on show. */
+    /** The view whose caption is on show: the one that this viewer has opened, or else the presenter's. */
     opened,
+    /** Whether that is this viewer's own choice. */
+    steering: computed(() => presenting.value || visited.value !== undefined),
+    /** Where in the tour this viewer is, also once the caption is closed. */
     place,
     touring,
     open,
+    present,
     amend,
     stopTour,
     startTour: (): void => tourFrom(place.value < views.value.length - 1 ? Math.max(0, place.value) : 0),
@@ -111,16 +126,19 @@ export const viewingOf = perWorkspace((workspace) => {
     },
     close(): void {
       stopTour();
-      opened.value = null;
-      announce(workspace, null);
+      closed.value = current.value;
+      following.announce(null);
     },
     /** Gives the new view's id. */
     save(): string {
       const id = randomId();
-      add(id);
+      share([{ type: 'put', collection: 'views', id, value: createView(sightOf(workspace)) }]);
       return id;
     },
-    retake,
+    retake(id: string): void {
+      amend(id, captureLook(sightOf(workspace)));
+      workspace.say('The view now holds what you see.');
+    },
     /** Numbers them all afresh, which also parts views that two people saved with the same order. */
     move(from: number, to: number): void {
       const moved = views.value.toSpliced(from, 1).toSpliced(to, 0, views.value[from]);
@@ -130,7 +148,11 @@ export const viewingOf = perWorkspace((workspace) => {
         ),
       );
     },
-    remove: (id: string): void => share([{ type: 'remove', collection: 'views', id }]),
+    remove(id: string): void {
+      const { name } = records.value[id];
+      share([{ type: 'remove', collection: 'views', id }]);
+      workspace.offerUndo(`${name} was deleted for everyone.`);
+    },
   };
 });
 

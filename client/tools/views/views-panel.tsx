@@ -6,6 +6,7 @@ import type { SavedView } from '#shared/room/records';
 import { Button } from '../../widgets/button.tsx';
 import { CopyButton } from '../../widgets/copy.tsx';
 import { TextInput } from '../../widgets/fields.tsx';
+import { isComposing } from '../../widgets/keys.ts';
 import { Section } from '../../widgets/section.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import type { Entry } from '../common/records.ts';
@@ -20,7 +21,8 @@ function ViewEditor({
   const draft = useSignal<string | null>(null);
   const { id } = view;
   const saveCaption = (): void => {
-    if (draft.value !== null) amend(id, { caption: draft.value.trim() });
+    if (draft.value !== null && id in workspace.shared.value.views)
+      amend(id, { caption: draft.value.trim() });
     draft.value = null;
   };
   // A phone's sheet can close while the field still has the focus.
@@ -45,6 +47,11 @@ function ViewEditor({
           draft.value = event.currentTarget.value;
         }}
         onBlur={saveCaption}
+        onKeyDown={(event) => {
+          if (event.key !== 'Escape' || isComposing(event)) return;
+          draft.value = null;
+          event.currentTarget.blur();
+        }}
       />
       <div class="row">
         <Button
@@ -80,7 +87,7 @@ export function ViewsPanel({ workspace }: ToolProps): VNode {
   const [editing, setEditing] = useState<string | null>(null);
   const canEdit = workspace.canEdit.value;
   return (
-    <Section title="Views" audience={canEdit ? 'everyone' : 'me'}>
+    <Section title="Views">
       {views.value.length === 0 && (
         <p class="muted">
           {canEdit

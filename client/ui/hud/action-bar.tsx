@@ -3,8 +3,10 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { OpenRoom } from '../../state/open-room.ts';
 import type { PanelTab } from '../../state/workspace.ts';
+import { viewingOf } from '../../tools/index.tsx';
 import { Button } from '../../widgets/button.tsx';
 import { openDialog } from '../dialogs/open-dialog.ts';
+import { AudienceSwitch } from './audience-switch.tsx';
 
 export function ActionBar({ room }: { room: OpenRoom }): VNode {
   const { following, panel } = room;
@@ -14,6 +16,7 @@ export function ActionBar({ room }: { room: OpenRoom }): VNode {
   lastTab.current = panel.value ?? lastTab.current;
   return (
     <div class="action-bar bar card">
+      {room.canEdit.value && <AudienceSwitch room={room} />}
       {room.canEdit.value && (
         <Button
           label="Present"
@@ -26,7 +29,7 @@ export function ActionBar({ room }: { room: OpenRoom }): VNode {
           }
           icon={Presentation}
           pressed={presenting}
-          onClick={presenting ? following.endPresentation : following.present}
+          onClick={presenting ? following.endPresentation : viewingOf(room).present}
         />
       )}
       <Button label="Share" icon={Share2} kind="primary" onClick={() => openDialog('share')} />

@@ -16,6 +16,7 @@ import { ScaleBar } from '../overlay/scale-bar.tsx';
 import { ViewerCameras } from '../overlay/viewer-cameras.tsx';
 import { Toasts } from '../toasts.tsx';
 import { ActionBar, EmbedBar } from './action-bar.tsx';
+import { OwnPicture } from './audience-switch.tsx';
 import { type Contents, fillRoom } from './fill-room.ts';
 import { FollowBanner, FollowBorder } from './follow-banner.tsx';
 import './hud.css';
@@ -80,6 +81,7 @@ export function Hud({ room, view, contents }: HudProps): VNode {
             </div>
             <div class="hud-news">
               <FollowBanner room={room} />
+              <OwnPicture room={room} />
               <Troubles room={room} />
               <ImportJobs importer={importer} />
               <BackToData room={room} />

@@ -28,13 +28,17 @@ export function EmptyState({ room, importer }: { room: OpenRoom; importer: Impor
 
 /** What is wrong for now: the connection, or a layer's data. */
 export function Troubles({ room }: { room: OpenRoom }): VNode {
-  if (room.status.value === 'offline') {
+  if (room.away.value) {
     return (
       <div class="toast trouble card row" role="status">
         <WifiOff size={16} aria-hidden="true" />
         <p>
-          Offline, and trying to reconnect.{' '}
-          {room.canEdit.value ? 'Your changes will be saved then.' : 'You can still look around.'}
+          {room.status.value === 'silent'
+            ? 'The server does not answer.'
+            : 'Offline, and trying to reconnect.'}{' '}
+          {room.canEdit.value
+            ? 'Keep this page open, and your changes are saved once the server is back.'
+            : 'You can still look around.'}
         </p>
       </div>
     );

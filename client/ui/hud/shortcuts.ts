@@ -12,7 +12,9 @@ export function listenToShortcuts(room: OpenRoom): () => void {
   }
 
   function listener(event: KeyboardEvent): void {
-    const action = isShortcut(event) && actionFor(event);
+    // Ctrl-Z belongs to a text field, but a dropdown has no undo of its own.
+    const overDropdown = (event.ctrlKey || event.metaKey) && event.target instanceof HTMLSelectElement;
+    const action = (overDropdown || isShortcut(event)) && actionFor(event);
     if (!action) return;
     event.preventDefault();
     action();

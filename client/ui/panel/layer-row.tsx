@@ -1,9 +1,7 @@
 import { Eye, EyeOff, Focus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { storeLive } from '#shared/live/requests';
 import type { Layer } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
-import { sayError } from '../../state/messages.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { countBalls } from '../../tools/common/words.ts';
 import { Button } from '../../widgets/button.tsx';
@@ -36,10 +34,7 @@ export function LayerRow(props: LayerRowProps): VNode {
   const { name } = record;
   const hidden = Boolean(room.document.value.styles[id]?.hidden);
   const isStored = id in room.shared.value.layers;
-  const remove = async (): Promise<void> => {
-    // Undo brings back only what the layer's manifest holds.
-    if (room.notices.value.some(({ kind, layer }) => kind === 'live' && layer === id))
-      await storeLive(room.client, id);
+  const remove = (): void => {
     room.change([{ type: 'remove', collection: 'layers', id }], { audience: 'everyone' });
     room.offerUndo(`${name} was deleted for everyone.`);
   };
@@ -70,7 +65,7 @@ export function LayerRow(props: LayerRowProps): VNode {
           title={`Delete ${name} for everyone`}
           icon={Trash2}
           iconOnly
-          onClick={() => remove().catch(sayError)}
+          onClick={remove}
         />
       )}
     </li>
