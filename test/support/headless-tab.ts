@@ -1,0 +1,56 @@
+import { signal } from '@preact/signals';
+import { WebSocket } from 'ws';
+import { MEMORY_BUDGETS } from '#shared/loading/budget';
+import { DEFAULT_CAMERA } from '#shared/projection/fit';
+import { createScene } from '#shared/scene/create-scene';
+import { connect } from '#shared/sync/connect';
+import { openSession } from '../../client/state/session.ts';
+import { joinTabs } from '../../client/state/tabs.ts';
+import { askingOf } from '../../client/tools/ask/asking.ts';
+import { notingOf } from '../../client/tools/notes/noting.ts';
+import { viewingOf } from '../../client/tools/views/viewing.ts';
+
+/** The page's own state, tools and scene on a real socket, with no screen. A camera jumps where the page's eases. */
+export async function openHeadlessTab(link: string, identity: string) {
+  const client = connect(link, { WebSocket, identity });
+  await client.ready;
+  const inBrowser = joinTabs(client, client.self.id, () => true);
+  const session = openSession(client);
+  const camera = signal(client.self.camera ?? DEFAULT_CAMERA);
+  const scene = createScene({ readBlob: session.readBlob, memoryBudget: MEMORY_BUDGETS.phone });
+  client.setPresence({ camera: camera.value });
+  const page = {
+    ...session,
+    scene,
+    camera,
+    sceneVersion: signal(0),
+    viewport: signal({ width: 1440, height: 900 }),
+    panel: signal(null),
+    tool: signal(null),
+    flyTo(goal) {
+      session.following.lookAway();
+      camera.value = goal;
+      client.setPresence({ camera: goal });
+    },
+  };
+  return {
+    page,
+    client,
+    viewing: viewingOf(page),
+    asking: askingOf(page),
+    noting: notingOf(page),
+    focus: inBrowser.take,
+    async draw() {
+      scene.update({ document: page.document.value, theme: 'light', now: client.now() });
+      await scene.settled();
+    },
+    async close() {
+      viewingOf(page).stopTour();
+      inBrowser.leave();
+      scene.dispose();
+      await client.close();
+    },
+  };
+}
+
+export type HeadlessTab = Awaited<ReturnType<typeof openHeadlessTab>>;
