@@ -27,10 +27,13 @@ function inOrderOfRows(rows: ArrayLike<number>, rowCount: number): Uint32Array {
 }
 
 function listValues(column: Column, places: Uint32Array): string {
-  const values = Array.from(places, (place) => readableValue(column, place));
-  return JSON.stringify(
-    column.kind === 'text' ? values : values.map((value) => (value === '' ? null : value)),
-  );
+  const values = new Array<BallId>(places.length);
+  for (let at = 0; at < values.length; at++) {
+    const value = readableValue(column, places[at]);
+    // JSON writes NaN as null.
+    values[at] = value === '' && column.kind !== 'text' ? Number.NaN : value;
+  }
+  return JSON.stringify(values);
 }
 
 /** The members of a `BallTable` as JSON, without the braces round them. It holds one column at a time. */
@@ -58,7 +61,8 @@ export async function* exportMembers(
     const column = await gather(field);
     yield `${JSON.stringify(name)}:[`;
     for (let first = 0; first < order.length; first += VALUES_PER_PIECE) {
-      const values = await inTurn(() => listValues(column, order.subarray(first, first + VALUES_PER_PIECE)));
+      const places = order.subarray(first, first + VALUES_PER_PIECE);
+      const values = await inTurn(() => listValues(column, places));
       yield (first > 0 ? ',' : '') + values.slice(1, -1);
     }
     yield ']';

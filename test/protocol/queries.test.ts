@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { defer } from '#shared/async/deferred';
 import { parseLink } from '#shared/protocol/link';
 import { postJson, requestRoom } from '#shared/sync/api';
@@ -8,7 +8,7 @@ import { joinRoom } from '../../server/sdk.ts';
 import { temporaryDirectory } from '../support/server.ts';
 import { ballroom, dumpFrame, useTwoNodes } from '../support/ways.ts';
 
-const { createRoom } = useTwoNodes();
+const { nodes, createRoom } = useTwoNodes();
 const CELLS = 'x,y,z,type,score\n3,0,0,T,1.5\n,,,T,9\n1,0,0,=1+1,\n2,0,0,T,7\n';
 const RUN = [0, 1, 2].map((step) => dumpFrame(step, 3)).join('');
 
@@ -96,6 +96,19 @@ it('asks a live layer as it is now, with 64-bit ids kept exact', async () => {
   expect((await layer.rows('z == 2')).ids).toEqual([String(ids[1])]);
   await layer.select([ids[0]]);
   expect(await layer.count('selected and z == 0')).toBe(1);
+});
+
+it('ends the work on an answer when its caller leaves', async () => {
+  const room = await createRoom();
+  const note = 'long enough to fill the buffers of a socket '.repeat(10);
+  const body = `x,y,z,note\n${Array.from({ length: 70_000 }, (_, row) => `${row},0,0,${note}\n`).join('')}`;
+  await room.request('layers/big?filename=big.csv', { method: 'PUT', body });
+  const run = vi.spyOn(nodes[1].context.jobs, 'run');
+  onTestFinished(() => run.mockRestore());
+  const leaving = new AbortController();
+  await requestRoom(room.far, 'layers/big/balls.csv', { signal: leaving.signal });
+  leaving.abort();
+  await expect(run.mock.results[0].value).rejects.toMatchObject({ code: 'cancelled' });
 });
 
 it('prints the matching balls of files and of a link, and marks a mistake', async () => {
