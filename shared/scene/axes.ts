@@ -19,7 +19,7 @@ const TICKS = 5;
 const MARGIN = 0.03;
 const MARK = 0.018;
 const VALUE = 0.075;
-const TITLE = 0.21;
+const TITLE = 0.18;
 
 /** Where each axis runs, by the corner it starts from, and which way is outwards from there. */
 const EDGES: { corner: number; outwards: Vector }[] = [

@@ -39,6 +39,8 @@ const BULK_SHARE = 0.9;
 const NARROW_SHARE = 0.7;
 /** A cell this many times the size of its balls would leave them a speck, and is not fitted. */
 const LARGEST_CELL = 4;
+/** Axes that were added to other data than a table move the camera back by no more than this factor. */
+const MOST_FOR_AXES = 1.35;
 /** Room to breathe round bare balls. Axes bring their own. */
 const SPACE = 1.06;
 /** In radii, so that the first ball of a stream leaves room for the next. */
@@ -168,7 +170,16 @@ export function fitLayers(
     .flatMap((layer) => outermost(layer, directions))
     .map((point) => add(centre, scale(subtract(point, centre), SPACE)));
   const points = [...outline, ...landmarks];
-  const fitted = fitCamera(box, viewport, camera, up, points);
+  const plots = filled.some(({ about }) => about.style.axes && about.dataset.description.kind === 'table');
+  function fitAround(middle: Box): ViewCamera {
+    const [whole, bare] = [points, [...outline, ...framed]].map((held) =>
+      fitCamera(middle, viewport, camera, up, held),
+    );
+    return plots
+      ? whole
+      : { ...whole, focalLength: Math.min(whole.focalLength, MOST_FOR_AXES * bare.focalLength) };
+  }
+  const fitted = fitAround(box);
   // A trackball turns every way, so a molecule that is in no box keeps its very middle.
   if (
     filled.some(
@@ -177,5 +188,5 @@ export function fitLayers(
   )
     return fitted;
   const raised = add(centre, levelling(points, fitted, viewport, up));
-  return fitCamera({ min: raised, max: raised }, viewport, camera, up, points);
+  return fitAround({ min: raised, max: raised });
 }

@@ -263,3 +263,12 @@ test.each([
   expect(Math.max(...heights)).toBeLessThan(viewport.height);
   expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(0.7 * viewport.height);
 });
+
+test('axes leave a round molecule over half of the area that it had', async () => {
+  const points = randomPoints(4000, 40).filter((point) => Math.hypot(...point.map((at) => at - 20)) < 20);
+  const { scene, restyle } = await openScene([frameOf(points)], describeAs('molecule'));
+  await restyle({ axes: false });
+  const bare = scene.fit(viewport);
+  await restyle({ axes: true });
+  expect((bare.focalLength / scene.fit(viewport, bare).focalLength) ** 2).toBeGreaterThan(0.5);
+});
