@@ -61,6 +61,49 @@ function restyle(
   return fromAfar(stage.page, () => SETTERS[way](stage, style), expected);
 }
 
+/** Changes the style from within the page, as its controls do. */
+function restyleInPage({ page }: Stage, fields: Style, expected: Partial<Facts>): Promise<Outcome> {
+  const act = (): Promise<void> =>
+    page.evaluate((fields) => {
+      probe.act();
+      ballroom.change([{ type: 'patch', collection: 'styles', id: ballroom.scene.layers[0].id, fields }]);
+    }, fields);
+  return change(page, act, expected);
+}
+
+const QUERIED = {
+  query: (bound: number): Style => ({
+    filters: [{ by: 'query', query: `quality <= ${bound} and depth > 0` }],
+  }),
+  parts: (bound: number): Style => ({
+    parts: [
+      { name: 'Rows', shape: 'balls' },
+      {
+        name: 'Poor',
+        query: `quality <= ${bound} and depth > 0`,
+        shape: 'balls',
+        colour: { by: 'fixed', colour: '#ff00ff' },
+        scale: 1.5,
+      },
+    ],
+  }),
+};
+
+/** A first query brings the columns, and the second is timed. Each run has its own, so no answer is cached. */
+function queried(kind: keyof typeof QUERIED, measure: (outcome: Outcome) => number): Trial {
+  return async (stage) => {
+    const { poor } = stage.counts;
+    await restyleInPage(stage, QUERIED[kind](0.9), {});
+    const style = QUERIED[kind](0.2501 + ++queriesMade / 1e6);
+    const outcome = await restyleInPage(stage, style, kind === 'query' ? { shown: poor } : { tinted: poor });
+    await restyleInPage(stage, { filters: null, parts: null }, { shown: stage.balls, tinted: 0 });
+    return measure(outcome);
+  };
+}
+
+let queriesMade = 0;
+const untilShown = ({ actedAt, shownAt }: Outcome): number => shownAt - actedAt;
+
 async function search({ page }: Stage, query: string, matches: number): Promise<number> {
   await page.getByRole('tab', { name: 'Select' }).click();
   await page.getByRole('combobox', { name: 'Search', exact: true }).fill(query);
@@ -191,6 +234,9 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
       await restyle('http', stage, { filters: null }, { shown: stage.balls });
       return milliseconds;
     },
+    'query/page': queried('query', untilShown),
+    'parts/page': queried('parts', untilShown),
+    'parts-pause/page': queried('parts', ({ longestPause }) => longestPause),
     'restyle/sdk': (stage) =>
       restyle('sdk', stage, { colour: { by: 'value', column: 'score', range: [2, 3] } }, { hues: 1 }),
     'restyle/page': ({ page }) =>

@@ -21,6 +21,8 @@ export interface Outcome extends Facts {
   shownAt: number;
   /** Of the first such picture with all the balls and sticks. */
   wholeAt: number;
+  /** The longest that input would have waited, from `act` to the picture at rest. */
+  longestPause: number;
 }
 
 const POLL_MILLISECONDS = 30;
@@ -33,6 +35,8 @@ let pictures: { time: number; drawn: number; layer: DrawLayer }[] = [];
 let before: DrawLayer | undefined;
 let actedAt = performance.timeOrigin;
 let cardAt = 0;
+let longestPause = 0;
+let pulse: ReturnType<typeof setInterval> | undefined;
 
 function watch({ renderer }): void {
   const { show } = renderer;
@@ -93,9 +97,19 @@ export const probe = {
     before = ballroom.scene.drawable.layers[0];
     [pictures, cardAt] = [[], 0];
   },
+  /** Stands for an input, and starts watching how long the page's thread is busy at a time. */
+  act(): void {
+    let beatAt = now();
+    [actedAt, longestPause] = [beatAt, 0];
+    pulse = setInterval(() => {
+      longestPause = Math.max(longestPause, now() - beatAt);
+      beatAt = now();
+    });
+  },
   /** Waits for the picture to change and come to rest. */
   async outcome(): Promise<Outcome> {
     await until(() => pictures.length > 0 && pictures.at(-1).layer.balls !== before?.balls && isAtRest());
+    clearInterval(pulse);
     const final = pictures.at(-1).layer;
     const showing = pictures.filter(({ layer, drawn }) =>
       layer.balls.every((batch, at) => batch.first >= drawn || looksAlike(batch, final.balls[at])),
@@ -103,7 +117,7 @@ export const probe = {
     const whole = showing.find(
       ({ layer, drawn }) => drawn === final.total && countSticks(layer) === countSticks(final),
     );
-    return { ...factsOf(final), actedAt, shownAt: showing[0].time, wholeAt: whole.time };
+    return { ...factsOf(final), actedAt, shownAt: showing[0].time, wholeAt: whole.time, longestPause };
   },
   /** The milliseconds from the last input to the frame that shows a ball's card. */
   async card(): Promise<number> {
