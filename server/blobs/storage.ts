@@ -5,7 +5,7 @@ export interface StoredBlob {
   writtenAt: number;
 }
 
-/** How often a call that failed in passing is repeated. The waits add up to 6 s at least. */
+/** How often a call that failed in passing is repeated. The waits add up to between 4 and 8 s. */
 export const STORAGE_RETRIES = 5;
 
 /** Where blobs rest. Rooms and hashes have been checked to be plain names. */

@@ -1,5 +1,5 @@
-const FIRST_WAIT = 250;
-const LONGEST_WAIT = 8000;
+export const FIRST_WAIT = 250;
+export const LONGEST_WAIT = 8000;
 
 /** How long to wait after some failures in a row. The jitter keeps a crowd from coming back all at once. */
 export function backoff(failures: number): number {

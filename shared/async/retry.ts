@@ -1,4 +1,5 @@
 import pRetry from 'p-retry';
+import { FIRST_WAIT, LONGEST_WAIT } from './backoff.ts';
 
 /** What is worth another attempt, and for how long. */
 export interface Patience {
@@ -22,7 +23,7 @@ export function retry<Result>(
   signal?: AbortSignal,
   { isPassing, retries = Infinity, maxRetryTime }: Patience = WITH_A_SERVER,
 ): Promise<Result> {
-  const waits = { minTimeout: 200, maxTimeout: 5000, randomize: true };
+  const waits = { minTimeout: FIRST_WAIT / 2, maxTimeout: LONGEST_WAIT, randomize: true };
   return pRetry(attempt, {
     ...waits,
     retries,

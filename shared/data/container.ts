@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { encodeJson } from './encode-json.ts';
 
 /**
  * The envelope of every blob and packed frame, little-endian:
@@ -10,6 +11,8 @@ export const CHUNK_VERSION = 2;
 const MAGIC = 0x4c4c4142;
 const PREFIX_BYTES = 16;
 const CHECKED_FROM_WORD = 3;
+/** A reader makes one string of the header, and V8's strings end at 512 MiB. */
+const MAX_HEADER_BYTES = 500e6;
 
 const envelopeSchema = v.object({
   sections: v.array(v.pipe(v.number(), v.safeInteger(), v.minValue(0))),
@@ -50,16 +53,30 @@ export function isContainer(bytes: Uint8Array): boolean {
 
 export function seal(content: unknown, sections: readonly ArrayBufferView[] = []): Uint8Array<ArrayBuffer> {
   const lengths = sections.map((section) => section.byteLength);
-  const header = new TextEncoder().encode(JSON.stringify({ sections: lengths, content }));
-  let offset = PREFIX_BYTES + padded(header.length);
+  const header: Uint8Array[] = [];
+  let headerLength = 0;
+  for (const part of encodeJson({ sections: lengths, content })) {
+    header.push(part);
+    headerLength += part.length;
+    if (headerLength > MAX_HEADER_BYTES) {
+      throw new ChunkError(
+        `A column's texts are over the limit of ${MAX_HEADER_BYTES / 1e6} MB for 65,536 balls.`,
+      );
+    }
+  }
+  let offset = PREFIX_BYTES + padded(headerLength);
   const bytes = new Uint8Array(lengths.reduce((sum, length) => sum + padded(length), offset));
-  bytes.set(header, PREFIX_BYTES);
+  let filled = PREFIX_BYTES;
+  for (const part of header) {
+    bytes.set(part, filled);
+    filled += part.length;
+  }
   for (const { buffer, byteOffset, byteLength } of sections) {
     bytes.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
     offset += padded(byteLength);
   }
   const words = new Uint32Array(bytes.buffer);
-  words.set([MAGIC, CHUNK_VERSION, 0, header.length]);
+  words.set([MAGIC, CHUNK_VERSION, 0, headerLength]);
   words[2] = checksum(words);
   return bytes;
 }

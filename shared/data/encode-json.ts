@@ -1,0 +1,37 @@
+const PIECE_CHARACTERS = 2 ** 20;
+
+/** The JSON of plain data. Lists of texts come in pieces, which spares making and copying one huge string. */
+function* jsonPieces(value: unknown): Generator<string> {
+  if (typeof value !== 'object' || value === null) return yield JSON.stringify(value ?? null);
+  const isList = Array.isArray(value);
+  let separator = '';
+  yield isList ? '[' : '{';
+  if (isList && typeof value[0] === 'string') {
+    for (let first = 0, end = 0; first < value.length; first = end, separator = ',') {
+      for (let length = 0; end < value.length && length < PIECE_CHARACTERS; end++)
+        length += String(value[end]).length;
+      yield separator + JSON.stringify(value.slice(first, end)).slice(1, -1);
+    }
+  } else {
+    for (const [key, member] of Object.entries(value)) {
+      if (member === undefined && !isList) continue;
+      yield isList ? separator : `${separator}${JSON.stringify(key)}:`;
+      yield* jsonPieces(member);
+      separator = ',';
+    }
+  }
+  yield isList ? ']' : '}';
+}
+
+/** The bytes of `JSON.stringify`, in parts of about a megabyte. */
+export function* encodeJson(value: object): Generator<Uint8Array> {
+  const encoder = new TextEncoder();
+  let text = '';
+  for (const piece of jsonPieces(value)) {
+    text += piece;
+    if (text.length < PIECE_CHARACTERS) continue;
+    yield encoder.encode(text);
+    text = '';
+  }
+  yield encoder.encode(text);
+}
