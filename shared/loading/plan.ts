@@ -12,7 +12,7 @@ import { type LegendPlan, planLegends } from './legends.ts';
 import { findMembership, type Membership } from './membership.ts';
 import type { ShownSelection } from './selections.ts';
 import type { LayerSource } from './source.ts';
-import { prefetchForSticks } from './sticks.ts';
+import { prefetchForSticks } from './stick-pieces.ts';
 
 /** The fields of a style that go into a frame's arrays. The rest apply when drawing, at no cost. */
 export type BakedStyle = Pick<Style, 'colour' | 'size' | 'parts' | 'filters' | 'bonds' | 'backbone'>;

@@ -6,12 +6,12 @@ import type { Column } from '../data/frame.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import { markedBalls } from '../query/masks.ts';
 import type { StickBatch } from '../raster/drawable.ts';
-import type { FullPart } from '../shapes/parts.ts';
 import type { Links, Members } from '../shapes/shape.ts';
 import { SHAPES } from '../shapes/shapes.ts';
 import { maskOf } from '../style/marks.ts';
 import type { ChunkBuffers } from './chunk-buffers.ts';
 import type { FramePlan } from './plan.ts';
+import { bondsPiece, piecesRead } from './stick-pieces.ts';
 
 /** For each chunk, the places of a drawing's members. Undefined is every ball. */
 type Places = readonly Uint32Array[] | undefined;
@@ -40,33 +40,6 @@ export function gather<Values extends Float32Array | Uint32Array>(
       for (let part = 0; part < width; part++) gathered[filled++] = values[width * own[at] + part];
   }
   return gathered;
-}
-
-/** A chunk's pieces of the columns that a part's shape reads. */
-function piecesRead({ source, frame }: QueryScope, { shape }: FullPart, chunk: number): Piece<Column>[] {
-  const { roles } = source.dataset.description;
-  return (SHAPES[shape].reads ?? []).flatMap((role) => {
-    if (role === 'rows') return frame.rows(chunk);
-    const column = findColumn(frame, roles[role]);
-    return column ? frame.column(column.name, chunk) : [];
-  });
-}
-
-function bondsPiece({ frame: { bonds } }: QueryScope): Piece<Uint32Array> | undefined {
-  return bonds && { ...bonds, key: `bonds:${bonds.key}` };
-}
-
-/** A frame of one chunk shows only with its sticks, so what they need is fetched along with its balls. */
-export function prefetchForSticks(scope: QueryScope, parts: readonly FullPart[]): void {
-  const { source, frame } = scope;
-  const linked = parts.filter(({ shape, hidden }) => !hidden && SHAPES[shape].link);
-  if (source.live || frame.chunks.length !== 1 || linked.length === 0) return;
-  const bonds = bondsPiece(scope);
-  void Promise.allSettled([
-    source.load(frame.positions(0)),
-    bonds && source.load(bonds),
-    ...linked.flatMap((part) => piecesRead(scope, part, 0).map(source.load)),
-  ]);
 }
 
 /** The pairs that have both balls among the members, in the members' own numbers. */
