@@ -8,6 +8,7 @@ import type { ServerContext } from '../rooms/context.ts';
 import { UNNAMED_DRAFT } from '../store/drafts.ts';
 import { failed } from '../store/failure.ts';
 import { accessOf, authorise } from './authorise.ts';
+import { sendNamed } from './send.ts';
 
 export function blobRoutes(context: ServerContext): Router {
   const { blobs, limits } = context;
@@ -21,7 +22,12 @@ export function blobRoutes(context: ServerContext): Router {
     const body = takesGzip ? packed : await unpack(packed);
     if (takesGzip) response.set('content-encoding', 'gzip');
     response.vary('accept-encoding').set('cache-control', 'private, max-age=31536000, immutable');
-    response.type('application/octet-stream').send(body);
+    sendNamed(
+      response.type('application/octet-stream'),
+      context.backlog,
+      `${request.params.hash}/${takesGzip}`,
+      body,
+    );
   });
 
   router.post('/rooms/:room/blobs', authorise(context, 'edit'), readBody, async (request, response) => {

@@ -5,6 +5,7 @@ import { idSchema } from '#shared/room/records';
 import type { Intake } from '../intake/plans.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import { accessOf, authorise } from './authorise.ts';
+import { sendPieces } from './send.ts';
 
 const sequenceSchema = v.pipe(v.number(), v.safeInteger());
 const holdSchema = v.strictObject({ sequence: v.nullable(sequenceSchema) });
@@ -26,7 +27,7 @@ export function liveRoutes({ context, streams }: Intake): Router {
     const sequence = parseInput(sequenceSchema, Number(request.params.sequence), 'sequence number');
     const bytes = await layerOf(request, response).frame(sequence);
     if (!bytes) throw new BallroomError('not-found', 'That frame is not in the recent history.');
-    response.type('application/octet-stream').end(bytes);
+    sendPieces(response.type('application/octet-stream'), context.backlog, [bytes]);
   });
 
   router.get(`${path}/frames`, authorise(context, 'view'), async (request, response) => {

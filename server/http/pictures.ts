@@ -6,6 +6,7 @@ import { RoomPictures } from '../pictures/room-pictures.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
+import { sendPieces } from './send.ts';
 
 const flag = v.pipe(
   v.picklist(['1', 'true', '0', 'false']),
@@ -36,7 +37,7 @@ export function pictureRoutes(context: ServerContext): Router {
         const { key, draw } = await pictures.plan(room, { options, draft, discreet: link === 'pictures' });
         response.set({ etag: `"${key}"`, 'cache-control': 'private, no-cache' });
         if (request.fresh) response.status(304).end();
-        else response.type(format).end(await draw(whileWaiting(response)));
+        else sendPieces(response.type(format), context.backlog, [await draw(whileWaiting(response))]);
       },
     );
   }

@@ -1,4 +1,3 @@
-import { finished } from 'node:stream';
 import { json, type Response, Router } from 'express';
 import * as v from 'valibot';
 import { parseInput } from '#shared/protocol/errors';
@@ -7,6 +6,7 @@ import type { Role } from '#shared/room/document';
 import { nameSchema } from '#shared/room/records';
 import type { ServerContext } from '../rooms/context.ts';
 import { accessOf, authorise, authoriseServer } from './authorise.ts';
+import { sendPieces } from './send.ts';
 
 const newRoomSchema = v.strictObject({
   name: v.optional(nameSchema, 'Room'),
@@ -44,14 +44,7 @@ export function roomRoutes(context: ServerContext): Router {
   });
 
   router.get('/rooms/:room/document', authorise(context, 'view'), async (_request, response) => {
-    const pieces = await rooms.documentText(accessOf(response).room);
-    const reader = { drop: () => void response.destroy() };
-    finished(response.type('json'), () => backlog.releaseAll(reader));
-    for (const piece of pieces) {
-      backlog.hold(reader, piece);
-      response.write(piece);
-    }
-    response.end();
+    sendPieces(response.type('json'), backlog, await rooms.documentText(accessOf(response).room));
   });
 
   router.post('/rooms/:room/links/:name', authorise(context, 'owner'), async (request, response) => {

@@ -31,7 +31,7 @@ export interface Asker {
 }
 
 /** What was read, and the one operation that puts it in the room. */
-interface Reading extends Omit<ImportResult, 'layer'> {
+interface Imported extends Omit<ImportResult, 'layer'> {
   changes(document: RoomDocument, asker: Asker): Change[];
 }
 
@@ -42,7 +42,7 @@ function laneOf({ size }: ImportFile): RunOptions['lane'] {
   return size <= SMALL_FILE_BYTES ? 'small' : 'large';
 }
 
-function asLayer(id: string, name: string, manifest: string): Reading['changes'] {
+function asLayer(id: string, name: string, manifest: string): Imported['changes'] {
   return (document) => [setLayerData(document, id, createLayer(name, manifest, Date.now()))];
 }
 
@@ -50,7 +50,7 @@ async function readFile(
   { context }: Intake,
   request: RequestFrom<'file'>,
   running: Running,
-): Promise<Reading> {
+): Promise<Imported> {
   const { layer, file, topology, columns, name = file.name } = request;
   const options = { ...running, lane: laneOf(file) };
   if (isArchive(file.name)) {
@@ -76,7 +76,7 @@ async function readAgain(
   room: string,
   { layer, columns }: RequestFrom<'source'>,
   running: Running,
-): Promise<Reading> {
+): Promise<Imported> {
   const { manifest, name } = (await context.rooms.document(room)).layers[layer] ?? {};
   const file = manifest && (await readManifest(manifest, context.blobs.of(room).readBlob)).source;
   if (!file)
@@ -94,7 +94,7 @@ async function readDemo(
   { context }: Intake,
   request: RequestFrom<'demo'>,
   running: Running,
-): Promise<Reading> {
+): Promise<Imported> {
   const demo = await context.jobs.run<typeof DemoJob>('imports/demo-job', request.demo, {
     ...running,
     lane: 'small',
@@ -102,7 +102,7 @@ async function readDemo(
   return { name: demo.title, ...demo, changes: () => demoChanges(request.layer, demo, Date.now()) };
 }
 
-function read(intake: Intake, room: string, request: ImportRequest, running: Running): Promise<Reading> {
+function read(intake: Intake, room: string, request: ImportRequest, running: Running): Promise<Imported> {
   switch (request.from) {
     case 'file':
       return readFile(intake, request, running);

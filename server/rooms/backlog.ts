@@ -9,7 +9,7 @@ export interface Holder {
 
 interface Hold {
   holder: Holder;
-  bytes: Uint8Array;
+  name: unknown;
 }
 
 /**
@@ -22,22 +22,28 @@ export class Backlog {
   /** The oldest first. */
   readonly #holds = new Set<Hold>();
   readonly #holdsOf = new WeakMap<Holder, Set<Hold>>();
-  readonly #sharers = new Map<Uint8Array, number>();
+  readonly #sharers = new Map<unknown, { bytes: Uint8Array; count: number }>();
 
   constructor(limit: number) {
     this.#limit = limit;
   }
 
+  /** The bytes that wait under a name, for another holder to share. */
+  find(name: string): Uint8Array | undefined {
+    return this.#sharers.get(name)?.bytes;
+  }
+
   /** Gives the way to say that the bytes wait no longer. */
-  hold(holder: Holder, bytes: Uint8Array): () => void {
-    const hold = { holder, bytes };
-    const sharers = this.#sharers.get(bytes) ?? 0;
+  hold(holder: Holder, bytes: Uint8Array, name: unknown = bytes): () => void {
+    const hold = { holder, name };
+    const shared = this.#sharers.get(name) ?? { bytes, count: 0 };
     this.#holds.add(hold);
     this.#holdsOf.set(holder, (this.#holdsOf.get(holder) ?? new Set()).add(hold));
-    this.#sharers.set(bytes, sharers + 1);
-    this.bytes += HOLD_BYTES + (sharers === 0 ? bytes.length : 0);
+    this.#sharers.set(name, shared);
+    this.bytes += HOLD_BYTES + (++shared.count === 1 ? bytes.length : 0);
     for (const oldest of this.#holds) {
-      if (this.bytes <= this.#limit) break;
+      // One message that is larger than the limit can still be sent, alone.
+      if (this.bytes <= this.#limit || oldest === hold) break;
       this.releaseAll(oldest.holder);
       oldest.holder.drop();
     }
@@ -49,12 +55,10 @@ export class Backlog {
   }
 
   #release(hold: Hold): void {
-    if (!this.#holds.delete(hold)) return;
-    const { holder, bytes } = hold;
-    const others = (this.#sharers.get(bytes) ?? 0) - 1;
-    this.#holdsOf.get(holder)?.delete(hold);
-    if (others > 0) this.#sharers.set(bytes, others);
-    else this.#sharers.delete(bytes);
-    this.bytes -= HOLD_BYTES + (others === 0 ? bytes.length : 0);
+    const shared = this.#sharers.get(hold.name);
+    if (!shared || !this.#holds.delete(hold)) return;
+    this.#holdsOf.get(hold.holder)?.delete(hold);
+    this.bytes -= HOLD_BYTES + (--shared.count === 0 ? shared.bytes.length : 0);
+    if (shared.count === 0) this.#sharers.delete(hold.name);
   }
 }

@@ -65,15 +65,17 @@ export function parseOperation(input: Pick<EditMessage, 'changes' | 'held'>): Op
   return parseInput(operationSchema, input, 'edit');
 }
 
-/** Throws its rejection. In a full room, only edits that leave the document smaller go ahead. */
+/** Throws its rejection. In a full room, only removals and the end of a presentation go ahead. */
 function decideWithin(
   room: Conditions,
   state: RoomState,
   { sender, operation }: Proposal,
 ): ReturnType<typeof decide> {
   const step = decide(state, operation(state.document), sender, room.documentBytes);
-  const refusal =
-    sender && step.changes.length > 0 && step.state.bytes >= state.bytes && room.quota(sender.role);
+  const freesSomething =
+    step.state.bytes < state.bytes ||
+    (state.document.settings.presenter && !step.state.document.settings.presenter);
+  const refusal = step.changes.length > 0 && !freesSomething && room.quota(sender?.role ?? 'owner');
   if (refusal) throw refusal;
   return step;
 }

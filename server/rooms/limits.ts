@@ -19,7 +19,7 @@ export const DEFAULT_LIMITS = {
   /** What may wait to be sent to one socket before it is dropped. */
   backlogBytes: 32 * 2 ** 20,
   /** What may wait for all slow clients of a node together. */
-  nodeBacklogBytes: 128 * 2 ** 20,
+  nodeBacklogBytes: 256 * 2 ** 20,
   beatInterval: BEAT_INTERVAL,
   /** How long a socket may leave a beat unanswered, or take to say hello. */
   silence: SILENCE,

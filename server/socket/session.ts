@@ -110,7 +110,10 @@ export class Session extends Wire implements Guest {
   async #join(hello: Hello): Promise<void> {
     this.client = hello.client;
     this.viewer = viewerId(hello.room, hello.identity);
-    await (await this.#context.rooms.open(hello.room)).join(hello, this);
+    const { rooms } = this.#context;
+    // Knowing a room's id is not enough to make the server load it.
+    await rooms.linkOf(hello.room, hello.secret);
+    await (await rooms.open(hello.room)).join(hello, this);
     this.services.log.debug({ room: hello.room, viewer: this.viewer, role: this.role }, 'joined');
   }
 

@@ -12,7 +12,7 @@ export interface Measurable {
   locate(ball: BallRef): { position: Vector; world: Vector } | 'absent' | undefined;
 }
 
-export interface Reading {
+export interface Measured {
   /** NaN when the balls define no angle. */
   value: number;
   /** Empty when the file fixes no unit of length, or two layers disagree. */
@@ -81,7 +81,7 @@ export function formatMeasurement(value: number, unit: string): string {
 export function readMeasurement(
   balls: readonly BallRef[],
   scene: Measurable,
-): Reading | 'absent' | undefined {
+): Measured | 'absent' | undefined {
   const places = balls.map((ball) => placeOf(ball, scene));
   if (places.includes('absent')) return 'absent';
   const oneLayer = balls.every(({ layer }) => layer === balls[0].layer);

@@ -111,7 +111,10 @@ test('a replaced link is dead on every node, and the new one works on every node
   const { links } = await cluster.createRoom();
   const holders = await cluster.joinEachNode(links.edit);
   const bystanders = await cluster.joinEachNode(links.view);
-  const { secrets } = await replaceLink(parseLink(links.owner), 'edit');
+  await present(holders[1]);
+  await Promise.all(bystanders.map((viewer) => until(viewer, () => viewer.leader)));
+  const { secrets } = await replaceLink(cluster.toEachNode(links.owner)[0], 'edit');
+  await expect.poll(() => bystanders.map(({ leader }) => leader)).toEqual([null, null, null]);
   await expect.poll(() => holders.map(({ status }) => status)).toEqual(['closed', 'closed', 'closed']);
   for (const link of cluster.toEachNode(links.edit)) {
     await expect(requestRoom(link, 'document')).rejects.toMatchObject({ code: 'unauthorised' });

@@ -135,6 +135,19 @@ test('F4: past the limit for the whole node, those who have kept it waiting long
   expect((await joinRoom(links.view)).document).toEqual(editor.document);
 });
 
+test('F4: unread blobs count towards that limit too, each once', async () => {
+  const server = await serverForTest({ limits: { nodeBacklogBytes: 30e6 } });
+  const editor = await joinRoom((await server.createRoom()).links.edit);
+  const hashes = await Promise.all([1, 2, 3].map(() => editor.writeBlob(randomBytes(12e6))));
+  const unread = [];
+  for (const index of [0, 0, 0, 1, 1, 2]) unread.push(await editor.request(`blobs/${hashes[index]}`));
+  expect(Math.round(server.context.backlog.bytes / 1e6)).toBe(24);
+
+  const outcomes = await Promise.allSettled(unread.map((response) => response.arrayBuffer()));
+  expect(outcomes.map(({ value }) => value?.byteLength ?? 0)).toEqual([0, 0, 0, 12e6, 12e6, 12e6]);
+  await expect.poll(() => server.context.backlog.bytes).toBe(0);
+});
+
 test('F4: messages that are never finished count towards that limit too', async () => {
   const server = await serverForTest({ limits: { nodeBacklogBytes: 2.5e6 } });
   const { links } = await server.createRoom();

@@ -12,7 +12,7 @@ import { deleteRoom, listRooms } from '#shared/sync/api';
 import { netChanges } from '../../server/rooms/net-changes.ts';
 import { openSqlite } from '../../server/store/sqlite.ts';
 import { joinRaw } from '../support/raw-socket.ts';
-import { noteBy, patch, put, remove, settings } from '../support/records.ts';
+import { noteBy, patch, present, put, remove, settings } from '../support/records.ts';
 import { joinRoom, serverForTest, temporaryDirectory } from '../support/server.ts';
 
 const sizeOf = async (server) => (await listRooms(server.link, { sizes: true }))[0].bytes;
@@ -71,9 +71,9 @@ test('E4: the changes that are logged have the outcome of those that were sent',
 
 test("F5: the log counts in a room's size and quota, and a full room still takes removals", async () => {
   const server = await serverForTest({ limits: { roomBytes: 100_000 } });
-  const { links } = await server.createRoom();
+  const { id, links } = await server.createRoom();
   const editor = await joinRoom(links.edit);
-  await editor.writeBlob(randomBytes(30_000));
+  await Promise.all([present(editor), editor.writeBlob(randomBytes(30_000))]);
   await rewriteNotes(editor, 10);
   expect(await sizeOf(server)).toBeGreaterThan(70_000);
   await expect(editor.writeBlob(randomBytes(30_000))).rejects.toMatchObject({ code: 'too-large' });
@@ -81,6 +81,8 @@ test("F5: the log counts in a room's size and quota, and a full room still takes
   await rewriteNotes(editor, 10);
   await expect(rewriteNotes(editor, 11)).rejects.toThrow('100 kB');
   await editor.edit([remove('notes', 'n0')]);
+  await expect(server.context.rooms.commit(id, [settings({ up: 'z' })])).rejects.toThrow('100 kB');
+  await editor.edit([settings({ presenter: null })]);
   const [viewer, full] = [await joinRaw(links.view), await sizeOf(server)];
   viewer.send({ type: 'edit', n: 1, changes: [] });
   expect([(await viewer.next('unsaved')).code, await sizeOf(server)]).toEqual(['too-large', full]);

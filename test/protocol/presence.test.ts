@@ -4,7 +4,7 @@ import { encodeMotion, toMotion } from '#shared/protocol/motion';
 import { randomId } from '#shared/room/ids';
 import type { RunningServer } from '../../server/index.ts';
 import { joinRaw } from '../support/raw-socket.ts';
-import { patch, present, settings } from '../support/records.ts';
+import { noteBy, patch, present, put, settings } from '../support/records.ts';
 import { joinRoom, serverForTest, startTestServer, until } from '../support/server.ts';
 
 let server: RunningServer;
@@ -198,4 +198,15 @@ test('P8: the newest notice reaches viewers and late joiners, until it is cleare
   await rooms.publishNotice(id, notice(0.3), 50);
   await shown;
   await until(viewer, () => viewer.notices.length === 0);
+});
+
+test("P2: a preview can neither rename the room nor show a note in someone else's name", async () => {
+  const { links } = await (await serverForTest()).createRoom();
+  const [editor, owner] = [await joinRoom(links.edit), await joinRoom(links.owner)];
+  const allowed = patch('styles', 'one', { scale: 2 });
+  editor.setPresence({
+    preview: [settings({ name: 'Mine' }), put('notes', 'forged', noteBy(owner)), allowed],
+  });
+  await until(owner, () => owner.viewers.get(editor.self.id)?.preview);
+  expect(owner.viewers.get(editor.self.id).preview).toEqual([allowed]);
 });

@@ -1,7 +1,7 @@
 import type { Vector } from '#shared/projection/camera';
 import { mix } from '#shared/projection/vector';
 import { projectPoint, toEyeSpace, type View } from '#shared/projection/view';
-import type { Reading } from '#shared/room/geometry';
+import type { Measured } from '#shared/room/geometry';
 import { onScreen } from '../common/picture.ts';
 
 /** The part of a line from 0 to 1 along which a value that runs evenly from `start` to `end` is positive. */
@@ -51,7 +51,7 @@ export function linePath(view: View, places: readonly Vector[]): string {
 const LABEL_REACH = 64;
 
 /** At its anchor or, when that is off the picture, on what still shows of its lines. */
-export function labelSpot(view: View, { anchor, points }: Reading): Spot | null {
+export function labelSpot(view: View, { anchor, points }: Measured): Spot | null {
   const spot = onScreen(view, anchor);
   const lines = visibleLines(view, points);
   if (!spot) return lines.length > 0 ? between(...lines[0], 0.5) : null;

@@ -1,7 +1,7 @@
 import { Throttle } from '#shared/async/throttle';
 import type { Profile, Standing } from '#shared/protocol/messages';
 import { hasPointer, type Motion } from '#shared/protocol/motion';
-import type { Role } from '#shared/room/document';
+import type { Change, Role } from '#shared/room/document';
 import { type Peer, packet } from '../peer.ts';
 import { SMALL_ROOM, takeCensus, UNSEEN_RATE } from './census.ts';
 import { resolveColours } from './colours.ts';
@@ -10,6 +10,12 @@ import { RemoteViewers, type Summary } from './remote-viewers.ts';
 import { RosterFeed } from './roster-feed.ts';
 
 export const NO_STANDING: Standing = { followers: 0, pace: UNSEEN_RATE.pace };
+
+/** Previews pass no rule on who may write what, so they hold only what any editor may change. */
+function isPreviewable(change: Change): boolean {
+  if (change.type === 'settings') return !('name' in change.fields || 'presenter' in change.fields);
+  return change.collection === 'styles' || change.collection === 'layers';
+}
 
 interface Surroundings {
   peers: ReadonlySet<Peer>;
@@ -90,7 +96,10 @@ export class Audience {
     member.activeAt = Date.now();
     if (profile.following !== member.profile.following) member.followedAt = member.activeAt;
     if (profile.colour !== member.profile.colour) member.colouredAt = member.activeAt;
-    member.profile = role === 'view' ? { ...profile, preview: null } : profile;
+    member.profile = {
+      ...profile,
+      preview: role === 'view' ? null : (profile.preview?.filter(isPreviewable) ?? null),
+    };
     this.recount();
   }
 
