@@ -14,7 +14,7 @@ const REPEATING = new Set([',', '.']);
 
 function playOrFreeze(workspace: Workspace): void {
   const { streams, heldAt, freeze, resume } = liveOf(workspace);
-  if (workspace.scene.frameCount > 1) playerOf(workspace).toggle();
+  if (playerOf(workspace).canPlay.value) playerOf(workspace).toggle();
   else if (streams.value.some((stream) => heldAt(stream) !== null)) resume();
   else freeze();
 }

@@ -1,6 +1,3 @@
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { ReadBlob } from '#shared/data/dataset';
 import { createDatasetWriter, type DatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
@@ -12,7 +9,7 @@ import { randomId } from '#shared/room/ids';
 import { pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { archiveChanges } from '../archive/merge.ts';
-import { hashOf } from '../blobs/packing.ts';
+import { createScratchBlobs } from '../blobs/scratch-blobs.ts';
 import { readFrames } from '../formats/index.ts';
 import { withProgress } from '../imports/sources.ts';
 import type { RoomState } from '../pictures/photographer.ts';
@@ -77,15 +74,7 @@ export async function subjectOfFiles(paths: string[], options: FileOptions): Pro
         progress.show(`reading ${source.name}`, share);
       }),
     );
-  const folder = await mkdtemp(join(tmpdir(), 'ballroom-'));
-  const close = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  const readBlob: ReadBlob = (hash) => readFile(join(folder, hash));
-  async function writeBlob(bytes: Uint8Array): Promise<string> {
-    const hash = hashOf(bytes);
-    await writeFile(join(folder, hash), bytes);
-    return hash;
-  }
-
+  const { readBlob, writeBlob, close } = createScratchBlobs();
   let document = createDocument('');
   try {
     for (const [order, { file, topology }] of pairFiles(sources).entries()) {

@@ -113,16 +113,17 @@ export class Streams {
   /** Call it within `whileStoring`. */
   async #endIfOver(layer: LiveLayer): Promise<void> {
     const record = await layer.record();
-    await this.#update(layer, (stream) =>
-      stream && isOver(stream, record, Date.now()) ? undefined : stream,
-    );
+    await this.#update(layer, (stream) => {
+      if (!stream || isOver(stream, record, Date.now())) return undefined;
+      if (!record) this.#timers.set(layer, stream.newest, STREAM_LIFETIME);
+      return stream;
+    });
   }
 
   /** The one way in which a stream learns that its layer was removed, brought back or given other data. */
   async #followLayer(layer: LiveLayer, isNew: boolean): Promise<void> {
     const stream = await layer.read();
     if (!stream) return;
-    if (!(await layer.record())) return this.#timers.set(layer, stream.newest, STREAM_LIFETIME);
     await layer.whileStoring(() => this.#endIfOver(layer));
     if (isNew && !isStored(stream)) this.#timers.set(layer, stream.newest, 0);
   }

@@ -22,7 +22,8 @@ export class Journal {
     );
     return {
       parts: streams.flatMap(({ entries }) => entries.flatMap(({ hash }) => hash ?? [])),
-      manifests: streams.flatMap(({ manifests = [] }) => manifests),
+      // A manifest that stands alone is the layer's own, and goes with it.
+      manifests: streams.flatMap(({ manifests = [] }) => (manifests.length > 1 ? manifests : [])),
     };
   }
 

@@ -40,7 +40,7 @@ type FeedClient = Pick<RoomClient, 'notices' | 'on' | 'request' | 'readBlob'>;
 interface Pulled extends ShownFrame {
   dataset: Dataset;
   arrangement?: Arrangement;
-  pile?: { manifest: string; base: Dataset; parts: Frame[] };
+  accumulated?: { manifest: string; base: Dataset; parts: Frame[] };
 }
 
 /** Where live layers' data comes from: over HTTP for a viewer, and from its own stores for the server. */
@@ -71,16 +71,19 @@ async function pull(
     const at = wanted === newest ? newestAt : undefined;
     return { sequence: wanted, at, ...arrangeLive(frame, description, before?.arrangement) };
   }
-  const carried = before?.pile?.manifest === manifest ? before : undefined;
-  const base = carried?.pile?.base ?? (await openDataset(manifest, source.readBlob));
+  const carried = before?.accumulated?.manifest === manifest ? before : undefined;
+  const base = carried?.accumulated?.base ?? (await openDataset(manifest, source.readBlob));
   const first = carried ? carried.sequence + 1 : oldest;
   const length = Math.min(PARTS_AT_ONCE, wanted + 1 - first);
   const added = await Promise.all(
     Array.from({ length }, (_, at) => source.readFrame(layer, first + at).then(unpackFrame)),
   );
-  const parts = added.reduce((earlier, { frame }) => addPart(earlier, frame), carried?.pile?.parts ?? []);
+  const parts = added.reduce(
+    (earlier, { frame }) => addPart(earlier, frame),
+    carried?.accumulated?.parts ?? [],
+  );
   const dataset = parts.length > 0 ? await withParts(base, parts) : base;
-  return { sequence: first + added.length - 1, dataset, pile: { manifest, base, parts } };
+  return { sequence: first + added.length - 1, dataset, accumulated: { manifest, base, parts } };
 }
 
 function wantedOf(notice: LiveNotice, frozen?: number): number {
@@ -88,8 +91,8 @@ function wantedOf(notice: LiveNotice, frozen?: number): number {
 }
 
 function isCurrent(pulled: Pulled | undefined, notice: LiveNotice, wanted: number): boolean {
-  if (!pulled || (pulled.pile?.manifest ?? null) !== notice.base) return false;
-  return pulled.pile ? pulled.sequence >= wanted : pulled.sequence === wanted;
+  if (!pulled || (pulled.accumulated?.manifest ?? null) !== notice.base) return false;
+  return pulled.accumulated ? pulled.sequence >= wanted : pulled.sequence === wanted;
 }
 
 function liveNotices({ notices }: Pick<RoomClient, 'notices'>): LiveNotice[] {
@@ -116,7 +119,7 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
   const events = createEmitter<{ change: undefined }>();
   let frozen: ReadonlyMap<string, number> = new Map();
   /** While any layer is frozen, those that accumulate wait here, so that the whole picture holds still. */
-  let pilesAt: Map<string, number> | undefined;
+  let accumulatedUpTo: Map<string, number> | undefined;
   let paused = false;
 
   function publish(): void {
@@ -147,11 +150,11 @@ export function createLiveFeed(client: FeedClient): LiveFeed {
     const ended = [...layers.keys()].filter((layer) => !notices.some((notice) => notice.layer === layer));
     for (const layer of ended) layers.delete(layer);
     if (ended.length > 0) publish();
-    if (!notices.some(({ layer, held }) => held !== null || frozen.has(layer))) pilesAt = undefined;
-    else pilesAt ??= new Map(notices.map(({ layer, newest }) => [layer, newest]));
+    if (!notices.some(({ layer, held }) => held !== null || frozen.has(layer))) accumulatedUpTo = undefined;
+    else accumulatedUpTo ??= new Map(notices.map(({ layer, newest }) => [layer, newest]));
     for (const notice of paused ? [] : notices) {
-      const pileAt = notice.base === null ? undefined : pilesAt?.get(notice.layer);
-      const wanted = pileAt ?? wantedOf(notice, frozen.get(notice.layer));
+      const lastPart = notice.base === null ? undefined : accumulatedUpTo?.get(notice.layer);
+      const wanted = lastPart ?? wantedOf(notice, frozen.get(notice.layer));
       if (!busy.has(notice.layer) && !isCurrent(layers.get(notice.layer), notice, wanted)) {
         void advance(notice, wanted);
       }

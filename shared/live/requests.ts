@@ -27,11 +27,6 @@ export function readArrivals(client: Requester, layer: string): Promise<FrameArr
   return readJson(client.request(`live/${layer}/frames`));
 }
 
-/** Stores what a live layer has received so far in its manifest. */
-export async function storeLive(client: Requester, layer: string): Promise<void> {
-  await client.request(`layers/${layer}/flush`, { method: 'POST' });
-}
-
 /** Forgets a layer's live frames, so that viewers see its stored data. */
 export async function endLive(client: Requester, layer: string): Promise<void> {
   await client.request(`live/${layer}`, { method: 'DELETE' });

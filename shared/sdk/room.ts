@@ -16,10 +16,10 @@ import { readRoomInfo } from '../sync/api.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { type UploadOptions, type UploadSource, uploadFiles } from '../sync/upload.ts';
 import { cameraFieldsSchema, noteInputSchema, pictureInputSchema, viewInputSchema } from './arguments.ts';
+import { currentSight } from './current-sight.ts';
 import { RoomLayer } from './layer.ts';
 import { existingLayer } from './named-layers.ts';
 import { post, type RowOptions, type SelectionEvent, selectionTeller } from './queries.ts';
-import { survey } from './survey.ts';
 
 export interface NoteInput {
   text: string;
@@ -97,7 +97,7 @@ export class Room {
   async setStartCamera(given: Partial<ViewCamera>): Promise<void> {
     const fields = parseInput(cameraFieldsSchema, given, 'camera');
     return this.#afterFrames(async () => {
-      const { camera } = await survey(this.client, { camera: fields });
+      const { camera } = await currentSight(this.client, { camera: fields });
       await this.client.edit([{ type: 'settings', fields: { camera } }]);
     });
   }
@@ -106,7 +106,7 @@ export class Room {
   async saveView(view: ViewInput): Promise<string> {
     const { name, caption, ...wanted } = parseInput(viewInputSchema, view, 'view');
     return this.#afterFrames(async () => {
-      const sight = await survey(this.client, wanted);
+      const sight = await currentSight(this.client, wanted);
       const { views } = sight.document;
       const id = Object.keys(views).find((other) => views[other].name === name) ?? randomId();
       const value = createView(sight, { name, caption, order: views[id]?.order });
@@ -120,7 +120,7 @@ export class Room {
     const { text, place, ...note } = parseInput(noteInputSchema, input, 'note');
     return this.#afterFrames(async () => {
       const ball = note.ball ? { ...note.ball, layer: existingLayer(this.document, note.ball.layer) } : null;
-      const sight = await survey(this.client, { ...note, ball });
+      const sight = await currentSight(this.client, { ...note, ball });
       const { id: viewer, name, colour } = this.client.self;
       const pinned = { text, ball, place: sight.ballPlace ?? place ?? sight.camera.position };
       const [id, value] = [randomId(), createNote(sight, { viewer, name, colour }, pinned)];

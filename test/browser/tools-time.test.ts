@@ -44,7 +44,7 @@ it("plays on the room's clock, and lets anyone scrub apart and rejoin", async ()
     trails: 30,
   });
 
-  await editor.evaluate(() => ballroom.chooseAudience('me'));
+  await button(editor.locator('.action-bar'), 'Everyone').click();
   await button(editor, 'Previous frame').click();
   await expect.poll(frames).toEqual([10, 11]);
   await button(editor, 'Rejoin').click();

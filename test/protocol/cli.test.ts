@@ -138,6 +138,11 @@ describe('ballroom FILE', () => {
     await run(words);
     expect((await documentAt(links.view)).layers).toEqual(layers);
     expect(await pointsOf(await storedLayer(links.view, 'b.dump'))).toHaveLength(2);
+
+    // As after a restore from a backup.
+    rmSync(path('data/opened'), { recursive: true });
+    await run(words);
+    expect((await documentAt(links.view)).layers).toEqual(layers);
   });
 
   it('fails in one line, and leaves no room, for a broken file, a missing one and a wrong option', async () => {

@@ -67,6 +67,17 @@ it('after kill -9, fails the flush of a lost frame and applies no append twice',
   expect(await storedSteps(view, 'map')).toEqual([1, 2, 3]);
 });
 
+it('stores the parts that the journal of version 0.1.0 lists', async () => {
+  const server = await serverForTest();
+  const room = await roomOn(server);
+  for (const step of upTo(3)) await room.send('map/append', step);
+  const { journal } = server.context.store;
+  const { manifests: _, ...stream } = await journal.read(room.id, 'map');
+  await journal.write(room.id, 'map', { ...stream, held: null });
+  await room.flush('map');
+  expect(await storedSteps(room.links.view, 'map')).toEqual(upTo(3));
+});
+
 it('has the SDK send a frame again when the bus has lost it, also under appended parts', async () => {
   const server = await serverForTest({ logLevel: 'silent' });
   const { links } = await server.createRoom();
@@ -145,7 +156,10 @@ describe('a frozen layer', () => {
     async function exported(query = '') {
       const { body } = await requestRoom(parseLink(room.links.view), `export${query}`);
       const blobs = createScratchBlobs();
-      const { layers } = await readArchive({ name: 'a.ballroom', open: () => Readable.fromWeb(body) }, blobs);
+      const { layers } = await readArchive(
+        { name: 'a.ballroom', open: () => Readable.fromWeb(body) },
+        blobs.writeBlob,
+      );
       const steps = async (id) => stepsOf(await openDataset(layers[id].manifest, blobs.readBlob));
       return Promise.all(['scan', 'map'].map(steps)).finally(blobs.close);
     }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { formatAge, hasStopped } from '../../client/tools/time/live-age.ts';
 import { type Entry, HISTORY, nearestEntry, stretchOf, trimHistory } from '../../server/live/history.ts';
 
 function stream({ rate, seconds, bytes, holdAt = Infinity }) {
@@ -49,4 +50,20 @@ describe('a live history', () => {
     );
     expect(entries.at(-1).sequence).toBe(1999);
   });
+});
+
+it('calls a stream stopped by its own pace, and gives the age of its frame', () => {
+  const stoppedAfter = (gap) =>
+    [2000, 5000, 40_000, 130_000].map((now) => hasStopped({ newestAt: 0, gap }, now));
+  expect([33, 12_000, 3_600_000].map(stoppedAfter)).toEqual([
+    [false, true, true, true],
+    [false, false, true, true],
+    [false, false, false, true],
+  ]);
+  expect([400, 12_000, 240_000].map((age) => formatAge(age, false))).toEqual([
+    'now',
+    '12 s ago',
+    '4 min ago',
+  ]);
+  expect(formatAge(400, true)).toBe('0 s ago');
 });

@@ -44,8 +44,7 @@ export function LiveState(props: LiveStateProps): VNode {
     };
   }, [feed]);
   const [arrivedAt, now] = [useArrivalTime(props), client.now()];
-  const isOffline = ['offline', 'silent', 'closed'].includes(client.status);
-  const state = apart ?? (isOffline ? 'Offline' : hasStopped(stream, now) ? 'Stopped' : 'Live');
+  const state = apart ?? (workspace.away.value ? 'Offline' : hasStopped(stream, now) ? 'Stopped' : 'Live');
   return (
     <span class={classes('live-state', state === 'Live' && 'running')}>
       <strong class="clip">{state}</strong>

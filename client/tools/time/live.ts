@@ -76,7 +76,8 @@ export const liveOf = perWorkspace((workspace) => {
       fields: { hidden },
     });
     const standIns = standInsFor(stream).map((id) => setHidden(id, true));
-    if (standIns.length > 0) void workspace.change([setHidden(stream.layer, false), ...standIns]);
+    const isBlank = workspace.scene.layers.every(({ style }) => style.hidden);
+    if (standIns.length > 0 || isBlank) workspace.change([setHidden(stream.layer, false), ...standIns]);
     void hold(stream, null);
   }
 

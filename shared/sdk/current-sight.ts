@@ -34,7 +34,7 @@ async function longestLayer({ document, readBlob }: RoomClient): Promise<number>
 }
 
 /** What a viewer would see at this moment, and where a ball is in that frame. */
-export async function survey(
+export async function currentSight(
   client: RoomClient,
   { camera: fields, frame: wantedFrame, ball }: Wanted,
 ): Promise<Sight & { ballPlace?: Vector }> {
