@@ -94,7 +94,10 @@ export class Streams {
     for (const { room, layer: id } of await this.#context.store.journal.list()) {
       const layer = new LiveLayer(this.#context, room, id);
       const stream = await layer.read();
-      if (stream && !isStored(stream) && !this.#timers.has(layer)) this.#timers.set(layer, stream.newest, 0);
+      if (!stream || isStored(stream) || this.#timers.has(layer)) continue;
+      // Only its script can make up for a lost frame, and is told so when it flushes.
+      const isLost = hasLostFrames(stream) && stream.stored !== stream.newest;
+      if (!isLost) this.#timers.set(layer, stream.newest, 0);
     }
   }
 

@@ -12,6 +12,7 @@ import type { Requester } from '../sync/imports.ts';
 /** Parts that wait for the server go together, up to this size. */
 const BATCH_BYTES = 4 * 2 ** 20;
 const MAX_WAITING_BYTES = 4 * MAX_LIVE_FRAME_BYTES;
+const MOST_RESENDS = 3;
 
 /** A script's side of one live layer. One request is under way at a time. */
 export interface Publisher {
@@ -71,11 +72,13 @@ export function createPublisher(client: Requester, name: string): Publisher {
 
   async function deliver(batch: readonly Waiting[]): Promise<void> {
     const [first] = batch;
-    await post(`${first.mode}?id=${randomId()}`, bodyOf(batch)).catch(async (error) => {
+    const postBatch = (frames: readonly Waiting[]): Promise<void> =>
+      post(`${frames[0].mode}?id=${randomId()}`, bodyOf(frames));
+    await postBatch(batch).catch(async (error) => {
       // The parts add to a pushed frame that a killed server took with it.
       if (!isLost(error) || !atRisk) throw error;
-      await deliver([atRisk]);
-      await deliver(batch);
+      await postBatch([atRisk]);
+      await postBatch(batch);
     });
     atRisk = first.mode === 'push' ? first : undefined;
   }
@@ -126,17 +129,17 @@ export function createPublisher(client: Requester, name: string): Publisher {
     await newest?.promise;
   }
 
-  async function flush(): Promise<void> {
+  async function flush(resends = MOST_RESENDS): Promise<void> {
     const last = unflushed;
     await sent();
     if (!last) return;
     try {
       await post('flush');
     } catch (error) {
-      if (!isLost(error) || last.mode !== 'push') throw error;
+      if (!isLost(error) || last.mode !== 'push' || resends === 0) throw error;
       // A newer frame makes up for the lost one.
       if (unflushed === last) enqueue({ ...last, arrived: defer() });
-      return flush();
+      return flush(resends - 1);
     }
     if (unflushed === last) abandon();
   }

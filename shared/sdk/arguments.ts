@@ -104,3 +104,8 @@ export const pictureInputSchema = fieldsOf({
   theme: v.optional(v.picklist(['light', 'dark'])),
   annotations: v.optional(v.boolean()),
 } satisfies Record<keyof Omit<PictureOptions, 'camera'>, v.GenericSchema>);
+
+const isFile = (file: unknown): boolean =>
+  typeof Reflect.get(Object(file), 'name') === 'string' && (file instanceof Blob || 'open' in Object(file));
+
+export const filesSchema = v.array(v.custom(isFile, 'Expected a File, as from new File([bytes], name).'));

@@ -15,7 +15,13 @@ import { changesSchema } from '../room/schemas.ts';
 import { readRoomInfo } from '../sync/api.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { type UploadOptions, type UploadSource, uploadFiles } from '../sync/upload.ts';
-import { cameraFieldsSchema, noteInputSchema, pictureInputSchema, viewInputSchema } from './arguments.ts';
+import {
+  cameraFieldsSchema,
+  filesSchema,
+  noteInputSchema,
+  pictureInputSchema,
+  viewInputSchema,
+} from './arguments.ts';
 import { currentSight } from './current-sight.ts';
 import { RoomLayer } from './layer.ts';
 import { existingLayer } from './named-layers.ts';
@@ -70,7 +76,11 @@ export class Room {
   }
 
   /** Adds files of any supported format, each in place of the layer with its name. */
-  upload(files: readonly UploadSource[], options?: Omit<UploadOptions, 'target'>): Promise<ImportResult[]> {
+  async upload(
+    files: readonly UploadSource[],
+    options?: Omit<UploadOptions, 'target'>,
+  ): Promise<ImportResult[]> {
+    parseInput(filesSchema, files, 'list of files');
     const target = (name: string): { layer: string } => ({ layer: layerNamed(this.document, name) });
     return this.#afterFrames(() => uploadFiles(this.client, files, { ...options, target }));
   }

@@ -119,6 +119,7 @@ it('refuses wrong arguments and misspelt layers with the cause, and stores nothi
     [() => layer.place({ translate: [1, 0, 0] }), 'invalid', 'translation'],
     [() => room.addNote({ text: '', frame: -1 }), 'invalid', 'frame'],
     [() => room.saveView({ name: 'a', camera: { zoom: 2 } }), 'invalid', 'camera.zoom'],
+    [() => room.upload(['a.pdb']), 'invalid', 'Expected a File'],
     [() => room.picture({ size: '9x9' }), 'invalid', 'width'],
     [() => post('stars/push?colums=a,b,c', 'a,b,c\n1,2,3\n'), 'invalid', 'colums'],
     [() => room.addNote({ text: '', ball: { layer: 'stras', id: 0 } }), 'not-found', 'It has "stars"'],

@@ -2,6 +2,7 @@ import { computed, signal } from '@preact/signals';
 import type { Vector } from '#shared/projection/camera';
 import { createNote } from '#shared/room/capture';
 import type { Change } from '#shared/room/document';
+import { hasLastingIds } from '#shared/room/geometry';
 import { randomId } from '#shared/room/ids';
 import type { BallRef, Note, Reply } from '#shared/room/records';
 import type { Workspace } from '../../state/workspace.ts';
@@ -76,9 +77,7 @@ export const notingOf = perWorkspace((workspace) => {
     repliesTo,
     start({ place, details }: Target): void {
       const ball = details?.ball ?? null;
-      const description = ball && layerOf(workspace, ball.layer)?.dataset.description;
-      // A scanner's points are new in every frame, so the same row is not the same thing.
-      draft.value = { place, ball, follows: description?.kind !== 'scan' || !isLive(workspace, ball) };
+      draft.value = { place, ball, follows: ball !== null && canFollow(workspace, ball) };
       opened.value = null;
     },
     /** Discards the new note, with its text. */
@@ -125,6 +124,9 @@ export const notingOf = perWorkspace((workspace) => {
   };
 });
 
-function isLive({ client }: Workspace, ball: BallRef | null): boolean {
-  return client.notices.some(({ kind, layer }) => kind === 'live' && layer === ball?.layer);
+/** Without lasting ids, a row is the same point only for as long as the layer stands still. */
+function canFollow(workspace: Workspace, { layer }: BallRef): boolean {
+  const dataset = layerOf(workspace, layer)?.dataset;
+  if (!dataset || hasLastingIds(dataset.description)) return true;
+  return dataset.frameCount === 1 && !workspace.feed.datasets.has(layer);
 }
