@@ -51,15 +51,13 @@ export interface Editing {
   redo(): Promise<void>;
   /** Tells of the last change, with a button that undoes it for as long as that is possible. */
   offerUndo(text: string): void;
-  /**
-   * Makes this viewer's import a step of undo, together with `changes` that go with it. `was` is the manifest
-   * that the import replaced, if any.
-   */
-  adoptLayer(id: string, options?: { was?: string; changes?: Change[] }): void;
+  /** Makes this viewer's import a step of undo. `was` is the manifest that it replaced, if any. */
+  adoptLayer(id: string, options?: { was?: string }): void;
 }
 
 type Outcome = 'stored' | 'overtaken' | 'refused';
 
+const NO_OPERATION = { changes: [], held: [] };
 const DONE = { undo: 'undone', redo: 'redone' };
 
 export function createEditing(client: RoomClient, mirror: Mirror, choice: AudienceChoice): Editing {
@@ -73,11 +71,11 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
   function send(operation: Operation, step: HistoryStep): Promise<Outcome> {
     const before = client.document;
     const stored = client.submit(operation, blobs.neededBy(operation.changes, before));
-    step.inverses.unshift(inverseOf({ before, after: client.document }));
+    step.inverse = inverseOf({ before, after: client.document });
     return stored.then(
       (effect) => {
         // Someone else's edit may have come first, and undo must bring back their value.
-        if (effect) step.inverses[0] = inverseOf(effect);
+        if (effect) step.inverse = inverseOf(effect);
         return effect && effect.before === effect.after ? 'overtaken' : 'stored';
       },
       () => {
@@ -94,7 +92,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
   ): { step: HistoryStep; outcome: Promise<Outcome> } {
     const before = privateChanges.peek();
     const step: HistoryStep = {
-      inverses: [],
+      inverse: NO_OPERATION,
       added: next.filter((change) => !before.includes(change)),
       removed: before.filter((change) => !next.includes(change)),
       at: Date.now(),
@@ -104,11 +102,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
     return { step, outcome };
   }
 
-  function change(
-    changes: Change[],
-    options: ChangeOptions = {},
-    inverses: HistoryStep['inverses'] = [],
-  ): void {
+  function change(changes: Change[], options: ChangeOptions = {}): void {
     const { audience, undoable = true, replacing, onRefused } = options;
     const others = privateChanges.peek().filter((change) => !replacing?.(change));
     const kept = makeWayFor(others, changes);
@@ -116,7 +110,6 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
     const shared = left.length > 0 && choice.audienceFor(left, audience) === 'everyone';
     batch(() => {
       const { step, outcome } = shared ? act({ changes: left }, kept) : act(null, [...kept, ...left]);
-      step.inverses.push(...inverses);
       if (undoable) history.value = withAction(history.peek(), step);
       if (changes.length > 0) preview(null);
       void outcome.then((result) => result === 'refused' && onRefused?.());
@@ -168,7 +161,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
     privateChanges,
     previewed,
     preview,
-    change: (changes, options) => change(changes, options),
+    change,
     dropPrivate(matches, { undoable = true } = {}) {
       // Rejoining the room's playback is no more an edit than scrubbing is.
       const isEdit = privateChanges.peek().some((change) => matches(change) && change.type !== 'settings');
@@ -189,8 +182,10 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
         stop();
       });
     },
-    adoptLayer(id, { was, changes = [] } = {}) {
-      whenImported(id, was, (inverse) => change(changes, { audience: 'everyone' }, [inverse]));
+    adoptLayer(id, { was } = {}) {
+      whenImported(id, was, (inverse) => {
+        history.value = withAction(history.peek(), { inverse, added: [], removed: [], at: Date.now() });
+      });
     },
     keepBlob(bytes) {
       blobs.release([...privateChanges.peek(), ...changesIn(history.peek())], client.document);

@@ -1,7 +1,6 @@
+import type { RoomDocument } from '#shared/room/document';
 import { inverseOf, type Operation } from '#shared/room/revert';
 import type { RoomClient } from '#shared/sync/client';
-
-type Inverse = Required<Operation>;
 
 /**
  * An import is the server's edit. The function that this gives calls back with the operation that takes it back,
@@ -10,9 +9,9 @@ type Inverse = Required<Operation>;
  */
 export function watchImports(
   client: RoomClient,
-): (layer: string, was: string | undefined, then: (inverse: Inverse) => void) => void {
+): (layer: string, was: string | undefined, then: (inverse: Operation) => void) => void {
   /** For each layer, what takes back the last edit that gave it new data. */
-  const arrivals = new Map<string, Inverse>();
+  const arrivals = new Map<string, Operation>();
   let before = client.document;
   client.on('document', (after) => {
     for (const [id, { manifest }] of before.layers === after.layers ? [] : Object.entries(after.layers)) {

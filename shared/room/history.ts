@@ -10,8 +10,8 @@ export type Direction = 'undo' | 'redo';
 
 /** One action of one person, as what it takes to reverse it. */
 export interface HistoryStep {
-  /** Together they take back its edits of the room. */
-  inverses: Required<Operation>[];
+  /** Takes back its edit of the room. It has no changes if the step was private. */
+  inverse: Operation;
   /** What it did to the person's private changes. */
   added: readonly Change[];
   removed: readonly Change[];
@@ -23,8 +23,8 @@ export type History = Readonly<Record<Direction, readonly HistoryStep[]>>;
 
 export const NO_HISTORY: History = { undo: [], redo: [] };
 
-function isEmpty({ inverses, added, removed }: HistoryStep): boolean {
-  return added.length + removed.length === 0 && inverses.every(({ changes }) => changes.length === 0);
+function isEmpty({ inverse, added, removed }: HistoryStep): boolean {
+  return added.length + removed.length + inverse.changes.length === 0;
 }
 
 /** A new action ends the way forward. One that changed nothing is no step. */
@@ -48,10 +48,7 @@ export function withoutStep({ undo, redo }: History, step: HistoryStep): History
 
 /** Every change that undo or redo could make. */
 export function changesIn({ undo, redo }: History): Change[] {
-  return [...undo, ...redo].flatMap(({ inverses, removed }) => [
-    ...inverses.flatMap(({ changes }) => changes),
-    ...removed,
-  ]);
+  return [...undo, ...redo].flatMap(({ inverse, removed }) => [...inverse.changes, ...removed]);
 }
 
 export interface Reversal {
@@ -75,14 +72,13 @@ export function reversalOf(step: HistoryStep, present: Present): Reversal | null
   if (now - step.at > REACH) return null;
   const kept = privateChanges.filter((change) => !step.added.includes(change));
   const restored = [...kept, ...step.removed];
-  const changes = step.inverses.flatMap((inverse) => inverse.changes);
-  if (changes.length === 0) {
+  const operation = step.inverse;
+  if (operation.changes.length === 0) {
     const standing = privateChanges.length - kept.length;
     if (isEmpty(step) || (standing === 0 && step.added.length > 0)) return null;
     return { operation: null, privateChanges: restored, partial: standing < step.added.length };
   }
-  const operation = { changes, held: step.inverses.flatMap((inverse) => inverse.held) };
   const effective = effectiveChanges(document, operation, viewer);
   if (effective.length === 0) return null;
-  return { operation, privateChanges: restored, partial: !dequal(effective, changes) };
+  return { operation, privateChanges: restored, partial: !dequal(effective, operation.changes) };
 }

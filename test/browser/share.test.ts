@@ -92,7 +92,7 @@ it('lets the owner rename the room, replace its links and delete it', async () =
   await button(ada, 'Delete the room…').click();
   await button(ada, 'Delete the room').click();
   await bo.getByText('This room is gone').waitFor();
-  await ada.getByText('You need a link to come in').waitFor();
+  await ada.getByText('It has been deleted').waitFor();
 });
 
 it('shuts out the holder of a replaced edit link for good, and gives those who stay the new links', async () => {

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { encodeColumns } from '#shared/data/codec';
 import { idColumn } from '#shared/data/id-finder';
+import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { messages } from '../../client/state/messages.ts';
 import { openSession } from '../../client/state/session.ts';
 import type { RunningServer } from '../../server/index.ts';
@@ -125,14 +126,18 @@ test('shared and private steps come back in the order that they were made', asyn
   expect(scales()).toEqual([3, 2]);
 });
 
-test("an import that replaces a layer's data is one step with the changes that go with it", async () => {
+test("an import that replaces a layer's data is one step, with all that it reset", async () => {
   const { me, page, edit, other } = await twoEditors();
   await addLayer(other, 'one');
-  await edit(style({ scale: 2 }));
+  await edit([...style({ scale: 2 }), settings({ camera: DEFAULT_CAMERA })]);
   const before = me.document;
   const manifest = await storeBalls(other, 7);
-  page.adoptLayer('one', { was: before.layers.one.manifest, changes: style({ scale: null }) });
-  await other.edit([patch('layers', 'one', { manifest })]);
+  page.adoptLayer('one', { was: before.layers.one.manifest });
+  await other.edit([
+    patch('layers', 'one', { manifest }),
+    ...style({ scale: null }),
+    settings({ camera: null }),
+  ]);
   await until(me, () => me.document.styles.one.scale === null);
   await page.undo();
 
@@ -160,4 +165,16 @@ test('E8: a selection made offline shows at once, and is saved after its blob', 
   expect(await other.readBlob(ids)).toEqual(bytes);
   await until(other, () => other.document.styles.one);
   expect([other.document.selections.few, page.hasUnsaved()]).toEqual([selection, false]);
+});
+
+test('a server that does not answer an edit shows as silent long before the socket is given up', async () => {
+  const { me, page, tunnel } = await twoEditors();
+  const statuses = [];
+  me.on('status', (status) => statuses.push(status));
+  tunnel.deaf = true;
+  page.change(style({ scale: 2 }));
+  await until(me, () => page.away.value);
+  expect([statuses, page.hasUnsaved()]).toEqual([['saving', 'silent'], true]);
+  Object.assign(tunnel, { deaf: false }).cut();
+  await allSaved(me);
 });

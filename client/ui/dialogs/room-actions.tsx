@@ -43,13 +43,7 @@ export function RoomActions({ room }: { room: OpenRoom }): VNode {
           onClick={() => run(exportRoom)}
         />
         {isOwner && (
-          <DeleteRoomButton
-            label="Delete the room…"
-            kind="danger"
-            roomName={name}
-            link={client.link}
-            onDeleted={() => location.replace('./')}
-          />
+          <DeleteRoomButton label="Delete the room…" kind="danger" roomName={name} link={client.link} />
         )}
       </div>
       {problem}

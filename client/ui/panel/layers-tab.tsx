@@ -1,11 +1,9 @@
-import { Plus, RotateCcw } from 'lucide-preact';
+import { Plus } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { editedLayer } from '../../state/panel-focus.ts';
-import { overridesPicture } from '../../state/private-changes.ts';
 import { Button } from '../../widgets/button.tsx';
-import { Field, Segments } from '../../widgets/fields.tsx';
 import { Section } from '../../widgets/section.tsx';
 import { chooseFiles } from '../file-drop.tsx';
 import { CutSection } from './cut-section.tsx';
@@ -15,41 +13,6 @@ import { LayerRow } from './layer-row.tsx';
 import { LookSection, MoreStyle } from './look-section.tsx';
 import { PartsSection } from './parts-section.tsx';
 import { PlacementSection } from './placement-section.tsx';
-
-const AUDIENCES = [
-  ['everyone', 'Everyone'],
-  ['me', 'Just me'],
-] as const;
-
-function AudienceChoice({ room }: { room: OpenRoom }): VNode {
-  const differs = room.privateChanges.value.some(overridesPicture);
-  return (
-    <div class="section audience stack">
-      {room.canEdit.value ? (
-        <Field label="Changes for">
-          <Segments
-            label="Changes for"
-            value={room.audience.value}
-            options={AUDIENCES}
-            onChange={(audience) => {
-              room.chooseAudience(audience);
-            }}
-          />
-        </Field>
-      ) : (
-        <p class="muted">With a view link, what you change here is just for you.</p>
-      )}
-      {differs && (
-        <Button
-          label="See what everyone sees"
-          icon={RotateCcw}
-          kind="outline"
-          onClick={() => room.dropPrivate(overridesPicture)}
-        />
-      )}
-    </div>
-  );
-}
 
 export function LayersTab({ room, importer }: { room: OpenRoom; importer: Importer }): VNode {
   const records = Object.entries(room.document.value.layers).sort(
@@ -63,7 +26,9 @@ export function LayersTab({ room, importer }: { room: OpenRoom; importer: Import
   const add = <Button label="Add a file" icon={Plus} onClick={() => chooseFiles(importer.addFiles)} />;
   return (
     <>
-      <AudienceChoice room={room} />
+      {!room.canEdit.value && (
+        <p class="section muted">With a view link, what you change here is just for you.</p>
+      )}
       <Section title="Layers" actions={room.canEdit.value && add}>
         {records.length === 0 && <p class="muted">Each file that is added becomes a layer.</p>}
         <ul class="layer-list">
