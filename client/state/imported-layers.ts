@@ -1,4 +1,3 @@
-import type { RoomDocument } from '#shared/room/document';
 import { inverseOf, type Operation } from '#shared/room/revert';
 import type { RoomClient } from '#shared/sync/client';
 

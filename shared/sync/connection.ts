@@ -76,6 +76,7 @@ export class Connection implements RoomClient {
       opened: () => this.#greet(),
       received: (message) => (message instanceof Uint8Array ? this.#move(message) : this.#receive(message)),
       lost: () => this.#lose(),
+      awaitsAnswer: () => this.#state !== 'online' || this.#edits.awaitsAnswer,
       silenceChanged: () => this.#publish(),
     });
   }

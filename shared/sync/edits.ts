@@ -47,6 +47,10 @@ export class Edits {
     return this.#failures > 0 ? 'unsaved' : 'saving';
   }
 
+  get awaitsAnswer(): boolean {
+    return this.#open && this.replica.sentCount > 0;
+  }
+
   submit(operation: Operation, blobs: readonly Uint8Array[]): Promise<Transition | undefined> {
     return new Promise((stored, refused) => {
       this.replica.add({ operation: checked(operation), blobs: [...blobs], stored, refused });

@@ -33,6 +33,10 @@ export class Replica {
     return this.#pending.length;
   }
 
+  get sentCount(): number {
+    return this.#sent;
+  }
+
   /** What the server needs to find rejections that this client missed. */
   get since(): number | null {
     return this.#settled + this.#sent > 0 || this.#pending.length > 0 ? this.#seq : null;

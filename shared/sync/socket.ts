@@ -16,6 +16,8 @@ export interface SocketListener {
   opened(): void;
   received(message: ServerMessage | Uint8Array): void;
   lost(): void;
+  /** Whether a hello or an edit has no answer yet. */
+  awaitsAnswer(): boolean;
   silenceChanged(): void;
 }
 
@@ -33,9 +35,9 @@ export class LastingSocket {
   #socket: WebSocketLike | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
-  /** The milliseconds since the last message, and the number at which the next is due. */
+  /** The milliseconds since the last message, and how many of them an answer has been awaited for. */
   #quiet = 0;
-  #due = 0;
+  #awaited = 0;
 
   constructor(create: () => WebSocketLike, listener: SocketListener) {
     this.#create = create;
@@ -45,7 +47,6 @@ export class LastingSocket {
 
   /** Only between `opened` and `lost`. */
   send(message: ClientMessage | Uint8Array<ArrayBuffer>): void {
-    if ('type' in message && message.type === 'edit') this.#due = Math.min(this.#due, this.#quiet);
     this.#socket?.send(message instanceof Uint8Array ? message : JSON.stringify(message));
   }
 
@@ -59,7 +60,7 @@ export class LastingSocket {
     const socket = this.#create();
     const isCurrent = (): boolean => socket === this.#socket;
     this.#socket = socket;
-    this.#quiet = this.#due = 0;
+    this.#quiet = this.#awaited = 0;
     socket.binaryType = 'arraybuffer';
     socket.addEventListener('open', () => isCurrent() && this.#listener.opened());
     socket.addEventListener('message', ({ data }) => isCurrent() && this.#receive(data));
@@ -69,7 +70,7 @@ export class LastingSocket {
   }
 
   #receive(data: unknown): void {
-    [this.#quiet, this.#due] = [0, BEAT_INTERVAL];
+    this.#quiet = this.#awaited = 0;
     const message: ServerMessage | Uint8Array =
       typeof data === 'string' ? JSON.parse(data) : new Uint8Array(data as ArrayBuffer);
     if ('type' in message && message.type === 'welcome') this.#failures = 0;
@@ -81,8 +82,9 @@ export class LastingSocket {
   #checkSilence(): void {
     if (!this.#socket) return;
     this.#quiet += TICK;
+    if (this.#listener.awaitsAnswer()) this.#awaited += TICK;
     if (this.#quiet > SILENCE) this.#reopen();
-    else if (this.#quiet > this.#due + PATIENCE) this.#setSilent(true);
+    else if (Math.max(this.#awaited, this.#quiet - BEAT_INTERVAL) > PATIENCE) this.#setSilent(true);
   }
 
   #setSilent(silent: boolean): void {
