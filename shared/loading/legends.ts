@@ -15,13 +15,24 @@ export interface LegendPlan {
   tally?: { painter: Painter; length: number };
 }
 
+function countCodes(codes: ArrayLike<number>, mask: Uint8Array, counts: Uint32Array): Uint32Array {
+  for (let ball = 0; ball < mask.length; ball++) counts[codes[ball]] += mask[ball];
+  return counts;
+}
+
 function createTally(column: string, labels: string[], marks: Marks): LegendPlan['tally'] {
   const places = new Map(labels.map((label, place) => [label, place]));
-  const paint: Painter['paint'] = ([values, marked], counts) => {
+  const placeOf = (label: string): number => places.get(label) ?? labels.length;
+  const paint: Painter['paint'] = ([classes, marked], counts) => {
     const mask = maskOf(marked);
-    const classes = new Uint32Array(mask.length);
-    mapClasses(values, classes, (label) => places.get(label) ?? labels.length);
-    for (let ball = 0; ball < mask.length; ball++) counts[classes[ball]] += mask[ball];
+    if (classes.kind === 'text') {
+      const byCode = countCodes(classes.values, mask, new Uint32Array(classes.labels.length));
+      for (const [code, label] of classes.labels.entries()) counts[placeOf(label)] += byCode[code];
+    } else {
+      const codes = new Uint32Array(mask.length);
+      mapClasses(classes, codes, placeOf);
+      countCodes(codes, mask, counts);
+    }
   };
   const painter = { key: `tally:${JSON.stringify(labels)}`, fields: [column, marks], paint };
   return { painter, length: labels.length + 1 };

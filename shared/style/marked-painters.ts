@@ -1,4 +1,5 @@
 import { arrayLike } from '../data/columns.ts';
+import type { Column } from '../data/frame.ts';
 import { HUE_BITS, mixColours } from './colour.ts';
 import { type Marks, maskOf } from './marks.ts';
 import type { Painter } from './painters.ts';
@@ -34,15 +35,13 @@ export function paintWithin<Out extends Uint32Array | Float32Array>(
   };
 }
 
+function hideUnmarked([marked]: Column[], colours: Uint32Array): void {
+  const [mask, bits] = [maskOf(marked), bitsOf(colours)];
+  for (let ball = 0; ball < bits.length; ball++) bits[ball] &= HUE_BITS | -mask[ball];
+}
+
 export function showOnly(marks: Marks): Painter {
-  return {
-    key: 'show',
-    fields: [marks],
-    paint([marked], colours) {
-      const mask = maskOf(marked);
-      for (let ball = 0; ball < colours.length; ball++) colours[ball] &= HUE_BITS | -mask[ball];
-    },
-  };
+  return { key: 'show', fields: [marks], paint: hideUnmarked };
 }
 
 /** Selected balls take the colour of the last selection that has them, and the rest fade towards `dimmed`. */

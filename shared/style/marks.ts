@@ -11,13 +11,26 @@ export function maskOf({ values }: Column): Mask {
   return values as Mask;
 }
 
-/** Loads through the source's cache, so that a query is answered once for all that is drawn from it. */
+/**
+ * Each chunk is answered once for all that is drawn from it. Only what takes the whole frame to answer goes into the
+ * source's cache, which a dragged slider would otherwise fill with masks that nobody wants again.
+ */
 export function markMatches(predicate: Predicate, scope: QueryScope): Marks {
   const matches = matchPredicate(predicate, scope);
+  const answers: (Promise<Column> | undefined)[] = [];
   return (chunk) => {
     const { key, load } = matches.mask(chunk);
     const asColumn = async (): Promise<Column> => ({ kind: 'number', values: await load() });
-    return { key, load: () => scope.source.load({ key, load: asColumn }) };
+    function answer(): Promise<Column> {
+      answers[chunk] ??= (matches.local ? asColumn() : scope.source.load({ key, load: asColumn })).catch(
+        (error) => {
+          answers[chunk] = undefined;
+          throw error;
+        },
+      );
+      return answers[chunk];
+    }
+    return { key, load: answer };
   };
 }
 
