@@ -1,5 +1,6 @@
 import type { ViewCamera, Viewport } from '#shared/projection/camera';
 import type { DrawLayer, DrawScene } from '#shared/raster/drawable';
+import { batchesOf } from './scene-arrays.ts';
 
 /** All that decides what the screen should show. */
 export interface Shot {
@@ -18,24 +19,25 @@ export function classifyChange(before: Shot, after: Shot): Change {
   if (before.scene === after.scene) return 'none';
   const pairs = before.scene.layers.map((layer, index) => [layer, after.scene.layers[index]]);
   if (!pairs.every(([old, next]) => holdsAllOf(next, old))) return 'motion';
-  const grown = pairs.filter(([old, next]) => batchCount(next) > batchCount(old));
+  const grown = pairs.filter(([old, next]) => batchesOf(next).length > batchesOf(old).length);
   if (grown.length === 0) return 'none';
-  return grown.some(([old]) => old.balls.length === 0) ? 'motion' : 'arrival';
+  return grown.some(([old]) => old.balls.length === 0 && !old.meshes?.length) ? 'motion' : 'arrival';
 }
 
 function settings(shot: Shot): string {
-  const layers = shot.scene.layers.map((layer) => ({ ...layer, balls: 0, sticks: 0 }));
+  const layers = shot.scene.layers.map((layer) => ({ ...layer, balls: 0, sticks: 0, meshes: 0 }));
   return JSON.stringify({ ...shot, scene: { ...shot.scene, layers } });
-}
-
-function batchCount(layer: DrawLayer): number {
-  return layer.balls.length + layer.sticks.length;
 }
 
 function holdsAllOf(next: DrawLayer, old: DrawLayer): boolean {
   const balls = new Map(next.balls.map((batch) => [batch.positions, batch]));
   const sticks = new Map(next.sticks.map((batch) => [batch.ends, batch]));
+  const meshes = new Map(next.meshes?.map((batch) => [batch.positions, batch]));
   return (
+    (old.meshes ?? []).every(({ positions, normals, colours, triangles }) => {
+      const batch = meshes.get(positions);
+      return batch?.colours === colours && batch.normals === normals && batch.triangles === triangles;
+    }) &&
     old.balls.every(({ positions, colours, radii }) => {
       const batch = balls.get(positions);
       return batch?.colours === colours && batch.radii === radii;

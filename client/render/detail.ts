@@ -27,6 +27,12 @@ function countSticks(layers: readonly DrawLayer[]): number {
   return layers.flatMap((layer) => layer.sticks).reduce((sum, batch) => sum + batch.colours.length / 2, 0);
 }
 
+function countTriangles(layers: readonly DrawLayer[]): number {
+  return layers
+    .flatMap((layer) => layer.meshes ?? [])
+    .reduce((sum, { triangles }) => sum + triangles.length / 3, 0);
+}
+
 /** The scene's batches up to a level. Sticks have no levels, so a thinned layer loses its long lists of them. */
 export function thinScene(scene: DrawScene, level: number): DrawScene {
   const layers = scene.layers.map((layer) => {
@@ -55,7 +61,7 @@ export function detailSteps({ scene, viewport, pixelRatio: fullRatio }: Shot): D
   let pixelRatio = fullRatio;
   for (;;) {
     const { layers } = thinScene(scene, level);
-    const ballWork = countBalls(layers) + countSticks(layers) * BALLS_PER_STICK;
+    const ballWork = countBalls(layers) + countSticks(layers) * BALLS_PER_STICK + countTriangles(layers);
     const pixelWork = (viewport.width * viewport.height * pixelRatio ** 2) / PIXELS_PER_BALL;
     steps.push({ level, pixelRatio, work: ballWork + pixelWork });
 

@@ -1,18 +1,15 @@
-import type { DrawScene } from '#shared/raster/drawable';
+import type { DrawLayer, DrawScene } from '#shared/raster/drawable';
 
 export type SceneArray = Float32Array | Uint32Array;
 
+export function batchesOf({ balls, sticks, meshes = [] }: DrawLayer): object[] {
+  return [...balls, ...sticks, ...meshes];
+}
+
 /** Every array that a scene draws from. */
 export function sceneArrays(scene: DrawScene): Set<SceneArray> {
-  const arrays = new Set<SceneArray>();
-  for (const layer of scene.layers) {
-    for (const { positions, colours, radii } of layer.balls) {
-      arrays.add(positions).add(colours);
-      if (typeof radii !== 'number') arrays.add(radii);
-    }
-    for (const { ends, colours } of layer.sticks) arrays.add(ends).add(colours);
-  }
-  return arrays;
+  const fields = scene.layers.flatMap(batchesOf).flatMap(Object.values);
+  return new Set(fields.filter((field) => typeof field === 'object'));
 }
 
 /** Forgets the arrays that are not in the scene, and returns what was held for them. */

@@ -22,7 +22,7 @@ async function prepareLettering(): Promise<Uint8Array[]> {
 let fonts: Promise<Uint8Array[]> | undefined;
 
 /** Premultiplied RGBA. */
-async function rasteriseSvg(svg: string): Promise<Uint8Array> {
+export async function rasteriseSvg(svg: string): Promise<Uint8Array> {
   fonts ??= prepareLettering();
   const fontBuffers = await fonts;
   const parsed = new Resvg(svg, { font: { fontBuffers } });

@@ -1,4 +1,4 @@
-import type { ViewCamera, Viewport } from '../projection/camera.ts';
+import type { Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import { composeView } from '../projection/view.ts';
 import type { DrawScene } from '../raster/drawable.ts';
 import type { Measurement } from '../room/records.ts';
@@ -16,6 +16,8 @@ const NATURAL_SIDE = 720;
 /** Everything in a picture, fixed at one moment. */
 export interface Shot extends PictureSize {
   drawable: DrawScene;
+  /** The scene's background, also where the picture leaves it out. */
+  paper: Vector;
   /** The camera that was given or fitted, and the same with its lens widened to suit the picture. */
   viewpoint: ViewCamera;
   camera: ViewCamera;
@@ -36,8 +38,7 @@ export interface Subject {
   flying?: boolean;
 }
 
-function paletteFor({ look }: DrawScene): Palette {
-  const paper = look.background ?? [255, 255, 255];
+function paletteFor(paper: Vector): Palette {
   return { paper: hexColour(...paper), ink: paper[1] > 128 ? '#1c1f26' : '#eef0f4' };
 }
 
@@ -52,7 +53,8 @@ export function composeShot(
   const natural = screen?.viewport ?? { width: NATURAL_SIDE, height: NATURAL_SIDE };
   const pixelRatio = Math.max(1, Math.min(width / natural.width, height / natural.height));
   const size = { width: width / pixelRatio, height: height / pixelRatio };
-  const palette = paletteFor(drawable);
+  const paper = drawable.look.background ?? [255, 255, 255];
+  const palette = paletteFor(paper);
   const legends = drawLegends(annotated ? scene.layers : [], size, palette.paper);
   const clearance = Math.min(legends.width, size.width / 3);
   const viewpoint = screen?.camera ?? options.camera ?? scene.fit({ ...size, width: size.width - clearance });
@@ -78,6 +80,7 @@ export function composeShot(
     width,
     height,
     drawable: options.transparent ? { ...drawable, look: { ...drawable.look, background: null } } : drawable,
+    paper,
     viewpoint,
     camera,
     viewport,

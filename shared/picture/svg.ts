@@ -1,53 +1,51 @@
 import type { Steps } from '../async/steps.ts';
-import { mix, scale } from '../projection/vector.ts';
 import { composeView } from '../projection/view.ts';
-import { depthCueSpan, LIGHT, lightAt } from '../raster/lighting.ts';
+import { DepthBuffer } from '../raster/depth-buffer.ts';
+import { drawSheet } from '../raster/mesh-pass.ts';
+import { translucentLayers } from '../raster/meshes.ts';
+import { OpaquePass } from '../raster/opaque-pass.ts';
 import { sizesFor } from '../raster/sizing.ts';
-import { element, hexColour, round } from './markup.ts';
-import { type Shape, sortedShapes } from './shapes.ts';
+import { drawSolids } from '../raster/solids.ts';
+import { Figure } from './figure/figure.ts';
+import { Paints } from './figure/paints.ts';
+import { shadeWhite } from './figure/survey.ts';
+import { element, hexColour } from './markup.ts';
 import { type Shot, svgDocument } from './shot.ts';
 
-/** Below this radius in pixels, shading would not show. */
-const SHADED_RADIUS = 2;
+/** Up to this area of its viewport, a figure is judged at four samples a unit. */
+const FINE_AREA = 2 ** 21;
 
-/** Lies over any ball's colour: a glint towards the light, and shade towards the far rim. */
-const SHADING = element(
-  'radialGradient',
-  { id: 'shade', fx: 0.5 + LIGHT[0] * 0.35, fy: 0.5 + LIGHT[1] * 0.35 },
-  element('stop', { offset: 0, 'stop-color': '#fff', 'stop-opacity': 0.45 }),
-  element('stop', { offset: 0.35, 'stop-color': '#fff', 'stop-opacity': 0 }),
-  element('stop', { offset: 0.35, 'stop-color': '#000', 'stop-opacity': 0 }),
-  element('stop', { offset: 0.8, 'stop-color': '#000', 'stop-opacity': 0.18 }),
-  element('stop', { offset: 1, 'stop-color': '#000', 'stop-opacity': 0.45 }),
-);
-
-function shapeMarkup({ x, y, radius, opacity, to }: Shape, colour: string): string {
-  if (to) {
-    return element('line', { x1: x, y1: y, x2: to.x, y2: to.y, stroke: colour, 'stroke-width': 2 * radius });
-  }
-  const disc = `<circle cx="${round(x)}" cy="${round(y)}" r="${round(radius)}"${opacity < 1 ? ` opacity="${opacity}"` : ''}`;
-  return `${disc} fill="${colour}"/>${radius < SHADED_RADIUS ? '' : `${disc} fill="url(#shade)"/>`}`;
-}
-
-/** A figure to edit: a circle for each ball that shows, far to near, under the annotations. */
+/**
+ * A figure to edit: a shape for each ball, stick and triangle that shows, under the annotations. The rasteriser
+ * says what shows, so the figure agrees with a PNG, and its size is bounded by its area and not by the data.
+ */
 export function* drawSvg(shot: Shot): Steps<string> {
-  yield;
   const { drawable, camera, viewport } = shot;
-  const view = composeView(camera, viewport, drawable.up);
-  const { background, depthCue } = drawable.look;
-  const cue = depthCueSpan(view, drawable.bounds);
-  const flatLight = lightAt(0, 0).diffuse;
-  const shapes = sortedShapes(drawable, view, sizesFor(view, 1)).map((shape) => {
-    const { colour, z, radius, to } = shape;
-    const light = to || radius < SHADED_RADIUS ? flatLight : 1;
-    const lit = scale([colour & 255, (colour >> 8) & 255, (colour >> 16) & 255], light);
-    const fade = depthCue * Math.max(0, Math.min(1, (z - cue.start) / (cue.end - cue.start)));
-    return shapeMarkup(shape, hexColour(...mix(lit, background ?? lit, fade)));
-  });
+  const { background } = drawable.look;
+  const ratio = viewport.width * viewport.height <= FINE_AREA ? 2 : 1;
+  const view = composeView(camera, viewport, drawable.up, ratio);
+  const buffer = new DepthBuffer();
+  buffer.clear({ left: 0, top: 0, width: view.width, height: view.height });
+  const drawing = yield* drawSolids(
+    drawable,
+    { view, sizes: sizesFor(view, ratio), buffer },
+    new OpaquePass(),
+  );
+
+  const paints = new Paints(drawable, view, shot.paper);
+  const figure = new Figure(paints);
+  const parts = [yield* figure.solids(drawing, yield* shadeWhite(drawable, drawing, ratio))];
+  for (const layer of translucentLayers(drawing.meshRuns)) {
+    const sheet = yield* figure.solids({ ...drawing, buffer: yield* drawSheet(drawing, layer) });
+    parts.push(element('g', { opacity: layer.opacity }, sheet));
+  }
+  parts.push(yield* figure.sortedBalls(drawing));
+
+  const group = { id: 'balls', transform: `scale(${1 / ratio})`, 'stroke-linejoin': 'round' };
   return svgDocument(shot, 0, shot.height, [
-    SHADING,
+    paints.definitions,
     background ? element('rect', { width: '100%', height: '100%', fill: hexColour(...background) }) : '',
-    element('g', { id: 'balls', 'stroke-linecap': 'round' }, `\n${shapes.join('\n')}\n`),
+    element('g', group, `\n${parts.join('\n')}\n`),
     shot.annotations,
   ]);
 }

@@ -31,7 +31,7 @@ type Tiers = Float32Array[];
 const knownBoxes = new WeakMap<Float32Array, Tiers>();
 const knownRadii = new WeakMap<Float32Array, Tiers>();
 
-function boxAroundEach(triples: Float32Array, size: number): Float32Array {
+export function boxAroundEach(triples: Float32Array, size: number): Float32Array {
   const boxes = new Float32Array(BOX_LENGTH * Math.ceil(triples.length / (3 * size)));
   for (let box = 0, start = 0; box < boxes.length; box += BOX_LENGTH, start += 3 * size) {
     const end = Math.min(triples.length, start + 3 * size);

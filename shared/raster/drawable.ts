@@ -27,6 +27,23 @@ export interface StickBatch {
   radius: number;
 }
 
+/**
+ * Closed surfaces of triangles, such as a cartoon, with colours and normals blended between their vertices. Where
+ * the near cut or a layer's box opens one, its inside shows as a flat face. Its arrays are never written again.
+ */
+export interface MeshBatch {
+  /** An x, y, z triple for each vertex: offsets from the layer's origin. */
+  positions: Float32Array;
+  /** A triple for each vertex, of length 1 and pointing outwards. */
+  normals: Float32Array;
+  /** One for each vertex, packed as for balls. A triangle shows if all its vertices do. */
+  colours: Uint32Array;
+  /** For each vertex, the index in its frame of a ball. A triangle stands for that of its first vertex. */
+  balls: Uint32Array;
+  /** Three vertices each, anticlockwise as seen from outside. */
+  triangles: Uint32Array;
+}
+
 export interface DrawLayer {
   id: string;
   /** The room's layer that it draws some of, where that is not `id`. */
@@ -38,12 +55,14 @@ export interface DrawLayer {
   /** How many balls the frame has, loaded or not. A sample is drawn with larger balls to cover as much. */
   total: number;
   sticks: StickBatch[];
+  /** With an opacity below 1, only their nearest surface shows. Translucent balls are painted over it. */
+  meshes?: MeshBatch[];
   /** Multiplies every ball's radius. */
   radiusScale: number;
   opacity: number;
   /** Painted far to near in the second pass, which a layer with opacity below 1 always is. */
   sorted: boolean;
-  /** Only balls centred in this box show, and sticks with both ends in it. Offsets from the origin. */
+  /** Only balls centred in this box show, and sticks and triangles that lie wholly in it. Offsets from the origin. */
   cut?: Box;
 }
 

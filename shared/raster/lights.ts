@@ -12,7 +12,7 @@ export const LIGHT_STEPS = 127;
 export const LIGHT_MIDDLE = 128.5;
 
 /** A light is the share of its colour that a surface shows, and in the upper half the white added to it. */
-function packLight(x: number, y: number, brightness: number): number {
+export function packLight(x: number, y: number, brightness: number): number {
   const { diffuse, specular } = lightAt(x, y);
   return Math.floor(256 * brightness * diffuse * (1 - specular)) | (Math.floor(255 * specular) << 16);
 }
@@ -79,4 +79,12 @@ export class Haze {
   veil(pixel: number, darkness: number, fade: number): number {
     return (dim(pixel, Math.imul(256 - darkness, 256 - fade) >> 8) + this.veils[fade]) | 0;
   }
+}
+
+/** Where colours go, and what they are made with. */
+export interface Canvas {
+  /** Indexed like the depth buffer. */
+  pixels: Int32Array;
+  lights: Int32Array;
+  haze: Haze;
 }

@@ -1,10 +1,13 @@
 import type { Vector } from '../projection/camera.ts';
 import { dot, subtract, ZERO } from '../projection/vector.ts';
 import { pixelsPerUnit, unprojectPoint, type View } from '../projection/view.ts';
+import { zAt } from './depth-buffer.ts';
 import type { BallHit } from './drawable.ts';
+import { type MeshRun, meshRunOf } from './drawing.ts';
 import { pickByStick } from './pick-stick.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
 import type { Sizes } from './sizing.ts';
+import { Triangle } from './triangle.ts';
 
 export interface BallPick extends BallHit {
   /** The spot on the ball's surface, in the world. */
@@ -16,19 +19,21 @@ export interface Pickable {
   view: View;
   sizes: Sizes;
   runs: readonly Run[];
-  /** The number of the ball at any pixel. One that belongs to no run, such as -1, means that none shows. */
+  meshRuns: readonly MeshRun[];
+  /** The number of the ball or triangle at any pixel. One that belongs to no run, such as -1, means that none shows. */
   numberAt(column: number, row: number): number;
 }
 
-/** The ball that shows at a point, that of the stick there, or else the nearest within `reach`, all in pixels of the view. */
+/** The ball that shows at a point, that of the stick or triangle there, or else the nearest within `reach`, all in pixels of the view. */
 export function pickBall(picture: Pickable, x: number, y: number, reach: number): BallPick | null {
-  const { view, sizes, runs, numberAt } = picture;
+  const { view, sizes, runs, meshRuns, numberAt } = picture;
   const steps = Math.floor(reach);
   let nearest: { column: number; row: number; distance: number } | undefined;
   for (let down = -steps; down <= steps; down++) {
     for (let across = -steps; across <= steps; across++) {
       const [column, row] = [Math.floor(x) + across, Math.floor(y) + down];
-      if (!runs[numberAt(column, row) >> RUN_BITS]) continue;
+      const number = numberAt(column, row);
+      if (!runs[number >> RUN_BITS] && !meshRunOf(meshRuns, number)) continue;
       const distance = Math.hypot(across, down);
       if (distance <= reach && distance < (nearest?.distance ?? Infinity))
         nearest = { column, row, distance };
@@ -36,6 +41,8 @@ export function pickBall(picture: Pickable, x: number, y: number, reach: number)
   }
   const onStick = nearest?.distance === 0 ? undefined : pickByStick(runs, view, x, y, nearest ? 0 : reach);
   const number = nearest ? numberAt(nearest.column, nearest.row) : -1;
+  const onMesh = meshRunOf(meshRuns, number);
+  if (nearest && onMesh && !onStick) return pickTriangle(onMesh, number, view, nearest.column, nearest.row);
   const onBall = runs[number >> RUN_BITS];
   const { run, index } = onStick ?? { run: onBall, index: onBall?.start + (number & (RUN_LENGTH - 1)) };
   if (!run) return null;
@@ -44,6 +51,14 @@ export function pickBall(picture: Pickable, x: number, y: number, reach: number)
   placeBall(run, index, view, sizes, ball);
   const place = surfaceAt(ball, view, column, row);
   return { layer: run.layer.owner ?? run.layer.id, index: run.batch.first + index, place };
+}
+
+function pickTriangle(run: MeshRun, number: number, view: View, column: number, row: number): BallPick {
+  const triangle = new Triangle();
+  triangle.trace(run, run.start + (number & (RUN_LENGTH - 1)), view);
+  const depth = zAt(view, triangle.closenessAt(column, row)) - view.focalLength;
+  const place = unprojectPoint(view, column + 0.5, row + 0.5, depth);
+  return { layer: run.layer.owner ?? run.layer.id, index: run.batch.balls[triangle.corners[0]], place };
 }
 
 /** Where a ray enters a ball, or comes closest to one that is drawn larger than it is. */

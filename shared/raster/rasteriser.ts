@@ -6,33 +6,28 @@ import { DepthBuffer, type Region } from './depth-buffer.ts';
 import type { DrawScene } from './drawable.ts';
 import type { Drawing } from './drawing.ts';
 import { averageSamples, unpremultiply } from './finish.ts';
-import { createLightTable, Haze } from './lights.ts';
-import { drawEveryBall, OpaquePass } from './opaque-pass.ts';
+import { type Canvas, createLightTable, Haze } from './lights.ts';
+import { paintSheets } from './mesh-pass.ts';
+import { OpaquePass } from './opaque-pass.ts';
 import { type BallPick, pickBall } from './pick.ts';
-import { listRuns } from './runs.ts';
-import { type Canvas, Shader } from './shade.ts';
+import { Shader } from './shade.ts';
 import { type Shading, shadingFor } from './shading.ts';
 import { sizesFor } from './sizing.ts';
+import { drawSolids, type SolidOptions } from './solids.ts';
 import { createBallSorter } from './sorted-order.ts';
 import { paintSorted } from './sorted-pass.ts';
-import { drawSticks, listStickRuns } from './sticks.ts';
-import { thinCrowds } from './thin-crowds.ts';
 
 export type { BallPick, Region };
 
-export interface DrawOptions {
+export interface DrawOptions extends SolidOptions {
   /** Pixels of the picture for each unit of the viewport (default 1). */
   pixelRatio?: number;
   /** Smooths edges by taking four samples a pixel. */
   smooth?: boolean;
-  /** Leaves out the batches of higher levels, and grows the rest to make up for them. */
-  highestLevel?: number;
   /** Draws only this part of the picture. Parts join with no seam. */
   region?: Region;
   /** Takes the pixels, if it is large enough. */
   into?: ArrayBuffer;
-  /** Draws everything with no culling, which is slow and gives the same pixels unless a crowd is thinned. */
-  bruteForce?: boolean;
 }
 
 export interface Picture {
@@ -116,20 +111,10 @@ export function createRasteriser(): Rasteriser {
     const shading = scene.look.shading === 'plain' ? undefined : shadingFor(scene.look.shading, view, ratio);
     const sampled = sampledRegion(region, samples, shading ? shadingReach(shading) : 0, view);
     const sizes = sizesFor(view, ratio);
-    const listed = listRuns(scene, view, options.highestLevel);
-    const runs = options.bruteForce ? listed : yield* thinCrowds(listed, view, sizes);
-    const drawing = {
-      view,
-      sizes,
-      buffer,
-      runs,
-      stickRuns: listStickRuns(scene, view),
-    };
 
     buffer.clear(sampled);
-    if (options.bruteForce) drawEveryBall(drawing);
-    else yield* opaquePass.draw(drawing, scene.bounds);
-    yield* drawSticks(drawing);
+    const drawing = yield* drawSolids(scene, { view, sizes, buffer }, opaquePass, options);
+    const { runs } = drawing;
 
     const bytes = into && into.byteLength >= 4 * width * height ? into : new ArrayBuffer(4 * width * height);
     const output = new Int32Array(bytes, 0, width * height);
@@ -138,6 +123,7 @@ export function createRasteriser(): Rasteriser {
     const canvas = { pixels: direct ? output : spareSamples, lights, haze };
     haze.prepare(scene, view);
     yield* shade(drawing, canvas, shading, scene.look.depthCue);
+    yield* paintSheets(drawing, canvas);
     const order = yield* sorter.sortInSteps(runs, view, sizes);
     yield* paintSorted(drawing, canvas, order, !options.bruteForce);
 

@@ -3,24 +3,17 @@ import { Capsule } from './capsule.ts';
 import { closenessAt, FLAT, NO_ID, zAt } from './depth-buffer.ts';
 import type { Drawing } from './drawing.ts';
 import {
+  type Canvas,
   CUT_LIGHT,
   FACING_LIGHT,
-  type Haze,
   LIGHT_MIDDLE,
   LIGHT_STEPS,
   lightIndex,
   litPixel,
 } from './lights.ts';
+import { MeshShader } from './mesh-shader.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { relief } from './sizing.ts';
-
-/** Where colours go, and what they are made with. */
-export interface Canvas {
-  /** Indexed like the depth buffer. */
-  pixels: Int32Array;
-  lights: Int32Array;
-  haze: Haze;
-}
 
 /** Shifts an id down to its run's number. */
 const ID_RUN_BITS = RUN_BITS + 1;
@@ -54,8 +47,10 @@ export class Shader {
   /** Spheres met lately, which the next rows meet again: pairs of id and colour, and the way into the light table. */
   private readonly kept = new Int32Array(2 * KEPT);
   private readonly keptLights = new Float64Array(4 * KEPT);
+  private meshes = new MeshShader();
 
   clear({ runs }: Drawing): void {
+    this.meshes = new MeshShader();
     this.colours = runs.map(({ batch, start }) => batch.colours.subarray(start));
     this.kept.fill(NO_ID);
   }
@@ -65,11 +60,16 @@ export class Shader {
     const { ids } = buffer;
     const start = buffer.origin + row * buffer.width;
     const end = start + buffer.right;
+    const firstMeshRun = drawing.runs.length + drawing.stickRuns.length;
     let pixel = start + buffer.left;
     while (pixel < end) {
       pixel = skipEmpty(ids, pixel, end);
       if (pixel === end) break;
-      if (ids[pixel] >> ID_RUN_BITS >= drawing.runs.length) lightStick(drawing, canvas, row, pixel++ - start);
+      const run = ids[pixel] >> ID_RUN_BITS;
+      if (run >= firstMeshRun) {
+        canvas.pixels[pixel] = this.meshes.light(drawing, canvas.lights, ids[pixel], pixel - start, row);
+        pixel++;
+      } else if (run >= drawing.runs.length) lightStick(drawing, canvas, row, pixel++ - start);
       else if (ids[pixel] & FLAT) pixel = this.lightDiscs(ids, canvas.pixels, pixel, end);
       else pixel = this.lightSpheres(drawing, canvas, row, pixel, end);
     }

@@ -3,6 +3,7 @@ import { pixelsPerUnit } from '../projection/view.ts';
 import { closenessAt, FLAT, firstAbove, TILE_BITS, TILE_SIZE } from './depth-buffer.ts';
 import type { Drawing } from './drawing.ts';
 import {
+  type Canvas,
   CUT_LIGHT,
   FACING_LIGHT,
   LIGHT_MIDDLE,
@@ -13,7 +14,6 @@ import {
 } from './lights.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { Saturation } from './saturation.ts';
-import type { Canvas } from './shade.ts';
 import { isFlat, relief } from './sizing.ts';
 import { Sphere } from './sphere.ts';
 

@@ -46,8 +46,8 @@ test('the renderers agree on random scenes and cameras, within the tolerance of 
   const results = await page.evaluate(async () => {
     const stages = [await harness.openStage('cpu'), await harness.openStage('webgl')];
     const results = [];
-    for (let seed = 0; seed < 20; seed++) {
-      const shot = harness.randomShot(seed, 1500);
+    for (let seed = 0; seed < 32; seed++) {
+      const shot = seed < 20 ? harness.randomShot(seed, 1500) : harness.randomMeshShot(seed, 100);
       if (seed % 3 === 0) shot.scene.layers[0].opacity = 0.5;
       const [cpu, webgl] = await Promise.all(stages.map((stage) => stage.show(shot)));
       const [moving, resting] = ['first', 'final'].map((which) =>
@@ -59,6 +59,36 @@ test('the renderers agree on random scenes and cameras, within the tolerance of 
   });
   expect(results.filter(({ moving }) => moving.mean > 2.5 || moving.far > 0.005)).toEqual([]);
   expect(results.filter(({ resting }) => resting.mean > 6 || resting.far > 0.06)).toEqual([]);
+});
+
+test('the renderers pick the same ball and place on a mesh, and draw a crowd alike', async () => {
+  const { hits, misses, crowd } = await page.evaluate(async () => {
+    const stages = [await harness.openStage('cpu'), await harness.openStage('webgl')];
+    let [hits, misses] = [0, 0];
+    for (const opacity of [1, 0.5]) {
+      const { scene, camera, viewport } = harness.randomMeshShot(2, 1);
+      scene.layers = [harness.layerOf([], { meshes: scene.layers[0].meshes, opacity })];
+      await Promise.all(
+        stages.map((stage) => stage.begin({ scene, camera: { ...camera, focalLength: 300 }, viewport })),
+      );
+      for (let at = 0; at < 40; at++) {
+        const [x, y] = [(viewport.width * ((at % 8) + 1)) / 9, (viewport.height * ((at >> 3) + 1)) / 6];
+        const [cpu, webgl] = await Promise.all(stages.map(({ renderer }) => renderer.pick(x, y)));
+        const apart =
+          cpu && webgl && Math.hypot(...cpu.place.map((value, axis) => value - webgl.place[axis]));
+        if (cpu?.index !== webgl?.index || apart > 0.01) misses++;
+        if (cpu) hits++;
+      }
+    }
+    const balls = Array.from({ length: 60_000 }, () => ({ at: [0, 0, 0], radius: 80 }));
+    const scene = harness.sceneOf([harness.layerOf(harness.arrangedBatches(balls))]);
+    const shot = { scene, camera: harness.DEFAULT_CAMERA, viewport: { width: 400, height: 300 } };
+    const [cpu, webgl] = await Promise.all(stages.map((stage) => stage.show(shot)));
+    return { hits, misses, crowd: harness.difference(cpu.final, webgl.final).mean };
+  });
+  expect(hits).toBeGreaterThan(10);
+  expect(misses).toBe(0);
+  expect(crowd).toBeLessThan(2.5);
 });
 
 test('WebGL leaves out hidden balls of a dense cloud and no others', async () => {

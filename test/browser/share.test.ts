@@ -135,6 +135,8 @@ it('saves pictures and exports the room', async () => {
   await enter(page, 'Width', 400);
   await enter(page, 'Height', 300);
   await page.getByLabel('Transparent background').check();
+  const preview = page.locator('[aria-busy=false] > img[alt=Preview]');
+  await expect.poll(() => preview.evaluate((image) => image.naturalWidth / image.naturalHeight)).toBe(4 / 3);
   const { width, height, data } = PNG.sync.read((await downloaded(page, 'Save')).bytes);
   expect([width, height, data[3]]).toEqual([400, 300, 0]);
   expect(data.filter((alpha, at) => at % 4 === 3 && alpha === 255).length).toBeGreaterThan(2000);

@@ -3,6 +3,7 @@ import { chunksOf, levelOrder } from '#shared/data/levels';
 import { seededRandom } from '#shared/data/random';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { IDENTITY_TRANSFORM } from '#shared/projection/transform';
+import { add, cross, normalise, scale, subtract } from '#shared/projection/vector';
 
 const WHITE = [255, 255, 255];
 
@@ -28,6 +29,57 @@ export function arrangedBatches(balls) {
   return chunksOf(balls.length).map(({ first, count, level }) =>
     batchOf(ordered.slice(first, first + count), first, level),
   );
+}
+
+/**
+ * A closed tube around a list of `{ at, radius, colour }`, each of which stands for the ball of its place in the
+ * list. The first and last should have no radius.
+ */
+export function tubeOf(rings, sides = 8) {
+  const [positions, normals, triangles] = [[], [], []];
+  let side = [0.36, 0.48, 0.8];
+  for (const [ring, { at, radius }] of rings.entries()) {
+    const along = normalise(
+      subtract((rings[ring + 1] ?? rings[ring]).at, (rings[ring - 1] ?? rings[ring]).at),
+    );
+    const up = normalise(cross(along, side));
+    side = cross(up, along);
+    for (let corner = 0; corner < sides; corner++) {
+      const angle = (2 * Math.PI * corner) / sides;
+      const normal = add(scale(side, Math.cos(angle)), scale(up, Math.sin(angle)));
+      positions.push(...add(at, scale(normal, radius)));
+      normals.push(...normal);
+      const [here, next] = [ring * sides + corner, ring * sides + ((corner + 1) % sides)];
+      if (ring + 1 < rings.length) triangles.push(here, next, next + sides, here, next + sides, here + sides);
+    }
+  }
+  const balls = Uint32Array.from({ length: rings.length * sides }, (_, vertex) => vertex / sides);
+  return {
+    positions: Float32Array.from(positions),
+    normals: Float32Array.from(normals),
+    colours: balls.map((ring) => rings[ring].colour),
+    balls,
+    triangles: Uint32Array.from(triangles),
+  };
+}
+
+/** A random shot in which each layer also has a knotted tube, coarse or fine, a little of which may be hidden. */
+export function randomMeshShot(seed, mostBalls, mostRings = 120) {
+  const shot = randomShot(seed, mostBalls);
+  const random = seededRandom(seed + 1);
+  for (const layer of shot.scene.layers) {
+    const count = 12 + Math.floor(random() * mostRings);
+    const [radius, phase, hides] = [4 + 14 * random(), 6 * random(), random() < 0.3];
+    const rings = Array.from({ length: count }, (_, ring) => ({
+      at: [7, 11, 5].map((turns, axis) => 75 * Math.sin((turns * ring) / count + phase * axis)),
+      radius: ring === 0 || ring === count - 1 ? 0 : radius,
+      colour:
+        hides && ring === 5 ? 0 : packColour(250 * (ring / count), 40 * phase, 250 - 200 * (ring / count)),
+    }));
+    layer.meshes = [tubeOf(rings, 5 + (seed % 8))];
+    if (random() < 0.2) layer.transform = { ...layer.transform, stretch: [1, -1.2, 0.7] };
+  }
+  return shot;
 }
 
 export function layerOf(batches, overrides = {}) {

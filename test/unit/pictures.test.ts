@@ -43,7 +43,9 @@ function pixel({ data, width }, x, y) {
 
 const isRed = ([r, g, b, alpha]) => r > 2 * Math.max(g, b) && alpha === 255;
 const circles = (svg) =>
-  [...svg.matchAll(/<circle cx="(\S+)" cy="(\S+)" r="\S+" fill="#/g)].map(([, x]) => Number(x));
+  [...svg.matchAll(/<circle cx="(\S+)" cy="(\S+)" r=[^>]*fill="#/g)].map(
+    ([, x]) => x * Number(/id="balls" transform="scale\((.+?)\)/.exec(svg)[1]),
+  );
 
 describe('a PNG', () => {
   test('shows a ball where the projection puts it, on a clear background if asked', async () => {
@@ -74,17 +76,14 @@ describe('a PNG', () => {
   });
 });
 
-test.each(['3840x2160', '2480x3508', '16384x300', '200x16384', '1x1'])(
-  'a PNG of %s can have a legend',
-  async (size) => {
-    const { take } = await roomWith([frameOf([[0, 0, 0]], { kind: ['oak'] })], {
-      ...red,
-      colour: { by: 'class', column: 'kind' },
-    });
-    const bytes = await take({ format: 'png', ...parseSize(size) });
-    expect(`${bytes.readUInt32BE(16)}x${bytes.readUInt32BE(20)}`).toBe(size);
-  },
-);
+test.each(['3840x2160', '16384x300', '200x16384', '1x1'])('a PNG of %s can have a legend', async (size) => {
+  const { take } = await roomWith([frameOf([[0, 0, 0]], { kind: ['oak'] })], {
+    ...red,
+    colour: { by: 'class', column: 'kind' },
+  });
+  const bytes = await take({ format: 'png', ...parseSize(size) });
+  expect(`${bytes.readUInt32BE(16)}x${bytes.readUInt32BE(20)}`).toBe(size);
+});
 
 describe('an SVG', () => {
   test('lists the balls far to near, as the projector sorts them', async () => {

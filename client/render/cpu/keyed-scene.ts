@@ -17,6 +17,7 @@ function convertFields(scene: DrawScene, convert: (field: unknown) => unknown): 
     ...layer,
     balls: layer.balls.map(converted),
     sticks: layer.sticks.map(converted),
+    meshes: layer.meshes?.map(converted),
   }));
   return { ...scene, layers };
 }

@@ -15,7 +15,7 @@ export class Gpu {
   readonly gl: WebGL2RenderingContext;
   /** For data that is drawn once. */
   readonly passingBuffer: WebGLBuffer;
-  /** How many balls and sticks have been sent to be drawn since the GPU was last waited for. */
+  /** How many balls, sticks and triangles have been sent to be drawn since the GPU was last waited for. */
   backlog = 0;
   private readonly programs = new Map<Shader, ProgramInfo>();
   private readonly buffers = new Map<SceneArray, WebGLBuffer>();
@@ -53,18 +53,18 @@ export class Gpu {
     return this.buffers.has(array);
   }
 
-  bufferOf(array: SceneArray): WebGLBuffer {
+  bufferOf(array: SceneArray, target: GLenum = this.gl.ARRAY_BUFFER): WebGLBuffer {
     const known = this.buffers.get(array);
     if (known) return known;
     const buffer = this.gl.createBuffer();
     this.buffers.set(array, buffer);
-    this.fill(buffer, array, this.gl.STATIC_DRAW);
+    this.fill(buffer, array, this.gl.STATIC_DRAW, target);
     return buffer;
   }
 
-  fill(buffer: WebGLBuffer, array: SceneArray, usage: GLenum): void {
-    this.gl.bindBuffer(this.gl.ARRAY_BUFFER, buffer);
-    this.gl.bufferData(this.gl.ARRAY_BUFFER, array, usage);
+  fill(buffer: WebGLBuffer, array: SceneArray, usage: GLenum, target: GLenum = this.gl.ARRAY_BUFFER): void {
+    this.gl.bindBuffer(target, buffer);
+    this.gl.bufferData(target, array, usage);
   }
 
   keepOnly(scene: DrawScene): void {
@@ -77,6 +77,20 @@ export class Gpu {
     this.feed(attributes, shape === 'quads');
     if (shape === 'quads') gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
     else gl.drawArrays(gl.POINTS, 0, count);
+    this.backlog += count;
+  }
+
+  /** Draws so many of a mesh's triangles, from the one at `start`, with the shader in use. */
+  drawTriangles(
+    attributes: readonly Attribute[],
+    triangles: Uint32Array,
+    start: number,
+    count: number,
+  ): void {
+    const { gl } = this;
+    this.feed(attributes, false);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.bufferOf(triangles, gl.ELEMENT_ARRAY_BUFFER));
+    gl.drawElements(gl.TRIANGLES, 3 * count, gl.UNSIGNED_INT, 12 * start);
     this.backlog += count;
   }
 

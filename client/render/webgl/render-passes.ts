@@ -1,7 +1,9 @@
-import type { Steps } from '#shared/async/steps';
+import { complete, type Steps } from '#shared/async/steps';
 import type { View } from '#shared/projection/view';
 import { prepareBatch } from '#shared/raster/clusters';
+import { DepthBuffer } from '#shared/raster/depth-buffer';
 import type { DrawScene } from '#shared/raster/drawable';
+import { drawMeshes, listMeshRuns } from '#shared/raster/mesh-pass';
 import type { Pickable } from '#shared/raster/pick';
 import { listRuns, RUN_BITS, type Run } from '#shared/raster/runs';
 import type { Sizes } from '#shared/raster/sizing';
@@ -11,6 +13,7 @@ import { drawOpaqueBalls } from './ball-pass.ts';
 import { compose } from './compose-pass.ts';
 import { createFrame, type Frame } from './frame.ts';
 import type { Gpu } from './gpu.ts';
+import { drawOpaqueMeshes, ON_MESH, paintSheets } from './mesh-pass.ts';
 import { paintSorted } from './sorted-pass.ts';
 import { joinSpans, listSpans, type Span } from './spans.ts';
 import { drawSticks } from './stick-pass.ts';
@@ -79,7 +82,9 @@ export function createRenderPasses(gpu: Gpu): RenderPasses {
       gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
       yield* drawOpaqueBalls(frame, runs, opaque);
       yield* drawSticks(frame);
+      yield* drawOpaqueMeshes(frame);
       if (!isPicking) compose(frame, pixelRatio);
+      yield* paintSheets(frame);
       yield* paintSorted(frame, sortedRuns, order, runs.length << RUN_BITS);
       return frame;
     },
@@ -87,12 +92,23 @@ export function createRenderPasses(gpu: Gpu): RenderPasses {
 }
 
 /** Reads a picture drawn for picking. A colour is one more than a number; sorted balls are numbered by rank. */
-export function readNumbers({ view, sizes, runs, sortedRuns, order }: Plan, colours: Uint32Array): Pickable {
+export function readNumbers(
+  { scene, view, sizes, runs, sortedRuns, order }: Plan,
+  colours: Uint32Array,
+): Pickable {
   const firstSorted = runs.length << RUN_BITS;
+  // WebGL cannot tell which triangle a pixel is of, so the CPU draws these few pixels of the meshes again.
+  const meshRuns = colours.includes(ON_MESH)
+    ? listMeshRuns(scene, view, runs.length + sortedRuns.length)
+    : [];
+  const buffer = new DepthBuffer();
+  buffer.clear({ left: 0, top: 0, width: view.width, height: view.height });
+  complete(drawMeshes({ view, sizes, buffer }, meshRuns));
   function numberAt(column: number, row: number): number {
     if (column < 0 || column >= view.width || row < 0 || row >= view.height) return -1;
     const number = colours[row * view.width + column] - 1;
+    if (number + 1 === ON_MESH) return buffer.idAt(column, row) >> 1;
     return number < firstSorted ? number : firstSorted + order[number - firstSorted];
   }
-  return { view, sizes, runs: [...runs, ...sortedRuns], numberAt };
+  return { view, sizes, runs: [...runs, ...sortedRuns], meshRuns, numberAt };
 }

@@ -16,12 +16,16 @@ export interface Targets {
   composed: Target;
   /** The composed colours over the opaque depth, which composing itself reads and so cannot hold. */
   sorted: Target;
+  /** For translucent meshes: the lit colours, which are free after composing, over a depth of its own. */
+  sheet?: Target & { depths: WebGLTexture };
 }
 
 export interface DrawState {
   depth?: 'write' | 'test' | 'replace';
   /** Premultiplied colours over what is there, or a fixed share of the new. */
   blend?: 'over' | number;
+  /** For meshes: their `winding`, and whether their inside is drawn. */
+  faces?: { winding: number; inside: boolean };
 }
 
 export function createTexture(
@@ -39,6 +43,18 @@ export function createTexture(
   return texture;
 }
 
+function createFramebuffer(
+  gl: WebGL2RenderingContext,
+  colours: WebGLTexture | null,
+  depths: WebGLTexture | null,
+): WebGLFramebuffer {
+  const framebuffer = gl.createFramebuffer();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, colours, 0);
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, depths, 0);
+  return framebuffer;
+}
+
 function createTargets(gl: WebGL2RenderingContext, width: number, height: number): Targets {
   const tileSize = { width: Math.ceil(width / TILE_SIZE), height: Math.ceil(height / TILE_SIZE) };
   const textures = {
@@ -48,13 +64,11 @@ function createTargets(gl: WebGL2RenderingContext, width: number, height: number
     darkness: createTexture(gl, gl.R8, width, height),
     composed: createTexture(gl, gl.RGBA8, width, height),
   };
-  function target(colours: WebGLTexture | null, depths: WebGLTexture | null): Target {
-    const framebuffer = gl.createFramebuffer();
-    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, colours, 0);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, depths, 0);
-    return { framebuffer, width, height };
-  }
+  const target = (colours: WebGLTexture | null, depths: WebGLTexture | null): Target => ({
+    framebuffer: createFramebuffer(gl, colours, depths),
+    width,
+    height,
+  });
   return {
     textures,
     opaque: target(textures.lit, textures.depths),
@@ -63,6 +77,15 @@ function createTargets(gl: WebGL2RenderingContext, width: number, height: number
     composed: target(textures.composed, null),
     sorted: target(textures.composed, textures.depths),
   };
+}
+
+/** Made when it is first needed, since few scenes have a translucent mesh. */
+export function sheetOf(gl: WebGL2RenderingContext, targets: Targets): NonNullable<Targets['sheet']> {
+  if (targets.sheet) return targets.sheet;
+  const { width, height } = targets.opaque;
+  const depths = createTexture(gl, gl.DEPTH_COMPONENT32F, width, height);
+  targets.sheet = { framebuffer: createFramebuffer(gl, targets.textures.lit, depths), width, height, depths };
+  return targets.sheet;
 }
 
 /** The same targets if they are of this size. Otherwise they are freed for new ones. */
@@ -77,18 +100,27 @@ export function fitTargets(
     const { textures, ...targets } = old;
     for (const { framebuffer } of Object.values(targets)) gl.deleteFramebuffer(framebuffer);
     for (const texture of Object.values(textures)) gl.deleteTexture(texture);
+    gl.deleteTexture(old.sheet?.depths ?? null);
   }
   return createTargets(gl, width, height);
 }
 
 /** Sets all the state that drawing depends on, since a pick may have run since the last draw. */
-export function drawInto(gl: WebGL2RenderingContext, target: Target, { depth, blend }: DrawState = {}): void {
+export function drawInto(
+  gl: WebGL2RenderingContext,
+  target: Target,
+  { depth, blend, faces }: DrawState = {},
+): void {
   gl.bindFramebuffer(gl.FRAMEBUFFER, target.framebuffer);
   gl.viewport(0, 0, target.width, target.height);
   if (depth) gl.enable(gl.DEPTH_TEST);
   else gl.disable(gl.DEPTH_TEST);
   gl.depthFunc(depth === 'replace' ? gl.ALWAYS : gl.LESS);
   gl.depthMask(depth !== 'test');
+  // Targets have their top row first, which mirrors what the GPU takes for anticlockwise.
+  if (faces) gl.frontFace(faces.winding > 0 ? gl.CW : gl.CCW);
+  if (faces && !faces.inside) gl.enable(gl.CULL_FACE);
+  else gl.disable(gl.CULL_FACE);
   if (blend === undefined) gl.disable(gl.BLEND);
   else gl.enable(gl.BLEND);
   if (typeof blend === 'number') {

@@ -82,3 +82,13 @@ uniform sampler2D colours;
 void main() {
   pixel = texelFetch(colours, ivec2(gl_FragCoord.x, pictureSize.y - gl_FragCoord.y), 0);
 }`);
+
+export const SHEET = overScreen(`
+uniform sampler2D colours;
+uniform float opacity;
+
+void main() {
+  ivec2 here = ivec2(gl_FragCoord.xy);
+  gl_FragDepth = texelFetch(depths, here, 0).r;
+  pixel = texelFetch(colours, here, 0) * opacity;
+}`);
