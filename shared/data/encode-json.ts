@@ -2,7 +2,7 @@ const PIECE_CHARACTERS = 2 ** 20;
 
 /** The JSON of plain data. Lists of texts come in pieces, which spares making and copying one huge string. */
 function* jsonPieces(value: unknown): Generator<string> {
-  if (typeof value !== 'object' || value === null) return yield JSON.stringify(value ?? null);
+  if (typeof value !== 'object' || value === null) return yield JSON.stringify(value) ?? 'null';
   const isList = Array.isArray(value);
   let separator = '';
   yield isList ? '[' : '{';
@@ -14,7 +14,7 @@ function* jsonPieces(value: unknown): Generator<string> {
     }
   } else {
     for (const [key, member] of Object.entries(value)) {
-      if (member === undefined && !isList) continue;
+      if (!isList && (member === undefined || typeof member === 'function')) continue;
       yield isList ? separator : `${separator}${JSON.stringify(key)}:`;
       yield* jsonPieces(member);
       separator = ',';

@@ -11,7 +11,7 @@ const encoded = (value) => Buffer.concat([...encodeJson(value)]).toString();
 test('a header in pieces has the bytes of JSON.stringify, so the same data keeps its hash', () => {
   fc.assert(
     fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => {
-      const header = { absent: undefined, value, list: [undefined, Number.NaN] };
+      const header = { absent: undefined, method() {}, value, list: [undefined, Number.NaN] };
       expect(encoded(header)).toBe(JSON.stringify(header));
     }),
     { seed: 1 },
