@@ -1,4 +1,3 @@
-import { pipeline } from 'node:stream/promises';
 import { Router } from 'express';
 import { parseInput } from '#shared/protocol/errors';
 import { frozenSchema } from '#shared/protocol/live';
@@ -6,6 +5,7 @@ import { Exporter } from '../archive/exporter.ts';
 import type { Intake } from '../intake/plans.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
+import { sendStream } from './send.ts';
 
 export function exportRoutes({ context }: Intake): Router {
   const exporter = new Exporter(context);
@@ -14,7 +14,7 @@ export function exportRoutes({ context }: Intake): Router {
     await exporter.export(accessOf(response).room, { frozen, signal: whileWaiting(response) }, (bytes) => {
       // A reader who has stopped gives the turn back.
       response.setTimeout(context.limits.silence, () => response.destroy());
-      return pipeline(bytes, response.attachment('room.ballroom'));
+      return sendStream(response.attachment('room.ballroom'), context.backlog, bytes);
     });
   });
 }

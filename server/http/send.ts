@@ -1,4 +1,5 @@
 import { finished } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import type { Response } from 'express';
 import type { Backlog } from '../rooms/backlog.ts';
 
@@ -17,6 +18,23 @@ export function sendPieces(
     response.write(piece);
   }
   response.end();
+}
+
+/** For a body that is made as it is read. Only the piece that waits counts in the backlog. */
+export async function sendStream(
+  response: Response,
+  backlog: Backlog,
+  pieces: AsyncIterable<Uint8Array>,
+): Promise<void> {
+  const reader = { drop: () => void response.destroy() };
+  async function* held(): AsyncGenerator<Uint8Array> {
+    for await (const piece of pieces) {
+      const release = backlog.hold(reader, piece);
+      yield piece;
+      release();
+    }
+  }
+  await pipeline(held, response).finally(() => backlog.releaseAll(reader));
 }
 
 /** For bytes that are always the same under their name, so that a slow crowd costs one copy. */
