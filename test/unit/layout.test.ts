@@ -86,6 +86,20 @@ test('imports run one way', () => {
   expect(backwards).toEqual([]);
 });
 
+test('no files import each other in a circle', () => {
+  const targets = new Map(files.map((file) => [file, []]));
+  for (const { file, target } of imports)
+    if (target) targets.get(file).push(target.replace(/(?<!\.\w+)$/, '.ts'));
+  const clear = new Set();
+  function visit(file, path) {
+    if (path.includes(file)) throw new Error([...path.slice(path.indexOf(file)), file].join(' → '));
+    if (clear.has(file)) return;
+    for (const target of targets.get(file) ?? []) visit(target, [...path, file]);
+    clear.add(file);
+  }
+  expect(() => files.map((file) => visit(file, []))).not.toThrow();
+});
+
 test('only the server imports from Node', () => {
   expect(imports.filter(({ file, name }) => isBuiltin(name) && !file.startsWith('server/'))).toEqual([]);
 });
