@@ -4,7 +4,7 @@ import { skipUnplaced } from './frames/skip-unplaced.ts';
 import type { Input } from './input/input.ts';
 import { openInput } from './input/open-input.ts';
 import { grouped, MAX_FRAMES } from './limits.ts';
-import type { ReadFrame, Reading, ReadOptions, Source } from './reader.ts';
+import type { ParsedFrame, ReadFrame, ReadOptions, Source } from './reader.ts';
 import { recognise } from './recognise.ts';
 import { withTopology } from './topology.ts';
 
@@ -18,14 +18,14 @@ export async function* readFrames(
   options: ReadOptions = {},
 ): AsyncGenerator<ReadFrame, Description> {
   const input = await openInput(source);
-  let known: Reading['description'] | undefined;
+  let known: ParsedFrame['description'] | undefined;
   let frames = 0;
   let balls = 0;
   let skipped = 0;
   try {
-    for await (const reading of await readingsOf(input, options)) {
-      const frame = skipUnplaced(reading.frame);
-      known = merge(known ?? reading.description, reading.description);
+    for await (const parsed of await parseFrames(input, options)) {
+      const frame = skipUnplaced(parsed.frame);
+      known = merge(known ?? parsed.description, parsed.description);
       if (++frames > MAX_FRAMES)
         throw input.fail(`the file is over the limit of ${grouped(MAX_FRAMES)} frames`);
       balls += frame.x.length;
@@ -57,7 +57,10 @@ export async function* readFrames(
 }
 
 /** The first frame describes a file. Later ones may bring columns that it lacked. */
-function merge(first: Reading['description'], later: Reading['description']): Reading['description'] {
+function merge(
+  first: ParsedFrame['description'],
+  later: ParsedFrame['description'],
+): ParsedFrame['description'] {
   return {
     ...first,
     roles: { ...later.roles, ...first.roles },
@@ -65,7 +68,7 @@ function merge(first: Reading['description'], later: Reading['description']): Re
   };
 }
 
-async function readingsOf(input: Input, options: ReadOptions): Promise<AsyncIterable<Reading>> {
+async function parseFrames(input: Input, options: ReadOptions): Promise<AsyncIterable<ParsedFrame>> {
   const { name, part, read } = await recognise(input);
   if (part === 'topology') {
     throw new FormatError(

@@ -27,10 +27,10 @@ export interface ReadFrame {
 }
 
 /** What a reader knows of one frame. Its notices go to `Input.notices`. */
-export interface Reading {
+export interface ParsedFrame {
   frame: Frame;
   description: Omit<Description, 'notices'>;
 }
 
 /** Reads one format. It throws `CutOff` where the file ends inside a frame. */
-export type Reader = (input: Input, options: ReadOptions) => AsyncGenerator<Reading>;
+export type Reader = (input: Input, options: ReadOptions) => AsyncGenerator<ParsedFrame>;

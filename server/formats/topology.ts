@@ -4,11 +4,11 @@ import type { Frame } from '#shared/data/frame';
 import { FormatError } from './format-error.ts';
 import { openInput } from './input/open-input.ts';
 import { grouped } from './limits.ts';
-import type { Reading, Source } from './reader.ts';
+import type { ParsedFrame, Source } from './reader.ts';
 import { recognise } from './recognise.ts';
 
 /** What the first frame of a structure says of its atoms, but for what held only at that moment. */
-async function readTopology(source: Source): Promise<Reading> {
+async function readTopology(source: Source): Promise<ParsedFrame> {
   const input = await openInput(source);
   try {
     const format = await recognise(input);
@@ -40,13 +40,13 @@ function inOrderOfIds(frame: Frame): Frame {
 
 /** Gives each frame of a trajectory the names and bonds of a topology. All frames share those columns. */
 export async function* withTopology(
-  readings: AsyncIterable<Reading>,
+  parsedFrames: AsyncIterable<ParsedFrame>,
   name: string,
   source: Source,
-): AsyncGenerator<Reading> {
+): AsyncGenerator<ParsedFrame> {
   const topology = await readTopology(source);
   const { x, columns, bonds } = topology.frame;
-  for await (const { frame, description } of readings) {
+  for await (const { frame, description } of parsedFrames) {
     if (frame.x.length !== x.length) {
       const cause = `it has ${grouped(frame.x.length)} atoms, but its topology ${source.name} has ${grouped(x.length)}`;
       throw new FormatError(name, undefined, cause);

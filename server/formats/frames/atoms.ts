@@ -3,7 +3,7 @@ import { findElement } from '#shared/chemistry/elements';
 import type { Roles } from '#shared/data/description';
 import type { Column, Frame, TextColumn } from '#shared/data/frame';
 import { relabel, TextBuilder } from '../columns/text-builder.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 import { XYZ } from './assemble.ts';
 import { usualSymbol } from './roles.ts';
 
@@ -89,7 +89,7 @@ export function completeElements(columns: Map<string, Column>, twoLetterRows?: R
 }
 
 /** Describes a frame of atoms, and drops the columns that the file left blank. */
-export function moleculeReading(frame: Frame): Reading {
+export function parsedMolecule(frame: Frame): ParsedFrame {
   for (const [name, column] of frame.columns) if (isBlank(column)) frame.columns.delete(name);
   const roles = Object.fromEntries(Object.entries(ATOM_ROLES).filter(([, name]) => frame.columns.has(name)));
   // The times in titles are those of GROMACS.

@@ -4,7 +4,7 @@ import { numbersOf, XYZ } from '../frames/assemble.ts';
 import { cellOfLengths, cellOfVectors } from '../frames/cell.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize, MAX_HEADER_BYTES } from '../limits.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 
 /** Later versions of CHARMM write the cell as a symmetric matrix. NAMD, LAMMPS and OpenMM claim to be 24. */
 const LAST_VERSION_WITH_ANGLES = 25;
@@ -50,7 +50,7 @@ class Records {
 }
 
 /** The trajectories of CHARMM, NAMD and X-PLOR. A frame's time is its step. */
-export async function* readDcd(input: Input): AsyncGenerator<Reading> {
+export async function* readDcd(input: Input): AsyncGenerator<ParsedFrame> {
   const records = new Records(input);
   const control = (await records.numbers('the header', 'i4', 21)).subarray(1);
   const [frames, firstStep, interval] = control;

@@ -4,11 +4,11 @@ import { TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { frameOf, numbersOf, XYZ } from '../frames/assemble.ts';
-import { completeElements, moleculeReading, titleTime } from '../frames/atoms.ts';
+import { completeElements, parsedMolecule, titleTime } from '../frames/atoms.ts';
 import { cellOfVectors } from '../frames/cell.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize, grouped } from '../limits.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 import { Fields } from '../text/fields.ts';
 import { Lines } from '../text/lines.ts';
 import { addRow, finishColumns, type RowField } from '../text/rows.ts';
@@ -28,7 +28,7 @@ export function resemblesGro([, count = '', first = '']: readonly string[]): boo
 }
 
 /** GROMACS coordinates, converted from nanometres to ångströms. */
-export async function* readGro(input: Input): AsyncGenerator<Reading> {
+export async function* readGro(input: Input): AsyncGenerator<ParsedFrame> {
   const lines = new Lines(input);
   const fields = new Fields();
   while (await lines.readFilled()) {
@@ -44,7 +44,7 @@ export async function* readGro(input: Input): AsyncGenerator<Reading> {
     completeElements(columns);
     const box = await readBox(lines);
     const cell = cellOfVectors(BOX_ORDER.map((index) => toAngstroms(box[index] ?? 0)));
-    yield moleculeReading({ ...frameOf(columns, XYZ), cell, time: titleTime(title) });
+    yield parsedMolecule({ ...frameOf(columns, XYZ), cell, time: titleTime(title) });
   }
 }
 

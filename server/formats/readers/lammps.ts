@@ -5,10 +5,10 @@ import { list, quote } from '../format-error.ts';
 import { type Axes, distinctNames, XYZ } from '../frames/assemble.ts';
 import { chosenAxes } from '../frames/axes.ts';
 import { cellOfVectors, placeInCell } from '../frames/cell.ts';
-import { readingOf } from '../frames/fields-reading.ts';
+import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
-import type { Reading, ReadOptions } from '../reader.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { words } from '../text/characters.ts';
 import { parseNumber } from '../text/decimal.ts';
 import { Lines } from '../text/lines.ts';
@@ -21,7 +21,7 @@ const UNNAMED = ['id', 'type', 'xs', 'ys', 'zs'];
 const UNITS = new Map(Object.entries({ real: 'Å', metal: 'Å', si: 'm', cgs: 'cm', micro: 'µm', nano: 'nm' }));
 
 /** The text dumps of LAMMPS and LIGGGHTS, in the styles atom and custom. */
-export async function* readLammps(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+export async function* readLammps(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const lines = new Lines(input);
   let unit: string | undefined;
   let time: number | undefined;
@@ -107,7 +107,7 @@ async function readAtoms(
   header: readonly string[],
   cell: Cell | undefined,
   options: ReadOptions,
-): Promise<Reading> {
+): Promise<ParsedFrame> {
   checkSize(lines, count, header.length);
   const names = distinctNames(header);
   const axes = options.columns
@@ -129,12 +129,12 @@ async function readAtoms(
     columns.set(axes[2], { kind: 'number', values: new Float64Array(count).fill(scaled ? 0.5 : 0) });
     lines.input.notices.add('The dump has no z, so it is shown flat.');
   }
-  const reading = readingOf(columns, axes, 'particles');
+  const parsed = parsedFrameOf(columns, axes, 'particles');
   if (scaled && cell) {
-    placeInCell(reading.frame, cell);
+    placeInCell(parsed.frame, cell);
     if (!XYZ.some((axis) => columns.has(axis)))
-      Object.assign(reading.description, { axes: XYZ, scaledAxes: axes });
+      Object.assign(parsed.description, { axes: XYZ, scaledAxes: axes });
   }
 
-  return reading;
+  return parsed;
 }

@@ -1,9 +1,9 @@
 import type { Column, NumberArray } from '#shared/data/frame';
 import { readRecords } from '../binary/records.ts';
 import { numbersOf, XYZ } from '../frames/assemble.ts';
-import { readingOf } from '../frames/fields-reading.ts';
+import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 import { readLasHeader } from './las-header.ts';
 import { readLazPoints } from './laz.ts';
 
@@ -29,7 +29,7 @@ const NEW_BITS: BitField[] = [
 ];
 
 /** LAS and LAZ, in the file's own units. */
-export async function* readLas(input: Input): AsyncGenerator<Reading> {
+export async function* readLas(input: Input): AsyncGenerator<ParsedFrame> {
   const header = await readLasHeader(input);
   const { count, fields, stride, format, compressed } = header;
   const columns = await (compressed && count > 0
@@ -47,7 +47,7 @@ export async function* readLas(input: Input): AsyncGenerator<Reading> {
   }
   columns.delete('returns');
   if (format >= 6) columns.delete('flags');
-  const { frame, description } = readingOf(columns, XYZ, 'scan');
+  const { frame, description } = parsedFrameOf(columns, XYZ, 'scan');
   const [x, y, z] = fields.map(({ scale = 1 }) => Math.abs(scale));
   yield { frame, description: { ...description, steps: [x, y, z] } };
 }

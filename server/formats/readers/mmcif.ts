@@ -1,10 +1,10 @@
 import { FormatError } from '../format-error.ts';
-import { moleculeReading } from '../frames/atoms.ts';
+import { parsedMolecule } from '../frames/atoms.ts';
 import { cellOfLengths, withoutRepeats } from '../frames/cell.ts';
 import { addStructure, placeInChain, type StructureRecord } from '../frames/structure-records.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 import { CifTokens } from '../text/cif-tokens.ts';
 
 import { Fields } from '../text/fields.ts';
@@ -41,14 +41,14 @@ class Block {
     return rows;
   }
 
-  *takeModel(): Generator<Reading> {
+  *takeModel(): Generator<ParsedFrame> {
     const [row] = this.rows('cell');
     const cell = row && cellOfLengths(CELL_ITEMS.map((item) => Number.parseFloat(row.get(item) ?? '90')));
     if (this.atoms?.count) {
       const frame = this.atoms.finish(cell, this.rows('struct_conn'));
       addStructure(frame, this.#structures());
       const isEntry = this.rows('exptl').some((row) => row.get('method'));
-      yield moleculeReading(cell && isEntry ? { ...frame, cell: withoutRepeats(cell) } : frame);
+      yield parsedMolecule(cell && isEntry ? { ...frame, cell: withoutRepeats(cell) } : frame);
     }
     this.atoms = undefined;
   }
@@ -65,7 +65,7 @@ class Block {
 }
 
 /** PDBx/mmCIF. Each model is a frame. */
-export async function* readMmcif(input: Input): AsyncGenerator<Reading> {
+export async function* readMmcif(input: Input): AsyncGenerator<ParsedFrame> {
   const lines = new Lines(input);
   const tokens = new CifTokens(lines);
   let block = new Block();
@@ -97,7 +97,7 @@ function plainValue(text: string): string {
   return text === '.' || text === '?' ? '' : text;
 }
 
-async function* readLoop(lines: Lines, tokens: CifTokens, block: Block): AsyncGenerator<Reading> {
+async function* readLoop(lines: Lines, tokens: CifTokens, block: Block): AsyncGenerator<ParsedFrame> {
   const tags: string[] = [];
   let token = await tokens.peek();
   for (; token?.kind === 'tag'; token = await tokens.peek()) {
@@ -125,7 +125,7 @@ async function* readAtoms(
   tokens: CifTokens,
   items: readonly string[],
   block: Block,
-): AsyncGenerator<Reading> {
+): AsyncGenerator<ParsedFrame> {
   const { fields } = tokens;
   const width = items.length;
   const modelField = items.indexOf('pdbx_pdb_model_num');

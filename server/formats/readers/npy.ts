@@ -5,10 +5,10 @@ import { TextBuilder } from '../columns/text-builder.ts';
 import { list } from '../format-error.ts';
 import { type Axes, distinctNames, numbersOf } from '../frames/assemble.ts';
 import { nameBareColumns } from '../frames/bare-columns.ts';
-import { fieldAxes, readingOf } from '../frames/fields-reading.ts';
+import { fieldAxes, parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
-import type { Reading, ReadOptions } from '../reader.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { decodeText } from '../text/characters.ts';
 import { type NpyField, type NpyHeader, readNpyHeader } from './npy-header.ts';
 
@@ -25,7 +25,7 @@ interface Extent {
 }
 
 /** NumPy arrays: N×3 or wider, frames×N×3, and structured ones. */
-export async function* readNpy(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+export async function* readNpy(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const header = await readNpyHeader(input);
   const extent = extentOf(input, header);
   checkSize(input, extent.count, extent.width * header.fields.length);
@@ -42,9 +42,9 @@ export async function* readNpy(input: Input, options: ReadOptions): AsyncGenerat
     }
     axes ??= fieldAxes(input, input, names, options);
     const named = new Map(names.map((name, index) => [name, columns[index]]));
-    const reading = readingOf(named, axes, extent.frames > 1 ? 'particles' : 'scan');
-    reading.description.axisChoices = names.filter((_, index) => columns[index].kind === 'number');
-    yield reading;
+    const parsed = parsedFrameOf(named, axes, extent.frames > 1 ? 'particles' : 'scan');
+    parsed.description.axisChoices = names.filter((_, index) => columns[index].kind === 'number');
+    yield parsed;
   }
 }
 

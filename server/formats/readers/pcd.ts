@@ -5,10 +5,10 @@ import { type Builder, FloatBuilder } from '../columns/builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { distinctNames, numbersOf } from '../frames/assemble.ts';
-import { fieldAxes, readingOf } from '../frames/fields-reading.ts';
+import { fieldAxes, parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
-import type { Reading, ReadOptions } from '../reader.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { HeaderLines } from '../text/header-lines.ts';
 import { Lines } from '../text/lines.ts';
 import { readRows } from '../text/rows.ts';
@@ -32,7 +32,7 @@ export function resemblesPcd(lines: readonly string[]): boolean {
 }
 
 /** The Point Cloud Library's format, as text, binary or compressed. */
-export async function* readPcd(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+export async function* readPcd(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const header = new HeaderLines(input);
   const layout = await readHeader(header);
   const { count, fields, stride, encoding } = layout;
@@ -59,7 +59,7 @@ export async function* readPcd(input: Input, options: ReadOptions): AsyncGenerat
     ({ name, type }) => /^rgba?$/i.test(name) && sizeOf(type) === 4 && !axes.includes(name),
   );
   if (packed) unpackColours(columns, packed);
-  yield readingOf(columns, axes, 'scan');
+  yield parsedFrameOf(columns, axes, 'scan');
 }
 
 async function readHeader(header: HeaderLines): Promise<PcdHeader> {

@@ -2,11 +2,11 @@ import { residueKind } from '#shared/chemistry/atom-classes';
 import type { Cell, Frame } from '#shared/data/frame';
 import { CutOff } from '../format-error.ts';
 import { distinctBonds, frameOf, XYZ } from '../frames/assemble.ts';
-import { moleculeReading, titleTime } from '../frames/atoms.ts';
+import { parsedMolecule, titleTime } from '../frames/atoms.ts';
 import { cellOfLengths, withoutRepeats } from '../frames/cell.ts';
 import { addStructure, placeInChain, type StructureRecord } from '../frames/structure-records.ts';
 import type { Input } from '../input/input.ts';
-import type { Reading, ReadOptions } from '../reader.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { parseNumber } from '../text/decimal.ts';
 import { Lines } from '../text/lines.ts';
 import { PdbAtoms, parseHybrid } from './pdb-atoms.ts';
@@ -21,7 +21,7 @@ export function resemblesPdb(lines: readonly string[]): boolean {
 }
 
 /** The wwPDB format, version 3.3, and what simulation programs make of it. */
-export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGenerator<Reading> {
+export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGenerator<ParsedFrame> {
   const lines = new Lines(input);
   let atoms = new PdbAtoms(lines);
   let cell: Cell | undefined;
@@ -60,10 +60,10 @@ export async function* readPdb(input: Input, { growing }: ReadOptions): AsyncGen
     lastCount = atoms.count;
     atoms = new PdbAtoms(lines);
   };
-  const release = (): Reading[] => {
-    const readings = waiting.map((frame) => moleculeReading(withBonds(frame, connections)));
+  const release = (): ParsedFrame[] => {
+    const parsedFrames = waiting.map((frame) => parsedMolecule(withBonds(frame, connections)));
     waiting = [];
-    return readings;
+    return parsedFrames;
   };
 
   try {

@@ -3,10 +3,10 @@ import { type RecordField, readRecords, sizeOf } from '../binary/records.ts';
 import { FloatBuilder } from '../columns/builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { type Axes, distinctNames, numbersOf } from '../frames/assemble.ts';
-import { fieldAxes, readingOf } from '../frames/fields-reading.ts';
+import { fieldAxes, parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
 import { MAX_LINE_BYTES } from '../limits.ts';
-import type { Reading, ReadOptions } from '../reader.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import type { Fields } from '../text/fields.ts';
 import { HeaderLines } from '../text/header-lines.ts';
 import { Lines } from '../text/lines.ts';
@@ -17,7 +17,7 @@ import { type PlyElement, type PlyProperty, readPlyHeader } from './ply-header.t
 const BASE_HARMONIC = 0.28209479177387814;
 
 /** Reads the vertices. Faces and lists mean nothing to balls. */
-export async function* readPly(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+export async function* readPly(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const header = new HeaderLines(input);
   const { format, elements } = await readPlyHeader(header);
   const at = elements.findIndex(({ name }) => name === 'vertex');
@@ -31,7 +31,7 @@ export async function* readPly(input: Input, options: ReadOptions): AsyncGenerat
       ? await readText(new Lines(input, header.number), elements.slice(0, at), elements[at], names, axes)
       : await readBinary(input, elements.slice(0, at), elements[at], names, format === 'binary_big_endian');
   addSplatColours(columns);
-  yield readingOf(columns, axes, 'scan');
+  yield parsedFrameOf(columns, axes, 'scan');
 }
 
 async function readText(

@@ -1,15 +1,15 @@
 import { TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { distinctBonds } from '../frames/assemble.ts';
-import { completeElements, moleculeReading } from '../frames/atoms.ts';
+import { completeElements, parsedMolecule } from '../frames/atoms.ts';
 import type { Input } from '../input/input.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 import { words } from '../text/characters.ts';
 import { Lines } from '../text/lines.ts';
 import { readRows } from '../text/rows.ts';
 
 /** A CHARMM or NAMD topology. It has no coordinates, so every atom is at the origin. */
-export async function* readPsf(input: Input): AsyncGenerator<Reading> {
+export async function* readPsf(input: Input): AsyncGenerator<ParsedFrame> {
   const lines = new Lines(input);
   const count = await findSection(lines, 'NATOM');
   if (count === undefined) throw lines.fail('the file has no !NATOM section');
@@ -29,9 +29,9 @@ export async function* readPsf(input: Input): AsyncGenerator<Reading> {
     }
   }
   const origin = new Float32Array(count);
-  const reading = moleculeReading({ x: origin, y: origin, z: origin, columns, bonds: distinctBonds(pairs) });
-  reading.description.roles.chain = 'segment';
-  yield reading;
+  const parsed = parsedMolecule({ x: origin, y: origin, z: origin, columns, bonds: distinctBonds(pairs) });
+  parsed.description.roles.chain = 'segment';
+  yield parsed;
 }
 
 /** Moves to a section's heading and gives its count. */

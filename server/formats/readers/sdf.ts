@@ -2,11 +2,11 @@ import { textColumn } from '#shared/data/columns';
 import type { Column } from '#shared/data/frame';
 import { quote } from '../format-error.ts';
 import { distinctBonds } from '../frames/assemble.ts';
-import { moleculeReading } from '../frames/atoms.ts';
+import { parsedMolecule } from '../frames/atoms.ts';
 import { usualSymbol } from '../frames/roles.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 import { words } from '../text/characters.ts';
 import { parseNumber } from '../text/decimal.ts';
 import { Lines } from '../text/lines.ts';
@@ -28,7 +28,7 @@ export function resemblesSdf(lines: readonly string[]): boolean {
 }
 
 /** MOL and SDF, versions 2000 and 3000. Each record is a frame. */
-export async function* readSdf(input: Input): AsyncGenerator<Reading> {
+export async function* readSdf(input: Input): AsyncGenerator<ParsedFrame> {
   const lines = new Lines(input);
   for (let counts = await findCounts(lines); counts; counts = await findCounts(lines)) {
     const molecule: Molecule = { positions: [], symbols: [], charges: [], bonds: [] };
@@ -41,7 +41,7 @@ export async function* readSdf(input: Input): AsyncGenerator<Reading> {
       ['element', textColumn(symbols.length, (atom) => usualSymbol(symbols[atom]))],
     ]);
     if (charges.some(Boolean)) columns.set('charge', { kind: 'number', values: Int8Array.from(charges) });
-    yield moleculeReading({ x, y, z, columns, bonds: distinctBonds(bonds) });
+    yield parsedMolecule({ x, y, z, columns, bonds: distinctBonds(bonds) });
     while (!lines.startsWith('$$$$') && (lines.next() || (await lines.read())));
   }
 }

@@ -1,9 +1,9 @@
 import type { Column } from '#shared/data/frame';
 import { FormatError } from '../format-error.ts';
 import { isBlank } from '../frames/atoms.ts';
-import { readingOf } from '../frames/fields-reading.ts';
+import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
-import type { Reading, ReadOptions } from '../reader.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { findLayout, type Layout } from '../table/layout.ts';
 import { commentMark } from '../table/sample.ts';
 import { TableRows } from '../table/table-rows.ts';
@@ -48,14 +48,14 @@ async function gatherRows(
 }
 
 /** CSV, TSV and point text. */
-export async function* readTable(input: Input, options: ReadOptions): AsyncGenerator<Reading> {
+export async function* readTable(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const { layout, columns } = await gatherRows(input, options);
   for (const [name, column] of columns) {
     if (/^column \d+$/.test(name) && !layout.axes.includes(name) && isBlank(column)) columns.delete(name);
   }
   const scanned =
     layout.header.length === 0 || layout.names.some((name) => /^(scalar.)?intensity$/i.test(name));
-  const { frame, description } = readingOf(columns, layout.axes, scanned ? 'scan' : 'table');
+  const { frame, description } = parsedFrameOf(columns, layout.axes, scanned ? 'scan' : 'table');
 
   description.axisChoices = [...columns].filter(([, { kind }]) => kind === 'number').map(([name]) => name);
   yield { frame, description };

@@ -4,7 +4,7 @@ import { XYZ } from '../frames/assemble.ts';
 import { cellOfVectors } from '../frames/cell.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 
 const MAGIC = 1995;
 /** Marks a frame whose length takes 64 bits. */
@@ -12,7 +12,7 @@ const LARGE_MAGIC = 2023;
 const MOST_UNPACKED_ATOMS = 9;
 
 /** GROMACS trajectories, converted from nanometres to ångströms. */
-export async function* readXtc(input: Input): AsyncGenerator<Reading> {
+export async function* readXtc(input: Input): AsyncGenerator<ParsedFrame> {
   while (await input.fill(1)) {
     await input.fill(4);
     const magic = input.bytes.length >= 4 ? input.bytes.readInt32BE() : MAGIC;

@@ -8,11 +8,11 @@ import { quote } from '../format-error.ts';
 import { distinctNames, numbersOf, XYZ } from '../frames/assemble.ts';
 import { guessElement, titleTime } from '../frames/atoms.ts';
 import { cellOfVectors } from '../frames/cell.ts';
-import { readingOf } from '../frames/fields-reading.ts';
+import { parsedFrameOf } from '../frames/named-fields.ts';
 import { usualSymbol } from '../frames/roles.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize } from '../limits.ts';
-import type { Reading } from '../reader.ts';
+import type { ParsedFrame } from '../reader.ts';
 import { words } from '../text/characters.ts';
 import { parseNumber } from '../text/decimal.ts';
 import type { Fields } from '../text/fields.ts';
@@ -33,7 +33,7 @@ export function resemblesXyz(lines: readonly string[]): boolean {
 }
 
 /** XYZ, and extended XYZ, whose comment line gives each frame's columns and cell. */
-export async function* readXyz(input: Input): AsyncGenerator<Reading> {
+export async function* readXyz(input: Input): AsyncGenerator<ParsedFrame> {
   const lines = new Lines(input);
   while (await lines.readFilled()) {
     if (lines.startsWith('VEC')) continue;
@@ -47,7 +47,7 @@ export async function* readXyz(input: Input): AsyncGenerator<Reading> {
       ? await readRows(lines, count, listedFields(lines, properties))
       : await readPlain(lines, count);
     nameSpecies(columns, /^\s*Atoms\. Timestep/.test(comment));
-    const { frame, description } = readingOf(columns, XYZ, 'particles');
+    const { frame, description } = parsedFrameOf(columns, XYZ, 'particles');
     if (columns.has('element')) {
       if (!description.roles.radius) Object.assign(description, { kind: 'molecule', unit: 'Å' });
       description.roles.element = 'element';

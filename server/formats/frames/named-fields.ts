@@ -2,7 +2,7 @@ import type { Description, Roles } from '#shared/data/description';
 import type { Column, Frame } from '#shared/data/frame';
 import { list, type Place } from '../format-error.ts';
 import type { Input } from '../input/input.ts';
-import type { Reading, ReadOptions } from '../reader.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { type Axes, extreme, frameOf } from './assemble.ts';
 import { CHOOSE_AXES, chosenAxes, guessNotice, namedAxes } from './axes.ts';
 import { guessRoles } from './roles.ts';
@@ -25,11 +25,11 @@ export function fieldAxes(
 }
 
 /** A frame whose columns say by their names what they mean. */
-export function readingOf(
+export function parsedFrameOf(
   columns: ReadonlyMap<string, Column>,
   axes: Axes,
   kind: Description['kind'],
-): Reading {
+): ParsedFrame {
   const frame = frameOf(columns, axes);
   const guessed = guessRoles(frame.columns);
   return {
