@@ -52,7 +52,8 @@ function matchFields(
   return {
     local: true,
     spatial: fields.some((field) => isAxis(scope, field)),
-    inputs: (chunk) => fields.map((field) => pieceOf(scope, field, chunk).key).join(),
+    inputs: (chunk) =>
+      `${scope.frame.chunks[chunk].count} ${fields.map((field) => pieceOf(scope, field, chunk).key)}`,
     async mark(chunk) {
       const columns = await Promise.all(fields.map((field) => pieceOf(scope, field, chunk).load()));
       return work(scope, () => mark(columns, scope.frame.chunks[chunk].count));
@@ -82,9 +83,11 @@ function matchAny(scope: QueryScope, parts: Matcher[]): Matcher {
 function matchAll(scope: QueryScope, parts: Matcher[]): Matcher {
   const ordered = [...parts.filter(({ local }) => local), ...parts.filter(({ local }) => !local)];
   return combine(scope, parts, async (chunk, wanted) => {
-    const mask = createMask(scope.frame.chunks[chunk].count).fill(1);
-    if (wanted) intersect(mask, wanted);
-    for (const part of ordered) if (mask.includes(1)) intersect(mask, await part.mark(chunk, mask));
+    const [first, ...later] = ordered;
+    if (!first) return createMask(scope.frame.chunks[chunk].count).fill(1);
+    const mask = await first.mark(chunk, wanted);
+    if (wanted && later.length > 0) intersect(mask, wanted);
+    for (const part of later) if (mask.includes(1)) intersect(mask, await part.mark(chunk, mask));
     return mask;
   });
 }
@@ -132,10 +135,9 @@ function compile(predicate: Predicate, scope: QueryScope): Matcher {
     }
     case 'compare': {
       const fields = [...new Set([predicate.left, predicate.right].flatMap(fieldsIn))];
-      const test = matchFields(scope, fields, (columns, count) =>
+      return matchFields(scope, fields, (columns, count) =>
         markComparison(predicate, (field) => columns[fields.indexOf(field)], count),
       );
-      return matchAll(scope, [test]);
     }
     case 'class': {
       const ways = classTests(predicate.name, scope.source.dataset.description.roles);

@@ -35,13 +35,22 @@ export function countMarked(mask: Mask): number {
   return count;
 }
 
+/** Room for a chunk's balls, which is used again and again. */
+let places = new Uint32Array();
+
 /** The places of the marks that are set. */
 export function markedBalls(marks: Uint8Array): Uint32Array {
-  const balls = new Uint32Array(marks.length);
+  if (places.length < marks.length) places = new Uint32Array(marks.length);
+  const balls = places;
   let filled = 0;
   for (let ball = 0; ball < marks.length; ball++) {
     balls[filled] = ball;
     filled += marks[ball];
   }
   return balls.slice(0, filled);
+}
+
+/** The first marked ball after this one, or -1. The library's search is the quicker across a gap. */
+export function nextMarked(mask: Mask, ball: number): number {
+  return ball + 1 < mask.length && mask[ball + 1] === 1 ? ball + 1 : mask.indexOf(1, ball + 1);
 }

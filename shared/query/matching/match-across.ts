@@ -5,7 +5,16 @@ import { STRUCTURES, structurePiece } from '../../chemistry/secondary-structure.
 import { columnValue, joinValues } from '../../data/columns.ts';
 import { digest } from '../../data/digest.ts';
 import type { Positions } from '../../data/frame.ts';
-import { countMarked, createMask, intersect, invert, type Mask, markedBalls, unite } from '../masks.ts';
+import {
+  countMarked,
+  createMask,
+  intersect,
+  invert,
+  type Mask,
+  markedBalls,
+  nextMarked,
+  unite,
+} from '../masks.ts';
 import type { QueryField } from '../predicate.ts';
 import type { QueryError } from '../query-error.ts';
 import { type Matcher, pieceOf, type QueryScope, shared, work } from './matcher.ts';
@@ -27,8 +36,7 @@ function markAll({ frame }: QueryScope, matcher: Matcher): Promise<Mask[]> {
 
 function pointsOf({ x, y, z }: Positions, mask: Mask): Float64Array {
   const points = new Float64Array(3 * countMarked(mask));
-  for (let ball = 0, at = 0; at < points.length; ball++) {
-    if (mask[ball] === 0) continue;
+  for (let ball = mask.indexOf(1), at = 0; ball >= 0; ball = nextMarked(mask, ball)) {
     points[at++] = x[ball];
     points[at++] = y[ball];
     points[at++] = z[ball];
@@ -98,7 +106,7 @@ function byResidue(
 }
 
 function chooseMarked(mask: Mask, residues: Uint32Array, chosen: Uint8Array): void {
-  for (let ball = 0; ball < mask.length; ball++) if (mask[ball] === 1) chosen[residues[ball]] = 1;
+  for (let ball = mask.indexOf(1); ball >= 0; ball = nextMarked(mask, ball)) chosen[residues[ball]] = 1;
 }
 
 export function matchSameResidue(scope: QueryScope, inner: Matcher): Matcher {
