@@ -1,6 +1,10 @@
 import { mat3 } from 'gl-matrix';
 import type { Cell } from '../data/frame.ts';
+import type { Box } from '../projection/camera.ts';
 import { add, dot, mapAxes, scale, ZERO } from '../projection/vector.ts';
+
+/** From one fraction of a cell's vector to another. */
+export type Span = readonly [least: number, most: number];
 
 /** The repeats of a cell along its periodic vectors, at any angles. */
 export class Lattice {
@@ -49,8 +53,19 @@ export class Lattice {
         Math.floor(a) * vectors[axis] + Math.floor(b) * vectors[3 + axis] + Math.floor(c) * vectors[6 + axis];
   }
 
-  /** Every image of the points that can be the nearest to a place in the cell, and within `reach` of it. */
-  images(points: Float64Array, reach: number): Float64Array {
+  /** The least and greatest fraction of each vector among the places in a box. */
+  spansOf({ min, max }: Box): Span[] {
+    const corners = Array.from({ length: 8 }, (_, corner) =>
+      Float64Array.from(mapAxes((axis) => ((corner >> axis) & 1 ? max : min)[axis])),
+    );
+    return [0, 3, 6].map((row) => {
+      const fractions = corners.map((corner) => this.#fraction(corner, row));
+      return [Math.min(...fractions), Math.max(...fractions)];
+    });
+  }
+
+  /** Every image of the points that can be the nearest to a place within the spans, and within `reach` of it. */
+  images(points: Float64Array, reach: number, spans: readonly Span[]): Float64Array {
     const margins = this.#farthest.map((farthest, row) =>
       farthest === 0
         ? 0
@@ -65,8 +80,8 @@ export class Lattice {
       this.wrap(place);
       for (let row = 0; row < 3; row++) {
         const fraction = this.#fraction(place, 3 * row);
-        least[row] = Math.ceil(-margins[row] - fraction);
-        most[row] = margins[row] && Math.floor(1 + margins[row] - fraction);
+        least[row] = margins[row] && Math.ceil(spans[row][0] - margins[row] - fraction);
+        most[row] = margins[row] && Math.floor(spans[row][1] + margins[row] - fraction);
       }
       for (let a = least[0]; a <= most[0]; a++)
         for (let b = least[1]; b <= most[1]; b++)

@@ -64,7 +64,17 @@ const TRICLINIC = {
     [-6, 4, 13],
   ],
 };
-const BOXES = [undefined, cell, TRICLINIC, { ...TRICLINIC, periodic: [true, false, true] }];
+/** The balls reach just out of it, so they are not wrapped. */
+const ROOMY = {
+  ...cell,
+  origin: [-2, -2, -2],
+  vectors: [
+    [15, 0, 0],
+    [1, 15, 0],
+    [0, 0, 14],
+  ],
+};
+const BOXES = [undefined, cell, ROOMY, TRICLINIC, { ...TRICLINIC, periodic: [true, false, true] }];
 
 /** A query's text, beside what it means for a list of balls. */
 const each = (text, holds) => ({ text, find: (balls) => balls.filter(holds) });

@@ -21,6 +21,9 @@ import { type Matcher, pieceOf, type QueryScope, shared, work } from './matcher.
 import { prepareNear } from './nearby.ts';
 import { createValueMarker } from './value-tests.ts';
 
+/** As a fraction of a periodic cell. Molecules that are kept whole reach a little out of it. */
+const STRAYING = 0.15;
+
 /** The `inputs` of a matcher that reads every chunk. */
 function everyChunk({ frame }: QueryScope, inputs: (chunk: number) => string, extra = ''): Matcher['inputs'] {
   let whole: string | undefined;
@@ -48,19 +51,25 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
   const { source, frame } = scope;
   const prepare = shared(async () => {
     const lattice = createLattice(frame.cell);
+    const spans = lattice?.spansOf(frame.bounds) ?? [];
+    // Where the balls lie in or just round the cell, a few more images cost less than wrapping every ball.
+    const wraps = spans.some(([least, most]) => least < -STRAYING || most > 1 + STRAYING);
     const masks = await markAll(scope, inner);
     const parts = await allInOrder(masks.length, async (chunk) => {
       if (!masks[chunk].includes(1)) return new Float64Array();
       const positions = await source.load(frame.positions(chunk));
       return work(scope, () => {
         const points = pointsOf(positions, masks[chunk]);
-        return lattice?.images(points, distance) ?? points;
+        return lattice?.images(points, distance, wraps ? spans.map(() => [0, 1]) : spans) ?? points;
       });
     });
     const points = await work(scope, () => joinValues(parts));
     return {
       masks,
-      keepNear: await inTurns(prepareNear(points, distance, frame.count, lattice), scope.signal),
+      keepNear: await inTurns(
+        prepareNear(points, distance, frame.count, wraps ? lattice : undefined),
+        scope.signal,
+      ),
     };
   });
   return {

@@ -19,7 +19,9 @@ class Sieve {
   readonly #reach: number;
   readonly #perUnit: number;
 
-  constructor(bounds: Float64Array, reach: number, mostCells: number) {
+  constructor(bounds: Float64Array, distance: number, mostCells: number) {
+    // With room for rounding, also where the distance is 0.
+    const reach = distance + 1e-9 * Math.max(distance, ...bounds.map(Math.abs));
     const spans = [0, 1, 2].map((axis) => bounds[3 + axis] - bounds[axis] + 2 * reach);
     const sidesFor = (edge: number): number[] => spans.map((span) => Math.floor(span / edge) + 1);
     let edge = Math.max(reach / 2, Math.max(...spans) / mostCells) || 1;
@@ -37,17 +39,31 @@ class Sieve {
     );
   }
 
+  /** How far a coordinate lies outside a cell, along one axis. */
+  #gap(axis: number, cell: number, coordinate: number): number {
+    const inside = (coordinate - this.#corner[axis]) * this.#perUnit - cell;
+    return Math.max(0, -inside, inside - 1) / this.#perUnit;
+  }
+
+  /** Marks the cells that a ball round each point touches, row by row. */
   add(points: Float64Array): void {
-    const [cells, sides, reach] = [this.#cells, this.#sides, this.#reach];
+    const cells = this.#cells;
+    const sides = this.#sides;
+    const reach = this.#reach;
     for (let at = 0; at < points.length; at += 3) {
-      const firstX = this.#cellAlong(0, points[at] - reach);
-      const lastX = this.#cellAlong(0, points[at] + reach);
       const firstY = this.#cellAlong(1, points[at + 1] - reach);
       const lastY = this.#cellAlong(1, points[at + 1] + reach);
       const lastZ = this.#cellAlong(2, points[at + 2] + reach);
-      for (let z = this.#cellAlong(2, points[at + 2] - reach); z <= lastZ; z++)
-        for (let y = firstY; y <= lastY; y++)
-          for (let x = firstX, row = (z * sides[1] + y) * sides[0]; x <= lastX; x++) cells[row + x] = 1;
+      for (let z = this.#cellAlong(2, points[at + 2] - reach); z <= lastZ; z++) {
+        const discSquared = reach * reach - this.#gap(2, z, points[at + 2]) ** 2;
+        for (let y = firstY; y <= lastY; y++) {
+          const halfRow = Math.sqrt(discSquared - this.#gap(1, y, points[at + 1]) ** 2);
+          if (Number.isNaN(halfRow)) continue;
+          const row = (z * sides[1] + y) * sides[0];
+          const lastX = this.#cellAlong(0, points[at] + halfRow);
+          for (let x = this.#cellAlong(0, points[at] - halfRow); x <= lastX; x++) cells[row + x] = 1;
+        }
+      }
     }
   }
 
@@ -87,7 +103,7 @@ function keepSome(
   return ball;
 }
 
-/** `points` is x, y, z for each, with their images round the cell where there is a lattice, and is reordered. */
+/** `points` is x, y, z for each, and is reordered. With a `lattice`, each ball is first wrapped into its cell. */
 export function* prepareNear(
   points: Float64Array,
   distance: number,
@@ -99,7 +115,7 @@ export function* prepareNear(
   const tree = points.length > 0 ? new PointTree(points, reach) : undefined;
   const isSparse =
     (points.length / 3) * SPARSE < ballCount &&
-    tree?.bounds.every((bound) => Math.abs(bound) + reach < 1e300);
+    tree?.bounds.every((bound) => Math.abs(bound) + reach < 1e150);
   const sieve =
     tree && isSparse ? new Sieve(tree.bounds, reach, Math.min(MOST_CELLS, 4 * ballCount)) : undefined;
   for (let at = 0; sieve && at < points.length; at += 3 * POINTS_PER_STEP)
