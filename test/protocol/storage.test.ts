@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kysely, sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
@@ -39,6 +39,17 @@ test.each(RELEASED_VERSIONS)(
     await editor.edit([patch('notes', 'note', { resolved: true })]);
   },
 );
+
+test("the log of a room that was stored by format 1 counts in the room's size, and its space can be given back", async () => {
+  const { data } = copyOfFixture(1);
+  await runSql(data, "UPDATE entries SET changes = changes || printf('%.*c', 1000000, ' ')");
+  const server = await serverForTest({ data });
+  const [{ id, bytes }] = await listRooms(server.link, { sizes: true });
+  expect(bytes).toBeGreaterThan(1e6);
+
+  await server.context.rooms.delete(id);
+  expect(statSync(join(data, 'ballroom.db')).size).toBeLessThan(200_000);
+});
 
 test('a database from a newer version is refused, and not a byte of it changes', async () => {
   const { data } = copyOfFixture(1);

@@ -28,7 +28,7 @@ export function RoomActions({ room }: { room: OpenRoom }): VNode {
   return (
     <div class="room-actions stack">
       {isOwner && (
-        <Field label="Room name">
+        <Field label="Name">
           <TextInput label="Room name" value={name} maxLength={256} onChange={rename} />
         </Field>
       )}
