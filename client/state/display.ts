@@ -26,7 +26,16 @@ export interface Display extends Pick<Workspace, 'camera' | 'viewport' | 'onGest
 interface Parts
   extends Pick<
     Workspace,
-    'client' | 'scene' | 'renderer' | 'feed' | 'document' | 'draft' | 'panel' | 'tool' | 'toolDrags'
+    | 'client'
+    | 'scene'
+    | 'renderer'
+    | 'feed'
+    | 'document'
+    | 'draft'
+    | 'panel'
+    | 'covered'
+    | 'tool'
+    | 'toolDrags'
   > {
   following: Following;
   start: ViewCamera | null;
@@ -54,7 +63,8 @@ function drawnCentre({ layers }: DrawScene, { layer: id, index }: BallHit): Vect
 export function runDisplay(element: HTMLElement, parts: Parts): Display {
   const { client, scene, renderer, feed, document, draft, panel } = parts;
   const size = signal({ width: element.clientWidth, height: element.clientHeight });
-  const wantedShift = (): Shift => shiftFor(panel.value, size.value.width, size.value.height);
+  const wantedShift = (): Shift =>
+    shiftFor(panel.value, size.value.width, size.value.height, parts.covered.value);
   const shift = createEasing(wantedShift(), mixShift);
   const viewport: Signal<Viewport> = signal({ ...size.peek(), shift: shift.value });
   const shown = watchScene(scene);

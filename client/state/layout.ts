@@ -16,9 +16,14 @@ export function isTouchScreen(): boolean {
   return matchMedia('(pointer: coarse)').matches;
 }
 
-/** The shift that centres the subject in the part of the picture that the panel leaves free. */
-export function shiftFor(panel: PanelTab | null, width: number, height: number): readonly [number, number] {
-  if (!panel) return [0, 0];
+/** The shift that centres the subject in the part of the picture that the panel, or a card at the foot, leaves free. */
+export function shiftFor(
+  panel: PanelTab | null,
+  width: number,
+  height: number,
+  covered: number,
+): readonly [number, number] {
+  if (!panel) return [0, isNarrow(width) ? Math.round(covered / 2) : 0];
   return isNarrow(width) ? [0, Math.round((height * SHEET_SHARE) / 2)] : [PANEL_WIDTH / 2, 0];
 }
 

@@ -52,6 +52,7 @@ export function openRoom(
     feed: followLiveLayers(client, session.frozen),
     panel: createPanel(session.canEdit.peek() && !address.embed),
     tool: signal<ToolName | null>(null),
+    covered: signal(0),
     toolDrags: signal(false),
     draft: signal<Workspace['draft']['value']>(null),
   };

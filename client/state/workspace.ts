@@ -21,6 +21,8 @@ export interface Workspace extends Session {
   compact: boolean;
   /** Null is closed. */
   panel: Signal<PanelTab | null>;
+  /** The pixels at the foot of the picture that a card takes while the balls above it are to be tapped. */
+  covered: Signal<number>;
   /** Counts up when the scene has new data or a new frame; read it to depend on `scene`. */
   sceneVersion: ReadonlySignal<number>;
   /** The camera of the picture on screen, for overlays. */

@@ -1,7 +1,8 @@
 import { ChartBar, X } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Workspace } from '../../state/workspace.ts';
-import { Button } from '../../widgets/button.tsx';
+import { Button, classes } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
 import { ballKey, nameOf, track } from '../common/balls.ts';
 import { lookAt } from '../common/look-at.ts';
@@ -53,15 +54,33 @@ function answerState(workspace: Workspace): string {
   return workspace.away.value ? 'Not sent yet. It counts if you are back before the reveal.' : 'Sending…';
 }
 
+/** Keeps the picture clear of a card for as long as that is on show. */
+function keepClear({ covered, viewport }: Workspace, card: HTMLElement): () => void {
+  const observer = new ResizeObserver(() => {
+    covered.value = Math.max(0, viewport.peek().height - card.getBoundingClientRect().top);
+  });
+  observer.observe(card.parentElement ?? card);
+  return () => {
+    observer.disconnect();
+    covered.value = 0;
+  };
+}
+
 export function QuestionCard({ workspace }: ToolProps): VNode | null {
   const { question, onShow, asks, answering, answerCount, tally, dismiss } = askingOf(workspace);
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => (card.current ? keepClear(workspace, card.current) : undefined), [workspace, onShow.value]);
   if (!question.value || !onShow.value) return null;
   const open = !question.value.revealed && !asks.value;
   const putToolDown = (): void => {
     workspace.tool.value = null;
   };
   return (
-    <section class="card caption question" aria-label="Question">
+    <section
+      ref={card}
+      class={classes('card caption question', answering.value && 'answering')}
+      aria-label="Question"
+    >
       <div class="row">
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a long question */}
         <p class="grow prose question-text" role="status" tabIndex={0}>

@@ -39,7 +39,7 @@ export function FollowBanner({ room }: { room: OpenRoom }): VNode | null {
   if (room.presenting.value && !leader) return <PresenterBanner room={room} />;
   if (leader) {
     return (
-      <div class="banner bar card">
+      <div class="banner following bar card">
         <Avatar name={leader.name} colour={leader.colour} />
         <p class="clip" role="status">
           {leader.id === presenter?.id ? `${leader.name} is presenting` : `Following ${leader.name}`}

@@ -36,9 +36,7 @@ export function Troubles({ room }: { room: OpenRoom }): VNode {
           {room.status.value === 'silent'
             ? 'The server does not answer.'
             : 'Offline, and trying to reconnect.'}{' '}
-          {room.canEdit.value
-            ? 'Keep this page open, and your changes are saved once the server is back.'
-            : 'You can still look around.'}
+          {room.canEdit.value ? 'Your changes wait in this page.' : 'You can still look around.'}
         </p>
       </div>
     );
