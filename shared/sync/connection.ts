@@ -261,7 +261,8 @@ export class Connection implements RoomClient {
   #fail(problem: Problem): void {
     const error = errorFrom(problem);
     const refusedHello = this.#state !== 'online' && problem.code === 'invalid';
-    const impatient = this.#state === 'connecting' && this.#options.failFast;
+    // A damaged room would keep a newcomer waiting for ever. Those who were in it wait for it to be restored.
+    const impatient = this.#state === 'connecting' && (this.#options.failFast || problem.code === 'corrupt');
     if (FINAL_CODES.includes(problem.code) || refusedHello || impatient) this.#end(error);
     // A server that restarts says so, and the status shows it well enough.
     if (problem.code !== 'unavailable') this.#events.emit('error', error);

@@ -179,7 +179,7 @@ test('F5: a full document refuses growth but not removal, and takes answers all 
 test.each([
   ['large', 'x'.repeat(1000)],
   ['small', 0],
-])('F5: a flood of %s answers under new identities shuts out nobody before or after it', async (_, junk) => {
+])('R6: a flood of %s answers under new identities shuts out nobody before or after it', async (_, junk) => {
   const { links } = await (await serverForTest({ limits: { documentBytes: 6000 } })).createRoom();
   const editor = await joinRoom(links.edit);
   await editor.edit([put('questions', 'q', signed(editor, { text: '', revealed: false }))]);

@@ -119,7 +119,7 @@ test.each([
 
   const server = await serverForTest({ data, logLevel: 'silent' });
   const linkFor = (role: string) => ({ ...parseLink(links[role]), base: server.url });
-  await expect(joinRoom(linkFor('view'), { failFast: true })).rejects.toMatchObject({ code: 'corrupt' });
+  await expect(joinRoom(linkFor('view'))).rejects.toMatchObject({ code: 'corrupt' });
   await expect(deleteRoom(linkFor('edit'))).rejects.toMatchObject({ code: 'forbidden' });
   await deleteRoom(linkFor('owner'));
   expect(await listRooms(server.link)).toEqual([]);
