@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Button, type ButtonProps } from './button.tsx';
 
 interface DropdownProps extends Pick<ButtonProps, 'label' | 'icon'> {
@@ -14,7 +14,7 @@ interface DropdownProps extends Pick<ButtonProps, 'label' | 'icon'> {
 export function Dropdown({ label, icon, class: name, children }: DropdownProps): VNode {
   const [open, setOpen] = useState(false);
   const whole = useRef<HTMLDivElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!open) return;
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { answerQuery, useAnswer } from './query-answer.ts';
@@ -28,7 +28,7 @@ export function RuleField(props: RuleFieldProps): VNode {
   // Checking takes a moment, in which more may be typed, or the layer changed.
   const latest = useRef({ ...props, draft });
   latest.current = { ...props, draft };
-  useEffect(() => void (focused && field.current?.focus()), []);
+  useLayoutEffect(() => void (focused && field.current?.focus()), []);
 
   async function commit(isDone: boolean): Promise<void> {
     if (draft !== null) {
