@@ -30,7 +30,7 @@ export function shiftFor(
 /** What the top bars and the tools take, and what a legend would hide of the axes' labels, in pixels. */
 const BAR = 44;
 const BAR_WITH_TIMELINE = 96;
-const LEGEND = 240;
+const LEGEND = 150;
 /** In a small window the data matters more than keeping clear. */
 const LARGEST_MARGIN = 0.22;
 
@@ -46,7 +46,7 @@ export function fitBetweenBars(
   const hasLegend =
     !isNarrow(viewport.width) &&
     scene.layers.some(({ legends }) => legends.some(({ kind }) => kind === 'classes'));
-  const side = scene.labels.length === 0 ? 0 : hasLegend ? LEGEND : 16;
+  const side = !scene.labels.some(({ kind }) => kind === 'axis') ? 0 : hasLegend ? LEGEND : 16;
   const width = freeWidth - 2 * Math.min(side, freeWidth * LARGEST_MARGIN);
   const bar = scene.frameCount > 1 ? BAR_WITH_TIMELINE : BAR;
   const height = freeHeight - 2 * Math.min(bar, freeHeight * LARGEST_MARGIN);

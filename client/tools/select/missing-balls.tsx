@@ -8,7 +8,7 @@ import { type Entry, removeRecords } from '../common/records.ts';
 import { newestOnly } from '../common/tasks.ts';
 import { countBalls } from '../common/words.ts';
 import { saveBalls } from './save-balls.ts';
-import { selectingOf } from './selecting.ts';
+import { restFromCounting, selectingOf } from './selecting.ts';
 
 /** Selections overlap, and filters take more away, so the count is of what is left in the frame on show. */
 function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selection>[] }): VNode {
@@ -23,6 +23,7 @@ function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selectio
       newestOnly(async (wanted: string[]) => {
         const sets = await Promise.all(wanted.map((id) => scene.shown(id)));
         setCount(sets.reduce((sum, balls) => sum + balls.count, 0));
+        await restFromCounting();
       }),
     [scene],
   );

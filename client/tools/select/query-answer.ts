@@ -7,12 +7,14 @@ import { type Vocabulary, vocabularyOf } from '#shared/query/vocabulary';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { Workspace } from '../../state/workspace.ts';
 import { newestOnly } from '../common/tasks.ts';
-import { selectingOf } from './selecting.ts';
+import { restFromCounting, selectingOf } from './selecting.ts';
 
 export interface Matched {
   /** For each layer that the query means something in. */
   found: (readonly [layer: string, balls: FoundBalls])[];
   count: number;
+  /** The frames that it was answered in. */
+  frames: SceneLayer['frame'][];
   /** Whether it says `selected`, and so cannot be kept as a rule. */
   needsSelection: boolean;
 }
@@ -68,6 +70,7 @@ export async function answerQuery(question: Question, query: string, signal?: Ab
   return {
     query,
     found: matches.map(({ layer, balls }) => [layer, balls]),
+    frames: question.layers.map(({ frame }) => frame),
     count: matches.reduce((sum, { balls }) => sum + balls.count, 0),
     needsSelection: matches.some(({ needsSelection }) => needsSelection),
   };
@@ -85,6 +88,7 @@ export function useAnswer(question: Question, query: string): Answer | null {
       if (control.signal.aborted || !query.trim()) return;
       const found = await answerQuery(latest, query, control.signal);
       if (!control.signal.aborted) setAnswer(found);
+      await restFromCounting();
     });
     return { ask, stop: () => control.abort() };
   }, [query]);

@@ -31,7 +31,14 @@ export function BallSearch({ workspace }: ToolProps): VNode {
   const question = { workspace, layers: selecting.shownLayers() };
   const text = query.value;
   const answer = useAnswer(question, text);
-  const isUseless = !text.trim() || (answer !== null && !('count' in answer && answer.count > 0));
+  const matched = answer && 'count' in answer ? answer : null;
+  const isMistaken = !text.trim() || (answer !== null && !matched);
+  const isEmpty = isMistaken || matched?.count === 0;
+  // A rule that matches nothing in this frame may match in another.
+  const moves = question.layers.some(
+    ({ id, dataset }) => dataset.frameCount > 1 || workspace.feed.datasets.has(id),
+  );
+  const isIdleRule = moves ? isMistaken : isEmpty;
   useEffect(() => {
     if (wantsSearch.value) field.current?.select();
     wantsSearch.value = false;
@@ -39,14 +46,16 @@ export function BallSearch({ workspace }: ToolProps): VNode {
 
   /** A press need not wait for the count. */
   const withMatches = (use: (matched: Matched) => unknown) => async (): Promise<void> => {
-    const known = answer ?? (await answerQuery(question, text));
-    if ('count' in known && known.count > 0) use(known);
+    const isFresh = matched?.frames.every((frame, at) => frame === question.layers[at]?.frame);
+    const known = (isFresh && matched) || (await answerQuery(question, text));
+    if ('count' in known && known.found.length > 0) use(known);
   };
-  const select = withMatches(({ found, needsSelection }) =>
-    selecting.selectFound(found, adding.value, needsSelection ? undefined : text.trim()),
+  const select = withMatches(
+    ({ found, count, needsSelection }) =>
+      count > 0 && selecting.selectFound(found, adding.value, needsSelection ? undefined : text.trim()),
   );
-  const makePart = withMatches(({ found, needsSelection }) => {
-    const holding = found.filter(([, balls]) => balls.count > 0).map(([id]) => id);
+  const makePart = withMatches(({ found, count, needsSelection }) => {
+    const holding = found.filter(([, balls]) => count === 0 || balls.count > 0).map(([id]) => id);
     if (needsSelection) void selecting.selectFound(found, false).then(selecting.makePart);
     else void selecting.makePartOfQuery(holding, text.trim());
   });
@@ -82,7 +91,7 @@ export function BallSearch({ workspace }: ToolProps): VNode {
           label={adding.value ? 'Add them' : 'Select them'}
           kind="primary"
           shortcut="Enter"
-          disabled={isUseless}
+          disabled={isEmpty}
           onClick={select}
         />
         <Button
@@ -91,7 +100,7 @@ export function BallSearch({ workspace }: ToolProps): VNode {
           title="Draw the matches in a way of their own"
           icon={Shapes}
           kind="outline"
-          disabled={isUseless}
+          disabled={isIdleRule}
           onClick={makePart}
         />
         <Button
@@ -99,7 +108,7 @@ export function BallSearch({ workspace }: ToolProps): VNode {
           title="Show only what matches, in every frame"
           icon={Funnel}
           kind="outline"
-          disabled={isUseless || Boolean(answer && 'found' in answer && answer.needsSelection)}
+          disabled={isIdleRule || matched?.needsSelection}
           onClick={filter}
         />
       </div>

@@ -188,3 +188,8 @@ export const selectingOf = perWorkspace((workspace) => {
       ),
   };
 });
+
+/** A count that follows the frames rests after each, and leaves most of the time to playback. */
+export function restFromCounting(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, 250));
+}

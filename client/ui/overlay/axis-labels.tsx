@@ -9,6 +9,8 @@ import './overlay.css';
 /** In pixels. */
 const SIGN_WIDTH = 7.5;
 const WIDEST = 200;
+/** Twice a label's own, so that labels never pave over what they name. */
+const PART_LABEL_HEIGHT = 32;
 
 /** A title whose middle is on the picture moves in until all of it is. Percentages are of its own width. */
 function keptWhole({ x, y }: { x: number; y: number }, width: number): { translate: string } {
@@ -36,7 +38,7 @@ export function AxisLabels({ room }: { room: OpenRoom }): VNode | null {
     .sort((a, b) => a.depth - b.depth);
   const fitting = [
     ...declutter([...ofKind('axis'), ...ofKind('tick')], roomFor(ofKind('tick'), 14)),
-    ...declutter(parts, roomFor(parts, 17)),
+    ...declutter(parts, roomFor(parts, PART_LABEL_HEIGHT)),
   ];
   return (
     <div class="cover" aria-hidden="true">

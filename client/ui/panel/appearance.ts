@@ -17,8 +17,8 @@ export interface AppearanceProps extends LayerProps {
   styleWith(fields: Appearance): Style;
 }
 
-/** The choice that stands for the layer's. */
-export const INHERITED = ['inherited', 'As the layer'] as const;
+/** The choice that leaves it to the layer, or to the part's shape. */
+export const INHERITED = ['inherited', 'Automatic'] as const;
 
 /** A control's accessible name, which tells a part's from the layer's. */
 export function nameFor({ isPart }: AppearanceProps, name: string): string {
