@@ -108,5 +108,5 @@ it("keeps the gizmo's axes apart, and the gizmo off the balls that a small phone
   await button(page, 'Menu').tap();
   await page.keyboard.press('Escape');
   await button(page, 'Help').waitFor({ state: 'hidden' });
-  await button(page, 'Angle').waitFor();
+  expect(await button(page, 'Measure').getAttribute('aria-pressed')).toBe('true');
 });

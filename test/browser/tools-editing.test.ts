@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { joinRoom } from '../../server/sdk.ts';
 import { finalPicture, usePages } from '../support/page.ts';
-import { button, classroom, openTab, pickBalls, textsOf } from '../support/tools.ts';
+import { button, classroom, openTab, pickBalls, region, savedLines, textsOf } from '../support/tools.ts';
 
 const pages = usePages();
 
@@ -73,4 +73,25 @@ it('withdraws the offer to undo a deletion once a script has made the layer agai
   await layer.set({ positions: [1, 1, 1] });
   await button(page, 'Delete scan').waitFor();
   expect(await page.getByText('scan was deleted for everyone.').count()).toBe(0);
+});
+
+it("exports a note at a place in the table's own coordinates, and closes a card with its layer", async () => {
+  const table = 'income,age,share\n20000,20,0.1\n120000,80,0.3\n70000,35,0.15\n';
+  const { links } = await pages.roomWith({ 'people.csv': table });
+  const page = await pages.open(links.edit, { viewport: { width: 1100, height: 700 }, panel: true });
+  await pickBalls(page, 2);
+  await region(page, 'Ball details').getByText('Row 2').waitFor();
+  await page.evaluate(() => {
+    const place = ballroom.scene.locate({ layer: ballroom.scene.layers[0].id, id: 2 }).world;
+    const about = { author: ballroom.author.value, createdAt: 0, camera: ballroom.camera.value, frame: 0 };
+    const value = { ...about, text: 'Here', ball: null, place, resolved: false };
+    ballroom.change([{ type: 'put', collection: 'notes', id: 'here', value }]);
+  });
+  await button(page, 'Hide people.csv').click();
+  await region(page, 'Ball details').waitFor({ state: 'detached' });
+  await openTab(page, 'Notes');
+  const [, line] = await savedLines(page, 'Save notes as CSV');
+  expect(line.split(',').slice(-3).map(Number)).toEqual(
+    [70000, 35, 0.15].map((value) => expect.closeTo(value, 4)),
+  );
 });

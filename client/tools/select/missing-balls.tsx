@@ -34,7 +34,7 @@ function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selectio
     ids,
   );
   return (
-    <div class="card tool-options">
+    <div class="card tool-options remainder">
       <p class="hint numeric">
         Showing {count === null ? 'some' : count.toLocaleString('en')} of {total}
       </p>

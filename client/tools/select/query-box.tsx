@@ -87,7 +87,8 @@ export function QueryBox(props: QueryBoxProps): VNode {
   const sources = suggests ? layers : [];
   const ofWord = completionsIn(sources, text, Math.min(cursor, text.length));
   // After a last word that cannot go on, come those that can follow it.
-  const isWhole = ofWord.options.length === 0 && cursor >= text.length;
+  const isWhole =
+    ofWord.options.every((option) => option.text === text.slice(ofWord.from)) && cursor >= text.length;
   const completions = isWhole ? completionsIn(sources, `${text} `, text.length + 1) : ofWord;
   const { options } = completions;
   const error = answer && 'error' in answer ? answer.error : undefined;

@@ -9,8 +9,9 @@ import './overlay.css';
 /** In pixels. */
 const SIGN_WIDTH = 7.5;
 const WIDEST = 200;
-/** Twice a label's own, so that labels never pave over what they name. */
-const PART_LABEL_HEIGHT = 32;
+const PART_LABEL_HEIGHT = 16;
+/** More labels than this keep a line apart, or they would pave over what they name. */
+const FEW_LABELS = 16;
 
 /** A title whose middle is on the picture moves in until all of it is. Percentages are of its own width. */
 function keptWhole({ x, y }: { x: number; y: number }, width: number): { translate: string } {
@@ -38,7 +39,7 @@ export function AxisLabels({ room }: { room: OpenRoom }): VNode | null {
     .sort((a, b) => a.depth - b.depth);
   const fitting = [
     ...declutter([...ofKind('axis'), ...ofKind('tick')], roomFor(ofKind('tick'), 14)),
-    ...declutter(parts, roomFor(parts, PART_LABEL_HEIGHT)),
+    ...declutter(parts, roomFor(parts, PART_LABEL_HEIGHT * (parts.length > FEW_LABELS ? 2 : 1))),
   ];
   return (
     <div class="cover" aria-hidden="true">
