@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { NamedLook } from '#shared/shapes/looks';
+import { editedPart } from '../../state/panel-focus.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox } from '../../widgets/fields.tsx';
 import { Fold, Section } from '../../widgets/section.tsx';
@@ -21,6 +22,7 @@ export function LookSection(props: LayerProps): VNode {
   function choose({ name, style }: NamedLook): void {
     const losesParts =
       room.document.value.styles[layer.id]?.parts && !layer.looks.some(({ current }) => current);
+    editedPart.value = null;
     restyle(room, layer.id, style);
     if (losesParts) room.offerUndo(`${name} took the place of the layer's parts.`);
   }
