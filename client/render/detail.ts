@@ -16,6 +16,7 @@ const SMALL_SCENE = 50_000;
 /** How many pixels cost as much as a ball. */
 const PIXELS_PER_BALL = 6;
 const BALLS_PER_STICK = 3;
+const MOST_TUBE_STICKS = 300_000;
 const LOWEST_RATIO = 0.5;
 const RATIO_STEP = Math.SQRT1_2;
 
@@ -33,13 +34,18 @@ function countTriangles(layers: readonly DrawLayer[]): number {
     .reduce((sum, { triangles }) => sum + triangles.length / 3, 0);
 }
 
+/** Whether its balls lie within its sticks, as on a trace, so that they alone would show nothing of it. */
+function isTube({ balls: [batch], sticks: [sticks], radiusScale }: DrawLayer): boolean {
+  return typeof batch?.radii === 'number' && batch.radii * radiusScale <= sticks?.radius;
+}
+
 /** The scene's batches up to a level. Sticks have no levels, so a thinned layer loses its long lists of them. */
 export function thinScene(scene: DrawScene, level: number): DrawScene {
   const layers = scene.layers.map((layer) => {
     const balls = layer.balls.filter((batch) => batch.level <= level);
     if (balls.length === layer.balls.length) return layer;
     const ballsLeft = countBalls([{ ...layer, balls }]);
-    const keepsSticks = countSticks([layer]) <= ballsLeft;
+    const keepsSticks = countSticks([layer]) <= (isTube(layer) ? MOST_TUBE_STICKS : ballsLeft);
     return { ...layer, balls, sticks: layer.sticks.filter((batch) => keepsSticks || batch.radius === 0) };
   });
   return { ...scene, layers };

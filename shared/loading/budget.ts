@@ -2,8 +2,8 @@ import type { FrameSummary } from '../data/dataset.ts';
 import type { DataSource } from '../query/data-source.ts';
 import { countMarked } from '../query/masks.ts';
 import { SHAPES } from '../shapes/shapes.ts';
-import { maskOf } from '../style/marks.ts';
-import type { Drawing } from './drawings.ts';
+import { maskOf } from '../style/ball-marks.ts';
+import type { DrawingPlan } from './drawings.ts';
 
 const MEGABYTE = 2 ** 20;
 
@@ -25,7 +25,7 @@ const COPIES = { still: 2, moving: 4 };
 
 /** What one frame's arrays take for each ball. The first chunk, an even sample, tells what share each drawing has. */
 export async function measureBytesPerBall(
-  drawings: readonly Drawing[],
+  drawings: readonly DrawingPlan[],
   frame: FrameSummary,
 ): Promise<number> {
   const costs = drawings.map(async ({ lead, members }) => {

@@ -3,9 +3,9 @@ import type { QueryScope } from '../query/evaluate.ts';
 import { NOTHING } from '../query/predicate.ts';
 import type { FullPart } from '../shapes/parts.ts';
 import { SHAPES } from '../shapes/shapes.ts';
+import { inAll, inAny, type Marks, markMatches, outside } from '../style/ball-marks.ts';
 import type { Calibration } from '../style/calibration.ts';
 import { highlight, paintWithin, showOnly } from '../style/marked-painters.ts';
-import { inAll, inAny, type Marks, markMatches, outside } from '../style/marks.ts';
 import { colourPainter, type Painter } from '../style/painters.ts';
 import { scaledSizes, sizePainter } from '../style/sizes.ts';
 import type { Membership } from './membership.ts';
@@ -18,7 +18,7 @@ export interface DrawnPart extends FullPart {
 }
 
 /** Parts that share one set of arrays, so that ten parts of one shape draw as fast as one. */
-export interface Drawing {
+export interface DrawingPlan {
   /** Its shape, scale and opacity stand for the others'. Their radii are relative to its scale. */
   lead: FullPart;
   /** The balls that it is drawn through, whether they are on show or not. */
@@ -66,7 +66,7 @@ function takenOver(
   });
 }
 
-function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surroundings): Drawing {
+function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surroundings): DrawingPlan {
   const { scope, calibration, membership, dimmed } = around;
   const { frame } = scope;
   const [lead] = parts;
@@ -97,7 +97,7 @@ function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surr
   };
 }
 
-export function planDrawings(parts: readonly DrawnPart[], around: Surroundings): Drawing[] {
+export function planDrawings(parts: readonly DrawnPart[], around: Surroundings): DrawingPlan[] {
   return [...new Set(parts.map(drawingKey))].map((key) =>
     planDrawing(
       parts.filter((part) => drawingKey(part) === key),

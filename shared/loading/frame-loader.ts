@@ -1,3 +1,4 @@
+import { SHAPES } from '../shapes/shapes.ts';
 import { type Allowance, ballsIn, chunksWithin, copiesOf, withSmoothing } from './budget.ts';
 import { describeError } from './describe-error.ts';
 import { buildView, type FrameView, overlay } from './frame-view.ts';
@@ -200,12 +201,14 @@ export class FrameLoader {
       ({ plan }) => plan.recipe.source === job.recipe.source && plan.frameIndex === job.frameIndex,
     );
     const plan = await planFrame(job.recipe, job.frameIndex, same?.plan.frame);
+    // Live data is in memory and soon whole, and a sample of it would flicker. A sample has no trace at all.
+    const showsOnlyWhole =
+      job.recipe.source.live || plan.drawings.some(({ lead }) => SHAPES[lead.shape].anchors);
     let offered: FrameView | undefined;
     for await (const { view, arrived } of buildView(plan, this.#chunkCount(plan), earlier)) {
       job.sample = view;
       const elapsed = performance.now() - job.startedAt;
-      // Live data is in memory and soon whole. Showing a part would make it flicker.
-      const whole = job.recipe.source.live && this.shown !== undefined;
+      const whole = showsOnlyWhole && this.shown !== undefined;
       const last =
         view.finished || (!whole && arrived === view.chunks.length && this.#shouldStop(job, elapsed));
       if (last) await this.#hooks.prepare(view);

@@ -4,7 +4,7 @@ import { type Field, findColumn, IDS, listFields } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { loadField } from '../query/data-source.ts';
 import { markedBalls } from '../query/masks.ts';
-import { inAll, maskOf } from '../style/marks.ts';
+import { inAll, maskOf } from '../style/ball-marks.ts';
 import type { PartLabels } from '../style/style.ts';
 import type { DrawnPart } from './drawings.ts';
 import type { FramePlan } from './plan.ts';

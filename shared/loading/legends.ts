@@ -1,8 +1,8 @@
 import type { FrameSummary } from '../data/dataset.ts';
 import { mapClasses } from '../data/map-classes.ts';
+import { inAll, inAny, type Marks, maskOf } from '../style/ball-marks.ts';
 import type { Calibration } from '../style/calibration.ts';
 import { colourLegend, type LegendContent, sizeLegend } from '../style/legend.ts';
-import { inAll, inAny, type Marks, maskOf } from '../style/marks.ts';
 import type { Painter } from '../style/painters.ts';
 import type { Filter } from '../style/style.ts';
 import type { DrawnPart } from './drawings.ts';

@@ -18,7 +18,7 @@ import {
 import { QueryError } from '../query/query-error.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
 import type { FullPart } from '../shapes/parts.ts';
-import { inAll, type Marks, markMatches, outside } from '../style/marks.ts';
+import { inAll, type Marks, markMatches, outside } from '../style/ball-marks.ts';
 import type { Filter } from '../style/style.ts';
 import type { ShownSelection } from './selections.ts';
 

@@ -5,7 +5,7 @@ import { resolveAppearance } from '../shapes/parts.ts';
 import { originFor } from '../style/calibration.ts';
 import type { Style } from '../style/style.ts';
 import { measureBytesPerBall } from './budget.ts';
-import { type Drawing, type DrawnPart, planDrawings } from './drawings.ts';
+import { type DrawingPlan, type DrawnPart, planDrawings } from './drawings.ts';
 import { listDrawnParts } from './drawn-parts.ts';
 import type { LoadedIds } from './id-blobs.ts';
 import { type LegendPlan, planLegends } from './legends.ts';
@@ -43,7 +43,7 @@ export interface FramePlan {
   /** The style's parts that are not hidden. */
   listed: DrawnPart[];
   /** At least one. */
-  drawings: Drawing[];
+  drawings: DrawingPlan[];
   legends: LegendPlan[];
   /** What the frame's arrays take for each of its balls. */
   bytesPerBall: number;

@@ -9,8 +9,8 @@ import { type DataSource, frameOf, loadField } from '../query/data-source.ts';
 import { predicateKey } from '../query/evaluate.ts';
 import { markedBalls } from '../query/masks.ts';
 import { EVERYTHING, type Predicate } from '../query/predicate.ts';
+import { markMatches, maskOf } from '../style/ball-marks.ts';
 import { type Calibration, calibrationSuits, createCalibration } from '../style/calibration.ts';
-import { markMatches, maskOf } from '../style/marks.ts';
 import { SAMPLE_SIZE, sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
 
 /** A layer's dataset, with what must hold steady across its frames. */

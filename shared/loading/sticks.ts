@@ -6,9 +6,9 @@ import type { Column } from '../data/frame.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import { markedBalls } from '../query/masks.ts';
 import type { StickBatch } from '../raster/drawable.ts';
-import type { Links, Members } from '../shapes/shape.ts';
+import type { ShapeMembers, StickLinks } from '../shapes/shape.ts';
 import { SHAPES } from '../shapes/shapes.ts';
-import { maskOf } from '../style/marks.ts';
+import { maskOf } from '../style/ball-marks.ts';
 import type { ChunkBuffers } from './chunk-buffers.ts';
 import type { FramePlan } from './plan.ts';
 import { bondsPiece, piecesRead } from './stick-pieces.ts';
@@ -21,7 +21,7 @@ export interface StickSet {
   /** Equal keys mean the same sticks in the same places. */
   key: string;
   places: Places;
-  links: Links[];
+  links: StickLinks[];
   batches: Omit<StickBatch, 'radius'>[];
 }
 
@@ -58,7 +58,7 @@ function pairsAmong(pairs: Uint32Array, places: readonly Uint32Array[], { frame 
   return kept.subarray(0, filled);
 }
 
-function membersOf(scope: QueryScope, places: Places, positions: Float32Array): Members {
+function membersOf(scope: QueryScope, places: Places, positions: Float32Array): ShapeMembers {
   const { source, frame } = scope;
   const { roles } = source.dataset.description;
   async function join(pieceAt: (chunk: number) => Piece<Column>): Promise<Column> {

@@ -35,7 +35,7 @@ function momentOf({ recipe, frameIndex }: FramePlan): number {
 
 /** Where some selected balls have lately been. */
 export class Trails {
-  /** Counts up when there is more to draw. */
+  /** Counts up when there is more to draw. Drawing reads it, so that it is derived again then. */
   readonly #version = signal(0);
   readonly #selections: readonly MarkedSelection[];
   readonly #history = new Map<number, Places>();

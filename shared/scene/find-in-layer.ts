@@ -5,7 +5,7 @@ import { findMatches, type QueryScope } from '../query/evaluate.ts';
 import { parseQuery } from '../query/parse.ts';
 import { allOf, inRange, NOTHING } from '../query/predicate.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
-import { inAll, inAny, markMatches, maskOf } from '../style/marks.ts';
+import { inAll, inAny, markMatches, maskOf } from '../style/ball-marks.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 
 export function scopeOf({ recipe, frame }: FramePlan): QueryScope {

@@ -1,7 +1,7 @@
 import { inTurn, inTurns } from '../async/time-slices.ts';
 import { createUnwrap } from '../chemistry/cell.ts';
 import { findBonds } from '../chemistry/find-bonds.ts';
-import type { FrameSummary } from '../data/dataset.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
 import type { Cell } from '../data/frame.ts';
@@ -9,7 +9,7 @@ import type { Calibration } from '../style/calibration.ts';
 import { HUE_BITS } from '../style/colour.ts';
 import { typicalRadius } from '../style/sizes.ts';
 import type { Size } from '../style/style.ts';
-import { inBatches, type Links, type Members, type Shape } from './shape.ts';
+import { inBatches, type Shape, type ShapeMembers, type StickLinks } from './shape.ts';
 
 /** Two ends, two colours and the pair, for the one bond that an atom has on average. */
 export const BOND_BYTES = 40;
@@ -20,7 +20,7 @@ const LINK_SHARE = 0.4;
 
 export const BOND_COLUMNS: Shape['reads'] = ['element', 'alternateLocation'];
 
-export function canBond(frame: FrameSummary & { bonds?: unknown }, { roles }: Description): boolean {
+export function canBond(frame: ChunkedFrame, { roles }: Description): boolean {
   return frame.bonds !== undefined || findColumn(frame, roles.element) !== undefined;
 }
 
@@ -81,7 +81,7 @@ function bondColours(pairs: Uint32Array, balls: Uint32Array): Uint32Array {
   return colours;
 }
 
-export async function linkBonds(members: Members): Promise<Links[]> {
+export async function linkBonds(members: ShapeMembers): Promise<StickLinks[]> {
   const { positions, cell } = members;
   const listed = await members.listedBonds();
   let pairs = listed ? await inTurn(() => bondsWithinCell(listed, positions, cell)) : new Uint32Array();

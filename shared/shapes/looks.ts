@@ -29,8 +29,8 @@ const BINDING_SITE: Part = {
 };
 
 function moleculeLooks(calibration: Calibration): Offer[] {
-  const counts = compositionOf(calibration);
   const { frame, description } = calibration;
+  const counts = compositionOf(frame, description);
   const traces = SHAPES.trace.suits(frame, description) && counts.polymer > 0;
   const bonds = SHAPES.sticks.suits(frame, description);
   const chains = residueParts(counts, 'trace', 'ball-and-stick');

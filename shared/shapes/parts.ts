@@ -1,4 +1,4 @@
-import type { FrameSummary } from '../data/dataset.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
 import { ballWord } from '../style/ball-words.ts';
 import type { Calibration } from '../style/calibration.ts';
 import { type Composition, compositionOf } from '../style/composition.ts';
@@ -44,8 +44,7 @@ export function residueParts(counts: Composition, chains: ShapeName, ligands: Sh
 }
 
 /** Round space-filling chains, water is small, or it would bury them. */
-export function spaceFillingParts(calibration: Calibration, size: Size): Part[] {
-  const { polymer, water } = compositionOf(calibration);
+function spaceFillingParts({ polymer, water }: Composition, calibration: Calibration, size: Size): Part[] {
   const whole = wholePart(calibration, 'balls');
   if (size.by !== 'element' || polymer === 0 || water === 0) return [whole];
   const scale = water > polymer ? WATER_SCALES.most : WATER_SCALES.few;
@@ -56,12 +55,19 @@ export function spaceFillingParts(calibration: Calibration, size: Size): Part[] 
 }
 
 /** What `bonds`, `backbone` and the kind of data say, as parts. */
-function plainParts(style: Style, { bonds, backbone, size }: FullStyle, calibration: Calibration): Part[] {
-  const trace: Part[] = backbone ? [{ name: 'Chains', shape: 'trace' }] : [];
+function plainParts(
+  style: Style,
+  { bonds, backbone, size }: FullStyle,
+  calibration: Calibration,
+  frame: ChunkedFrame,
+): Part[] {
+  const traced = backbone && SHAPES.trace.suits(frame, calibration.description);
+  const trace: Part[] = traced ? [{ name: 'Chains', shape: 'trace' }] : [];
   if (bonds)
     return [{ ...wholePart(calibration, 'ball-and-stick'), ...(style.scale && { scale: 1 }) }, ...trace];
-  if (!backbone) return spaceFillingParts(calibration, size);
-  const counts = compositionOf(calibration);
+  // Of this frame and not the first, so that a ligand which arrives later has a part to be in.
+  const counts = compositionOf(frame, calibration.description);
+  if (!traced) return spaceFillingParts(counts, calibration, size);
   if (counts.polymer === 0) return [wholePart(calibration, 'ball-and-stick'), ...trace];
   return residueParts(counts, 'trace', style.bonds === false ? 'balls' : 'ball-and-stick');
 }
@@ -71,7 +77,7 @@ export function resolvePart(
   given: Part,
   full: FullStyle,
   calibration: Calibration,
-  frame: FrameSummary,
+  frame: ChunkedFrame,
 ): FullPart {
   const { description } = calibration;
   const name = SHAPES[given.shape].suits(frame, description) ? given.shape : 'balls';
@@ -97,10 +103,10 @@ export function resolvePart(
 export function resolveAppearance(
   style: Style,
   calibration: Calibration,
-  frame: FrameSummary,
+  frame: ChunkedFrame,
 ): { style: FullStyle; parts: FullPart[] } {
   const full = resolveStyle(style, calibration, frame);
-  const given = style.parts ?? plainParts(style, full, calibration);
+  const given = style.parts ?? plainParts(style, full, calibration, frame);
   const parts = given.map((part) => resolvePart(part, full, calibration, frame));
   if (style.parts || !full.bonds) return { style: full, parts };
   // Beside `bonds`, the shape's default is the default of the layer's scale, which then is the whole factor.

@@ -1,4 +1,4 @@
-import type { FrameSummary } from '../data/dataset.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Description, Roles } from '../data/description.ts';
 import type { Cell, Column, NumberArray } from '../data/frame.ts';
 import type { Predicate } from '../query/predicate.ts';
@@ -6,7 +6,7 @@ import type { Calibration } from '../style/calibration.ts';
 import type { Colour, Size } from '../style/style.ts';
 
 /** The balls of a frame that a shape joins, numbered from 0. */
-export interface Members {
+export interface ShapeMembers {
   /** x, y, z triples. */
   positions: Float32Array;
   cell?: Cell;
@@ -20,7 +20,7 @@ export interface Members {
 }
 
 /** Which members a batch of sticks joins, as the ways to its arrays from theirs. */
-export interface Links {
+export interface StickLinks {
   ends(positions: Float32Array): Float32Array;
   colours(balls: Uint32Array): Uint32Array;
 }
@@ -30,7 +30,7 @@ export interface Shape {
   /** As the page names it. */
   label: string;
   /** Whether a frame has the columns that it needs. */
-  suits(frame: FrameSummary, description: Description): boolean;
+  suits(frame: ChunkedFrame, description: Description): boolean;
   /** What it adds to the balls' own arrays, for each ball that it is drawn through. */
   bytesPerBall: number;
   /** The default factor on the radii. */
@@ -45,7 +45,7 @@ export interface Shape {
   stickRadius?(size: Size, calibration: Calibration): number;
   /** What `link` asks its members for. */
   reads?: (keyof Roles | 'rows')[];
-  link?(members: Members): Promise<Links[]>;
+  link?(members: ShapeMembers): Promise<StickLinks[]>;
 }
 
 /** Ball indices to a batch, which bounds each piece of work. */

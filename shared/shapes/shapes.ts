@@ -1,4 +1,4 @@
-import type { FrameSummary } from '../data/dataset.ts';
+import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { SHAPE_NAMES, type ShapeName } from '../style/style.ts';
 import { ballAndStick } from './ball-and-stick.ts';
@@ -11,6 +11,6 @@ import { trace } from './trace.ts';
 export const SHAPES: Record<ShapeName, Shape> = { balls, sticks, 'ball-and-stick': ballAndStick, trace };
 
 /** The shapes that a frame can be drawn in. */
-export function shapesFor(frame: FrameSummary, description: Description): ShapeName[] {
+export function shapesFor(frame: ChunkedFrame, description: Description): ShapeName[] {
   return SHAPE_NAMES.filter((name) => SHAPES[name].suits(frame, description));
 }

@@ -4,12 +4,14 @@ import type { Column, NumberArray } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';
 import { allOf, NOTHING, not, withLabels } from '../query/predicate.ts';
 import { HUE_BITS, mixColours, SHOWN } from '../style/colour.ts';
-import { inBatches, type Links, type Members, type Shape } from './shape.ts';
+import { inBatches, type Shape, type ShapeMembers, type StickLinks } from './shape.ts';
 
 /** The atom that stands for a residue, and the farthest in ångströms that the next residue's can be. */
 const TRACE_REACH: ReadonlyMap<string, number> = new Map([
   ['CA', 4.4],
   ['P', 8],
+  // Martini's backbone bead.
+  ['BB', 5],
 ]);
 /** A trace atom this near the one before is an alternate location of it. */
 const SAME_RESIDUE = 2;
@@ -110,7 +112,7 @@ function traceColours(spans: Uint32Array, balls: Uint32Array): Uint32Array {
   return colours;
 }
 
-async function linkTrace(members: Members): Promise<Links[]> {
+async function linkTrace(members: ShapeMembers): Promise<StickLinks[]> {
   const [atomNames, chains, rows] = await Promise.all([
     members.column('atomName'),
     members.column('chain'),
@@ -127,7 +129,9 @@ async function linkTrace(members: Members): Promise<Links[]> {
 /** A smooth tube along each chain. */
 export const trace: Shape = {
   label: 'Trace',
-  suits: (frame, { roles }) => findColumn(frame, roles.atomName) !== undefined,
+  suits: (frame, { roles }) =>
+    findColumn(frame, roles.atomName)?.classes?.some(({ label }) => TRACE_REACH.has(label)) ??
+    findColumn(frame, roles.atomName) !== undefined,
   // Each stick has two ends and two colours.
   bytesPerBall: STICKS_PER_SPAN * 32,
   // By element every trace atom is alike, and the chains would be a grey tangle.

@@ -7,12 +7,11 @@ import { distance, length, mapAxes } from '../projection/vector.ts';
 /** What a layer's first frame settles for all the others, so that nothing jumps as they play. */
 export interface Calibration {
   description: Description;
-  frame: FrameSummary;
+  frame: ChunkedFrame;
   pivot: Vector;
   stretch: Vector;
   /** Of a ball that has no radius of its own, in the world. */
   radius: number;
-  listsBonds: boolean;
 }
 
 const MAP_AXIS = /^(east|north|elev|height|alt|depth|up)/;
@@ -54,7 +53,6 @@ export function createCalibration(description: Description, frame: ChunkedFrame)
     pivot: boxCentre(frame.core),
     stretch: mapAxes((axis) => (stretched && size[axis] > 0 ? side / size[axis] : 1)),
     radius: defaultRadius(description, frame, side),
-    listsBonds: frame.bonds !== undefined,
   };
 }
 

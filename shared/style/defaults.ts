@@ -1,6 +1,6 @@
 import { cellCorners } from '../chemistry/cell.ts';
 import { findElement } from '../chemistry/elements.ts';
-import type { ColumnSummary, FrameSummary } from '../data/dataset.ts';
+import type { ChunkedFrame, ColumnSummary, FrameSummary } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from '../data/fields.ts';
 import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
@@ -99,12 +99,11 @@ function isBallAndStick({ frame, description }: Calibration): boolean {
   return frame.count <= MOST_BALL_AND_STICK && elements.some((element) => element && !element.metal);
 }
 
-function hasLongChains(calibration: Calibration): boolean {
-  const { frame, description } = calibration;
+function hasLongChains({ frame, description }: Calibration): boolean {
   const names = classLabels(frame, description.roles.atomName);
   return (
     frame.count <= TRACED_ATOMS.most &&
-    compositionOf(calibration).polymer >= TRACED_ATOMS.leastInChains &&
+    compositionOf(frame, description).polymer >= TRACED_ATOMS.leastInChains &&
     (names.includes('CA') || names.includes('P'))
   );
 }
@@ -157,8 +156,8 @@ export function possibleSize(
 }
 
 /** Fills in the defaults, which also stand in for choices that this frame lacks the columns for. */
-export function resolveStyle(style: Style, calibration: Calibration, frame: FrameSummary): FullStyle {
-  const { description, listsBonds } = calibration;
+export function resolveStyle(style: Style, calibration: Calibration, frame: ChunkedFrame): FullStyle {
+  const { description } = calibration;
   const { kind } = description;
   const frames = [calibration.frame, frame];
   const colours = [style.colour, ...frames.map((each) => defaultColour(calibration, each))];
@@ -170,7 +169,9 @@ export function resolveStyle(style: Style, calibration: Calibration, frame: Fram
   const backbone =
     style.backbone ??
     (isTraceOnly(calibration) || (mayTrace && hasLongChains(calibration) && !isBallAndStick(calibration)));
-  const bonds = style.bonds ?? (kind === 'molecule' ? isBallAndStick(calibration) && !backbone : listsBonds);
+  const bonds =
+    style.bonds ??
+    (kind === 'molecule' ? isBallAndStick(calibration) && !backbone : frames.some((each) => each.bonds));
   return {
     hidden: style.hidden ?? false,
     colour: colour ?? PLAIN_COLOUR,

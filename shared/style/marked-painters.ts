@@ -1,7 +1,7 @@
 import { arrayLike } from '../data/columns.ts';
 import type { Column } from '../data/frame.ts';
+import { type Marks, maskOf } from './ball-marks.ts';
 import { HUE_BITS, mixColours } from './colour.ts';
-import { type Marks, maskOf } from './marks.ts';
 import type { Painter } from './painters.ts';
 
 /** In 256ths. A little of the ball's own colour stays, so that structure still shows within a selection. */

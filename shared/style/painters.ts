@@ -2,11 +2,11 @@ import type { FrameSummary } from '../data/dataset.ts';
 import { type Field, findColumn, numbersOf, type Range } from '../data/fields.ts';
 import type { Column, NumberArray } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';
+import type { Marks } from './ball-marks.ts';
 import type { Calibration } from './calibration.ts';
 import { classColours, elementColour } from './classes.ts';
 import { fromHex, MISSING_COLOUR, packColour } from './colour.ts';
 import { type FullStyle, fileColourColumns } from './defaults.ts';
-import type { Marks } from './marks.ts';
 import { RAMP_STEPS, ramp } from './palettes.ts';
 
 /** Works on one array of a chunk, given the chunk's values of `fields`. Equal keys mean equal work. */

@@ -42,6 +42,11 @@ describe('the steps of detail', () => {
     expect(thinScene(scene, 1).layers[0].sticks).toEqual([sticks[1]]);
     expect(thinScene(scene, Infinity).layers[0].sticks).toEqual(sticks);
   });
+
+  test('keep a trace, whose balls are hidden within it', () => {
+    const sticks = [{ ends: {}, colours: { length: 4e5 }, radius: 1 }];
+    expect(thinScene(shotOf(batches(2e5), { sticks }).scene, 0).layers[0].sticks).toEqual(sticks);
+  });
 });
 
 describe('pacing', () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { encodeColumns } from '#shared/data/codec';
+import { textColumn } from '#shared/data/columns';
 import { idColumn } from '#shared/data/id-finder';
 import { composeView, projectPoint } from '#shared/projection/view';
 import { createRasteriser } from '#shared/raster/rasteriser';
@@ -223,6 +224,17 @@ describe('a protein', () => {
     await play({ frame: 1 });
     expect(scene.labels.map(({ text }) => text)).toEqual(['ALA 11 A']);
     expect(scene.shownFrame).toBe(1);
+  });
+
+  test('an ion that only a later frame has is drawn there', async () => {
+    const first = protein();
+    first.columns.set(
+      'residue',
+      textColumn(1004, (at) => (at < 1000 ? 'ALA' : 'HOH')),
+    );
+    const { play, balls } = await openScene([first, protein()], molecule);
+    await play({ frame: 1 });
+    expect(shownCount(balls)).toBe(503);
   });
 
   test('a selected side chain or water shows on a trace', async () => {
