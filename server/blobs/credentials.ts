@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import * as v from 'valibot';
-import { textOf, xmlOf } from './xml.ts';
 
 export interface Keys {
   accessKeyId: string;
@@ -70,6 +69,8 @@ async function fromWebIdentity(file: string, region: string, variables: NodeJS.P
   });
   const url =
     variables.AWS_ENDPOINT_URL_STS || variables.AWS_ENDPOINT_URL || `https://sts.${region}.amazonaws.com/`;
+  // Every server reads its settings through this file, and few need XML.
+  const { textOf, xmlOf } = await import('./xml.ts');
   const xml = xmlOf({ body: await (await ask(url, 'STS', { method: 'POST', body })).text() });
   const [AccessKeyId, SecretAccessKey, Token, Expiration] = [
     'AccessKeyId',
