@@ -14,14 +14,13 @@ import {
 import { MeshShader } from './mesh-shader.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { relief } from './sizing.ts';
+import { SCATTER } from './stick-repeats.ts';
 
 /** Shifts an id down to its run's number. */
 const ID_RUN_BITS = RUN_BITS + 1;
 
 const KEPT_BITS = 11;
 const KEPT = 1 << KEPT_BITS;
-/** 2³² over the golden ratio, which spreads neighbouring ids far apart. */
-const SCATTER = -0x61c8864f;
 
 const ball = new EyeBall();
 const capsule = new Capsule();

@@ -5,10 +5,14 @@ import { closenessAt, FLAT, firstAbove, Patch } from './depth-buffer.ts';
 import type { DrawScene } from './drawable.ts';
 import type { Drawing, StickRun } from './drawing.ts';
 import { isWithin, RUN_BITS, RUN_LENGTH, splitIntoRuns } from './runs.ts';
+import { StickRepeats } from './stick-repeats.ts';
 import { coverBox, EyeBox, SAFETY } from './visibility.ts';
 
 /** A part of a stick is halved until its rectangle is this small, in pixels, or it is as short as it is thick. */
 const SMALL_AREA = 100;
+
+/** A thinner stick, in pixels, costs little however often it is repeated. */
+const THICK = 8;
 
 const STICKS_PER_STEP = 2048;
 
@@ -26,15 +30,17 @@ export function listStickRuns(scene: DrawScene, view: View): StickRun[] {
 }
 
 export function* drawSticks(drawing: Drawing): Steps {
+  if (drawing.stickRuns.length === 0) return;
+  const repeats = new StickRepeats();
   for (const [runNumber, run] of drawing.stickRuns.entries()) {
     for (let place = 0; place < run.count; place++) {
-      drawStick(drawing, run, ((drawing.runs.length + runNumber) << RUN_BITS) + place);
+      drawStick(drawing, run, ((drawing.runs.length + runNumber) << RUN_BITS) + place, repeats);
       if (place % STICKS_PER_STEP === STICKS_PER_STEP - 1) yield;
     }
   }
 }
 
-function drawStick(drawing: Drawing, run: StickRun, number: number): void {
+function drawStick(drawing: Drawing, run: StickRun, number: number, repeats: StickRepeats): void {
   const { view, sizes } = drawing;
   const { ends, colours } = run.batch;
   const { cut } = run.layer;
@@ -43,8 +49,9 @@ function drawStick(drawing: Drawing, run: StickRun, number: number): void {
   if (cut && !(isWithin(cut, ends, 6 * index) && isWithin(cut, ends, 6 * index + 3))) return;
   capsule.place(run.batch, index, run.matrix);
   const front = Math.max(view.nearest, capsule.z + Math.min(0, capsule.alongZ));
-  if (2 * capsule.radius * pixelsPerUnit(view, front) < sizes.lineWidth) drawLine(drawing, 2 * number + FLAT);
-  else drawPart(drawing, 2 * number, 0, 1);
+  const width = 2 * capsule.radius * pixelsPerUnit(view, front);
+  if (width < sizes.lineWidth) drawLine(drawing, 2 * number + FLAT);
+  else if (width < THICK || !repeats.add(capsule)) drawPart(drawing, 2 * number, 0, 1);
 }
 
 /** Halving keeps a long diagonal from costing its whole rectangle, and drops the parts that are hidden. */

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { complete } from '#shared/async/steps';
 import { seededRandom } from '#shared/data/random';
 import { composeView, DEFAULT_CAMERA } from '#shared/projection/index';
+import { Capsule } from '#shared/raster/capsule';
 import { createRasteriser } from '#shared/raster/rasteriser';
 import { listRuns } from '#shared/raster/runs';
 import { sizesFor } from '#shared/raster/sizing';
@@ -69,4 +70,20 @@ test('translucent balls that nothing is left of are passed over', () => {
     Object.assign(scene.layers[0], { opacity: 0.7, radiusScale: 4 });
     expect(differences(scene, viewport, camera).filter((difference) => difference > 1)).toEqual([]);
   }
+});
+
+test('of many sticks on one another, a few are drawn, and all of a tube', () => {
+  const countHits = (count, endsOf) => {
+    const ends = Float32Array.from(Array.from({ length: count }, (_, at) => endsOf(at)).flat());
+    const sticks = [{ ends, colours: new Uint32Array(2 * count).fill(0xff0000ff), radius: 0.2 }];
+    const hit = vi.spyOn(Capsule.prototype, 'hit');
+    rasteriser.draw(sceneOf([layerOf([], { sticks })]), camera, { width: 240, height: 200 });
+    const { length } = hit.mock.calls;
+    hit.mockRestore();
+    return length;
+  };
+  const equal = () => [0, 0, 0, 1, 0, 0];
+  expect(countHits(1000, equal)).toBeLessThan(10 * countHits(1, equal));
+  const tube = (at) => [at / 20 - 2, 0, 0, at / 20 - 1.95, 0, 0];
+  expect(countHits(80, tube)).toBeGreaterThan(30 * countHits(1, tube));
 });
