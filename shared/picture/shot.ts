@@ -42,6 +42,14 @@ function paletteFor(paper: Vector): Palette {
   return { paper: hexColour(...paper), ink: paper[1] > 128 ? '#1c1f26' : '#eef0f4' };
 }
 
+/** Text and lines are as large on a picture of the screen's shape as they are on the screen. */
+function pixelRatioFor({ width, height }: PictureSize, screen?: Viewport): number {
+  const shorterSide = Math.min(width, height);
+  if (!screen) return Math.max(1, shorterSide / NATURAL_SIDE);
+  const screenSide = Math.max(NATURAL_SIDE, Math.min(screen.width, screen.height));
+  return Math.max(1, shorterSide / screenSide, Math.min(width / screen.width, height / screen.height));
+}
+
 /** Composes a picture of a scene as it is now. Without a screen or a camera, the data is fitted beside its legends. */
 export function composeShot(
   { scene, measurements, caption = '', screen, flying }: Subject,
@@ -50,8 +58,7 @@ export function composeShot(
   const { width, height } = checkSize(options);
   const { drawable } = scene;
   const annotated = options.annotations !== false;
-  const natural = screen?.viewport ?? { width: NATURAL_SIDE, height: NATURAL_SIDE };
-  const pixelRatio = Math.max(1, Math.min(width / natural.width, height / natural.height));
+  const pixelRatio = pixelRatioFor({ width, height }, screen?.viewport);
   const size = { width: width / pixelRatio, height: height / pixelRatio };
   const paper = drawable.look.background ?? [255, 255, 255];
   const palette = paletteFor(paper);

@@ -19,7 +19,7 @@ const FORMATS = [
 export function PictureDialog({ room }: { room: OpenRoom }): VNode {
   const screen = room.viewport.peek();
   const presets = [
-    [`${screen.width * 2}x${screen.height * 2}`, 'Window ×2'],
+    [`${screen.width * 2}x${screen.height * 2}`, 'Screen'],
     ['1920x1080', 'HD'],
     ['3840x2160', '4K'],
     ['2400x2400', 'Square'],
