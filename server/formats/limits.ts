@@ -1,6 +1,8 @@
 import type { Place } from './format-error.ts';
 
 export const MAX_FILE_BYTES = 100e9;
+/** Of a file that must be in memory as a whole. */
+export const MAX_HELD_BYTES = 2e9;
 export const MAX_BALLS = 50_000_000;
 export const MAX_FRAMES = 1_000_000;
 export const MAX_COLUMNS = 4096;

@@ -9,6 +9,8 @@ export interface Source {
   size?: number;
   /** Streams the bytes from the start. One reading calls it once, and never changes the chunks. */
   open(): AsyncIterable<Uint8Array>;
+  /** Any range of the bytes, where the source has a `size` and can seek. It is shorter only at the file's end. */
+  read?(offset: number, length: number): Promise<Uint8Array>;
 }
 
 export interface ReadOptions {

@@ -1,5 +1,7 @@
 import type { Description, Roles } from '#shared/data/description';
 import type { Column, Frame, NumberArray, TextColumn } from '#shared/data/frame';
+import { datasetOfParts } from '#shared/data/memory-dataset';
+import { defaultColour } from '#shared/style/defaults';
 import { extreme, numbersOf } from './frames/assemble.ts';
 import { readFrames } from './read-frames.ts';
 import type { ReadOptions, Source } from './reader.ts';
@@ -16,6 +18,10 @@ export interface Summary {
   /** The names of the other columns. */
   fields: string[];
   unit?: string;
+  /** The column that gives the first colours, if one does. */
+  colourBy?: string;
+  /** The atoms of the assembly that the file opens on, if it has one. */
+  assemblyBalls?: number;
   min: number[];
   max: number[];
   mean: number[];
@@ -49,6 +55,7 @@ export async function summarise(source: Source, options?: ReadOptions): Promise<
     columns: description.scaledAxes ?? description.axes,
     fields: [...first.columns.keys()],
     unit: description.unit,
+    colourBy: await firstColouring(first, description),
     min: axes.map((values) => extreme(values, -1)),
     max: axes.map((values) => extreme(values, 1)),
     mean: axes.map(mean),
@@ -59,6 +66,12 @@ export async function summarise(source: Source, options?: ReadOptions): Promise<
     cell: first.cell,
     notices: description.notices,
   };
+}
+
+async function firstColouring(first: Frame, description: Description): Promise<string | undefined> {
+  const frame = await datasetOfParts([first], description).frame(0);
+  const colour = defaultColour(description, frame);
+  return 'column' in colour ? colour.column : colour.by === 'element' ? description.roles.element : undefined;
 }
 
 function summariseRoles({ columns }: Frame, { roles, colourMax = 255 }: Description): Partial<Summary> {

@@ -1,5 +1,7 @@
+import { bisectRight } from 'd3-array';
+import { LRUCache } from 'lru-cache';
 import type { ReadBlob } from '#shared/data/dataset';
-import type { ImportFile, UploadedFile } from '#shared/protocol/imports';
+import { type ImportFile, PIECE_BYTES, type UploadedFile } from '#shared/protocol/imports';
 import { fileSource } from '../formats/input/file-source.ts';
 import type { Source } from '../formats/reader.ts';
 
@@ -14,20 +16,59 @@ async function* readPieces({ pieces }: UploadedFile, readBlob: ReadBlob): AsyncI
   }
 }
 
+/** Where each piece ends in the file. Ballroom's own clients send pieces of one size, and others need not. */
+async function findEnds({ pieces, size }: UploadedFile, readBlob: ReadBlob): Promise<number[]> {
+  const even = pieces.map((_, at) => Math.min((at + 1) * PIECE_BYTES, size));
+  const lengthOf = async (at: number): Promise<number> => (await readBlob(pieces[at])).length;
+  const last = pieces.length - 1;
+  if (last < 1 || ((await lengthOf(0)) === PIECE_BYTES && (await lengthOf(last)) === size - even[last - 1]))
+    return last < 1 ? [size] : even;
+  const ends: number[] = [];
+  for (const at of pieces.keys()) ends.push((ends.at(-1) ?? 0) + (await lengthOf(at)));
+  return ends;
+}
+
+function rangeReader(file: UploadedFile, readBlob: ReadBlob): Source['read'] {
+  // Small ranges that follow each other lie in the same piece.
+  const recent = new LRUCache<string, Promise<Uint8Array>>({ max: 8, memoMethod: (hash) => readBlob(hash) });
+  let finding: Promise<number[]> | undefined;
+  return async (offset, length) => {
+    finding ??= findEnds(file, (hash) => recent.memo(hash));
+    const ends = await finding;
+    const bytes = new Uint8Array(length);
+    let filled = 0;
+    for (let at = bisectRight(ends, offset); filled < length && at < file.pieces.length; at++) {
+      const from = offset + filled - (ends[at - 1] ?? 0);
+      const part = (await recent.memo(file.pieces[at])).subarray(from, from + length - filled);
+      bytes.set(part, filled);
+      filled += part.length;
+    }
+    return bytes.subarray(0, filled);
+  };
+}
+
 export function sourceOf(file: ImportFile, readBlob: ReadBlob): Source {
   if ('path' in file) return { ...fileSource(file.path), name: file.name };
-  return { name: file.name, size: file.size, open: () => readPieces(file, readBlob) };
+  return {
+    name: file.name,
+    size: file.size,
+    open: () => readPieces(file, readBlob),
+    read: rangeReader(file, readBlob),
+  };
 }
 
 /** The same source, which tells the share of its bytes that have been read. */
 export function withProgress(source: Source, onShare: (share: number) => unknown): Source {
-  async function* open(): AsyncIterable<Uint8Array> {
-    let read = 0;
-    for await (const chunk of source.open()) {
-      read += chunk.length;
-      if (source.size) onShare(Math.min(1, read / source.size));
-      yield chunk;
-    }
+  const { read, size } = source;
+  let total = 0;
+  function counted(bytes: Uint8Array): Uint8Array {
+    total += bytes.length;
+    if (size) onShare(Math.min(1, total / size));
+    return bytes;
   }
-  return { ...source, open };
+  async function* open(): AsyncIterable<Uint8Array> {
+    total = 0;
+    for await (const chunk of source.open()) yield counted(chunk);
+  }
+  return { ...source, open, read: read && (async (offset, length) => counted(await read(offset, length))) };
 }

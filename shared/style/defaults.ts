@@ -59,7 +59,7 @@ function makesLegend({ classes }: ColumnSummary, count: number): boolean {
   );
 }
 
-function defaultColour({ description }: Calibration, frame: FrameSummary): Colour {
+export function defaultColour(description: Description, frame: FrameSummary): Colour {
   const { kind, roles, axes } = description;
   const hasElements = findColumn(frame, roles.element) !== undefined;
   if (kind === 'molecule' && hasElements) return { by: 'element' };
@@ -160,7 +160,7 @@ export function resolveStyle(style: Style, calibration: Calibration, frame: Chun
   const { description } = calibration;
   const { kind } = description;
   const frames = [calibration.frame, frame];
-  const colours = [style.colour, ...frames.map((each) => defaultColour(calibration, each))];
+  const colours = [style.colour, ...frames.map((each) => defaultColour(description, each))];
   const sizes = [style.size, ...frames.map((each) => defaultSize(calibration, each))];
   const colour = possibleColour(colours, description, frame);
   const size = possibleSize(sizes, description, frame);

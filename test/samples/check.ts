@@ -8,12 +8,24 @@ import { checkAnswers } from './answers.ts';
 
 type Expected = Partial<Summary> & Pick<Summary, 'file' | 'min' | 'max'> & { topology?: string };
 
-const EXACT = ['balls', 'frames', 'lastBalls', 'skipped', 'columns', 'elements', 'bonds'] as const;
+const EXACT = [
+  'balls',
+  'frames',
+  'lastBalls',
+  'skipped',
+  'columns',
+  'elements',
+  'bonds',
+  'kind',
+  'unit',
+  'colourBy',
+  'assemblyBalls',
+] as const;
 
 /** Coordinates agree within 1e-5 of the extent, or one float32 step for the formats that compute in float32. */
 function differences(expected: Expected, got: Summary): string[] {
   const extent = Math.max(...expected.max.map((max, axis) => max - expected.min[axis]));
-  const step = /\.(xtc|dcd)$/.test(expected.file)
+  const step = /\.(xtc|dcd|trr)$/.test(expected.file)
     ? 2 ** -23 * Math.max(...[...expected.min, ...expected.max].map(Math.abs))
     : 0;
   const near = Math.max(1e-5 * extent, step);

@@ -1,4 +1,5 @@
 import { accessSync, constants, createReadStream, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { FormatError } from '../format-error.ts';
 import type { Source } from '../reader.ts';
@@ -21,5 +22,16 @@ export function fileSource(path: string): Source {
     name: basename(path),
     size: stats.isFile() ? stats.size : undefined,
     open: () => createReadStream(path, { highWaterMark: 2 ** 20 }),
+    read: stats.isFile() ? (offset, length) => readRange(path, offset, length) : undefined,
   };
+}
+
+async function readRange(path: string, offset: number, length: number): Promise<Uint8Array> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(new Uint8Array(length), 0, length, offset);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
 }

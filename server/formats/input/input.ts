@@ -16,6 +16,8 @@ export class Input implements Place {
   checked = false;
   /** Starts the same file again, unless it is a pipe. */
   reopen?: () => Promise<Input>;
+  /** Present where the source can seek in these same bytes. Readers go through `rangesOf`. */
+  ranges?: { size: number; read(offset: number, length: number): Promise<Uint8Array> };
   readonly #chunks: AsyncIterator<Uint8Array>;
 
   constructor(name: string, chunks: AsyncIterable<Uint8Array>) {

@@ -14,6 +14,7 @@ export async function openInput(source: Source): Promise<Input> {
     throw new FormatError(source.name, undefined, `the file is over the limit of ${MAX_FILE_BYTES / 1e9} GB`);
   }
   let input = new Input(source.name, source.open());
+  if (source.read && source.size !== undefined) input.ranges = { size: source.size, read: source.read };
   const wrap = (layer: Layer): Input => new Input(source.name, layer(input));
   if ((await input.fill(2)) && input.bytes.readUInt16BE() === 0x1f8b) {
     input = wrap(gunzip);
