@@ -226,6 +226,18 @@ describe('a protein', () => {
     expect(scene.shownFrame).toBe(1);
   });
 
+  test("a ligand's bonds and label move with it between frames", async () => {
+    const { scene, restyle, play, update, until } = await openScene([protein(), protein(17.6)], molecule);
+    const ligand: Part = { name: 'Ligand', query: 'ligand', shape: 'sticks', labels: { by: 'residue' } };
+    await restyle({ smooth: true, parts: [{ name: 'Chains', shape: 'trace' }, ligand] });
+    await play({ frame: 0, rate: 1, at: 0 });
+    await update({ now: 500 });
+    await until(() => scene.labels[0].place[0] > 8);
+    const { sticks, origin } = scene.drawable.layers[1];
+    expect(scene.labels[0].place[0]).toBeCloseTo(12.6, 2);
+    expect(sticks[0].ends[0] + origin[0]).toBeCloseTo(12.6, 2);
+  });
+
   test('an ion that only a later frame has is drawn there', async () => {
     const first = protein();
     first.columns.set(
@@ -259,6 +271,19 @@ describe('a protein', () => {
     const found = await scene.lasso('main', [0, 0, 400, 0, 400, 300, 0, 300], camera, viewport);
     expect(new Set(valuesOf(await found.ids()))).toEqual(new Set([0, 2, 4, 6, 1000, 1001]));
   });
+});
+
+test('a part counts against the memory budget by its share of the balls', async () => {
+  const element = new Array(100_000).fill('C');
+  const { scene, restyle } = await openScene([frameOf(randomPoints(100_000), { element })], molecule, 8e6);
+  const withSticks = (query: string): Part[] => [
+    { name: 'All', shape: 'balls' },
+    { name: 'Some', query, shape: 'sticks' },
+  ];
+  await restyle({ parts: withSticks('x < 1') });
+  expect(scene.progress.loaded).toBe(100_000);
+  await restyle({ parts: withSticks('x > 1') });
+  expect(scene.progress.loaded).toBeLessThan(100_000);
 });
 
 test.each([
