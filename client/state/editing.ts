@@ -1,4 +1,5 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from '@preact/signals';
+import { isPassing } from '#shared/async/retry';
 import type { Change } from '#shared/room/document';
 import {
   afterReversal,
@@ -55,7 +56,7 @@ export interface Editing {
   adoptLayer(id: string, options?: { was?: string }): void;
 }
 
-type Outcome = 'stored' | 'overtaken' | 'refused';
+type EditOutcome = 'stored' | 'overtaken' | 'refused';
 
 const NO_OPERATION = { changes: [], held: [] };
 const DONE = { undo: 'undone', redo: 'redone' };
@@ -67,10 +68,15 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
   const blobs = new OwnBlobs();
   const whenImported = watchImports(client);
 
-  /** Resolves to how much came of the operation. */
-  function send(operation: Operation, step: HistoryStep): Promise<Outcome> {
+  /** Resolves to how much came of the operation. `undone` is the step that it takes back, if any. */
+  function send(operation: Operation, step: HistoryStep, undone?: HistoryStep): Promise<EditOutcome> {
     const before = client.document;
-    const stored = client.submit(operation, blobs.neededBy(operation.changes, before));
+    // An edit that has not left yet is dropped. Sent with its undo, it would overwrite what others did meanwhile.
+    const isDropped = undone?.operation && client.withdraw(undone.operation);
+    const stored = isDropped
+      ? Promise.resolve(undefined)
+      : client.submit(operation, blobs.neededBy(operation.changes, before));
+    step.operation = operation;
     step.inverse = inverseOf({ before, after: client.document });
     return stored.then(
       (effect) => {
@@ -89,7 +95,8 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
   function act(
     operation: Operation | null,
     next: readonly Change[],
-  ): { step: HistoryStep; outcome: Promise<Outcome> } {
+    undone?: HistoryStep,
+  ): { step: HistoryStep; outcome: Promise<EditOutcome> } {
     const before = privateChanges.peek();
     const step: HistoryStep = {
       inverse: NO_OPERATION,
@@ -97,7 +104,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
       removed: before.filter((change) => !next.includes(change)),
       at: Date.now(),
     };
-    const outcome = operation ? send(operation, step) : Promise.resolve<Outcome>('stored');
+    const outcome = operation ? send(operation, step, undone) : Promise.resolve<EditOutcome>('stored');
     if (step.added.length + step.removed.length > 0) privateChanges.value = next;
     return { step, outcome };
   }
@@ -117,7 +124,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
   }
 
   function planReversal(step: HistoryStep): Reversal | null {
-    const present = {
+    const circumstances = {
       document: mirror.shared.value,
       privateChanges: privateChanges.value,
       viewer: client.self.id,
@@ -125,7 +132,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
     };
     // A presenter's picture is the room's, so nothing private comes back over it.
     const removed = step.removed.filter((change) => !(choice.presenting.value && overridesPicture(change)));
-    return reversalOf({ ...step, removed }, present);
+    return reversalOf({ ...step, removed }, circumstances);
   }
 
   async function reverse(direction: Direction): Promise<void> {
@@ -133,7 +140,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
     if (!last) return;
     const plan = planReversal(last);
     const outcome = batch(() => {
-      const done = plan && act(plan.operation, plan.privateChanges);
+      const done = plan && act(plan.operation, plan.privateChanges, last);
       history.value = afterReversal(history.peek(), direction, done?.step);
       return done?.outcome;
     });
@@ -196,7 +203,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
         try {
           return blobs.read(hash) ?? (await client.readBlob(hash, signal));
         } catch (error) {
-          if (signal?.aborted || client.status !== 'offline') throw error;
+          if (signal?.aborted || client.status !== 'offline' || !isPassing(error as Error)) throw error;
         }
       }
     },

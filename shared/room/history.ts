@@ -10,6 +10,8 @@ export type Direction = 'undo' | 'redo';
 
 /** One action of one person, as what it takes to reverse it. */
 export interface HistoryStep {
+  /** The edit of the room that this person sent. */
+  operation?: Operation;
   /** Takes back its edit of the room. It has no changes if the step was private. */
   inverse: Operation;
   /** What it did to the person's private changes. */
@@ -59,7 +61,7 @@ export interface Reversal {
   partial: boolean;
 }
 
-export interface Present {
+export interface Circumstances {
   document: RoomDocument;
   privateChanges: readonly Change[];
   viewer: string;
@@ -67,8 +69,8 @@ export interface Present {
 }
 
 /** How to take a step back, or null when nothing of it is left to take. */
-export function reversalOf(step: HistoryStep, present: Present): Reversal | null {
-  const { document, privateChanges, viewer, now } = present;
+export function reversalOf(step: HistoryStep, circumstances: Circumstances): Reversal | null {
+  const { document, privateChanges, viewer, now } = circumstances;
   if (now - step.at > REACH) return null;
   const kept = privateChanges.filter((change) => !step.added.includes(change));
   const restored = [...kept, ...step.removed];

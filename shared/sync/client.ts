@@ -78,6 +78,8 @@ export interface RoomClient {
    * Resolves to what it really did, unless that happened while this client was away.
    */
   submit(operation: Operation, blobs?: readonly Uint8Array[]): Promise<Transition | undefined>;
+  /** Drops a submitted operation that has never left this client, and says whether it could. */
+  withdraw(operation: Operation): boolean;
   /** Call it freely: only changes are sent, at a bounded rate. */
   setPresence(fields: Partial<Presence>): void;
   /**

@@ -127,6 +127,12 @@ export class Connection implements RoomClient {
     return stored;
   }
 
+  withdraw(operation: Operation): boolean {
+    const isGone = this.#edits.withdraw(operation);
+    this.#publish();
+    return isGone;
+  }
+
   setPresence(fields: Partial<Presence>): void {
     if (this.#presence.set(fields)) this.#events.emit('viewers');
   }

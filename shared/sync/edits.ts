@@ -33,6 +33,7 @@ interface Carrier {
 export class Edits {
   readonly replica = new Replica();
   readonly #carrier: Carrier;
+  readonly #submitted = new WeakMap<Operation, PendingEdit>();
   #open = false;
   #failures = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
@@ -53,9 +54,19 @@ export class Edits {
 
   submit(operation: Operation, blobs: readonly Uint8Array[]): Promise<Transition | undefined> {
     return new Promise((stored, refused) => {
-      this.replica.add({ operation: checked(operation), blobs: [...blobs], stored, refused });
+      const edit = { operation: checked(operation), blobs: [...blobs], stored, refused };
+      this.#submitted.set(operation, edit);
+      this.replica.add(edit);
       this.#flush();
     });
+  }
+
+  withdraw(operation: Operation): boolean {
+    const edit = this.#submitted.get(operation);
+    if (!edit || !this.replica.withdraw(edit)) return false;
+    edit.stored();
+    this.#flush();
+    return true;
   }
 
   /** Call it on each welcome, and after each answer, which makes room for more. */
@@ -106,7 +117,7 @@ export class Edits {
     if (!failure) edit.blobs = [];
     else if (isPassing(failure) || ['storage-full', 'internal'].includes(failure.code))
       this.sendAgainLater(failure);
-    else this.replica.withdraw(edit, failure);
+    else if (this.replica.withdraw(edit)) edit.refused(failure);
     this.#flush();
     this.#carrier.changed();
   }

@@ -12,6 +12,7 @@ export interface PendingEdit {
   operation: Operation;
   /** What the server must have before the edit is sent. */
   blobs: Uint8Array[];
+  wasSent?: boolean;
   /** Told what the edit really did, unless that happened while this client was away. */
   stored(effect?: Transition): void;
   refused(error: Error): void;
@@ -56,9 +57,10 @@ export class Replica {
   takeUnsent(): EditMessage[] {
     const sendable = this.#pending.slice(this.#sent, EDIT_WINDOW);
     const waiting = sendable.findIndex(({ blobs }) => blobs.length > 0);
-    return sendable
-      .slice(0, waiting < 0 ? undefined : waiting)
-      .map(({ operation }) => ({ type: 'edit', n: this.#settled + ++this.#sent, ...operation }));
+    return sendable.slice(0, waiting < 0 ? undefined : waiting).map((edit) => {
+      edit.wasSent = true;
+      return { type: 'edit', n: this.#settled + ++this.#sent, ...edit.operation };
+    });
   }
 
   /** Makes every pending edit unsent again. */
@@ -100,11 +102,12 @@ export class Replica {
     if (!asShown) this.#replay();
   }
 
-  /** Gives up on one edit, which has never been sent. */
-  withdraw(edit: PendingEdit, error: Error): void {
+  /** Takes an edit out of the queue, unless the server may have it already. */
+  withdraw(edit: PendingEdit): boolean {
+    if (edit.wasSent || !this.#pending.includes(edit)) return false;
     this.#pending = this.#pending.filter((other) => other !== edit);
     this.#replay();
-    edit.refused(error);
+    return true;
   }
 
   /** Gives up on the pending edits. */

@@ -93,7 +93,6 @@ it('works offline on a fresh page, warns before closing, and gives back a reply 
   await page.keyboard.press('Escape');
   await page.getByText('Saved', { exact: true }).waitFor();
 
-  await page.waitForLoadState('networkidle');
   const back = defer();
   Object.assign(tunnel, { held: back.promise }).cut();
   await page.getByText('Offline, and trying').waitFor();

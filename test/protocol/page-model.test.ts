@@ -149,7 +149,8 @@ test.each(SEEDS)(
       actions[name]();
       const after = snapshot(tab);
       const editedRoom = changed(before.room, after.room).length > 0;
-      if (editedRoom)
+      // Undoing an edit that is still waiting for the server leaves nothing to save.
+      if (editedRoom && !(reconnect && ['undo', 'redo'].includes(name)))
         expect([tab.page.status.value, tab.page.hasUnsaved()]).toEqual([
           reconnect ? 'offline' : 'saving',
           true,

@@ -178,3 +178,23 @@ test('a server that does not answer an edit shows as silent long before the sock
   Object.assign(tunnel, { deaf: false }).cut();
   await allSaved(me);
 });
+
+test('an edit that is made and undone offline never reaches the room, where it would take a new reply along', async () => {
+  const { me, page, edit, other, tunnel } = await twoEditors();
+  await edit([put('notes', 'note', noteBy(me))]);
+  Object.assign(tunnel, { blocked: true }).cut();
+  await until(me, () => me.status === 'offline');
+  page.change([remove('notes', 'note')]);
+  await other.edit([put('replies', 'reply', signed(other, { note: 'note', text: 'Yes' }))]);
+  await page.undo();
+  void page.redo();
+  expect(me.document.notes).toEqual({});
+  await page.undo();
+  tunnel.blocked = false;
+  await allSaved(me);
+
+  expect([Object.keys({ ...me.document.notes, ...me.document.replies }), said()]).toEqual([
+    ['note', 'reply'],
+    '',
+  ]);
+});
