@@ -10,7 +10,7 @@ import { isTouchScreen } from './layout.ts';
 import { createLinks, type Links } from './links.ts';
 import { followLiveLayers } from './live-layers.ts';
 import { openLink } from './opening.ts';
-import { openSession } from './session.ts';
+import { createPageState } from './page-state.ts';
 import { recall, remember } from './storage.ts';
 import type { PanelTab, ToolName, Workspace } from './workspace.ts';
 
@@ -42,27 +42,27 @@ export function openRoom(
   element: HTMLElement,
   address: Address,
 ): OpenRoom {
-  const session = openSession(client);
+  const state = createPageState(client);
   const links = createLinks(client, address.embed);
 
   const parts = {
-    ...session,
+    ...state,
     renderer,
-    scene: createScene({ readBlob: session.readBlob, memoryBudget: memoryBudget() }),
-    feed: followLiveLayers(client, session.frozen),
-    panel: createPanel(session.canEdit.peek() && !address.embed),
+    scene: createScene({ readBlob: state.readBlob, memoryBudget: memoryBudget() }),
+    feed: followLiveLayers(client, state.frozen),
+    panel: createPanel(state.canEdit.peek() && !address.embed),
     tool: signal<ToolName | null>(null),
     covered: signal(0),
     toolDrags: signal(false),
     draft: signal<Workspace['draft']['value']>(null),
   };
-  const start = openLink(address.opening, session) ?? client.self.camera;
+  const start = openLink(address.opening, state) ?? client.self.camera;
   const display = runDisplay(element, { ...parts, start });
 
   effect(() => client.setPresence({ name: ownName.value }));
   effect(() => client.setPresence({ colour: ownColour.value }));
-  session.away.subscribe((away) => away || parts.scene.retry());
-  addEventListener('beforeunload', (event) => session.hasUnsaved() && event.preventDefault());
+  state.away.subscribe((away) => away || parts.scene.retry());
+  addEventListener('beforeunload', (event) => state.hasUnsaved() && event.preventDefault());
 
   return {
     ...parts,

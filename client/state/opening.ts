@@ -1,11 +1,11 @@
 import type { ViewCamera } from '#shared/projection/camera';
 import type { Opening } from './address.ts';
-import type { Session } from './session.ts';
+import type { PageState } from './page-state.ts';
 
 /** Goes to the frame that a link asks for, for this viewer alone, and gives its camera. */
 export function openLink(
   { view = '', camera: asked, frame }: Opening,
-  { client, change, following }: Session,
+  { client, change, following }: PageState,
 ): ViewCamera | undefined {
   const {
     views,

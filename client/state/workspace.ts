@@ -5,7 +5,7 @@ import type { Gesture } from '../controls/pointer.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { Audience } from './audience.ts';
 import type { LiveLayers } from './live-layers.ts';
-import type { Session } from './session.ts';
+import type { PageState } from './page-state.ts';
 
 export type ToolName = 'select' | 'point' | 'measure' | 'note';
 
@@ -13,7 +13,7 @@ export type PanelTab = 'layers' | 'select' | 'measure' | 'views' | 'notes' | 'ca
 export type { Audience, Gesture };
 
 /** An open room, as the page's tools and panels see it. */
-export interface Workspace extends Session {
+export interface Workspace extends PageState {
   scene: Scene;
   renderer: Renderer;
   feed: LiveLayers;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { randomId } from '#shared/room/ids';
-import { openSession } from '../../client/state/session.ts';
+import { createPageState } from '../../client/state/page-state.ts';
 import { joinRaw } from '../support/raw-socket.ts';
 import { patch, put, remove, signed } from '../support/records.ts';
 import { allSaved, joinRoom, serverForTest, until } from '../support/server.ts';
@@ -66,7 +66,7 @@ test('R4: a viewer answers only for themselves, and a right guess at an answer i
 
 test('R5: removing a question reveals nothing, and undo brings it back with its answers', async () => {
   const { teacher, student } = await lecture();
-  const { change, undo } = openSession(teacher);
+  const { change, undo } = createPageState(teacher);
   change([remove('questions', 'iron')]);
   await allSaved(teacher);
   expect(teacher.document.answers[student.self.id].ball).toBeNull();

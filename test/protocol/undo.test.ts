@@ -3,7 +3,7 @@ import { encodeColumns } from '#shared/data/codec';
 import { idColumn } from '#shared/data/id-finder';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { messages } from '../../client/state/messages.ts';
-import { openSession } from '../../client/state/session.ts';
+import { createPageState } from '../../client/state/page-state.ts';
 import type { RunningServer } from '../../server/index.ts';
 import { addLayer, noteBy, patch, put, remove, settings, signed, storeBalls } from '../support/records.ts';
 import { allSaved, joinRoom, startTestServer, until } from '../support/server.ts';
@@ -19,7 +19,7 @@ async function twoEditors() {
   const { links } = await server.createRoom();
   const tunnel = await openTunnel(server.port);
   const me = await joinRoom(tunnel.reroute(links.edit));
-  const page = openSession(me);
+  const page = createPageState(me);
   const edit = (changes, options?) => {
     page.change(changes, options);
     return allSaved(me);

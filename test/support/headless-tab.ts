@@ -4,7 +4,7 @@ import { MEMORY_BUDGETS } from '#shared/loading/budget';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { createScene } from '#shared/scene/create-scene';
 import { connect } from '#shared/sync/connect';
-import { openSession } from '../../client/state/session.ts';
+import { createPageState } from '../../client/state/page-state.ts';
 import { joinTabs } from '../../client/state/tabs.ts';
 import { askingOf } from '../../client/tools/ask/asking.ts';
 import { notingOf } from '../../client/tools/notes/noting.ts';
@@ -15,12 +15,12 @@ export async function openHeadlessTab(link: string, identity: string) {
   const client = connect(link, { WebSocket, identity });
   await client.ready;
   const inBrowser = joinTabs(client, client.self.id, () => true);
-  const session = openSession(client);
+  const state = createPageState(client);
   const camera = signal(client.self.camera ?? DEFAULT_CAMERA);
-  const scene = createScene({ readBlob: session.readBlob, memoryBudget: MEMORY_BUDGETS.phone });
+  const scene = createScene({ readBlob: state.readBlob, memoryBudget: MEMORY_BUDGETS.phone });
   client.setPresence({ camera: camera.value });
   const page = {
-    ...session,
+    ...state,
     scene,
     camera,
     sceneVersion: signal(0),
@@ -28,7 +28,7 @@ export async function openHeadlessTab(link: string, identity: string) {
     panel: signal(null),
     tool: signal(null),
     flyTo(goal) {
-      session.following.lookAway();
+      state.following.lookAway();
       camera.value = goal;
       client.setPresence({ camera: goal });
     },

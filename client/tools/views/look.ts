@@ -4,8 +4,8 @@ import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { SavedView, Selection } from '#shared/room/records';
 import type { Style } from '#shared/style/style';
+import type { PageState } from '../../state/page-state.ts';
 import { visitedView } from '../../state/private-changes.ts';
-import type { Session } from '../../state/session.ts';
 
 /** Whether a change alters what a view holds of the balls, their style or which of them show, or marks a visit. */
 export function isLookChange(change: Change): boolean {
@@ -14,7 +14,7 @@ export function isLookChange(change: Change): boolean {
   return change.collection === 'styles' || visitedView(change) !== undefined;
 }
 
-function reselect({ shared, author }: Session, saved: readonly Selection[]): Change[] {
+function reselect({ shared, author }: PageState, saved: readonly Selection[]): Change[] {
   const { layers, selections } = shared.value;
   const current = Object.entries(selections).filter(([, selection]) => leavesBallsOut(selection));
   const isSame = (a: Selection, b: Selection): boolean =>
@@ -39,7 +39,7 @@ function reselect({ shared, author }: Session, saved: readonly Selection[]): Cha
 }
 
 /** Just for me, the whole style is held. Else only the fields that differ are, so that others' changes show. */
-function restyle({ shared, audience }: Session, id: string, value: Style): Change[] {
+function restyle({ shared, audience }: PageState, id: string, value: Style): Change[] {
   if (audience.value === 'me') return [{ type: 'put', collection: 'styles', id, value }];
   return Object.entries(changedFields(shared.value.styles[id] ?? {}, value)).map(([field, wanted]) => ({
     type: 'patch',
@@ -50,9 +50,9 @@ function restyle({ shared, audience }: Session, id: string, value: Style): Chang
 }
 
 /** The changes that give the room's balls a view's look. Layers that came after the view keep their style. */
-export function changesToLook(session: Session, { styles, selections }: SavedView): Change[] {
+export function changesToLook(state: PageState, { styles, selections }: SavedView): Change[] {
   const restyled = Object.entries(styles)
-    .filter(([id]) => id in session.shared.value.layers)
-    .flatMap(([id, style]) => restyle(session, id, style));
-  return [...restyled, ...(selections ? reselect(session, Object.values(selections)) : [])];
+    .filter(([id]) => id in state.shared.value.layers)
+    .flatMap(([id, style]) => restyle(state, id, style));
+  return [...restyled, ...(selections ? reselect(state, Object.values(selections)) : [])];
 }

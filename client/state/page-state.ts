@@ -12,7 +12,7 @@ import { type Mirror, mirrorClient } from './mirror.ts';
 import { overridesPicture } from './private-changes.ts';
 
 /** One person's stay in a room: all of the page's state that needs no screen, over any `RoomClient`. */
-export interface Session extends Mirror, AudienceChoice, Editing {
+export interface PageState extends Mirror, AudienceChoice, Editing {
   client: RoomClient;
   following: Following;
   /** The room's document under this viewer's private changes. */
@@ -30,7 +30,7 @@ export interface Session extends Mirror, AudienceChoice, Editing {
   say(...message: Parameters<typeof say>): void;
 }
 
-export function openSession(client: RoomClient): Session {
+export function createPageState(client: RoomClient): PageState {
   const mirror = mirrorClient(client);
   const choice = createAudienceChoice(mirror);
   const editing = createEditing(client, mirror, choice);
