@@ -51,7 +51,10 @@ export function TextInput({ label, value, onChange, check, class: extra, ...rest
         currentTarget.setCustomValidity('');
         setDraft(currentTarget.value);
       }}
-      onBlur={commit}
+      onBlur={({ currentTarget }) => {
+        currentTarget.setCustomValidity('');
+        commit();
+      }}
       onKeyDown={(event) => {
         if (isComposing(event)) return;
         if (event.key === 'Escape') setDraft(null);

@@ -28,9 +28,6 @@ export interface Question {
   isRule?: boolean;
 }
 
-/** Keys that follow each other faster than this start no search. */
-const TYPING_MILLISECONDS = 80;
-
 export function wordsOf({ frame, dataset }: SceneLayer): Vocabulary {
   return vocabularyOf(frame, dataset.description);
 }
@@ -82,9 +79,7 @@ export function useAnswer(question: Question, query: string): Answer | null {
   // Another text stops the search. Another frame waits for it, or playback would never let one finish.
   const asking = useMemo(() => {
     const control = new AbortController();
-    const typed = new Promise((resolve) => setTimeout(resolve, TYPING_MILLISECONDS));
     const ask = newestOnly(async (latest: Question) => {
-      await typed;
       if (control.signal.aborted || !query.trim()) return;
       const found = await answerQuery(latest, query, control.signal);
       if (!control.signal.aborted) setAnswer(found);
