@@ -1,6 +1,6 @@
 import type { Description } from '#shared/data/description';
+import { skipUnplaced } from '#shared/data/skip-unplaced';
 import { CutOff, FormatError } from './format-error.ts';
-import { skipUnplaced } from './frames/skip-unplaced.ts';
 import type { Input } from './input/input.ts';
 import { openInput } from './input/open-input.ts';
 import { grouped, MAX_FRAMES } from './limits.ts';

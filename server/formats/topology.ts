@@ -45,14 +45,14 @@ export async function* withTopology(
   source: Source,
 ): AsyncGenerator<ParsedFrame> {
   const topology = await readTopology(source);
-  const { x, columns, bonds } = topology.frame;
+  const { x, columns, bonds, bondOrders } = topology.frame;
   for await (const { frame, description } of parsedFrames) {
     if (frame.x.length !== x.length) {
       const cause = `it has ${grouped(frame.x.length)} atoms, but its topology ${source.name} has ${grouped(x.length)}`;
       throw new FormatError(name, undefined, cause);
     }
     yield {
-      frame: { ...frame, columns: new Map([...columns, ...frame.columns]), bonds },
+      frame: { ...frame, columns: new Map([...columns, ...frame.columns]), bonds, bondOrders },
       description: {
         ...topology.description,
         axes: description.axes,

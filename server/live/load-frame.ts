@@ -25,7 +25,7 @@ export async function loadFrame(stored: ChunkedFrame): Promise<Frame> {
   for (const { name } of stored.columns) {
     columns.set(name, pickRows(joinColumns(await loadAll((chunk) => stored.column(name, chunk))), order));
   }
-  const { skipped, cell, time } = stored;
+  const { skipped, cell, time, values } = stored;
   const bonds = (await stored.bonds?.load())?.map((ball) => placeOfBall[ball]);
   return {
     x,
@@ -33,8 +33,10 @@ export async function loadFrame(stored: ChunkedFrame): Promise<Frame> {
     z,
     columns,
     bonds,
+    bondOrders: await stored.bondOrders?.load(),
     cell,
     time,
+    values,
     skipped,
     rows: skipped > 0 ? pickValues(rowOfBall, order) : undefined,
   };

@@ -16,7 +16,7 @@ function dataOf({ columns, frames }: Page): string[] {
   }
   return [
     ...columns.flatMap(({ chunks }) => chunks),
-    ...frames.flatMap(({ positions, bonds }) => positions.concat(bonds ?? [])),
+    ...frames.flatMap(({ positions, bonds, bondOrders }) => positions.concat(bonds ?? [], bondOrders ?? [])),
   ];
 }
 

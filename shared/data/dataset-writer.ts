@@ -127,6 +127,7 @@ export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
       spacing,
       cell: frame.cell,
       time: Number.isFinite(frame.time) ? frame.time : undefined,
+      values: frame.values,
       positions,
       columns,
       rows,
@@ -137,8 +138,13 @@ export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
         stored.bonds = hash;
       });
     }
+    if (frame.bondOrders) {
+      await queue.push(encodeColumns([numbers(frame.bondOrders)]), (hash) => {
+        stored.bondOrders = hash;
+      });
+    }
     unpaged.push(stored);
-    entries += OVERHEAD_ENTRIES;
+    entries += OVERHEAD_ENTRIES + Object.keys(frame.values ?? {}).length;
   }
 
   async function manifest({ description = described, source }: Partial<Manifest> = {}): Promise<string> {

@@ -1,6 +1,6 @@
 import type { Box } from '../projection/camera.ts';
 import type { Description } from './description.ts';
-import type { Cell, Column, Positions } from './frame.ts';
+import type { Cell, Column, FrameValues, Positions } from './frame.ts';
 
 /** Reads a room's blobs by hash. */
 export type ReadBlob = (hash: string, signal?: AbortSignal) => Promise<Uint8Array>;
@@ -35,6 +35,7 @@ export interface FrameSummary {
   spacing: number;
   cell?: Cell;
   time?: number;
+  values?: FrameValues;
   columns: ColumnSummary[];
   /** In order of level. */
   chunks: Chunk[];
@@ -56,6 +57,8 @@ export interface ChunkedFrame extends FrameSummary {
   rows(chunk: number): Piece<Column>;
   /** The file's bonds as pairs of ball indices. */
   bonds?: Piece<Uint32Array>;
+  /** One for each pair in `bonds`. */
+  bondOrders?: Piece<Uint8Array>;
 }
 
 /** A layer's data, stored or live. A still has one frame. */

@@ -27,6 +27,20 @@ const rolesSchema = v.object({
   velocityZ: columnName,
 });
 
+/** The three rows of a rotation, each followed by that axis's shift: x' = m[0] x + m[1] y + m[2] z + m[3]. */
+const operatorSchema = v.pipe(v.array(v.pipe(v.number(), v.finite())), v.length(12));
+
+/** A biological assembly. Each operator of a group places one copy of that group's chains. */
+const assemblySchema = v.object({
+  /** As the entry names it, such as `1`. */
+  name: v.string(),
+  /** What the entry says of it, such as `tetrameric`. */
+  details: v.optional(v.string()),
+  /** The text column that `chains` are values of. In mmCIF it is not the author's chain. */
+  column: v.string(),
+  groups: v.array(v.object({ chains: v.array(v.string()), operators: v.array(operatorSchema) })),
+});
+
 /** What holds for every frame of a layer. */
 export const descriptionSchema = v.object({
   /** Decides the default look. */
@@ -40,8 +54,10 @@ export const descriptionSchema = v.object({
   /** The step in which the file holds each coordinate, where it holds whole numbers of steps. */
   steps: v.optional(v.tuple([v.number(), v.number(), v.number()])),
   /** What a frame's time counts, where the format fixes that. */
-  timeUnit: v.optional(v.picklist(['ps', 's', 'step'])),
+  timeUnit: v.optional(v.picklist(['fs', 'ps', 'ns', 's', 'step'])),
   roles: rolesSchema,
+  /** In the entry's order. The frames hold the deposited atoms. */
+  assemblies: v.optional(v.array(assemblySchema)),
   /** Set on a trajectory that was kept from a live layer: that layer, and the frames a second that it was sent. */
   recording: v.optional(v.object({ layer: v.string(), rate: v.number() })),
   /** The value of a full red, green or blue: 1, 255 or 65535. */
@@ -53,4 +69,5 @@ export const descriptionSchema = v.object({
 });
 
 export type Description = v.InferOutput<typeof descriptionSchema>;
+export type Assembly = v.InferOutput<typeof assemblySchema>;
 export type Roles = Description['roles'];

@@ -36,6 +36,12 @@ export interface Cell {
   periodic: readonly [boolean, boolean, boolean];
 }
 
+/** The bond order that stands for an aromatic bond, as in MDL files. Single, double and triple are 1, 2 and 3. */
+export const AROMATIC = 4;
+
+/** Finite numbers that belong to a whole frame, such as its energy and temperature, by name. */
+export type FrameValues = Readonly<Record<string, number>>;
+
 /** Finite coordinates, all of one length. */
 export interface Positions {
   x: Coordinates;
@@ -49,9 +55,12 @@ export interface Frame extends Positions {
   columns: Map<string, Column>;
   /** The bonds that the file lists, each once, as pairs of indices into this frame. */
   bonds?: Uint32Array;
+  /** One for each pair in `bonds`, from 1 to `AROMATIC`. Without them, every bond is single. */
+  bondOrders?: Uint8Array;
   cell?: Cell;
   /** The file's own time or step number. */
   time?: number;
+  values?: FrameValues;
   /** Each ball's row among the file's data rows. Present only when rows were skipped. */
   rows?: Uint32Array;
   /** How many rows had empty or non-finite coordinates. */

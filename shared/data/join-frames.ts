@@ -31,7 +31,15 @@ export function joinBonds(parts: readonly Frame[]): Uint32Array {
   return joinValues(lists) as Uint32Array;
 }
 
-/** One frame with the balls of all the parts, and the cell and time of the last. */
+/** The orders of lists of bonds that are laid end to end. A list without orders has single bonds. */
+export function joinBondOrders(parts: readonly Pick<Frame, 'bonds' | 'bondOrders'>[]): Uint8Array {
+  const lists = parts.map(
+    ({ bonds = [], bondOrders }) => bondOrders ?? new Uint8Array(bonds.length / 2).fill(1),
+  );
+  return joinValues(lists) as Uint8Array;
+}
+
+/** One frame with the balls of all the parts, and the cell, time and values of the last. */
 export function joinFrames(parts: readonly Frame[]): Frame {
   if (parts.length === 1) return parts[0];
   const starts = startsOf(parts);
@@ -45,6 +53,7 @@ export function joinFrames(parts: readonly Frame[]): Frame {
     z: joinValues(parts.map(({ z }) => z)),
     columns: new Map([...kinds].map(([name, kind]) => [name, joinColumn(name, kind)])),
     bonds: parts.some(({ bonds }) => bonds) ? joinBonds(parts) : undefined,
+    bondOrders: parts.some(({ bondOrders }) => bondOrders) ? joinBondOrders(parts) : undefined,
     rows:
       skipped > 0
         ? (joinValues(parts.map((part, at) => rowsFrom(part, starts[at].row))) as Uint32Array)
@@ -52,5 +61,6 @@ export function joinFrames(parts: readonly Frame[]): Frame {
     skipped,
     cell: parts.at(-1)?.cell,
     time: parts.at(-1)?.time,
+    values: parts.at(-1)?.values,
   };
 }

@@ -15,6 +15,8 @@ export const cellSchema = v.object({
   periodic: v.pipe(v.tuple([v.boolean(), v.boolean(), v.boolean()]), v.readonly()),
 });
 
+export const frameValuesSchema = v.record(v.string(), finite);
+
 const storedColumnSchema = v.object({
   name: v.string(),
   kind: v.picklist(['number', 'bigint', 'text']),
@@ -31,8 +33,10 @@ const storedFrameSchema = v.object({
   spacing: finite,
   cell: v.optional(cellSchema),
   time: v.optional(finite),
+  values: v.optional(frameValuesSchema),
   positions: v.array(hashSchema),
   bonds: v.optional(hashSchema),
+  bondOrders: v.optional(hashSchema),
   /** These three are indices into the page's columns. */
   columns: v.array(whole),
   rows: whole,

@@ -5,7 +5,7 @@ import type { Description } from './description.ts';
 import type { Column, Frame } from './frame.ts';
 import { hilbertOrder } from './hilbert.ts';
 import { areUnique } from './id-finder.ts';
-import { columnOrBlank, joinBonds, startsOf } from './join-frames.ts';
+import { columnOrBlank, joinBondOrders, joinBonds, startsOf } from './join-frames.ts';
 import { cutRun } from './levels.ts';
 import { medianStep, mergeSummaries, summariseColumn, summarisePositions } from './summary.ts';
 
@@ -99,6 +99,7 @@ function chunkParts(given: readonly Frame[], description: Description): ChunkedF
     },
     cell: given.at(-1)?.cell,
     time: given.at(-1)?.time,
+    values: given.at(-1)?.values,
     columns,
     chunks,
     positions: (chunk) =>
@@ -116,6 +117,9 @@ function chunkParts(given: readonly Frame[], description: Description): ChunkedF
     rows: (chunk) => rowsPiece(chunk, 'rows'),
     bonds: given.some(({ bonds }) => bonds)
       ? { key: `${facts.map(({ key }) => key).join()}/bonds`, load: async () => joinBonds(given) }
+      : undefined,
+    bondOrders: given.some(({ bondOrders }) => bondOrders)
+      ? { key: `${facts.map(({ key }) => key).join()}/orders`, load: async () => joinBondOrders(given) }
       : undefined,
   };
 }

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { decodeColumns } from './codec.ts';
 import { corrupt } from './container.ts';
 import type { ChunkedFrame, Dataset, Piece, ReadBlob } from './dataset.ts';
-import type { Column, Coordinates } from './frame.ts';
+import { AROMATIC, type Column, type Coordinates } from './frame.ts';
 import { chunksOf } from './levels.ts';
 import { decodePage, type Page, readManifest, type StoredColumn } from './manifest.ts';
 
@@ -22,12 +22,18 @@ export function toBonds(column: Column | undefined, ballCount: number): Uint32Ar
   throw corrupt('bonds do not join pairs of its balls');
 }
 
+export function toBondOrders(column: Column | undefined): Uint8Array {
+  const orders = column?.values;
+  if (orders instanceof Uint8Array && orders.every((order) => order >= 1 && order <= AROMATIC)) return orders;
+  throw corrupt(`bond orders are not from 1 to ${AROMATIC}`);
+}
+
 function openFrame(page: Page, index: number, readBlob: ReadBlob): ChunkedFrame {
   const stored = page.frames[index];
   if (!stored || [...stored.columns, stored.rows, stored.ids].some((place) => place >= page.columns.length)) {
     throw corrupt('its manifest lacks a frame or a column');
   }
-  const { positions, bonds, columns, rows, ids, ...summary } = stored;
+  const { positions, bonds, bondOrders, columns, rows, ids, ...summary } = stored;
   const chunks = chunksOf(summary.count);
   const listed = columns.map((place) => page.columns[place]);
 
@@ -49,6 +55,14 @@ function openFrame(page: Page, index: number, readBlob: ReadBlob): ChunkedFrame 
     return piece(column.chunks, chunk, ([values]) => values);
   }
 
+  function wholePiece<Data>(
+    key: string | undefined,
+    convert: (column: Column) => Data,
+  ): Piece<Data> | undefined {
+    if (key === undefined) return undefined;
+    return { key, load: async (signal) => convert(decodeColumns(await readBlob(key, signal))[0]) };
+  }
+
   return {
     ...summary,
     columns: listed,
@@ -66,13 +80,8 @@ function openFrame(page: Page, index: number, readBlob: ReadBlob): ChunkedFrame 
     },
     ids: (chunk) => columnPiece(page.columns[ids], chunk),
     rows: (chunk) => columnPiece(page.columns[rows], chunk),
-    bonds:
-      bonds === undefined
-        ? undefined
-        : {
-            key: bonds,
-            load: async (signal) => toBonds(decodeColumns(await readBlob(bonds, signal))[0], summary.count),
-          },
+    bonds: wholePiece(bonds, (ends) => toBonds(ends, summary.count)),
+    bondOrders: wholePiece(bondOrders, toBondOrders),
   };
 }
 

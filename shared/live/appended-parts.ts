@@ -1,7 +1,7 @@
 import { joinValues } from '../data/columns.ts';
 import type { ChunkedFrame, Dataset } from '../data/dataset.ts';
 import type { Frame } from '../data/frame.ts';
-import { columnOrBlank, joinFrames } from '../data/join-frames.ts';
+import { columnOrBlank, joinBondOrders, joinFrames } from '../data/join-frames.ts';
 import { CHUNK_BALLS } from '../data/levels.ts';
 import { datasetOfParts } from '../data/memory-dataset.ts';
 import { mergeSummaries } from '../data/summary.ts';
@@ -33,6 +33,20 @@ function stackBonds(fresh: ChunkedFrame, stored: ChunkedFrame): ChunkedFrame['bo
   };
 }
 
+function stackBondOrders(fresh: ChunkedFrame, stored: ChunkedFrame): ChunkedFrame['bondOrders'] {
+  if (!fresh.bondOrders && !stored.bondOrders) return undefined;
+  return {
+    key: [fresh, stored].map(({ bonds, bondOrders }) => `${bonds?.key}/${bondOrders?.key}`).join('/'),
+    async load(signal): Promise<Uint8Array> {
+      const lists = [fresh, stored].map(async ({ bonds, bondOrders }) => ({
+        bonds: await bonds?.load(signal),
+        bondOrders: await bondOrders?.load(signal),
+      }));
+      return joinBondOrders(await Promise.all(lists));
+    },
+  };
+}
+
 /** Fresh balls come first, since they are all at level 0 and chunks go in order of level. */
 function stack(fresh: ChunkedFrame, stored: ChunkedFrame): ChunkedFrame {
   const summaries = [...stored.columns, ...fresh.columns];
@@ -50,12 +64,14 @@ function stack(fresh: ChunkedFrame, stored: ChunkedFrame): ChunkedFrame {
     spacing: stored.spacing,
     cell: fresh.cell,
     time: fresh.time,
+    values: fresh.values,
     columns,
     chunks: [
       ...fresh.chunks,
       ...stored.chunks.map((chunk) => ({ ...chunk, first: chunk.first + fresh.count })),
     ],
     bonds: stackBonds(fresh, stored),
+    bondOrders: stackBondOrders(fresh, stored),
     positions: (chunk) => within(chunk, (frame, at) => frame.positions(at)),
     ids: (chunk) => within(chunk, (frame, at) => frame.ids(at)),
     rows: (chunk) => within(chunk, (frame, at) => frame.rows(at)),

@@ -17,7 +17,7 @@ export function arrangeLive(
   description: Description,
   earlier?: Arrangement,
 ): { dataset: Dataset; arrangement: Arrangement } {
-  const { x, y, z, columns, bonds, rows, cell, time, skipped = 0 } = frame;
+  const { x, y, z, columns, bonds, bondOrders, rows, cell, time, values, skipped = 0 } = frame;
   const idName = description.roles.id;
   const arrangement = arrange(frame, idName === undefined ? undefined : columns.get(idName), earlier);
   const { order, spacing, ids } = arrangement;
@@ -40,6 +40,7 @@ export function arrangeLive(
     spacing,
     cell,
     time,
+    values,
     columns: [...columns].map(([columnName, column]) => summariseColumn(columnName, column)),
     chunks,
     positions: (chunk) =>
@@ -56,6 +57,7 @@ export function arrangeLive(
     ids: (chunk) => piece(chunk, 'ids', (run) => (ids ? pickRows(ids, run) : rowsOf(run))),
     rows: (chunk) => piece(chunk, 'rows', rowsOf),
     bonds: bonds && { key: `${name}/bonds`, load: async () => renumberBonds(bonds, order) },
+    bondOrders: bondOrders && { key: `${name}/orders`, load: async () => bondOrders },
   };
   return { dataset: { description, frameCount: 1, frame: async () => chunked }, arrangement };
 }

@@ -53,8 +53,11 @@ const ballsSchema = fieldsOf({
   types: v.nullish(values),
   columns: v.nullish(v.record(v.string(), values)),
   bonds: numbers,
+  bondOrders: numbers,
   cell: v.nullish(v.object(cellSchema.entries, 'A cell is {origin, vectors, periodic}.')),
   time: v.nullish(v.union([v.number(), v.nan()])),
+  timeUnit: v.nullish(descriptionSchema.entries.timeUnit),
+  values: v.nullish(v.record(v.string(), v.nullish(v.union([v.number(), v.nan()])))),
   kind: v.nullish(descriptionSchema.entries.kind),
   unit: v.nullish(v.pipe(v.string(), v.maxLength(100))),
 });

@@ -1,7 +1,16 @@
 import { ARRAY_TYPES } from '../data/column-layout.ts';
 import { pickRows, pickValues, textColumn } from '../data/columns.ts';
 import type { Description, Roles } from '../data/description.ts';
-import type { Cell, Column, Coordinates, Frame, NumberArray } from '../data/frame.ts';
+import {
+  AROMATIC,
+  type Cell,
+  type Column,
+  type Coordinates,
+  type Frame,
+  type FrameValues,
+  type NumberArray,
+} from '../data/frame.ts';
+import { skipUnplaced } from '../data/skip-unplaced.ts';
 import { BallroomError } from '../protocol/errors.ts';
 import { checkBalls } from './arguments.ts';
 
@@ -25,8 +34,13 @@ export type Balls = ({ /** x, y and z in turn. */ positions: Numbers } | Record<
   columns?: Readonly<Record<string, Values>>;
   /** Pairs of rows. */
   bonds?: Numbers;
+  /** One for each bond: 1, 2, 3, or 1.5 for an aromatic one. */
+  bondOrders?: Numbers;
   cell?: Cell;
   time?: number;
+  timeUnit?: Description['timeUnit'];
+  /** Numbers of the whole frame, such as its energy, which can be charted over time. */
+  values?: FrameValues;
   /** Decides the default look. */
   kind?: Description['kind'];
   /** Of length, shown with measurements. */
@@ -101,27 +115,16 @@ function bondsOf(ends: Numbers, count: number): Uint32Array {
   throw invalid(`"bonds" must hold pairs of rows below ${count}.`);
 }
 
-/** Leaves out balls without a finite position. The others keep their rows, and so their identity. */
-function withoutGaps(frame: Frame): Frame {
-  const { x, y, z } = frame;
-  const places = new Int32Array(x.length);
-  let count = 0;
-  for (let at = 0; at < x.length; at++) places[at] = x[at] * 0 + y[at] * 0 + z[at] * 0 === 0 ? count++ : -1;
-  if (count === x.length) return frame;
-  const rows = new Uint32Array(count);
-  for (let at = 0; at < x.length; at++) if (places[at] >= 0) rows[places[at]] = at;
-  return {
-    ...frame,
-    x: pickValues(x, rows),
-    y: pickValues(y, rows),
-    z: pickValues(z, rows),
-    columns: new Map([...frame.columns].map(([name, column]) => [name, pickRows(column, rows)])),
-    bonds: frame.bonds
-      ?.filter((end, at, ends) => places[end] >= 0 && places[ends[at ^ 1]] >= 0)
-      .map((end) => places[end]),
-    rows,
-    skipped: x.length - count,
-  };
+function bondOrdersOf(orders: Numbers, { length }: Numbers = []): Uint8Array {
+  const isOrder = (order: number): boolean => [1, 1.5, 2, 3].includes(order);
+  if (orders.length * 2 === length && orders.every(isOrder))
+    return Uint8Array.from(orders, (order) => (order === 1.5 ? AROMATIC : order));
+  throw invalid(`"bondOrders" must hold 1, 1.5, 2 or 3 for each of the ${length / 2} bonds.`);
+}
+
+/** A value that is not finite is a missing one. */
+function finiteValues(values: FrameValues): FrameValues {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => Number.isFinite(value)));
 }
 
 /** Checks a script's arrays and gives them Ballroom's own shape. The result may share memory with them. */
@@ -148,16 +151,19 @@ export function toFrame(balls: Balls): { frame: Frame; description: Description 
   }
   const kind = balls.kind ?? (balls.elements ? 'molecule' : 'particles');
   const [unit, colourMax] = [balls.unit ?? undefined, balls.colours ? 255 : undefined];
+  const timeUnit = balls.timeUnit ?? undefined;
   return {
-    frame: withoutGaps({
+    frame: skipUnplaced({
       x,
       y,
       z,
       columns,
       bonds: balls.bonds ? bondsOf(balls.bonds, x.length) : undefined,
+      bondOrders: balls.bondOrders ? bondOrdersOf(balls.bondOrders, balls.bonds ?? undefined) : undefined,
       cell: balls.cell ?? undefined,
       time: balls.time ?? undefined,
+      values: balls.values ? finiteValues(balls.values) : undefined,
     }),
-    description: { kind, axes: ['x', 'y', 'z'], unit, roles, colourMax, notices: [] },
+    description: { kind, axes: ['x', 'y', 'z'], unit, timeUnit, roles, colourMax, notices: [] },
   };
 }

@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Arrangement } from '#shared/data/arrangement';
 import { columnValue } from '#shared/data/columns';
+import { AROMATIC } from '#shared/data/frame';
 import { joinFrames } from '#shared/data/join-frames';
+import { packFrame, unpackFrame } from '#shared/data/packed-frame';
 import { seededRandom } from '#shared/data/random';
 import { addPart, withParts } from '#shared/live/appended-parts';
 import { arrangeLive } from '#shared/live/arrange-frame';
@@ -175,4 +177,32 @@ it("shows a large live frame coarse to fine, with each ball's own id, values and
     ).toBe(true);
     expect(Array.from(await shown.bonds.load(), (ball) => shownIds[ball])).toEqual([15, 207_000]);
   }
+});
+
+describe("bond orders and a frame's own values", () => {
+  const { frame, description } = toFrame({
+    positions: [0, 0, 0, Number.NaN, 0, 0, 2, 0, 0, 3, 0, 0],
+    bonds: [0, 1, 0, 2, 2, 3],
+    bondOrders: [3, 2, 1.5],
+    values: { energy: -3.5, pressure: Number.NaN },
+  });
+  const expected = { bondOrders: Uint8Array.of(2, AROMATIC), values: { energy: -3.5 } };
+
+  it('survive packing, storing and arranging', async () => {
+    expect(unpackFrame(packFrame(frame, description)).frame).toMatchObject(expected);
+    const stored = await createMemoryBlobs().store([frame], description);
+    for (const dataset of [stored.dataset, arrangeLive(frame, description).dataset])
+      expect(await loadFrame(await dataset.frame(0))).toMatchObject(expected);
+  });
+
+  it('take appended bonds without orders as single', async () => {
+    const plain = toFrame({ positions: [0, 0, 1, 0, 0, 2], bonds: [0, 1] }).frame;
+    expect([...joinFrames([frame, plain]).bondOrders]).toEqual([2, AROMATIC, 1]);
+    const stacked = await (await withParts(arrangeLive(frame, description).dataset, [plain])).frame(0);
+    expect([...(await stacked.bondOrders.load())]).toEqual([1, 2, AROMATIC]);
+  });
+
+  it('are refused where the orders do not match the bonds', () => {
+    expect(() => toFrame({ positions: [0, 0, 0], bondOrders: [1] })).toThrow('each of the 0 bonds');
+  });
 });

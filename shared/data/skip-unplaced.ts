@@ -1,5 +1,5 @@
-import { pickRows } from '#shared/data/columns';
-import type { Coordinates, Frame } from '#shared/data/frame';
+import { pickRows, pickValues } from './columns.ts';
+import type { Coordinates, Frame } from './frame.ts';
 
 /** Leaves out the rows whose coordinates are not finite. The others keep their row numbers. */
 export function skipUnplaced(frame: Frame): Frame {
@@ -13,21 +13,21 @@ export function skipUnplaced(frame: Frame): Frame {
   }
   const rows = new Uint32Array(count);
   for (let row = 0; row < x.length; row++) if (newIndex[row] >= 0) rows[newIndex[row]] = row;
-  const pick = (values: Coordinates): Coordinates =>
-    pickRows({ kind: 'number', values }, rows).values as Coordinates;
   const placed: Frame = {
     ...frame,
-    x: pick(x),
-    y: pick(y),
-    z: pick(z),
+    x: pickValues(x, rows),
+    y: pickValues(y, rows),
+    z: pickValues(z, rows),
     columns: new Map([...frame.columns].map(([name, column]) => [name, pickRows(column, rows)])),
     rows,
     skipped: x.length - count,
   };
-  if (frame.bonds) {
-    placed.bonds = frame.bonds
-      .filter((ball, end, bonds) => newIndex[ball] >= 0 && newIndex[bonds[end ^ 1]] >= 0)
-      .map((ball) => newIndex[ball]);
+  const { bonds, bondOrders } = frame;
+  if (bonds) {
+    const isKept = (bond: number): boolean =>
+      newIndex[bonds[2 * bond]] >= 0 && newIndex[bonds[2 * bond + 1]] >= 0;
+    placed.bonds = bonds.filter((_, end) => isKept(end >> 1)).map((ball) => newIndex[ball]);
+    placed.bondOrders = bondOrders?.filter((_, bond) => isKept(bond));
   }
   return placed;
 }
