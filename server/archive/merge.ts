@@ -9,7 +9,7 @@ export interface Arrival {
   isOwner: boolean;
 }
 
-/** Layers and views keep their order, and come after those that the room has. */
+/** Layers and views keep their order, and come after those that the room has. A question that it is asking stays the one on show. */
 function placedAfter(room: RoomDocument, exported: RoomDocument): RoomDocument {
   function shifted<Field extends string, Entry extends Record<Field, number>>(
     field: Field,
@@ -27,6 +27,7 @@ function placedAfter(room: RoomDocument, exported: RoomDocument): RoomDocument {
     ...exported,
     layers: shifted('createdAt', room.layers, exported.layers),
     views: shifted('order', room.views, exported.views),
+    ...(Object.keys(room.questions).length > 0 && { questions: {}, answers: {} }),
   };
 }
 

@@ -113,6 +113,7 @@ it('gives the records that join others new ids, and keeps what refers to what', 
       put('replies', 'r', signed(owner, { note: 'n', text: `Reply ${seed}` })),
       put('measurements', 'm', signed(owner, { balls: [ball(0), ball(1)] })),
       put('selections', 's', selection),
+      put('questions', 'q', signed(owner, { text: `Question ${seed}`, revealed: false })),
       put('views', 'v', {
         name: 'Start',
         caption: '',
@@ -138,6 +139,7 @@ it('gives the records that join others new ids, and keeps what refers to what', 
   expect(added('layers')).toMatchObject([
     [layer, { manifest: b.document.layers['file-1'].manifest, createdAt: 2 }],
   ]);
+  expect(added('questions')).toEqual([]);
   expect(added('styles')).toEqual([[layer, { scale: 2 }]]);
   expect(a.document.notes[note]).toMatchObject({ text: 'Note 2', ball: { layer } });
   expect(added('replies')[0][1]).toMatchObject({ note });
