@@ -121,6 +121,9 @@ it('freezes live data, scrubs back, keeps a stretch and returns to live', async 
   await push(2);
   await expect.poll(counts).toEqual([15, 15]);
   await button(phone, 'Freeze').waitFor();
+
+  await phone.context().setOffline(true);
+  await region(phone, 'Live data').getByText('Offline').waitFor();
 });
 
 it('brings back every ball of a growing map that is deleted and undone', async () => {

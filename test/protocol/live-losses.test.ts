@@ -119,6 +119,30 @@ it("keeps one room's unstored frame and another's frozen history while a third f
   expect((await storedSteps(flood.links.view, 'a'))[0]).toBe(19);
 });
 
+it('fails the flush when the bus has gone back to an older snapshot', async () => {
+  const server = await serverForTest({ logLevel: 'silent' });
+  const room = await roomOn(server);
+  const [{ bus }, key] = [server.context, `live:${room.id}:scan`];
+  await room.send('scan/push', 1);
+  const snapshot = await bus.get(key);
+  await room.send('scan/push', 2);
+  await bus.set(key, snapshot, 60_000);
+  await expect(room.flush('scan')).rejects.toMatchObject({ code: 'lost' });
+});
+
+it('makes a room wait whose frozen layers fill the memory twice over, and no other', async () => {
+  const server = await serverForTest({ limits: { liveBytes: 100_000 } });
+  const [hoarder, other] = [await roomOn(server), await roomOn(server)];
+  await hoarder.send('scan/push', 0);
+  await holdLive(hoarder, 'scan', (await readArrivals(hoarder, 'scan'))[0].sequence);
+  await hoarder.send('scan/push', 1, 20_000);
+  await other.send('scan/push', 1);
+  await expect(hoarder.send('scan/push', 2)).rejects.toMatchObject({ code: 'too-fast' });
+  await holdLive(hoarder, 'scan', null);
+  await hoarder.flush('scan');
+  await hoarder.send('scan/push', 2);
+});
+
 describe('a frozen layer', () => {
   it('keeps its later history while an editor scrubs back, and hands its measurements to what is kept', async () => {
     const room = await roomOn(await serverForTest());
