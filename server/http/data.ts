@@ -1,6 +1,5 @@
 import { Router } from 'express';
-import { Importer } from '../imports/importer.ts';
-import { Streams } from '../live/streams.ts';
+import { startIntake } from '../intake/start.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { exportRoutes } from './export.ts';
 import { importRoutes } from './imports.ts';
@@ -11,12 +10,7 @@ import { queryRoutes } from './queries.ts';
 
 /** Every way in which ball data enters or leaves a room. */
 export function dataRoutes(context: ServerContext): Router {
-  const importer = new Importer(context);
-  const intake = { context, streams: new Streams(context) };
-  intake.streams.recover().catch((err) => context.log.error({ err }, 'live layers not recovered'));
-  context.onClose(async () => {
-    await Promise.all([importer.drained(), intake.streams.close()]);
-  });
+  const { importer, ...intake } = startIntake(context);
   return Router().use(
     importRoutes(intake, importer),
     layerRoutes(intake, importer),

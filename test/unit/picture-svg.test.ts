@@ -101,3 +101,11 @@ test('two figures in one page share no gradient or clip', () => {
   expect(first.length).toBeGreaterThan(0);
   expect(idsOf(10).filter((id) => first.includes(id))).toEqual([]);
 });
+
+test('a hairline far longer than the picture is drawn across it', async () => {
+  const ends = Float32Array.of(-1e12, 3, 0, 1e12, 3, 0);
+  const sticks = [{ ends, colours: Uint32Array.of(GREEN, GREEN), radius: 0 }];
+  const shot = { scene: sceneOf([layerOf([], { sticks })]), camera: DEFAULT_CAMERA, viewport };
+  expect(complete(drawSvg(shotOf(shot))).match(/<path [^>]*stroke=/g)).toHaveLength(2);
+  expect((await difference(shot)).mean).toBeLessThan(1);
+});

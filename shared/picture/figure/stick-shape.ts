@@ -85,6 +85,14 @@ export function stickShape(drawing: Drawing, number: number, tone: Tone, paints:
   return { surface: { patch, closenessAt: closenessOfStick }, markup, overshoots };
 }
 
+/** In a close-up, a line may be millions of times as long as the picture. */
+function sharesOnPicture(start: Point, end: Point, { width, height }: View): [from: number, to: number] {
+  const crossings = (from: number, to: number, side: number): number[] =>
+    from === to ? [0, 1] : [-from / (to - from), (side - from) / (to - from)].sort((a, b) => a - b);
+  const [across, down] = [crossings(start.x, end.x, width), crossings(start.y, end.y, height)];
+  return [Math.max(0, across[0], down[0]), Math.min(1, across[1], down[1])];
+}
+
 /** A stick too thin to light, as lines along those stretches of it that show. */
 export function hairlineMarkup(drawing: Drawing, id: number, { kept }: Tone, paints: Paints): string {
   const { view, buffer, sizes } = drawing;
@@ -100,9 +108,11 @@ export function hairlineMarkup(drawing: Drawing, id: number, { kept }: Tone, pai
       start.y + ((end.y - start.y) * step) / steps,
     ];
     let d = '';
-    for (let step = 0, drawing = false; step <= steps; step++) {
+    const [enters, leaves] = sharesOnPicture(start, end, view);
+    const lastStep = Math.ceil(leaves * steps);
+    for (let step = Math.floor(enters * steps), drawing = false; step <= lastStep; step++) {
       const [x, y] = at(step + 0.5);
-      const shows = step < steps && buffer.idAt(Math.floor(x), Math.floor(y)) === id;
+      const shows = step < lastStep && buffer.idAt(Math.floor(x), Math.floor(y)) === id;
       if (shows !== drawing) d += `${shows ? 'M' : 'L'}${at(step).map(round).join(' ')}`;
       drawing = shows;
     }
