@@ -7,6 +7,11 @@ import { encodeJson } from './encode-json.ts';
  * sections, each starting on a multiple of eight bytes so that it can be viewed in place.
  */
 export const CHUNK_VERSION = 2;
+/**
+ * The version that a blob carries is the oldest that can read it. Version 2 only adds optional fields, so scripts on
+ * the SDK of version 1 can go on reading selections and layers.
+ */
+const OLDEST_READER = 1;
 
 const MAGIC = 0x4c4c4142;
 const PREFIX_BYTES = 16;
@@ -76,7 +81,7 @@ export function seal(content: unknown, sections: readonly ArrayBufferView[] = []
     offset += padded(byteLength);
   }
   const words = new Uint32Array(bytes.buffer);
-  words.set([MAGIC, CHUNK_VERSION, 0, headerLength]);
+  words.set([MAGIC, OLDEST_READER, 0, headerLength]);
   words[2] = checksum(words);
   return bytes;
 }

@@ -156,7 +156,7 @@ it('shows the progress of an upload, and cancels it', async () => {
   const page = await pages.open(links.edit, SMALL);
   // The second piece is never answered.
   let pieces = 0;
-  await page.route('**/blobs', (route) => ++pieces === 1 && route.continue());
+  await page.route(/\/blobs\?/, (route) => ++pieces === 1 && route.continue());
   const [chooser] = await Promise.all([
     page.waitForEvent('filechooser'),
     button(page, 'Choose a file').click(),

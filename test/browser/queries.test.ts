@@ -59,7 +59,7 @@ it('completes, counts and corrects a query by keyboard, and keeps it as a part a
   await editor.getByLabel('Part labels').selectOption('None');
   await finalPicture(editor);
   const pixels = await readPixels(editor);
-  expect(hueOf(pixels.at(await findBall(editor, 16)))).toBe('green');
+  expect(hueOf(pixels.at(await findBall(editor, 12)))).toBe('green');
   expect(hueOf(pixels.at(await findBall(editor, 19)))).toBe('other');
   expect(await editor.evaluate(() => ballroom.document.value.selections)).toEqual({});
 

@@ -65,7 +65,8 @@ describe('the chunk codec', () => {
 
   test('refuses a newer format by name', () => {
     const bytes = encodeColumns([]);
-    bytes[4]++;
+    expect(bytes[4], 'released scripts can read it').toBe(1);
+    bytes[4] = 3;
     expect(() => decodeColumns(bytes)).toThrow(/format 3.*Upgrade/);
   });
 
