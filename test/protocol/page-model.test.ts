@@ -37,6 +37,9 @@ const snapshot = ({ page }: HeadlessTab) => ({
   privateChanges: page.privateChanges.value,
 });
 
+/** Changes whenever the presenter calls everyone back or opens a view. */
+const callOf = ({ page }: HeadlessTab) => JSON.stringify(page.shared.value.settings.presenter);
+
 const changed = (a, b) => Object.keys({ ...a, ...b }).filter((path) => a[path] !== b[path]);
 
 function lookOf({ styles, selections = {} }) {
@@ -165,7 +168,8 @@ test.each(SEEDS)(
         lastActions.delete(tab);
       else if (editedRoom || before.privateChanges !== after.privateChanges)
         lastActions.set(tab, { name, before, after });
-      if (STRAYING.includes(name)) strayedAt.set(tab, tab.page.following.returns.value);
+      if (STRAYING.includes(name)) strayedAt.set(tab, callOf(tab));
+      if (name === 'goBack') strayedAt.delete(tab);
       return name;
     }
 
@@ -183,7 +187,7 @@ test.each(SEEDS)(
       for (const tab of tabs) {
         await checkLabels(tab);
         if (!presenter || tab.client.self.following !== presenter.client.self.id) continue;
-        await checkFollower(tab, presenter, strayedAt.get(tab) === tab.page.following.returns.value);
+        await checkFollower(tab, presenter, strayedAt.get(tab) === callOf(tab));
         followersChecked++;
       }
     }
