@@ -22,9 +22,7 @@ export function act(workspace: Workspace, tool: ToolName | null, target: Target,
   if (tool === 'note') {
     notingOf(workspace).start(target);
   } else if (target.unread) {
-    workspace.say(
-      'This page does not know that one yet, and the server is out of reach. Try again once it is back.',
-    );
+    workspace.say('Picking here needs the server, which is out of reach. Try again once it is back.');
   } else if (tool === 'measure') {
     if (target.details) measuringOf(workspace).pick(lastingRef(workspace, target.details));
   } else if (tool === 'select') {

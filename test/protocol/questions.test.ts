@@ -75,3 +75,26 @@ test('R5: removing a question reveals nothing, and undo brings it back with its 
   await teacher.edit([patch('questions', 'iron', { revealed: true })]);
   expect(teacher.document.answers[student.self.id]).toEqual(answer('first-guess'));
 });
+
+test("an editor's selection stays private while it could give their answer away", async () => {
+  const { links, teacher } = await lecture();
+  const colleague = await joinRoom(links.edit);
+  const page = createPageState(colleague);
+  const select = (id) =>
+    page.change([
+      put('selections', id, {
+        author: page.author.value,
+        layer: 'one',
+        query: 'row 0',
+        count: 1,
+        effect: 'highlight',
+      }),
+    ]);
+  select('during');
+  await colleague.edit([patch('questions', 'iron', { revealed: true })]);
+  select('after');
+  await until(teacher, () => teacher.document.selections.after);
+
+  expect(Object.keys(teacher.document.selections)).toEqual(['after']);
+  expect(page.document.value.selections.during).toBeDefined();
+});
