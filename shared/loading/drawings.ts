@@ -1,9 +1,8 @@
 import type { Range } from '../data/fields.ts';
 import type { QueryScope } from '../query/evaluate.ts';
-import { NOTHING } from '../query/predicate.ts';
 import type { FullPart } from '../shapes/parts.ts';
 import { SHAPES } from '../shapes/shapes.ts';
-import { inAll, inAny, type Marks, markMatches, outside } from '../style/ball-marks.ts';
+import { inAll, inAny, type Marks, markNothing, outside } from '../style/ball-marks.ts';
 import type { Calibration } from '../style/calibration.ts';
 import { highlight, paintWithin, showOnly } from '../style/marked-painters.ts';
 import { colourPainter, type Painter } from '../style/painters.ts';
@@ -72,8 +71,8 @@ function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surr
   const [lead] = parts;
   const anchors = SHAPES[lead.shape].anchors?.(calibration.description);
   const members = inAll(
-    inAny(...takenOver(parts, all, markMatches(NOTHING, scope))),
-    anchors && markMatches(anchors, scope),
+    inAny(...takenOver(parts, all, markNothing(frame))),
+    anchors && membership.mark?.(anchors),
   );
   const shown = inAll(members, membership.passing());
   const highlights = membership.selections.filter(({ effect }) => effect === 'highlight');

@@ -1,9 +1,9 @@
 import type { Range } from '../data/fields.ts';
 import type { QueryScope } from '../query/evaluate.ts';
-import { EVERYTHING, NOTHING, type Predicate } from '../query/predicate.ts';
+import { EVERYTHING, type Predicate } from '../query/predicate.ts';
 import { type FullPart, resolvePart } from '../shapes/parts.ts';
 import { SHAPES } from '../shapes/shapes.ts';
-import { inAll, inAny, type Marks, markMatches, outside } from '../style/ball-marks.ts';
+import { inAll, inAny, type Marks, markNothing, outside } from '../style/ball-marks.ts';
 import type { FullStyle } from '../style/defaults.ts';
 import type { Colour, ShapeName, Size } from '../style/style.ts';
 import type { DrawnPart } from './drawings.ts';
@@ -67,7 +67,7 @@ export async function listDrawnParts({
       part.hidden ? [] : measure(part, membership.parts[place].marks, membership.parts[place].predicate),
     ),
   );
-  if (listed.length === 0) return { listed, drawn: [await unlisted('balls', markMatches(NOTHING, scope))] };
+  if (listed.length === 0) return { listed, drawn: [await unlisted('balls', markNothing(frame))] };
   const revealed = listed.some(({ shape }) => SHAPES[shape].anchors)
     ? revealedAtoms(membership, inAny(...listed.map(({ marks }) => marks)))
     : [];

@@ -1,24 +1,9 @@
-import { listFields } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { BallSet } from '../query/ball-set.ts';
-import { findMatches, type QueryScope } from '../query/evaluate.ts';
-import { parseQuery } from '../query/parse.ts';
-import {
-  allOf,
-  anyOf,
-  EVERYTHING,
-  inRange,
-  inSet,
-  mentions,
-  NOTHING,
-  not,
-  type Predicate,
-  withLabels,
-} from '../query/predicate.ts';
-import { QueryError } from '../query/query-error.ts';
-import { vocabularyOf } from '../query/vocabulary.ts';
+import { EVERYTHING, type Predicate } from '../query/predicate.ts';
 import type { FullPart } from '../shapes/parts.ts';
-import { inAll, type Marks, markMatches, outside } from '../style/ball-marks.ts';
+import { SHAPES } from '../shapes/shapes.ts';
+import type { Marks } from '../style/ball-marks.ts';
 import type { Filter } from '../style/style.ts';
 import type { ShownSelection } from './selections.ts';
 
@@ -38,6 +23,8 @@ export interface Membership {
   passing(ignored?: (filter: Filter) => boolean): Marks | undefined;
   /** Why a query could not be answered, by its text. Its part is empty, and its filter or selection does nothing. */
   errors: ReadonlyMap<string, string>;
+  /** Absent where the layer asks nothing of the evaluator. */
+  mark?(predicate: Predicate): Marks;
 }
 
 export interface Wanted {
@@ -48,78 +35,14 @@ export interface Wanted {
   sets: ReadonlyMap<string, BallSet>;
 }
 
-/** Puts a predicate in the place of the word `selected`, so that selections by query count as well. */
-export function withSelected(predicate: Predicate, selected: Predicate): Predicate {
-  if (predicate.kind === 'selected') return selected;
-  if (!('of' in predicate)) return predicate;
-  const { of } = predicate;
-  const inner = 'kind' in of ? withSelected(of, selected) : of.map((each) => withSelected(each, selected));
-  return { ...predicate, of: inner } as Predicate;
-}
-
-export function highlighted(selections: readonly MarkedSelection[]): Predicate {
-  return anyOf(...selections.flatMap(({ effect, predicate }) => (effect === 'highlight' ? predicate : [])));
-}
-
-export async function findMembership(wanted: Wanted, scope: QueryScope): Promise<Membership> {
-  const { frame, source } = scope;
-  const { description } = source.dataset;
-  const errors = new Map<string, string>();
-
-  async function read(query: string | null | undefined, selected: Predicate): Promise<Predicate | undefined> {
-    if (!query?.trim()) return EVERYTHING;
-    try {
-      const predicate = withSelected(parseQuery(query, vocabularyOf(frame, description)), selected);
-      // Whether a bare word is some ball's text or a mistake shows only in the data.
-      if (mentions(predicate, 'first') && frame.count > 0) await markMatches(predicate, scope)(0).load();
-      return predicate;
-    } catch (error) {
-      if (!(error instanceof QueryError)) throw error;
-      errors.set(query, error.message);
-      return undefined;
-    }
-  }
-
-  async function pick(
-    { query, ids, balls }: { query?: string | null; ids?: string | null; balls?: BallSet },
-    selected: Predicate,
-  ): Promise<Predicate | undefined> {
-    const [matching, set] = [await read(query, selected), ids ? wanted.sets.get(ids) : balls];
-    if (!matching || (ids && !set)) return undefined;
-    return set ? allOf(matching, inSet(set)) : matching;
-  }
-
-  async function filterBy(filter: Filter, selected: Predicate): Promise<Predicate | undefined> {
-    if (filter.by === 'query') return read(filter.query, selected);
-    // A filter on a column that the frame lacks hides nothing.
-    if (!listFields(frame, description).some(({ name }) => name === filter.column)) return undefined;
-    if (filter.by === 'range') return inRange(filter.column, filter.range);
-    return filter.hidden.length > 0 ? not(withLabels(filter.column, filter.hidden)) : undefined;
-  }
-
-  const mark = (predicate: Predicate = EVERYTHING): Marks | undefined =>
-    predicate === EVERYTHING ? undefined : markMatches(predicate, scope);
-
-  const selections: MarkedSelection[] = [];
-  for (const selection of wanted.selections) {
-    const predicate = await pick(selection, NOTHING);
-    if (!predicate) continue;
-    const findIds = async (): Promise<Column> =>
-      (predicate.kind === 'set' ? (predicate.balls as BallSet) : await findMatches(predicate, scope)).ids();
-    selections.push({ ...selection, predicate, marks: markMatches(predicate, scope), findIds });
-  }
-  const selected = highlighted(selections);
-  const [parts, filters] = await Promise.all([
-    Promise.all(wanted.parts.map(async ({ given }) => (await pick(given, selected)) ?? NOTHING)),
-    Promise.all(wanted.filters.map(async (filter) => mark(await filterBy(filter, selected)))),
-  ]);
-  const kept = selections.flatMap(({ effect, marks }) =>
-    effect === 'highlight' ? [] : effect === 'isolate' ? marks : outside(marks),
-  );
+/** That of a layer whose every part has every ball, so that most first pictures do without the evaluator. */
+export function plainMembership({ parts, filters, selections }: Wanted): Membership | undefined {
+  const narrows = parts.some(({ given, shape }) => given.query || given.ids || SHAPES[shape].anchors);
+  if (narrows || filters.length > 0 || selections.length > 0) return undefined;
   return {
-    parts: parts.map((predicate) => ({ predicate, marks: mark(predicate) })),
-    selections,
-    passing: (ignored) => inAll(...filters.filter((_, place) => !ignored?.(wanted.filters[place])), ...kept),
-    errors,
+    parts: parts.map(() => ({ predicate: EVERYTHING })),
+    selections: [],
+    passing: () => undefined,
+    errors: new Map(),
   };
 }

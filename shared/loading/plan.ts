@@ -9,16 +9,20 @@ import { type DrawingPlan, type DrawnPart, planDrawings } from './drawings.ts';
 import { listDrawnParts } from './drawn-parts.ts';
 import type { LoadedIds } from './id-blobs.ts';
 import { type LegendPlan, planLegends } from './legends.ts';
-import { findMembership, type Membership } from './membership.ts';
+import { type Membership, plainMembership } from './membership.ts';
 import type { ShownSelection } from './selections.ts';
 import type { LayerSource } from './source.ts';
 import { prefetchForSticks } from './stick-pieces.ts';
 
 /** The fields of a style that go into a frame's arrays. The rest apply when drawing, at no cost. */
-export type BakedStyle = Pick<Style, 'colour' | 'size' | 'parts' | 'filters' | 'bonds' | 'backbone'>;
+export type BakedStyle = Pick<
+  Style,
+  'colour' | 'size' | 'parts' | 'filters' | 'bonds' | 'backbone' | 'scale'
+>;
 
-export function bakedFields({ colour, size, parts, filters, bonds, backbone }: Style): BakedStyle {
-  return { colour, size, parts, filters, bonds, backbone };
+export function bakedFields({ colour, size, parts, filters, bonds, backbone, scale }: Style): BakedStyle {
+  // The trace of `backbone` makes up for the scale.
+  return { colour, size, parts, filters, bonds, backbone, ...(backbone && !parts && { scale }) };
 }
 
 /** All that decides the arrays of a layer's frames. A change makes a new recipe with a higher version. */
@@ -64,7 +68,9 @@ export async function planFrame(
   const { filters } = style;
   prefetchForSticks(scope, parts);
   const { sets, error } = await recipe.ids;
-  const membership = await findMembership({ parts, filters, selections, sets }, scope);
+  const wanted = { parts, filters, selections, sets };
+  const membership =
+    plainMembership(wanted) ?? (await (await import('./match-membership.ts')).matchMembership(wanted, scope));
   const { listed, drawn } = await listDrawnParts({ style, parts, membership, scope });
   const drawings = planDrawings(drawn, { scope, calibration, membership, dimmed });
   return {

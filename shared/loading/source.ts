@@ -6,10 +6,9 @@ import type { LoadPiece } from '../data/piece-cache.ts';
 import type { Box } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
 import { type DataSource, frameOf, loadField } from '../query/data-source.ts';
-import { predicateKey } from '../query/evaluate.ts';
 import { markedBalls } from '../query/masks.ts';
 import { EVERYTHING, type Predicate } from '../query/predicate.ts';
-import { markMatches, maskOf } from '../style/ball-marks.ts';
+import { maskOf } from '../style/ball-marks.ts';
 import { type Calibration, calibrationSuits, createCalibration } from '../style/calibration.ts';
 import { SAMPLE_SIZE, sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
 
@@ -78,6 +77,7 @@ async function spreadAmong(
 ): Promise<ColumnSummary['range']> {
   const frame = source.first;
   if (!listFields(frame, source.dataset.description).some((field) => field.name === name)) return undefined;
+  const { markMatches } = await import('./match-membership.ts');
   const marks = markMatches(among, { source, frame });
   const parts: NumberArray[] = [];
   for (let chunk = 0, found = 0; chunk < frame.chunks.length && found < SAMPLE_SIZE; chunk++) {
@@ -116,8 +116,9 @@ async function measureRange(
  * One range for the whole layer, from its first, middle and last frames, so a colour always means one value.
  * That of some balls is from the first frame, or the layer's if none is there.
  */
-export function rangeOf(source: LayerSource, name: string, among = EVERYTHING): Promise<Range> {
-  const key = `${predicateKey(among)}/${name}`;
+export async function rangeOf(source: LayerSource, name: string, among = EVERYTHING): Promise<Range> {
+  const scope = among === EVERYTHING ? '' : (await import('../query/evaluate.ts')).predicateKey(among);
+  const key = `${scope}/${name}`;
   const range = source.ranges.get(key) ?? measureRange(source, name, among, key);
   source.ranges.set(key, range);
   range.catch(() => source.ranges.delete(key));

@@ -9,13 +9,10 @@ import { haveSameItems, steady } from '../loading/steady.ts';
 import { composeView } from '../projection/view.ts';
 import { ballsWithIds } from '../query/ball-set.ts';
 import { describeBall } from '../query/describe.ts';
-import { findMatches } from '../query/evaluate.ts';
-import { exportBalls } from '../query/export-csv.ts';
 import { describeInFrame } from '../query/find-balls.ts';
 import { createDocument } from '../room/document.ts';
 import { type ComposedLayer, worldPlace } from './compose-layer.ts';
 import { composeScene, visibleLayers } from './compose-scene.ts';
-import { findShown, scopeOf, searchLayer } from './find-in-layer.ts';
 import { fitLayers } from './fit.ts';
 import { lassoBalls } from './lasso.ts';
 import { LayerSet } from './layer-set.ts';
@@ -28,6 +25,9 @@ export interface SceneOptions {
   memoryBudget?: number;
 }
 
+/** The first picture of most data does without the query language. */
+const loadQueries = (): Promise<typeof import('./find-in-layer.ts')> => import('./find-in-layer.ts');
+
 export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }: SceneOptions): Scene {
   const lifetime = new AbortController();
   const events = createEmitter<{ change: undefined }>();
@@ -36,6 +36,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
   const set = new LayerSet({ readBlob, cache, signal: lifetime.signal, changed }, memoryBudget);
   let input: SceneInput = { document: createDocument(''), theme: 'light', now: Number.NaN };
   let ticking = false;
+  let prefetched = false;
   let retries = 0;
   let retryTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -75,7 +76,12 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
         retry();
       }, backoff(++retries));
     } else if (settled) retries = 0;
-    if (settled) for (const resolve of waiting.splice(0)) resolve();
+    if (!settled) return;
+    for (const resolve of waiting.splice(0)) resolve();
+    if (prefetched || input.sampleOnly) return;
+    // Fetched once all else is there, so that selecting works should the connection then be lost.
+    prefetched = true;
+    loadQueries().catch(() => {});
   }
 
   function changed(): void {
@@ -176,16 +182,17 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     lasso: async (layer, outline, camera, viewport) =>
       lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),
     search: async (layer, column, query, options) =>
-      searchLayer(layerNamed(layer).view.plan, column, query, options),
+      (await loadQueries()).searchLayer(layerNamed(layer).view.plan, column, query, options),
     selected({ layer, ids, query = '' }) {
       if (ids) return set.idBlobs.get(ids);
-      return ballsWithIds(async () => (await findMatches(query, scopeOf(layerNamed(layer).view.plan))).ids());
+      return ballsWithIds(async () => (await scene.search(layer, null, query, { selected: [] })).ids());
     },
-    shown: async (layer) => findShown(layerNamed(layer)),
+    shown: async (layer) => (await loadQueries()).findShown(layerNamed(layer)),
     noteStored: (hash, balls) => set.idBlobs.remember(hash, balls),
-    exportCsv(layer, balls) {
+    async *exportCsv(layer, balls) {
       const { recipe, frame } = layerNamed(layer).view.plan;
-      return exportBalls(recipe.source, frame, balls);
+      const { exportBalls } = await loadQueries();
+      yield* exportBalls(recipe.source, frame, balls);
     },
     dispose() {
       lifetime.abort();

@@ -1,14 +1,16 @@
-import { highlighted, withSelected } from '../loading/membership.ts';
+import { highlighted, markMatches, withSelected } from '../loading/match-membership.ts';
 import type { FramePlan } from '../loading/plan.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import { findMatches, type QueryScope } from '../query/evaluate.ts';
 import { parseQuery } from '../query/parse.ts';
 import { allOf, inRange, NOTHING } from '../query/predicate.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
-import { inAll, inAny, markMatches, maskOf } from '../style/ball-marks.ts';
+import { inAll, inAny, maskOf } from '../style/ball-marks.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 
-export function scopeOf({ recipe, frame }: FramePlan): QueryScope {
+export { exportBalls } from '../query/export-csv.ts';
+
+function scopeOf({ recipe, frame }: FramePlan): QueryScope {
   return { source: recipe.source, frame };
 }
 

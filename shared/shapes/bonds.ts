@@ -1,6 +1,5 @@
 import { inTurn, inTurns } from '../async/time-slices.ts';
 import { createUnwrap } from '../chemistry/cell.ts';
-import { findBonds } from '../chemistry/find-bonds.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
@@ -19,6 +18,9 @@ const BOND_RADIUS = 0.15;
 const LINK_SHARE = 0.4;
 
 export const BOND_COLUMNS: Shape['reads'] = ['element', 'alternateLocation'];
+
+export const loadBondFinder = (): Promise<typeof import('../chemistry/find-bonds.ts')> =>
+  import('../chemistry/find-bonds.ts');
 
 export function canBond(frame: ChunkedFrame, { roles }: Description): boolean {
   return frame.bonds !== undefined || findColumn(frame, roles.element) !== undefined;
@@ -89,7 +91,10 @@ export async function linkBonds(members: ShapeMembers): Promise<StickLinks[]> {
   const listsAll = listed !== undefined && !members.has('atomName');
   const elements = listsAll ? undefined : await members.column('element');
   if (elements) {
-    const alternateLocations = await members.column('alternateLocation');
+    const [alternateLocations, { findBonds }] = await Promise.all([
+      members.column('alternateLocation'),
+      loadBondFinder(),
+    ]);
     const found = await inTurns(findBonds({ positions, elements, alternateLocations }));
     pairs = pairs.length > 0 ? await inTurn(() => uniteBonds(pairs, found, positions.length / 3)) : found;
   }

@@ -39,7 +39,7 @@ function moleculeLooks(calibration: Calibration): Offer[] {
     ? residueParts(counts, 'sticks', 'ball-and-stick')
     : [wholePart(calibration, 'sticks')];
   return [
-    ['Chains', traces && { backbone: true, size: null }],
+    ['Chains', traces && { parts: chains }],
     ['Binding site', traces && bonds && counts.ligand > 0 && { parts: site.toSpliced(1, 0, BINDING_SITE) }],
     ['Ball and stick', bonds && { bonds: true, backbone: false }],
     ['Sticks', bonds && { parts: sticks }],

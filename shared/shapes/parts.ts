@@ -106,13 +106,22 @@ export function resolveAppearance(
   frame: ChunkedFrame,
 ): { style: FullStyle; parts: FullPart[] } {
   const full = resolveStyle(style, calibration, frame);
-  const given = style.parts ?? plainParts(style, full, calibration, frame);
+  // Beside `backbone`, the scale is for the atoms, and the trace keeps its thickness.
+  const unscaled = style.backbone && style.scale ? { scale: 1 / style.scale } : {};
+  const given =
+    style.parts ??
+    plainParts(style, full, calibration, frame).map((part) =>
+      part.shape === 'trace' ? { ...part, ...unscaled } : part,
+    );
   const parts = given.map((part) => resolvePart(part, full, calibration, frame));
   if (style.parts || !full.bonds) return { style: full, parts };
   // Beside `bonds`, the shape's default is the default of the layer's scale, which then is the whole factor.
   const usual = SHAPES['ball-and-stick'].scale?.(full.size) ?? 1;
   return {
     style: { ...full, scale: style.scale ?? usual },
-    parts: parts.map((part) => ({ ...part, scale: part.shape === 'trace' ? 1 / usual : 1 })),
+    parts: parts.map((part) => ({
+      ...part,
+      scale: part.shape === 'trace' ? (unscaled.scale ?? 1 / usual) : 1,
+    })),
   };
 }

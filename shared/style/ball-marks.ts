@@ -1,8 +1,6 @@
-import type { Piece } from '../data/dataset.ts';
+import type { FrameSummary, Piece } from '../data/dataset.ts';
 import type { Column } from '../data/frame.ts';
-import { matchPredicate, type QueryScope } from '../query/evaluate.ts';
 import { createMask, intersect, invert, type Mask, unite } from '../query/masks.ts';
-import type { Predicate } from '../query/predicate.ts';
 
 /** Some of a frame's balls, as a column of 1s and 0s for each chunk. Where it is optional, none means every ball. */
 export type Marks = (chunk: number) => Piece<Column>;
@@ -11,27 +9,11 @@ export function maskOf({ values }: Column): Mask {
   return values as Mask;
 }
 
-/**
- * Each chunk is answered once for all that is drawn from it. Only what takes the whole frame to answer goes into the
- * source's cache, which a dragged slider would otherwise fill with masks that nobody wants again.
- */
-export function markMatches(predicate: Predicate, scope: QueryScope): Marks {
-  const matches = matchPredicate(predicate, scope);
-  const answers: (Promise<Column> | undefined)[] = [];
-  return (chunk) => {
-    const { key, load } = matches.mask(chunk);
-    const asColumn = async (): Promise<Column> => ({ kind: 'number', values: await load() });
-    function answer(): Promise<Column> {
-      answers[chunk] ??= (matches.local ? asColumn() : scope.source.load({ key, load: asColumn })).catch(
-        (error) => {
-          answers[chunk] = undefined;
-          throw error;
-        },
-      );
-      return answers[chunk];
-    }
-    return { key, load: answer };
-  };
+export function markNothing({ chunks }: FrameSummary): Marks {
+  return (chunk) => ({
+    key: `nothing:${chunks[chunk].count}`,
+    load: async () => ({ kind: 'number', values: createMask(chunks[chunk].count) }),
+  });
 }
 
 function derive(name: string, inputs: Marks[], work: (copy: Mask, others: Mask[]) => Mask): Marks {

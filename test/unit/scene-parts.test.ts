@@ -238,6 +238,17 @@ describe('a protein', () => {
     expect(sticks[0].ends[0] + origin[0]).toBeCloseTo(12.6, 2);
   });
 
+  test.each([true, false])(
+    'beside `backbone` and bonds: %s, the scale leaves the trace alone',
+    async (bonds) => {
+      const { scene, restyle } = await openScene([protein()], molecule);
+      for (const scale of [null, 2]) {
+        await restyle({ backbone: true, bonds, scale });
+        expect(scene.drawable.layers[bonds ? 1 : 0].sticks[0].radius).toBeCloseTo(0.55);
+      }
+    },
+  );
+
   test('an ion that only a later frame has is drawn there', async () => {
     const first = protein();
     first.columns.set(
