@@ -1,6 +1,6 @@
 import { BallroomError } from '#shared/protocol/errors';
 import { type RoomLink, roleOfSecret } from '#shared/protocol/link';
-import { isAtLeast } from '#shared/room/document';
+import { isAtLeast, type Role } from '#shared/room/document';
 import type { RoomClient } from '#shared/sync/client';
 import { connect } from '#shared/sync/connect';
 import type { Address } from './address.ts';
@@ -10,7 +10,7 @@ import { joinBrowserTabs } from './tabs.ts';
 
 const REFUSALS = ['unauthorised', 'link-replaced'];
 
-/** Keeps the secret of an owner or edit link in this browser, so that the address bar need not hold it. */
+/** Keeps the secret of a link that can write in this browser, so that the address bar need not hold it. */
 function keepSecret({ room, secret }: RoomLink): void {
   if (roleOfSecret(secret) !== 'view') remember(`room:${room}`, secret);
 }
@@ -22,7 +22,7 @@ export function forgetSecret(room: string): void {
 /** The strongest first. Another site can put an embed under the viewer's hand, so that gets no stored secret. */
 function secretsFor({ room, secret, embed }: Address): string[] {
   const stored = embed || window.top !== window ? null : recall(`room:${room}`);
-  const roleOf = (text: string | null): 'owner' | 'edit' | 'view' => roleOfSecret(text ?? '') ?? 'view';
+  const roleOf = (text: string | null): Role => roleOfSecret(text ?? '') ?? 'view';
   const ordered = isAtLeast(roleOf(secret), roleOf(stored)) ? [secret, stored] : [stored, secret];
   return [...new Set(ordered)].filter((text): text is string => Boolean(text));
 }

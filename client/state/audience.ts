@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import { openQuestion } from '#shared/room/answers';
-import type { Change } from '#shared/room/document';
+import { isComment } from '#shared/room/comments';
+import { type Change, isAtLeast, isEditor } from '#shared/room/document';
 import type { Mirror } from './mirror.ts';
 import { overridesPicture } from './private-changes.ts';
 
@@ -9,9 +10,11 @@ export type Audience = 'everyone' | 'me';
 /** The page's one switch between changes for everyone and for just this viewer. */
 export interface AudienceChoice {
   canEdit: ReadonlySignal<boolean>;
+  /** Whether this viewer's notes, replies and measurements can reach the room. */
+  canComment: ReadonlySignal<boolean>;
   /** Whether this viewer has the floor. */
   presenting: ReadonlySignal<boolean>;
-  /** Always `me` with a view link, and `everyone` while presenting. */
+  /** Always `me` with a view or comment link, and `everyone` while presenting. */
   audience: ReadonlySignal<Audience>;
   chooseAudience(audience: Audience): void;
   /** Who gets these changes, when they are `wanted` for the switch's audience or for another. */
@@ -23,7 +26,8 @@ const isHighlight = (change: Change): boolean =>
 
 export function createAudienceChoice({ self, shared }: Mirror): AudienceChoice {
   const chosen = signal<Audience>('everyone');
-  const canEdit = computed(() => self.value.role !== 'view');
+  const canEdit = computed(() => isEditor(self.value.role));
+  const canComment = computed(() => isAtLeast(self.value.role, 'comment'));
   const presenting = computed(
     () => canEdit.value && shared.value.settings.presenter?.viewer === self.value.id,
   );
@@ -31,13 +35,14 @@ export function createAudienceChoice({ self, shared }: Mirror): AudienceChoice {
 
   return {
     canEdit,
+    canComment,
     presenting,
     audience,
     chooseAudience(wanted) {
       if (!presenting.peek()) chosen.value = wanted;
     },
     audienceFor(changes, wanted = audience.peek()) {
-      if (!canEdit.peek()) return 'me';
+      if (!canEdit.peek()) return canComment.peek() && changes.every(isComment) ? 'everyone' : 'me';
       if (presenting.peek()) return changes.some(overridesPicture) ? 'everyone' : wanted;
       // The keyboard's way to a ball leads through a selection, which would give the answer away.
       const asker = openQuestion(shared.peek())?.author.viewer;

@@ -12,7 +12,8 @@ import { selectingOf } from './select/selecting.ts';
 import { viewingOf } from './views/viewing.ts';
 
 export function toggleTool(workspace: Workspace, tool: ToolName): void {
-  if (tool === 'note' && !workspace.canEdit.value) workspace.say('Writing a note takes an edit link.');
+  if (tool === 'note' && !workspace.canComment.value)
+    workspace.say('Writing a note takes a comment or edit link.');
   else workspace.tool.value = workspace.tool.value === tool ? null : tool;
 }
 

@@ -8,6 +8,7 @@ const PURPOSES: Record<string, string> = {
   owner: 'Yours',
   edit: 'To edit',
   view: 'To view',
+  comment: 'To comment',
   home: 'All rooms',
 };
 

@@ -1,4 +1,5 @@
 import type { Columns } from '#shared/protocol/imports';
+import { isEditor } from '#shared/room/document';
 import { layerNamed } from '#shared/room/layer-names';
 import type { RoomClient } from '#shared/sync/client';
 import { pairFiles } from '#shared/sync/pair-files';
@@ -43,8 +44,8 @@ export async function push(paths: string[], link: string, options: PushOptions):
   }
   const { client } = await joinRoom(link);
   try {
-    if (client.self.role === 'view')
-      throw new Error("A view link cannot add data. Use the room's edit link.");
+    if (!isEditor(client.self.role))
+      throw new Error(`A ${client.self.role} link cannot add data. Use the room's edit link.`);
     if (!options.watch) return await upload(client, files, options, signal);
     const { watch } = await import('./watch.ts');
     const layerName = options.name ?? file.name;

@@ -36,7 +36,7 @@ function list(base: string, all: RoomListing[], { data, json }: RoomsOptions): v
   }
   for (const { id, name, bytes, updatedAt, links } of rows) {
     print(`${name}  ${prettyBytes(bytes)}  changed ${updatedAt.slice(0, 10)}  id ${id}`);
-    for (const [role, link] of Object.entries(links)) print(`  ${role.padEnd(6)} ${link}`);
+    for (const [role, link] of Object.entries(links)) print(`  ${role.padEnd(7)} ${link}`);
   }
   const total = rows.reduce((sum, { bytes }) => sum + bytes, 0);
   say(`${countOf(rows.length, 'room')}, ${prettyBytes(total)} in ${data}`);

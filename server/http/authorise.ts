@@ -10,6 +10,7 @@ import { isSameSecret, serverSecret } from '../rooms/secrets.ts';
 export interface Access {
   room: string;
   link: LinkName;
+  secret: string;
 }
 
 export function accessOf(response: Response): Access {
@@ -54,7 +55,7 @@ export function authorise(context: ServerContext, needed: LinkName): RequestHand
     if (needed !== 'pictures' && (link === 'pictures' || !isAtLeast(link, needed))) {
       throw new BallroomError('forbidden', `This takes the room's ${needed} link.`);
     }
-    response.locals.access = { room, link } satisfies Access;
+    response.locals.access = { room, link, secret } satisfies Access;
     next();
   };
 }

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { BallroomError, type Problem, parseInput } from '#shared/protocol/errors';
 import { EDIT_WINDOW, type EditMessage } from '#shared/protocol/messages';
 import { releasedBlobs } from '#shared/room/blob-references';
-import type { Change, Role, RoomDocument } from '#shared/room/document';
+import { type Change, isEditor, type Role, type RoomDocument } from '#shared/room/document';
 import type { Operation } from '#shared/room/revert';
 import { changesSchema } from '#shared/room/schemas';
 import type { Entry, Generations, Receipt } from '../store/room-log.ts';
@@ -94,8 +94,8 @@ function take(batch: Batch, proposal: Proposal, room: Conditions): void {
     const last = batch.receipts.get(sender.client)?.n ?? 0;
     if (n <= last || sender.generation !== room.generations[sender.role]) return;
     if (n > last + 1) throw new BallroomError('out-of-order', `Expected edit ${last + 1}, and got ${n}.`);
-    // Even a receipt takes space, and a view link can ask for any number of them.
-    const refusal = sender.role === 'view' && room.quota('view');
+    // Even a receipt takes space, and a view or comment link can ask for any number of them.
+    const refusal = !isEditor(sender.role) && room.quota(sender.role);
     if (refusal) throw refusal;
   }
   const before = batch.state.document;

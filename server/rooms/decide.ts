@@ -1,8 +1,9 @@
 import prettyBytes from 'pretty-bytes';
 import { BallroomError } from '#shared/protocol/errors';
+import { isComment } from '#shared/room/comments';
 import { changedFields, type Difference } from '#shared/room/differences';
-import type { Change, Role, RoomDocument } from '#shared/room/document';
-import type { Collection } from '#shared/room/records';
+import { type Change, isEditor, type Role, type RoomDocument } from '#shared/room/document';
+import type { Author, Collection } from '#shared/room/records';
 import { effectiveChanges, type Operation } from '#shared/room/revert';
 import { answerBytes, evictAnswers } from './answer-space.ts';
 import { netChanges } from './net-changes.ts';
@@ -27,15 +28,26 @@ function forbid(message: string): never {
 /** Looks at no stored answer, so that a refusal tells nothing about one. */
 function checkRole(change: Change, { role, viewer }: Editor, { settings }: RoomDocument): void {
   if (change.type !== 'settings' && change.collection === 'answers') {
-    if (change.id !== viewer && (role === 'view' || change.type !== 'remove'))
+    if (change.id !== viewer && (!isEditor(role) || change.type !== 'remove'))
       forbid('Each viewer answers for themselves.');
   } else if (role === 'view') {
     forbid('A view link cannot change the room. Ask for an edit link.');
+  } else if (role === 'comment' && !isComment(change)) {
+    forbid('A comment link writes only notes, replies and measurements. Ask for an edit link.');
   } else if (change.type === 'settings') {
     const { name = settings.name, presenter } = change.fields;
     if (name !== settings.name && role !== 'owner') forbid('Only the owner can rename the room.');
     if (presenter && presenter.viewer !== viewer) forbid('Nobody can be made to present by someone else.');
   }
+}
+
+/** Removing a note removes its replies, so it is refused while anyone else's are there. */
+function checkOwnWork({ collection, before, after }: Difference, { viewer }: Editor): void {
+  const isForeign = (record?: object): boolean =>
+    record !== undefined && 'author' in record && (record.author as Author).viewer !== viewer;
+  if (!isForeign(before) && !isForeign(after)) return;
+  const advice = collection === 'replies' && !after ? " A note with others' replies can be resolved." : '';
+  forbid(`A comment link changes only what it wrote itself.${advice}`);
 }
 
 function checkAuthor(difference: Difference, { viewer }: Editor, { removed }: RoomState): void {
@@ -101,11 +113,13 @@ export function decide(
   if (editor) {
     for (const change of wanted) checkTarget(change, state.document, document);
     for (const difference of step.differences) {
+      if (editor.role === 'comment') checkOwnWork(difference, editor);
       checkAuthor(difference, editor, state);
       checkAnswer(difference, editor, document);
     }
   }
-  checkSize(state, step.state, documentBytes);
+  // Comments leave half of the space to the editors.
+  checkSize(state, step.state, editor?.role === 'comment' ? documentBytes / 2 : documentBytes);
   const net = netChanges(wanted, state.document, document, step.differences);
   if (net.length === 0) return { state, differences: [], changes: [] };
   const answerSpace = documentBytes / 2;

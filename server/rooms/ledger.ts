@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { dequal } from 'dequal/lite';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Welcome } from '#shared/protocol/messages';
+import { isEditor } from '#shared/room/document';
 import { storageFailure } from '../store/failure.ts';
 import { type Entry, type Generations, logBytesOf, type RoomHead, type RoomLog } from '../store/room-log.ts';
 import { type Applied, orderProposals, type Proposal } from './commit.ts';
@@ -113,7 +114,7 @@ export class Ledger {
   }
 
   #queueFor({ sender }: Proposal): Proposal[] {
-    return sender?.role === 'view' ? this.#answers : this.#proposals;
+    return sender && !isEditor(sender.role) ? this.#answers : this.#proposals;
   }
 
   async #work(): Promise<void> {

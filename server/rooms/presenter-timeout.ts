@@ -1,4 +1,4 @@
-import type { Role } from '#shared/room/document';
+import { isEditor, type Role } from '#shared/room/document';
 import type { Ledger } from './ledger.ts';
 import type { Audience } from './presence/audience.ts';
 import type { Services } from './services.ts';
@@ -52,10 +52,10 @@ export class PresenterTimeout {
     this.#endIf((presenter) => presenter === absent && !this.#mayPresent(absent)).catch(() => this.extend());
   }
 
-  /** Someone who is back with only a view link is as good as away. */
+  /** Someone who is back with only a view or comment link is as good as away. */
   #mayPresent(viewer: string, replaced: readonly Role[] = []): boolean {
     const role = this.#audience.roleOf(viewer) ?? 'view';
-    return role !== 'view' && !replaced.includes(role);
+    return isEditor(role) && !replaced.includes(role);
   }
 
   #endIf(isOver: (presenter: string) => boolean): Promise<void> {

@@ -1,9 +1,9 @@
 import prettyBytes from 'pretty-bytes';
 import { BallroomError } from '#shared/protocol/errors';
-import type { Role } from '#shared/room/document';
+import { isEditor, type Role } from '#shared/room/document';
 import type { Services } from './services.ts';
 
-/** The refusal for an edit to a room whose blobs and log fill its quota. View links stop when the log takes half. */
+/** The refusal for an edit to a room whose blobs and log fill its quota. Only editors go on when the log takes half. */
 export function quotaRefusal(
   { blobs, limits }: Services,
   room: string,
@@ -12,7 +12,7 @@ export function quotaRefusal(
 ): BallroomError | undefined {
   const logSpace = Math.min(
     limits.roomBytes - blobs.lastSize(room),
-    role === 'view' ? limits.roomBytes / 2 : Infinity,
+    isEditor(role) ? Infinity : limits.roomBytes / 2,
   );
   if (logBytes < logSpace) return undefined;
   const limit = prettyBytes(limits.roomBytes);

@@ -33,9 +33,14 @@ export function wrongSecret(): BallroomError {
   );
 }
 
+export function linkReplaced(): BallroomError {
+  return new BallroomError('link-replaced', 'The owner has replaced this link. Ask for the new one.');
+}
+
 export interface RoomListener {
   /** This node has stored these edits. */
   committed(applied: Applied[]): void;
+  linksChanged(): void;
   closed(reason: BallroomError): void;
 }
 
@@ -187,15 +192,12 @@ export class HostedRoom {
 
   #linksChanged(): void {
     const { generations } = this.ledger;
-    const reason = new BallroomError(
-      'link-replaced',
-      'The owner has replaced this link. Ask for the new one.',
-    );
     this.secrets = roomSecrets(this.services.store.key, this.id, generations);
     for (const peer of this.#peers) {
-      if (peer.generation !== generations[peer.role]) peer.end(reason);
+      if (peer.generation !== generations[peer.role]) peer.end(linkReplaced());
       else peer.send(packet({ type: 'links', secrets: secretsKnownTo(peer.role, this.secrets) }));
     }
+    this.#listener.linksChanged();
   }
 
   #closeIfIdle(): void {

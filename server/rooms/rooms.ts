@@ -3,14 +3,21 @@ import { BallroomError } from '#shared/protocol/errors';
 import type { Notice } from '#shared/protocol/notices';
 import { LINK_NAMES, type LinkName, type RoomInfo, type RoomListing } from '#shared/protocol/rooms';
 import { visibleDocument } from '#shared/room/answers';
-import { type Change, createDocument, ROLES, type Role, type RoomDocument } from '#shared/room/document';
+import {
+  type Change,
+  createDocument,
+  isEditor,
+  ROLES,
+  type Role,
+  type RoomDocument,
+} from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import { failed } from '../store/failure.ts';
 import type { StoredRoom } from '../store/store.ts';
 import { type Applied, parseOperation } from './commit.ts';
 import { noRoom } from './ledger.ts';
 import { hintEveryNode } from './relay.ts';
-import { HostedRoom, wrongSecret } from './room.ts';
+import { HostedRoom, linkReplaced, wrongSecret } from './room.ts';
 import { linkOpenedBy, roomSecrets, secretsKnownTo } from './secrets.ts';
 import type { Services } from './services.ts';
 import { encodeState, initialState, loadState } from './state.ts';
@@ -26,6 +33,8 @@ export function shuttingDown(): BallroomError {
 
 type Events = {
   deleted: string;
+  /** A link of this open room has been replaced, on any node. */
+  linksChanged: string;
   /** This node has added or removed a layer, or given it another manifest. */
   layerChanged: { room: string; layer: string; isNew: boolean };
 };
@@ -75,6 +84,24 @@ export class Rooms {
     const link = linkOpenedBy(secret, roomSecrets(store.key, id, head.generations));
     if (!link) throw wrongSecret();
     return link;
+  }
+
+  /** Runs work on behalf of a link. The signal aborts once the link is replaced, which may already be so. */
+  async whileOpenedBy<Result>(
+    id: string,
+    secret: string,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const replaced = new AbortController();
+    const check = (): Promise<unknown> =>
+      this.linkOf(id, secret).catch(({ code }) => code === 'unauthorised' && replaced.abort(linkReplaced()));
+    const stop = this.on('linksChanged', (room) => room === id && void check());
+    try {
+      await check();
+      return await work(replaced.signal);
+    } finally {
+      stop();
+    }
   }
 
   /** Use the room at once, and do not keep it. */
@@ -132,7 +159,9 @@ export class Rooms {
 
   /** Gives the link a new secret, and disconnects the holders of the old one. They also know the weaker links. */
   async replaceLink(id: string, name: LinkName, { weaker = false } = {}): Promise<void> {
-    const names = weaker ? LINK_NAMES.slice(LINK_NAMES.indexOf(name)) : [name];
+    // Whoever loses the edit link is to write no more, and they know the comment link.
+    const least: LinkName[] = name === 'edit' ? ['edit', 'comment'] : [name];
+    const names = weaker ? LINK_NAMES.slice(LINK_NAMES.indexOf(name)) : least;
     const room = await this.open(id);
     const { store } = this.#services;
     const write = (): Promise<void> =>
@@ -145,7 +174,7 @@ export class Rooms {
     this.#services.log.info({ room: id, links: names }, 'link replaced');
     room.relay?.hint();
     await room.ledger.refresh();
-    const lost = ROLES.filter((role) => role !== 'view' && names.includes(role));
+    const lost = ROLES.filter((role) => isEditor(role) && names.includes(role));
     // The ledger has logged a failure, and the presenter's time then runs out as usual.
     if (lost.length > 0) await room.presenterTimeout.afterReplacing(lost).catch(() => {});
   }
@@ -216,6 +245,7 @@ export class Rooms {
     if (!loaded) throw noRoom();
     const room = new HostedRoom(id, { ...loaded, generations: head.generations }, this.#services, {
       committed: (applied) => this.#tellOfLayers(id, applied),
+      linksChanged: () => this.#events.emit('linksChanged', id),
       closed: (reason) => {
         this.#open.delete(id);
         if (reason.code === 'no-room') this.#events.emit('deleted', id);

@@ -1,6 +1,7 @@
 import { BallroomError } from '#shared/protocol/errors';
 import { EDIT_WINDOW, type EditMessage, type Profile } from '#shared/protocol/messages';
 import type { Motion } from '#shared/protocol/motion';
+import type { Role } from '#shared/room/document';
 import type { Operation } from '#shared/room/revert';
 import { storageFailure } from '../store/failure.ts';
 import { checkBlobs } from './check-blobs.ts';
@@ -15,8 +16,11 @@ import type { Services } from './services.ts';
 
 /** A client that sends its window again, after a passing failure, may have two of them waiting. */
 const MOST_WAITING = 3 * EDIT_WINDOW;
-/** No answer is longer, so a longer edit from a view link is not worth the time that checking it would take. */
-const ANSWER_BYTES = 16 * 1024;
+/** No answer and no comment is longer, so a longer edit is not worth the time that checking it would take. */
+const SMALL_EDITS: Partial<Record<Role, { bytes: number; what: string }>> = {
+  view: { bytes: 16 * 1024, what: 'only its own answer' },
+  comment: { bytes: 64 * 1024, what: 'a few notes at a time' },
+};
 
 /** What a seat needs of its room. */
 interface RoomParts {
@@ -91,15 +95,17 @@ export class Seat {
 
   /** Gives the operation, or its rejection. Throws only a passing failure. */
   async #check(message: EditMessage, bytes: number): Promise<Operation | BallroomError> {
-    if (this.#peer.role === 'view' && bytes > ANSWER_BYTES)
-      return new BallroomError('forbidden', 'A view link changes only its own answer. Ask for an edit link.');
+    const { role } = this.#peer;
+    const small = SMALL_EDITS[role];
+    if (small && bytes > small.bytes)
+      return new BallroomError('forbidden', `A ${role} link changes ${small.what}. Ask for an edit link.`);
     let operation: Operation;
     try {
       operation = parseOperation(message);
     } catch (error) {
       return error as BallroomError;
     }
-    if (this.#peer.role === 'view') return operation;
+    if (small) return operation;
     const { id, services, ledger } = this.#room;
     return (await checkBlobs(services.blobs, id, ledger.state.document, operation.changes)) ?? operation;
   }

@@ -1,6 +1,6 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { LINK_NAMES, type LinkName, type RoomSecrets } from '#shared/protocol/rooms';
-import { isAtLeast, type Role } from '#shared/room/document';
+import { isAtLeast, ROLES, type Role } from '#shared/room/document';
 import type { Generations } from '../store/room-log.ts';
 
 /** The first letter of what it opens, then 128 bits. */
@@ -18,7 +18,13 @@ export function roomSecrets(key: string, room: string, generations: Generations)
   const secret = (role: Role): string => derive(key, role, `${room}/${generations[role]}`);
   // Every viewer is told the pictures' token, so it must not outlive the view link.
   const pictures = derive(key, 'pictures', `${room}/${generations.view}/${generations.pictures}`);
-  return { owner: secret('owner'), edit: secret('edit'), view: secret('view'), pictures };
+  return {
+    owner: secret('owner'),
+    edit: secret('edit'),
+    comment: secret('comment'),
+    view: secret('view'),
+    pictures,
+  };
 }
 
 export function isSameSecret(given: string, expected: string): boolean {
@@ -30,8 +36,9 @@ export function linkOpenedBy(secret: string, secrets: Required<RoomSecrets>): Li
   return LINK_NAMES.find((name) => name[0] === secret[0] && isSameSecret(secret, secrets[name]));
 }
 
-export function secretsKnownTo(role: Role, { owner, edit, ...others }: Required<RoomSecrets>): RoomSecrets {
-  return { ...(role === 'owner' && { owner }), ...(isAtLeast(role, 'edit') && { edit }), ...others };
+export function secretsKnownTo(role: Role, secrets: Required<RoomSecrets>): RoomSecrets {
+  const known = ROLES.filter((name) => isAtLeast(role, name)).map((name) => [name, secrets[name]]);
+  return { ...Object.fromEntries(known), pictures: secrets.pictures };
 }
 
 /** The public id of the holder of a private token. It differs from room to room. */

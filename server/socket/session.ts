@@ -10,7 +10,7 @@ import {
   versionSchema,
 } from '#shared/protocol/messages';
 import { decodeMotion } from '#shared/protocol/motion';
-import type { Role } from '#shared/room/document';
+import { isEditor, type Role } from '#shared/room/document';
 import type { ServerContext } from '../rooms/context.ts';
 import { packet } from '../rooms/peer.ts';
 import type { Guest } from '../rooms/room.ts';
@@ -102,7 +102,7 @@ export class Session extends Wire implements Guest {
       this.charge(PROFILE_COST);
       seat.setProfile(message.profile);
     } else if (!this.#context.closing.aborted) {
-      if (this.role === 'view') this.charge(VIEWER_EDIT_COST);
+      if (!isEditor(this.role)) this.charge(VIEWER_EDIT_COST);
       seat.edit(message, bytes);
     }
   }

@@ -9,6 +9,13 @@ import { upgrade } from './versions.ts';
 /** How many times each of a room's links has been replaced. */
 export type Generations = Record<LinkName, number>;
 
+export const FIRST_GENERATIONS: Generations = { owner: 0, edit: 0, comment: 0, view: 0, pictures: 0 };
+
+/** A stored room may be older than a kind of link. */
+export function parseGenerations(text: string): Generations {
+  return { ...FIRST_GENERATIONS, ...JSON.parse(text) };
+}
+
 export interface RoomHead {
   seq: number;
   generations: Generations;
@@ -86,7 +93,7 @@ export class RoomLog {
       .where('deleted_at', 'is', null)
       .$if(this.#row.lock, (query) => query.forUpdate())
       .executeTakeFirst();
-    return row && { seq: row.seq, generations: JSON.parse(row.generations), logBytes: row.log_bytes };
+    return row && { seq: row.seq, generations: parseGenerations(row.generations), logBytes: row.log_bytes };
   }
 
   snapshot(): Promise<Snapshot | undefined> {

@@ -6,7 +6,7 @@ import { Deletions } from './deletions.ts';
 import { Drafts } from './drafts.ts';
 import { failed, isDiskFull, storageFailure } from './failure.ts';
 import { Journal } from './journal.ts';
-import { type Generations, type RoomHead, RoomLog } from './room-log.ts';
+import { FIRST_GENERATIONS, parseGenerations, type RoomHead, RoomLog } from './room-log.ts';
 import { MIGRATIONS, type Tables } from './tables.ts';
 
 export interface StoredRoom extends RoomHead {
@@ -15,8 +15,6 @@ export interface StoredRoom extends RoomHead {
   createdAt: number;
   updatedAt: number;
 }
-
-const FIRST_GENERATIONS: Generations = { owner: 0, edit: 0, view: 0, pictures: 0 };
 
 function digest(source: string): string {
   return createHash('sha256').update(source).digest('hex');
@@ -149,7 +147,7 @@ export class Store {
         name: JSON.parse(row.name),
         seq: row.seq,
         logBytes: row.log_bytes,
-        generations: JSON.parse(row.generations),
+        generations: parseGenerations(row.generations),
         createdAt: row.created_at,
         updatedAt: row.updated_at,
       }));

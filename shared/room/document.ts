@@ -1,11 +1,16 @@
 import type { Collection, Layer, RecordOf, Settings } from './records.ts';
 
 /** From the strongest to the weakest. */
-export const ROLES = ['owner', 'edit', 'view'] as const;
+export const ROLES = ['owner', 'edit', 'comment', 'view'] as const;
 export type Role = (typeof ROLES)[number];
 
 export function isAtLeast(role: Role, needed: Role): boolean {
   return ROLES.indexOf(role) <= ROLES.indexOf(needed);
+}
+
+/** Whether the role may change the data and its look for everyone. */
+export function isEditor(role: Role): boolean {
+  return isAtLeast(role, 'edit');
 }
 
 /** Never changed in place: an edit makes new objects along its path, so `===` tells what changed. */

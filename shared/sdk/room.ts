@@ -8,7 +8,7 @@ import type { ImportResult } from '../protocol/imports.ts';
 import { formatLink } from '../protocol/link.ts';
 import type { BallsAnswer } from '../protocol/queries.ts';
 import { createNote, createView } from '../room/capture.ts';
-import { type Change, ROLES, type Role, type RoomDocument } from '../room/document.ts';
+import { type Change, isEditor, ROLES, type Role, type RoomDocument } from '../room/document.ts';
 import { randomId } from '../room/ids.ts';
 import { layerNamed } from '../room/layer-names.ts';
 import { changesSchema } from '../room/schemas.ts';
@@ -193,7 +193,7 @@ export class Room {
     return this.#inTurn(async () => {
       await Promise.all([...this.#layers.values()].map((layer) => layer.sent()));
       // Frames and files go by HTTP. The answer to an empty edit comes after the socket's news of them.
-      if (this.client.self.role !== 'view') await this.client.edit([]);
+      if (isEditor(this.client.self.role)) await this.client.edit([]);
       return task();
     });
   }

@@ -78,5 +78,5 @@ export function linksOf(
   { id, secrets }: Pick<RoomListing, 'id' | 'secrets'>,
 ): Record<Role, string> {
   const link = (role: Role): string => formatLink({ base, room: id, secret: secrets[role] });
-  return { owner: link('owner'), edit: link('edit'), view: link('view') };
+  return { owner: link('owner'), edit: link('edit'), view: link('view'), comment: link('comment') };
 }

@@ -54,7 +54,7 @@ describe.each(['direct', 'behind PgBouncer'])('a store on Postgres, %s', (way) =
     const url = await createDatabase();
     const [frozen, other] = [await openStore(url), await openStore(url)];
     await frozen.createRoom('room', 'Room', '');
-    const generations = { owner: 1, edit: 1, view: 1, pictures: 1 };
+    const generations = { owner: 1, edit: 1, comment: 1, view: 1, pictures: 1 };
     const stuck = frozen.transact('room', async (log) => {
       await log.saveGenerations(generations);
       expect(await other.transact('room', async (_log, head) => head.generations.owner)).toBe(0);

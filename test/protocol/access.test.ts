@@ -20,9 +20,10 @@ import {
   temporaryDirectory,
 } from '../support/server.ts';
 
-const VIEWERS = ['owner', 'edit', 'view'];
+const VIEWERS = ['owner', 'edit', 'comment', 'view'];
 const EDITORS = ['owner', 'edit'];
-const HOLDERS = ['none', 'wrong', 'foreign', 'replaced', 'server', 'pictures', 'view', 'edit', 'owner'];
+const COMMENTS = ['notes', 'replies', 'measurements'];
+const HOLDERS = ['none', 'wrong', 'foreign', 'replaced', 'server', 'pictures', ...VIEWERS.toReversed()];
 
 /** Every route, with the holders that it lets in. */
 const ROUTES: Record<string, string[]> = {
@@ -136,7 +137,7 @@ test.each(Object.entries(ROUTES))('A1: %s lets in only %j', async (route, allowe
   }
 });
 
-test('A1, C1: the socket lets in only the three links, and takes nothing before a welcome', async () => {
+test('A1, C1: the socket lets in only the four links, and takes nothing before a welcome', async () => {
   const { id, holders } = await roomWithHolders();
   const link = formatLink({ base: server.url, room: id, secret: holders.owner });
   for (const holder of HOLDERS) {
@@ -158,17 +159,20 @@ test('A1, C1: the socket lets in only the three links, and takes nothing before 
   }
 });
 
-test('R1: a view link changes nothing, and only the owner renames', async () => {
+test('R1: a view link changes nothing, a comment link only comments, and only the owner renames', async () => {
   const { links } = await server.createRoom();
   const changes: [object, string[]][] = [
     [settings({ name: 'Renamed' }), ['owner']],
     [settings({ playback: { frame: 1, rate: 1, at: 1, loop: false } }), EDITORS],
     [settings({ presenter: null }), EDITORS],
     [patch('layers', 'one', { spin: { rate: [0, 1, 0], at: 1 } }), EDITORS],
-    ...COLLECTIONS.map((name) => [remove(name, 'other'), EDITORS]),
+    ...COLLECTIONS.map((name) => [
+      remove(name, 'other'),
+      COMMENTS.includes(name) ? [...EDITORS, 'comment'] : EDITORS,
+    ]),
   ];
   await addLayer(await joinRoom(links.edit), 'one');
-  for (const role of ['view', 'edit', 'owner']) {
+  for (const role of VIEWERS.toReversed()) {
     const client = await joinRoom(links[role]);
     const outcomes = changes.map(([change]) =>
       client.edit([change]).then(

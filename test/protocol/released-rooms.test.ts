@@ -71,6 +71,7 @@ describe.each([1])('a room of format %i', (version) => {
     );
 
     await expectWhole(editor, { grown: ['scan'] });
+    expect((await joinRoom({ ...editor.link, secret: editor.secrets.comment })).self.role).toBe('comment');
     expect(await pointsOf(await openDataset(editor.document.layers.scan.manifest, editor.readBlob))).toEqual([
       [674571.65, 5200000.01, 100],
       [674572.65, 5200001.01, 101],

@@ -48,6 +48,8 @@ export function MeasurementList({ workspace }: ToolProps): VNode {
     const { id, author, balls, reading } = readings.value[index];
     const text = reading === 'absent' ? 'Not in this frame' : (reading?.text ?? 'Measuring…');
     const audience = audienceOf(workspace, 'measurements', id);
+    const { viewer } = workspace.author.value;
+    const isOwnComment = workspace.self.value.role === 'comment' && author.viewer === viewer;
     const show = (): void => {
       chosen.value = id;
       if (typeof reading === 'object') lookAt(workspace, reading.points);
@@ -70,7 +72,7 @@ export function MeasurementList({ workspace }: ToolProps): VNode {
             ))}
           </span>
         </button>
-        {(audience === 'me' || workspace.audience.value === 'everyone') && (
+        {(audience === 'me' || workspace.audience.value === 'everyone' || isOwnComment) && (
           <Button
             label={`Delete ${measurementKind(balls.length)}`}
             icon={Trash2}

@@ -80,7 +80,7 @@ export function NoteList({ workspace }: ToolProps): VNode {
   }
 
   const save = (): Promise<void> => reporting(workspace, 'The notes were not saved', saveNotes(workspace));
-  const canEdit = workspace.canEdit.value;
+  const canComment = workspace.canComment.value;
   return (
     <Section
       title="Notes"
@@ -91,7 +91,9 @@ export function NoteList({ workspace }: ToolProps): VNode {
       {notes.value.length === 0 && (
         <p class="muted">
           No notes yet.{' '}
-          {canEdit ? 'Choose Note, then pick a ball or a place.' : 'Writing one takes an edit link.'}
+          {canComment
+            ? 'Choose Note, then pick a ball or a place.'
+            : 'Writing one takes a comment or edit link.'}
         </p>
       )}
       {resolvedCount > 0 && (

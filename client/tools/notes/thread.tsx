@@ -113,9 +113,9 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
   const revision = unsentOf(workspace)(`revision ${id}`);
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => body.current?.focus({ preventScroll: true }), []);
-  const canEdit = workspace.canEdit.value;
+  const [canEdit, canComment] = [workspace.canEdit.value, workspace.canComment.value];
   const isMine = ({ author }: Pick<Note, 'author'>): boolean =>
-    canEdit && author.viewer === workspace.author.value.viewer;
+    canComment && author.viewer === workspace.author.value.viewer;
   const close = (): void => {
     opened.value = null;
   };
@@ -138,7 +138,7 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
           {note.resolved && 'Resolved · '}
           {note.ball ? nameOf(workspace, note.ball) : 'Note'}
         </span>
-        {canEdit && (
+        {(canEdit || isMine(note)) && (
           <>
             <Button
               label={note.resolved ? 'Reopen' : 'Resolve'}
@@ -146,7 +146,9 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
               iconOnly
               onClick={resolve}
             />
-            <Button label="Delete note" icon={Trash2} iconOnly onClick={() => remove(id)} />
+            {(canEdit || repliesTo(id).every(isMine)) && (
+              <Button label="Delete note" icon={Trash2} iconOnly onClick={() => remove(id)} />
+            )}
           </>
         )}
         <Button label="Close note" icon={X} iconOnly shortcut="Esc" onClick={close} />
@@ -195,7 +197,7 @@ function Thread({ workspace, id, note }: ToolProps & { id: string; note: Note })
             <p class="prose">{entry.text}</p>
           </div>
         ))}
-        {canEdit && !editing && (
+        {canComment && !editing && (
           <Composer
             label="Write a reply"
             action="Reply"

@@ -9,7 +9,7 @@ import { Field, TextInput } from '../../widgets/fields.tsx';
 import { byProminence, toggleFollowing } from '../hud/people.tsx';
 import { closeDialog } from './open-dialog.ts';
 
-const ROLE_NAMES = { owner: 'Owner', edit: 'Editor', view: 'Viewer' };
+const ROLE_NAMES = { owner: 'Owner', edit: 'Editor', comment: 'Commenter', view: 'Viewer' };
 
 function OwnProfile({ room }: { room: OpenRoom }): VNode {
   const own = room.self.value.colour;

@@ -6,16 +6,19 @@ import type { Links } from '../../state/links.ts';
 import { Checkbox } from '../../widgets/fields.tsx';
 import { ConfirmButton } from '../confirm.tsx';
 
-/** The weaker links that each link's holders know. The picture link always goes with the view link. */
+/** The weaker links that each link's holders know. The picture link always goes with the view link, and the comment link with the edit link. */
 const WEAKER: Partial<Record<LinkName, string>> = {
-  owner: 'edit, view and picture links',
+  owner: 'edit, comment, view and picture links',
   edit: 'view and picture links',
+  comment: 'view and picture links',
 };
 
 const CONSEQUENCES: Record<LinkName, string> = {
   owner:
     'The old link stops working, also where you saved it, and everyone else who came in by it is disconnected.',
-  edit: 'The old link stops working, and everyone who came in by it is disconnected.',
+  edit: 'The old link and the comment link stop working, and everyone who came in by them is disconnected.',
+  comment:
+    'The old link stops working, and everyone who came in by it is disconnected. What they wrote stays.',
   view: 'The old link and the picture link stop working, and everyone who came in by it is disconnected.',
   pictures: 'Pages that show the picture from the old address lose it.',
 };

@@ -15,6 +15,7 @@ import { RoomActions } from './room-actions.tsx';
 
 const LINKS = [
   ['view', 'View'],
+  ['comment', 'Comment'],
   ['edit', 'Edit'],
   ['owner', 'Owner'],
   ['pictures', 'Picture'],
@@ -22,6 +23,7 @@ const LINKS = [
 
 const POWERS: Record<LinkName, string> = {
   view: 'Anyone with this link can look, follow and measure. They change nothing for others.',
+  comment: 'Anyone with this link can add notes, replies and measurements, and change only their own.',
   edit: 'Anyone with this link can add and delete data, restyle it, write notes and present.',
   owner: 'Anyone with this link can edit, replace the links, and rename or delete the room.',
   pictures:

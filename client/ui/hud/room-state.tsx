@@ -36,7 +36,7 @@ export function Troubles({ room }: { room: OpenRoom }): VNode {
           {room.status.value === 'silent'
             ? 'The server does not answer.'
             : 'Offline, and trying to reconnect.'}{' '}
-          {room.canEdit.value ? 'Your changes wait in this page.' : 'You can still look around.'}
+          {room.canComment.value ? 'Your changes wait in this page.' : 'You can still look around.'}
         </p>
       </div>
     );

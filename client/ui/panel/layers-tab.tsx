@@ -26,9 +26,7 @@ export function LayersTab({ room, importer }: { room: OpenRoom; importer: Import
   const add = <Button label="Add a file" icon={Plus} onClick={() => chooseFiles(importer.addFiles)} />;
   return (
     <>
-      {!room.canEdit.value && (
-        <p class="section muted">With a view link, what you change here is just for you.</p>
-      )}
+      {!room.canEdit.value && <p class="section muted">What you change here is just for you.</p>}
       <Section title="Layers" actions={room.canEdit.value && add}>
         {records.length === 0 && <p class="muted">Each file that is added becomes a layer.</p>}
         <ul class="layer-list">

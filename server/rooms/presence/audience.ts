@@ -1,7 +1,7 @@
 import { Throttle } from '#shared/async/throttle';
 import type { Profile, Standing } from '#shared/protocol/messages';
 import { hasPointer, type Motion } from '#shared/protocol/motion';
-import type { Change, Role } from '#shared/room/document';
+import { type Change, isEditor, type Role } from '#shared/room/document';
 import { type Peer, packet } from '../peer.ts';
 import { SMALL_ROOM, takeCensus, UNSEEN_RATE } from './census.ts';
 import { resolveColours } from './colours.ts';
@@ -98,7 +98,7 @@ export class Audience {
     if (profile.colour !== member.profile.colour) member.colouredAt = member.activeAt;
     member.profile = {
       ...profile,
-      preview: role === 'view' ? null : (profile.preview?.filter(isPreviewable) ?? null),
+      preview: isEditor(role) ? (profile.preview?.filter(isPreviewable) ?? null) : null,
     };
     this.recount();
   }

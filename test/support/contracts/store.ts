@@ -120,7 +120,7 @@ export function storeContract(create: () => Promise<() => Database | Promise<Dat
 
   test('keeps the generations of links', async () => {
     const { log } = await withRoom();
-    const generations = { owner: 0, edit: 2, view: 1, pictures: 0 };
+    const generations = { owner: 0, edit: 2, comment: 3, view: 1, pictures: 0 };
     await log.saveGenerations(generations);
     expect(await log.head()).toEqual({ seq: 0, generations, logBytes: 0 });
   });
