@@ -68,21 +68,24 @@ export function attachControls(element: HTMLElement, scene: ControlledScene): ()
     return zoom(from, surface ?? underCursor, factor, size);
   }
 
+  function slide(right: number, down: number): void {
+    const { viewport, up } = surroundings();
+    const { zoom: pixels } = composeView(camera.value, viewport, up);
+    jump(travel(camera.value, [-right / pixels, -down / pixels, 0], up));
+  }
+
   listenToPointers(element, {
     turn(right, down) {
       const { viewport, up, handling } = surroundings();
+      if (handling === 'flat') return slide(right, down);
       const shorterSide = Math.min(viewport.width, viewport.height);
       // A flier drags the scenery, which then keeps up with the pointer.
       const rate =
         handling === 'fly' ? -camera.value.fov / shorterSide : Math.PI / Math.min(shorterSide, 600);
       jump(turn(camera.value, right * rate, down * rate, handling, up));
     },
-    slide(right, down) {
-      const { viewport, up } = surroundings();
-      const { zoom: pixels } = composeView(camera.value, viewport, up);
-      jump(travel(camera.value, [-right / pixels, -down / pixels, 0], up));
-    },
-    tilt: (angle) => jump(tilt(camera.value, angle)),
+    slide,
+    tilt: (angle) => jump(tilt(camera.value, surroundings().handling === 'flat' ? 0 : angle)),
     zoom(x, y, factor, eased) {
       if (eased) ease(zoomed(camera.goal, x, y, factor), WHEEL_MILLISECONDS);
       else jump(zoomed(camera.value, x, y, factor));

@@ -2,8 +2,8 @@ import type { UpAxis, Vector, ViewCamera, Viewport } from '#shared/projection/ca
 import { cameraAxes, eyePosition, placeEye, turnOnScreen } from '#shared/projection/orientation';
 import { add, dot, mix, normalise, scale, subtract } from '#shared/projection/vector';
 
-/** A trackball turns freely, a turntable keeps the up axis up, and flying turns about the eye. */
-export type Handling = 'trackball' | 'turntable' | 'fly';
+/** A trackball turns freely, a turntable keeps the up axis up, flying turns about the eye, and a flat plot never turns. */
+export type Handling = 'trackball' | 'turntable' | 'fly' | 'flat';
 
 const WIDEST_FOV = (150 * Math.PI) / 180;
 
@@ -15,7 +15,7 @@ export function turn(
   handling: Handling,
   up: UpAxis,
 ): ViewCamera {
-  if (right === 0 && down === 0) return camera;
+  if (handling === 'flat' || (right === 0 && down === 0)) return camera;
   if (handling === 'trackball') {
     return { ...camera, ...turnOnScreen(camera, normalise([down, -right, 0]), Math.hypot(right, down)) };
   }

@@ -1,9 +1,9 @@
 import { computed, effect, type ReadonlySignal, signal } from '@preact/signals';
-import type { Columns, ImportResult } from '#shared/protocol/imports';
+import type { ImportResult, TableChoices } from '#shared/protocol/imports';
 import type { ImportNotice } from '#shared/protocol/notices';
 import { randomId } from '#shared/room/ids';
 import { extensionOf, type Pair, pairFiles } from '#shared/sync/pair-files';
-import { addDemo, cancelImport, changeColumns, type UploadProgress, uploadFiles } from '#shared/sync/upload';
+import { addDemo, cancelImport, readAgain, type UploadProgress, uploadFiles } from '#shared/sync/upload';
 import { dismiss, type Message, messageOf, say, sayError } from './messages.ts';
 import type { OpenRoom } from './open-room.ts';
 import { editedLayer } from './panel-focus.ts';
@@ -21,7 +21,7 @@ export interface Importer {
   jobs: ReadonlySignal<readonly ImportJob[]>;
   addFiles(files: readonly File[]): Promise<Failure | null>;
   addDemo(demo: string): Promise<Failure | null>;
-  changeColumns(layer: string, columns: Columns): Promise<void>;
+  changeTable(layer: string, choices: TableChoices): Promise<void>;
 }
 
 function isCancelled(error: unknown): boolean {
@@ -107,10 +107,17 @@ export function createImporter(room: OpenRoom): Importer {
   }
 
   /** Calls back once the scene shows the layer's new data. */
-  function whenShown(layer: string, columns: Columns, then: () => void): void {
+  function whenShown(layer: string, { columns, header, sheet }: TableChoices, then: () => void): void {
     const stop = effect(() => {
-      const axes = room.shown.layers.value.find(({ id }) => id === layer)?.dataset.description.axes;
-      if (`${axes}` !== `${columns}`) return;
+      const shown = room.shown.layers.value.find(({ id }) => id === layer)?.dataset.description;
+      const differs = (wanted: unknown, present: unknown): boolean =>
+        wanted !== undefined && `${wanted}` !== `${present}`;
+      if (
+        differs(columns, shown?.axes) ||
+        differs(header, shown?.header?.line) ||
+        differs(sheet, shown?.sheet?.name)
+      )
+        return;
       queueMicrotask(() => {
         stop();
         then();
@@ -118,12 +125,12 @@ export function createImporter(room: OpenRoom): Importer {
     });
   }
 
-  async function readAgain(layer: string, columns: Columns): Promise<void> {
+  async function changeTable(layer: string, choices: TableChoices): Promise<void> {
     const { layers, styles } = client.document;
     told.add(layer);
-    await changeColumns(client, layer, columns);
+    await readAgain(client, layer, choices);
     room.adoptLayer(layer, { was: layers[layer]?.manifest });
-    whenShown(layer, columns, () => {
+    whenShown(layer, choices, () => {
       room.viewpoint.fit();
       if (styles[layer]?.cut) room.offerUndo('The cut was in the old columns, and was removed.');
     });
@@ -152,6 +159,6 @@ export function createImporter(room: OpenRoom): Importer {
     }),
     addFiles: (files) => runAll(pairFiles(files).map(queueUpload)),
     addDemo: (demo) => runAll([async () => [await addDemo(client, demo)]]),
-    changeColumns: (layer, columns) => readAgain(layer, columns).catch(sayError),
+    changeTable: (layer, choices) => changeTable(layer, choices).catch(sayError),
   };
 }

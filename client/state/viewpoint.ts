@@ -1,4 +1,5 @@
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import { isFlat } from '#shared/data/description';
 import { transformBox } from '#shared/projection/box';
 import type { ViewCamera, Viewport } from '#shared/projection/camera';
 import { DEFAULT_CAMERA, fitCamera } from '#shared/projection/fit';
@@ -45,6 +46,10 @@ interface Parts {
 const JOIN_MILLISECONDS = 400;
 const ROOM_FOR_LASSO = 1.15;
 
+export function isFlatRoom(layers: readonly SceneLayer[]): boolean {
+  return layers.length > 0 && layers.every(({ dataset }) => isFlat(dataset.description));
+}
+
 export function createViewpoint(parts: Parts): Viewpoint {
   const { client, scene, document, layers, following, start, redraw } = parts;
   const glide = createEasing(start ?? DEFAULT_CAMERA, interpolateCamera);
@@ -53,6 +58,8 @@ export function createViewpoint(parts: Parts): Viewpoint {
   let placed = start !== null;
   let wasEmpty = false;
   let plotted: { id?: string; axes: string } | undefined;
+  /** Whether the room was a flat plot at the last picture. */
+  let facesFlat = false;
   let ledBy: string | null = null;
   /** The leader's own field of view, while the camera still has the one that holds their picture. */
   let plainFov: number | null = null;
@@ -71,7 +78,9 @@ export function createViewpoint(parts: Parts): Viewpoint {
 
   function fitTo(only?: string): void {
     if (scene.layers.length === 0) return;
-    const from = { ...glide.goal, fov: plainFov ?? glide.goal.fov };
+    // A flat plot is fitted face on, and a plot that stops being flat from its usual side.
+    const flat = isFlatRoom(scene.layers);
+    const from = flat || facesFlat ? undefined : { ...glide.goal, fov: plainFov ?? glide.goal.fov };
     flyTo(fitBetweenBars(scene, parts.viewport.peek(), from, only));
   }
 
@@ -95,6 +104,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     const [before, axes] = [plotted, String(dataset?.description.axes)];
     plotted = { id, axes };
     if (placed && !client.leader && before && before.id === id && before.axes !== axes) fitTo();
+    facesFlat = isFlatRoom(scene.layers);
   }
 
   function chase(viewport: Viewport): boolean {
@@ -122,6 +132,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     handling: computed(() => {
       if (chosenHandling.value) return chosenHandling.value;
       if (document.value.settings.navigation === 'fly') return 'fly';
+      if (isFlatRoom(layers.value)) return 'flat';
       return layers.value[0]?.dataset.description.kind === 'molecule' ? 'trackball' : 'turntable';
     }),
     adjust(fields) {

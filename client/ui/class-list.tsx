@@ -5,7 +5,7 @@ import { formatCount } from '../widgets/counts.ts';
 import './class-list.css';
 
 interface ClassListProps {
-  classes: readonly { label: string; count: number; hidden: boolean; colour?: string }[];
+  classes: readonly { label: string; name: string; count: number; hidden: boolean; colour?: string }[];
   /** Gives every label that is now to be hidden. */
   onHide(labels: string[]): void;
 }
@@ -18,7 +18,7 @@ export function ClassList({ classes, onHide }: ClassListProps): VNode {
   const [query, setQuery] = useState('');
   const all = classes.map(({ label }) => label);
   const hidden = classes.filter((entry) => entry.hidden).map(({ label }) => label);
-  const matching = classes.filter(({ label }) => label.toLowerCase().includes(query.trim().toLowerCase()));
+  const matching = classes.filter(({ name }) => name.toLowerCase().includes(query.trim().toLowerCase()));
   const found = new Set(matching.map(({ label }) => label));
   const hiddenElsewhere = hidden.filter((label) => !found.has(label));
   const which = found.size < all.length ? 'these' : 'all';
@@ -40,17 +40,17 @@ export function ClassList({ classes, onHide }: ClassListProps): VNode {
         />
       )}
       <ul>
-        {matching.map(({ label, count, colour, hidden }) => (
+        {matching.map(({ label, name, count, colour, hidden }) => (
           <li key={label}>
             <button
               type="button"
               class="class swatched row"
               aria-pressed={!hidden}
-              title={`${label}\nClick to ${hidden ? 'show' : 'hide'}, Shift-click to show alone`}
+              title={`${name}\nClick to ${hidden ? 'show' : 'hide'}, Shift-click to show alone`}
               style={{ '--swatch': colour ?? 'var(--accent)' }}
               onClick={(event) => press(label, event)}
             >
-              <span class="grow clip">{label || '(empty)'}</span>
+              <span class="grow clip">{name || '(empty)'}</span>
               <span class="muted small numeric">{formatCount(count)}</span>
             </button>
           </li>

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { readManifest } from '#shared/data/manifest';
-import type { Columns, ImportFile } from '#shared/protocol/imports';
+import type { ImportFile, TableChoices } from '#shared/protocol/imports';
 import type { RoomLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
 import type { Change, RoomDocument } from '#shared/room/document';
@@ -46,10 +46,14 @@ export class FileRoom {
   }
 
   /** Which table a manifest was read from, and by which columns. Undefined for other data, or if it is damaged. */
-  async tableOf(hash: string): Promise<{ digest: string; columns: Columns } | undefined> {
+  async tableOf(hash: string): Promise<{ digest: string; choices: TableChoices } | undefined> {
     const manifest = await readManifest(hash, (blob) => fetchBlob(this.#link, blob)).catch(() => undefined);
     if (!manifest?.source) return undefined;
-    return { digest: hashOf(Buffer.from(manifest.source.pieces.join())), columns: manifest.description.axes };
+    const { axes, header, sheet } = manifest.description;
+    return {
+      digest: hashOf(Buffer.from(manifest.source.pieces.join())),
+      choices: { columns: axes, header: header?.line, sheet: sheet?.name },
+    };
   }
 
   /** Gives out the links, once. */
@@ -58,7 +62,11 @@ export class FileRoom {
     return this.#announced;
   }
 
-  async read({ file, topology }: Pair<Given>, layer: string, columns?: Columns): Promise<void> {
+  async read(
+    { file, topology }: Pair<Given>,
+    layer: string,
+    { columns, ...choices }: TableChoices,
+  ): Promise<void> {
     const draft = randomId();
     const files = {
       file: await this.#handOver(file, draft),
@@ -68,7 +76,7 @@ export class FileRoom {
     const startedAt = Date.now();
     const result = await runImport(
       this,
-      { from: 'file', layer, ...files, columns: columns && [...columns] },
+      { from: 'file', layer, ...files, ...choices, columns: columns && [...columns] },
       {
         draft,
         signal: this.#signal,

@@ -49,7 +49,7 @@ async function addFile(
 ): Promise<LayerReceipt[]> {
   const { layers } = await room.document();
   const layer = layerIdOf(room, order);
-  await room.read(pair, layer, columns);
+  await room.read(pair, layer, { columns });
   return receiptsFor(room, (id) => (isArchive(pair.file.name) ? !Object.hasOwn(layers, id) : id === layer));
 }
 

@@ -35,9 +35,9 @@ export function addInfoCommand(program: Command): void {
 }
 
 export function parseColumns(text: string): [string, string, string] {
-  const [x, y, z, ...extra] = text.split(',');
-  if (z === undefined || extra.length > 0)
-    throw new InvalidArgumentError('Give three columns, such as x,y,z.');
+  const [x, y, z = '', ...extra] = text.split(',');
+  if (y === undefined || extra.length > 0)
+    throw new InvalidArgumentError('Give two or three columns, such as x,y,z.');
   return [x, y, z];
 }
 

@@ -35,11 +35,11 @@ export async function mendLayer(
   }
   const present = layer.manifest === manifest ? undefined : await room.tableOf(layer.manifest);
   // Someone has chosen other columns of the same table in the page.
-  const chosen = table && present?.digest === table ? present.columns : undefined;
+  const chosen = table && present?.digest === table ? present.choices : undefined;
   if (layer.manifest !== manifest && !chosen) await setAside(room, layer);
   else if (await room.isIntact(id)) return;
   else say(`The layer "${layer.name}" is damaged, so ${pair.file.name} is read again.`);
-  if (!isArchive(pair.file.name)) return room.read(pair, id, chosen ?? columns);
+  if (!isArchive(pair.file.name)) return room.read(pair, id, chosen ?? { columns });
   await room.restoreBlobs(pair.file);
   await room.edit([{ type: 'patch', collection: 'layers', id, fields: { manifest } }]);
 }

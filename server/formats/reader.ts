@@ -14,8 +14,12 @@ export interface Source {
 }
 
 export interface ReadOptions {
-  /** The three coordinate columns of a table, by name. */
+  /** The coordinate columns of a table, by name. The third is empty or `none` for a flat plot. */
   columns?: readonly [string, string, string];
+  /** The line of a table that holds its header, from 1, or 0 if it has none. */
+  header?: number;
+  /** The sheet of a workbook, by name. */
+  sheet?: string;
   /** Names the atoms of a trajectory that holds only coordinates. */
   topology?: Source;
   /** The source waits for more bytes, so no frame is held back for what may follow it. */

@@ -1,4 +1,4 @@
-import type { Description, Roles } from '#shared/data/description';
+import { type Description, NO_AXIS, type Roles } from '#shared/data/description';
 import type { Column, Frame, NumberArray, TextColumn } from '#shared/data/frame';
 import { datasetOfParts } from '#shared/data/memory-dataset';
 import { defaultColour } from '#shared/style/defaults';
@@ -52,7 +52,7 @@ export async function summarise(source: Source, options?: ReadOptions): Promise<
     balls: first.x.length,
     frames,
     skipped: first.skipped ?? 0,
-    columns: description.scaledAxes ?? description.axes,
+    columns: description.scaledAxes ?? description.axes.filter((axis) => axis !== NO_AXIS),
     fields: [...first.columns.keys()],
     unit: description.unit,
     colourBy: await firstColouring(first, description),

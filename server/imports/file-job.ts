@@ -1,21 +1,20 @@
-import type { Columns, ImportFile } from '#shared/protocol/imports';
+import type { ImportFile, TableChoices } from '#shared/protocol/imports';
 import { writePieces } from '#shared/protocol/pieces';
 import { readFrames } from '../formats/read-frames.ts';
 import { defineJob } from '../jobs/job.ts';
 import { sourceOf, withProgress } from './sources.ts';
 import { finish, type Written, writeFrames } from './write-frames.ts';
 
-export interface FileInput {
+export interface FileInput extends TableChoices {
   file: ImportFile;
   topology?: ImportFile;
-  columns?: Columns;
 }
 
-export default defineJob(async ({ file, topology, columns }: FileInput, host): Promise<Written> => {
+export default defineJob(async ({ file, topology, ...choices }: FileInput, host): Promise<Written> => {
   const source = sourceOf(file, host.readBlob);
   const frames = readFrames(
     withProgress(source, (share) => host.report({ share })),
-    { columns, topology: topology && sourceOf(topology, host.readBlob) },
+    { ...choices, topology: topology && sourceOf(topology, host.readBlob) },
   );
   const writing = await writeFrames(frames, host);
   if (!writing.description.axisChoices) return finish(writing);

@@ -51,7 +51,7 @@ async function readFile(
   request: RequestFrom<'file'>,
   running: Running,
 ): Promise<Imported> {
-  const { layer, file, topology, columns, name = file.name } = request;
+  const { layer, file, topology, columns, header, sheet, name = file.name } = request;
   const options = { ...running, lane: laneOf(file) };
   if (isArchive(file.name)) {
     const { document, ...counts } = await context.jobs.run<typeof OpenJob>('archive/open-job', file, options);
@@ -65,7 +65,7 @@ async function readFile(
   }
   const written = await context.jobs.run<typeof FileJob>(
     'imports/file-job',
-    { file, topology, columns },
+    { file, topology, columns, header, sheet },
     options,
   );
   return { name, ...written, changes: asLayer(layer, name, written.manifest) };
@@ -74,15 +74,23 @@ async function readFile(
 async function readAgain(
   { context }: Intake,
   room: string,
-  { layer, columns }: RequestFrom<'source'>,
+  { layer, columns, header, sheet }: RequestFrom<'source'>,
   running: Running,
 ): Promise<Imported> {
   const { manifest, name } = (await context.rooms.document(room)).layers[layer] ?? {};
-  const file = manifest && (await readManifest(manifest, context.blobs.of(room).readBlob)).source;
+  const { source: file, description } = manifest
+    ? await readManifest(manifest, context.blobs.of(room).readBlob)
+    : {};
   if (!file)
     throw new BallroomError('not-found', 'Only a table that came from a file has columns to choose from.');
   const options = { ...running, lane: laneOf(file) };
-  const written = await context.jobs.run<typeof FileJob>('imports/file-job', { file, columns }, options);
+  // Another sheet has its own header, and another header its own columns.
+  const choices = {
+    columns,
+    header: header ?? (sheet ? undefined : description?.header?.line),
+    sheet: sheet ?? description?.sheet?.name,
+  };
+  const written = await context.jobs.run<typeof FileJob>('imports/file-job', { file, ...choices }, options);
   return {
     name,
     ...written,

@@ -45,12 +45,16 @@ const assemblySchema = v.object({
 export const descriptionSchema = v.object({
   /** Decides the default look. */
   kind: v.picklist(['molecule', 'particles', 'scan', 'table']),
-  /** The names of the three coordinates in the file. */
+  /** The names of the three coordinates in the file. A flat plot's third is empty, and its z is 0. */
   axes: v.tuple([v.string(), v.string(), v.string()]),
   /** The columns that the coordinates were worked out from, where the file gives fractions of its cell. */
   scaledAxes: v.optional(v.tuple([v.string(), v.string(), v.string()])),
   /** The unit of length, where the format fixes one. */
   unit: v.optional(v.string()),
+  /** The units of the file's own numbers, where they are not all `unit`: `°` for longitude and latitude. */
+  axisUnits: v.optional(v.tuple([v.string(), v.string(), v.string()])),
+  /** With `axisUnits`: how long one of each is in `unit`. A degree's length is that at the middle of the data. */
+  scale: v.optional(v.tuple([v.number(), v.number(), v.number()])),
   /** The step in which the file holds each coordinate, where it holds whole numbers of steps. */
   steps: v.optional(v.tuple([v.number(), v.number(), v.number()])),
   /** What a frame's time counts, where the format fixes that. */
@@ -64,6 +68,12 @@ export const descriptionSchema = v.object({
   colourMax: v.optional(v.number()),
   /** Present when other columns could serve as coordinates: all that could. */
   axisChoices: v.optional(v.array(v.string())),
+  /** The line that was taken as a table's header, or 0 for none, and the start of each line that could be. */
+  header: v.optional(
+    v.object({ line: v.number(), choices: v.array(v.object({ line: v.number(), text: v.string() })) }),
+  ),
+  /** The sheet of a workbook that was read, and all its sheets. */
+  sheet: v.optional(v.object({ name: v.string(), choices: v.array(v.string()) })),
   /** What the user should know, a sentence each: guessed columns, a cut-off last frame. */
   notices: v.array(v.string()),
 });
@@ -71,3 +81,10 @@ export const descriptionSchema = v.object({
 export type Description = v.InferOutput<typeof descriptionSchema>;
 export type Assembly = v.InferOutput<typeof assemblySchema>;
 export type Roles = Description['roles'];
+
+/** In place of the name of a flat plot's third axis. */
+export const NO_AXIS = '';
+
+export function isFlat({ axes }: { axes: readonly string[] }): boolean {
+  return axes[2] === NO_AXIS;
+}

@@ -1,5 +1,5 @@
 import type { ColumnSummary, FrameSummary, Piece } from './dataset.ts';
-import type { Description } from './description.ts';
+import { type Description, NO_AXIS } from './description.ts';
 import type { Column, NumberArray } from './frame.ts';
 
 export const SPEED = 'speed';
@@ -43,7 +43,11 @@ function axisSummary({ bounds, core }: FrameSummary, name: string, axis: number)
 export function listFields(frame: FrameSummary, description: Description): ColumnSummary[] {
   const axes = description.axes.map((name, axis) => axisSummary(frame, name, axis));
   const speed: ColumnSummary[] = velocityColumns(frame, description) ? [{ name: SPEED, kind: 'number' }] : [];
-  return [...axes.filter(({ name }) => !findColumn(frame, name)), ...frame.columns, ...speed];
+  return [
+    ...axes.filter(({ name }) => name !== NO_AXIS && !findColumn(frame, name)),
+    ...frame.columns,
+    ...speed,
+  ];
 }
 
 /**

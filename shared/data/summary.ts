@@ -3,10 +3,11 @@ import type { ColumnSummary } from './dataset.ts';
 import type { Column, NumberArray, Positions } from './frame.ts';
 
 const SAMPLE = 2048;
-const MAX_TEXT_CLASSES = 1000;
+const MAX_CLASSES = 1000;
 /** A longer text is prose, and no filter can name it. */
 const MAX_CLASS_LENGTH = 1000;
-const MAX_NUMBER_CLASSES = 256;
+/** More whole numbers than this are classes only if they repeat, so that ids are not listed. */
+const FEW_NUMBER_CLASSES = 256;
 const GOLDEN_FRACTION = (Math.sqrt(5) - 1) / 2;
 
 export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
@@ -65,12 +66,13 @@ export function medianStep({ x, y, z }: Positions, order: Uint32Array): number {
 
 function numberClasses(values: NumberArray): ColumnSummary['classes'] {
   const tallies = new Map<number, { count: number }>();
+  const most = Math.min(MAX_CLASSES, Math.max(FEW_NUMBER_CLASSES, values.length >> 1));
   for (let at = 0; at < values.length; at++) {
     const value = values[at];
     const tally = tallies.get(value);
     if (tally) tally.count++;
     else if (Number.isNaN(value)) continue;
-    else if (!Number.isInteger(value) || tallies.size === MAX_NUMBER_CLASSES) return undefined;
+    else if (!Number.isInteger(value) || tallies.size === most) return undefined;
     else tallies.set(value, { count: 1 });
   }
   return [...tallies]
@@ -84,7 +86,7 @@ export function summariseColumn(name: string, column: Column): ColumnSummary {
   if (kind === 'number')
     return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };
   const { labels } = column;
-  if (labels.length > MAX_TEXT_CLASSES || labels.some(({ length }) => length > MAX_CLASS_LENGTH))
+  if (labels.length > MAX_CLASSES || labels.some(({ length }) => length > MAX_CLASS_LENGTH))
     return { name, kind };
   const counts = new Uint32Array(labels.length);
   for (let at = 0; at < column.values.length; at++) counts[column.values[at]]++;
@@ -105,7 +107,7 @@ export function mergeSummaries(parts: readonly ColumnSummary[]): ColumnSummary {
     counts.set(label, (counts.get(label) ?? 0) + count);
   }
   const { name, kind } = parts[0];
-  const few = counts.size <= (kind === 'text' ? MAX_TEXT_CLASSES : MAX_NUMBER_CLASSES);
+  const few = counts.size <= MAX_CLASSES;
   return {
     name,
     kind,

@@ -3,6 +3,7 @@ import type { Dataset, ReadBlob } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
 import { openDataset } from '../data/open-dataset.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';
+import type { Box } from '../projection/camera.ts';
 import type { FoundBall } from '../query/describe.ts';
 import type { Style } from '../style/style.ts';
 import { type Allowance, copiesOf, PLAIN_BALL_BYTES, withSmoothing } from './budget.ts';
@@ -35,14 +36,28 @@ export interface LayerWishes {
   dimmed: number;
 }
 
+/** What a table shares with others that have the same axes. */
+export interface Plot {
+  /** Of them all. */
+  extent: Box;
+  earlierClasses: [column: string, labels: string[]][];
+}
+
 /** One layer on its way from the document to arrays that can be drawn. */
 export class LayerState {
   readonly motion: LayerMotion;
   readonly style: ReadonlySignal<Style>;
   readonly shown = signal<FrameView | undefined>(undefined);
+  readonly plot = signal<Plot | undefined>(undefined);
   readonly #services: LayerServices;
   readonly #wishes: Signal<LayerWishes>;
-  readonly #source = signal<LayerSource | undefined>(undefined);
+  readonly #ownSource = signal<LayerSource | undefined>(undefined);
+  readonly #earlierClasses = steady(() => this.plot.value?.earlierClasses ?? []);
+  readonly #source = computed((): LayerSource | undefined => {
+    const [own, classes] = [this.#ownSource.value, this.#earlierClasses.value];
+    if (!own || classes.length === 0) return own;
+    return { ...own, calibration: { ...own.calibration, earlierClasses: new Map(classes) } };
+  });
   /** Counts up to have sets of ids read again. */
   readonly #idAttempts = signal(0);
   readonly #recipe: ReadonlySignal<Recipe | undefined>;
@@ -168,7 +183,12 @@ export class LayerState {
     this.#opening = true;
     try {
       const dataset = typeof data === 'string' ? await openDataset(data, readBlob, signal) : data;
-      this.#source.value = await openSource(dataset, typeof data !== 'string', cache, this.source);
+      this.#ownSource.value = await openSource(
+        dataset,
+        typeof data !== 'string',
+        cache,
+        this.#ownSource.peek(),
+      );
       this.#openError = undefined;
     } catch (error) {
       this.#openError = describeError(error);

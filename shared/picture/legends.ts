@@ -107,7 +107,7 @@ function blockOf(legend: Legend, id: string, room: PictureSize): Block {
       return sizeBlock(legend);
     case 'classes':
       return classBlock(
-        legend.classes.filter(({ hidden }) => !hidden),
+        legend.classes.filter(({ hidden }) => !hidden).map(({ name, colour }) => ({ label: name, colour })),
         room,
       );
     case 'parts':

@@ -1,5 +1,6 @@
 import { formatTick } from '../scene/axes.ts';
 import type { SceneLayer } from '../scene/scene.ts';
+import { isTrueToScale } from '../style/stretch.ts';
 
 /** In CSS pixels. */
 const LONGEST = 110;
@@ -12,11 +13,15 @@ export interface ScaleBar {
 /** A round length at the pivot's depth, where a unit is `zoom` pixels. Stretched axes have no one scale. */
 export function scaleBarFor(all: readonly SceneLayer[], zoom: number): ScaleBar | undefined {
   const layers = all.filter(({ style }) => !style.hidden);
-  const stretched = layers.some(({ transform }) => transform.stretch.some((factor) => factor !== 1));
+  const stretched = layers.some(
+    ({ dataset, transform }) => !isTrueToScale(dataset.description, transform.stretch),
+  );
   if (layers.length === 0 || stretched) return undefined;
   const [unit, otherUnit] = new Set(layers.map(({ dataset }) => dataset.description.unit ?? ''));
   const decade = 10 ** Math.floor(Math.log10(LONGEST / zoom));
   const span = decade * ([5, 2].find((step) => step * decade * zoom <= LONGEST) ?? 1);
+  const inKilometres = unit === 'm' && otherUnit === undefined && decade >= 1000;
+  if (inKilometres) return { width: span * zoom, text: `${formatTick(span / 1000, decade / 1000)} km` };
   return {
     width: span * zoom,
     text: `${formatTick(span, decade)} ${otherUnit === undefined ? unit : ''}`.trim(),

@@ -10,7 +10,16 @@ export const fileNameSchema = v.pipe(v.string(), v.minLength(1), v.maxLength(256
 const size = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const columnName = v.pipe(v.string(), v.maxLength(1000));
 
-export const columnsSchema = v.tuple([columnName, columnName, columnName]);
+/** Two make a flat plot. */
+export const columnsSchema = v.tuple([columnName, columnName, v.optional(columnName, '')]);
+
+/** How to read a table. What is left out is guessed. */
+const tableChoices = {
+  columns: v.optional(columnsSchema),
+  /** The line of the header, from 1, or 0 for none. */
+  header: v.optional(size),
+  sheet: v.optional(columnName),
+};
 
 const uploadedFileSchema = v.strictObject({
   name: fileNameSchema,
@@ -33,9 +42,9 @@ export const importRequestSchema = v.variant('from', [
     name: v.optional(fileNameSchema),
     file: fileSchema,
     topology: v.optional(fileSchema),
-    columns: v.optional(columnsSchema),
+    ...tableChoices,
   }),
-  v.strictObject({ ...target, from: v.literal('source'), columns: columnsSchema }),
+  v.strictObject({ ...target, from: v.literal('source'), ...tableChoices }),
   v.strictObject({ ...target, from: v.literal('demo'), demo: idSchema }),
   v.strictObject({
     ...target,
@@ -53,6 +62,12 @@ export type ImportRequest = v.InferOutput<typeof importRequestSchema>;
 export type ImportFile = v.InferOutput<typeof fileSchema>;
 export type UploadedFile = v.InferOutput<typeof uploadedFileSchema>;
 export type Columns = Readonly<v.InferOutput<typeof columnsSchema>>;
+
+export interface TableChoices {
+  columns?: Columns;
+  header?: number;
+  sheet?: string;
+}
 
 export interface ImportResult {
   layer: string;

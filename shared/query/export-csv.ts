@@ -1,7 +1,7 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
 import { textColumn } from '../data/columns.ts';
 import type { ChunkedFrame, FrameSummary } from '../data/dataset.ts';
-import type { Description } from '../data/description.ts';
+import { type Description, NO_AXIS } from '../data/description.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { BallSet } from './ball-set.ts';
@@ -105,7 +105,7 @@ function placeLines({ bytes, starts, rows }: Lines, { pieces, offsets }: ReturnT
 
 /** The coordinates, and then the file's other columns. */
 export function exportedColumns(frame: FrameSummary, { axes }: Description): string[] {
-  return [...new Set([...axes, ...frame.columns.map(({ name }) => name)])];
+  return [...new Set([...axes.filter((axis) => axis !== NO_AXIS), ...frame.columns.map(({ name }) => name)])];
 }
 
 /** In the file's order. The first column is the file's id or, where it has none, the data row counted from 0. */

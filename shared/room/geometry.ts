@@ -1,4 +1,5 @@
 import type { Description } from '../data/description.ts';
+import { axisScale, trueOffset, type Units } from '../data/lengths.ts';
 import type { ObjectTransform, Vector } from '../projection/camera.ts';
 import { transformPoint } from '../projection/transform.ts';
 import { add, cross, distance, dot, length, scale, subtract } from '../projection/vector.ts';
@@ -8,7 +9,7 @@ export type MeasurementKind = 'distance' | 'angle' | 'dihedral';
 
 /** What measuring needs of a scene. */
 export interface Measurable {
-  layers: readonly { id: string; transform: ObjectTransform; dataset: { description: { unit?: string } } }[];
+  layers: readonly { id: string; transform: ObjectTransform; dataset: { description: Units } }[];
   locate(ball: BallRef): { position: Vector; world: Vector } | 'absent' | undefined;
 }
 
@@ -88,11 +89,16 @@ export function readMeasurement(
   const positions: Vector[] = [];
   const points: Vector[] = [];
   const units = new Set<string>();
+  let start: Vector | undefined;
   for (const [index, place] of places.entries()) {
     const layer = scene.layers.find(({ id }) => id === balls[index].layer);
     if (typeof place !== 'object' || !layer) return undefined;
-    const unstretched: ObjectTransform = { ...layer.transform, stretch: [1, 1, 1] };
-    positions.push(oneLayer ? place.position : transformPoint(unstretched, place.position));
+    const { description } = layer.dataset;
+    const unstretched: ObjectTransform = { ...layer.transform, stretch: axisScale(description) };
+    start ??= place.position;
+    positions.push(
+      oneLayer ? trueOffset(description, start, place.position) : transformPoint(unstretched, place.position),
+    );
     points.push(place.world);
     units.add(layer.dataset.description.unit ?? '');
   }

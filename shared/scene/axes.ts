@@ -1,4 +1,5 @@
 import { tickIncrement, tickStep, ticks } from 'd3-array';
+import { isFlat } from '../data/description.ts';
 import { boxCorners, boxSize } from '../projection/box.ts';
 import type { Box, Vector } from '../projection/camera.ts';
 import { add, mapAxes } from '../projection/vector.ts';
@@ -20,12 +21,17 @@ const MARGIN = 0.03;
 const MARK = 0.018;
 const VALUE = 0.075;
 const TITLE = 0.18;
+const FLAT_TITLE = 0.15;
 
 /** Where each axis runs, by the corner it starts from, and which way is outwards from there. */
 const EDGES: { corner: number; outwards: Vector }[] = [
   { corner: 0, outwards: [0, -1, 0] },
   { corner: 1, outwards: [1.2, 0, 0] },
   { corner: 0, outwards: [-0.75, -0.65, 0] },
+];
+const FLAT_EDGES: typeof EDGES = [
+  { corner: 0, outwards: [0, -0.55, 0] },
+  { corner: 0, outwards: [-0.75, 0, 0] },
 ];
 
 /** As many digits as tell a tick from the next. */
@@ -53,16 +59,19 @@ function withAxis(point: Vector, axis: number, value: number): Vector {
 }
 
 export function createAxes(extent: Box, names: readonly string[], stretch: Vector): Axes {
+  const flat = isFlat({ axes: names });
   const sides = mapAxes((axis) => boxSize(extent)[axis] * Math.abs(stretch[axis]));
   const longest = Math.max(...sides) || 1;
   /** A share of the longest side as it shows, in each axis's own units. */
   const unit = (share: number): Vector =>
     mapAxes((axis) => (share * longest) / (Math.abs(stretch[axis]) || 1));
   const box = { min: add(extent.min, unit(-MARGIN)), max: add(extent.max, unit(MARGIN)) };
-  const corners = boxCorners(box);
-  const walls: Vector = [box.min[0], box.max[1], box.min[2]];
+  // An axis that points down, as depth does, has its greatest value on the floor.
+  const [floor, ceiling] = stretch[2] < 0 ? [box.max[2], box.min[2]] : [box.min[2], box.max[2]];
+  const corners = boxCorners(box).map((corner) => withAxis(corner, 2, floor));
+  const walls: Vector = [box.min[0], box.max[1], floor];
   const axes: Axes = { lines: [], grid: [], labels: [] };
-  for (const [axis, { corner, outwards }] of EDGES.entries()) {
+  for (const [axis, { corner, outwards }] of (flat ? FLAT_EDGES : EDGES).entries()) {
     const start = corners[corner];
     const out = (value: number, share: number): Vector =>
       add(
@@ -75,7 +84,8 @@ export function createAxes(extent: Box, names: readonly string[], stretch: Vecto
       sides[axis] > 0 ? roundTicks(low, high, count) : roundTicks(extent.min[axis], extent.min[axis], 1);
     axes.lines.push([start, withAxis(start, axis, high)]);
     // Beside the upright axis, a long title would run into the ticks or off the picture.
-    const title = axis === 2 ? out(high + unit(VALUE)[axis], 0) : out((low + high) / 2, TITLE);
+    const top = axis === 2 ? ceiling + Math.sign(stretch[2]) * unit(VALUE)[2] : high + unit(MARGIN)[1];
+    const title = axis === (flat ? 1 : 2) ? out(top, 0) : out((low + high) / 2, flat ? FLAT_TITLE : TITLE);
     axes.labels.push({ text: names[axis], place: title, kind: 'axis' });
     for (const { value, text } of marks) {
       axes.lines.push([out(value, 0), out(value, MARK)]);
@@ -83,7 +93,7 @@ export function createAxes(extent: Box, names: readonly string[], stretch: Vecto
     }
     for (const value of [low, high, ...marks.map((mark) => mark.value)]) {
       const through = withAxis(walls, axis, value);
-      for (const along of [(axis + 1) % 3, (axis + 2) % 3])
+      for (const along of flat ? [1 - axis] : [(axis + 1) % 3, (axis + 2) % 3])
         axes.grid.push([withAxis(through, along, box.min[along]), withAxis(through, along, box.max[along])]);
     }
   }

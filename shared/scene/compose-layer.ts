@@ -127,7 +127,11 @@ export function composeLayer(
   const cell = steady(() => (baked.value.style.cell ? frame.value.cell : undefined));
   const axesFrom = steady((): Parameters<typeof createAxes> | undefined =>
     baked.value.style.axes && frame.value.count > 0
-      ? [source.value.extent, source.value.dataset.description.axes, transform.value.stretch]
+      ? [
+          state.plot.value?.extent ?? source.value.extent,
+          source.value.dataset.description.axes,
+          transform.value.stretch,
+        ]
       : undefined,
   );
   const axes = computed(() => axesFrom.value && createAxes(...axesFrom.value));

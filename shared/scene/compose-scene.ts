@@ -1,3 +1,4 @@
+import { isFlat } from '../data/description.ts';
 import { joinBoxes } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
 import type { DrawScene } from '../raster/drawable.ts';
@@ -18,7 +19,8 @@ export function composeScene(
   settings: Pick<Settings, 'up' | 'shading'>,
   theme: Theme,
 ): DrawScene {
-  const defaults = ROOM_DEFAULTS[layers[0]?.about.dataset.description.kind ?? 'particles'];
+  const first = layers[0]?.about.dataset.description;
+  const defaults = ROOM_DEFAULTS[first && isFlat(first) ? 'flat' : (first?.kind ?? 'particles')];
   const visible = visibleLayers(layers);
   const boxes = visible.filter(({ about }) => about.frame.count > 0).map(({ bounds }) => bounds);
   return {

@@ -1,4 +1,5 @@
 import { quat } from 'gl-matrix';
+import { isFlat } from '../data/description.ts';
 import { boxSize } from '../projection/box.ts';
 import type { UpAxis, Vector, Viewport } from '../projection/camera.ts';
 import { applyMatrix } from '../projection/matrix.ts';
@@ -11,6 +12,12 @@ const LEVEL: Angles = { pan: 0, pitch: 0, tilt: 0 };
 const OBLIQUE: Angles = { pan: -0.6, pitch: 0.38, tilt: 0 };
 const OVER_TERRAIN: Angles = { pan: -0.18, pitch: 0.72, tilt: 0 };
 const FROM_ABOVE: Angles = { pan: 0, pitch: Math.PI / 2, tilt: 0 };
+/** With x to the right and y upwards, whichever axis is up. */
+const FACING_FLAT: Record<UpAxis, Angles> = {
+  z: FROM_ABOVE,
+  y: LEVEL,
+  '-y': { ...LEVEL, pan: Math.PI, tilt: Math.PI },
+};
 /** Data is terrain when its height is under this share of its width. */
 const TERRAIN_HEIGHT = 0.3;
 const MOST_POINTS = 1000;
@@ -59,6 +66,7 @@ function faceOn(positions: Float32Array, up: UpAxis, { width, height }: Viewport
 /** The angles from which a room's first layer shows best. */
 export function defaultAngles({ about, drawn }: ComposedLayer, up: UpAxis, viewport: Viewport): Angles {
   const { frame, dataset, style, transform } = about;
+  if (isFlat(dataset.description)) return FACING_FLAT[up];
   if (dataset.description.kind === 'molecule' && !(style.cell && frame.cell))
     return faceOn(drawn[0].balls[0].positions, up, viewport);
   const sides = boxSize(frame.core).map((side, axis) => side * Math.abs(transform.stretch[axis]));

@@ -1,3 +1,4 @@
+import { isFlat } from '../data/description.ts';
 import { boxAround, boxCentre, boxCorners, boxSize, growBox, transformBox } from '../projection/box.ts';
 import type { Box, UpAxis, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import { DEFAULT_CAMERA, fitCamera } from '../projection/fit.ts';
@@ -160,7 +161,11 @@ export function fitLayers(
   const showing = sampled.filter(({ sample }) => sample.length > 0);
   const filled = showing.length > 0 ? showing : sampled;
   if (filled.length === 0) return from ?? DEFAULT_CAMERA;
-  const camera = from ?? { ...DEFAULT_CAMERA, ...defaultAngles(filled[0], up, viewport) };
+  const camera = from ?? {
+    ...DEFAULT_CAMERA,
+    ...defaultAngles(filled[0], up, viewport),
+    orthographic: isFlat(filled[0].about.dataset.description),
+  };
   const directions = OUTWARDS.map((direction) => unrotate(cameraRotation(camera, up), normalise(direction)));
   const landmarks = filled.flatMap(landmarksOf);
   const framed = filled.filter(({ about }) => !about.style.axes).flatMap(landmarksOf);

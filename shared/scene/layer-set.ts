@@ -1,5 +1,4 @@
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals-core';
-import type { Description } from '../data/description.ts';
 import { shareBudget } from '../loading/budget.ts';
 import type { FrameView } from '../loading/frame-view.ts';
 import { IdBlobs } from '../loading/id-blobs.ts';
@@ -12,17 +11,10 @@ import type { Layer } from '../room/records.ts';
 import type { Style } from '../style/style.ts';
 import { type ComposedLayer, composeLayer } from './compose-layer.ts';
 import type { SceneInput } from './scene.ts';
+import { plotOf, sharesSpace } from './shared-plots.ts';
 import { THEMES } from './theme.ts';
 
 const NO_STYLE: Style = {};
-
-/** Whether a table belongs in an earlier layer's space: as markers on a scan, or as more rows of one plot. */
-function sharesSpace(table: Description, earlier: Description): boolean {
-  return (
-    table.kind === 'table' &&
-    (earlier.kind !== 'table' || table.axes.every((name, axis) => name === earlier.axes[axis]))
-  );
-}
 
 interface Entry {
   record: Signal<Layer>;
@@ -104,6 +96,8 @@ export class LayerSet {
 
   advance(input: SceneInput, ticking: boolean): void {
     const { states } = this;
+    const sources = states.flatMap(({ source }) => source ?? []);
+    for (const state of states) state.plot.value = state.source && plotOf(state.source, sources);
     const playhead = this.playhead(input);
     const allowances = shareBudget(
       input.sampleOnly ? 0 : this.#budget,

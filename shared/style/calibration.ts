@@ -1,8 +1,9 @@
 import type { ChunkedFrame, FrameSummary } from '../data/dataset.ts';
-import type { Description } from '../data/description.ts';
+import { type Description, isFlat } from '../data/description.ts';
 import { boxCentre, boxSize } from '../projection/box.ts';
 import type { Vector } from '../projection/camera.ts';
 import { distance, length, mapAxes } from '../projection/vector.ts';
+import { defaultStretch } from './stretch.ts';
 
 /** What a layer's first frame settles for all the others, so that nothing jumps as they play. */
 export interface Calibration {
@@ -12,31 +13,14 @@ export interface Calibration {
   stretch: Vector;
   /** Of a ball that has no radius of its own, in the world. */
   radius: number;
+  /** By column, the classes of the earlier tables in the same plot, whose colours this one's keep. */
+  earlierClasses?: ReadonlyMap<string, readonly string[]>;
 }
 
-const MAP_AXIS = /^(east|north|elev|height|alt|depth|up)/;
-
-/** What is left of an axis name without the part that tells it from its fellows: `pc` of `PC2`. */
-function axisFamily(name: string): string {
-  const lower = name
-    .toLowerCase()
-    .replace(/[([].*/, '')
-    .trim();
-  if (MAP_AXIS.test(lower)) return '';
-  return lower
-    .replace(/[\d\W_]+$/, '')
-    .replace(/^[xyz](?![a-z]{3})|[xyz]$/, '')
-    .replace(/[\W_]/g, '');
-}
-
-/** Whether a table's axes measure different things, by their names or their sizes. */
-function hasUnlikeAxes({ axes }: Description, size: Vector): boolean {
-  const [longest, middle, shortest] = size.toSorted((a, b) => b - a);
-  if (new Set(axes.map(axisFamily)).size > 1) return true;
-  return (middle > 0 && longest > 12 * middle) || (shortest > 0 && longest > 1000 * shortest);
-}
-
-function defaultRadius({ kind }: Description, { count, spacing }: FrameSummary, side: number): number {
+function defaultRadius(description: Description, { count, spacing }: FrameSummary, side: number): number {
+  const { kind } = description;
+  // Balls in one plane cover each other much sooner.
+  if (isFlat(description)) return side * Math.min(0.012, 0.09 * Math.max(1, count) ** -0.37);
   const scatter = side * Math.min(0.02, 0.07 * Math.max(1, count) ** -0.28);
   if (kind === 'table' || !(spacing > 0)) return scatter;
   // Neighbours on a scanned surface overlap, which closes it. Particles only come close.
@@ -44,14 +28,13 @@ function defaultRadius({ kind }: Description, { count, spacing }: FrameSummary, 
 }
 
 export function createCalibration(description: Description, frame: ChunkedFrame): Calibration {
-  const size = boxSize(frame.core);
-  const side = Math.max(...size) || 1;
-  const stretched = description.kind === 'table' && hasUnlikeAxes(description, size);
+  const stretch = defaultStretch(description, frame);
+  const side = Math.max(...mapAxes((axis) => boxSize(frame.core)[axis] * Math.abs(stretch[axis]))) || 1;
   return {
     description,
     frame,
     pivot: boxCentre(frame.core),
-    stretch: mapAxes((axis) => (stretched && size[axis] > 0 ? side / size[axis] : 1)),
+    stretch,
     radius: defaultRadius(description, frame, side),
   };
 }

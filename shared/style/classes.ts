@@ -1,7 +1,9 @@
 import { findElement } from '../chemistry/elements.ts';
-import type { ColumnSummary } from '../data/dataset.ts';
+import { findColumn } from '../data/fields.ts';
+import type { Calibration } from './calibration.ts';
 import { fromHex, MISSING_COLOUR } from './colour.ts';
-import { CLASS_COLOURS, LAS_CLASS_COLOURS } from './palettes.ts';
+import { hasLasClasses, LAS_CLASS_COLOURS } from './las-classes.ts';
+import { CLASS_COLOURS } from './palettes.ts';
 
 const UNKNOWN_ELEMENT = fromHex('#e88fc0');
 
@@ -17,15 +19,20 @@ function hashText(text: string): number {
   return hash >>> 0;
 }
 
+/** Those of earlier tables in the same plot, and then the layer's own in its first frame. */
+export function classOrder({ frame, earlierClasses }: Calibration, column: string): string[] {
+  const own = findColumn(frame, column)?.classes?.map(({ label }) => label) ?? [];
+  return [...new Set([...(earlierClasses?.get(column) ?? []), ...own])].filter((label) => label !== '');
+}
+
 /**
  * Colours classes by their order in the layer's first frame, and later ones by their label alone. So a class
  * keeps its colour, whichever frames a viewer happens to have seen.
  */
-export function classColours(first: ColumnSummary | undefined, isScan: boolean): (label: string) => number {
-  const named = (first?.classes ?? []).filter(({ label }) => label !== '');
-  const places = new Map(named.map(({ label }, place) => [label, place]));
+export function classColours(calibration: Calibration, column: string): (label: string) => number {
+  const places = new Map(classOrder(calibration, column).map((label, place) => [label, place]));
   const taken = places.size < CLASS_COLOURS.length / 2 ? places.size : 0;
-  const standard = isScan && first?.name.toLowerCase() === 'classification' ? LAS_CLASS_COLOURS : undefined;
+  const standard = hasLasClasses(calibration.description, column) ? LAS_CLASS_COLOURS : undefined;
   return (label) => {
     if (label === '') return MISSING_COLOUR;
     const seed = /^\d{1,9}$/.test(label) ? Number(label) : hashText(label);

@@ -1,7 +1,7 @@
 import { cellCorners } from '../chemistry/cell.ts';
 import { findElement } from '../chemistry/elements.ts';
 import type { ChunkedFrame, ColumnSummary, FrameSummary } from '../data/dataset.ts';
-import type { Description } from '../data/description.ts';
+import { type Description, isFlat } from '../data/description.ts';
 import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from '../data/fields.ts';
 import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
@@ -18,13 +18,14 @@ export type FullStyle = {
 
 /** What a room takes from its first layer's kind of data. */
 export const ROOM_DEFAULTS: Record<
-  Description['kind'],
-  { up: UpAxis; shading: 'occlusion' | 'edges'; depthCue: number }
+  Description['kind'] | 'flat',
+  { up: UpAxis; shading: 'occlusion' | 'edges' | 'plain'; depthCue: number }
 > = {
   molecule: { up: 'y', shading: 'occlusion', depthCue: 0.45 },
   particles: { up: 'z', shading: 'occlusion', depthCue: 0.35 },
   scan: { up: 'z', shading: 'edges', depthCue: 0.15 },
   table: { up: 'z', shading: 'occlusion', depthCue: 0.2 },
+  flat: { up: 'z', shading: 'plain', depthCue: 0 },
 };
 
 const PLAIN_COLOUR: Colour = { by: 'fixed', colour: '#5b9bea' };
@@ -72,7 +73,11 @@ export function defaultColour(description: Description, frame: FrameSummary): Co
     const classes = frame.columns.find(
       (column) => column.kind === 'text' && makesLegend(column, frame.count),
     );
-    return classes ? { by: 'class', column: classes.name } : { by: 'value', column: axes[2] };
+    if (classes) return { by: 'class', column: classes.name };
+    const column = isFlat(description)
+      ? frame.columns.find(({ name, kind }) => kind === 'number' && name !== roles.id)?.name
+      : axes[2];
+    return column === undefined ? PLAIN_COLOUR : { by: 'value', column };
   }
   return velocityColumns(frame, description) ? { by: 'value', column: SPEED } : PLAIN_COLOUR;
 }

@@ -3,6 +3,7 @@ import type { FrameSummary } from '../data/dataset.ts';
 import { findColumn, type Range } from '../data/fields.ts';
 import type { Calibration } from './calibration.ts';
 import { toHex } from './colour.ts';
+import { className } from './las-classes.ts';
 import { classColouring } from './painters.ts';
 import { rampStops } from './palettes.ts';
 import { radiusFactor } from './sizes.ts';
@@ -13,7 +14,7 @@ export type LegendContent = { title: string } & (
   | {
       kind: 'classes';
       column: string;
-      classes: { label: string; colour: string; count: number; hidden: boolean }[];
+      classes: { label: string; name: string; colour: string; count: number; hidden: boolean }[];
     }
   | { kind: 'ramp'; column: string; range: Range; colours: string[] }
   /** A few values from low to high, each with its radius as a share of the largest. */
@@ -48,6 +49,7 @@ export function colourLegend(
   );
   const classes = present.map(({ label, count }) => ({
     label,
+    name: className(calibration.description, column, label),
     count,
     colour: toHex(colourOf(label)),
     hidden: hidden.has(label),

@@ -1,10 +1,10 @@
 import type { FrameSummary } from '../data/dataset.ts';
-import { type Field, findColumn, numbersOf, type Range } from '../data/fields.ts';
+import { type Field, numbersOf, type Range } from '../data/fields.ts';
 import type { Column, NumberArray } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';
 import type { Marks } from './ball-marks.ts';
 import type { Calibration } from './calibration.ts';
-import { classColours, elementColour } from './classes.ts';
+import { classColours, classOrder, elementColour } from './classes.ts';
 import { fromHex, MISSING_COLOUR, packColour } from './colour.ts';
 import { type FullStyle, fileColourColumns } from './defaults.ts';
 import { RAMP_STEPS, ramp } from './palettes.ts';
@@ -19,13 +19,12 @@ export interface Painter<Out = Uint32Array> {
 /** The column whose classes give the colours, if any does, and the colour of each. */
 export function classColouring(
   colour: FullStyle['colour'],
-  { description, frame }: Calibration,
+  calibration: Calibration,
 ): { column: string; colourOf: (label: string) => number } | undefined {
-  const { kind, roles } = description;
+  const { roles } = calibration.description;
   const column = colour.by === 'class' ? colour.column : colour.by === 'element' ? roles.element : undefined;
   if (column === undefined) return undefined;
-  const colourOf =
-    column === roles.element ? elementColour : classColours(findColumn(frame, column), kind === 'scan');
+  const colourOf = column === roles.element ? elementColour : classColours(calibration, column);
   return { column, colourOf };
 }
 
@@ -63,7 +62,7 @@ export function colourPainter(
   const key = JSON.stringify([colour, range, full]);
   if (classes) {
     const paint: Painter['paint'] = ([column], colours) => mapClasses(column, colours, classes.colourOf);
-    const order = findColumn(calibration.frame, classes.column)?.classes?.map(({ label }) => label);
+    const order = classOrder(calibration, classes.column);
     return { key: key + JSON.stringify(order), fields: [classes.column], paint };
   }
   if (colour.by === 'value') {

@@ -1,4 +1,10 @@
-import { type Columns, type ImportResult, PIECE_BYTES, type UploadedFile } from '../protocol/imports.ts';
+import {
+  type Columns,
+  type ImportResult,
+  PIECE_BYTES,
+  type TableChoices,
+  type UploadedFile,
+} from '../protocol/imports.ts';
 import { writePieces } from '../protocol/pieces.ts';
 import { randomId } from '../room/ids.ts';
 import { postJson } from './api.ts';
@@ -21,8 +27,8 @@ export interface UploadProgress {
 }
 
 export interface UploadOptions {
-  /** A table's three coordinate columns. */
-  columns?: Columns;
+  /** A table's coordinate columns. Two make a flat plot. */
+  columns?: Columns | readonly [string, string];
   /** The layer that a file of this name adds or replaces. Without it every file makes a new one. */
   target?(name: string): { layer: string; name?: string };
   signal?: AbortSignal;
@@ -84,7 +90,14 @@ async function uploadPair(
   onProgress?.({ layer, name, stage: 'reading', share: 0 });
   return runImport(
     client,
-    { from: 'file', layer, name, file, topology, columns: columns && [...columns] },
+    {
+      from: 'file',
+      layer,
+      name,
+      file,
+      topology,
+      columns: columns && [columns[0], columns[1], columns[2] ?? ''],
+    },
     {
       draft,
       signal,
@@ -104,9 +117,13 @@ export async function uploadFiles(
   return results;
 }
 
-/** Reads a table again, from the copy that the server kept, with other columns as coordinates. */
-export function changeColumns(client: Requester, layer: string, columns: Columns): Promise<ImportResult> {
-  return runImport(client, { from: 'source', layer, columns: [...columns] });
+/** Reads a table again, from the copy that the server kept, with other coordinates, another header or another sheet. */
+export function readAgain(
+  client: Requester,
+  layer: string,
+  { columns, ...choices }: TableChoices,
+): Promise<ImportResult> {
+  return runImport(client, { from: 'source', layer, ...choices, columns: columns && [...columns] });
 }
 
 /** Fills a room with one of the generated demos. */

@@ -8,7 +8,7 @@ import { expect, it } from 'vitest';
 import { decodeColumns, encodeColumns } from '#shared/data/codec';
 import { parseLink } from '#shared/protocol/link';
 import { readRoomInfo } from '#shared/sync/api';
-import { changeColumns, uploadFiles } from '#shared/sync/upload';
+import { readAgain, uploadFiles } from '#shared/sync/upload';
 import { hashOf } from '../../server/blobs/packing.ts';
 import { joinRoom } from '../../server/sdk.ts';
 import { addLayer, noteBy, put, signed } from '../support/records.ts';
@@ -70,7 +70,7 @@ it('opens a room that was exported in format 1', async () => {
     [0, 0, 1],
     [1, 62, 1],
   ]);
-  await changeColumns(room, 'table.csv', ['w', 'y', 'z']);
+  await readAgain(room, 'table.csv', { columns: ['w', 'y', 'z'] });
   expect(await pointsOf(await storedLayer(room.links.view, 'table.csv'))).toEqual([
     [7, 2, 3],
     [8, 5, 6],

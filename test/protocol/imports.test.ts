@@ -6,7 +6,7 @@ import { openDataset } from '#shared/data/open-dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import { PIECE_BYTES } from '#shared/protocol/imports';
 import { runImport } from '#shared/sync/imports';
-import { addDemo, cancelImport, changeColumns, uploadFiles, uploadSource } from '#shared/sync/upload';
+import { addDemo, cancelImport, readAgain, uploadFiles, uploadSource } from '#shared/sync/upload';
 import { joinRoom, until } from '../support/server.ts';
 import { documentAt, dumpFrame, pointsOf, storedLayer, useTwoNodes } from '../support/ways.ts';
 
@@ -170,14 +170,14 @@ describe('an upload', () => {
 it("changes a table's columns with no second upload, and keeps its layer when the new ones are wrong", async () => {
   const room = await createRoom();
   const [{ layer }] = await uploadFiles(room, [file('a.csv', TABLE)]);
-  await changeColumns(room, layer, ['u', 'v', 'x']);
+  await readAgain(room, layer, { columns: ['u', 'v', 'x'] });
   expect(await pointsOf(await storedLayer(room.links.view, 'a.csv'))).toEqual([
     [10, 20, 1],
     [40, 50, 4],
   ]);
 
-  await expect(changeColumns(room, layer, ['u', 'v', 'w'])).rejects.toThrow(/a\.csv.*"w"/);
-  await changeColumns(room, layer, ['z', 'y', 'x']);
+  await expect(readAgain(room, layer, { columns: ['u', 'v', 'w'] })).rejects.toThrow(/a\.csv.*"w"/);
+  await readAgain(room, layer, { columns: ['z', 'y', 'x'] });
   expect(await pointsOf(await storedLayer(room.links.view, 'a.csv'))).toEqual([
     [3, 2, 1],
     [6, 5, 4],

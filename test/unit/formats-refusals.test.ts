@@ -92,7 +92,11 @@ test.each([
   ['a.dump', writeLammps(ONE).replace(' 3.000', ''), 'a.dump, line 10: expected 4 values, found 3'],
   ['a.ply', plyHeader('ascii', 1, 'real'), 'a.ply, line 4: "real" is not a PLY type'],
   ['a.las', writeLas(ONE).subarray(0, -1), 'a.las, offset 246: the file ends after 0 of 1 points'],
-  ['a.npy', npy("'<f8'", [5, 2], Buffer.alloc(80)), "the array's shape is (5, 2), not N×3 or frames×N×3"],
+  [
+    'a.npy',
+    npy("'<f8'", [5, 1], Buffer.alloc(80)),
+    "the array's shape is (5, 1), not N×2, N×3 or frames×N×3",
+  ],
   ['a.npy', npy("'|O'", [5, 3], Buffer.alloc(80)), 'the array holds Python objects'],
   ['a.las', 'x,y,z\n1,2,3\n', 'a.las, offset 0: the file does not start as LAS does'],
   ['a.pdb', '<!DOCTYPE html>\n', 'this is a web page'],

@@ -185,7 +185,8 @@ describe('NPY', () => {
       npy("'|u1'", [2, 1, 3], Buffer.of(1, 4, 2, 5, 3, 6), true),
       [[BALLS[0]], [BALLS[1]]],
     ],
-    ['three rows', npy("'|u1'", [3, 2], Buffer.of(1, 4, 2, 5, 3, 6)), [BALLS]],
+    ['three rows', npy("'|u1'", [3, 1], Buffer.of(1, 2, 3)), [[BALLS[0]]]],
+    ['two columns', npy("'|u1'", [2, 2], Buffer.of(1, 2, 4, 5)), [BALLS.map(([x, y]) => [x, y, 0])]],
     ['half floats', npy("'<f2'", [1, 3], pack('u2', [0x3c00, 0xc100, 1])), [[[1, -2.5, 2 ** -24]]]],
   ])('reads %s', async (_, content, positions) => {
     expect((await read('a.npy', content)).positions).toEqual(positions);

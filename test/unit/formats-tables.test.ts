@@ -219,7 +219,7 @@ test.each([
   ],
   [['x,y,z,a', '1,2,3,b', '1,2,3,"open', '4,5,6,c'], 'a.csv, line 3: a quote opens here and never closes'],
   [['x,y,z', '1,2,a', '1,2,b'], 'a.csv, line 2: "z" is "a", which is not a number'],
-  [['x,y', '1,2'], 'a.csv, line 1: three columns of numbers are needed'],
+  [['x,label', '1,a'], 'a.csv, line 1: two or three columns of numbers are needed'],
   [['x,y,z', ',,1'], 'a.csv: no row has three finite coordinates'],
   [['x,y,z'], 'a.csv: the file holds no balls'],
 ])('the table %j is refused', async (rows, message) => {

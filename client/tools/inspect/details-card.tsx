@@ -1,8 +1,10 @@
 import { MessageCircle, Ruler, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import { isFlat } from '#shared/data/description';
 import type { BallRef } from '#shared/room/records';
 import type { BallDetails } from '#shared/scene/scene';
+import { className } from '#shared/style/las-classes';
 import { Button } from '../../widgets/button.tsx';
 import { formatCoordinate } from '../../widgets/numbers.ts';
 import { askingOf } from '../ask/asking.ts';
@@ -26,11 +28,20 @@ function Fields({ workspace, details, limit }: ToolProps & { details: BallDetail
   const description = layerOf(workspace, details.ball.layer)?.dataset.description;
   const { layers } = workspace.document.value;
   const rows = [
-    ...details.position.map((value, axis) => [
-      description?.axes[axis] ?? 'xyz'[axis],
-      `${formatCoordinate(value, description?.steps?.[axis])} ${description?.unit ?? ''}`,
+    ...details.position
+      .slice(0, description && isFlat(description) ? 2 : 3)
+      .map((value, axis) => [
+        description?.axes[axis] ?? 'xyz'[axis],
+        `${formatCoordinate(value, description?.steps?.[axis])} ${description?.axisUnits?.[axis] ?? description?.unit ?? ''}`,
+      ]),
+    ...details.fields.map(([name, value]) => [
+      name,
+      value === '' || Number.isNaN(value)
+        ? '–'
+        : description
+          ? className(description, name, String(value))
+          : value,
     ]),
-    ...details.fields.map(([name, value]) => [name, value === '' || Number.isNaN(value) ? '–' : value]),
     ...(Object.keys(layers).length > 1 ? [['layer', layers[details.ball.layer]?.name]] : []),
   ];
   return (

@@ -5,6 +5,7 @@ import type { ViewCamera } from '#shared/projection/camera';
 import { length, mapAxes } from '#shared/projection/vector';
 import type { Settings } from '#shared/room/records';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { isFlatRoom } from '../../state/viewpoint.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox, Field, NumberInput, Segments, Slider } from '../../widgets/fields.tsx';
 import { Fold, Section } from '../../widgets/section.tsx';
@@ -160,7 +161,11 @@ export function CameraTab({ room }: { room: OpenRoom }): VNode {
         <Segments
           label="How a drag turns the camera"
           value={viewpoint.handling.value}
-          options={HANDLINGS}
+          options={
+            isFlatRoom(room.shown.layers.value)
+              ? [['flat', 'Flat'] as const, ...HANDLINGS.slice(0, 2)]
+              : HANDLINGS
+          }
           onChange={(handling) => {
             viewpoint.chosenHandling.value = handling;
           }}

@@ -2,30 +2,67 @@ import { dequal } from 'dequal/lite';
 import { Info } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { NO_AXIS } from '#shared/data/description';
 import type { Columns } from '#shared/protocol/imports';
 import { ballWord } from '#shared/style/ball-words';
 import type { Importer } from '../../state/importer.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
-import { Choice } from '../../widgets/fields.tsx';
+import { Choice, Field } from '../../widgets/fields.tsx';
 import type { LayerProps } from './layer-props.ts';
 
 type DataProps = LayerProps & { importer: Importer };
 
-/** Taking a column that another axis has swaps the two. */
+/** Taking a column that another axis has swaps the two. Only Z can be left with none. */
 function withColumn(columns: Columns, axis: number, name: string): Columns {
-  const [x, y, z] = columns.map((own, at) => (at === axis ? name : own === name ? columns[axis] : own));
+  const [x, y, z] = columns.map((own, at) =>
+    at === axis ? name : own === name && columns[axis] !== NO_AXIS ? columns[axis] : own,
+  );
   return [x, y, z];
 }
 
-function ColumnChooser({ room, layer, importer, choices }: DataProps & { choices: string[] }): VNode {
+function isLocked({ room, layer, importer }: DataProps): boolean {
+  return !room.canEdit.value || importer.jobs.value.some((job) => job.layer === layer.id);
+}
+
+/** Where in its file the table is. Either choice reads it again at once, since the columns follow from it. */
+function TableChooser(props: DataProps): VNode {
+  const { layer, importer } = props;
+  const { header, sheet } = layer.dataset.description;
+  const rows = (header?.choices ?? []).map(({ line, text }) => [String(line), `${line}: ${text}`] as const);
+  return (
+    <fieldset class="stack" aria-label="Place of the table" disabled={isLocked(props)}>
+      {sheet && sheet.choices.length > 1 && (
+        <Field label="Sheet">
+          <Choice
+            label="Sheet"
+            value={sheet.name}
+            options={sheet.choices.map((name) => [name, name] as const)}
+            onChange={(name) => importer.changeTable(layer.id, { sheet: name })}
+          />
+        </Field>
+      )}
+      <Field label="Header">
+        <Choice
+          label="Header row"
+          value={String(header?.line)}
+          options={[['0', 'None'], ...rows]}
+          onChange={(line) => importer.changeTable(layer.id, { header: Number(line) })}
+        />
+      </Field>
+    </fieldset>
+  );
+}
+
+function ColumnChooser({ choices, ...props }: DataProps & { choices: string[] }): VNode {
+  const { layer, importer } = props;
   const { axes } = layer.dataset.description;
   const [draft, setDraft] = useState<Columns | null>(null);
   const columns = draft ?? axes;
-  const reading = importer.jobs.value.some((job) => job.layer === layer.id);
-  const options = [...new Set([...choices, ...axes])].map((name) => [name, name] as const);
+  const named = [...new Set([...choices, ...axes])].filter((name) => name !== NO_AXIS);
+  const options = named.map((name) => [name, name] as const);
   return (
-    <fieldset class="stack" aria-label="Coordinate columns" disabled={!room.canEdit.value || reading}>
+    <fieldset class="stack" aria-label="Coordinate columns" disabled={isLocked(props)}>
       <div class="columns">
         {['X', 'Y', 'Z'].map((axis, at) => (
           <div key={axis}>
@@ -33,7 +70,7 @@ function ColumnChooser({ room, layer, importer, choices }: DataProps & { choices
             <Choice
               label={`${axis} column`}
               value={columns[at]}
-              options={options}
+              options={at === 2 ? [...options, [NO_AXIS, 'none']] : options}
               onChange={(name) => setDraft(withColumn(columns, at, name))}
             />
           </div>
@@ -45,7 +82,7 @@ function ColumnChooser({ room, layer, importer, choices }: DataProps & { choices
             class="grow"
             label="Use these for everyone"
             kind="primary"
-            onClick={() => importer.changeColumns(layer.id, draft)}
+            onClick={() => importer.changeTable(layer.id, { columns: draft })}
           />
           <Button label="Revert" kind="outline" onClick={() => setDraft(null)} />
         </div>
@@ -57,7 +94,7 @@ function ColumnChooser({ room, layer, importer, choices }: DataProps & { choices
 /** What the reader of the file wants known, and the columns that it took. */
 export function DataSection(props: DataProps): VNode {
   const { dataset, frame } = props.layer;
-  const { kind, notices, axes, axisChoices } = dataset.description;
+  const { kind, notices, axes, axisChoices, header } = dataset.description;
   const skipped = frame.skipped > 0 && !notices.some((notice) => /skipped/i.test(notice));
   const remarks = skipped
     ? [...notices, `${countOf(frame.skipped, 'row', true)} without coordinates skipped.`]
@@ -80,6 +117,7 @@ export function DataSection(props: DataProps): VNode {
           />
         </div>
       )}
+      {axisChoices && header && <TableChooser {...props} />}
       {axisChoices && <ColumnChooser key={`${axes}`} {...props} choices={axisChoices} />}
     </>
   );

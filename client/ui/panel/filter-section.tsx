@@ -2,6 +2,7 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ColumnSummary } from '#shared/data/dataset';
+import { className } from '#shared/style/las-classes';
 import { sayError } from '../../state/messages.ts';
 import { RuleField } from '../../tools/select/rule-field.tsx';
 import { exampleQuery } from '../../tools/select/search.tsx';
@@ -56,7 +57,11 @@ function ClassFilter({ room, layer, filter, replaced }: FilterProps<'class'>): V
   const classes = layer.fields.find(({ name }) => name === filter.column)?.classes ?? [];
   return (
     <ClassList
-      classes={classes.map((entry) => ({ ...entry, hidden: filter.hidden.includes(entry.label) }))}
+      classes={classes.map((entry) => ({
+        ...entry,
+        name: className(layer.dataset.description, filter.column, entry.label),
+        hidden: filter.hidden.includes(entry.label),
+      }))}
       onHide={(hidden) => restyle(room, layer.id, { filters: replaced({ ...filter, hidden }) })}
     />
   );

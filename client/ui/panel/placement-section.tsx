@@ -5,6 +5,7 @@ import { boxSize } from '#shared/projection/box';
 import type { Vector } from '#shared/projection/camera';
 import { length, mapAxes, ZERO } from '#shared/projection/vector';
 import type { Layer } from '#shared/room/records';
+import { isTrueToScale, stretchOf } from '#shared/style/stretch';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox, Field, Segments, TextInput } from '../../widgets/fields.tsx';
 import { Fold } from '../../widgets/section.tsx';
@@ -32,7 +33,7 @@ export function PlacementSection({ room, layer }: LayerProps): VNode | null {
   const { id, frame, dataset, transform } = layer;
   const record = room.document.value.layers[id];
   if (!record) return null;
-  const size = boxSize(frame.core);
+  const size = mapAxes((axis) => boxSize(frame.core)[axis] * transform.stretch[axis]);
   const modes: Record<typeof name, Mode> = {
     move: {
       label: (axis) => `Move ${axis}`,
@@ -60,7 +61,6 @@ export function PlacementSection({ room, layer }: LayerProps): VNode | null {
   const along = (axis: number, value: number): ReturnType<typeof layerChange> =>
     layerChange(id, fields(mapAxes((own) => (own === axis ? value * unit : vector[own]))));
   const set = (next: Partial<Layer>): void => room.change(layerChange(id, next));
-  const cube = mapAxes((axis) => (size[axis] > 0 ? Math.max(...size) / size[axis] : 1));
   const isMoved = record.spin !== null || [...record.translation, ...record.rotation].some(Boolean);
   const reset = (): void => set({ translation: ZERO, rotation: ZERO, spin: null });
   const toggleSpin = (): void =>
@@ -90,8 +90,8 @@ export function PlacementSection({ room, layer }: LayerProps): VNode | null {
       {dataset.description.kind === 'table' && (
         <Checkbox
           label="Stretch the axes to a cube"
-          value={(record.stretch ?? transform.stretch).some((factor) => factor !== 1)}
-          onChange={(stretched) => set({ stretch: stretched ? cube : [1, 1, 1] })}
+          value={!isTrueToScale(dataset.description, record.stretch ?? transform.stretch)}
+          onChange={(stretched) => set({ stretch: stretchOf(dataset.description, frame, stretched) })}
         />
       )}
       <div class="row">

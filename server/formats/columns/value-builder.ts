@@ -10,6 +10,12 @@ import { TextBuilder } from './text-builder.ts';
 /** A column that is still all numbers after this many rows keeps only their values. */
 const SPELLED_ROWS = 1000;
 const MISSING_WORDS = 100_000;
+/** What people write where a measurement gave no number: not determined, below a limit. */
+const NO_READING =
+  /^([<>≤≥]=? ?(-?[\d.,]+ ?%?|lo[dq]|m?dl|bg|nwg)|n\.? ?[abdmn]\.?|k\. ?a\.|bdl|missing|unknown|error|tbd|-{2,})$/i;
+/** Other words may stand among decimals in up to this share of the rows. */
+const STRAY_SHARE = 0.1;
+const FEWEST_NUMBERS = 4;
 
 /** For a column of unknown type: numbers for as long as every field is one, and text from then on. */
 export class ValueBuilder implements Builder {
@@ -26,8 +32,15 @@ export class ValueBuilder implements Builder {
   /** Whether text came so late that numbers before it had to be spelled anew: `1.50` as `1.5`. */
   respelled = false;
 
-  constructor(notation = PLAIN, isText = false) {
+  /** The words that were taken for missing numbers, though they are not the usual ones for that. */
+  strays: { count: number; first: string } | undefined;
+  readonly #lenient: boolean;
+  #unknownWords = 0;
+
+  /** `lenient` is for tables that people write, where a remark may stand in place of a number. */
+  constructor(notation = PLAIN, isText = false, lenient = false) {
     this.#notation = notation;
+    this.#lenient = lenient;
     if (isText) this.#text = new TextBuilder();
   }
 
@@ -71,9 +84,12 @@ export class ValueBuilder implements Builder {
 
   finish(): Column {
     if (this.#text) return this.#text.finish();
-    if (this.#remainders.length === 0) return { kind: 'number', values: this.#numbers.narrowest() };
+    if (this.#remainders.length === 0 && !this.strays)
+      return { kind: 'number', values: this.#numbers.narrowest() };
     const values = this.#numbers.floats();
     const remainders = this.#remainders.floats();
+    if (this.strays && !this.#outweighStrays(values)) return this.#asText(values, remainders).finish();
+    if (remainders.length === 0) return { kind: 'number', values };
     if (values.some((value) => value % 1 > 0 || value % 1 < 0)) return { kind: 'number', values };
     const exact = new (values.some((value) => value < 0) ? BigInt64Array : BigUint64Array)(values.length);
     let fits = !values.some(Number.isNaN);
@@ -95,15 +111,34 @@ export class ValueBuilder implements Builder {
       this.#remainders.push(Number(BigInt(text) - BigInt(Number(text))));
       return Number(text);
     }
-    if (meansMissing(text)) {
-      if (this.#words.size < MISSING_WORDS) this.#words.set(row, text);
-      return Number.NaN;
+    if (!meansMissing(text)) {
+      const value = parseWritten(text, this.#notation);
+      if (Number.isFinite(value)) return value;
+      if (!this.#takeStray(text, row)) return undefined;
     }
-    const value = parseWritten(text, this.#notation);
-    return Number.isFinite(value) ? value : undefined;
+    if (this.#words.size < MISSING_WORDS) this.#words.set(row, text);
+    return Number.NaN;
+  }
+
+  /** Whether the column may yet be numbers with this word in it. One with a digit, such as `V27.0`, is a code. */
+  #takeStray(text: string, row: number): boolean {
+    if (!this.#lenient) return false;
+    if (!NO_READING.test(text) && (/\d/.test(text) || ++this.#unknownWords > 3 + STRAY_SHARE * row))
+      return false;
+    this.strays = { count: (this.strays?.count ?? 0) + 1, first: this.strays?.first ?? text };
+    return true;
+  }
+
+  /** Whole numbers with a word among them are labels, as chromosomes are. */
+  #outweighStrays(values: Float64Array): boolean {
+    const count = values.reduce((sum, value) => sum + Number(!Number.isNaN(value)), 0);
+    if (this.#unknownWords === 0) return count > 0;
+    const few = count >= FEWEST_NUMBERS && this.#unknownWords <= Math.max(1, STRAY_SHARE * count);
+    return few && values.some((value) => Math.abs(value % 1) > 0);
   }
 
   #asText(values: Float64Array, remainders: Float64Array): TextBuilder {
+    this.strays = undefined;
     this.respelled = values.length > SPELLED_ROWS;
     const builder = new TextBuilder();
     const spelled = Buffer.from(this.#spelled);

@@ -1,3 +1,4 @@
+import { NO_AXIS } from '#shared/data/description';
 import type { Column, Coordinates, Frame, NumberArray } from '#shared/data/frame';
 
 export type Axes = readonly [string, string, string];
@@ -21,6 +22,7 @@ export function extreme(values: NumberArray, sign: 1 | -1): number {
 /** Makes a frame of columns, three of which are the coordinates. It may still hold rows without a place. */
 export function frameOf(all: ReadonlyMap<string, Column>, axes: Axes): Frame {
   const [x, y, z] = axes.map((axis): Coordinates => {
+    if (axis === NO_AXIS) return new Float32Array((all.get(axes[0]) as Column).values.length);
     const values = numbersOf(all.get(axis) as Column);
     return values instanceof Float32Array || values instanceof Float64Array
       ? values

@@ -1,3 +1,4 @@
+import { isFlat, NO_AXIS } from '#shared/data/description';
 import { list, type Place, quote } from '../format-error.ts';
 import type { Axes } from './assemble.ts';
 
@@ -14,7 +15,7 @@ const TRIPLES = [
 
 const POSITION = /^(pos|position|coords?|coordinates?|points?|cartn|centroid|cent(er|re)|loc|location|p|r|)$/;
 const EMBEDDING =
-  /umap|t?sne|^(x )?(pca?|pcoa?|dim|dimension|axis|comp|component|mds|nmds|dc|phate)$|principal|embed/;
+  /umap|t ?sne|^(x )?(sne|pca?|pcoa?|dim|dimension|axis|comp|component|mds|nmds|dc|phate|pacmap|spatial|projection)$|principal|embed/;
 const NOT_POSITION =
   /^(v|f|n|i|a|d|q|mu|vel|velocity|force|normal|omega|tq|scale|rot|size|sigma|err|error|std)$/;
 
@@ -38,8 +39,11 @@ interface Match {
   rank: number;
 }
 
-/** Triples of names that are alike but for one word from each of `parts`, such as `pos x`, `pos y` and `pos z`. */
-function* triples(names: readonly string[], parts: readonly string[][]): Generator<[Axes, string]> {
+/**
+ * Names that are alike but for one word from each of `parts`, such as `pos x`, `pos y` and `pos z`, each set with the
+ * words that it shares. The third may be missing.
+ */
+function* families(names: readonly string[], parts: readonly string[][]): Generator<[Axes, string]> {
   const plain = names.map((name) =>
     plainName(name).replace(/^(pos|coord|p|r)([xyz])$|^([xyz])(pos|coord|c|u)$/, '$1$3 $2$4'),
   );
@@ -48,37 +52,45 @@ function* triples(names: readonly string[], parts: readonly string[][]): Generat
     const words = name.split(' ');
     const at = words.findLastIndex((word) => parts[0].includes(word));
     if (at < 0) continue;
-    const [y, z] = [parts[1], parts[2]].map((choices) =>
+    const [y, z = NO_AXIS] = [parts[1], parts[2]].map((choices) =>
       choices.map((word) => byPlain.get(words.with(at, word).join(' '))).find(Boolean),
     );
-    if (y && z) yield [[names[index], y, z], words.toSpliced(at, 1).join(' ')];
+    if (y) yield [[names[index], y, z], words.toSpliced(at, 1).join(' ')];
+  }
+}
+
+function* matches(names: readonly string[]): Generator<Match> {
+  const firstWords = names.map((name) => plainName(name).split(' ')[0]);
+  for (const [order, parts] of TRIPLES.entries()) {
+    for (const [axes, rest] of families(names, parts)) {
+      if (!NOT_POSITION.test(rest))
+        yield { axes, rank: (rest ? (POSITION.test(rest) ? 1 : 2) : 0) + order / 4 };
+    }
+    const [x, y, z] = parts.map((words) => names.find((_, index) => words.includes(firstWords[index])));
+    if (x && y && z) yield { axes: [x, y, z], rank: 3 };
+  }
+  for (const first of [0, 1]) {
+    for (const [axes, rest] of families(names, [[`${first}`], [`${first + 1}`], [`${first + 2}`]])) {
+      if (rest && (POSITION.test(rest) || rest === 'x')) yield { axes, rank: 4 };
+      else if (EMBEDDING.test(rest)) yield { axes, rank: /umap|sne/.test(rest) ? 5 : 6 };
+    }
   }
 }
 
 /** Finds the coordinates under the names that people use. `sure` is false if others could have been meant. */
 export function namedAxes(names: readonly string[]): { axes: Axes; sure: boolean } | undefined {
-  const matches: Match[] = [];
-  for (const [order, parts] of TRIPLES.entries()) {
-    for (const [axes, rest] of triples(names, parts)) {
-      if (!NOT_POSITION.test(rest))
-        matches.push({ axes, rank: (rest ? (POSITION.test(rest) ? 1 : 2) : 0) + order / 4 });
-    }
-    const loose = parts.map((words) => names.find((name) => words.includes(plainName(name).split(' ')[0])));
-    if (loose[0] && loose[1] && loose[2]) matches.push({ axes: [loose[0], loose[1], loose[2]], rank: 3 });
-  }
-  for (const first of [0, 1]) {
-    for (const [axes, rest] of triples(names, [[`${first}`], [`${first + 1}`], [`${first + 2}`]])) {
-      if (rest && (POSITION.test(rest) || rest === 'x')) matches.push({ axes, rank: 4 });
-      else if (EMBEDDING.test(rest)) matches.push({ axes, rank: /umap|sne/.test(rest) ? 5 : 6 });
-    }
-  }
-  const [best] = matches.sort((a, b) => a.rank - b.rank);
-  return best && { axes: best.axes, sure: best.rank < 0.5 };
+  const all = [...matches(names)].sort((a, b) => a.rank - b.rank);
+  const solid = all.filter((match) => !isFlat(match));
+  const isEmbedding = ({ rank }: Match): boolean => rank >= 5;
+  // Three names of places beat any two, as `x, y, elev_m` does `x, y`. Two embeddings are weighed by their kind.
+  const best = solid.find((match) => !isEmbedding(match) || match.rank === all[0].rank) ?? all[0];
+  return best && { axes: best.axes, sure: best.rank < 0.5 && !isFlat(best) };
 }
 
 /** Finds the columns that the user asked for: by name, in any case, or by number from 1. */
 export function chosenAxes(place: Place, names: readonly string[], wanted: Axes): Axes {
-  const [x, y, z] = wanted.map((choice) => {
+  const [x, y, z] = wanted.map((choice, axis) => {
+    if (axis === 2 && /^(none)?$/i.test(choice) && !names.includes(choice)) return NO_AXIS;
     const name =
       names.find((candidate) => candidate === choice) ??
       names.find((candidate) => candidate.toLowerCase() === choice.trim().toLowerCase()) ??
@@ -92,8 +104,10 @@ export function chosenAxes(place: Place, names: readonly string[], wanted: Axes)
 }
 
 export function guessNotice(axes: Axes): string {
-  return `Took ${list(axes)} as x, y and z.`;
+  return isFlat({ axes })
+    ? `Took ${list(axes.slice(0, 2))} as x and y.`
+    : `Took ${list(axes)} as x, y and z.`;
 }
 
 /** The page shows this too, so it names no flag. */
-export const CHOOSE_AXES = 'give three of them those names, or choose three from the command line';
+export const CHOOSE_AXES = 'give them those names, or choose the columns from the command line';

@@ -1,4 +1,4 @@
-import type { Description, Roles } from '#shared/data/description';
+import { type Description, isFlat, type Roles } from '#shared/data/description';
 import type { Column, Frame } from '#shared/data/frame';
 import { list, type Place } from '../format-error.ts';
 import type { Input } from '../input/input.ts';
@@ -20,7 +20,7 @@ export function fieldAxes(
   if (columns) return chosenAxes(place, names, columns);
   const found = namedAxes(names);
   if (!found) throw place.fail(`none of the fields ${list(names)} are x, y and z; ${CHOOSE_AXES}`);
-  if (!found.sure) input.notices.add(guessNotice(found.axes));
+  if (!found.sure && names.length > 2) input.notices.add(guessNotice(found.axes));
   return found.axes;
 }
 
@@ -31,11 +31,9 @@ export function parsedFrameOf(
   kind: Description['kind'],
 ): ParsedFrame {
   const frame = frameOf(columns, axes);
-  const guessed = guessRoles(frame.columns);
-  return {
-    frame,
-    description: { kind: looksAtomic(frame, guessed.roles) ? 'molecule' : kind, axes: [...axes], ...guessed },
-  };
+  const guessed = guessRoles(frame.columns, kind);
+  const spatial = looksAtomic(frame, guessed.roles) ? 'molecule' : kind;
+  return { frame, description: { kind: isFlat({ axes }) ? 'table' : spatial, axes: [...axes], ...guessed } };
 }
 
 /** Whether to draw balls with elements as atoms, whose radii are in ångströms. Ore samples have elements too. */

@@ -4,13 +4,20 @@ import type { Column, NumberArray } from '#shared/data/frame';
 import { relabel } from '../columns/text-builder.ts';
 import { plainName } from './axes.ts';
 
-const MAX_CLASSES = 256;
+const MAX_CLASSES = 1000;
+/** So few whole numbers are labels whatever they are. More must be numbered without gaps. */
+const FEW_LABELS = 12;
+const AMOUNTS =
+  /\b(n|num|number|counts?|total|age|year|time|frame|step|intensity|score|size|red|green|blue|[rgbxyz])\b/;
 const CLASS_NAMES =
   /^(.* )?(type|class|classification|cluster|clusters|label|category|group|species|kind|phase|leiden|louvain)( id| name)?$/;
 const HEX_COLOUR = /^(#[\da-f]{3}|#[\da-f]{6}|)$/i;
 
 /** Guesses what columns mean from their names and values. Element symbols are put in their usual case. */
-export function guessRoles(columns: Map<string, Column>): Pick<Description, 'roles' | 'colourMax'> {
+export function guessRoles(
+  columns: Map<string, Column>,
+  kind?: Description['kind'],
+): Pick<Description, 'roles' | 'colourMax'> {
   const entries = [...columns].map(([name, column]) => ({ name, plain: plainName(name), column }));
   const find = (pattern: RegExp, test: (column: Column) => boolean = () => true): string | undefined =>
     entries.find(({ plain, column }) => pattern.test(plain) && test(column))?.name;
@@ -49,7 +56,11 @@ export function guessRoles(columns: Map<string, Column>): Pick<Description, 'rol
       find(
         /^/,
         (column) => column.kind === 'text' && isClasses(column) && repeats(column) && !isHexColours(column),
-      ),
+      ) ??
+      (kind === 'table'
+        ? entries.find(({ name, column }) => column.kind === 'number' && holdsLabels(name, column.values))
+            ?.name
+        : undefined),
     velocityX,
     velocityY,
     velocityZ,
@@ -105,12 +116,27 @@ function isClasses(column: Column): boolean {
   if (column.kind === 'bigint') return false;
   const { values } = column;
   if (values instanceof Uint8Array) return values.some((value) => value !== values[0]);
+  return wholeClasses(values).length > 1;
+}
+
+/** The distinct values, or none if they are too many or not all whole. */
+function wholeClasses(values: ArrayLike<number>): number[] {
   const seen = new Set<number>();
   for (let index = 0; index < values.length; index++) {
-    if (index > 0 && values[index] === values[index - 1]) continue;
-    if (Math.abs(values[index] % 1) > 0 || seen.add(values[index]).size > MAX_CLASSES) return false;
+    if (Number.isNaN(values[index]) || (index > 0 && values[index] === values[index - 1])) continue;
+    if (values[index] % 1 !== 0 || seen.add(values[index]).size > MAX_CLASSES) return [];
   }
-  return seen.size > 1;
+  return [...seen];
+}
+
+/** Whether a column's numbers name classes, as those of clusters do, and measure nothing. */
+export function holdsLabels(name: string, values: ArrayLike<number>): boolean {
+  const classes = wholeClasses(values);
+  const plain = plainName(name);
+  if (CLASS_NAMES.test(plain)) return classes.length > 0;
+  if (AMOUNTS.test(plain) || classes.length < 2 || classes.length * 3 > values.length) return false;
+  const [least, most] = [Math.min(...classes), Math.max(...classes)];
+  return classes.length <= FEW_LABELS || (Math.abs(least) <= 1 && classes.length > 0.9 * (most - least));
 }
 
 function repeats(column: Column): boolean {

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { CutOff, FormatError, type Place } from '../format-error.ts';
 import { MAX_FILE_BYTES } from '../limits.ts';
 
@@ -18,6 +19,9 @@ export class Input implements Place {
   reopen?: () => Promise<Input>;
   /** Present where the source can seek in these same bytes. Readers go through `rangesOf`. */
   ranges?: { size: number; read(offset: number, length: number): Promise<Uint8Array> };
+  /** For faults that lie at no one offset. */
+  readonly asWhole: Place = { fail: (cause) => new FormatError(this.name, undefined, cause) };
+  #kept?: Uint8Array[];
   readonly #chunks: AsyncIterator<Uint8Array>;
 
   constructor(name: string, chunks: AsyncIterable<Uint8Array>) {
@@ -38,11 +42,20 @@ export class Input implements Place {
       }
       pieces.push(Buffer.from(value.buffer, value.byteOffset, value.length));
       total += value.length;
+      this.#kept?.push(value);
     }
     this.bytes = pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
     if (this.offset + total > MAX_FILE_BYTES)
       throw this.fail(`the file is over the limit of ${MAX_FILE_BYTES / 1e9} GB`);
     return total >= length;
+  }
+
+  /** Gives `reopen` for a pipe too, whose bytes it keeps. Call it before taking any, and reopen after the last. */
+  replayable(): () => Promise<Input> {
+    if (this.reopen) return this.reopen;
+    const kept = [this.bytes];
+    this.#kept = kept;
+    return async () => new Input(this.name, Readable.from(kept));
   }
 
   /** Takes bytes that have already arrived. */

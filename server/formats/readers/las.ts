@@ -5,6 +5,7 @@ import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
 import type { ParsedFrame } from '../reader.ts';
 import { readLasHeader } from './las-header.ts';
+import { readLasUnits } from './las-units.ts';
 import { readLazPoints } from './laz.ts';
 
 /** A column that shares its byte with others: the byte's field, the lowest bit and the number of bits. */
@@ -31,6 +32,7 @@ const NEW_BITS: BitField[] = [
 /** LAS and LAZ, in the file's own units. */
 export async function* readLas(input: Input): AsyncGenerator<ParsedFrame> {
   const header = await readLasHeader(input);
+  const units = await readLasUnits(input, header.bytes);
   const { count, fields, stride, format, compressed } = header;
   const columns = await (compressed && count > 0
     ? readLazPoints(input, header)
@@ -49,7 +51,7 @@ export async function* readLas(input: Input): AsyncGenerator<ParsedFrame> {
   if (format >= 6) columns.delete('flags');
   const { frame, description } = parsedFrameOf(columns, XYZ, 'scan');
   const [x, y, z] = fields.map(({ scale = 1 }) => Math.abs(scale));
-  yield { frame, description: { ...description, steps: [x, y, z] } };
+  yield { frame, description: { ...description, ...units, steps: [x, y, z] } };
 }
 
 function bitsOf(bytes: Uint8Array, lowest: number, bits: number): Uint8Array {

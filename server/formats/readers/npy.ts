@@ -24,7 +24,7 @@ interface Extent {
   byColumn: boolean;
 }
 
-/** NumPy arrays: N×3 or wider, frames×N×3, and structured ones. */
+/** NumPy arrays: N×2 or wider, frames×N×3, and structured ones. */
 export async function* readNpy(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const header = await readNpyHeader(input);
   const extent = extentOf(input, header);
@@ -51,12 +51,12 @@ export async function* readNpy(input: Input, options: ReadOptions): AsyncGenerat
 function extentOf(input: Input, { shape, structured, fortranOrder }: NpyHeader): Extent {
   const lengths = structured ? [...shape, 1] : shape;
   const [width = 0, count = 1, frames = 1] = lengths.toReversed();
-  if (!structured && lengths.length === 2 && count === 3 && (width > WIDEST_THREE_POINTS || width < 3)) {
+  if (!structured && lengths.length === 2 && count === 3 && (width > WIDEST_THREE_POINTS || width < 2)) {
     input.notices.add("Took the array's three rows as x, y and z.");
     return { frames, count: width, width: count, byColumn: !fortranOrder };
   }
-  if (lengths.length > 3 || (!structured && (width < 3 || (lengths.length === 1 && width > 3)))) {
-    throw input.fail(`the array's shape is (${shape.slice(0, 8).join(', ')}), not N×3 or frames×N×3`);
+  if (lengths.length > 3 || (!structured && (width < 2 || (lengths.length === 1 && width > 3)))) {
+    throw input.fail(`the array's shape is (${shape.slice(0, 8).join(', ')}), not N×2, N×3 or frames×N×3`);
   }
   return { frames, count, width, byColumn: fortranOrder };
 }

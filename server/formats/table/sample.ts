@@ -1,4 +1,4 @@
-import { BAR, COMMA, LINE_FEED, POINT, SEMICOLON, SPACE, TAB } from '../text/characters.ts';
+import { BAR, COMMA, HASH, LINE_FEED, POINT, SEMICOLON, SPACE, TAB } from '../text/characters.ts';
 import { Fields } from '../text/fields.ts';
 import {
   isNumeral,
@@ -29,6 +29,8 @@ export interface SampleRow {
   comment: boolean;
   /** How many of the cells are numbers. */
   numerals: number;
+  /** Whether it has enough of them to be a ball. */
+  data: boolean;
 }
 
 export interface Sample {
@@ -36,8 +38,13 @@ export interface Sample {
   rows: SampleRow[];
 }
 
-export function isData({ comment, numerals }: SampleRow): boolean {
-  return !comment && numerals >= 3;
+export function isData({ data }: SampleRow): boolean {
+  return data;
+}
+
+/** Whether a comment's mark could instead start a name, as in `#12`. */
+export function mayBeName(bytes: Buffer, start: number, mark: number): boolean {
+  return bytes[start + mark - 1] === HASH && bytes[start + mark] > SPACE;
 }
 
 /** How many bytes mark the line as a comment. `#ff8800` and `#N/A` as a first cell are data. */
@@ -54,10 +61,16 @@ export function sampleTable(head: Buffer): Sample {
   const samples = DELIMITERS.filter((delimiter) => delimiter === SPACE || head.includes(delimiter)).map(
     (delimiter) => ({ delimiter, rows: splitRows(Buffer.from(head), delimiter) }),
   );
-  const counts = samples.map(({ rows }) => rows.filter(isData).length);
+  const rowsWith = (least: number): number[] =>
+    samples.map(({ rows }) => rows.filter((row) => !row.comment && row.numerals >= least).length);
+  const fewest = Math.max(...rowsWith(3)) * 2 > Math.max(...rowsWith(2)) ? 3 : 2;
+  for (const row of samples.flatMap(({ rows }) => rows)) row.data = !row.comment && row.numerals >= fewest;
+  const counts = rowsWith(fewest);
   const most = Math.max(...counts);
   if (most === 0) return samples.reduce((a, b) => (numerals(b) > numerals(a) ? b : a));
-  const best = samples[counts.findIndex((count) => count * 2 > most)];
+  const fitting = samples.filter((_, index) => counts[index] * 2 > most);
+  // Split at its commas, `1,5 2,5` has two numbers as well, with text between them.
+  const best = fewest === 3 ? fitting[0] : fitting.reduce((a, b) => (otherCells(b) < otherCells(a) ? b : a));
   const spaced = samples[samples.length - 1];
   // Tabs that only line columns up give rows of different lengths.
   return best.delimiter === TAB && !isEven(best) && isEven(spaced) && counts.at(-1) === most ? spaced : best;
@@ -65,6 +78,11 @@ export function sampleTable(head: Buffer): Sample {
 
 function numerals({ rows }: Sample): number {
   return rows.reduce((sum, row) => sum + row.numerals, 0);
+}
+
+function otherCells({ rows }: Sample): number {
+  const row = rows.findLast(isData);
+  return row ? row.cells.length - row.numerals : 0;
 }
 
 function isEven({ rows }: Sample): boolean {
@@ -77,6 +95,10 @@ function isEven({ rows }: Sample): boolean {
         .map(({ cells }) => cells.length),
     ).size === 1
   );
+}
+
+function countNumerals(cells: readonly string[]): number {
+  return cells.map(plainNumeral).filter(isNumeral).length;
 }
 
 function splitRows(bytes: Buffer, delimiter: number): SampleRow[] {
@@ -102,18 +124,21 @@ function splitRows(bytes: Buffer, delimiter: number): SampleRow[] {
       closed = fields.splitRow(bytes, start, further, delimiter);
       if (closed) [end, line] = [further, line + joined];
     }
-    start = end + 1;
     const cells = closed ? fields.texts() : [];
+    const named = mark > 0 && mayBeName(bytes, start, mark) && countNumerals(cells.slice(1)) >= 2;
+    start = end + 1;
     if (!cells.some(Boolean)) continue;
+    if (named) cells[0] = `#${cells[0]}`;
     const row = {
       line: firstLine,
       lastLine: line,
       cells,
-      comment: mark > 0,
-      numerals: cells.map(plainNumeral).filter(isNumeral).length,
+      comment: mark > 0 && !named,
+      numerals: countNumerals(cells),
+      data: false,
     };
     rows.push(row);
-    if (isData(row)) {
+    if (!row.comment && row.numerals >= 2) {
       dataRows++;
       dataCells += cells.length;
     }

@@ -1,15 +1,18 @@
+import { isFlat } from '#shared/data/description';
 import type { Column } from '#shared/data/frame';
 import { NumberList } from '../columns/number-list.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
-import { FormatError, quote } from '../format-error.ts';
+import { quote } from '../format-error.ts';
 import { checkSize, grouped } from '../limits.ts';
-import { HASH, LOWER_CASE, SPACE } from '../text/characters.ts';
+import { HASH, LOWER_CASE, SPACE, words } from '../text/characters.ts';
 import { meansMissing } from '../text/decimal.ts';
 import { Fields } from '../text/fields.ts';
 import type { Lines } from '../text/lines.ts';
 import { isNumeral, parseUnambiguous, parseWritten, plainNumeral } from '../text/notation.ts';
 import { addPlainRows } from '../text/plain-rows.ts';
 import type { Layout } from './layout.ts';
+import { OddRows } from './odd-rows.ts';
+import { mayBeName } from './sample.ts';
 
 const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
 const TOTAL_INITIALS = [...Buffer.from('gst')];
@@ -27,21 +30,22 @@ export class TableRows {
   readonly #builders: ValueBuilder[];
   /** What gathers each field, in the file's order. */
   readonly #targets: { numbers?: NumberList }[];
+  readonly #flat: boolean;
+  readonly #oddRows: OddRows;
   #count = 0;
   /** Each row labelled as a total costs a pass over the others, so only the first few are looked into. */
   #labelsLeft = 8;
-  /** Rows with text where a coordinate belongs. */
-  #unreadable = 0;
-  #firstUnreadable: { line: number; cause: string } | undefined;
 
   constructor(lines: Lines, layout: Layout, textFields: readonly number[]) {
     this.fields = new Fields(layout.notation.point);
     this.#lines = lines;
     this.#layout = layout;
-    this.#axes = layout.axes.map((axis) => layout.names.indexOf(axis));
+    this.#flat = isFlat(layout);
+    this.#oddRows = new OddRows(lines, layout);
+    this.#axes = layout.axes.slice(0, this.#flat ? 2 : 3).map((axis) => layout.names.indexOf(axis));
     this.#others = [...layout.names.keys()].filter((field) => !this.#axes.includes(field));
     this.#builders = this.#others.map(
-      (field) => new ValueBuilder(layout.notation, textFields.includes(field)),
+      (field) => new ValueBuilder(layout.notation, textFields.includes(field), true),
     );
     this.#targets = layout.names.map(
       (_, field) =>
@@ -55,23 +59,25 @@ export class TableRows {
   add(): void {
     const { fields } = this;
     const { names } = this.#layout;
-    if (fields.count !== names.length && !this.#evenOut()) return;
+    const uneven = fields.count !== names.length;
+    if (uneven && !this.#evenOut()) return;
     let x = fields.number(this.#axes[0]);
     let y = fields.number(this.#axes[1]);
-    let z = fields.number(this.#axes[2]);
+    let z = this.#flat ? 0 : fields.number(this.#axes[2]);
     if (Number.isNaN(x + y + z)) {
       if (this.#isFiller()) return;
-      [x, y, z] = this.#unusualCoordinates();
+      [x, y, z = 0] = this.#unusualCoordinates();
       // Such a row is left out, and its words must not turn columns of numbers into text.
       if (Number.isNaN(x + y + z)) {
         fields.count = 0;
         fields.padTo(names.length);
+        if (uneven) this.#oddRows.addShapeless(this.#count);
       }
     }
     if (this.#isTotal(x + y + z)) return;
     this.#coordinates[0].push(x);
     this.#coordinates[1].push(y);
-    this.#coordinates[2].push(z);
+    if (!this.#flat) this.#coordinates[2].push(z);
     const others = this.#others;
     const builders = this.#builders;
     for (let index = 0; index < others.length; index++) builders[index].add(fields, others[index]);
@@ -81,6 +87,29 @@ export class TableRows {
         `the rows hold far fewer values than the header's ${grouped(names.length)} columns`,
       );
     }
+  }
+
+  /** Takes a line that starts with a comment's mark of so many bytes. It may be a row whose name starts so. */
+  addMarked(mark: number): void {
+    const { fields } = this;
+    const { bytes, start, end } = this.#lines;
+    const named = mayBeName(bytes, start, mark);
+    if (!fields.splitRow(bytes, named ? start : start + mark, end, this.#layout.delimiter)) return;
+    if (fields.count !== this.#layout.names.length || !this.#hasCoordinates(fields.texts(), 1)) return;
+    if (named) this.add();
+    else this.#oddRows.addCommented();
+  }
+
+  /** Whether a line would be a whole row if its quotes meant nothing. */
+  resemblesRow(line: string): boolean {
+    const { delimiter, names } = this.#layout;
+    const cells = delimiter === SPACE ? words(line) : line.split(String.fromCharCode(delimiter));
+    const bare = cells.map((cell) => cell.replaceAll('"', ''));
+    return cells.length >= names.length && this.#hasCoordinates(bare, 0);
+  }
+
+  #hasCoordinates(cells: readonly string[], from: number): boolean {
+    return this.#axes.every((field) => field < from || isNumeral(cells[field]));
   }
 
   /** Adds the following rows for as long as they are only ordinary numbers. */
@@ -93,13 +122,8 @@ export class TableRows {
   finish(): Map<string, Column> {
     const { input } = this.#lines;
     const { names, axes } = this.#layout;
-    if (this.#firstUnreadable) {
-      const { line, cause } = this.#firstUnreadable;
-      if (this.#unreadable * 2 > this.#count) throw new FormatError(input.name, `line ${line}`, cause);
-      const rows = this.#unreadable === 1 ? 'A row has' : `${grouped(this.#unreadable)} rows have`;
-      input.notices.add(`${rows} text in place of a coordinate. On line ${line}, ${cause}.`);
-    }
-    return new Map(
+    this.#oddRows.finish(this.#count);
+    const columns = new Map(
       names.map((name, field): [string, Column] => [
         name,
         axes.includes(name)
@@ -107,6 +131,17 @@ export class TableRows {
           : this.#builders[this.#others.indexOf(field)].finish(),
       ]),
     );
+    for (const [index, { strays }] of this.#builders.entries()) {
+      if (!strays) continue;
+      const cells =
+        strays.count === 1
+          ? quote(strays.first)
+          : `${grouped(strays.count)} cells such as ${quote(strays.first)}`;
+      input.notices.add(
+        `Took ${cells} among the numbers of ${quote(names[this.#others[index]])} as missing.`,
+      );
+    }
+    return columns;
   }
 
   /** The fields in which text came too late for the numbers before it to keep their spelling. */
@@ -129,7 +164,10 @@ export class TableRows {
     // With only spaces between them, there is no telling which value is missing.
     if (extra || (spaced && count < names.length)) {
       if (this.#isFiller()) return false;
-      if (fields.texts().filter(isNumeral).length >= 3 && (extra || !this.#lines.unterminated)) {
+      if (
+        fields.texts().filter(isNumeral).length >= this.#axes.length &&
+        (extra || !this.#lines.unterminated)
+      ) {
         throw this.#lines.fail(`the row has ${used} values, but the table has ${names.length} columns`);
       }
       fields.count = 0;
@@ -176,11 +214,7 @@ export class TableRows {
           `${quote(text)} could have a decimal mark or grouped thousands; save the numbers without groups`,
         );
       unreadable = true;
-      this.#unreadable++;
-      this.#firstUnreadable ??= {
-        line: this.#lines.number,
-        cause: `${quote(names[field])} is ${quote(text)}, which is not a number`,
-      };
+      this.#oddRows.addUnreadable(`${quote(names[field])} is ${quote(text)}, which is not a number`);
       return value;
     });
   }

@@ -1,4 +1,5 @@
-import { ensureString } from 'ensure-string';
+import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 export const TAB = 9;
 export const LINE_FEED = 10;
@@ -19,7 +20,9 @@ export const LOWER_CASE = 32;
 
 export function decodeText(bytes: Buffer, start: number, end: number): string {
   for (let index = start; index < end; index++) {
-    if (bytes[index] > 127) return ensureString(bytes.subarray(start, end));
+    if (bytes[index] <= 127) continue;
+    const text = bytes.subarray(start, end);
+    return legacyHookDecode(text, isUtf8(text) ? 'utf-8' : 'windows-1252');
   }
   return bytes.toString('latin1', start, end);
 }

@@ -12,13 +12,15 @@ export interface Notation {
 
 export const PLAIN: Notation = { point: POINT, grouped: false };
 
+const SIGN =
+  /^([-+]?)(?:[A-Z]{0,2}\p{Sc}|(?:EUR|USD|GBP|CHF)(?=\s))\s?|\s?(?:[%‰°\p{Sc}]|(?<=\s)(?:EUR|USD|GBP|CHF))$/u;
 const SPACE_GROUPS = /^[-+]?[1-9]\d{0,2}([\s'’]\d{3})+([.,]\d+)?$/;
 const COMMA_GROUPS = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
 const POINT_GROUPS = /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/;
 
-/** Reads a number as a spreadsheet shows it: with grouped thousands, a true minus sign or hard spaces. */
+/** Reads a number as a spreadsheet shows it: with grouped thousands, a true minus sign, hard spaces, `%` or `€`. */
 export function parseWritten(written: string, { point, grouped, either }: Notation): number {
-  const text = written.trim().replace(/^[−–]/, '-');
+  const text = written.trim().replace(/^[−–]/, '-').replace(SIGN, '$1');
   if (SPACE_GROUPS.test(text)) return parseNumber(text.replace(/[\s'’]/g, ''), point);
   if (grouped && (point === POINT ? COMMA_GROUPS : POINT_GROUPS).test(text)) {
     return parseNumber(text.replaceAll(point === POINT ? ',' : '.', ''), point);
@@ -28,7 +30,7 @@ export function parseWritten(written: string, { point, grouped, either }: Notati
 
 /** Undoes the full-width digits of East Asian keyboards and the accountant's negatives, `(12.5)` and `12.5-`. */
 export function plainNumeral(text: string): string {
-  return text.normalize('NFKC').replace(/^\(([\d.,]+)\)$|^([\d.,]+)-$/, '-$1$2');
+  return text.normalize('NFKC').replace(/^\((\p{Sc}?[\d.,]+%?)\)$|^([\d.,]+)-$/u, '-$1$2');
 }
 
 /** What a number means whatever the file's notation, or NaN if that decides it, as for `1,234`. */

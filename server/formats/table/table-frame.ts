@@ -1,0 +1,41 @@
+import type { Description } from '#shared/data/description';
+import type { Column } from '#shared/data/frame';
+import { quote } from '../format-error.ts';
+import { type Axes, numbersOf } from '../frames/assemble.ts';
+import { parsedFrameOf } from '../frames/named-fields.ts';
+import { unitsByName } from '../frames/units.ts';
+import type { Input } from '../input/input.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
+import { tableAxes } from './guess-axes.ts';
+
+const SAMPLE_ROWS = 3000;
+
+/** The frame of a table whose coordinates are settled. */
+export function tableFrame(
+  input: Input,
+  columns: ReadonlyMap<string, Column>,
+  axes: Axes,
+  kind: Description['kind'],
+): ParsedFrame {
+  const { frame, description } = parsedFrameOf(columns, axes, kind);
+  const axisChoices = [...columns].filter(([, column]) => column.kind === 'number').map(([name]) => name);
+  const units = description.kind === 'molecule' ? {} : unitsByName(input, frame, axes);
+  return { frame, description: { ...description, ...units, axisChoices } };
+}
+
+/** The frame of a file whose columns have names and types of their own. */
+export function typedTableFrame(
+  input: Input,
+  columns: ReadonlyMap<string, Column>,
+  options: ReadOptions,
+): ParsedFrame {
+  const numeric = new Map(
+    [...columns]
+      .filter(([, { kind }]) => kind === 'number')
+      .map(([name, column]) => [name, numbersOf(column).subarray(0, SAMPLE_ROWS)]),
+  );
+  const axes = tableAxes(input, input.asWhole, [...columns.keys()], numeric, options.columns);
+  const text = axes.find((axis) => columns.get(axis)?.kind === 'text');
+  if (text) throw input.asWhole.fail(`the column ${quote(text)} holds text, and coordinates are numbers`);
+  return tableFrame(input, columns, axes, 'table');
+}
