@@ -23,6 +23,13 @@ function parseFrame(text: string): number {
   throw new InvalidArgumentError('Give a whole number, with the first frame as 0.');
 }
 
+function parseFrames(text: string): [first: number, last: number] {
+  const [, first, last] = /^(\d*):(\d*)$/.exec(text) ?? [];
+  if (first !== undefined && Number(first) <= Number(last || Infinity))
+    return [Number(first), Number(last || Infinity)];
+  throw new InvalidArgumentError('Give the first and the last frame, counted from 0, such as 10:50.');
+}
+
 function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',')];
 }
@@ -101,6 +108,20 @@ withColumns(program.command('select'))
   .option('--count', 'print their number alone')
   .action(async (inputs, options) =>
     (await import('./select.ts')).select(inputs.length > 0 ? inputs : [required()], options),
+  );
+
+withColumns(program.command('measure'))
+  .description('print a distance, angle or dihedral in every frame, as CSV')
+  .argument('[file-or-link...]')
+  .requiredOption(
+    '--at <query>',
+    'the centre of these balls; give two, three or four',
+    (query: string, earlier: string[] = []) => [...earlier, query],
+  )
+  .option('--frames <a:b>', 'only the frames from A to B, counted from 0', parseFrames)
+  .option('--layer <name>', 'measure in this layer')
+  .action(async (inputs, options) =>
+    (await import('./measure.ts')).measure(inputs.length > 0 ? inputs : [required()], options),
   );
 
 withColumns(program.command('push'))

@@ -6,14 +6,14 @@ import type { FoundBalls } from '#shared/query/ball-set';
 import { findMatches } from '#shared/query/evaluate';
 import { exportBalls, exportedColumns } from '#shared/query/export-csv';
 import { locateMistake, QueryError } from '#shared/query/query-error';
-import { type AskedLayer, askLayer, noSuchFrame, type RoomData } from '#shared/room/ask';
+import { type AskedLayer, askLayer, noSuchFrame } from '#shared/room/ask';
 import { createDocument, createLayer, type RoomDocument } from '#shared/room/document';
-import { layerNamed } from '#shared/room/layer-names';
 import { pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { list, printable } from '../formats/format-error.ts';
 import { readFrames } from '../formats/index.ts';
 import type { ReadFrame } from '../formats/reader.ts';
+import { chooseLayers } from './choose-layers.ts';
 import { createProgress } from './progress.ts';
 import { sourceOf } from './sources.ts';
 import { isLink, type Subject, subjectOfFiles, subjectOfLink } from './subject.ts';
@@ -76,15 +76,6 @@ function open(inputs: string[], options: SelectOptions, signal: AbortSignal): Pr
   return subjectOfFiles(inputs, { columns, lastFrame, progress, signal }).finally(progress.clear);
 }
 
-function chooseLayers({ document }: RoomData, name?: string): string[] {
-  const { layers } = document;
-  const all = Object.keys(layers).sort((a, b) => layers[a].createdAt - layers[b].createdAt);
-  if (all.length === 0) throw new Error('The room has no layers.');
-  if (name === undefined) return all;
-  if (all.includes(layerNamed(document, name))) return [layerNamed(document, name)];
-  throw new Error(`There is no layer "${name}". There are ${list(all.map((id) => layers[id].name))}.`);
-}
-
 /** A layer that lacks the query's columns has no matches, as long as some layer has them. */
 async function findIn(
   room: Opened,
@@ -94,7 +85,7 @@ async function findIn(
   const found: Found[] = [];
   let mistake: unknown;
   let { frameCount = 0 } = room;
-  for (const id of chooseLayers(room, layer)) {
+  for (const id of chooseLayers(room.document, layer)) {
     const asked = await askLayer(room, id, frame, signal);
     frameCount = Math.max(frameCount, asked.source.dataset.frameCount);
     try {

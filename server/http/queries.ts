@@ -1,12 +1,15 @@
 import { once } from 'node:events';
 import { json, type RequestHandler, type Response, Router, raw } from 'express';
+import { questionSchemas, type Topic } from '#shared/charts/questions';
 import { parseInput } from '#shared/protocol/errors';
 import { MAX_SELECTION_BYTES, questionSchema } from '#shared/protocol/queries';
+import { AnswerCache } from '../queries/answer-cache.ts';
 import type { AnswerInput } from '../queries/answer-job.ts';
 import { Queries } from '../queries/queries.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
+import { sendPieces } from './send.ts';
 
 const TYPES: [AnswerInput['format'], string][] = [
   ['count', 'json'],
@@ -47,6 +50,20 @@ export function queryRoutes(context: ServerContext): Router {
       // A long query does not fit in an address.
       router.get(path, handlers).post(path, handlers);
     }
+  }
+
+  const cache = new AnswerCache();
+  for (const topic of Object.keys(questionSchemas) as Topic[]) {
+    router.post(
+      `/rooms/:room/layers/:name/${topic}`,
+      authorise(context, 'view'),
+      json({ type: () => true, limit: '1mb' }),
+      async (request, response) => {
+        const question = parseInput(questionSchemas[topic], request.body ?? {}, 'question');
+        const bytes = await queriesFor(response).chart(String(request.params.name), topic, question, cache);
+        sendPieces(response.type('json'), context.backlog, [bytes]);
+      },
+    );
   }
 
   router.post(

@@ -27,7 +27,7 @@ function columnsNamed({ source, frame }: AskedLayer, names?: string[]): string[]
   const exact = names.map((name) => {
     const term = findTerm(vocabulary, name);
     if (term) return term.name;
-    throw new BallroomError('invalid', unknownColumn(vocabulary, name, { from: 0, to: 0 }).message);
+    throw new BallroomError('invalid', unknownColumn(vocabulary, name).message);
   });
   return [...new Set(exact)];
 }

@@ -1,3 +1,4 @@
+import type { QuestionOn, Topic } from '#shared/charts/questions';
 import { digest } from '#shared/data/digest';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Question } from '#shared/protocol/queries';
@@ -8,8 +9,10 @@ import type { JobHost } from '../jobs/job.ts';
 import type { RunOptions } from '../jobs/jobs.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import type { ServerContext } from '../rooms/context.ts';
+import type { AnswerCache } from './answer-cache.ts';
 import type AnswerJob from './answer-job.ts';
 import type { AnswerHost, AnswerInput } from './answer-job.ts';
+import type ChartJob from './chart-job.ts';
 import type { LayerInput } from './open-layer.ts';
 import type SelectJob from './select-job.ts';
 
@@ -30,6 +33,15 @@ function layerOf(document: RoomDocument, asked: Asked): string {
 /** Scripts share one selection of each effect in a layer, so one that runs again takes its own place. */
 function selectionId(layer: string, effect: Selection['effect']): string {
   return `script-${effect}-${digest(layer)}`;
+}
+
+/** Whether the answer follows from the layer's data alone, and not from the room's clock or selections. */
+function standsAlone(question: QuestionOn<Topic>): boolean {
+  if (/\bselected\b/i.test(JSON.stringify(Object.values(question)))) return false;
+  return (
+    'quantity' in question ||
+    (question.frame !== undefined && (question.selections ?? question.selected) !== undefined)
+  );
 }
 
 /** What one caller asks of a room. The work runs in a worker thread, and ends when `signal` aborts. */
@@ -56,6 +68,25 @@ export class Queries {
       { ...input, ...asked, ...question, format },
       { ...options, host: { ...options.host, send } },
     );
+  }
+
+  /** The numbers behind a chart, as JSON. */
+  async chart(
+    name: string,
+    topic: Topic,
+    question: QuestionOn<Topic>,
+    cache: AnswerCache,
+  ): Promise<Uint8Array> {
+    const { input, options } = await this.#prepare({ name });
+    const work = (signal: AbortSignal): Promise<Uint8Array> =>
+      this.#context.jobs.run<typeof ChartJob>(
+        'queries/chart-job',
+        { ...input, topic, question },
+        { ...options, signal },
+      );
+    if (input.notices.length > 0 || !standsAlone(question)) return work(this.#signal);
+    const { manifest } = input.document.layers[input.layer];
+    return cache.get(digest(JSON.stringify([this.#room, manifest, topic, question])), this.#signal, work);
   }
 
   /** No ids at all clear the selection. */

@@ -1,23 +1,12 @@
-import { listFields } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { BallSet } from '../query/ball-set.ts';
 import { findMatches, matchPredicate, type QueryScope } from '../query/evaluate.ts';
 import { parseQuery } from '../query/parse.ts';
-import {
-  allOf,
-  anyOf,
-  EVERYTHING,
-  inRange,
-  inSet,
-  mentions,
-  NOTHING,
-  not,
-  type Predicate,
-  withLabels,
-} from '../query/predicate.ts';
+import { allOf, anyOf, EVERYTHING, inSet, mentions, NOTHING, type Predicate } from '../query/predicate.ts';
 import { QueryError } from '../query/query-error.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
 import { inAll, type Marks, outside } from '../style/ball-marks.ts';
+import { passingColumnFilter } from '../style/filters.ts';
 import type { Filter } from '../style/style.ts';
 import type { MarkedSelection, Membership, Wanted } from './membership.ts';
 
@@ -87,10 +76,7 @@ export async function matchMembership(wanted: Wanted, scope: QueryScope): Promis
 
   async function filterBy(filter: Filter, selected: Predicate): Promise<Predicate | undefined> {
     if (filter.by === 'query') return read(filter.query, selected);
-    // A filter on a column that the frame lacks hides nothing.
-    if (!listFields(frame, description).some(({ name }) => name === filter.column)) return undefined;
-    if (filter.by === 'range') return inRange(filter.column, filter.range);
-    return filter.hidden.length > 0 ? not(withLabels(filter.column, filter.hidden)) : undefined;
+    return passingColumnFilter(filter, frame, description);
   }
 
   const mark = (predicate: Predicate = EVERYTHING): Marks | undefined =>

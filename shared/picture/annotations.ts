@@ -59,8 +59,8 @@ export function drawMeasurements(
   palette: Palette,
 ): string {
   return measurements
-    .map(({ balls }) => {
-      const reading = readMeasurement(balls, scene);
+    .map(({ balls, kind }) => {
+      const reading = readMeasurement(balls, scene, kind);
       if (typeof reading !== 'object') return '';
       const path = drawPath(reading.points, view, palette);
       const { x, y } = projectPoint(view, reading.anchor);

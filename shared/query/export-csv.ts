@@ -22,6 +22,8 @@ export interface CsvOptions {
   /** Starts each line, where one file holds several layers. */
   layer?: string;
   headed?: boolean;
+  /** Further columns at the end. Their values are needed only for the given balls. */
+  derived?: { names: string[]; columnsOf(chunk: number, balls: Uint32Array): Promise<Column[]> };
 }
 
 /** Lines in the order of the chunks, where their values lie side by side. */
@@ -53,7 +55,7 @@ async function gatherLines(
   scope: QueryScope,
   set: BallSet,
   fields: QueryField[],
-  { plain, layer }: CsvOptions,
+  { plain, layer, derived }: CsvOptions,
 ): Promise<Lines[]> {
   const { source, frame } = scope;
   const writer = new CsvWriter(plain);
@@ -63,6 +65,7 @@ async function gatherLines(
     const [rows, ...columns] = await Promise.all(
       [ROWS, ...fields].map((field) => pieceOf(scope, field as QueryField, chunk).load()),
     );
+    if (derived) columns.push(...(await derived.columnsOf(chunk, balls)));
     if (layer !== undefined) columns.unshift(textColumn(rows.values.length, () => layer));
     const numbers = numbersOf(rows);
     return allInOrder(Math.ceil(balls.length / LINES_PER_BATCH), (batch) => {
@@ -125,6 +128,7 @@ export async function* exportBalls(
     ...(layer === undefined ? [] : [unused('layer')]),
     idName ?? unused('row'),
     ...others,
+    ...(options.derived?.names.map(unused) ?? []),
   ]);
   if (headed)
     yield new TextEncoder().encode(plain ? `${header.slice(0, -2)}\n` : CSV_BYTE_ORDER_MARK + header);

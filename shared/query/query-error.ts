@@ -4,6 +4,8 @@ export interface Place {
   to: number;
 }
 
+const NO_PLACE: Place = { from: -1, to: -1 };
+
 /** A query that cannot be answered. `suggestion` can replace the text between `from` and `to`. */
 export class QueryError extends Error implements Place {
   override readonly name = 'QueryError';
@@ -11,7 +13,7 @@ export class QueryError extends Error implements Place {
   readonly to: number;
   readonly suggestion?: string;
 
-  constructor(cause: string, { from, to }: Place, suggestion?: string) {
+  constructor(cause: string, { from, to }: Place = NO_PLACE, suggestion?: string) {
     super(suggestion === undefined ? cause : `${cause} Did you mean ${suggestion}?`);
     this.from = from;
     this.to = to;
@@ -21,7 +23,7 @@ export class QueryError extends Error implements Place {
 
 /** The message with the place of the mistake, in one line, for where the query cannot be marked. */
 export function locateMistake({ message, from }: QueryError): string {
-  return `At character ${from + 1} of the query: ${message}`;
+  return from < 0 ? message : `At character ${from + 1} of the query: ${message}`;
 }
 
 /** Insertions, deletions, replacements and swaps of neighbours. */

@@ -105,7 +105,7 @@ export function termOfField({ columns, aliases }: Vocabulary, field: QueryField)
   return [...columns, ...aliases].find((term) => term.field === field);
 }
 
-export function unknownColumn(vocabulary: Vocabulary, name: string, place: Place): QueryError {
+export function unknownColumn(vocabulary: Vocabulary, name: string, place?: Place): QueryError {
   const { columns, aliases } = vocabulary;
   const names = [...columns, ...aliases].map((term) => term.name);
   const near =

@@ -31,7 +31,7 @@ export interface AskedLayer extends QueryScope {
   /** In it, `selected` is the balls that anyone has highlighted in the layer. */
   parse(query: string): Promise<Predicate>;
   /** The balls that a selection has in this frame. */
-  predicateOf(selection: Selection): Predicate;
+  predicateOf(selection: Pick<Selection, 'ids' | 'query'>): Predicate;
 }
 
 /** Without a `frameIndex`, it is the frame that the room shows. A shorter layer stays at its last frame. */
@@ -56,7 +56,7 @@ export async function askLayer(
   const frame = await frameOf(source, index);
   const vocabulary = vocabularyOf(frame, description);
 
-  function predicateOf({ ids, query = '' }: Selection): Predicate {
+  function predicateOf({ ids, query = '' }: Pick<Selection, 'ids' | 'query'>): Predicate {
     if (!ids) return parseQuery(query, vocabulary);
     return inSet(ballsWithIds(async () => decodeColumns(await readBlob(ids))[0], ids));
   }

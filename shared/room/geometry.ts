@@ -2,19 +2,24 @@ import type { Description } from '../data/description.ts';
 import { axisScale, trueOffset, type Units } from '../data/lengths.ts';
 import type { ObjectTransform, Vector } from '../projection/camera.ts';
 import { transformPoint } from '../projection/transform.ts';
-import { add, cross, distance, dot, length, scale, subtract } from '../projection/vector.ts';
+import { add, cross, dot, length, scale, subtract } from '../projection/vector.ts';
 import type { BallRef } from './records.ts';
+import { type Gradient, gradientOf, pathLength, planArea } from './survey.ts';
 
-export type MeasurementKind = 'distance' | 'angle' | 'dihedral';
+export type MeasurementKind = 'distance' | 'angle' | 'dihedral' | 'path' | 'area';
 
 /** What measuring needs of a scene. */
 export interface Measurable {
-  layers: readonly { id: string; transform: ObjectTransform; dataset: { description: Units } }[];
+  layers: readonly {
+    id: string;
+    transform: ObjectTransform;
+    dataset: { description: Units & Partial<Pick<Description, 'kind'>> };
+  }[];
   locate(ball: BallRef): { position: Vector; world: Vector } | 'absent' | undefined;
 }
 
 export interface Measured {
-  /** NaN when the balls define no angle. */
+  /** NaN when the balls define no angle, or an outline crosses itself. */
   value: number;
   /** Empty when the file fixes no unit of length, or two layers disagree. */
   unit: string;
@@ -23,12 +28,19 @@ export interface Measured {
   points: Vector[];
   /** Where the text belongs: on an angle's corner, else on the middle line. */
   anchor: Vector;
+  /** Of a distance on a scan. */
+  gradient?: Gradient;
 }
 
 const DEGREES = 180 / Math.PI;
 
 export function measurementKind(ballCount: number): MeasurementKind {
-  return ballCount === 2 ? 'distance' : ballCount === 3 ? 'angle' : 'dihedral';
+  return (['distance', 'angle', 'dihedral'] as const)[ballCount - 2] ?? 'path';
+}
+
+export function unitOf(kind: MeasurementKind, lengthUnit: string): string {
+  if (kind === 'angle' || kind === 'dihedral') return '°';
+  return kind === 'area' && lengthUnit ? `${lengthUnit}²` : lengthUnit;
 }
 
 /** A scanner's points are new in every frame, so the same row is not the same thing. */
@@ -61,17 +73,17 @@ function dihedral(points: readonly Vector[]): number {
   return Math.atan2(length(middle) * dot(near, farNormal), dot(nearNormal, farNormal)) * DEGREES;
 }
 
-/** The distance between two points, the angle of three or the dihedral of four. */
-export function measure(points: readonly Vector[]): number {
-  if (points.length === 2) return distance(points[0], points[1]);
-  return points.length === 3 ? angle(points[0], points[1], points[2]) : dihedral(points);
+export function measure(points: readonly Vector[], kind = measurementKind(points.length)): number {
+  if (kind === 'distance' || kind === 'path') return pathLength(points);
+  if (kind === 'area') return planArea(points);
+  return kind === 'angle' ? angle(points[0], points[1], points[2]) : dihedral(points);
 }
 
 /** Angles to a tenth of a degree. Lengths to four figures, and large ones to two decimals. */
 export function formatMeasurement(value: number, unit: string): string {
-  if (Number.isNaN(value)) return 'No angle';
+  if (Number.isNaN(value)) return unit === '°' ? 'No angle' : 'The outline crosses itself';
   if (unit === '°') return `${Number(value.toFixed(1)).toFixed(1)}°`;
-  const figures = value >= 100 && value < 1e9 ? value.toFixed(2) : value.toPrecision(4);
+  const figures = Math.abs(value) >= 100 && Math.abs(value) < 1e15 ? value.toFixed(2) : value.toPrecision(4);
   return unit ? `${figures} ${unit}` : figures;
 }
 
@@ -82,6 +94,7 @@ export function formatMeasurement(value: number, unit: string): string {
 export function readMeasurement(
   balls: readonly BallRef[],
   scene: Measurable,
+  kind = measurementKind(balls.length),
 ): Measured | 'absent' | undefined {
   const places = balls.map((ball) => placeOf(ball, scene));
   if (places.includes('absent')) return 'absent';
@@ -102,9 +115,22 @@ export function readMeasurement(
     points.push(place.world);
     units.add(layer.dataset.description.unit ?? '');
   }
-  const value = measure(positions);
-  const unit = balls.length > 2 ? '°' : units.size === 1 ? [...units][0] : '';
+  const value = measure(positions, kind);
+  const unit = unitOf(kind, units.size === 1 ? [...units][0] : '');
+  const text = formatMeasurement(value, unit);
+  if (kind === 'area')
+    return {
+      value,
+      unit,
+      text,
+      points: [...points, points[0]],
+      anchor: scale(points.reduce(add), 1 / points.length),
+    };
+  const isScan = ({ layer }: BallRef): boolean =>
+    scene.layers.some(({ id, dataset }) => id === layer && dataset.description.kind === 'scan');
+  const gradient =
+    kind === 'distance' && balls.every(isScan) ? gradientOf(positions[0], positions[1]) : undefined;
   const middle = (points.length - 1) / 2;
   const anchor = scale(add(points[Math.floor(middle)], points[Math.ceil(middle)]), 0.5);
-  return { value, unit, text: formatMeasurement(value, unit), points, anchor };
+  return { value, unit, text, points, anchor, gradient };
 }

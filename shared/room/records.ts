@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { idsBlobSchema, manifestBlobSchema, marked } from '../data/marks.ts';
+import { MOST_CORNERS } from '../style/charts.ts';
 import { hexColourSchema, querySchema, styleSchema, vectorSchema } from '../style/style.ts';
 
 const finite = v.pipe(v.number(), v.finite());
@@ -86,11 +87,12 @@ const selectionSchema = v.strictObject({
   effect: v.picklist(['highlight', 'isolate', 'hide']),
 });
 
-/** Two balls make a distance, three an angle and four a dihedral. */
+/** Without a `kind`, two balls make a distance, three an angle and four a dihedral. */
 const measurementSchema = v.strictObject({
   author: authorSchema,
   createdAt: serverTime,
-  balls: v.pipe(v.array(ballRefSchema), v.minLength(2), v.maxLength(4)),
+  kind: v.optional(v.picklist(['path', 'area'])),
+  balls: v.pipe(v.array(ballRefSchema), v.minLength(2), v.maxLength(MOST_CORNERS)),
 });
 
 const noteSchema = v.strictObject({

@@ -183,6 +183,10 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),
     search: async (layer, column, query, options) =>
       (await loadQueries()).searchLayer(layerNamed(layer).view.plan, column, query, options),
+    scope(layer) {
+      const { recipe, frame } = layerNamed(layer).view.plan;
+      return { source: recipe.source, frame };
+    },
     selected({ layer, ids, query = '' }) {
       if (ids) return set.idBlobs.get(ids);
       return ballsWithIds(async () => (await scene.search(layer, null, query, { selected: [] })).ids());

@@ -3,9 +3,10 @@ import type { FramePlan } from '../loading/plan.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import { findMatches, type QueryScope } from '../query/evaluate.ts';
 import { parseQuery } from '../query/parse.ts';
-import { allOf, inRange, NOTHING } from '../query/predicate.ts';
+import { NOTHING } from '../query/predicate.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
 import { inAll, inAny, maskOf } from '../style/ball-marks.ts';
+import { withinCut } from '../style/filters.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 
 export { exportBalls } from '../query/export-csv.ts';
@@ -30,14 +31,11 @@ export function searchLayer(
 export function findShown({ view: { plan }, about: { style, dataset } }: ComposedLayer): Promise<FoundBalls> {
   const scope = scopeOf(plan);
   const { cut, hidden } = style;
-  const sides = cut
-    ? dataset.description.axes.map((name, axis) => inRange(name, [cut.min[axis], cut.max[axis]]))
-    : [];
   const drawn =
     hidden || plan.listed.length === 0
       ? [markMatches(NOTHING, scope)]
       : plan.listed.map(({ marks }) => marks);
-  const inCut = markMatches(allOf(...sides), scope);
+  const inCut = markMatches(withinCut(cut, dataset.description), scope);
   const marks = inAll(inAny(...drawn), plan.membership.passing(), inCut) ?? inCut;
   return findMarked(scope.source, plan.frame, async (chunk) => maskOf(await marks(chunk).load()));
 }

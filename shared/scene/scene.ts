@@ -116,6 +116,8 @@ export interface Scene {
     query: string,
     options?: Pick<QueryScope, 'selected' | 'signal'>,
   ): Promise<FoundBalls>;
+  /** A layer's frame on show, with the scene's own cache, for questions that are answered elsewhere. */
+  scope(layer: string): QueryScope;
   /** The balls of a selection. Those of a query are its matches in the frame on show. */
   selected(selection: Pick<Selection, 'layer' | 'ids' | 'query'>): BallSet;
   /** The balls that are in a part on show, and that no filter, cut or selection hides, loaded or not. */

@@ -1,3 +1,5 @@
+import type { Answers, QuestionOn, Topic } from '../charts/questions.ts';
+import { type FrameRange, seriesInSteps } from '../charts/series-in-steps.ts';
 import type { WriteBlob } from '../data/dataset.ts';
 import { createDatasetWriter } from '../data/dataset-writer.ts';
 import type { BallId } from '../data/frame.ts';
@@ -11,13 +13,14 @@ import type { BallsAnswer, CountAnswer, Selecting } from '../protocol/queries.ts
 import { rotationAt } from '../room/clock.ts';
 import { createLayer } from '../room/document.ts';
 import { layerNamed, setLayerData } from '../room/layer-names.ts';
+import type { Quantity, Slice } from '../style/charts.ts';
 import { type Style, styleSchema } from '../style/style.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { inDraft } from '../sync/draft.ts';
 import { placementSchema } from './arguments.ts';
 import { type Balls, toFrame } from './balls.ts';
 import { existingLayer, layerRemoval } from './named-layers.ts';
-import { post, type RowOptions, type SelectOptions } from './queries.ts';
+import { post, type RowOptions, type SelectOptions, type SeriesOptions } from './queries.ts';
 
 /** Angles are radians about x, y and z, and `spin` is in radians a second. */
 export interface Placement {
@@ -143,6 +146,31 @@ export class RoomLayer {
     return this.#inTurn(() => post(this.#client, `layers/${this.id}/balls.json`, { ...options, where }));
   }
 
+  /** A column's histogram, or the counts of its classes. */
+  distribution(
+    column: string,
+    options?: Omit<QuestionOn<'distribution'>, 'column'>,
+  ): Promise<Answers['distribution']> {
+    return this.#ask('distribution', { ...options, column });
+  }
+
+  /** What the selected balls are made of, beside the rest. */
+  makeup(options: QuestionOn<'makeup'> = {}): Promise<Answers['makeup']> {
+    return this.#ask('makeup', options);
+  }
+
+  /** The points of an upright slice. */
+  section(slice: Slice, options?: QuestionOn<'makeup'>): Promise<Answers['section']> {
+    return this.#ask('section', { ...options, ...slice });
+  }
+
+  /** A number for each frame. */
+  series(quantity: Quantity, { frames, onProgress, signal }: SeriesOptions = {}): Promise<Answers['series']> {
+    const ask = (run: FrameRange): Promise<Answers['series']> =>
+      this.#ask('series', { quantity, frames: run }, signal);
+    return seriesInSteps(ask, frames, onProgress);
+  }
+
   /** Selects balls for everyone, by a query or their ids. No ids clear the selection. Gives how many they are. */
   select(balls: string | Iterable<BallId | bigint>, options?: SelectOptions): Promise<number> {
     const plain = (id: BallId | bigint): BallId => (typeof id === 'bigint' ? String(id) : id);
@@ -162,6 +190,14 @@ export class RoomLayer {
       this.#publisher.abandon();
       this.#use = 'filled';
     });
+  }
+
+  #ask<Name extends Topic>(
+    topic: Name,
+    question: QuestionOn<Name>,
+    signal?: AbortSignal,
+  ): Promise<Answers[Name]> {
+    return this.#inTurn(() => post(this.#client, `layers/${this.id}/${topic}`, question, signal));
   }
 
   #send(mode: LiveMode, balls: Balls): void {

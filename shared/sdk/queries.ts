@@ -1,4 +1,6 @@
 import pLimit from 'p-limit';
+import type { Series } from '../charts/series.ts';
+import type { FrameRange } from '../charts/series-in-steps.ts';
 import { decodeColumns } from '../data/codec.ts';
 import { columnValue } from '../data/columns.ts';
 import type { BallId } from '../data/frame.ts';
@@ -27,8 +29,21 @@ export interface SelectionEvent {
   ids: BallId[];
 }
 
-export function post<Answer>(client: RoomClient, path: string, body: object): Promise<Answer> {
-  return readJson(client.request(path, postJson(body)));
+export interface SeriesOptions {
+  /** The first and the last. By default, all. */
+  frames?: FrameRange;
+  /** `share` runs from 0 to 1. */
+  onProgress?(share: number, soFar: Series): void;
+  signal?: AbortSignal;
+}
+
+export function post<Answer>(
+  client: RoomClient,
+  path: string,
+  body: object,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  return readJson(client.request(path, { ...postJson(body), signal }));
 }
 
 /** In the frame that the room shows, where the selection is a query. */

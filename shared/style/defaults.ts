@@ -9,9 +9,9 @@ import type { Calibration } from './calibration.ts';
 import { compositionOf } from './composition.ts';
 import type { Colour, Size, Style } from './style.ts';
 
-/** A style with every default filled in, but for its parts. */
+/** A style with every default filled in, but for its parts and charts. */
 export type FullStyle = {
-  [Name in Exclude<keyof Style, 'parts'>]-?: Name extends 'cut'
+  [Name in Exclude<keyof Style, 'parts' | 'charts'>]-?: Name extends 'cut'
     ? Exclude<Style[Name], undefined>
     : NonNullable<Style[Name]>;
 };

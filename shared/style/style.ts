@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { idsBlobSchema } from '../data/marks.ts';
 import { MAX_QUERY_LENGTH } from '../query/language/scanner.ts';
+import { chartSchema, MOST_CHARTS } from './charts.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const positive = v.pipe(finite, v.gtValue(0));
@@ -93,6 +94,8 @@ export const styleSchema = v.strictObject({
   smooth: v.nullish(v.boolean()),
   /** How many frames of trail follow selected balls. */
   trails: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(200))),
+  /** Shown beside the picture. As part of a style, they follow the presenter and are kept in views. */
+  charts: v.nullish(v.pipe(v.array(chartSchema), v.maxLength(MOST_CHARTS))),
 });
 
 export type Style = v.InferOutput<typeof styleSchema>;

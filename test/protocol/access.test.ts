@@ -64,6 +64,12 @@ const ROUTES: Record<string, string[]> = {
       ),
     ),
   ),
+  ...Object.fromEntries(
+    ['distribution', 'makeup', 'section', 'series'].map((topic) => [
+      `POST /rooms/:room/layers/:name/${topic}`,
+      VIEWERS,
+    ]),
+  ),
   'GET /rooms/:room/layers/:name/check': EDITORS,
   'GET /rooms/:room/live/:layer/frames': VIEWERS,
   'GET /rooms/:room/live/:layer/frames/:sequence': VIEWERS,

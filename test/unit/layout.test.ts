@@ -15,6 +15,7 @@ const ORDER = {
     'raster',
     'shapes',
     'room',
+    'charts',
     'loading',
     'scene',
     'picture',

@@ -1,0 +1,49 @@
+import { LRUCache } from 'lru-cache';
+
+const CACHE_BYTES = 64 * 2 ** 20;
+
+interface Pending {
+  answer: Promise<Uint8Array>;
+  callers: number;
+  halt: AbortController;
+}
+
+/** A lecture hall asks the same question at once. It is worked out once, for as long as anyone waits. */
+export class AnswerCache {
+  readonly #answers = new LRUCache<string, Uint8Array>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ length }) => length + 1024,
+  });
+  readonly #pending = new Map<string, Pending>();
+
+  async get(
+    key: string,
+    signal: AbortSignal,
+    work: (signal: AbortSignal) => Promise<Uint8Array>,
+  ): Promise<Uint8Array> {
+    const known = this.#answers.get(key);
+    if (known) return known;
+    signal.throwIfAborted();
+    const pending = this.#pending.get(key) ?? this.#start(key, work);
+    pending.callers++;
+    signal.addEventListener('abort', () => {
+      if (--pending.callers > 0 || this.#pending.get(key) !== pending) return;
+      this.#pending.delete(key);
+      pending.halt.abort(signal.reason);
+    });
+    return pending.answer;
+  }
+
+  #start(key: string, work: (signal: AbortSignal) => Promise<Uint8Array>): Pending {
+    const halt = new AbortController();
+    const answer = work(halt.signal)
+      .then((bytes) => {
+        this.#answers.set(key, bytes);
+        return bytes;
+      })
+      .finally(() => halt.signal.aborted || this.#pending.delete(key));
+    const pending = { answer, callers: 0, halt };
+    this.#pending.set(key, pending);
+    return pending;
+  }
+}

@@ -1,0 +1,61 @@
+import { inOrder } from '../async/time-slices.ts';
+import type { ColumnSummary, Piece } from '../data/dataset.ts';
+import type { Column } from '../data/frame.ts';
+import { fieldPiece } from '../query/data-source.ts';
+import { matchPredicate, type QueryScope } from '../query/evaluate.ts';
+import { work } from '../query/matching/matcher.ts';
+import type { Predicate } from '../query/predicate.ts';
+import { findTerm, unknownColumn, vocabularyOf } from '../query/vocabulary.ts';
+
+/** The balls that a statistic counts, and those of them that are selected. */
+export interface Population extends QueryScope {
+  counted: Predicate;
+  chosen: Predicate;
+}
+
+/** What a ball is to a statistic. Tallies keep a slot for each. */
+export const [LEFT_OUT, REST, SELECTED, STANDINGS] = [0, 1, 2, 3];
+
+/** A column or an axis, by any name that a query knows it by. */
+export function columnNamed({ frame, source }: QueryScope, name: string): ColumnSummary {
+  const words = vocabularyOf(frame, source.dataset.description);
+  const field = findTerm(words, name)?.field;
+  const column = words.columns.find((term) => term.field === field);
+  if (column) return column;
+  throw unknownColumn({ ...words, aliases: [] }, name);
+}
+
+export function columnPieces({ source, frame }: QueryScope, name: string): (chunk: number) => Piece<Column> {
+  return (chunk) => fieldPiece(source, frame, name, chunk);
+}
+
+/** Each chunk that has counted balls, with the standing of each of its balls. A few chunks are held at a time. */
+export async function* standings(
+  population: Population,
+): AsyncGenerator<[chunk: number, standing: Uint8Array]> {
+  const [counted, chosen] = [population.counted, population.chosen].map((predicate) =>
+    matchPredicate(predicate, population),
+  );
+  const chunks = inOrder(population.frame.chunks.length, async (chunk) => {
+    const [standing, selected] = await Promise.all([counted.mask(chunk).load(), chosen.mask(chunk).load()]);
+    if (!standing.includes(REST)) return undefined;
+    // Masks are padded to whole words, so four balls are added at once.
+    const [words, others] = [new Int32Array(standing.buffer), new Int32Array(selected.buffer)];
+    await work(population, () => {
+      for (let at = 0; at < words.length; at++) words[at] += words[at] & others[at];
+    });
+    return [chunk, standing] as [number, Uint8Array];
+  });
+  for await (const found of chunks) if (found) yield found;
+}
+
+/** Works through one column of every chunk. */
+export async function scanColumn(
+  scope: QueryScope,
+  name: string,
+  visit: (column: Column) => void,
+): Promise<void> {
+  const pieces = columnPieces(scope, name);
+  for await (const column of inOrder(scope.frame.chunks.length, (chunk) => pieces(chunk).load()))
+    await work(scope, () => visit(column));
+}

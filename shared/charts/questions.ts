@@ -1,0 +1,136 @@
+import * as v from 'valibot';
+import { hashSchema } from '../data/marks.ts';
+import { allOf, anyOf, EVERYTHING, not, type Predicate } from '../query/predicate.ts';
+import { QueryError } from '../query/query-error.ts';
+import { type AskedLayer, noSuchFrame } from '../room/ask.ts';
+import { quantitySchema, sliceEntries } from '../style/charts.ts';
+import { passingColumnFilter, withinCut } from '../style/filters.ts';
+import { querySchema, styleSchema } from '../style/style.ts';
+import { type Distribution, findDistribution } from './distribution.ts';
+import { findMakeup, type Makeup } from './makeup.ts';
+import type { Population } from './population.ts';
+import { findProfile, type Profile } from './section.ts';
+import { findSeries, type Series } from './series.ts';
+
+const frameSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+const populationEntries = {
+  frame: v.optional(frameSchema),
+  /** Only these balls are counted. */
+  where: v.optional(querySchema),
+  /** By default, what is highlighted. */
+  selected: v.optional(querySchema),
+  /** These two as in a style. What they hide is not counted. */
+  filters: styleSchema.entries.filters,
+  cut: styleSchema.entries.cut,
+  /** In place of the room's highlights. Those that isolate or hide count as filters. */
+  selections: v.optional(
+    v.pipe(
+      v.array(
+        v.strictObject({
+          ids: v.optional(hashSchema),
+          query: v.optional(querySchema),
+          effect: v.picklist(['highlight', 'isolate', 'hide']),
+        }),
+      ),
+      v.maxLength(1000),
+    ),
+  ),
+};
+
+const edgesSchema = v.pipe(
+  v.array(v.pipe(v.number(), v.finite())),
+  v.minLength(2),
+  v.maxLength(10_001),
+  v.check((edges) => edges.every((edge, at) => at === 0 || edge > edges[at - 1]), 'Edges must rise'),
+);
+
+/** What can be asked of a layer, in the page and of the server alike. */
+export const questionSchemas = {
+  distribution: v.strictObject({
+    ...populationEntries,
+    column: v.string(),
+    log: v.optional(v.boolean()),
+    edges: v.optional(edgesSchema),
+  }),
+  makeup: v.strictObject(populationEntries),
+  section: v.strictObject({ ...populationEntries, ...sliceEntries, colour: styleSchema.entries.colour }),
+  series: v.strictObject({
+    quantity: quantitySchema,
+    /** The first and the last. By default, all. */
+    frames: v.optional(
+      v.pipe(
+        v.tuple([frameSchema, frameSchema]),
+        v.check(([first, last]) => first <= last, 'The first frame must not come after the last'),
+      ),
+    ),
+  }),
+};
+
+export type Topic = keyof typeof questionSchemas;
+export type QuestionOn<Name extends Topic> = v.InferOutput<(typeof questionSchemas)[Name]>;
+
+export interface Answers {
+  distribution: Distribution;
+  makeup: Makeup;
+  section: Profile;
+  series: Series;
+}
+
+export async function populationOf(question: QuestionOn<'makeup'>, asked: AskedLayer): Promise<Population> {
+  const { where, selected = 'selected', filters, cut, selections } = question;
+  const { description } = asked.source.dataset;
+  // As in the picture, a rule that cannot be read does nothing.
+  async function orNothing(read: () => Predicate | Promise<Predicate>): Promise<Predicate[]> {
+    try {
+      return [await read()];
+    } catch (error) {
+      if (error instanceof QueryError) return [];
+      throw error;
+    }
+  }
+  async function having(effect: string): Promise<Predicate[]> {
+    const own = selections?.filter((selection) => selection.effect === effect) ?? [];
+    return (await Promise.all(own.map((selection) => orNothing(() => asked.predicateOf(selection))))).flat();
+  }
+  const passing = (filters ?? []).map((filter) =>
+    orNothing(() => {
+      if (filter.by !== 'query') return passingColumnFilter(filter, asked.frame, description);
+      return filter.query.trim() ? asked.parse(filter.query) : EVERYTHING;
+    }),
+  );
+  return {
+    ...asked,
+    counted: allOf(
+      where?.trim() ? await asked.parse(where) : EVERYTHING,
+      withinCut(cut, description),
+      ...(await Promise.all(passing)).flat(),
+      ...(await having('isolate')),
+      ...(await having('hide')).map(not),
+    ),
+    chosen:
+      selections && !question.selected ? anyOf(...(await having('highlight'))) : await asked.parse(selected),
+  };
+}
+
+const ANSWERS: {
+  [Name in Topic]: (question: QuestionOn<Name>, asked: AskedLayer) => Promise<Answers[Name]>;
+} = {
+  distribution: async (question, asked) => findDistribution(await populationOf(question, asked), question),
+  makeup: async (question, asked) => findMakeup(await populationOf(question, asked)),
+  section: async (question, asked) =>
+    findProfile(await populationOf(question, asked), question, question.colour ?? undefined),
+  async series({ quantity, frames: [first, last] = [0, Infinity] }, asked) {
+    const { frameCount } = asked.source.dataset;
+    if (first >= frameCount) throw new QueryError(noSuchFrame(first, frameCount));
+    return findSeries(quantity, asked, first, Math.min(last, frameCount - 1));
+  },
+};
+
+export function answer<Name extends Topic>(
+  topic: Name,
+  question: QuestionOn<Name>,
+  asked: AskedLayer,
+): Promise<Answers[Name]> {
+  return ANSWERS[topic](question, asked);
+}
