@@ -1,17 +1,28 @@
 import { extensionOf } from '#shared/sync/pair-files';
 import type { Reader } from './reader.ts';
+import { readCif, resemblesCif } from './readers/cif/cif.ts';
 import { readDcd } from './readers/dcd.ts';
 import { readGro, resemblesGro } from './readers/gro.ts';
-import { readLammps } from './readers/lammps.ts';
+import { readLammpsData, resemblesLammpsData } from './readers/lammps/data.ts';
+import { readLammps } from './readers/lammps/dump.ts';
 import { readLas } from './readers/las.ts';
-import { readMmcif } from './readers/mmcif.ts';
+import { readMol2, resemblesMol2 } from './readers/mol2.ts';
 import { readNpy } from './readers/npy.ts';
 import { readPcd, resemblesPcd } from './readers/pcd.ts';
-import { readPdb, resemblesPdb } from './readers/pdb.ts';
+import {
+  readPdb,
+  readPdbqt,
+  readPqr,
+  resemblesPdb,
+  resemblesPdbqt,
+  resemblesPqr,
+} from './readers/pdb/pdb.ts';
 import { readPly } from './readers/ply.ts';
+import { readPoscar, resemblesPoscar } from './readers/poscar.ts';
 import { readPsf } from './readers/psf.ts';
 import { readSdf, resemblesSdf } from './readers/sdf.ts';
 import { readTable } from './readers/table.ts';
+import { readTrr } from './readers/trr.ts';
 import { readXtc } from './readers/xtc.ts';
 import { readXyz, resemblesXyz } from './readers/xyz.ts';
 
@@ -31,17 +42,16 @@ export const TABLE: Format = { name: 'CSV', extensions: ['csv', 'tsv', 'pts'], r
 
 export const FORMATS: readonly Format[] = [
   TABLE,
+  { name: 'POSCAR', extensions: ['vasp', 'poscar', 'contcar'], read: readPoscar, resembles: resemblesPoscar },
+  // Tables are also named .data.
+  { name: 'LAMMPS data', extensions: [], read: readLammpsData, resembles: resemblesLammpsData },
+  { name: 'MOL2', extensions: ['mol2', 'ml2'], read: readMol2, resembles: resemblesMol2 },
   // Point text is also named .xyz, so that name settles nothing.
   { name: 'XYZ', extensions: ['extxyz', 'exyz'], read: readXyz, resembles: resemblesXyz },
+  { name: 'PDBQT', extensions: ['pdbqt'], read: readPdbqt, resembles: resemblesPdbqt },
+  { name: 'PQR', extensions: ['pqr'], read: readPqr, resembles: resemblesPqr },
   { name: 'PDB', extensions: ['pdb', 'ent'], read: readPdb, resembles: resemblesPdb },
-  {
-    name: 'mmCIF',
-    extensions: ['cif', 'mmcif'],
-    read: readMmcif,
-    resembles: (lines) =>
-      /^\s*data_[^,;\t]*$/i.test(lines.find((line) => /^\s*[^#\s]/.test(line)) ?? '') &&
-      lines.some((line) => /^(_|loop_)/.test(line)),
-  },
+  { name: 'CIF', extensions: ['cif', 'mmcif'], read: readCif, resembles: resemblesCif },
   {
     name: 'SDF',
     extensions: ['sdf', 'sd', 'mol'],
@@ -71,6 +81,8 @@ export const FORMATS: readonly Format[] = [
   },
   // biome-ignore lint/suspicious/noControlCharactersInRegex: the magic numbers are 1995 and 2023
   { name: 'XTC', extensions: ['xtc'], read: readXtc, signature: /^\0\0\x07[\xcb\xe7]/, part: 'trajectory' },
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: the magic number is 1993
+  { name: 'TRR', extensions: ['trr'], read: readTrr, signature: /^\0\0\x07\xc9/, part: 'trajectory' },
   { name: 'PLY', extensions: ['ply'], read: readPly, signature: /^\s*ply\s*[\r\n]/i },
   { name: 'PCD', extensions: ['pcd'], read: readPcd, resembles: resemblesPcd },
   { name: 'LAS', extensions: ['las', 'laz'], read: readLas, signature: /^LASF/ },
@@ -78,6 +90,7 @@ export const FORMATS: readonly Format[] = [
 ];
 
 export function formatNamed(name: string): Format | undefined {
-  const extension = extensionOf(name);
+  // VASP's files have names in place of extensions.
+  const extension = extensionOf(name) || (/^(POSCAR|CONTCAR|XDATCAR)/.test(name) ? 'vasp' : '');
   return FORMATS.find(({ extensions }) => extensions.includes(extension));
 }

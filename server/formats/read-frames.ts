@@ -64,6 +64,7 @@ function merge(
   return {
     ...first,
     roles: { ...later.roles, ...first.roles },
+    assemblies: first.assemblies ?? later.assemblies,
     colourMax: first.colourMax ?? later.colourMax,
   };
 }
@@ -74,7 +75,7 @@ async function parseFrames(input: Input, options: ReadOptions): Promise<AsyncIte
     throw new FormatError(
       input.name,
       undefined,
-      `${name} holds no coordinates; open it together with its DCD or XTC`,
+      `${name} holds no coordinates; open it together with its DCD, XTC or TRR`,
     );
   }
   if (!options.topology) return read(input, options);
@@ -82,7 +83,7 @@ async function parseFrames(input: Input, options: ReadOptions): Promise<AsyncIte
     throw new FormatError(
       input.name,
       undefined,
-      `a topology is for DCD, XTC and NPY, and this file is ${name}`,
+      `a topology is for DCD, XTC, TRR and NPY, and this file is ${name}`,
     );
   }
   return withTopology(read(input, options), input.name, options.topology);

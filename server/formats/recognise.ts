@@ -13,8 +13,6 @@ const WRAPPED: [RegExp, string][] = [
 
 /** Text formats that would otherwise pass for tables. */
 const UNSUPPORTED: [RegExp, string][] = [
-  [/^@<TRIPOS>/m, 'MOL2 is not supported; convert it to SDF or PDB'],
-  [/ xlo xhi/, 'a LAMMPS data file is not supported; write a dump of it'],
   [/^# vtk DataFile/, 'VTK is not supported; export it as CSV or PLY'],
 ];
 

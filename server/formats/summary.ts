@@ -2,6 +2,7 @@ import { type Description, NO_AXIS, type Roles } from '#shared/data/description'
 import type { Column, Frame, NumberArray, TextColumn } from '#shared/data/frame';
 import { datasetOfParts } from '#shared/data/memory-dataset';
 import { defaultColour } from '#shared/style/defaults';
+import { assemblyBalls } from './atoms/assemblies.ts';
 import { extreme, numbersOf } from './frames/assemble.ts';
 import { readFrames } from './read-frames.ts';
 import type { ReadOptions, Source } from './reader.ts';
@@ -56,6 +57,7 @@ export async function summarise(source: Source, options?: ReadOptions): Promise<
     fields: [...first.columns.keys()],
     unit: description.unit,
     colourBy: await firstColouring(first, description),
+    assemblyBalls: description.assemblies && assemblyBalls(description.assemblies[0], first),
     min: axes.map((values) => extreme(values, -1)),
     max: axes.map((values) => extreme(values, 1)),
     mean: axes.map(mean),
@@ -93,8 +95,8 @@ function countLabels({ values, labels }: TextColumn): Record<string, number> {
   const counts = new Uint32Array(labels.length);
   for (let row = 0; row < values.length; row++) counts[values[row]]++;
   const entries = labels
-    .map((label, code) => [label || '?', counts[code]] as const)
-    .filter(([, count]) => count > 0);
+    .map((label, code) => [label, counts[code]] as const)
+    .filter(([label, count]) => label && count > 0);
   return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 

@@ -1,4 +1,5 @@
 import { SECONDARY_STRUCTURE } from '#shared/chemistry/secondary-structure';
+import { renumberBonds } from '#shared/data/arrangement';
 import { countUp, pickRows } from '#shared/data/columns';
 import type { Frame } from '#shared/data/frame';
 import { FormatError } from './format-error.ts';
@@ -16,10 +17,11 @@ async function readTopology(source: Source): Promise<ParsedFrame> {
       const { velocityX, velocityY, velocityZ, ...roles } = description.roles;
       for (const name of [velocityX, velocityY, velocityZ, SECONDARY_STRUCTURE])
         frame.columns.delete(name ?? '');
-      // A dump lists its atoms in any order, and LAMMPS writes trajectories in the order of their ids.
+      // LAMMPS lists atoms in any order, and writes binary trajectories in the order of their ids.
       return {
-        frame: format.name === 'LAMMPS dump' ? inOrderOfIds(frame) : frame,
-        description: { ...description, roles },
+        frame: format.name.startsWith('LAMMPS') ? inOrderOfIds(frame) : frame,
+        // A simulation starts from what its builder chose, whatever the entry's header still says.
+        description: { ...description, roles, assemblies: undefined },
       };
     }
     throw new FormatError(source.name, undefined, 'the file holds no atoms');
@@ -34,6 +36,7 @@ function inOrderOfIds(frame: Frame): Frame {
   const rows = countUp(frame.x.length).sort((a, b) => ids.values[a] - ids.values[b]);
   return {
     ...frame,
+    bonds: frame.bonds && renumberBonds(frame.bonds, rows),
     columns: new Map([...frame.columns].map(([name, column]) => [name, pickRows(column, rows)])),
   };
 }

@@ -42,20 +42,3 @@ export function distinctNames(names: readonly string[]): string[] {
     return name;
   });
 }
-
-/** Pairs of ball indices as a frame's bonds: each once, and none to a ball that is unknown or itself. */
-export function distinctBonds(pairs: readonly (number | undefined)[]): Uint32Array {
-  const span = 2 ** 26;
-  const keys: number[] = [];
-  for (let index = 0; index < pairs.length; index += 2) {
-    const [first, second] = [pairs[index], pairs[index + 1]];
-    if (first === undefined || second === undefined || first === second) continue;
-    keys.push(Math.min(first, second) * span + Math.max(first, second));
-  }
-  const distinct = Float64Array.from(keys)
-    .sort()
-    .filter((key, index, sorted) => key !== sorted[index - 1]);
-  return Uint32Array.from({ length: distinct.length * 2 }, (_, index) =>
-    index % 2 === 0 ? Math.floor(distinct[index >> 1] / span) : distinct[index >> 1] % span,
-  );
-}

@@ -1,4 +1,6 @@
 import type { Cell, Positions } from '#shared/data/frame';
+import type { Vector } from '#shared/projection/camera';
+import { add, cross, dot, mapAxes, scale, ZERO } from '#shared/projection/vector';
 
 /** A periodic cell from its three vectors, one after another. Programs write zeros when there is none. */
 export function cellOfVectors(numbers: readonly number[]): Cell | undefined {
@@ -43,4 +45,39 @@ export function placeInCell({ x, y, z }: Positions, { origin, vectors: [a, b, c]
     y[row] = origin[1] + alongA * a[1] + alongB * b[1] + alongC * c[1];
     z[row] = origin[2] + alongA * a[2] + alongB * b[2] + alongC * c[2];
   }
+}
+
+export function volumeOf({ vectors: [a, b, c] }: Cell): number {
+  return dot(a, cross(b, c));
+}
+
+/** The cell with its origin at the given fractions of its vectors. */
+export function withCorner(cell: Cell, corner: Vector): Cell {
+  const origin = cell.vectors.reduce((sum, vector, axis) => add(sum, scale(vector, corner[axis])), ZERO);
+  return { ...cell, origin };
+}
+
+const SAMPLED_ATOMS = 2000;
+/** The share of atoms that a box at a usual place may leave out, beyond those that a centred one does. */
+const STRAY_SHARE = 0.03;
+
+/**
+ * Where a box without an origin starts, in fractions of its vectors. Programs start it at zero or centre it on
+ * zero, and if neither holds the atoms it is centred on them.
+ */
+export function cornerAround({ x, y, z }: Positions, cell: Cell): Vector {
+  const stride = Math.ceil(x.length / SAMPLED_ATOMS);
+  const sample = Array.from({ length: Math.floor(x.length / stride) }, (_, at) => at * stride);
+  return mapAxes((axis) => {
+    const dual = scale(cross(cell.vectors[(axis + 1) % 3], cell.vectors[(axis + 2) % 3]), 1 / volumeOf(cell));
+    const fractions = sample.map((row) => dot(dual, [x[row], y[row], z[row]])).filter(Number.isFinite);
+    if (fractions.length === 0) return 0;
+    const held = (corner: number): number =>
+      fractions.filter((fraction) => fraction >= corner && fraction <= corner + 1).length / fractions.length;
+    const extent = Math.min(...fractions) + Math.max(...fractions);
+    const mean = fractions.reduce((sum, fraction) => sum + fraction) / fractions.length;
+    const centred = [extent / 2 - 0.5, mean - 0.5].reduce((a, b) => (held(b) > held(a) ? b : a));
+    const usual = held(-0.5) > held(0) ? -0.5 : 0;
+    return held(usual) >= held(centred) - STRAY_SHARE ? usual : centred;
+  });
 }

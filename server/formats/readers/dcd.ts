@@ -1,7 +1,8 @@
 import type { Cell, NumberArray } from '#shared/data/frame';
+import type { Vector } from '#shared/projection/camera';
 import { FieldReader, type Scalar, sizeOf } from '../binary/records.ts';
 import { numbersOf, XYZ } from '../frames/assemble.ts';
-import { cellOfLengths, cellOfVectors } from '../frames/cell.ts';
+import { cellOfLengths, cellOfVectors, cornerAround, withCorner } from '../frames/cell.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize, MAX_HEADER_BYTES } from '../limits.ts';
 import type { ParsedFrame } from '../reader.ts';
@@ -53,7 +54,8 @@ class Records {
 export async function* readDcd(input: Input): AsyncGenerator<ParsedFrame> {
   const records = new Records(input);
   const control = (await records.numbers('the header', 'i4', 21)).subarray(1);
-  const [frames, firstStep, interval] = control;
+  // The header's count of frames is stale in a file that was stopped, trimmed or added to.
+  const [, firstStep, interval] = control;
   const version = control[19];
   // X-PLOR has no version, and the time step fills the place of these flags.
   const [hasCell, hasFourth, hasCharges] = [10, 11, 12].map((flag) => version !== 0 && control[flag] !== 0);
@@ -65,8 +67,8 @@ export async function* readDcd(input: Input): AsyncGenerator<ParsedFrame> {
     throw input.fail('the list of free atoms names an atom that is not there');
 
   let first: Float32Array[] | undefined;
-  let index = 0;
-  for (; await input.fill(1); index++) {
+  let corner: Vector | undefined;
+  for (let index = 0; await input.fill(1); index++) {
     const cell = hasCell ? cellOf([...(await records.numbers('the cell', 'f8', 6))], version) : undefined;
     const axes: Float32Array[] = [];
     for (const [axis, name] of XYZ.entries()) {
@@ -80,19 +82,14 @@ export async function* readDcd(input: Input): AsyncGenerator<ParsedFrame> {
     if (hasFourth) await records.read('the fourth dimension', 4 * (first && free ? free.length : count));
     if (hasCharges) await records.read('the charges', 4 * count);
     first ??= axes;
+    const [x, y, z] = axes;
+    corner ??= cell && cornerAround({ x, y, z }, cell);
+    const time = firstStep + index * (interval || 1);
     yield {
-      frame: {
-        x: axes[0],
-        y: axes[1],
-        z: axes[2],
-        columns: new Map(),
-        cell,
-        time: firstStep + index * (interval || 1),
-      },
+      frame: { x, y, z, columns: new Map(), cell: cell && corner && withCorner(cell, corner), time },
       description: { kind: 'particles', axes: XYZ, unit: 'Å', timeUnit: 'step', roles: {} },
     };
   }
-  if (index < frames) throw input.cutOff(`the file ends after ${index} of ${frames} frames`);
 }
 
 /** Fixed atoms are stored only in the first frame. */

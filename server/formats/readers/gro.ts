@@ -1,16 +1,19 @@
 import type { Column } from '#shared/data/frame';
+import { AtomLines } from '../atoms/atom-lines.ts';
+import { completeElements } from '../atoms/complete-elements.ts';
+import { readTitle } from '../atoms/title-values.ts';
 import { FloatBuilder } from '../columns/builder.ts';
 import { TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { frameOf, numbersOf, XYZ } from '../frames/assemble.ts';
-import { completeElements, parsedMolecule, titleTime } from '../frames/atoms.ts';
+import { parsedMolecule } from '../frames/atoms.ts';
 import { cellOfVectors } from '../frames/cell.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize, grouped } from '../limits.ts';
 import type { ParsedFrame } from '../reader.ts';
 import { Fields } from '../text/fields.ts';
-import { Lines } from '../text/lines.ts';
+import type { Lines } from '../text/lines.ts';
 import { addRow, finishColumns, type RowField } from '../text/rows.ts';
 
 const NUMBERS_START = 20;
@@ -29,7 +32,7 @@ export function resemblesGro([, count = '', first = '']: readonly string[]): boo
 
 /** GROMACS coordinates, converted from nanometres to ångströms. */
 export async function* readGro(input: Input): AsyncGenerator<ParsedFrame> {
-  const lines = new Lines(input);
+  const lines = new AtomLines(input);
   const fields = new Fields();
   while (await lines.readFilled()) {
     let title = lines.text();
@@ -40,11 +43,12 @@ export async function* readGro(input: Input): AsyncGenerator<ParsedFrame> {
     }
     if (!/^\s*\d+\s*$/.test(countText))
       throw lines.fail(`expected the number of atoms, found ${quote(countText.trim())}`);
-    const columns = await readAtoms(lines, fields, Number(countText));
-    completeElements(columns);
+    const frame = frameOf(await readAtoms(lines, fields, Number(countText)), XYZ);
+    completeElements(frame);
     const box = await readBox(lines);
     const cell = cellOfVectors(BOX_ORDER.map((index) => toAngstroms(box[index] ?? 0)));
-    yield parsedMolecule({ ...frameOf(columns, XYZ), cell, time: titleTime(title) });
+    const { time, timeUnit = 'ps' } = readTitle(title);
+    yield parsedMolecule({ ...frame, cell, time }, time === undefined ? {} : { timeUnit });
   }
 }
 
@@ -95,7 +99,7 @@ function fieldsOf(lines: Lines, first: string): FixedField[] {
 async function readBox(lines: Lines): Promise<number[]> {
   const text = await lines.expect('the box line');
   // Long sides fill their ten columns and touch.
-  const numbers = text.match(/-?\d+\.\d{5}(?=\d{4}\.)|[-+]?[\d.]+(e[-+]?\d+)?/gi) ?? [];
+  const numbers = text.match(/-?\d+\.\d{5}(?=\d{4,}\.)|[-+]?[\d.]+(e[-+]?\d+)?/gi) ?? [];
   const decimals = numbers.map((number) => number.split('.')[1]?.length ?? 0);
   const cut = lines.unterminated && decimals.slice(0, -1).every((count) => count > (decimals.at(-1) ?? 0));
   if (cut || ![3, 9].includes(numbers.length) || /[a-df-z]/i.test(text)) {

@@ -1,16 +1,18 @@
+import { AtomLines } from '../atoms/atom-lines.ts';
+import { BondList } from '../atoms/bond-list.ts';
+import { completeElements } from '../atoms/complete-elements.ts';
 import { TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
-import { distinctBonds } from '../frames/assemble.ts';
-import { completeElements, parsedMolecule } from '../frames/atoms.ts';
+import { parsedMolecule } from '../frames/atoms.ts';
 import type { Input } from '../input/input.ts';
 import type { ParsedFrame } from '../reader.ts';
 import { words } from '../text/characters.ts';
-import { Lines } from '../text/lines.ts';
+import type { Lines } from '../text/lines.ts';
 import { readRows } from '../text/rows.ts';
 
 /** A CHARMM or NAMD topology. It has no coordinates, so every atom is at the origin. */
 export async function* readPsf(input: Input): AsyncGenerator<ParsedFrame> {
-  const lines = new Lines(input);
+  const lines = new AtomLines(input);
   const count = await findSection(lines, 'NATOM');
   if (count === undefined) throw lines.fail('the file has no !NATOM section');
   const layout = ['serial', 'segment', 'residue number', 'residue', 'atom', 'type', 'charge', 'mass'].map(
@@ -20,7 +22,6 @@ export async function* readPsf(input: Input): AsyncGenerator<ParsedFrame> {
     }),
   );
   const columns = await readRows(lines, count, layout);
-  completeElements(columns);
   const bonds = (await findSection(lines, 'NBOND')) ?? 0;
   const pairs: (number | undefined)[] = [];
   while (pairs.length < bonds * 2) {
@@ -29,7 +30,11 @@ export async function* readPsf(input: Input): AsyncGenerator<ParsedFrame> {
     }
   }
   const origin = new Float32Array(count);
-  const parsed = parsedMolecule({ x: origin, y: origin, z: origin, columns, bonds: distinctBonds(pairs) });
+  const list = new BondList();
+  for (let at = 0; at < pairs.length; at += 2) list.add(pairs[at], pairs[at + 1]);
+  const frame = { x: origin, y: origin, z: origin, columns, ...list.finish() };
+  completeElements(frame);
+  const parsed = parsedMolecule(frame);
   parsed.description.roles.chain = 'segment';
   yield parsed;
 }

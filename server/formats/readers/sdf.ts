@@ -1,7 +1,9 @@
 import { textColumn } from '#shared/data/columns';
-import type { Column } from '#shared/data/frame';
+import type { Column, Frame } from '#shared/data/frame';
+import { AtomLines } from '../atoms/atom-lines.ts';
+import { BondList } from '../atoms/bond-list.ts';
+import { frameValues } from '../atoms/title-values.ts';
 import { quote } from '../format-error.ts';
-import { distinctBonds } from '../frames/assemble.ts';
 import { parsedMolecule } from '../frames/atoms.ts';
 import { usualSymbol } from '../frames/roles.ts';
 import type { Input } from '../input/input.ts';
@@ -9,7 +11,7 @@ import { checkSize } from '../limits.ts';
 import type { ParsedFrame } from '../reader.ts';
 import { words } from '../text/characters.ts';
 import { parseNumber } from '../text/decimal.ts';
-import { Lines } from '../text/lines.ts';
+import type { Lines } from '../text/lines.ts';
 
 const VERSION = /^[ \d]+V[23]000\s*$/i;
 
@@ -20,7 +22,7 @@ interface Molecule {
   positions: number[];
   symbols: string[];
   charges: number[];
-  bonds: (number | undefined)[];
+  bonds: BondList;
 }
 
 export function resemblesSdf(lines: readonly string[]): boolean {
@@ -29,9 +31,9 @@ export function resemblesSdf(lines: readonly string[]): boolean {
 
 /** MOL and SDF, versions 2000 and 3000. Each record is a frame. */
 export async function* readSdf(input: Input): AsyncGenerator<ParsedFrame> {
-  const lines = new Lines(input);
+  const lines = new AtomLines(input);
   for (let counts = await findCounts(lines); counts; counts = await findCounts(lines)) {
-    const molecule: Molecule = { positions: [], symbols: [], charges: [], bonds: [] };
+    const molecule: Molecule = { positions: [], symbols: [], charges: [], bonds: new BondList() };
     await (/V3000/i.test(counts) ? readV3000(lines, molecule) : readV2000(lines, counts, molecule));
     const { positions, symbols, charges, bonds } = molecule;
     const [x, y, z] = [0, 1, 2].map((axis) =>
@@ -41,9 +43,19 @@ export async function* readSdf(input: Input): AsyncGenerator<ParsedFrame> {
       ['element', textColumn(symbols.length, (atom) => usualSymbol(symbols[atom]))],
     ]);
     if (charges.some(Boolean)) columns.set('charge', { kind: 'number', values: Int8Array.from(charges) });
-    yield parsedMolecule({ x, y, z, columns, bonds: distinctBonds(bonds) });
-    while (!lines.startsWith('$$$$') && (lines.next() || (await lines.read())));
+    yield parsedMolecule({ x, y, z, columns, ...bonds.finish(), values: await readValues(lines) });
   }
+}
+
+/** The data items after a molecule that are one number each, such as a docking score. */
+async function readValues(lines: Lines): Promise<Frame['values']> {
+  const named: [name: string, value: number][] = [];
+  let name: string | undefined;
+  while (!lines.startsWith('$$$$') && (lines.next() || (await lines.read()))) {
+    if (name !== undefined && !lines.unterminated) named.push([name, parseNumber(lines.text().trim())]);
+    name = lines.startsWith('>') ? /<([^<>]+)>/.exec(lines.text())?.[1] : undefined;
+  }
+  return frameValues(named);
 }
 
 /** The counts line is a record's fourth, unless blank lines before it were lost or added. */
@@ -82,11 +94,14 @@ async function readV2000(lines: Lines, counts: string, molecule: Molecule): Prom
     addAtom(lines, molecule, numbers, rest[0], code >= 1 && code <= 7 ? 4 - code : 0);
   }
   for (let bond = 1; bond <= bonds; bond++) {
-    const { numbers } = leadingNumbers(await lines.expect(`bond ${bond} of ${bonds}`), 2, 3);
+    const { numbers } = leadingNumbers(await lines.expect(`bond ${bond} of ${bonds}`), 3, 3);
     addBond(
       lines,
       molecule,
-      numbers.map((atom) => (Number.isInteger(atom) && atom >= 1 && atom <= atoms ? atom - 1 : undefined)),
+      numbers
+        .slice(0, 2)
+        .map((atom) => (Number.isInteger(atom) && atom >= 1 && atom <= atoms ? atom - 1 : undefined)),
+      numbers[2],
     );
   }
   let chargesListed = false;
@@ -126,7 +141,8 @@ async function readV3000(lines: Lines, molecule: Molecule): Promise<void> {
       rows.set(first, molecule.symbols.length);
       const numbers = [1, 2, 3].map((index) => parseNumber(rest[index] ?? ''));
       addAtom(lines, molecule, numbers, rest[0], Number(/\bCHG=(-?\d+)/.exec(text)?.[1] ?? 0));
-    } else if (blocks.at(-1) === 'BOND') addBond(lines, molecule, [rows.get(rest[1]), rows.get(rest[2])]);
+    } else if (blocks.at(-1) === 'BOND')
+      addBond(lines, molecule, [rows.get(rest[1]), rows.get(rest[2])], Number(rest[0]));
   }
 }
 
@@ -144,8 +160,8 @@ function addAtom(
   molecule.charges.push(charge);
 }
 
-function addBond(lines: Lines, molecule: Molecule, atoms: (number | undefined)[]): void {
+function addBond(lines: Lines, molecule: Molecule, atoms: (number | undefined)[], order: number): void {
   if (atoms.includes(undefined))
     throw lines.fail(`expected a bond between two of the atoms, found ${quote(lines.text().trim())}`);
-  molecule.bonds.push(...atoms);
+  molecule.bonds.add(atoms[0], atoms[1], order);
 }

@@ -1,12 +1,15 @@
 import { ELEMENTS, findElement } from '#shared/chemistry/elements';
 import { textColumn } from '#shared/data/columns';
 import type { Cell, Column } from '#shared/data/frame';
+import { AtomLines } from '../atoms/atom-lines.ts';
+import { guessElement, isBeadName, isVirtualSite } from '../atoms/atom-names.ts';
+import { addElementsOfMasses } from '../atoms/masses.ts';
+import { readTitle } from '../atoms/title-values.ts';
 import { FloatBuilder } from '../columns/builder.ts';
 import { relabel, TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { distinctNames, numbersOf, XYZ } from '../frames/assemble.ts';
-import { guessElement, titleTime } from '../frames/atoms.ts';
 import { cellOfVectors } from '../frames/cell.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import { usualSymbol } from '../frames/roles.ts';
@@ -16,7 +19,7 @@ import type { ParsedFrame } from '../reader.ts';
 import { words } from '../text/characters.ts';
 import { parseNumber } from '../text/decimal.ts';
 import type { Fields } from '../text/fields.ts';
-import { Lines } from '../text/lines.ts';
+import type { Lines } from '../text/lines.ts';
 import { type RowField, readRows } from '../text/rows.ts';
 
 const COUNT_LINE = /^\s*(\d+)(\s+[^-+.\d\s].*|\s*)$/;
@@ -34,7 +37,7 @@ export function resemblesXyz(lines: readonly string[]): boolean {
 
 /** XYZ, and extended XYZ, whose comment line gives each frame's columns and cell. */
 export async function* readXyz(input: Input): AsyncGenerator<ParsedFrame> {
-  const lines = new Lines(input);
+  const lines = new AtomLines(input);
   while (await lines.readFilled()) {
     if (lines.startsWith('VEC')) continue;
     const count = Number(COUNT_LINE.exec(lines.text())?.[1]);
@@ -47,18 +50,17 @@ export async function* readXyz(input: Input): AsyncGenerator<ParsedFrame> {
       ? await readRows(lines, count, listedFields(lines, properties))
       : await readPlain(lines, count);
     nameSpecies(columns, /^\s*Atoms\. Timestep/.test(comment));
+    addElementsOfMasses(columns);
     const { frame, description } = parsedFrameOf(columns, XYZ, 'particles');
     if (columns.has('element')) {
       if (!description.roles.radius) Object.assign(description, { kind: 'molecule', unit: 'Å' });
       description.roles.element = 'element';
     }
     if (columns.has('atom')) description.roles.atomName = 'atom';
-    const step = /Timestep: (\d+)/.exec(comment)?.[1];
-    const time = titleTime(comment) ?? Number(step);
-    if (step && time === Number(step)) description.timeUnit = 'step';
+    const { timeUnit, ...moment } = readTitle(comment);
     yield {
-      frame: { ...frame, cell: cellOf(comment), time: Number.isNaN(time) ? undefined : time },
-      description,
+      frame: { ...frame, ...moment, cell: cellOf(comment) },
+      description: { ...description, timeUnit },
     };
   }
 }
@@ -157,11 +159,13 @@ function nameSpecies(columns: Map<string, Column>, numberedTypes: boolean): void
     if (/^\d+$/.test(label)) return numberedTypes ? '' : ofNumber(Number(label));
     return /^[a-z]{4}/i.test(label) ? '' : guessElement(label, 'UNK');
   };
-  const known = species.labels.every((label) => guess(label) || isPlain(label));
+  const known = species.labels.every(
+    (label) => isPlain(label) || isVirtualSite(label, 'UNK') || (guess(label) && !isBeadName(label, 'UNK')),
+  );
   if (known)
     columns.set(
       'element',
-      relabel(species, (label) => guess(label) || usualSymbol(label)),
+      relabel(species, (label) => guess(label) || (isPlain(label) ? usualSymbol(label) : '')),
     );
   columns.set(known ? 'atom' : columns.has('type') ? 'species' : 'type', species);
 }

@@ -100,6 +100,17 @@ export class Fields {
     }
   }
 
+  /** Takes fields that are already apart. */
+  setTexts(texts: readonly string[]): void {
+    this.bytes = Buffer.from(`${texts.join(' ')}\n`);
+    this.values.fill(Number.NaN, 0, texts.length);
+    this.count = texts.length;
+    for (const [field, text] of texts.entries()) {
+      this.starts[field] = field === 0 ? 0 : this.ends[field - 1] + 1;
+      this.ends[field] = this.starts[field] + Buffer.byteLength(text);
+    }
+  }
+
   /** Adds empty fields up to `count`. */
   padTo(count: number): void {
     this.starts.fill(0, this.count, count);

@@ -123,11 +123,16 @@ export class Lines implements Place {
     return new CutOff(this.input.name, `line ${this.number}`, cause);
   }
 
+  /** A format may change the text as it arrives. The pieces together are whole lines. */
+  protected prepare(pieces: Buffer[]): Buffer[] {
+    return pieces;
+  }
+
   /** Appends at least one line, and drops the bytes before `keep`. */
   async #load(keep: number): Promise<boolean> {
     const arrived = await this.#wholeLines();
     if (arrived.length === 0) return false;
-    this.bytes = Buffer.concat([this.bytes.subarray(keep), ...arrived]);
+    this.bytes = Buffer.concat([this.bytes.subarray(keep), ...this.prepare(arrived)]);
     this.start -= keep;
     this.end -= keep;
     return true;

@@ -20,7 +20,7 @@ const fields = new Fields();
 
 /**
  * Reads `count` lines of fields with spaces between them. Fields past the layout are ignored.
- * `prepare` may rearrange each row's fields first.
+ * `prepare` may rearrange each row's fields first, or empty a line that is no row.
  */
 export async function readRows(
   lines: Lines,
@@ -48,8 +48,8 @@ export async function readRows(
 /** Says whether the line was a row, and not blank. */
 function addLine(lines: Lines, layout: readonly RowField[], prepare?: (fields: Fields) => void): boolean {
   fields.splitWords(lines.bytes, lines.start, lines.end);
+  if (fields.count > 0) prepare?.(fields);
   if (fields.count === 0) return false;
-  prepare?.(fields);
   if (fields.count < layout.length)
     throw lines.fail(`expected ${layout.length} values, found ${fields.count}`);
   addRow(fields, layout);

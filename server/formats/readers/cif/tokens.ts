@@ -1,8 +1,10 @@
-import { APOSTROPHE, HASH, QUOTE, SEMICOLON, SPACE } from './characters.ts';
-import { Fields } from './fields.ts';
-import type { Lines } from './lines.ts';
+import { APOSTROPHE, HASH, QUOTE, SEMICOLON, SPACE } from '../../text/characters.ts';
+import { Fields } from '../../text/fields.ts';
+import type { Lines } from '../../text/lines.ts';
 
 const UNDERSCORE = 95;
+/** Lists of chains and operators are kept whole. Anything longer is prose or reflections. */
+const KEPT_TEXT = 100_000;
 
 export interface Token {
   /** A keyword is `loop_`, `data_…` or the like. */
@@ -17,6 +19,8 @@ export class CifTokens {
   /** The next of `fields` to be read. */
   at = 0;
   readonly #lines: Lines;
+  /** The text field that the current line closes. It stands for the line's first token. */
+  #text: string | undefined;
 
   constructor(lines: Lines) {
     this.#lines = lines;
@@ -27,9 +31,10 @@ export class CifTokens {
     const lines = this.#lines;
     while (this.at >= this.fields.count) {
       if (!lines.next() && !(await lines.read())) return undefined;
-      if (lines.bytes[lines.start] === SEMICOLON) await this.#skipText();
+      if (lines.bytes[lines.start] === SEMICOLON) await this.#readText();
       else this.split();
     }
+    if (this.at === 0 && this.#text !== undefined) return { kind: 'value', text: this.#text };
     const text = this.fields.text(this.at);
     const kind = this.kindAt(this.at);
     return { kind, text: kind === 'value' ? text : text.toLowerCase() };
@@ -67,15 +72,20 @@ export class CifTokens {
     this.fields.bytes = bytes;
     this.fields.count = count;
     this.at = 0;
+    this.#text = undefined;
   }
 
-  /** Text between lines that start with semicolons is prose, and counts as one empty value. */
-  async #skipText(): Promise<void> {
+  /** Text between lines that start with semicolons is one value. */
+  async #readText(): Promise<void> {
     const lines = this.#lines;
-    do {
+    let text = lines.text(1, KEPT_TEXT);
+    for (;;) {
       if (!lines.next() && !(await lines.read())) throw lines.cutOff('the file ends inside a text field');
-    } while (lines.bytes[lines.start] !== SEMICOLON);
+      if (lines.bytes[lines.start] === SEMICOLON) break;
+      if (text.length < KEPT_TEXT) text += `\n${lines.text(0, KEPT_TEXT)}`;
+    }
     this.split();
     this.fields.ends[0] = this.fields.starts[0];
+    this.#text = text.trim();
   }
 }

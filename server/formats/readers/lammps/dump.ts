@@ -1,18 +1,21 @@
 import type { Cell, Column } from '#shared/data/frame';
-import { FloatBuilder } from '../columns/builder.ts';
-import { ValueBuilder } from '../columns/value-builder.ts';
-import { list, quote } from '../format-error.ts';
-import { type Axes, distinctNames, XYZ } from '../frames/assemble.ts';
-import { chosenAxes } from '../frames/axes.ts';
-import { cellOfVectors, placeInCell } from '../frames/cell.ts';
-import { parsedFrameOf } from '../frames/named-fields.ts';
-import type { Input } from '../input/input.ts';
-import { checkSize } from '../limits.ts';
-import type { ParsedFrame, ReadOptions } from '../reader.ts';
-import { words } from '../text/characters.ts';
-import { parseNumber } from '../text/decimal.ts';
-import { Lines } from '../text/lines.ts';
-import { readRows } from '../text/rows.ts';
+import { AtomLines } from '../../atoms/atom-lines.ts';
+import { addElementsOfMasses } from '../../atoms/masses.ts';
+import { frameValues } from '../../atoms/title-values.ts';
+import { FloatBuilder } from '../../columns/builder.ts';
+import { ValueBuilder } from '../../columns/value-builder.ts';
+import { list, quote } from '../../format-error.ts';
+import { type Axes, distinctNames, XYZ } from '../../frames/assemble.ts';
+import { chosenAxes } from '../../frames/axes.ts';
+import { cellOfVectors, placeInCell } from '../../frames/cell.ts';
+import { parsedFrameOf } from '../../frames/named-fields.ts';
+import type { Input } from '../../input/input.ts';
+import { checkSize } from '../../limits.ts';
+import type { ParsedFrame, ReadOptions } from '../../reader.ts';
+import { words } from '../../text/characters.ts';
+import { parseNumber } from '../../text/decimal.ts';
+import type { Lines } from '../../text/lines.ts';
+import { readRows } from '../../text/rows.ts';
 
 /** Wrapped, unwrapped, scaled, and scaled and unwrapped. */
 const POSITIONS = ['', 'u', 's', 'su'].map((suffix): Axes => [`x${suffix}`, `y${suffix}`, `z${suffix}`]);
@@ -22,9 +25,10 @@ const UNITS = new Map(Object.entries({ real: 'Å', metal: 'Å', si: 'm', cgs: 'c
 
 /** The text dumps of LAMMPS and LIGGGHTS, in the styles atom and custom. */
 export async function* readLammps(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
-  const lines = new Lines(input);
+  const lines = new AtomLines(input);
   let unit: string | undefined;
   let time: number | undefined;
+  let elapsed = Number.NaN;
   let count: number | undefined;
   let cell: Cell | undefined;
   let begun = false;
@@ -34,6 +38,7 @@ export async function* readLammps(input: Input, options: ReadOptions): AsyncGene
     const [item, ...rest] = words(lines.text().trimStart().slice(5));
     begun = true;
     if (item === 'TIMESTEP') [time] = await readNumbers(lines, 1, 'the time step');
+    else if (item === 'TIME') [elapsed] = await readNumbers(lines, 1, 'the time');
     else if (item === 'UNITS') unit = UNITS.get((await lines.expect('the units')).trim());
     else if (item === 'BOX') cell = await readBox(lines, rest);
     else if (item === 'NUMBER') {
@@ -51,7 +56,7 @@ export async function* readLammps(input: Input, options: ReadOptions): AsyncGene
         options,
       );
       yield {
-        frame: { ...frame, cell, time },
+        frame: { ...frame, cell, time, values: frameValues([['elapsed time', elapsed]]) },
         description: { ...description, timeUnit: 'step', ...(unit && { unit }) },
       };
       count = undefined;
@@ -129,6 +134,7 @@ async function readAtoms(
     columns.set(axes[2], { kind: 'number', values: new Float64Array(count).fill(scaled ? 0.5 : 0) });
     lines.input.notices.add('The dump has no z, so it is shown flat.');
   }
+  addElementsOfMasses(columns);
   const parsed = parsedFrameOf(columns, axes, 'particles');
   if (scaled && cell) {
     placeInCell(parsed.frame, cell);
