@@ -23,7 +23,7 @@ export interface Atoms {
 }
 
 /** Numbers each distinct alternate location from 1; 0 is an atom that all of them share. */
-function numberLocations({ positions, alternateLocations }: Atoms): Uint32Array {
+export function numberLocations({ positions, alternateLocations }: Atoms): Uint32Array {
   const locations = new Uint32Array(positions.length / 3);
   let seen = 0;
   if (alternateLocations)

@@ -13,6 +13,8 @@ import type { Membership } from './membership.ts';
 export interface DrawnPart extends FullPart {
   marks?: Marks;
   colourRange: Range;
+  /** Where its colours take more than the columns of each chunk. */
+  painter?: Painter;
   sizeRange: Range;
 }
 
@@ -70,14 +72,15 @@ function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surr
   const { frame } = scope;
   const [lead] = parts;
   const anchors = SHAPES[lead.shape].anchors?.(calibration.description);
+  const { bridges } = SHAPES[lead.shape];
   const members = inAll(
-    inAny(...takenOver(parts, all, markNothing(frame))),
+    inAny(...takenOver(parts, all, markNothing(frame)), ...(bridges ? [membership.mark?.(bridges)] : [])),
     anchors && membership.mark?.(anchors),
   );
   const shown = inAll(members, membership.passing());
   const highlights = membership.selections.filter(({ effect }) => effect === 'highlight');
-  const colours = parts.map(({ colour, colourRange }) =>
-    colourPainter(colour, colourRange, calibration, frame),
+  const colours = parts.map(
+    ({ colour, colourRange, painter }) => painter ?? colourPainter(colour, colourRange, calibration, frame),
   );
   const sizes = parts.map(({ size, sizeRange }) => sizePainter(size, sizeRange, calibration, frame));
   const radii = stack(

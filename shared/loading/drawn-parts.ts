@@ -57,7 +57,12 @@ export async function listDrawnParts({
       rangeFor(part.colour, style.colour, source, among),
       rangeFor(part.size, style.size, source, among),
     ]);
-    return { ...part, marks, colourRange, sizeRange };
+    const { by } = part.colour;
+    const painter =
+      by === 'structure' || by === 'sequence'
+        ? (await import('../style/residue-colours.ts')).residuePainter(by, scope)
+        : undefined;
+    return { ...part, marks, colourRange, sizeRange, painter };
   }
   const unlisted = (shape: ShapeName, marks: Marks | undefined): Promise<DrawnPart> =>
     measure(resolvePart({ name: '', shape }, style, source.calibration, frame), marks);

@@ -3,9 +3,9 @@ import { createUnwrap } from '../chemistry/cell.ts';
 import { joinColumns, joinValues } from '../data/columns.ts';
 import { createIdFinder } from '../data/id-finder.ts';
 import { subtract } from '../projection/vector.ts';
-import type { BallBatch, StickBatch } from '../raster/drawable.ts';
+import type { BallBatch } from '../raster/drawable.ts';
 import type { FrameView } from './frame-view.ts';
-import { gather } from './sticks.ts';
+import { gather, surfaceThrough, type UnsizedMesh, type UnsizedSticks } from './sticks.ts';
 
 /** For each chunk of a frame, the step of each ball to its place in the next. */
 export type Interpolation = Float32Array[];
@@ -49,16 +49,18 @@ export async function planInterpolation(from: FrameView, to: FrameView): Promise
   );
 }
 
-/** The balls and sticks of one of a plan's drawings. */
+/** The balls, sticks and meshes of one of a plan's drawings. */
 export interface DrawingArrays {
   balls: BallBatch[];
-  sticks: Omit<StickBatch, 'radius'>[];
+  sticks: UnsizedSticks[];
+  meshes: UnsizedMesh[];
 }
 
 export function stillArrays({ plan, chunks, sticks }: FrameView): DrawingArrays[] {
   return plan.drawings.map((_, drawing) => ({
     balls: chunks.map(({ batches }) => batches[drawing]),
     sticks: sticks[drawing]?.batches ?? [],
+    meshes: sticks[drawing]?.meshes ?? [],
   }));
 }
 
@@ -77,11 +79,15 @@ export function interpolateView(
   return stillArrays(view).map((still, drawing) => {
     const balls = still.balls.map((batch, chunk) => ({ ...batch, positions: moved[chunk] }));
     const set = view.sticks[drawing];
-    if (!set) return { balls, sticks: [] };
+    if (!set) return { ...still, balls };
     const members = gather(moved, set.places, 3);
     return {
       balls,
       sticks: set.batches.map((batch, at) => ({ ...batch, ends: set.links[at].ends(members) })),
+      meshes: set.meshes.map((mesh, at) => ({
+        ...mesh,
+        surface: surfaceThrough(set.meshLinks[at], members),
+      })),
     };
   });
 }

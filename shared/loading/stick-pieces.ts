@@ -2,7 +2,6 @@ import type { Piece } from '../data/dataset.ts';
 import { findColumn } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { QueryScope } from '../query/evaluate.ts';
-import { loadBondFinder } from '../shapes/bonds.ts';
 import type { FullPart } from '../shapes/parts.ts';
 import { SHAPES } from '../shapes/shapes.ts';
 
@@ -31,7 +30,7 @@ export function prefetchForSticks(scope: QueryScope, parts: readonly FullPart[])
   if (source.live || frame.chunks.length !== 1 || linked.length === 0) return;
   const bonds = bondsPiece(scope);
   void Promise.allSettled([
-    loadBondFinder(),
+    ...linked.map(({ shape }) => SHAPES[shape].prefetch?.(scope)),
     source.load(frame.positions(0)),
     bonds && source.load(bonds),
     ...linked.flatMap((part) => piecesRead(scope, part, 0).map(source.load)),

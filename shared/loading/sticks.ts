@@ -1,14 +1,15 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
-import { arrayLike, joinColumns, joinValues, pickRows } from '../data/columns.ts';
+import { arrayLike, countUp, joinColumns, joinValues, pickRows, pickValues } from '../data/columns.ts';
 import type { Piece } from '../data/dataset.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import { markedBalls } from '../query/masks.ts';
-import type { StickBatch } from '../raster/drawable.ts';
-import type { ShapeMembers, StickLinks } from '../shapes/shape.ts';
+import type { MeshBatch, StickBatch } from '../raster/drawable.ts';
+import type { MeshLinks, ShapeMembers, StickLinks, Surface } from '../shapes/shape.ts';
 import { SHAPES } from '../shapes/shapes.ts';
 import { maskOf } from '../style/ball-marks.ts';
+import { typicalRadius } from '../style/sizes.ts';
 import type { ChunkBuffers } from './chunk-buffers.ts';
 import type { FramePlan } from './plan.ts';
 import { bondsPiece, piecesRead } from './stick-pieces.ts';
@@ -16,13 +17,28 @@ import { bondsPiece, piecesRead } from './stick-pieces.ts';
 /** For each chunk, the places of a drawing's members. Undefined is every ball. */
 type Places = readonly Uint32Array[] | undefined;
 
-/** The sticks of one drawing. Their radius is settled when they are drawn. */
+/** Sticks and meshes before their radius is settled, which it is when they are drawn. */
+export type UnsizedSticks = Omit<StickBatch, 'radius'> & Pick<StickLinks, 'thickness'>;
+export type UnsizedMesh = Omit<MeshBatch, keyof Surface> & { surface(radius: number): Surface };
+
+/** The sticks and meshes of one drawing. */
 export interface StickSet {
   /** Equal keys mean the same sticks in the same places. */
   key: string;
   places: Places;
   links: StickLinks[];
-  batches: Omit<StickBatch, 'radius'>[];
+  batches: UnsizedSticks[];
+  meshLinks: MeshLinks[];
+  meshes: UnsizedMesh[];
+}
+
+/** Gives the same arrays until the radius changes, so that renderers keep their uploads. */
+export function surfaceThrough(link: MeshLinks, positions: Float32Array): UnsizedMesh['surface'] {
+  let last: { radius: number; surface: Surface } | undefined;
+  return (radius) => {
+    if (last?.radius !== radius) last = { radius, surface: link.surface(positions, radius) };
+    return last.surface;
+  };
 }
 
 /** The members' values, end to end, from arrays with `width` values for each ball of a chunk. */
@@ -58,6 +74,15 @@ function pairsAmong(pairs: Uint32Array, places: readonly Uint32Array[], { frame 
   return kept.subarray(0, filled);
 }
 
+function ballsAt(places: Places, { frame }: QueryScope): Uint32Array {
+  if (!places) return countUp(frame.count);
+  return gather(
+    places.map((own, chunk) => own.map((ball) => frame.chunks[chunk].first + ball)),
+    undefined,
+    1,
+  );
+}
+
 function membersOf(scope: QueryScope, places: Places, positions: Float32Array): ShapeMembers {
   const { source, frame } = scope;
   const { roles } = source.dataset.description;
@@ -72,6 +97,8 @@ function membersOf(scope: QueryScope, places: Places, positions: Float32Array): 
   return {
     positions,
     cell: frame.cell,
+    scope,
+    balls: () => ballsAt(places, scope),
     has: (role) => findColumn(frame, roles[role]) !== undefined,
     async column(role) {
       const column = findColumn(frame, roles[role]);
@@ -87,7 +114,7 @@ function membersOf(scope: QueryScope, places: Places, positions: Float32Array): 
   };
 }
 
-/** The sticks of each drawing of a whole frame. Those in `earlier` that still hold are only painted again. */
+/** The sticks and meshes of each drawing of a whole frame. Those in `earlier` that still hold are only painted again. */
 export function buildSticks(
   { recipe, frame, origin, drawings }: FramePlan,
   chunks: readonly ChunkBuffers[],
@@ -127,13 +154,29 @@ export function buildSticks(
             3,
           ),
         );
-    const links = known?.links ?? (await link(membersOf(scope, places, positions)));
+    const fresh = known ? [] : await link(membersOf(scope, places, positions));
+    const links = known?.links ?? fresh.filter((each) => 'ends' in each);
+    const meshLinks = known?.meshLinks ?? fresh.filter((each) => 'surface' in each);
     const sticks = await allInOrder(links.length, (at) =>
       inTurn(() => ({
+        thickness: links[at].thickness,
         ends: known?.batches[at].ends ?? links[at].ends(positions),
         colours: links[at].colours(colours),
       })),
     );
-    return { key, places, links, batches: sticks };
+    let balls: Uint32Array | undefined;
+    const meshes = await allInOrder(meshLinks.length, (at) =>
+      inTurn((): UnsizedMesh => {
+        const { members: vertices, triangles } = meshLinks[at];
+        const painted = { colours: pickValues(colours, vertices), triangles };
+        if (known) return { ...known.meshes[at], ...painted };
+        const surface = surfaceThrough(meshLinks[at], positions);
+        // Made here, in a time slice and ahead of playback, for the radius that it most likely gets.
+        surface(typicalRadius(lead.size, recipe.source.calibration) * lead.scale);
+        balls ??= ballsAt(places, scope);
+        return { ...painted, surface, balls: pickValues(balls, vertices) };
+      }),
+    );
+    return { key, places, links, batches: sticks, meshLinks, meshes };
   });
 }

@@ -39,7 +39,12 @@ export function drawParts(
       ...(place > 0 && { id: `${placed.id}/${place}`, owner: placed.id }),
       balls: arrays[place].balls,
       total: frame.count,
-      sticks: arrays[place].sticks.map((batch) => ({ ...batch, radius })),
+      sticks: arrays[place].sticks.map(({ ends, colours, thickness = 1 }) => ({
+        ends,
+        colours,
+        radius: radius * thickness,
+      })),
+      meshes: arrays[place].meshes.map(({ surface, ...mesh }) => ({ ...mesh, ...surface(radius) })),
       radiusScale,
       opacity: given.opacity ?? style.opacity,
       sorted: style.sorted,

@@ -1,7 +1,7 @@
 import { isFlat } from '../data/description.ts';
 import { joinBoxes } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
-import type { DrawScene } from '../raster/drawable.ts';
+import type { DrawLayer, DrawScene } from '../raster/drawable.ts';
 import type { Settings } from '../room/records.ts';
 import { ROOM_DEFAULTS } from '../style/defaults.ts';
 import type { ComposedLayer } from './compose-layer.ts';
@@ -11,6 +11,11 @@ const EMPTY_BOUNDS: Box = { min: [-1, -1, -1], max: [1, 1, 1] };
 
 export function visibleLayers(layers: readonly ComposedLayer[]): ComposedLayer[] {
   return layers.filter(({ about }) => !about.style.hidden);
+}
+
+/** The balls of a mesh stand in for it while it loads. They then serve only to fit it and to lasso it. */
+function withoutGuideBalls(layer: DrawLayer): DrawLayer {
+  return layer.meshes?.length ? { ...layer, balls: [] } : layer;
 }
 
 /** `layers` are oldest first. The first decides the room's look, hidden or not. */
@@ -24,7 +29,10 @@ export function composeScene(
   const visible = visibleLayers(layers);
   const boxes = visible.filter(({ about }) => about.frame.count > 0).map(({ bounds }) => bounds);
   return {
-    layers: [...visible.flatMap(({ drawn }) => drawn), ...visible.flatMap(({ guides }) => guides)],
+    layers: [
+      ...visible.flatMap(({ drawn }) => drawn.map(withoutGuideBalls)),
+      ...visible.flatMap(({ guides }) => guides),
+    ],
     up: settings.up ?? defaults.up,
     look: {
       background: theme.background,

@@ -5,10 +5,9 @@ import type { Description } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
 import type { Cell } from '../data/frame.ts';
 import type { Calibration } from '../style/calibration.ts';
-import { HUE_BITS } from '../style/colour.ts';
 import { typicalRadius } from '../style/sizes.ts';
 import type { Size } from '../style/style.ts';
-import { inBatches, type Shape, type ShapeMembers, type StickLinks } from './shape.ts';
+import { bondColours, inBatches, type Shape, type ShapeMembers, type StickLinks } from './shape.ts';
 
 /** Two ends, two colours and the pair, for the one bond that an atom has on average. */
 export const BOND_BYTES = 40;
@@ -75,14 +74,6 @@ function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Array {
   return ends;
 }
 
-/** Each half takes its atom's colour, and a bond shows while both its atoms do. */
-function bondColours(pairs: Uint32Array, balls: Uint32Array): Uint32Array {
-  const colours = new Uint32Array(pairs.length);
-  for (let end = 0; end < pairs.length; end++)
-    colours[end] = balls[pairs[end]] & (balls[pairs[end ^ 1]] | HUE_BITS);
-  return colours;
-}
-
 export async function linkBonds(members: ShapeMembers): Promise<StickLinks[]> {
   const { positions, cell } = members;
   const listed = await members.listedBonds();
@@ -98,8 +89,16 @@ export async function linkBonds(members: ShapeMembers): Promise<StickLinks[]> {
     const found = await inTurns(findBonds({ positions, elements, alternateLocations }));
     pairs = pairs.length > 0 ? await inTurn(() => uniteBonds(pairs, found, positions.length / 3)) : found;
   }
-  return inBatches(pairs).map((own) => ({
-    ends: (places) => bondEnds(own, places),
-    colours: (balls) => bondColours(own, balls),
-  }));
+  const { singles, multiple } = members.scope.frame.bondOrders
+    ? await (await import('./bond-orders.ts')).splitByOrder(pairs, members)
+    : { singles: pairs, multiple: [] };
+  return [
+    ...inBatches(singles).map(
+      (own): StickLinks => ({
+        ends: (places) => bondEnds(own, places),
+        colours: (balls) => bondColours(own, balls),
+      }),
+    ),
+    ...multiple,
+  ];
 }

@@ -3,8 +3,9 @@ import { findColumn, SPEED, velocityColumns } from '../data/fields.ts';
 import type { Calibration } from '../style/calibration.ts';
 import { compositionOf } from '../style/composition.ts';
 import { hasFileColours } from '../style/defaults.ts';
-import type { Part, Style } from '../style/style.ts';
-import { type FullPart, residueParts, resolveAppearance, wholePart } from './parts.ts';
+import type { Style } from '../style/style.ts';
+import { chainShape, type FullPart, residueParts, resolveAppearance, wholePart } from './parts.ts';
+import { withPocket } from './pocket.ts';
 import { SHAPES } from './shapes.ts';
 
 /** A good way to show some kind of data. */
@@ -21,26 +22,21 @@ type Offer = [name: string, style: Style | false];
 /** Colours are left out: a look keeps the layer's, unless it is about colour. */
 const CLEARED: Style = { parts: null, bonds: null, backbone: null, scale: null, opacity: null };
 
-const BINDING_SITE: Part = {
-  name: 'Binding site',
-  query: '(protein or nucleic) and same residue as (within 4 of ligand)',
-  shape: 'sticks',
-  labels: { by: 'residue' },
-};
-
 function moleculeLooks(calibration: Calibration): Offer[] {
   const { frame, description } = calibration;
   const counts = compositionOf(frame, description);
   const traces = SHAPES.trace.suits(frame, description) && counts.polymer > 0;
   const bonds = SHAPES.sticks.suits(frame, description);
-  const chains = residueParts(counts, 'trace', 'ball-and-stick');
-  const site = chains.map((part) => (part.shape === 'trace' ? { ...part, scale: 0.5 } : part));
+  const chains = residueParts(counts, chainShape(calibration), 'ball-and-stick');
   const sticks = traces
     ? residueParts(counts, 'sticks', 'ball-and-stick')
     : [wholePart(calibration, 'sticks')];
   return [
-    ['Chains', traces && { parts: chains }],
-    ['Binding site', traces && bonds && counts.ligand > 0 && { parts: site.toSpliced(1, 0, BINDING_SITE) }],
+    [SHAPES[chainShape(calibration)].label, traces && { parts: chains }],
+    [
+      'Binding site',
+      traces && bonds && counts.ligand > 0 && { parts: withPocket(chains, { centre: 'ligand' }) },
+    ],
     ['Ball and stick', bonds && { bonds: true, backbone: false }],
     ['Sticks', bonds && { parts: sticks }],
     ['Space-filling', { bonds: false, backbone: false }],

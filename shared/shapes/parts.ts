@@ -2,7 +2,13 @@ import type { ChunkedFrame } from '../data/dataset.ts';
 import { ballWord } from '../style/ball-words.ts';
 import type { Calibration } from '../style/calibration.ts';
 import { type Composition, compositionOf } from '../style/composition.ts';
-import { type FullStyle, possibleColour, possibleSize, resolveStyle } from '../style/defaults.ts';
+import {
+  type FullStyle,
+  isTraceOnly,
+  possibleColour,
+  possibleSize,
+  resolveStyle,
+} from '../style/defaults.ts';
 import type { Colour, Part, PartLabels, ShapeName, Size, Style } from '../style/style.ts';
 import { SHAPES } from './shapes.ts';
 
@@ -30,6 +36,12 @@ const ION_SCALE = 0.5;
 export function wholePart({ description }: Calibration, shape: ShapeName): Part {
   const word = ballWord(description.kind);
   return { name: word[0].toUpperCase() + word.slice(1), shape };
+}
+
+/** A cartoon, where there are the atoms that tell a helix from a coil. */
+export function chainShape(calibration: Calibration): ShapeName {
+  const { frame, description } = calibration;
+  return SHAPES.cartoon.suits(frame, description) && !isTraceOnly(calibration) ? 'cartoon' : 'trace';
 }
 
 /** A part for each kind of residue that there is. The water starts hidden. */
@@ -69,7 +81,8 @@ function plainParts(
   const counts = compositionOf(frame, calibration.description);
   if (!traced) return spaceFillingParts(counts, calibration, size);
   if (counts.polymer === 0) return [wholePart(calibration, 'ball-and-stick'), ...trace];
-  return residueParts(counts, 'trace', style.bonds === false ? 'balls' : 'ball-and-stick');
+  const chains = style.backbone ? 'trace' : chainShape(calibration);
+  return residueParts(counts, chains, style.bonds === false ? 'balls' : 'ball-and-stick');
 }
 
 /** `full` is the layer's style, from which comes whatever the part leaves out. */

@@ -1,10 +1,11 @@
 import { inTurn } from '../async/time-slices.ts';
 import { findColumn } from '../data/fields.ts';
 import type { Column, NumberArray } from '../data/frame.ts';
-import { mapClasses } from '../data/map-classes.ts';
 import { allOf, NOTHING, not, withLabels } from '../query/predicate.ts';
+import type { Calibration } from '../style/calibration.ts';
 import { HUE_BITS, mixColours, SHOWN } from '../style/colour.ts';
-import { inBatches, type Shape, type ShapeMembers, type StickLinks } from './shape.ts';
+import type { Colour } from '../style/style.ts';
+import { classValues, inBatches, type Shape, type ShapeMembers, type StickLinks } from './shape.ts';
 
 /** The atom that stands for a residue, and the farthest in ångströms that the next residue's can be. */
 const TRACE_REACH: ReadonlyMap<string, number> = new Map([
@@ -25,16 +26,6 @@ interface Residues {
   /** Each atom's row in the file, which is the order along the chain. */
   rows: NumberArray;
   chains?: Column;
-}
-
-function classValues(
-  column: Column | undefined,
-  count: number,
-  convert: (label: string) => number,
-): Float32Array {
-  const values = new Float32Array(count);
-  if (column) mapClasses(column, values, convert);
-  return values;
 }
 
 /** Unbroken runs of trace atoms, in the file's order. */
@@ -126,6 +117,13 @@ async function linkTrace(members: ShapeMembers): Promise<StickLinks[]> {
   }));
 }
 
+/** By element every residue is alike, and the chains would be a grey tangle. */
+export function chainColour({ frame, description: { roles } }: Calibration): Colour | undefined {
+  const chains = findColumn(frame, roles.chain);
+  if (chains && chains.classes?.length !== 1) return { by: 'class', column: chains.name };
+  return findColumn(frame, roles.residueNumber) && { by: 'sequence' };
+}
+
 /** A smooth tube along each chain. */
 export const trace: Shape = {
   label: 'Trace',
@@ -134,12 +132,7 @@ export const trace: Shape = {
     findColumn(frame, roles.atomName) !== undefined,
   // Each stick has two ends and two colours.
   bytesPerBall: STICKS_PER_SPAN * 32,
-  // By element every trace atom is alike, and the chains would be a grey tangle.
-  colour({ frame, description: { roles } }) {
-    const [chains, numbers] = [findColumn(frame, roles.chain), findColumn(frame, roles.residueNumber)];
-    if (chains && chains.classes?.length !== 1) return { by: 'class', column: chains.name };
-    return numbers && { by: 'value', column: numbers.name, map: 'turbo' };
-  },
+  colour: chainColour,
   tubeRadius: () => RADIUS,
   anchors: ({ roles: { atomName, element } }) =>
     atomName === undefined

@@ -29,10 +29,10 @@ export const ROOM_DEFAULTS: Record<
 };
 
 const PLAIN_COLOUR: Colour = { by: 'fixed', colour: '#5b9bea' };
-/** A molecule of more atoms starts as a trace, or space-filling. */
+/** A molecule of more atoms starts as a cartoon, or space-filling. */
 const MOST_BALL_AND_STICK = 800;
-/** A molecule starts as a trace between these sizes. A trace shows only once every atom has arrived. */
-const TRACED_ATOMS = { leastInChains: 300, most: 250_000 };
+/** A molecule starts as a cartoon between these sizes. A cartoon shows only once every atom has arrived. */
+const TRACED_ATOMS = { leastInChains: 200, most: 2_000_000 };
 const MOST_DEFAULT_CLASSES = 100;
 
 /** The columns that hold the file's own colours: one of text, or red, green and blue. */
@@ -94,7 +94,7 @@ function classLabels(frame: FrameSummary, name: string | undefined): string[] {
 }
 
 /** A model that has one atom for each residue, which only a trace makes sense of. */
-function isTraceOnly({ frame, description }: Calibration): boolean {
+export function isTraceOnly({ frame, description }: Calibration): boolean {
   const names = classLabels(frame, description.roles.atomName);
   return frame.count > 3 && names.includes('CA') && names.every((name) => name === 'CA' || name === 'P');
 }
@@ -128,8 +128,13 @@ function fillsCell({ frame: { cell, core } }: Calibration): boolean {
   return filled.length >= 2;
 }
 
+export function hasResidues(frame: FrameSummary, { roles }: Description): boolean {
+  return presentColumns(frame, [roles.atomName, roles.residueName, roles.residueNumber]) !== undefined;
+}
+
 function hasColumns(choice: Colour | Size, description: Description, frame: FrameSummary): boolean {
   if (choice.by === 'element') return findColumn(frame, description.roles.element) !== undefined;
+  if (choice.by === 'structure' || choice.by === 'sequence') return hasResidues(frame, description);
   return !('column' in choice) || listFields(frame, description).some(({ name }) => name === choice.column);
 }
 
@@ -171,9 +176,7 @@ export function resolveStyle(style: Style, calibration: Calibration, frame: Chun
   const size = possibleSize(sizes, description, frame);
   // A style that speaks of bonds or of the balls' sizes wants to see the atoms.
   const mayTrace = kind === 'molecule' && (style.bonds ?? style.size ?? null) === null;
-  const backbone =
-    style.backbone ??
-    (isTraceOnly(calibration) || (mayTrace && hasLongChains(calibration) && !isBallAndStick(calibration)));
+  const backbone = style.backbone ?? (isTraceOnly(calibration) || (mayTrace && hasLongChains(calibration)));
   const bonds =
     style.bonds ??
     (kind === 'molecule' ? isBallAndStick(calibration) && !backbone : frames.some((each) => each.bonds));

@@ -5,7 +5,7 @@ import type { Calibration } from './calibration.ts';
 import { toHex } from './colour.ts';
 import { className } from './las-classes.ts';
 import { classColouring } from './painters.ts';
-import { rampStops } from './palettes.ts';
+import { rampStops, SEQUENCE_MAP, STRUCTURE_COLOURS } from './palettes.ts';
 import { radiusFactor } from './sizes.ts';
 import type { Colour, Filter, Size } from './style.ts';
 
@@ -19,7 +19,7 @@ export type LegendContent = { title: string } & (
   | { kind: 'ramp'; column: string; range: Range; colours: string[] }
   /** A few values from low to high, each with its radius as a share of the largest. */
   | { kind: 'sizes'; column: string; steps: { value: number; share: number }[] }
-  /** The parts that have one colour each. `place` is in the layer's list of parts. */
+  /** Named things that have one colour each, such as parts. `place` is in their list. */
   | { kind: 'parts'; parts: { place: number; name: string; colour: string }[] }
 );
 
@@ -40,6 +40,20 @@ export function colourLegend(
     const { column, map = 'viridis' } = colour;
     return { title: column, column, kind: 'ramp', range, colours: rampStops(map) };
   }
+  if (colour.by === 'sequence')
+    return {
+      title: '% along the chain',
+      column: '',
+      kind: 'ramp',
+      range: [0, 100],
+      colours: rampStops(SEQUENCE_MAP),
+    };
+  if (colour.by === 'structure')
+    return {
+      title: 'Secondary structure',
+      kind: 'parts',
+      parts: STRUCTURE_COLOURS.map((entry, place) => ({ ...entry, place })),
+    };
   const colouring = classColouring(colour, calibration);
   const present = findColumn(frame, colouring?.column)?.classes;
   if (!colouring || !present) return undefined;

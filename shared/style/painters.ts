@@ -24,7 +24,10 @@ export function classColouring(
   const { roles } = calibration.description;
   const column = colour.by === 'class' ? colour.column : colour.by === 'element' ? roles.element : undefined;
   if (column === undefined) return undefined;
-  const colourOf = column === roles.element ? elementColour : classColours(calibration, column);
+  const carbon = colour.by === 'element' && colour.carbon;
+  const byElement = (symbol: string): number =>
+    carbon && symbol === 'C' ? fromHex(carbon) : elementColour(symbol);
+  const colourOf = column === roles.element ? byElement : classColours(calibration, column);
   return { column, colourOf };
 }
 

@@ -71,3 +71,14 @@ export const CLASS_COLOURS: Uint32Array = Uint32Array.from([
     return packCss(hcl(place * GOLDEN_ANGLE + 20, chroma, lightness).formatHex());
   }),
 ]);
+
+/** From blue at a chain's start to red at its end, as is the custom. */
+export const SEQUENCE_MAP: ColourMap = 'turbo';
+
+/** In the order of `STRUCTURES`, and then for all that is no protein. */
+export const STRUCTURE_COLOURS = [
+  { name: 'Coil', colour: '#b9c2cc' },
+  { name: 'Helix', colour: '#e8547a' },
+  { name: 'Strand', colour: '#f5c231' },
+  { name: 'Other', colour: '#8f7be0' },
+];

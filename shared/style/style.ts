@@ -17,8 +17,13 @@ export const COLOUR_MAPS = ['viridis', 'turbo', 'plasma', 'inferno', 'cividis', 
 
 const colourSchema = v.variant('by', [
   v.strictObject({ by: v.literal('fixed'), colour: hexColourSchema }),
-  v.strictObject({ by: v.literal('element') }),
+  /** A colour of its own for `carbon` tells one molecule from those round it. */
+  v.strictObject({ by: v.literal('element'), carbon: v.optional(hexColourSchema) }),
   v.strictObject({ by: v.literal('file') }),
+  /** By helix, strand and coil. */
+  v.strictObject({ by: v.literal('structure') }),
+  /** From the start of each chain to its end. */
+  v.strictObject({ by: v.literal('sequence') }),
   v.strictObject({ by: v.literal('class'), column: text }),
   v.strictObject({
     by: v.literal('value'),
@@ -47,7 +52,7 @@ const labelsSchema = v.variant('by', [
   v.strictObject({ by: v.literal('value'), column: text }),
 ]);
 
-export const SHAPE_NAMES = ['balls', 'sticks', 'ball-and-stick', 'trace'] as const;
+export const SHAPE_NAMES = ['balls', 'sticks', 'ball-and-stick', 'trace', 'cartoon', 'contacts'] as const;
 export const MOST_PARTS = 32;
 
 /** Some of a layer's balls, drawn in one way. What it leaves out comes from the layer. */

@@ -1,6 +1,6 @@
 import type { Change } from '#shared/room/document';
 import type { SceneLayer } from '#shared/scene/scene';
-import { shapesFor } from '#shared/shapes/shapes';
+import { SHAPES, shapesFor } from '#shared/shapes/shapes';
 import { MOST_PARTS, type Part } from '#shared/style/style';
 import { editedLayer, editedPart } from '../../state/panel-focus.ts';
 import type { Workspace } from '../../state/workspace.ts';
@@ -21,7 +21,7 @@ export function nameForQuery(query: string): string {
 /** A look that shows at once: atoms beside a tube or thin sticks, and otherwise the layer's shape in a new colour. */
 function standOut(layer: SceneLayer): Pick<Part, 'shape' | 'colour'> {
   const shape = layer.parts.find(({ hidden }) => !hidden)?.shape ?? 'balls';
-  if (shape === 'trace' || shape === 'sticks') {
+  if (SHAPES[shape].tubeRadius) {
     const hasBonds = shapesFor(layer.frame, layer.dataset.description).includes('ball-and-stick');
     return { shape: hasBonds ? 'ball-and-stick' : 'balls' };
   }
