@@ -1,16 +1,11 @@
 import { allOf, NOTHING, not, withLabels } from '../query/predicate.ts';
 import { hasResidues } from '../style/defaults.ts';
+import { PURINE_ATOMS, SPINE_ATOMS, SUGAR_ATOM } from './cartoon/atoms.ts';
 import type { Shape } from './shape.ts';
 import { chainColour, trace } from './trace.ts';
 
 /** Of a coil, in ångströms. The ribbons grow and shrink with it. */
-export const COIL_RADIUS = 0.3;
-
-/** The atoms that a cartoon is drawn through. A residue's curve passes through the earliest that it has. */
-export const SPINE_ATOMS = ['CA', 'BB', "C3'", 'P'];
-export const SUGAR_ATOM = "C1'";
-/** Round a purine's two rings, from the atom that holds the sugar. A pyrimidine has N1 to C6. */
-export const PURINE_ATOMS = ['N9', 'C8', 'N7', 'C5', 'C6', 'N1', 'C2', 'N3', 'C4'];
+const COIL_RADIUS = 0.3;
 
 const loadGeometry = (): Promise<typeof import('./cartoon/link.ts')> => import('./cartoon/link.ts');
 

@@ -118,9 +118,9 @@ it('opens a layer on its looks, with legends of what they draw', async () => {
   await button(page, 'Space-filling').click();
   await region(page, 'Legend of element').waitFor();
   expect(await region(page, 'Legend of chain').count()).toBe(0);
-  await button(page, 'Chains').click();
+  await button(page, 'Cartoon').click();
   await region(page, 'Legend of chain').waitFor();
-  expect(await textsOf(page, '.looks [aria-pressed=true]')()).toEqual(['Chains']);
+  expect(await textsOf(page, '.looks [aria-pressed=true]')()).toEqual(['Cartoon']);
   await button(page, 'Hide Ligands').click();
   await region(page, 'Legend of element').waitFor({ state: 'detached' });
 

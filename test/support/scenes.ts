@@ -100,7 +100,11 @@ export async function openScene(frames: Frame[], description: Description, memor
           })),
         ),
       );
-    return drawings[0].map((ball, at) => drawings.findLast((drawing) => drawing[at].shown)?.[at] ?? ball);
+    // A cartoon has meshes in place of its balls.
+    const withBalls = drawings.filter(({ length }) => length > 0);
+    return (withBalls[0] ?? []).map(
+      (ball, at) => withBalls.findLast((drawing) => drawing[at].shown)?.[at] ?? ball,
+    );
   }
 
   return {

@@ -189,18 +189,19 @@ describe('a protein', () => {
     await update();
     const { parts, looks } = scene.layers[0];
     expect(parts.map(({ name, shape, hidden }) => [name, shape, hidden])).toEqual([
-      ['Chains', 'trace', false],
+      ['Chains', 'cartoon', false],
       ['Ligands', 'ball-and-stick', false],
       ['Ions', 'balls', false],
       ['Water', 'ball-and-stick', true],
     ]);
-    expect(looks.filter(({ current }) => current).map(({ name }) => name)).toEqual(['Chains']);
+    expect(looks.filter(({ current }) => current).map(({ name }) => name)).toEqual(['Cartoon']);
     expect(countsOf(legendOf(scene, 'chain'))).toEqual({ A: 500, B: 500 });
     expect(countsOf(legendOf(scene, 'element'))).toEqual({ N: 1, O: 1, Zn: 1 });
     expect(scene.drawable.layers[1].sticks[0].colours).toHaveLength(2);
-    expect(shownCount(balls)).toBe(503);
+    expect(new Set(scene.drawable.layers[0].meshes[0].balls).size).toBe(500);
+    expect(shownCount(balls)).toBe(3);
     await restyle({ parts: parts.map(({ given }) => ({ ...given, hidden: false })) });
-    expect(shownCount(balls)).toBe(504);
+    expect(shownCount(balls)).toBe(4);
   });
 
   test('every look is current once it is chosen, and its parts can be listed without a change', async () => {
@@ -257,16 +258,16 @@ describe('a protein', () => {
     );
     const { play, balls } = await openScene([first, protein()], molecule);
     await play({ frame: 1 });
-    expect(shownCount(balls)).toBe(503);
+    expect(shownCount(balls)).toBe(3);
   });
 
-  test('a selected side chain or water shows on a trace', async () => {
+  test('a selected side chain or water shows on a cartoon', async () => {
     const { select, balls } = await openScene([protein()], molecule);
     await select([[1, 1003], 'highlight']);
-    expect(shownCount(balls)).toBe(505);
+    expect(shownCount(balls)).toBe(5);
   });
 
-  test('any part is picked and lassoed, a trace anywhere along it', async () => {
+  test('any part is picked and lassoed, a cartoon anywhere along it', async () => {
     const { scene, restyle } = await openScene([protein()], molecule);
     await restyle({ filters: [{ by: 'range', column: 'x', range: [0, 12] }] });
     const camera = scene.fit(viewport);

@@ -2,7 +2,7 @@ import { RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { ColumnSummary } from '#shared/data/dataset';
 import { findColumn } from '#shared/data/fields';
-import { fileColourColumns } from '#shared/style/defaults';
+import { fileColourColumns, hasResidues } from '#shared/style/defaults';
 import { COLOUR_MAPS, type Colour } from '#shared/style/style';
 import { Button } from '../../widgets/button.tsx';
 import { Choice, Field, type Options, Segments } from '../../widgets/fields.tsx';
@@ -15,6 +15,10 @@ import { RangeNumbers } from './range-fields.tsx';
 const FEW_CLASSES = 20;
 const FIRST_FIXED = '#5b9bea';
 const MAPS = COLOUR_MAPS.map((map) => [map, map[0].toUpperCase() + map.slice(1)] as const);
+const RESIDUE_COLOURS = [
+  ['structure', 'Helix, strand or coil'],
+  ['sequence', 'From end to end'],
+] as const;
 const READINGS = [
   ['class', 'Classes'],
   ['value', 'Values'],
@@ -27,6 +31,7 @@ export function isClassLike({ kind, classes }: ColumnSummary): boolean {
 function sourcesOf({ frame, dataset: { description }, fields }: LayerProps['layer']): Options<string> {
   return [
     ...(findColumn(frame, description.roles.element) ? [['element', 'Element'] as const] : []),
+    ...(hasResidues(frame, description) ? RESIDUE_COLOURS : []),
     ...(fileColourColumns(frame, description) ? [['file', "The file's colours"] as const] : []),
     ['fixed', 'One colour'],
     ...fields.map(({ name }) => [columnChoice(name), name] as const),
@@ -49,7 +54,8 @@ export function ColourFields(props: AppearanceProps): VNode {
     if (chosen && isClassLike(chosen)) set({ by: 'class', column: chosen.name });
     else if (chosen)
       set({ by: 'value', column: chosen.name, map: colour?.by === 'value' ? colour.map : undefined });
-    else if (choice === 'element' || choice === 'file') set({ by: choice });
+    else if (choice === 'element' || choice === 'file' || choice === 'structure' || choice === 'sequence')
+      set({ by: choice });
     else set(choice === 'fixed' ? { by: 'fixed', colour: FIRST_FIXED } : null);
   }
 

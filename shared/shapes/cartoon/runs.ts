@@ -1,8 +1,8 @@
 import { residueKind } from '../../chemistry/atom-classes.ts';
 import { countResidues } from '../../chemistry/residues.ts';
 import type { Column, NumberArray } from '../../data/frame.ts';
-import { PURINE_ATOMS, SPINE_ATOMS, SUGAR_ATOM } from '../cartoon.ts';
 import { classValues } from '../shape.ts';
+import { PURINE_ATOMS, SPINE_ATOMS, SUGAR_ATOM } from './atoms.ts';
 
 /** How a stretch of a cartoon is drawn. The first three are the places in `STRUCTURES`. */
 export const [COIL, HELIX, STRAND, NUCLEIC] = [0, 1, 2, 3];

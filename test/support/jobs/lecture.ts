@@ -32,7 +32,7 @@ export async function giveLecture(desk: Desk, { file, iron, nitrogen, distance, 
   await keep('Whole');
   await lecturer.getByLabel('Colour by').selectOption('chain');
   await keep('Chains');
-  await button(lecturer, 'Chains').click();
+  await button(lecturer, 'Cartoon').click();
   await keep('Fold');
   await button(lecturer, 'Ball and stick').click();
   await lecturer.getByLabel('Colour by').selectOption('Element');
