@@ -1,6 +1,6 @@
-import { defaultClientConditions, defineConfig } from 'vite';
+import { defaultClientConditions, defineConfig, mergeConfig, type UserConfig } from 'vite';
 
-export default defineConfig({
+const page: UserConfig = {
   root: 'client',
   // Relative addresses let the page work under any proxy sub-path.
   base: './',
@@ -13,4 +13,25 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
   },
-});
+};
+
+/** The page for an HTML file that holds a room: one script, with the lazy code and the workers in it. */
+const singleFile: UserConfig = {
+  resolve: { alias: [{ find: /\?worker$/, replacement: '?worker&inline' }] },
+  // Chromium starts no module as a worker in a page that came from a disk.
+  worker: { format: 'iife' },
+  build: {
+    outDir: '../dist/single-file',
+    assetsInlineLimit: Infinity,
+    cssCodeSplit: false,
+    modulePreload: false,
+    chunkSizeWarningLimit: Infinity,
+    rolldownOptions: {
+      input: 'client/single-file.tsx',
+      transform: { define: { 'import.meta': '{}' } },
+      output: { format: 'iife', entryFileNames: 'page.js', assetFileNames: 'page[extname]' },
+    },
+  },
+};
+
+export default defineConfig(({ mode }) => (mode === 'single-file' ? mergeConfig(page, singleFile) : page));

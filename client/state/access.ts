@@ -28,7 +28,8 @@ function secretsFor({ room, secret, embed }: Address): string[] {
 }
 
 /** Resolves once the room has let this viewer in. `onWaiting` is called when the server does not answer. */
-export async function enterRoom(address: Address, room: string, onWaiting: () => void): Promise<RoomClient> {
+export async function enterRoom(address: Address, onWaiting: () => void): Promise<RoomClient> {
+  const room = address.room ?? '';
   const viewer = { identity: identity.peek(), name: ownName.peek(), colour: ownColour.peek() };
   let refusal: unknown = new BallroomError(
     'unauthorised',

@@ -41,7 +41,8 @@ export function readAddress(href: string): Address {
   const options = new URLSearchParams(`${url.search}&${url.hash.slice(1)}`);
   const frame = options.get('frame') ?? '';
   return {
-    base: new URL('.', url).href,
+    // An address such as `about:srcdoc` has nothing that another could be relative to.
+    base: url.origin + url.pathname.replace(/[^/]*$/, ''),
     room: url.searchParams.get('room'),
     secret: new URLSearchParams(url.hash.slice(1)).get('key'),
     opening: {

@@ -142,7 +142,7 @@ export function createImporter(room: OpenRoom): Importer {
     for (const { layer, error } of notices.value) {
       if (!error || told.has(layer)) continue;
       told.add(layer);
-      if (client.self.role !== 'view') say(error, 'error');
+      if (room.canEdit.peek()) say(error, 'error');
     }
   });
   addEventListener('beforeunload', (event) => {

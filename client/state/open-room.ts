@@ -12,11 +12,12 @@ import { followLiveLayers } from './live-layers.ts';
 import { openLink } from './opening.ts';
 import { createPageState } from './page-state.ts';
 import { recall, remember } from './storage.ts';
-import type { PanelTab, ToolName, Workspace } from './workspace.ts';
+import type { PanelTab, RoomFile, ToolName, Workspace } from './workspace.ts';
 
 /** A workspace, with the parts that only the page's own bars and panels need. */
 export interface OpenRoom extends Workspace, Display {
-  links: Links;
+  /** A room in a file has none. */
+  links: Links | undefined;
 }
 
 /** A narrower window starts with all of it left to the data. */
@@ -35,15 +36,20 @@ function createPanel(canOpen: boolean): Signal<PanelTab | null> {
   return panel;
 }
 
+function linkToFile({ view }: { view?: string } = {}): string {
+  return location.href.split('#')[0] + (view ? `#view=${encodeURIComponent(view)}` : '');
+}
+
 /** Brings a connected client to life on an element. A room stays open for as long as the page does. */
 export function openRoom(
   client: RoomClient,
   renderer: Renderer,
   element: HTMLElement,
   address: Address,
+  file?: RoomFile,
 ): OpenRoom {
   const state = createPageState(client);
-  const links = createLinks(client, address.embed);
+  const links = file ? undefined : createLinks(client, address.embed);
 
   const parts = {
     ...state,
@@ -68,9 +74,10 @@ export function openRoom(
     ...parts,
     ...display,
     links,
+    file,
     compact: address.embed,
     sceneVersion: display.shown.version,
     flyTo: display.viewpoint.flyTo,
-    linkTo: links.linkTo,
+    linkTo: links?.linkTo ?? linkToFile,
   };
 }

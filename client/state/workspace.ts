@@ -12,6 +12,12 @@ export type ToolName = 'select' | 'point' | 'measure' | 'note';
 export type PanelTab = 'layers' | 'select' | 'measure' | 'views' | 'notes' | 'camera';
 export type { Audience, Gesture };
 
+/** The HTML file that a room came in. */
+export interface RoomFile {
+  /** What the file leaves out, in words, or nothing. */
+  thinned: string;
+}
+
 /** An open room, as the page's tools and panels see it. */
 export interface Workspace extends PageState {
   scene: Scene;
@@ -19,6 +25,8 @@ export interface Workspace extends PageState {
   feed: LiveLayers;
   /** Whether the page is embedded in another, and shows few controls. */
   compact: boolean;
+  /** Set where there is no server, and nobody else. */
+  file: RoomFile | undefined;
   /** Null is closed. */
   panel: Signal<PanelTab | null>;
   /** The pixels at the foot of the picture that a card takes while the balls above it are to be tapped. */

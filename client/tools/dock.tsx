@@ -32,7 +32,9 @@ const TOOLS: Tool[] = [
 
 /** The bars at the foot of the picture, top to bottom. */
 export function ToolDock({ workspace }: ToolProps): VNode {
-  const tools = TOOLS.filter(({ name }) => name !== 'note' || workspace.canComment.value);
+  const tools = TOOLS.filter(({ name }) =>
+    name === 'note' ? workspace.canComment.value : name !== 'point' || !workspace.file,
+  );
   const inHand = tools.find(({ name }) => name === workspace.tool.value);
   return (
     <div class="tool-dock">

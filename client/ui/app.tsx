@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { enterRoom } from '../state/access.ts';
 import { readAddress } from '../state/address.ts';
 import '../state/theme.ts';
 import './app.css';
@@ -26,5 +27,5 @@ export function App(): VNode {
   }
 
   if (address.room === null) return <Home address={address} onEnter={enterNewRoom} />;
-  return <RoomPage address={address} id={address.room} contents={contents} />;
+  return <RoomPage address={address} enter={enterRoom} contents={contents} />;
 }

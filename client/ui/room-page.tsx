@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { RoomClient } from '#shared/sync/client';
 import { createRenderer } from '../render/create-renderer.ts';
-import { enterRoom } from '../state/access.ts';
 import type { Address } from '../state/address.ts';
 import { type OpenRoom, openRoom } from '../state/open-room.ts';
+import type { RoomFile } from '../state/workspace.ts';
 import type { Contents } from './hud/fill-room.ts';
 import type { HudProps } from './hud/hud.tsx';
 import { lazy } from './lazy.tsx';
@@ -12,7 +13,9 @@ import { Deleted, Refusal } from './refusal.tsx';
 
 interface RoomPageProps {
   address: Address;
-  id: string;
+  /** `onWaiting` is called when the server does not answer. */
+  enter(address: Address, onWaiting: () => void): Promise<RoomClient>;
+  file?: RoomFile;
   contents?: Contents;
 }
 
@@ -33,7 +36,7 @@ function RoomInterface(props: HudProps): VNode {
   return room.pictured.value || overdue ? <Hud {...props} /> : <Waiting text="Opening…" />;
 }
 
-export function RoomPage({ address, id, contents }: RoomPageProps): VNode {
+export function RoomPage({ address, enter, file, contents }: RoomPageProps): VNode {
   const stage = useRef<HTMLDivElement>(null);
   const [state, setState] = useState<'connecting' | 'unanswered' | { room: OpenRoom } | { error: unknown }>(
     'connecting',
@@ -42,16 +45,16 @@ export function RoomPage({ address, id, contents }: RoomPageProps): VNode {
   useLayoutEffect(() => {
     const element = stage.current;
     if (!element) return;
-    const entering = enterRoom(address, id, () => setState('unanswered'));
+    const entering = enter(address, () => setState('unanswered'));
     Promise.all([entering, createRenderer(element, { prefer: address.renderer })])
       .then(([client, renderer]) => {
-        const room = openRoom(client, renderer, element, address);
+        const room = openRoom(client, renderer, element, address, file);
         // For the browser's console, and for scripts that drive the page.
         Object.assign(window, { ballroom: room });
         setState({ room });
       })
       .catch((error) => setState({ error }));
-  }, [address, id]);
+  }, [address, enter, file]);
 
   return (
     <main class="room">

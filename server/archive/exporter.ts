@@ -1,12 +1,21 @@
+import type { Thinning } from '#shared/protocol/room-file';
 import { isDamage } from '../blobs/damage.ts';
 import { pack } from '../blobs/packing.ts';
 import { FairQueue } from '../jobs/fair-queue.ts';
 import { type SnapshotOptions, withSnapshot } from '../live/snapshot.ts';
 import type { ServerContext } from '../rooms/context.ts';
+import type FitJob from './fit-job.ts';
 import { archiveOf } from './write-archive.ts';
+import { type HtmlSource, htmlOf } from './write-html.ts';
 
 /** Each holds one blob and the list of its room's. Those that wait hold nothing. */
 const EXPORTS_AT_ONCE = 16;
+
+interface ExportOptions extends SnapshotOptions {
+  signal: AbortSignal;
+  /** Asks for an HTML file in place of an archive. */
+  html?: Thinning;
+}
 
 /** One node's exports of whole rooms. */
 export class Exporter {
@@ -20,19 +29,23 @@ export class Exporter {
   /** Waits for the room's turn, which lasts until `send` has taken the file's bytes. */
   export(
     room: string,
-    options: SnapshotOptions & { signal: AbortSignal },
-    send: (bytes: AsyncIterable<Uint8Array>) => Promise<void>,
+    options: ExportOptions,
+    send: (file: { bytes: AsyncIterable<Uint8Array>; thinned?: string }) => Promise<void>,
   ): Promise<void> {
-    const { blobs } = this.#context;
-    return this.#queue.run(room, options.signal, () =>
-      withSnapshot(this.#context, room, options, async (document, readBlob) => {
-        // The chunks of a live frame are not among the room's blobs.
+    const { blobs, jobs } = this.#context;
+    const { signal, html } = options;
+    return this.#queue.run(room, signal, () =>
+      withSnapshot(this.#context, room, options, async (document, readBlob, writeBlob) => {
+        // The chunks of a live frame or of a thinned layer are not among the room's blobs.
         const readPacked = (hash: string): Promise<Buffer> =>
           blobs.readPacked(room, hash).catch(async (error) => {
             if (!isDamage(error)) throw error;
             return pack(hash, await readBlob(hash));
           });
-        await send(await archiveOf(document, readPacked));
+        if (!html) return send({ bytes: await archiveOf(document, readPacked) });
+        const runFitting: HtmlSource['runFitting'] = (input, host) =>
+          jobs.run<typeof FitJob>('archive/fit-job', input, { room, lane: 'exports', host, signal });
+        await send(await htmlOf(document, { readBlob, writeBlob, readPacked, runFitting }, html));
       }),
     );
   }

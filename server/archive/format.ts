@@ -1,19 +1,21 @@
 import * as v from 'valibot';
 import { parseInput } from '#shared/protocol/errors';
+import { INDEX_ENTRY } from '#shared/protocol/room-file';
 import { visibleDocument } from '#shared/room/answers';
 import type { RoomDocument } from '#shared/room/document';
 import { DOCUMENT_VERSION, migrateDocument } from '#shared/room/migrations';
 import { documentSchema } from '#shared/room/schemas';
 import { upgrade } from '../store/versions.ts';
 
-/** An exported room is a gzipped tar: `room.json` first, then `blobs/HASH` for each blob that it refers to. */
-export const INDEX_ENTRY = 'room.json';
-export const BLOB_FOLDER = 'blobs/';
-
 const headerSchema = v.object({ format: v.literal('ballroom'), version: v.number(), document: v.unknown() });
 
+export function isHtml(name: string): boolean {
+  return /\.html?$/i.test(name);
+}
+
+/** Whether a file is an exported room: a gzipped tar of its entries, or an HTML file that holds them. */
 export function isArchive(name: string): boolean {
-  return /\.ballroom$/i.test(name);
+  return /\.ballroom$/i.test(name) || isHtml(name);
 }
 
 export function encodeRoom(document: RoomDocument): string {

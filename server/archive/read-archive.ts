@@ -1,48 +1,22 @@
-import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import prettyBytes from 'pretty-bytes';
-import { extract } from 'tar-stream';
 import { type BlobRole, blobsNamedIn } from '#shared/data/blob-tree';
 import type { WriteBlob } from '#shared/data/dataset';
 import { createWriteQueue } from '#shared/data/write-queue';
 import { BallroomError } from '#shared/protocol/errors';
+import { BLOB_FOLDER, INDEX_ENTRY } from '#shared/protocol/room-file';
 import { blobsOfDocument } from '#shared/room/blob-references';
 import type { RoomDocument } from '#shared/room/document';
 import { hashOf } from '../blobs/packing.ts';
 import { FREE_EXPANSION_BYTES, MAX_EXPANSION } from '../formats/limits.ts';
 import type { Source } from '../formats/reader.ts';
-import { BLOB_FOLDER, decodeRoom, INDEX_ENTRY } from './format.ts';
+import { decodeRoom } from './format.ts';
+import { readEntries } from './read-entries.ts';
 
 /** Any export may hold blobs as large as an editor can post. */
 const FREE_BLOB_BYTES = 2 ** 27;
 /** Larger ones are the bonds or the long texts of a large frame, which make the file large too. */
 const MAX_BLOB_BYTES = 2 ** 29;
 const BLOB_BYTES_A_FILE_BYTE = 20;
-
-interface Entry {
-  name: string;
-  size: number;
-  /** An entry that is not read takes no memory. */
-  read(limit: number): Promise<Buffer>;
-}
-
-async function* entriesOf(source: Source): AsyncGenerator<Entry> {
-  const tar = extract();
-  // A failure anywhere destroys the tar stream, and so ends the loop below with it.
-  pipeline(Readable.from(source.open()), createGunzip(), tar as unknown as NodeJS.WritableStream, () => {});
-  for await (const entry of tar) {
-    const { name, size } = entry.header;
-    async function read(limit: number): Promise<Buffer> {
-      if (size > limit) throw new Error(`${name} claims ${prettyBytes(size)}, over ${prettyBytes(limit)}`);
-      const bytes = Buffer.alloc(size);
-      let filled = 0;
-      for await (const chunk of entry as AsyncIterable<Buffer>) filled += chunk.copy(bytes, filled);
-      return bytes;
-    }
-    yield { name, size, read };
-    entry.resume();
-  }
-}
 
 async function unpack(source: Source, writeBlob: WriteBlob): Promise<RoomDocument> {
   const fileBytes = source.size ?? Infinity;
@@ -62,7 +36,7 @@ async function unpack(source: Source, writeBlob: WriteBlob): Promise<RoomDocumen
   /** Stores the blobs that are known to be needed when they come by, and says whether there were any. */
   async function readThrough(): Promise<boolean> {
     let [foundAny, skippedBytes] = [false, 0];
-    for await (const { name, size, read } of entriesOf(source)) {
+    for await (const { name, size, read } of readEntries(source)) {
       const hash = name.startsWith(BLOB_FOLDER) ? name.slice(BLOB_FOLDER.length) : '';
       const role = wanted.get(hash);
       if (!document) {

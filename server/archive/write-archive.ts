@@ -2,11 +2,12 @@ import { promisify } from 'node:util';
 import { gzip, gzipSync } from 'node:zlib';
 import { referencedBlobs } from '#shared/data/blob-tree';
 import { BallroomError } from '#shared/protocol/errors';
+import { BLOB_FOLDER, INDEX_ENTRY } from '#shared/protocol/room-file';
 import { blobsOfDocument } from '#shared/room/blob-references';
 import type { RoomDocument } from '#shared/room/document';
 import { isDamage } from '../blobs/damage.ts';
 import { unpack, unpackedBytes } from '../blobs/packing.ts';
-import { BLOB_FOLDER, encodeRoom, INDEX_ENTRY } from './format.ts';
+import { encodeRoom } from './format.ts';
 
 /** Gives a blob gzipped, as it rests. */
 export type ReadPacked = (hash: string) => Promise<Buffer>;
@@ -53,28 +54,40 @@ async function neededBlobs(document: RoomDocument, readPacked: ReadPacked): Prom
   return hashes;
 }
 
+export function packIndex(document: RoomDocument): Promise<Buffer> {
+  return promisify(gzip)(encodeRoom(document), { level: 1 });
+}
+
 /**
- * A room as the bytes of one file. Gzip files can be joined, so each blob goes in as it rests, between gzipped
- * tar headers: an export compresses no data, and holds one blob at a time. A damaged manifest fails here,
- * before the first byte.
+ * What an export holds, each entry gzipped as blobs rest: an export compresses no data, and holds one blob at
+ * a time. A damaged manifest fails here, before the first byte.
  */
+export async function entriesOf(
+  document: RoomDocument,
+  readPacked: ReadPacked,
+): Promise<AsyncIterable<{ name: string; packed: Buffer }>> {
+  const hashes = await neededBlobs(document, readPacked);
+  async function* entries(): AsyncGenerator<{ name: string; packed: Buffer }> {
+    yield { name: INDEX_ENTRY, packed: await packIndex(document) };
+    for (const hash of hashes) yield { name: BLOB_FOLDER + hash, packed: await readPacked(hash) };
+  }
+  return entries();
+}
+
+/** A room as a gzipped tar. Gzip files can be joined, so each entry goes in as it is, between gzipped headers. */
 export async function archiveOf(
   document: RoomDocument,
   readPacked: ReadPacked,
 ): Promise<AsyncIterable<Buffer>> {
-  const hashes = await neededBlobs(document, readPacked);
-  let padding = 0;
-
-  function* entry(name: string, packed: Buffer): Generator<Buffer> {
-    const size = unpackedBytes(packed);
-    yield gzipSync(Buffer.concat([Buffer.alloc(padding), tarHeader(name, size)]));
-    yield packed;
-    padding = (BLOCK - (size % BLOCK)) % BLOCK;
-  }
-
+  const entries = await entriesOf(document, readPacked);
   async function* bytes(): AsyncGenerator<Buffer> {
-    yield* entry(INDEX_ENTRY, await promisify(gzip)(encodeRoom(document), { level: 1 }));
-    for (const hash of hashes) yield* entry(BLOB_FOLDER + hash, await readPacked(hash));
+    let padding = 0;
+    for await (const { name, packed } of entries) {
+      const size = unpackedBytes(packed);
+      yield gzipSync(Buffer.concat([Buffer.alloc(padding), tarHeader(name, size)]));
+      yield packed;
+      padding = (BLOCK - (size % BLOCK)) % BLOCK;
+    }
     yield gzipSync(Buffer.alloc(padding + 2 * BLOCK));
   }
   return bytes();

@@ -1,27 +1,77 @@
 import { createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import prettyBytes from 'pretty-bytes';
+import { parseInput } from '#shared/protocol/errors';
+import type { Columns } from '#shared/protocol/imports';
 import { parseLink } from '#shared/protocol/link';
+import { THINNED_HEADER, type Thinning, thinningSchema } from '#shared/protocol/room-file';
+import { applyChanges } from '#shared/room/apply';
 import { requestRoom } from '#shared/sync/api';
+import { fitRoom } from '../archive/fit-room.ts';
+import { isArchive, isHtml } from '../archive/format.ts';
+import { archiveOf } from '../archive/write-archive.ts';
+import { htmlOf } from '../archive/write-html.ts';
+import { pack } from '../blobs/packing.ts';
+import { createProgress } from './progress.ts';
+import { isLink, subjectOfFiles } from './subject.ts';
 import { interruption, say } from './terminal.ts';
+import { checkOutput, writeWhole } from './write-whole.ts';
 
-export async function exportRoom(link: string, { output }: { output: string }): Promise<void> {
-  if ((await stat(output).catch(() => undefined))?.isFile() === false) {
-    throw new Error(`${output} is not a file. Give a name such as room.ballroom.`);
-  }
-  const signal = interruption();
-  const { body } = await requestRoom(parseLink(link), 'export', { signal });
-  // An earlier export of the same name lasts until this one is whole.
-  const partial = `${output}.partial`;
-  const file = createWriteStream(partial, { flush: true });
-  try {
-    await pipeline(body ?? [], file);
-    await rename(partial, output);
-  } catch (error) {
-    await rm(partial, { force: true });
+export interface ExportOptions extends Thinning {
+  output: string;
+  columns?: Columns;
+}
+
+function save(output: string, bytes: AsyncIterable<Uint8Array>, signal: AbortSignal): Promise<void> {
+  return writeWhole(output, (path) => pipeline(bytes, createWriteStream(path, { flush: true }), { signal }));
+}
+
+async function exportLink(link: string, options: ExportOptions, signal: AbortSignal): Promise<string> {
+  const { output, maxMb, thin } = options;
+  const query = new URLSearchParams({ ...(maxMb && { maxMb: String(maxMb) }), ...(thin && { thin }) });
+  const path = isHtml(output) ? `export.html?${query}` : 'export';
+  const { body, headers } = await requestRoom(parseLink(link), path, { signal });
+  await save(output, body as AsyncIterable<Uint8Array>, signal).catch((error) => {
     if (!(error instanceof TypeError)) throw error;
     throw new Error("The server broke off the export. See the server's log, and try again.");
+  });
+  return decodeURIComponent(headers.get(THINNED_HEADER) ?? '');
+}
+
+async function exportFiles(paths: string[], options: ExportOptions, signal: AbortSignal): Promise<string> {
+  const { output, columns } = options;
+  const progress = createProgress();
+  const reading = subjectOfFiles(paths, { columns, lastFrame: Infinity, progress, signal });
+  const { document, writeBlob, close, ...subject } = await reading.finally(progress.clear);
+  try {
+    const name = document.settings.name || basename(paths[0]);
+    const room = applyChanges(document, [{ type: 'settings', fields: { name } }]);
+    function readBlob(hash: string): Promise<Uint8Array> {
+      signal.throwIfAborted();
+      return subject.readBlob(hash);
+    }
+    const readPacked = async (hash: string): Promise<Buffer> => pack(hash, await readBlob(hash));
+    const { bytes, thinned } = isHtml(output)
+      ? await htmlOf(room, { readBlob, writeBlob, readPacked, runFitting: fitRoom }, options)
+      : { bytes: await archiveOf(room, readPacked), thinned: '' };
+    await save(output, bytes, signal);
+    return thinned;
+  } finally {
+    await close();
   }
-  say(`Wrote ${output} (${prettyBytes(file.bytesWritten)}).`);
+}
+
+export async function exportRoom(inputs: string[], options: ExportOptions): Promise<void> {
+  const { output, maxMb, thin } = options;
+  await checkOutput(output, inputs);
+  if (!isArchive(output)) throw new Error(`${output}: the name must end in .html or .ballroom.`);
+  if (!isHtml(output) && (maxMb || thin))
+    throw new Error('--max-mb and --thin are for an .html file. A .ballroom file is always whole.');
+  parseInput(thinningSchema, options, 'size');
+  if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
+  const signal = interruption();
+  const thinned = await (isLink(inputs[0])
+    ? exportLink(inputs[0], options, signal)
+    : exportFiles(inputs, options, signal));
+  if (thinned) say(`${thinned} A larger --max-mb keeps more.`);
 }

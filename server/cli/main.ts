@@ -75,7 +75,7 @@ program
 
 withColumns(withServer(program))
   .description('Open files in a room and print its links. With no file, open the home page and the demos.')
-  .argument('[file...]', 'files of balls, or an exported ROOM.ballroom')
+  .argument('[file...]', 'files of balls, or an exported ROOM.ballroom or ROOM.html')
   .option('--new', 'make a new room even if these files have one')
   .option('--no-open', 'do not open a browser')
   .action(async (paths, options) => (await import('./open.ts')).open(paths, options));
@@ -136,12 +136,15 @@ withColumns(program.command('push'))
     await (await import('./push.ts')).push(words, required(link), options);
   });
 
-program
-  .command('export')
-  .description('write a whole room as one file, which `ballroom ROOM.ballroom` opens')
-  .argument('[link]')
-  .requiredOption('-o, --output <file>', 'ROOM.ballroom')
-  .action(async (link, options) => (await import('./export.ts')).exportRoom(required(link), options));
+withColumns(program.command('export'))
+  .description('write files or a room as one file, which Ballroom opens again')
+  .argument('[file-or-link...]')
+  .requiredOption('-o, --output <file>', 'ROOM.html, which any browser opens, or the whole ROOM.ballroom')
+  .option('--max-mb <number>', 'thin the data of an HTML file to this size (default: 50)', parsePositive)
+  .addOption(new Option('--thin <what>', 'what a trajectory gives up first').choices(['frames', 'balls']))
+  .action(async (inputs, options) =>
+    (await import('./export.ts')).exportRoom(inputs.length > 0 ? inputs : [required()], options),
+  );
 
 withData(program.command('rooms'))
   .description('list rooms, with their links and sizes on disk')

@@ -1,4 +1,4 @@
-import type { ReadBlob } from '#shared/data/dataset';
+import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
 import { createDatasetWriter, type DatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
 import { liveSourceOf, snapshotLive } from '#shared/live/feed';
@@ -64,7 +64,10 @@ async function addFrames(
 }
 
 /** The chunks wait in a temporary folder, so that memory follows a frame and not the file. */
-export async function subjectOfFiles(paths: string[], options: FileOptions): Promise<Subject> {
+export async function subjectOfFiles(
+  paths: string[],
+  options: FileOptions,
+): Promise<Subject & { writeBlob: WriteBlob }> {
   const { columns, lastFrame, progress, signal } = options;
   const sources = paths
     .map((path) => sourceOf(path, signal))
@@ -98,5 +101,5 @@ export async function subjectOfFiles(paths: string[], options: FileOptions): Pro
     await close();
     throw error;
   }
-  return { document, readBlob, close };
+  return { document, readBlob, writeBlob, close };
 }

@@ -28,6 +28,7 @@ export interface Intake {
 export interface Asker {
   room: string;
   link: LinkName;
+  secret: string;
 }
 
 /** What was read, and the one operation that puts it in the room. */
@@ -134,31 +135,37 @@ export function planImport(intake: Intake, asker: Asker, request: ImportRequest)
   const { context, streams } = intake;
   const { id, layer } = request;
   const files = request.from === 'file' ? [request.file, request.topology] : [];
+
+  async function work(host: Parameters<Import['work']>[0], signal: AbortSignal): Promise<ImportResult> {
+    const { name, balls, frames, notices, changes } = await read(intake, room, request, {
+      room,
+      host,
+      signal,
+    });
+    let made: Change[] = [];
+    await streams.end(new LiveLayer(context, room, layer), () => {
+      signal.throwIfAborted();
+      return context.rooms.commit(room, (document) => {
+        made = changes(document, asker);
+        return made;
+      });
+    });
+    // An exported room's layers have ids of their own, and the first stands for it.
+    const [first = layer] = made.flatMap((change) =>
+      change.type === 'put' && change.collection === 'layers' ? change.id : [],
+    );
+    return { layer: first, name, balls, frames, notices };
+  }
+
   return {
     room,
     id,
     layer,
     name: titleOf(request),
     pieces: files.flatMap((file) => (file && 'pieces' in file ? file.pieces : [])),
-    async work(host, signal): Promise<ImportResult> {
-      const { name, balls, frames, notices, changes } = await read(intake, room, request, {
-        room,
-        host,
-        signal,
-      });
-      let made: Change[] = [];
-      await streams.end(new LiveLayer(context, room, layer), () => {
-        signal.throwIfAborted();
-        return context.rooms.commit(room, (document) => {
-          made = changes(document, asker);
-          return made;
-        });
-      });
-      // An exported room's layers have ids of their own, and the first stands for it.
-      const [first = layer] = made.flatMap((change) =>
-        change.type === 'put' && change.collection === 'layers' ? change.id : [],
-      );
-      return { layer: first, name, balls, frames, notices };
-    },
+    work: (host, stopped) =>
+      context.rooms.whileOpenedBy(room, asker.secret, (replaced) =>
+        work(host, AbortSignal.any([stopped, replaced])),
+      ),
   };
 }

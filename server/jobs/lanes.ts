@@ -16,6 +16,7 @@ const LANES = {
   store: { threads: 3, idleTimeout: 10_000, deadline: 60 * MINUTE },
   pictures: { threads: 2, idleTimeout: 10_000, deadline: 5 * MINUTE },
   queries: { threads: 3, idleTimeout: 10_000, deadline: 5 * MINUTE },
+  exports: { threads: 2, idleTimeout: 1000, deadline: 60 * MINUTE },
 };
 
 export type LaneName = keyof typeof LANES;

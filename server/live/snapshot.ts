@@ -1,4 +1,4 @@
-import type { ReadBlob } from '#shared/data/dataset';
+import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
 import { applyChanges } from '#shared/room/apply';
 import type { RoomDocument } from '#shared/room/document';
 import { createScratchBlobs } from '../blobs/scratch-blobs.ts';
@@ -34,7 +34,7 @@ export async function withSnapshot(
   context: ServerContext,
   room: string,
   options: SnapshotOptions,
-  use: (document: RoomDocument, readBlob: ReadBlob) => Promise<void>,
+  use: (document: RoomDocument, readBlob: ReadBlob, writeAside: WriteBlob) => Promise<void>,
 ): Promise<void> {
   const { readBlob, writeBlob, close } = createScratchBlobs(context.blobs.of(room).readBlob);
   try {
@@ -52,7 +52,7 @@ export async function withSnapshot(
       const fields = { manifest: shown ?? record.manifest };
       document = applyChanges(document, [{ type: 'patch', collection: 'layers', id, fields }]);
     }
-    await use(document, readBlob);
+    await use(document, readBlob, writeBlob);
   } finally {
     await close();
   }

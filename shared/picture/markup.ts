@@ -7,7 +7,7 @@ type Attributes = Record<string, string | number | undefined>;
 /** What XML forbids even when escaped. With the `u` flag, only unpaired surrogates match. */
 const FORBIDDEN = /[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 
-function escapeText(text: string): string {
+export function escapeText(text: string): string {
   return text.replace(FORBIDDEN, ' ').replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 

@@ -44,6 +44,7 @@ const ROUTES: Record<string, string[]> = {
   'GET /rooms/:room/picture.png': [...VIEWERS, 'pictures'],
   'GET /rooms/:room/picture.svg': [...VIEWERS, 'pictures'],
   'GET /rooms/:room/export': VIEWERS,
+  'GET /rooms/:room/export.html': VIEWERS,
   'POST /rooms/:room/imports': EDITORS,
   'POST /rooms/:room/imports/discard': EDITORS,
   'DELETE /rooms/:room/imports/:layer': EDITORS,

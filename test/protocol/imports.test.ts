@@ -5,6 +5,8 @@ import { referencedBlobs } from '#shared/data/blob-tree';
 import { openDataset } from '#shared/data/open-dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import { PIECE_BYTES } from '#shared/protocol/imports';
+import { parseLink } from '#shared/protocol/link';
+import { replaceLink } from '#shared/sync/api';
 import { runImport } from '#shared/sync/imports';
 import { addDemo, cancelImport, readAgain, uploadFiles, uploadSource } from '#shared/sync/upload';
 import { joinRoom, until } from '../support/server.ts';
@@ -65,6 +67,18 @@ describe('an upload', () => {
     await until(viewer, () => viewer.notices.length === 0);
     expect((await documentAt(room.links.view)).layers).toEqual({});
     expect(await room.blobNames()).toEqual([]);
+  });
+
+  it('ends when the link that it came by is replaced, also on another node', async () => {
+    const room = await createRoom();
+    const viewer = await joinRoom(room.links.view);
+    const outcome = uploadFiles(await joinRoom(room.far), [LONG]).catch((error) => error);
+    await until(viewer, () => viewer.notices[0]?.manifest);
+    await replaceLink(parseLink(room.links.owner), 'edit');
+
+    expect((await outcome).code).toMatch(/link-replaced|unauthorised/);
+    await until(viewer, () => viewer.notices[0]?.error?.includes('replaced this link'));
+    expect((await documentAt(room.links.view)).layers).toEqual({});
   });
 
   it('holds up no other room', async () => {

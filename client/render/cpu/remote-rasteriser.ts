@@ -8,6 +8,7 @@ import { nullIfAborted, type PickJob } from '../painter.ts';
 import { dropOutside, type SceneArray, sceneArrays } from '../scene-arrays.ts';
 import { withKeys } from './keyed-scene.ts';
 import type { DrawJob, RasterCalls } from './raster-worker.ts';
+import RasterWorker from './raster-worker.ts?worker';
 
 /**
  * The rasteriser in a worker. A page on plain http has no shared memory, so the worker gets a copy of each
@@ -22,7 +23,7 @@ export interface RemoteRasteriser {
 }
 
 export function startRasteriser(): RemoteRasteriser {
-  const worker = new Worker(new URL('./raster-worker.ts', import.meta.url), { type: 'module' });
+  const worker = new RasterWorker();
   const remote = callsOver<RasterCalls>(worker);
   const keys = new Map<SceneArray, number>();
   const disposed = new AbortController();

@@ -102,7 +102,7 @@ function PinnedCard({ workspace, ball }: ToolProps & { ball: BallRef }): VNode |
         <div class="row floating-head">
           <strong class="grow clip">{nameFrom(workspace, details)}</strong>
           <Button label={`Measure this ${word}`} icon={Ruler} iconOnly onClick={measure} />
-          {workspace.canEdit.value && (
+          {workspace.canComment.value && (
             <Button label={`Pin a note to this ${word}`} icon={MessageCircle} iconOnly onClick={note} />
           )}
           <Button label="Close details" icon={X} iconOnly shortcut="Esc" onClick={close} />

@@ -1,6 +1,6 @@
 import { ImageDown } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { viewingOf } from '../../tools/views/viewing.ts';
 import { Button } from '../../widgets/button.tsx';
@@ -35,14 +35,12 @@ export function PictureDialog({ room }: { room: OpenRoom }): VNode {
   const set = (fields: Partial<typeof options>): void => setOptions((old) => ({ ...old, ...fields }));
   const { views, place } = viewingOf(room);
   const choices = { ...options, caption: views.value[place.value]?.caption };
-  const closed = useMemo(() => new AbortController(), []);
-  useEffect(() => () => closed.abort(), []);
 
-  async function save(): Promise<void> {
+  async function save(signal: AbortSignal): Promise<void> {
     const { takePicture } = await import('../../state/picture.ts');
     download(
       `${room.shared.peek().settings.name || 'room'}.${options.format}`,
-      await takePicture(room, choices, closed.signal),
+      await takePicture(room, choices, signal),
     );
     closeDialog();
   }

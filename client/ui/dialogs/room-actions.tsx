@@ -1,4 +1,4 @@
-import { Download } from 'lucide-preact';
+import { Download, FileDown } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { formatFrozen } from '#shared/protocol/live';
 import type { OpenRoom } from '../../state/open-room.ts';
@@ -8,6 +8,7 @@ import { Field, TextInput } from '../../widgets/fields.tsx';
 import { DeleteRoomButton } from '../delete-room-button.tsx';
 import { useTask } from '../use-task.tsx';
 import { KeepOwnerLink } from './keep-owner-link.tsx';
+import { openDialog } from './open-dialog.ts';
 
 export function RoomActions({ room }: { room: OpenRoom }): VNode {
   const { client } = room;
@@ -32,8 +33,17 @@ export function RoomActions({ room }: { room: OpenRoom }): VNode {
           <TextInput label="Room name" value={name} maxLength={256} onChange={rename} />
         </Field>
       )}
-      {isOwner && <KeepOwnerLink link={room.links.linkTo(undefined, 'owner')} roomName={name} />}
+      {isOwner && room.links && (
+        <KeepOwnerLink link={room.links.linkTo(undefined, 'owner')} roomName={name} />
+      )}
       <div class="row wrap">
+        <Button
+          label="HTML file…"
+          title="One file that opens in any browser, with no server"
+          icon={FileDown}
+          kind="outline"
+          onClick={() => openDialog('html')}
+        />
         <Button
           label={busy ? 'Exporting…' : 'Export the room'}
           title="One file with the data, notes and views, which opens on any Ballroom server"

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LinkName } from '#shared/protocol/rooms';
 import type { Opening } from '../../state/address.ts';
-import { isLoopback } from '../../state/links.ts';
+import { isLoopback, type Links } from '../../state/links.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { CopyButton } from '../../widgets/copy.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
@@ -41,8 +41,7 @@ function embedCode(link: string): string {
   return `<iframe src="${source}" title="Ballroom" width="800" height="500" allow="fullscreen"></iframe>`;
 }
 
-function Links({ room }: { room: OpenRoom }): VNode {
-  const { links } = room;
+function RoomLinks({ room, links }: { room: OpenRoom; links: Links }): VNode {
   const [kind, setKind] = useState<LinkName>('view');
   const [opening, setOpening] = useState<Opening>();
   const secrets = links.secrets.value;
@@ -101,7 +100,7 @@ function Links({ room }: { room: OpenRoom }): VNode {
 export function ShareDialog({ room }: { room: OpenRoom }): VNode {
   return (
     <Dialog title="Share this room" onClose={closeDialog}>
-      <Links room={room} />
+      {room.links && <RoomLinks room={room} links={room.links} />}
       <RoomActions room={room} />
     </Dialog>
   );

@@ -32,7 +32,9 @@ export function ActionBar({ room }: { room: OpenRoom }): VNode {
           onClick={presenting ? following.endPresentation : viewingOf(room).present}
         />
       )}
-      <Button label="Share" icon={Share2} kind="primary" onClick={() => openDialog('share')} />
+      {room.links && (
+        <Button label="Share" icon={Share2} kind="primary" onClick={() => openDialog('share')} />
+      )}
       <Button
         label="Panel"
         title="Layers, views, notes and camera"

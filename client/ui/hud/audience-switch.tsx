@@ -35,9 +35,14 @@ export function OwnPicture({ room }: { room: OpenRoom }): VNode | null {
   return (
     <div class="banner bar card">
       <p class="clip" role="status">
-        Only you see this
+        {room.file ? 'Changed until you reload' : 'Only you see this'}
       </p>
-      <Button label="See what everyone sees" icon={RotateCcw} kind="outline" onClick={seeRoom} />
+      <Button
+        label={room.file ? 'Reset' : 'See what everyone sees'}
+        icon={RotateCcw}
+        kind="outline"
+        onClick={seeRoom}
+      />
     </div>
   );
 }

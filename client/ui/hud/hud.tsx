@@ -23,7 +23,7 @@ import './hud.css';
 import './bars.css';
 import { ImportJobs } from './import-jobs.tsx';
 import { People } from './people.tsx';
-import { BackToData, EmptyState, Troubles } from './room-state.tsx';
+import { BackToData, EmptyState, Thinned, Troubles } from './room-state.tsx';
 import { listenToShortcuts } from './shortcuts.ts';
 import { TitleBar } from './title-bar.tsx';
 
@@ -66,7 +66,7 @@ export function Hud({ room, view, contents }: HudProps): VNode {
       <div class={classes('hud cover', compact && 'compact', room.panel.value && 'with-panel')}>
         <header class="hud-top">
           {!compact && <TitleBar room={room} importer={importer} />}
-          {!compact && <People room={room} />}
+          {!compact && !room.file && <People room={room} />}
           {compact ? <EmbedBar room={room} /> : <ActionBar room={room} />}
         </header>
         <div class="hud-free">
@@ -82,6 +82,7 @@ export function Hud({ room, view, contents }: HudProps): VNode {
             <div class="hud-news">
               <FollowBanner room={room} />
               <OwnPicture room={room} />
+              <Thinned room={room} />
               <Troubles room={room} />
               <ImportJobs importer={importer} />
               <BackToData room={room} />
@@ -96,7 +97,11 @@ export function Hud({ room, view, contents }: HudProps): VNode {
       </div>
       <Dialogs room={room} />
       <FileDrop
-        text={canEdit ? 'Drop to add to this room' : 'Adding files takes an edit link'}
+        text={
+          canEdit
+            ? 'Drop to add to this room'
+            : `Adding files takes ${room.file ? 'Ballroom itself' : 'an edit link'}`
+        }
         onFiles={canEdit ? importer.addFiles : undefined}
       />
     </>

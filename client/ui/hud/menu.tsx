@@ -18,10 +18,12 @@ const THEMES = [
 export function Menu({ room, importer }: { room: OpenRoom; importer: Importer }): VNode {
   return (
     <Dropdown label="Menu" icon={MenuIcon} class="menu">
-      <a class="button" href="./">
-        <House size={16} aria-hidden="true" />
-        All rooms
-      </a>
+      {!room.file && (
+        <a class="button" href="./">
+          <House size={16} aria-hidden="true" />
+          All rooms
+        </a>
+      )}
       {room.canEdit.value && (
         <Button label="Add a file…" icon={FilePlus} onClick={() => chooseFiles(importer.addFiles)} />
       )}

@@ -26,6 +26,15 @@ export function EmptyState({ room, importer }: { room: OpenRoom; importer: Impor
   );
 }
 
+/** What a file leaves out. It cannot be closed, since every count and statistic is of what is left. */
+export function Thinned({ room }: { room: OpenRoom }): VNode | null {
+  return room.file?.thinned ? (
+    <p class="thinned card small" role="note">
+      To fit in this file, {room.file.thinned}
+    </p>
+  ) : null;
+}
+
 /** What is wrong for now: the connection, or a layer's data. */
 export function Troubles({ room }: { room: OpenRoom }): VNode {
   if (room.away.value) {

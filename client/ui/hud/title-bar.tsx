@@ -41,7 +41,7 @@ function Status({ room }: { room: OpenRoom }): VNode {
   const status = room.status.value;
   return (
     <span class={`connection ${status}`}>
-      {status === 'saved' && !room.canComment.value ? 'View only' : STATUS_TEXT[status]}
+      {room.file ? 'Copy' : status === 'saved' && !room.canComment.value ? 'View only' : STATUS_TEXT[status]}
     </span>
   );
 }

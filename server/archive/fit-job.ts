@@ -1,0 +1,4 @@
+import { defineJob } from '../jobs/job.ts';
+import { fitRoom } from './fit-room.ts';
+
+export default defineJob(fitRoom);

@@ -1,0 +1,49 @@
+import type { Dataset, WriteBlob } from '#shared/data/dataset';
+import { createDatasetWriter } from '#shared/data/dataset-writer';
+import type { Description } from '#shared/data/description';
+import { loadFrame } from '../live/load-frame.ts';
+import { type Sample, sampleFrame } from './sample-frame.ts';
+
+export interface Cut extends Omit<Sample, 'lasting'> {
+  /** Every so-manyth frame stays. */
+  stride: number;
+}
+
+const inFigures = (count: number): string => count.toLocaleString('en');
+
+/** A sample of ids that repeat may have none twice, and must still name its balls by row. */
+async function describeSample(dataset: Dataset): Promise<Description> {
+  const { description } = dataset;
+  const { id, ...roles } = description.roles;
+  const first = await dataset.frame(0);
+  const isNamedByRow = id !== undefined && first.column(id, 0).key !== first.ids(0).key;
+  return isNamedByRow ? { ...description, roles } : description;
+}
+
+/** Stores a layer anew with fewer frames or balls, and says in words what is left of it. */
+export async function thinLayer(
+  dataset: Dataset,
+  { stride, share, pinned }: Cut,
+  writeBlob: WriteBlob,
+): Promise<{ manifest: string; remains: string }> {
+  const { frameCount } = dataset;
+  const description = share < 1 ? await describeSample(dataset) : dataset.description;
+  const writer = createDatasetWriter(writeBlob);
+  const parts: string[] = [];
+  if (stride > 1 && frameCount > 1)
+    parts.push(`one frame in ${inFigures(stride)} of ${inFigures(frameCount)}`);
+  for (let index = 0; index < frameCount; index += stride) {
+    const stored = await dataset.frame(index);
+    const sample = { share, pinned, lasting: frameCount > 1 };
+    const frame = share < 1 && stored.count > 0 ? await sampleFrame(stored, sample) : await loadFrame(stored);
+    if (index === 0 && share < 1)
+      parts.push(`an even sample of ${inFigures(frame.x.length)} of ${inFigures(stored.count)} balls`);
+    await writer.add(frame, description);
+  }
+  const remains = parts.join(', and ');
+  const notices = [...description.notices, `This copy has only ${remains}. The rest was skipped.`];
+  const manifest = await writer.manifest({
+    description: { ...description, axisChoices: undefined, notices },
+  });
+  return { manifest, remains };
+}
