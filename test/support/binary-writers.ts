@@ -170,3 +170,22 @@ export function writeXtc(frames: Frames): Buffer {
     ]),
   );
 }
+
+/** A frame without balls holds only the velocities of as many atoms as the others have. */
+export function writeTrr(frames: Frames, type: 'f4' | 'f8' = 'f4'): Buffer {
+  const count = Math.max(...frames.map(({ length }) => length));
+  const size = Number(type[1]);
+  return join(
+    ...frames.flatMap((balls, step) => [
+      pack('i4', [1993, 13, 12], true),
+      'GMX_trn_file',
+      pack(
+        'i4',
+        [0, 0, 9 * size, 0, 0, 0, 0, balls.length * 3 * size, count * 3 * size, 0, count, step, 0],
+        true,
+      ),
+      pack(type, [step / 2, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3], true),
+      pack(type, [...balls.flat().map((value) => value / 10), ...Array(3 * count).fill(0.5)], true),
+    ]),
+  );
+}

@@ -112,3 +112,41 @@ export function pcdHeader(encoding: string, count: number): string {
 export const writePlyText = (frames: Frames) => plyHeader('ascii', frames[0].length) + writePoints(frames);
 
 export const writePcdText = (frames: Frames) => pcdHeader('ascii', frames[0].length) + writePoints(frames);
+
+const asModels = (frames: Frames, atom: (ball: number[], row: number) => string) =>
+  lines(...frames.map((balls) => ['MODEL', ...balls.map(atom), 'ENDMDL']));
+
+export const writePqr = (frames: Frames) =>
+  asModels(frames, (ball, row) => pdbAtom(row + 1, ' C', 'LIG', ball, ' -0.3000 1.8240'));
+
+export const writePdbqt = (frames: Frames) =>
+  asModels(frames, (ball, row) => pdbAtom(row + 1, ' C', 'LIG', ball, '  0.00  0.00    +0.100 A '));
+
+export const writeMol2 = (frames: Frames) =>
+  lines(
+    ...frames.map((balls) => [
+      ...['@<TRIPOS>MOLECULE', '', `${balls.length} 0`, 'SMALL', 'NO_CHARGES', '@<TRIPOS>ATOM'],
+      ...balls.map((ball, row) => `${row + 1} C1 ${fixed(ball, 4).join(' ')} C.3`),
+    ]),
+  );
+
+export const writePoscar = ([balls]: Frames) =>
+  lines(
+    ['', '2.0', '1 0 0', '0 1 0', '0 0 1', 'C', `${balls.length}`, 'Cartesian'],
+    balls.map((ball) => ball.map((value) => (value / 2).toFixed(4)).join(' ')),
+  );
+
+export const writeLammpsData = ([balls]: Frames) =>
+  lines(
+    ['title', '', `${balls.length} atoms`, '1 atom types', '0 1 xlo xhi', '', 'Atoms # atomic', ''],
+    balls.map((ball, row) => `${row + 1} 1 ${fixed(ball, 3).join(' ')}`),
+  );
+
+export const writeComponent = ([balls]: Frames) =>
+  lines(
+    ['data_LIG', 'loop_'],
+    ['atom_id', 'model_Cartn_x', 'model_Cartn_y', 'model_Cartn_z', 'type_symbol'].map(
+      (item) => `_chem_comp_atom.${item}`,
+    ),
+    balls.map((ball, row) => `C${row} ${ball.join(' ')} C`),
+  );

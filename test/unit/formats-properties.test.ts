@@ -12,6 +12,11 @@ const TRAJECTORIES = {
   'a.xyz': text.writeXyz,
   'a.pdb': text.writePdb,
   'a.cif': text.writeCif,
+  'a.pqr': text.writePqr,
+  'a.pdbqt': text.writePdbqt,
+  'a.mol2': text.writeMol2,
+  'a.trr': binary.writeTrr,
+  'double.trr': (frames) => binary.writeTrr(frames, 'f8'),
   'a.sdf': text.writeSdf,
   'a.gro': text.writeGro,
   'a.lammpstrj': text.writeLammps,
@@ -23,6 +28,9 @@ const TRAJECTORIES = {
 const STILLS = {
   'a.csv': text.writeCsv,
   'points.xyz': text.writePoints,
+  POSCAR: text.writePoscar,
+  'a.data': text.writeLammpsData,
+  'component.cif': text.writeComponent,
   'text.ply': text.writePlyText,
   'little.ply': binary.writePly,
   'big.ply': binary.writePlyBig,
@@ -32,7 +40,7 @@ const STILLS = {
   'a.las': binary.writeLas,
 };
 /** These give no count, so a cut between two rows of the first frame leaves a valid file. */
-const UNCOUNTED = ['a.csv', 'points.xyz', 'a.pdb', 'a.cif'];
+const UNCOUNTED = ['a.csv', 'points.xyz', 'a.pdb', 'a.pqr', 'a.pdbqt', 'a.cif', 'component.cif'];
 
 // Eighths are exact both in three decimals and in float32.
 const coordinate = fc.integer({ min: -7999, max: 7999 }).map((eighths) => eighths / 8);
