@@ -58,8 +58,8 @@ async function measurementSampler(
     unit: unitOf(kind, description.unit ?? ''),
     async valueIn(scope) {
       const groups = await Promise.all(followers.map((follow) => follow(scope)));
-      for (const [index, { count }] of groups.entries()) if (count > 0) unseen.delete(index);
-      if (groups.some(({ count }) => count === 0)) return Number.NaN;
+      for (const [index, { length }] of groups.entries()) if (length > 0) unseen.delete(index);
+      if (groups.some(({ length }) => length === 0)) return Number.NaN;
       const centres = (await placeGroups(scope, groups)).map(centreOf);
       return measure(
         centres.map((centre) => trueOffset(description, centres[0], centre)),
@@ -68,7 +68,7 @@ async function measurementSampler(
     },
     async check() {
       for (const index of unseen)
-        if ((await followers[index](start)).count === 0)
+        if ((await followers[index](start)).length === 0)
           throw new QueryError(`Nothing matches "${at[index]}".`);
     },
   };
@@ -85,7 +85,7 @@ async function rmsdSampler(predicate: Predicate, start: Start): Promise<Sampler>
     unit: start.source.dataset.description.unit ?? '',
     async valueIn(scope) {
       const group = await follow(scope);
-      if (group.count !== balls.count) return Number.NaN;
+      if (group.length !== balls.count) return Number.NaN;
       return superpose((await placeGroups(scope, [group]))[0], reference).rmsd;
     },
   };

@@ -5,7 +5,7 @@ import { buildGrid, inParts } from './atom-grid.ts';
 import { findElement } from './elements.ts';
 
 /** Ångströms by which a bond may exceed the sum of its covalent radii. */
-const TOLERANCE = 0.4;
+export const TOLERANCE = 0.4;
 /** Nearer atoms are two guesses at one atom. */
 const SHORTEST = 0.4;
 /** No real matter packs more into a grid cell. Ignoring the rest keeps a heap of coincident atoms linear. */

@@ -41,16 +41,31 @@ export class Lattice {
     );
   }
 
+  /** Writes a place's fraction of each vector, which is 0 where the cell does not repeat. */
+  fractions(place: Float64Array, out: Float64Array): Float64Array {
+    for (let row = 0; row < 3; row++) out[row] = this.#fraction(place, 3 * row);
+    return out;
+  }
+
+  /** Moves the triple that begins at `at` by so many of each vector. */
+  move(triples: Float64Array, at: number, a: number, b: number, c: number): void {
+    const vectors = this.#vectors;
+    for (let axis = 0; axis < 3; axis++)
+      triples[at + axis] += a * vectors[axis] + b * vectors[3 + axis] + c * vectors[6 + axis];
+  }
+
+  /** The greatest fraction of each vector that a step of this length can have. */
+  fractionsWithin(reach: number): number[] {
+    return [0, 3, 6].map((row) => reach * Math.hypot(...this.#duals.subarray(row, row + 3)));
+  }
+
   /** Moves a place to its image inside the cell. */
   wrap(place: Float64Array): void {
     const a = this.#fraction(place, 0);
     const b = this.#fraction(place, 3);
     const c = this.#fraction(place, 6);
     if (a >= 0 && a < 1 && b >= 0 && b < 1 && c >= 0 && c < 1) return;
-    const vectors = this.#vectors;
-    for (let axis = 0; axis < 3; axis++)
-      place[axis] -=
-        Math.floor(a) * vectors[axis] + Math.floor(b) * vectors[3 + axis] + Math.floor(c) * vectors[6 + axis];
+    this.move(place, 0, -Math.floor(a), -Math.floor(b), -Math.floor(c));
   }
 
   /** The least and greatest fraction of each vector among the places in a box. */
@@ -66,10 +81,8 @@ export class Lattice {
 
   /** Every image of the points that can be the nearest to a place within the spans, and within `reach` of it. */
   images(points: Float64Array, reach: number, spans: readonly Span[]): Float64Array {
-    const margins = this.#farthest.map((farthest, row) =>
-      farthest === 0
-        ? 0
-        : Math.min(farthest, reach * Math.hypot(...this.#duals.subarray(3 * row, 3 * row + 3))) + 1e-6,
+    const margins = this.fractionsWithin(reach).map((fraction, row) =>
+      this.#farthest[row] === 0 ? 0 : Math.min(this.#farthest[row], fraction) + 1e-6,
     );
     const [place, least, most] = [new Float64Array(3), new Int32Array(3), new Int32Array(3)];
     const vectors = this.#vectors;
