@@ -1,5 +1,5 @@
 import { cellCorners } from '../chemistry/cell.ts';
-import { findElement } from '../chemistry/elements.ts';
+import { findElement, VIRTUAL_SITE } from '../chemistry/elements.ts';
 import type { ChunkedFrame, ColumnSummary, FrameSummary } from '../data/dataset.ts';
 import { type Description, isFlat } from '../data/description.ts';
 import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from '../data/fields.ts';
@@ -165,6 +165,11 @@ export function possibleSize(
   );
 }
 
+/** Virtual sites sit inside their molecules, and would look like atoms. */
+export function defaultFilters(frame: FrameSummary): FullStyle['filters'] {
+  return findColumn(frame, VIRTUAL_SITE) ? [{ by: 'class', column: VIRTUAL_SITE, hidden: ['1'] }] : [];
+}
+
 /** Fills in the defaults, which also stand in for choices that this frame lacks the columns for. */
 export function resolveStyle(style: Style, calibration: Calibration, frame: ChunkedFrame): FullStyle {
   const { description } = calibration;
@@ -186,7 +191,7 @@ export function resolveStyle(style: Style, calibration: Calibration, frame: Chun
     size: size ?? { by: 'fixed', radius: calibration.radius },
     scale: style.scale ?? 1,
     opacity: style.opacity ?? 1,
-    filters: style.filters ?? [],
+    filters: style.filters ?? defaultFilters(frame),
     cut: style.cut ?? null,
     bonds,
     backbone,

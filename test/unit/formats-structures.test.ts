@@ -1,5 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { datasetOfParts } from '#shared/data/memory-dataset';
+import { defaultFilters } from '#shared/style/defaults';
 import { summarise } from '../../server/formats/summary.ts';
 import { writeDcd } from '../support/binary-writers.ts';
 import { memorySource, read, readSource } from '../support/reading.ts';
@@ -221,6 +223,12 @@ describe('an element', () => {
       ['', 'N', '', '', '', 'O'],
       [1, 0, 1, 1, 1, 0],
     ]);
+  });
+
+  test('that is missing from a virtual site hides it at first', async () => {
+    const { frame, ...description } = await gro('SOL OW', 'SOL MW');
+    const shown = await datasetOfParts([frame], description).frame(0);
+    expect(defaultFilters(shown)).toEqual([{ by: 'class', column: 'virtual site', hidden: ['1'] }]);
   });
 
   test('is none for beads, whatever their names or their element column say', async () => {

@@ -4,6 +4,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { quoteName } from '#shared/query/quote';
 import type { Change } from '#shared/room/document';
 import type { SceneLayer } from '#shared/scene/scene';
+import { filtersOf } from '../../state/filters.ts';
 import { Button } from '../../widgets/button.tsx';
 import { formatNumber } from '../../widgets/numbers.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
@@ -60,9 +61,8 @@ export function BallSearch({ workspace }: ToolProps): VNode {
     else void selecting.makePartOfQuery(holding, text.trim());
   });
   const filter = withMatches(({ found }) => {
-    const { styles } = workspace.document.value;
     const changes = found.map(([id]): Change => {
-      const filters = [...(styles[id]?.filters ?? []), { by: 'query', query: text.trim() } as const];
+      const filters = [...filtersOf(workspace, id), { by: 'query', query: text.trim() } as const];
       return { type: 'patch', collection: 'styles', id, fields: { filters } };
     });
     workspace.change(changes);

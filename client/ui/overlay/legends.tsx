@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatRange } from '#shared/picture/legends';
 import type { Legend } from '#shared/scene/scene';
+import { filtersOf } from '../../state/filters.ts';
 import { isNarrow, isTouchScreen } from '../../state/layout.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
@@ -50,7 +51,7 @@ function Contents({ room, legend }: { room: OpenRoom; legend: Legend }): VNode {
     const { layer, column, classes } = legend;
     const hide = (labels: string[]): void =>
       restyle(room, layer, {
-        filters: withHidden(room.document.value.styles[layer]?.filters ?? [], column, labels),
+        filters: withHidden(filtersOf(room, layer), column, labels),
       });
     return <ClassList classes={classes} onHide={hide} />;
   }

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ColumnSummary } from '#shared/data/dataset';
 import { className } from '#shared/style/las-classes';
+import { filtersOf } from '../../state/filters.ts';
 import { sayError } from '../../state/messages.ts';
 import { RuleField } from '../../tools/select/rule-field.tsx';
 import { exampleQuery } from '../../tools/select/search.tsx';
@@ -77,7 +78,7 @@ const QUERY = 'query';
 export function FilterSection(props: LayerProps): VNode {
   const { room, layer } = props;
   const [writing, setWriting] = useState(false);
-  const filters = room.document.value.styles[layer.id]?.filters ?? [];
+  const filters = filtersOf(room, layer.id);
   const free = layer.fields.filter(
     (field) =>
       canFilter(field) && !filters.some((filter) => 'column' in filter && filter.column === field.name),

@@ -1,13 +1,10 @@
-import { findElement } from '#shared/chemistry/elements';
+import { findElement, VIRTUAL_SITE } from '#shared/chemistry/elements';
 import { labelIndices } from '#shared/data/columns';
 import type { Frame, TextColumn } from '#shared/data/frame';
 import { relabel } from '../columns/text-builder.ts';
 import { usualSymbol } from '../frames/roles.ts';
 import { guessElement, isBeadName, isVirtualSite } from './atom-names.ts';
 import { LEAST_MASS, weighedElement } from './masses.ts';
-
-/** The column that is 1 for a virtual site. A frame that has none lacks it. */
-export const VIRTUAL_SITE = 'virtual site';
 
 /** Files list the atoms of a molecule together, so an atom's neighbours are within this many rows. */
 const NEARBY_ROWS = 24;
