@@ -1,7 +1,7 @@
 import { answer } from '#shared/charts/questions';
 import { createSampler, type Sampler, SERIES_HEADER, type Series, seriesRows } from '#shared/charts/series';
 import type { FrameRange } from '#shared/charts/series-in-steps';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import type { Columns } from '#shared/protocol/imports';
 import { type CsvCell, csvCell } from '#shared/query/csv';
 import { locateMistake, QueryError } from '#shared/query/query-error';
@@ -66,7 +66,7 @@ async function measureFiles(paths: string[], task: Task): Promise<Rows> {
     if (next.done || index > last) break;
     if (sampler && index < first) continue;
     const { frame, description } = next.value;
-    const live = new Map([['file', datasetOfParts([frame], description)]]);
+    const live = new Map([['file', datasetOfFrame(frame, description)]]);
     const asked = await askLayer({ document: createDocument(''), live, readBlob }, 'file', 0);
     sampler ??= await createSampler(quantity, asked);
     if (index >= first) rows.push([index, frame.time, await sampler.valueIn(asked), sampler.unit]);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Dataset } from '#shared/data/dataset';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import type { Columns } from '#shared/protocol/imports';
 import type { FoundBalls } from '#shared/query/ball-set';
 import { findMatches } from '#shared/query/evaluate';
@@ -61,7 +61,7 @@ async function readFiles(
     }
     if (!last) continue;
     layers[`file-${order}`] = createLayer(file.name, '', order);
-    live.set(`file-${order}`, datasetOfParts([last.frame], last.description));
+    live.set(`file-${order}`, datasetOfFrame(last.frame, last.description));
   }
   const readBlob = (): Promise<never> => Promise.reject(new Error('Files have no stored data.'));
   return { document: { ...createDocument(''), layers }, live, frameCount, readBlob, close: async () => {} };

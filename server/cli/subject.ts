@@ -1,6 +1,5 @@
+import { tmpdir } from 'node:os';
 import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
-import { createDatasetWriter, type DatasetWriter } from '#shared/data/dataset-writer';
-import type { Description } from '#shared/data/description';
 import { liveSourceOf, snapshotLive } from '#shared/live/feed';
 import type { Columns } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
@@ -10,8 +9,8 @@ import { pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { archiveChanges } from '../archive/merge.ts';
 import { createScratchBlobs } from '../blobs/scratch-blobs.ts';
-import { readFrames } from '../formats/index.ts';
 import { withProgress } from '../imports/sources.ts';
+import { writeFile } from '../imports/write-file.ts';
 import type { RoomState } from '../pictures/photographer.ts';
 import type { Progress } from './progress.ts';
 import { sourceOf } from './sources.ts';
@@ -48,21 +47,6 @@ export async function subjectOfLink(link: string): Promise<Subject> {
   };
 }
 
-/** One frame more is read than is wanted, since a file's last notices come only with its end. */
-async function addFrames(
-  writer: DatasetWriter,
-  frames: ReturnType<typeof readFrames>,
-  lastFrame: number,
-): Promise<Description> {
-  for (let index = 0; ; index++) {
-    const next = await frames.next();
-    if (next.done) return next.value;
-    const { frame, description } = next.value;
-    if (index > lastFrame) return frames.return(description).then(() => description);
-    await writer.add(frame, description);
-  }
-}
-
 /** The chunks wait in a temporary folder, so that memory follows a frame and not the file. */
 export async function subjectOfFiles(
   paths: string[],
@@ -90,11 +74,14 @@ export async function subjectOfFiles(
         );
         continue;
       }
-      const writer = createDatasetWriter(writeBlob);
-      const { notices } = await addFrames(writer, readFrames(file, { columns, topology }), lastFrame);
+      const writing = await writeFile(
+        [file],
+        { columns, topology, lastFrame, scratchDirectory: tmpdir() },
+        { writeBlob },
+      );
       progress.clear();
-      for (const notice of notices) say(`${file.name}: ${notice}`);
-      const value = createLayer(file.name, await writer.manifest(), order);
+      for (const notice of writing.description.notices) say(`${file.name}: ${notice}`);
+      const value = createLayer(file.name, await writing.manifest(), order);
       document = applyChanges(document, [{ type: 'put', collection: 'layers', id: randomId(), value }]);
     }
   } catch (error) {

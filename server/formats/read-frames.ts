@@ -25,12 +25,14 @@ export async function* readFrames(
   try {
     for await (const parsed of await parseFrames(input, options)) {
       const frame = skipUnplaced(parsed.frame);
-      known = merge(known ?? parsed.description, parsed.description);
-      if (++frames > MAX_FRAMES)
+      if (balls + skipped === 0 && !parsed.unfinished && !options.keepsBlank)
+        for (const name of parsed.blank ?? []) frame.columns.delete(name);
+      known = mergeDescriptions(known ?? parsed.description, parsed.description, frames === 0);
+      if (!parsed.unfinished && ++frames > MAX_FRAMES)
         throw input.fail(`the file is over the limit of ${grouped(MAX_FRAMES)} frames`);
       balls += frame.x.length;
       skipped += frame.skipped ?? 0;
-      yield { frame, description: { ...known, notices: [...input.notices] } };
+      yield { ...parsed, frame, description: { ...known, notices: [...input.notices] } };
     }
     while (input.checked && (await input.fill(1))) input.advance(Infinity);
     if (input.broken) throw input.cutOff('the gzip is cut off');
@@ -57,15 +59,20 @@ export async function* readFrames(
 }
 
 /** The first frame describes a file. Later ones may bring columns that it lacked. */
-function merge(
+export function mergeDescriptions(
   first: ParsedFrame['description'],
   later: ParsedFrame['description'],
+  isSameFrame: boolean,
 ): ParsedFrame['description'] {
   return {
     ...first,
     roles: { ...later.roles, ...first.roles },
     assemblies: first.assemblies ?? later.assemblies,
-    colourMax: first.colourMax ?? later.colourMax,
+    // The first batch of a still may be too dark to show how bright its colours get.
+    colourMax:
+      isSameFrame && (later.colourMax ?? 0) > (first.colourMax ?? 0)
+        ? later.colourMax
+        : (first.colourMax ?? later.colourMax),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
+import type { LazChunks } from './binary/laz-chunks.ts';
 import type { Input } from './input/input.ts';
 
 /** A file on disk, an upload or a request's body. It may be gzipped. */
@@ -24,11 +25,16 @@ export interface ReadOptions {
   topology?: Source;
   /** The source waits for more bytes, so no frame is held back for what may follow it. */
   growing?: boolean;
+  /** A still with more rows than this may come in batches of about so many. Their rows each count from 0. */
+  batchRows?: number;
+  /** Leaves `blank` columns to the caller also in a whole frame, since other files add to it. */
+  keepsBlank?: boolean;
+  /** Decodes LAZ on other threads. */
+  decodeLaz?: (chunks: LazChunks) => Promise<Uint8Array | undefined>;
 }
 
 /** A frame, with what is known of the file so far. */
-export interface ReadFrame {
-  frame: Frame;
+export interface ReadFrame extends Omit<ParsedFrame, 'description'> {
   description: Description;
 }
 
@@ -36,6 +42,10 @@ export interface ReadFrame {
 export interface ParsedFrame {
   frame: Frame;
   description: Omit<Description, 'notices'>;
+  /** Set on every batch of a still but its last. */
+  unfinished?: boolean;
+  /** Columns that have said nothing so far. The still is without those that its last batch names. */
+  blank?: string[];
 }
 
 /** Reads one format. It throws `CutOff` where the file ends inside a frame. */

@@ -1,6 +1,6 @@
 import { type Description, NO_AXIS, type Roles } from '#shared/data/description';
 import type { Column, Frame, NumberArray, TextColumn } from '#shared/data/frame';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { chunkFrame } from '#shared/data/memory-dataset';
 import { defaultColour } from '#shared/style/defaults';
 import { assemblyBalls } from './atoms/assemblies.ts';
 import { extreme, numbersOf } from './frames/assemble.ts';
@@ -56,7 +56,7 @@ export async function summarise(source: Source, options?: ReadOptions): Promise<
     columns: description.scaledAxes ?? description.axes.filter((axis) => axis !== NO_AXIS),
     fields: [...first.columns.keys()],
     unit: description.unit,
-    colourBy: await firstColouring(first, description),
+    colourBy: firstColouring(first, description),
     assemblyBalls: description.assemblies && assemblyBalls(description.assemblies[0], first),
     min: axes.map((values) => extreme(values, -1)),
     max: axes.map((values) => extreme(values, 1)),
@@ -70,8 +70,8 @@ export async function summarise(source: Source, options?: ReadOptions): Promise<
   };
 }
 
-async function firstColouring(first: Frame, description: Description): Promise<string | undefined> {
-  const frame = await datasetOfParts([first], description).frame(0);
+function firstColouring(first: Frame, description: Description): string | undefined {
+  const frame = chunkFrame(first, description);
   const colour = defaultColour(description, frame);
   return 'column' in colour ? colour.column : colour.by === 'element' ? description.roles.element : undefined;
 }

@@ -17,6 +17,6 @@ export default defineJob(async (name: string, host): Promise<Written & DemoLook>
     throw new BallroomError('not-found', `There is no such demo. Choose ${[...DEMOS.keys()].join(', ')}.`);
   const { title, style, settings, spin, playbackRate } = demo;
   // Its frames would show without its style and camera, so none is provisional.
-  const written = await finish(await writeFrames(framesOf(demo), { ...host, report: async () => {} }));
+  const written = await finish(await writeFrames(framesOf(demo), { writeBlob: host.writeBlob }));
   return { ...written, title, style, settings, spin, playbackRate };
 });

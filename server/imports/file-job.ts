@@ -1,22 +1,23 @@
 import type { ImportFile, TableChoices } from '#shared/protocol/imports';
 import { writePieces } from '#shared/protocol/pieces';
-import { readFrames } from '../formats/read-frames.ts';
 import { defineJob } from '../jobs/job.ts';
-import { sourceOf, withProgress } from './sources.ts';
-import { finish, type Written, writeFrames } from './write-frames.ts';
+import { sourceOf } from './sources.ts';
+import { writeFile } from './write-file.ts';
+import { finish, type Written } from './write-frames.ts';
 
 export interface FileInput extends TableChoices {
   file: ImportFile;
   topology?: ImportFile;
+  scratchDirectory: string;
 }
 
 export default defineJob(async ({ file, topology, ...choices }: FileInput, host): Promise<Written> => {
   const source = sourceOf(file, host.readBlob);
-  const frames = readFrames(
-    withProgress(source, (share) => host.report({ share })),
+  const writing = await writeFile(
+    [source],
     { ...choices, topology: topology && sourceOf(topology, host.readBlob) },
+    host,
   );
-  const writing = await writeFrames(frames, host);
   if (!writing.description.axisChoices) return finish(writing);
   return finish(writing, {
     source: 'pieces' in file ? file : await writePieces(file.name, source.open(), host.writeBlob),

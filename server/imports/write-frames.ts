@@ -1,7 +1,8 @@
 import { moving } from '#shared/async/rpc';
 import type { WriteBlob } from '#shared/data/dataset';
-import { createDatasetWriter, type DatasetWriter } from '#shared/data/dataset-writer';
+import { createDatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
+import type { Manifest } from '#shared/data/manifest';
 import type { ReadFrame } from '../formats/reader.ts';
 import type { JobHost } from '../jobs/job.ts';
 
@@ -16,11 +17,20 @@ export interface Written {
   notices: string[];
 }
 
-export interface Writing {
-  writer: DatasetWriter;
+export interface Writing extends Pick<Written, 'balls' | 'frames'> {
   description: Description;
-  balls: number;
-  frames: number;
+  /** Stores the final manifest. */
+  manifest(extra?: Pick<Manifest, 'source'>): Promise<string>;
+}
+
+/** They may end in a description. */
+export type Frames = AsyncIterator<ReadFrame, Description | undefined> | Iterator<ReadFrame, undefined>;
+
+interface Range {
+  /** The source's first step, where the caller has taken it. */
+  first?: IteratorResult<ReadFrame, Description | undefined>;
+  /** One more is read, since a file's last notices come only with its end. */
+  lastFrame?: number;
 }
 
 /** For bytes that have a buffer of their own, which is empty once it has gone to the server's thread. */
@@ -28,10 +38,11 @@ export function withoutCopies(writeBlob: WriteBlob): WriteBlob {
   return (bytes) => writeBlob(moving(bytes, [bytes.buffer as ArrayBuffer]));
 }
 
-/** Writes frames as chunks while they are read, and shows viewers those so far. The frames may end in a description. */
+/** Writes frames as chunks while they are read, and shows viewers those so far. */
 export async function writeFrames(
-  source: AsyncIterator<ReadFrame, Description | undefined> | Iterator<ReadFrame, undefined>,
-  { writeBlob, report }: Pick<JobHost, 'writeBlob' | 'report'>,
+  source: Frames,
+  { writeBlob, report }: Pick<JobHost, 'writeBlob'> & Partial<Pick<JobHost, 'report'>>,
+  { first, lastFrame = Infinity }: Range = {},
 ): Promise<Writing> {
   const writer = createDatasetWriter(withoutCopies(writeBlob));
   let description: Description | undefined;
@@ -39,10 +50,10 @@ export async function writeFrames(
   let frames = 0;
   let pause = FIRST_PAUSE_MS;
   let dueAt = 0;
-  let next = await source.next();
-  while (!next.done) {
+  let next = first ?? (await source.next());
+  while (!next.done && frames <= lastFrame) {
     // A still is never provisional: only a second frame shows that there is more to wait for.
-    if (frames > 0 && performance.now() >= dueAt) {
+    if (report && frames > 0 && performance.now() >= dueAt) {
       await report({ frames, manifest: await writer.manifest() });
       dueAt = performance.now() + pause;
       pause *= PAUSE_GROWTH;
@@ -53,19 +64,15 @@ export async function writeFrames(
     frames++;
     next = await source.next();
   }
-  description = next.value ?? description;
+  description = (next.done ? next.value : next.value.description) ?? description;
   if (!description || balls === undefined) throw new RangeError('A layer needs at least one frame.');
-  return { writer, description, balls, frames };
+  const described = { description };
+  return { manifest: (extra) => writer.manifest({ ...described, ...extra }), description, balls, frames };
 }
 
 export async function finish(
-  { writer, description, balls, frames }: Writing,
-  extra?: Parameters<DatasetWriter['manifest']>[0],
+  { manifest, description, balls, frames }: Writing,
+  extra?: Pick<Manifest, 'source'>,
 ): Promise<Written> {
-  return {
-    manifest: await writer.manifest({ description, ...extra }),
-    balls,
-    frames,
-    notices: description.notices,
-  };
+  return { manifest: await manifest(extra), balls, frames, notices: description.notices };
 }

@@ -66,7 +66,7 @@ async function readFile(
   }
   const written = await context.jobs.run<typeof FileJob>(
     'imports/file-job',
-    { file, topology, columns, header, sheet },
+    { scratchDirectory: context.dataDirectory, file, topology, columns, header, sheet },
     options,
   );
   return { name, ...written, changes: asLayer(layer, name, written.manifest) };
@@ -91,7 +91,11 @@ async function readAgain(
     header: header ?? (sheet ? undefined : description?.header?.line),
     sheet: sheet ?? description?.sheet?.name,
   };
-  const written = await context.jobs.run<typeof FileJob>('imports/file-job', { file, ...choices }, options);
+  const written = await context.jobs.run<typeof FileJob>(
+    'imports/file-job',
+    { file, ...choices, scratchDirectory: context.dataDirectory },
+    options,
+  );
   return {
     name,
     ...written,

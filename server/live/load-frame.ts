@@ -1,8 +1,9 @@
 import { joinColumns, joinValues, pickRows, pickValues } from '#shared/data/columns';
 import type { ChunkedFrame, Piece } from '#shared/data/dataset';
 import type { Column, Frame } from '#shared/data/frame';
+import { extent } from '#shared/data/summary';
 
-/** A stored frame, whole and back in the order of its rows. */
+/** A stored frame or segment, whole and back in the order of its rows. */
 export async function loadFrame(stored: ChunkedFrame): Promise<Frame> {
   async function loadAll<Data>(piece: (chunk: number) => Piece<Data>): Promise<Data[]> {
     const loaded: Data[] = [];
@@ -11,9 +12,10 @@ export async function loadFrame(stored: ChunkedFrame): Promise<Frame> {
   }
 
   const rowOfBall = Uint32Array.from(joinColumns(await loadAll(stored.rows)).values as ArrayLike<number>);
-  const ballOfRow = new Int32Array(stored.count + stored.skipped).fill(-1);
-  for (let ball = 0; ball < stored.count; ball++) ballOfRow[rowOfBall[ball]] = ball;
-  const order = stored.skipped > 0 ? ballOfRow.filter((ball) => ball >= 0) : ballOfRow;
+  const [firstRow, lastRow] = stored.count > 0 ? extent(rowOfBall) : [0, -1];
+  const ballOfRow = new Int32Array(lastRow + 1 - firstRow).fill(-1);
+  for (let ball = 0; ball < stored.count; ball++) ballOfRow[rowOfBall[ball] - firstRow] = ball;
+  const order = ballOfRow.filter((ball) => ball >= 0);
   const placeOfBall = new Uint32Array(stored.count);
   for (let place = 0; place < order.length; place++) placeOfBall[order[place]] = place;
 
@@ -38,6 +40,6 @@ export async function loadFrame(stored: ChunkedFrame): Promise<Frame> {
     time,
     values,
     skipped,
-    rows: skipped > 0 ? pickValues(rowOfBall, order) : undefined,
+    rows: lastRow >= stored.count ? pickValues(rowOfBall, order) : undefined,
   };
 }

@@ -1,16 +1,14 @@
 import type { Description } from '#shared/data/description';
-import { joinFrames } from '#shared/data/join-frames';
-import { openDataset } from '#shared/data/open-dataset';
 import { unpackFrame } from '#shared/data/packed-frame';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ReadFrame } from '../formats/reader.ts';
 import { finish, type Written, writeFrames } from '../imports/write-frames.ts';
 import { defineJob, type JobHost } from '../jobs/job.ts';
-import { loadFrame } from './load-frame.ts';
+import { appendSegment } from './append-segment.ts';
 
 /** The host gives packed frames by their place in the list, from 0. */
 export type StoreInput =
-  /** One frame of `count` parts, after the stored balls of the manifest `addTo`. */
+  /** One frame, or `count` parts after the stored balls of the manifest `addTo`. */
   | { count: number; addTo?: string }
   /** A trajectory of frames that arrived at these times, in seconds, in the live layer `recordingOf`. */
   | { times: number[]; recordingOf: string };
@@ -43,28 +41,21 @@ async function* recording(
   return { ...description, recording: { layer, rate } };
 }
 
-async function* joined(
-  count: number,
-  addTo: string | undefined,
-  host: JobHost,
-): AsyncGenerator<ReadFrame, undefined> {
+async function readParts(count: number, host: JobHost): Promise<ReadFrame[]> {
   const parts: ReadFrame[] = [];
-  const base = addTo === undefined ? undefined : await openDataset(addTo, host.readBlob);
-  const stored = await base?.frame(0);
-  if (base && stored?.count) parts.push({ frame: await loadFrame(stored), description: base.description });
   for (let index = 0; index < count; index++) {
     const packed = await host.readLive(index);
     if (!packed) throw gone();
-    parts.push(unpackFrame(packed));
+    const { frame, description } = unpackFrame(packed);
+    parts.push({ frame, description: { ...description, axisChoices: undefined } });
   }
-  const description = { ...parts[0].description, axisChoices: undefined };
-  yield { frame: joinFrames(parts.map(({ frame }) => frame)), description };
+  return parts;
 }
 
 export default defineJob(async (input: StoreInput, host): Promise<Written> => {
-  const frames =
-    'times' in input
-      ? recording(input.times, input.recordingOf, host)
-      : joined(input.count, input.addTo, host);
-  return finish(await writeFrames(frames, host));
+  if ('times' in input)
+    return finish(await writeFrames(recording(input.times, input.recordingOf, host), host));
+  const parts = await readParts(input.count, host);
+  if (input.addTo !== undefined) return appendSegment(input.addTo, parts, host);
+  return finish(await writeFrames(parts.values(), host));
 });

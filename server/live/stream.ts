@@ -8,10 +8,9 @@ export const STREAM_LIFETIME = 15 * 60_000;
 const SILENCE = { least: 2000, most: 60_000 };
 /** A stream that never pauses is stored this often. */
 const CHECKPOINT = 5 * 60_000;
-/** Storing an accumulating layer writes all of it anew, so the parts wait until they add half as much again. */
-const WAITING_BALLS = { least: 200_000, most: 3_000_000 };
+/** Parts that have no levels yet, all of which a viewer must load. */
+const WAITING_BALLS = 200_000;
 const WAITING_PARTS = 2000;
-const STORED_BALLS_A_MILLISECOND = 200;
 /** Enough that other scripts on the same layer do not push an id out before its request is tried again. */
 const REMEMBERED_REQUESTS = 256;
 
@@ -124,16 +123,14 @@ export function isDue(stream: Stream): boolean {
   const { base, entries, newestAt, storedAt } = stream;
   if (newestAt - storedAt >= CHECKPOINT) return true;
   if (!base) return false;
-  const full = Math.min(WAITING_BALLS.most, Math.max(WAITING_BALLS.least, base.balls / 2));
-  return waitingBalls(stream) >= full || entries.length >= WAITING_PARTS;
+  return waitingBalls(stream) >= WAITING_BALLS || entries.length >= WAITING_PARTS;
 }
 
 /** How long to wait for another frame before storing. A slow but steady script is not taken for a silent one. */
 export function storeDelay(before: Stream, stream: Stream): number {
   if (isDue(stream)) return 0;
   const pace = Math.min(before.gap, stream.gap);
-  const cost = (stream.base?.balls ?? 0) / STORED_BALLS_A_MILLISECOND;
-  return Math.min(SILENCE.most, Math.max(SILENCE.least, 2 * pace, cost));
+  return Math.min(SILENCE.most, Math.max(SILENCE.least, 2 * pace));
 }
 
 export function noticeOf(layer: string, { base, entries, newest, newestAt, gap, hold }: Stream): LiveNotice {

@@ -5,7 +5,7 @@ import { BallroomError } from '#shared/protocol/errors';
 import { createLayer } from '#shared/room/document';
 import { setLayerData } from '#shared/room/layer-names';
 import type { Layer } from '#shared/room/records';
-import { grouped, MAX_BALLS } from '../formats/limits.ts';
+import { grouped, MAX_STILL_BALLS } from '../formats/limits.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import type { Arrival } from './arrival.ts';
 import { HistoryBudget } from './history-budget.ts';
@@ -152,10 +152,10 @@ export class Streams {
       if (!stream) return known;
       added = true;
       if (request && stream.requests.includes(request)) return stream;
-      if (stream.base && stream.base.balls + waitingBalls(stream) + frame.x.length > MAX_BALLS) {
+      if (stream.base && stream.base.balls + waitingBalls(stream) + frame.x.length > MAX_STILL_BALLS) {
         throw new BallroomError(
           'too-large',
-          `A layer holds up to ${grouped(MAX_BALLS)} balls. Append to another.`,
+          `A layer holds up to ${grouped(MAX_STILL_BALLS)} balls. Append to another.`,
         );
       }
       const next = addEntry(stream, await layer.keep(stream, bytes, frame.x.length), request);

@@ -1,3 +1,4 @@
+import type { Description } from './description.ts';
 import type { Column, Frame } from './frame.ts';
 import { hilbertOrder } from './hilbert.ts';
 import { areUnique, createIdFinder, type IdFinder } from './id-finder.ts';
@@ -32,21 +33,40 @@ function carryOver(earlier: Arrangement, count: number, find: IdFinder | undefin
   return moved ? order : earlier.order;
 }
 
+export function idColumnOf({ columns }: Frame, { roles }: Description): Column | undefined {
+  return roles.id === undefined ? undefined : columns.get(roles.id);
+}
+
 /**
  * Puts a frame in spatial order. It keeps the order of the frame before while it can, since columns that
  * do not change then give the same chunks, and are stored and fetched once.
  */
-export function arrange(frame: Frame, idColumn: Column | undefined, earlier?: Arrangement): Arrangement {
+export function arrange(
+  frame: Frame,
+  description: Description,
+  earlier?: Arrangement,
+  coarsestStride?: number,
+): Arrangement {
+  const { scale } = description;
+  const idColumn = idColumnOf(frame, description);
   const count = frame.x.length;
   const sameIds = earlier !== undefined && idColumn === earlier.ids && count === earlier.order.length;
   const find = idColumn && createIdFinder(idColumn);
   const ids = sameIds || (idColumn && areUnique(idColumn, find)) ? idColumn : undefined;
   const order = sameIds ? earlier.order : earlier && carryOver(earlier, count, ids && find);
-  if (earlier && order && (count <= CHUNK_BALLS || medianStep(frame, order) <= earlier.spacing * MAX_DRIFT)) {
+  if (
+    earlier &&
+    order &&
+    (count <= CHUNK_BALLS || medianStep(frame, order, scale) <= earlier.spacing * MAX_DRIFT)
+  ) {
     return { order, spacing: earlier.spacing, ids };
   }
-  const alongCurve = hilbertOrder(frame);
-  return { order: levelOrder(alongCurve), spacing: medianStep(frame, alongCurve), ids };
+  const alongCurve = hilbertOrder(frame, scale);
+  return {
+    order: levelOrder(alongCurve, coarsestStride),
+    spacing: medianStep(frame, alongCurve, scale),
+    ids,
+  };
 }
 
 export function renumberBonds(bonds: Uint32Array, order: Uint32Array): Uint32Array {

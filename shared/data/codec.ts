@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { ARRAY_TYPES, layoutOf, layoutSchema, toColumn, viewValues } from './column-layout.ts';
-import { corrupt, seal, unseal } from './container.ts';
+import { CHUNK_VERSION, corrupt, seal, unseal } from './container.ts';
 import { fromDecimals, MAX_PLACES, toDecimals } from './decimals.ts';
 import type { Column, NumberArray } from './frame.ts';
+import { CHUNK_BALLS } from './levels.ts';
 import { fromPlanes, toPlanes } from './planes.ts';
 
 const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -10,6 +11,8 @@ const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const packingSchema = v.object({
   ...layoutSchema.entries,
   count: whole,
+  /** Stands in for the sections of a column whose values are all this one. */
+  same: v.optional(v.number()),
   decimal: v.optional(v.object({ places: v.pipe(whole, v.maxValue(MAX_PLACES)), base: v.number() })),
 });
 
@@ -17,6 +20,13 @@ type Packing = v.InferOutput<typeof packingSchema>;
 
 function wordsOf(values: Column['values']): Uint32Array {
   return new Uint32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+}
+
+function isUniform(values: NumberArray): boolean {
+  const [first] = values;
+  if (!Number.isFinite(first) || values.at(-1) !== first) return false;
+  for (let at = 1; at < values.length; at++) if (values[at] !== first) return false;
+  return true;
 }
 
 /** Adds the column's sections: two for 64-bit values, their low and high words, and otherwise one. */
@@ -45,9 +55,15 @@ function encodeColumn(column: Column, sections: Uint8Array[]): Packing {
 }
 
 function decodeValues(packing: Packing, nextWords: () => Uint32Array<ArrayBuffer>): Column['values'] {
+  const Values = ARRAY_TYPES[packing.type];
+  if (packing.same !== undefined) {
+    const values = packing.count <= CHUNK_BALLS ? new Values(packing.count) : undefined;
+    if (!values || values instanceof BigInt64Array || values instanceof BigUint64Array)
+      throw corrupt('a column of one value is not a chunk of numbers');
+    return values.fill(packing.same);
+  }
   const words = nextWords();
   if (packing.decimal) return fromDecimals({ ...packing.decimal, steps: words });
-  const Values = ARRAY_TYPES[packing.type];
   if (Values.BYTES_PER_ELEMENT === 4) return viewValues(packing, words);
   if (Values.BYTES_PER_ELEMENT < 4) {
     const narrow = new Values(words.length) as NumberArray;
@@ -68,6 +84,18 @@ export function encodeColumns(columns: readonly Column[]): Uint8Array<ArrayBuffe
   const sections: Uint8Array[] = [];
   const packings = columns.map((column) => encodeColumn(column, sections));
   return seal(packings, sections);
+}
+
+/** As `encodeColumns`, but a chunk of one column whose values are all the same takes only a header. */
+export function encodeBriefly(columns: readonly Column[]): Uint8Array<ArrayBuffer> {
+  const [column] = columns;
+  if (columns.length > 1 || column.kind === 'bigint' || !isUniform(column.values))
+    return encodeColumns(columns);
+  return seal(
+    [{ ...layoutOf(column), count: column.values.length, same: column.values[0] }],
+    [],
+    CHUNK_VERSION,
+  );
 }
 
 /** Throws a `ChunkError` for anything but a whole blob from `encodeColumns`. */

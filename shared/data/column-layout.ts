@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { corrupt } from './container.ts';
-import type { Column } from './frame.ts';
+import { AROMATIC, type Column, type Coordinates } from './frame.ts';
 
 export const ARRAY_TYPES = {
   f64: Float64Array,
@@ -57,4 +57,23 @@ export function toColumn({ labels }: Layout, values: Column['values']): Column {
       throw corrupt(`a text column names label ${values[at]} of ${labels.length}`);
   }
   return { kind: 'text', values, labels };
+}
+
+export function toCoordinates(column: Column | undefined): Coordinates {
+  const values = column?.values;
+  if (values instanceof Float32Array || values instanceof Float64Array) return values;
+  throw corrupt('coordinates are not floating-point numbers');
+}
+
+export function toBonds(column: Column | undefined, ballCount: number): Uint32Array {
+  const ends = column?.values;
+  if (ends instanceof Uint32Array && ends.length % 2 === 0 && ends.every((end) => end < ballCount))
+    return ends;
+  throw corrupt('bonds do not join pairs of its balls');
+}
+
+export function toBondOrders(column: Column | undefined): Uint8Array {
+  const orders = column?.values;
+  if (orders instanceof Uint8Array && orders.every((order) => order >= 1 && order <= AROMATIC)) return orders;
+  throw corrupt(`bond orders are not from 1 to ${AROMATIC}`);
 }

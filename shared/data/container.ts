@@ -8,8 +8,8 @@ import { encodeJson } from './encode-json.ts';
  */
 export const CHUNK_VERSION = 2;
 /**
- * The version that a blob carries is the oldest that can read it. Version 2 only adds optional fields, so scripts on
- * the SDK of version 1 can go on reading selections and layers.
+ * The version that a blob carries is the oldest that can read it. Most need nothing of version 2, so scripts on
+ * the SDK of version 1 can go on reading selections and layers of one segment.
  */
 const OLDEST_READER = 1;
 
@@ -56,7 +56,11 @@ export function isContainer(bytes: Uint8Array): boolean {
   );
 }
 
-export function seal(content: unknown, sections: readonly ArrayBufferView[] = []): Uint8Array<ArrayBuffer> {
+export function seal(
+  content: unknown,
+  sections: readonly ArrayBufferView[] = [],
+  version = OLDEST_READER,
+): Uint8Array<ArrayBuffer> {
   const lengths = sections.map((section) => section.byteLength);
   const header: Uint8Array[] = [];
   let headerLength = 0;
@@ -81,7 +85,7 @@ export function seal(content: unknown, sections: readonly ArrayBufferView[] = []
     offset += padded(byteLength);
   }
   const words = new Uint32Array(bytes.buffer);
-  words.set([MAGIC, OLDEST_READER, 0, headerLength]);
+  words.set([MAGIC, version, 0, headerLength]);
   words[2] = checksum(words);
   return bytes;
 }

@@ -1,20 +1,20 @@
-import { type Arrangement, arrange, renumberBonds } from './arrangement.ts';
-import { encodeColumns } from './codec.ts';
-import { pickRows } from './columns.ts';
+import { type Arrangement, arrange } from './arrangement.ts';
+import { inlining } from './chunk-references.ts';
 import type { WriteBlob } from './dataset.ts';
 import type { Description } from './description.ts';
-import type { Column, Frame, NumberArray } from './frame.ts';
+import type { Frame } from './frame.ts';
+import { toPage, type WrittenColumns, type WrittenFrame, writeFrame } from './frame-writer.ts';
 import { chunksOf } from './levels.ts';
-import { encodeIndex, type Manifest, type Page, type StoredColumn, type StoredFrame } from './manifest.ts';
-import { summariseColumn, summarisePositions } from './summary.ts';
+import { encodeIndex, type Manifest, type StoredColumn } from './manifest.ts';
 import { createWriteQueue } from './write-queue.ts';
 
 /** A page closes at about this many hashes and classes, which keeps it to some tens of kilobytes. */
 const PAGE_ENTRIES = 2000;
 /** What a frame's or column's own numbers count for against that. */
 const OVERHEAD_ENTRIES = 8;
-/** Every viewer reads the manifest first, so it takes only this many characters of a frame's classes. */
-const CLASS_CHARACTERS = 2 ** 22;
+const ENTRY_BYTES = 64;
+/** In a long trajectory, a chunk that would not fill a block of the disk stays in its page. */
+const INLINE_BYTES = 4096;
 
 export interface DatasetWriter {
   /** Resolves when the next frame may be added. The frame's arrays must not change afterwards. */
@@ -23,80 +23,20 @@ export interface DatasetWriter {
   manifest(extra?: Partial<Pick<Manifest, 'description' | 'source'>>): Promise<string>;
 }
 
-type WrittenFrame = Omit<StoredFrame, 'columns' | 'rows' | 'ids'> & {
-  columns: StoredColumn[];
-  rows: StoredColumn;
-  ids: StoredColumn;
-};
-
-function numbers(values: NumberArray): Column {
-  return { kind: 'number', values };
-}
-
-function toPage(written: readonly WrittenFrame[]): Page {
-  const columns: StoredColumn[] = [];
-  const places = new Map<string, number>();
-  function placeOf(column: StoredColumn): number {
-    const key = JSON.stringify([column.name, column.chunks]);
-    const place = places.get(key) ?? columns.push(column) - 1;
-    places.set(key, place);
-    return place;
-  }
-  const frames = written.map((frame) => ({
-    ...frame,
-    columns: frame.columns.map(placeOf),
-    rows: placeOf(frame.rows),
-    ids: placeOf(frame.ids),
-  }));
-  return { columns, frames };
-}
-
 /** Turns frames, one at a time, into chunks in spatial order and the manifest that lists them. */
 export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
-  const queue = createWriteQueue(writeBlob);
   const pages: Manifest['pages'] = [];
   let unpaged: WrittenFrame[] = [];
   let entries = 0;
-  let classCharacters = 0;
   let described: Description | undefined;
   let arrangement: Arrangement | undefined;
-  /** Columns already written in the current order, by their values, such as those of a topology. */
-  let written = new WeakMap<object, StoredColumn>();
-
-  /** The list fills as the writes end. */
-  async function writeChunks(order: Uint32Array, pick: (rows: Uint32Array) => Column[]): Promise<string[]> {
-    const hashes: string[] = [];
-    for (const [chunk, { first, count }] of chunksOf(order.length).entries()) {
-      await queue.push(encodeColumns(pick(order.subarray(first, first + count))), (hash) => {
-        hashes[chunk] = hash;
-      });
-      entries++;
-    }
-    return hashes;
-  }
-
-  async function writeColumn(name: string, column: Column, order: Uint32Array): Promise<StoredColumn> {
-    const known = written.get(column.values);
-    if (known?.name === name) return known;
-    const summary = summariseColumn(name, column);
-    const characters = summary.classes?.reduce((sum, { label }) => sum + label.length, 0) ?? 0;
-    if (classCharacters + characters > CLASS_CHARACTERS) summary.classes = undefined;
-    else classCharacters += characters;
-    const stored = { ...summary, chunks: await writeChunks(order, (rows) => [pickRows(column, rows)]) };
-    written.set(column.values, stored);
-    entries += OVERHEAD_ENTRIES + (summary.classes?.length ?? 0);
-    return stored;
-  }
-
-  async function writeRows({ rows }: Frame, order: Uint32Array): Promise<StoredColumn> {
-    const stored = written.get(rows ?? order) ?? {
-      name: '',
-      kind: 'number',
-      chunks: await writeChunks(order, (run) => [rows ? pickRows(numbers(rows), run) : numbers(run)]),
-    };
-    written.set(rows ?? order, stored);
-    return stored;
-  }
+  let written: WrittenColumns = new WeakMap();
+  const counted = new WeakSet<StoredColumn['chunks']>();
+  const queue = createWriteQueue((bytes) => {
+    const inlineBytes = pages.length > 0 ? INLINE_BYTES : 0;
+    entries += bytes.length <= inlineBytes ? Math.ceil(bytes.length / ENTRY_BYTES) : 1;
+    return inlining(writeBlob, inlineBytes)(bytes);
+  });
 
   async function closePage(): Promise<void> {
     await queue.drain();
@@ -108,43 +48,17 @@ export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
   async function add(frame: Frame, description: Description): Promise<void> {
     if (entries >= PAGE_ENTRIES) await closePage();
     described = description;
-    classCharacters = 0;
-    const idName = description.roles.id;
     const earlier = arrangement;
-    arrangement = arrange(frame, idName === undefined ? undefined : frame.columns.get(idName), earlier);
-    const { order, spacing, ids } = arrangement;
-    if (order !== earlier?.order) written = new WeakMap();
-
-    const axes = [frame.x, frame.y, frame.z].map(numbers);
-    const positions = await writeChunks(order, (run) => axes.map((axis) => pickRows(axis, run)));
-    const columns: StoredColumn[] = [];
-    for (const [name, column] of frame.columns) columns.push(await writeColumn(name, column, order));
-    const rows = await writeRows(frame, order);
-    const stored: WrittenFrame = {
-      count: order.length,
-      skipped: frame.skipped ?? 0,
-      ...summarisePositions(frame),
-      spacing,
-      cell: frame.cell,
-      time: Number.isFinite(frame.time) ? frame.time : undefined,
-      values: frame.values,
-      positions,
-      columns,
-      rows,
-      ids: (ids && columns.find(({ name }) => name === idName)) ?? rows,
-    };
-    if (frame.bonds) {
-      await queue.push(encodeColumns([numbers(renumberBonds(frame.bonds, order))]), (hash) => {
-        stored.bonds = hash;
-      });
-    }
-    if (frame.bondOrders) {
-      await queue.push(encodeColumns([numbers(frame.bondOrders)]), (hash) => {
-        stored.bondOrders = hash;
-      });
-    }
+    arrangement = arrange(frame, description, earlier);
+    if (arrangement.order !== earlier?.order) written = new WeakMap();
+    const stored = await writeFrame(frame, arrangement, chunksOf(frame.x.length), queue, { written });
+    if (stored.boxes?.length === 6) stored.boxes = undefined;
     unpaged.push(stored);
-    entries += OVERHEAD_ENTRIES + Object.keys(frame.values ?? {}).length;
+    entries += OVERHEAD_ENTRIES + Object.keys(frame.values ?? {}).length + (stored.boxes?.length ?? 0) / 3;
+    for (const { chunks, classes = [] } of stored.columns) {
+      if (!counted.has(chunks)) entries += OVERHEAD_ENTRIES + classes.length;
+      counted.add(chunks);
+    }
   }
 
   async function manifest({ description = described, source }: Partial<Manifest> = {}): Promise<string> {

@@ -23,9 +23,16 @@ export interface Chunk {
   first: number;
   count: number;
   level: number;
+  /** Where it lies, it and the coarser chunks hold one ball in so many. */
+  stride: number;
+  /** Holds its balls, in the file's coordinates. Without it they may be anywhere. */
+  bounds?: Box;
+  /** No id of its balls is lower than the first or higher than the second. */
+  ids?: readonly [number, number];
 }
 
-export interface FrameSummary {
+/** What is known of a frame, or of a part of one, without loading it. */
+export interface FrameFacts {
   count: number;
   skipped: number;
   bounds: Box;
@@ -37,6 +44,9 @@ export interface FrameSummary {
   time?: number;
   values?: FrameValues;
   columns: ColumnSummary[];
+}
+
+export interface FrameSummary extends FrameFacts {
   /** In order of level. */
   chunks: Chunk[];
 }

@@ -1,3 +1,4 @@
+import type { Vector } from '../projection/camera.ts';
 import { countUp } from './columns.ts';
 import type { Positions } from './frame.ts';
 
@@ -46,9 +47,9 @@ function curveKey(x: number, y: number, z: number): number {
 }
 
 /** Each ball's place along the curve through the balls' bounding cube, or undefined if they all coincide. */
-function curveKeys({ x, y, z }: Positions, balls: Uint32Array): Uint32Array | undefined {
+function curveKeys({ x, y, z }: Positions, balls: Uint32Array, lengths: Vector): Uint32Array | undefined {
   let side = 0;
-  const [minX, minY, minZ] = [x, y, z].map((values) => {
+  const [minX, minY, minZ] = [x, y, z].map((values, axis) => {
     let min = Infinity;
     let max = -Infinity;
     for (let at = 0; at < balls.length; at++) {
@@ -56,18 +57,19 @@ function curveKeys({ x, y, z }: Positions, balls: Uint32Array): Uint32Array | un
       if (value < min) min = value;
       if (value > max) max = value;
     }
-    side = Math.max(side, max - min);
+    side = Math.max(side, (max - min) * lengths[axis]);
     return min;
   });
   const scale = (GRID - 0.5) / side;
   if (!(scale > 0 && scale < Infinity)) return undefined;
+  const [scaleX, scaleY, scaleZ] = lengths.map((length) => length * scale);
   const keys = new Uint32Array(balls.length);
   for (let at = 0; at < balls.length; at++) {
     const ball = balls[at];
     keys[at] = curveKey(
-      ((x[ball] - minX) * scale) | 0,
-      ((y[ball] - minY) * scale) | 0,
-      ((z[ball] - minZ) * scale) | 0,
+      ((x[ball] - minX) * scaleX) | 0,
+      ((y[ball] - minY) * scaleY) | 0,
+      ((z[ball] - minZ) * scaleZ) | 0,
     );
   }
   return keys;
@@ -85,8 +87,8 @@ function distribute(shift: number, [keys, balls]: Uint32Array[], [toKeys, toBall
   }
 }
 
-function sortAlongCurve(positions: Positions, balls: Uint32Array): void {
-  const unsorted = curveKeys(positions, balls);
+function sortAlongCurve(positions: Positions, balls: Uint32Array, lengths: Vector): void {
+  const unsorted = curveKeys(positions, balls, lengths);
   if (!unsorted) return;
   const given = [unsorted, balls];
   const sorted = [new Uint32Array(balls.length), new Uint32Array(balls.length)];
@@ -98,14 +100,14 @@ function sortAlongCurve(positions: Positions, balls: Uint32Array): void {
   const [keys] = sorted;
   for (let start = 0, end = 1; end <= keys.length; end++) {
     if (end < keys.length && keys[end] === keys[start]) continue;
-    if (end - start > CROWDED) sortAlongCurve(positions, balls.subarray(start, end));
+    if (end - start > CROWDED) sortAlongCurve(positions, balls.subarray(start, end), lengths);
     start = end;
   }
 }
 
-/** The balls' indices along a Hilbert curve, so that neighbours in the order are neighbours in space. */
-export function hilbertOrder(positions: Positions): Uint32Array {
+/** The balls' indices along a Hilbert curve, so that neighbours in the order are neighbours in space. `lengths` are those of a unit on each axis. */
+export function hilbertOrder(positions: Positions, lengths: Vector = [1, 1, 1]): Uint32Array {
   const order = countUp(positions.x.length);
-  sortAlongCurve(positions, order);
+  sortAlongCurve(positions, order, lengths);
   return order;
 }

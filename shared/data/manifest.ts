@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { seal, unseal } from './container.ts';
+import { isBlobReference, referenceSchema } from './chunk-references.ts';
+import { CHUNK_VERSION, seal, unseal } from './container.ts';
 import type { ReadBlob } from './dataset.ts';
 import { descriptionSchema } from './description.ts';
 import { hashSchema } from './marks.ts';
@@ -22,7 +23,28 @@ const storedColumnSchema = v.object({
   kind: v.picklist(['number', 'bigint', 'text']),
   range: v.optional(v.object({ min: finite, max: finite, low: finite, high: finite })),
   classes: v.optional(v.array(v.object({ label: v.string(), count: whole }))),
-  chunks: v.array(hashSchema),
+  chunks: v.array(referenceSchema),
+});
+
+/** For each chunk, its least and greatest x, then y, then z. */
+const boxesSchema = v.optional(v.array(finite));
+
+/** Balls that were sorted and dealt into levels by themselves. */
+const storedSegmentSchema = v.object({
+  /** A page of one frame, which lists its chunks. */
+  hash: hashSchema,
+  count: whole,
+  /** How many more it was made from. They are in a coarser segment. */
+  lent: whole,
+  /** The frame's level at which its own levels start. */
+  level: whole,
+  /** It was made from one ball in so many. */
+  stride: whole,
+  boxes: boxesSchema,
+  /** The least and greatest of its rows. */
+  rows: v.optional(v.pipe(v.tuple([whole, whole]), v.readonly())),
+  bonds: v.optional(referenceSchema),
+  bondOrders: v.optional(referenceSchema),
 });
 
 const storedFrameSchema = v.object({
@@ -34,9 +56,13 @@ const storedFrameSchema = v.object({
   cell: v.optional(cellSchema),
   time: v.optional(finite),
   values: v.optional(frameValuesSchema),
-  positions: v.array(hashSchema),
-  bonds: v.optional(hashSchema),
-  bondOrders: v.optional(hashSchema),
+  /** A frame of several segments lists no chunks of its own. */
+  segments: v.optional(v.array(storedSegmentSchema)),
+  lent: v.optional(whole),
+  boxes: boxesSchema,
+  positions: v.array(referenceSchema),
+  bonds: v.optional(referenceSchema),
+  bondOrders: v.optional(referenceSchema),
   /** These three are indices into the page's columns. */
   columns: v.array(whole),
   rows: whole,
@@ -56,11 +82,20 @@ export const manifestSchema = v.object({
 });
 
 export type StoredColumn = v.InferOutput<typeof storedColumnSchema>;
+export type StoredSegment = v.InferOutput<typeof storedSegmentSchema>;
 export type StoredFrame = v.InferOutput<typeof storedFrameSchema>;
 export type Page = v.InferOutput<typeof pageSchema>;
 export type Manifest = v.InferOutput<typeof manifestSchema>;
 
-export const encodeIndex: (index: Manifest | Page) => Uint8Array = seal;
+export function encodeIndex(index: Manifest | Page): Uint8Array {
+  const { frames, columns } = 'lastPage' in index ? index.lastPage : index;
+  const references = [
+    ...frames.flatMap(({ positions, bonds = [], bondOrders = [] }) => positions.concat(bonds, bondOrders)),
+    ...columns.flatMap(({ chunks }) => chunks),
+  ];
+  const isPlain = references.every(isBlobReference) && !frames.some(({ segments, lent }) => segments ?? lent);
+  return seal(index, [], isPlain ? undefined : CHUNK_VERSION);
+}
 
 export function decodeManifest(bytes: Uint8Array): Manifest {
   return unseal(bytes, manifestSchema).content;

@@ -1,10 +1,17 @@
 import * as v from 'valibot';
-import { layoutOf, layoutSchema, toColumn, viewValues } from './column-layout.ts';
+import {
+  layoutOf,
+  layoutSchema,
+  toBondOrders,
+  toBonds,
+  toColumn,
+  toCoordinates,
+  viewValues,
+} from './column-layout.ts';
 import { corrupt, seal, unseal } from './container.ts';
 import { type Description, descriptionSchema } from './description.ts';
 import type { Column, Frame, NumberArray } from './frame.ts';
 import { cellSchema, frameValuesSchema } from './manifest.ts';
-import { toBondOrders, toBonds, toCoordinates } from './open-dataset.ts';
 
 /** The sections are x, y and z, then the named columns, then the rows, bonds and bond orders if there are any. */
 const packedSchema = v.object({

@@ -1,9 +1,9 @@
 import type { Box, Vector } from '../projection/camera.ts';
-import type { ColumnSummary } from './dataset.ts';
-import type { Column, NumberArray, Positions } from './frame.ts';
+import type { ColumnSummary, FrameFacts } from './dataset.ts';
+import type { Column, Frame, NumberArray, Positions } from './frame.ts';
 
 const SAMPLE = 2048;
-const MAX_CLASSES = 1000;
+export const MAX_CLASSES = 1000;
 /** A longer text is prose, and no filter can name it. */
 const MAX_CLASS_LENGTH = 1000;
 /** More whole numbers than this are classes only if they repeat, so that ids are not listed. */
@@ -24,7 +24,11 @@ function sortedSample(count: number, valueAt: (index: number) => number): Float6
 }
 
 /** The least and greatest value between two fences. */
-function extent(values: NumberArray, from = -Number.MAX_VALUE, to = Number.MAX_VALUE): [number, number] {
+export function extent(
+  values: NumberArray,
+  from = -Number.MAX_VALUE,
+  to = Number.MAX_VALUE,
+): [number, number] {
   let min = Infinity;
   let max = -Infinity;
   for (let at = 0; at < values.length; at++) {
@@ -56,10 +60,17 @@ export function summarisePositions({ x, y, z }: Positions): { bounds: Box; core:
 }
 
 /** The median distance from a ball to the next in an order, or 1 where no two differ. */
-export function medianStep({ x, y, z }: Positions, order: Uint32Array): number {
+export function medianStep(
+  { x, y, z }: Positions,
+  order: Uint32Array,
+  [alongX, alongY, alongZ]: Vector = [1, 1, 1],
+): number {
   const steps = sortedSample(order.length - 1, (at) => {
     const [from, to] = [order[at], order[at + 1]];
-    return Math.hypot(x[to] - x[from], y[to] - y[from], z[to] - z[from]) || Number.NaN;
+    return (
+      Math.hypot((x[to] - x[from]) * alongX, (y[to] - y[from]) * alongY, (z[to] - z[from]) * alongZ) ||
+      Number.NaN
+    );
   });
   return steps[steps.length >> 1] ?? 1;
 }
@@ -98,33 +109,18 @@ export function summariseColumn(name: string, column: Column): ColumnSummary {
   };
 }
 
-/** One summary for the parts of a column. Its `low` and `high` are those of the widest parts. */
-export function mergeSummaries(parts: readonly ColumnSummary[]): ColumnSummary {
-  if (parts.length === 1) return parts[0];
-  const ranges = parts.flatMap(({ range }) => range ?? []);
-  const counts = new Map<string, number>();
-  for (const { label, count } of parts.flatMap(({ classes }) => classes ?? [])) {
-    counts.set(label, (counts.get(label) ?? 0) + count);
-  }
-  const { name, kind } = parts[0];
-  const few = counts.size <= MAX_CLASSES;
+export function summariseFrame(
+  frame: Frame,
+  columns = [...frame.columns].map(([name, column]) => summariseColumn(name, column)),
+): Omit<FrameFacts, 'spacing'> {
+  const { x, skipped = 0, cell, time, values } = frame;
   return {
-    name,
-    kind,
-    range: ranges.reduce<Range | undefined>(
-      (a, b) => ({
-        min: Math.min(a?.min ?? b.min, b.min),
-        max: Math.max(a?.max ?? b.max, b.max),
-        low: Math.min(a?.low ?? b.low, b.low),
-        high: Math.max(a?.high ?? b.high, b.high),
-      }),
-      undefined,
-    ),
-    classes:
-      few && parts.every(({ classes }) => classes)
-        ? [...counts]
-            .map(([label, count]) => ({ label, count }))
-            .sort((a, b) => naturalOrder(a.label, b.label))
-        : undefined,
+    count: x.length,
+    skipped,
+    ...summarisePositions(frame),
+    cell,
+    time: Number.isFinite(time) ? time : undefined,
+    values,
+    columns,
   };
 }

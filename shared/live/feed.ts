@@ -1,14 +1,13 @@
 import { backoff } from '../async/backoff.ts';
 import { createEmitter } from '../async/emitter.ts';
-import type { Arrangement } from '../data/arrangement.ts';
+import { type Arrangement, arrange } from '../data/arrangement.ts';
 import type { Dataset } from '../data/dataset.ts';
-import type { Frame } from '../data/frame.ts';
+import { datasetOfFrame } from '../data/memory-dataset.ts';
 import { openDataset } from '../data/open-dataset.ts';
 import { unpackFrame } from '../data/packed-frame.ts';
 import type { LiveNotice } from '../protocol/notices.ts';
 import type { RoomClient } from '../sync/client.ts';
-import { addPart, withParts } from './appended-parts.ts';
-import { arrangeLive } from './arrange-frame.ts';
+import { type Accumulated, accumulatedDataset, addPart } from './appended-parts.ts';
 
 const PARTS_AT_ONCE = 8;
 /** A stream that is back should show within a second or two. */
@@ -40,7 +39,7 @@ type FeedClient = Pick<RoomClient, 'notices' | 'on' | 'request' | 'readBlob'>;
 interface Pulled extends ShownFrame {
   dataset: Dataset;
   arrangement?: Arrangement;
-  accumulated?: { manifest: string; base: Dataset; parts: Frame[] };
+  accumulated?: Accumulated & { manifest: string };
 }
 
 /** Where live layers' data comes from: over HTTP for a viewer, and from its own stores for the server. */
@@ -59,6 +58,11 @@ export function liveSourceOf(client: Omit<FeedClient, 'on'>): LiveSource {
   };
 }
 
+async function openBase(manifest: string, { readBlob }: LiveSource): Promise<Accumulated> {
+  const dataset = await openDataset(manifest, readBlob);
+  return { description: dataset.description, stored: await dataset.frame(0), parts: [] };
+}
+
 /** One step towards the wanted frame. */
 async function pull(
   source: LiveSource,
@@ -69,21 +73,19 @@ async function pull(
   if (manifest === null) {
     const { frame, description } = unpackFrame(await source.readFrame(layer, wanted));
     const at = wanted === newest ? newestAt : undefined;
-    return { sequence: wanted, at, ...arrangeLive(frame, description, before?.arrangement) };
+    // In the order and levels of a stored frame, renderers can cull it and thin it.
+    const arrangement = arrange(frame, description, before?.arrangement);
+    return { sequence: wanted, at, arrangement, dataset: datasetOfFrame(frame, description, arrangement) };
   }
   const carried = before?.accumulated?.manifest === manifest ? before : undefined;
-  const base = carried?.accumulated?.base ?? (await openDataset(manifest, source.readBlob));
+  const earlier = carried?.accumulated ?? (await openBase(manifest, source));
   const first = carried ? carried.sequence + 1 : oldest;
   const length = Math.min(PARTS_AT_ONCE, wanted + 1 - first);
   const added = await Promise.all(
     Array.from({ length }, (_, at) => source.readFrame(layer, first + at).then(unpackFrame)),
   );
-  const parts = added.reduce(
-    (earlier, { frame }) => addPart(earlier, frame),
-    carried?.accumulated?.parts ?? [],
-  );
-  const dataset = parts.length > 0 ? await withParts(base, parts) : base;
-  return { sequence: first + added.length - 1, dataset, accumulated: { manifest, base, parts } };
+  const accumulated = { ...added.map(({ frame }) => frame).reduce(addPart, earlier), manifest };
+  return { sequence: first + added.length - 1, dataset: accumulatedDataset(accumulated), accumulated };
 }
 
 function wantedOf(notice: LiveNotice, frozen?: number): number {

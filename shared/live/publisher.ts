@@ -2,7 +2,7 @@ import { type Deferred, defer } from '../async/deferred.ts';
 import { retry } from '../async/retry.ts';
 import type { Description } from '../data/description.ts';
 import type { Frame } from '../data/frame.ts';
-import { joinFrames } from '../data/join-frames.ts';
+import { chainFrames } from '../data/join-frames.ts';
 import { packFrame, unpackFrame } from '../data/packed-frame.ts';
 import { BallroomError } from '../protocol/errors.ts';
 import { type LiveMode, MAX_LIVE_FRAME_BYTES } from '../protocol/live.ts';
@@ -49,7 +49,8 @@ function batchLength(waiting: readonly Waiting[]): number {
 function bodyOf(batch: readonly Waiting[]): Uint8Array<ArrayBuffer> {
   if (batch.length === 1) return batch[0].bytes;
   const parts = batch.map(({ bytes }) => unpackFrame(bytes));
-  return packFrame(joinFrames(parts.map(({ frame }) => frame)), parts[0].description);
+  const joined = chainFrames(parts.map(({ frame }) => frame));
+  return packFrame({ ...joined, rows: joined.skipped ? joined.rows : undefined }, parts[0].description);
 }
 
 const isLost = (error: unknown): boolean => error instanceof BallroomError && error.code === 'lost';

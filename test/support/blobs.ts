@@ -3,7 +3,14 @@ import type { Dataset } from '#shared/data/dataset';
 import { createDatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
+import { chunkFrame } from '#shared/data/memory-dataset';
 import { openDataset } from '#shared/data/open-dataset';
+import { type Accumulated, addPart } from '#shared/live/appended-parts';
+
+/** A layer to which each part after the first has been appended, as a viewer holds it. */
+export function accumulate([first, ...later]: Frame[], description: Description): Accumulated {
+  return later.reduce(addPart, { description, stored: chunkFrame(first, description), parts: [] });
+}
 
 /** A room's blobs in a Map. */
 export function createMemoryBlobs() {

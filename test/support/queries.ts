@@ -1,7 +1,7 @@
 import { structurePiece } from '#shared/chemistry/secondary-structure';
 import { columnValue } from '#shared/data/columns';
 import type { Dataset } from '#shared/data/dataset';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { createPieceCache } from '#shared/data/piece-cache';
 import { findMatches, type QueryScope } from '#shared/query/evaluate';
 import type { Predicate } from '#shared/query/predicate';
@@ -21,7 +21,7 @@ export async function scopeOfFiles(sources: Source[], index = 0): Promise<QueryS
   const [{ file, topology }] = pairFiles(sources);
   let passed = 0;
   for await (const { frame, description } of readFrames(file, { topology }))
-    if (passed++ === index) return scopeOf(datasetOfParts([frame], description));
+    if (passed++ === index) return scopeOf(datasetOfFrame(frame, description));
   throw new RangeError(`${file.name} has no frame ${index}.`);
 }
 

@@ -3,10 +3,11 @@ import { referencedBlobs } from '#shared/data/blob-tree';
 import { columnValue, countUp, joinColumns, pickRows, textColumn } from '#shared/data/columns';
 import { createDatasetWriter } from '#shared/data/dataset-writer';
 import { hilbertOrder } from '#shared/data/hilbert';
-import { joinFrames } from '#shared/data/join-frames';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { joinFrames, numberRows } from '#shared/data/join-frames';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { seededRandom } from '#shared/data/random';
-import { createMemoryBlobs } from '../support/blobs.ts';
+import { accumulatedDataset, addPart } from '#shared/live/appended-parts';
+import { accumulate, createMemoryBlobs } from '../support/blobs.ts';
 
 const description = { kind: 'particles', axes: ['x', 'y', 'z'], roles: { id: 'id' }, notices: [] };
 const numbers = (values) => ({ kind: 'number', values });
@@ -135,6 +136,8 @@ describe('a stored layer', () => {
     for (let time = 0; time < 400; time++)
       expect(await dataset.frame(time)).toMatchObject({ time, count: time % 5 });
     expect(await referencedBlobs(manifest, memory.readBlob)).toEqual(new Set(memory.blobs.keys()));
+    expect(await axisOf(await dataset.frame(399), 'x')).toEqual(expect.arrayContaining([...frames[399].x]));
+    expect(memory.blobs.size, 'small frames after the first page need no blobs').toBeLessThan(150);
     await expect(dataset.frame(400)).rejects.toThrow('no frame 400');
   });
 
@@ -151,8 +154,9 @@ describe('a layer in memory', () => {
   const unnamed = { ...description, roles: {} };
 
   test('keeps the keys of earlier parts as it grows', async () => {
+    const earlier = accumulate(parts.slice(0, 1), unnamed);
     const [before, after] = await Promise.all(
-      [1, 2].map((count) => datasetOfParts(parts.slice(0, count), unnamed).frame(0)),
+      [earlier, addPart(earlier, parts[1])].map((layer) => accumulatedDataset(layer).frame(0)),
     );
     expect(after.positions(0).key).toBe(before.positions(0).key);
     expect(after.positions(1).key).not.toBe(before.positions(0).key);
@@ -160,7 +164,8 @@ describe('a layer in memory', () => {
   });
 
   test('names its balls as the joined frame does', async () => {
-    for (const dataset of [datasetOfParts(parts, unnamed), datasetOfParts([joinFrames(parts)], unnamed)]) {
+    const joined = joinFrames([parts[0], numberRows(parts[1], 3)]);
+    for (const dataset of [accumulatedDataset(accumulate(parts, unnamed)), datasetOfFrame(joined, unnamed)]) {
       const frame = await dataset.frame(0);
       expect(await valuesOf(frame, frame.ids)).toEqual([0, 2, 3, 4, 5]);
       expect(frame.columns[1].classes[0]).toEqual({ label: 'type 0', count: 2 });

@@ -1,14 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { idColumn } from '#shared/data/id-finder';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { seededRandom } from '#shared/data/random';
+import { accumulatedDataset } from '#shared/live/appended-parts';
 import { ballsWithIds } from '#shared/query/ball-set';
 import { countMatches, matchPredicate } from '#shared/query/evaluate';
 import { parseQuery } from '#shared/query/parse';
 import { allOf, inRange, not, withLabels } from '#shared/query/predicate';
 import { vocabularyOf } from '#shared/query/vocabulary';
-import { createMemoryBlobs } from '../support/blobs.ts';
+import { accumulate, createMemoryBlobs } from '../support/blobs.ts';
 import { matchingIds, scopeOf } from '../support/queries.ts';
 import { cell, describeAs, frameOf, randomPoints } from '../support/scenes.ts';
 
@@ -154,7 +155,7 @@ test.each(BOXES)('any query finds what a naive search does, stored or in live pa
   const stored = await createMemoryBlobs().store([frameOfBalls(balls, box)], description);
   const selected = [4, 50].map((id) => ballsWithIds(async () => idColumn([id])));
   const scopes = await Promise.all(
-    [stored.dataset, datasetOfParts(parts, description)].map((dataset) => scopeOf(dataset)),
+    [stored.dataset, accumulatedDataset(accumulate(parts, description))].map((dataset) => scopeOf(dataset)),
   );
   const property = fc.asyncProperty(queries, async ({ text, find }) => {
     const expected = find(balls, gap).map(({ row }) => row);
@@ -236,7 +237,7 @@ describe('a frame of several chunks', async () => {
 
 test('coinciding balls, far strays and an endless reach are no trouble to "within"', async () => {
   const points = [...Array(100).fill([1, 1, 1]), [1e300, 0, 0], [2, 1, 1]];
-  const scope = await scopeOf(datasetOfParts([frameOf(points)], describeAs('table')));
+  const scope = await scopeOf(datasetOfFrame(frameOf(points), describeAs('table')));
   expect(await countMatches('within 0 of row 0', scope)).toBe(100);
   expect(await countMatches('within 1 of row 0 to 100', scope)).toBe(102);
   expect(await countMatches('within 1e999 of row 0', scope)).toBe(102);

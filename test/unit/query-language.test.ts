@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { completeQuery } from '#shared/query/complete';
 import { countMatches } from '#shared/query/evaluate';
 import { parseQuery } from '#shared/query/parse';
@@ -10,7 +10,7 @@ import { vocabularyOf } from '#shared/query/vocabulary';
 import { matchingIds, scopeOf } from '../support/queries.ts';
 import { describeAs, frameOf, inLine } from '../support/scenes.ts';
 
-const open = (frame, description = describeAs('table')) => scopeOf(datasetOfParts([frame], description));
+const open = (frame, description = describeAs('table')) => scopeOf(datasetOfFrame(frame, description));
 const wordsOf = ({ frame, source }) => vocabularyOf(frame, source.dataset.description);
 
 const cells = await open(

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { residueKind } from '#shared/chemistry/atom-classes';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { add, cross, normalise, scale, subtract } from '#shared/projection/vector';
 import { countMatches } from '#shared/query/evaluate';
 import { matchingIds, scopeOf, scopeOfFiles, structureLetters } from '../support/queries.ts';
@@ -53,7 +53,7 @@ async function lettersOf(points, box?) {
     residueName: 'residue',
     residueNumber: 'number',
   });
-  const scope = await scopeOf(datasetOfParts([{ ...frameOf(points, columns), cell: box }], description));
+  const scope = await scopeOf(datasetOfFrame({ ...frameOf(points, columns), cell: box }, description));
   const letters = await structureLetters(scope);
   expect(await countMatches('helix or sheet', scope)).toBe(4 * letters.replaceAll('C', '').length);
   return letters;

@@ -1,8 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
+import { accumulatedDataset, addPart } from '#shared/live/appended-parts';
 import { shareBudget } from '#shared/loading/budget';
 import { createLayer } from '#shared/room/document';
+import { accumulate } from '../support/blobs.ts';
 import { describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';
 
 const COUNT = 150_000;
@@ -140,19 +142,20 @@ describe('live data', () => {
     const { scene, update, feed, balls } = await openScene([small], particles);
     await update();
     const [{ transform }, { radius }] = [scene.layers[0], balls()[0]];
-    for (const count of [60, 70]) feed(datasetOfParts([frameOf(randomPoints(count, 130))], particles));
-    await feed(datasetOfParts([frameOf(randomPoints(80, 200))], particles));
+    for (const count of [60, 70]) feed(datasetOfFrame(frameOf(randomPoints(count, 130)), particles));
+    await feed(datasetOfFrame(frameOf(randomPoints(80, 200)), particles));
     expect(balls()).toHaveLength(80);
     expect(scene.layers[0].transform).toEqual(transform);
     expect(balls()[0].radius).toBe(radius);
   });
 
   test('an accumulating layer keeps the arrays of its earlier parts', async () => {
-    const parts = [1, 2, 3].map((seed) => frameOf(randomPoints(500, 100, seed)));
+    const parts = [1, 2, 3].map((seed) => frameOf(randomPoints((600 / seed ** 2) | 0, 100, seed)));
     const { scene, feed } = await openScene([small], scan);
-    await feed(datasetOfParts(parts.slice(0, 2), scan));
+    const earlier = accumulate(parts.slice(0, 2), scan);
+    await feed(accumulatedDataset(earlier));
     const [before] = scene.drawable.layers[0].balls;
-    await feed(datasetOfParts(parts, scan));
+    await feed(accumulatedDataset(addPart(earlier, parts[2])));
     const after = scene.drawable.layers[0].balls;
     expect(after).toHaveLength(3);
     expect(after[0].positions).toBe(before.positions);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { seededRandom } from '#shared/data/random';
 import { cell, describeAs, frameOf, openScene, randomPoints } from '../support/scenes.ts';
 
@@ -256,7 +256,7 @@ describe('identity', () => {
     const { scene, restyle, select, feed } = await openScene(frames.slice(0, 1), description);
     await restyle({ trails: 3 });
     await select([[7], 'highlight']);
-    for (const frame of frames) await feed(datasetOfParts([frame], description));
+    for (const frame of frames) await feed(datasetOfFrame(frame, description));
     const { sticks, origin } = scene.drawable.layers[1];
     expect([...sticks[0].ends].filter((_, at) => at % 3 === 1).map((y) => y + origin[1])).toEqual([
       2, 3, 3, 4, 4, 5,

@@ -1,18 +1,19 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Arrangement } from '#shared/data/arrangement';
+import { type Arrangement, arrange } from '#shared/data/arrangement';
 import { columnValue } from '#shared/data/columns';
 import { AROMATIC } from '#shared/data/frame';
-import { joinFrames } from '#shared/data/join-frames';
+import { joinFrames, numberRows } from '#shared/data/join-frames';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
+import { openDataset } from '#shared/data/open-dataset';
 import { packFrame, unpackFrame } from '#shared/data/packed-frame';
 import { seededRandom } from '#shared/data/random';
-import { addPart, withParts } from '#shared/live/appended-parts';
-import { arrangeLive } from '#shared/live/arrange-frame';
+import { accumulatedDataset, addPart } from '#shared/live/appended-parts';
 import { createDocument, createLayer } from '#shared/room/document';
 import { layerNamed } from '#shared/room/layer-names';
 import { toFrame } from '#shared/sdk/balls';
-import { loadFrame } from '../../server/live/load-frame.ts';
-import { createMemoryBlobs } from '../support/blobs.ts';
+import { appendSegment } from '../../server/live/append-segment.ts';
+import { accumulate, createMemoryBlobs } from '../support/blobs.ts';
 
 const valuesOf = (column) => Array.from(column.values, (_, at) => columnValue(column, at));
 
@@ -107,6 +108,16 @@ it('finds a layer by id or name, and gives a new name the same id every time', (
   expect(layerNamed(document, '点')).not.toBe(layerNamed(document, '雲'));
 });
 
+/** The frame as a viewer holds it while the parts wait, and as it is stored after each part in turn. */
+async function shownAndStored([base, ...parts]) {
+  const blobs = createMemoryBlobs();
+  let { manifest, dataset } = await blobs.store([base.frame], base.description);
+  const earlier = { description: base.description, stored: await dataset.frame(0), parts: [] };
+  const shown = accumulatedDataset(parts.map(({ frame }) => frame).reduce(addPart, earlier));
+  for (const part of parts) ({ manifest } = await appendSegment(manifest, [part], blobs));
+  return [await shown.frame(0), await (await openDataset(manifest, blobs.readBlob)).frame(0)];
+}
+
 it('gives each ball of an accumulating layer the same id before and after it is stored', async () => {
   const part = fc.array(
     fc.oneof({ arbitrary: fc.integer(), weight: 5 }, { arbitrary: fc.constant(Number.NaN), weight: 1 }),
@@ -114,47 +125,32 @@ it('gives each ball of an accumulating layer the same id before and after it is 
   );
   await fc.assert(
     fc.asyncProperty(part, fc.array(part, { minLength: 1, maxLength: 8 }), async (first, later) => {
-      const [base, ...parts] = [[1, ...first], ...later].map((x) =>
-        toFrame({ x, y: x, z: x, columns: { copy: x } }),
-      );
-
-      const { dataset: stored } = await createMemoryBlobs().store([base.frame], base.description);
-      const frames = parts.map(({ frame }) => frame);
-      const shown = await (await withParts(stored, frames.reduce(addPart, []))).frame(0);
-      const whole = joinFrames([await loadFrame(await stored.frame(0)), ...frames]);
-
-      const expected = [1, ...first, ...later.flat()].flatMap((x, row) =>
-        Number.isNaN(x) ? [] : [[row, x]],
-      );
-      expect(Array.from(whole.x, (x, at) => [whole.rows?.[at] ?? at, x])).toEqual(expected);
-      const seen = [];
-      for (const chunk of shown.chunks.keys()) {
-        const copies = valuesOf(await shown.column('copy', chunk).load());
-        seen.push(...valuesOf(await shown.ids(chunk).load()).map((id, at) => [id, copies[at]]));
+      const parts = [[1, ...first], ...later].map((x) => toFrame({ x, y: x, z: x, columns: { copy: x } }));
+      const rows = [1, ...first, ...later.flat()];
+      const expected = rows.flatMap((x, row) => (Number.isNaN(x) ? [] : [[row, x]]));
+      for (const frame of await shownAndStored(parts)) {
+        const seen = [];
+        for (const chunk of frame.chunks.keys()) {
+          const copies = valuesOf(await frame.column('copy', chunk).load());
+          seen.push(...valuesOf(await frame.ids(chunk).load()).map((id, at) => [id, copies[at]]));
+        }
+        expect(seen.sort(([a], [b]) => a - b)).toEqual(expected);
+        expect(frame.skipped).toBe(rows.length - expected.length);
       }
-      expect(seen.sort(([a], [b]) => a - b)).toEqual(expected);
-      expect(shown.skipped).toBe(whole.skipped);
     }),
     { seed: 6, numRuns: 60 },
   );
 });
 
 it('keeps the bonds of the stored balls and of each appended part', async () => {
-  const [base, ...parts] = [0, 10, 20].map((first) =>
+  const parts = [0, 10, 20, 30, 40].map((first) =>
     toFrame({ x: [first, first + 1], y: [0, 0], z: [0, 0], bonds: first === 10 ? undefined : [0, 1] }),
   );
-  const { dataset } = await createMemoryBlobs().store([base.frame], base.description);
-  const shown = await (
-    await withParts(
-      dataset,
-      parts.map(({ frame }) => frame),
-    )
-  ).frame(0);
-  const places = await Promise.all(shown.chunks.map((_, chunk) => shown.positions(chunk).load()));
-  const x = places.flatMap(({ x }) => [...x]);
-  expect(Array.from(await shown.bonds.load(), (ball) => x[ball]).sort((a, b) => a - b)).toEqual([
-    0, 1, 20, 21,
-  ]);
+  for (const frame of await shownAndStored(parts)) {
+    const places = await Promise.all(frame.chunks.map((_, chunk) => frame.positions(chunk).load()));
+    const x = places.flatMap(({ x }) => [...x]);
+    expect(Array.from(await frame.bonds.load(), (ball) => x[ball])).toEqual([0, 1, 20, 21, 30, 31, 40, 41]);
+  }
 });
 
 it("shows a large live frame coarse to fine, with each ball's own id, values and bonds", async () => {
@@ -164,7 +160,8 @@ it("shows a large live frame coarse to fine, with each ball's own id, values and
   let earlier: Arrangement;
   for (const step of [0, 1]) {
     const { frame, description } = toFrame({ x: ids.map((id) => id + step), y, z, ids, bonds: [5, 69_000] });
-    const { dataset, arrangement } = arrangeLive(frame, description, earlier);
+    const arrangement = arrange(frame, description, earlier);
+    const dataset = datasetOfFrame(frame, description, arrangement);
     expect(arrangement.order).toBe((earlier ?? arrangement).order);
     earlier = arrangement;
     const shown = await dataset.frame(0);
@@ -191,15 +188,17 @@ describe("bond orders and a frame's own values", () => {
   it('survive packing, storing and arranging', async () => {
     expect(unpackFrame(packFrame(frame, description)).frame).toMatchObject(expected);
     const stored = await createMemoryBlobs().store([frame], description);
-    for (const dataset of [stored.dataset, arrangeLive(frame, description).dataset])
-      expect(await loadFrame(await dataset.frame(0))).toMatchObject(expected);
+    for (const dataset of [stored.dataset, datasetOfFrame(frame, description, arrange(frame, description))]) {
+      const { bondOrders, values } = await dataset.frame(0);
+      expect({ bondOrders: await bondOrders.load(), values }).toEqual(expected);
+    }
   });
 
   it('take appended bonds without orders as single', async () => {
     const plain = toFrame({ positions: [0, 0, 1, 0, 0, 2], bonds: [0, 1] }).frame;
-    expect([...joinFrames([frame, plain]).bondOrders]).toEqual([2, AROMATIC, 1]);
-    const stacked = await (await withParts(arrangeLive(frame, description).dataset, [plain])).frame(0);
-    expect([...(await stacked.bondOrders.load())]).toEqual([1, 2, AROMATIC]);
+    expect([...joinFrames([frame, numberRows(plain, 4)]).bondOrders]).toEqual([2, AROMATIC, 1]);
+    const stacked = await accumulatedDataset(accumulate([frame, plain], description)).frame(0);
+    expect([...(await stacked.bondOrders.load())]).toEqual([2, AROMATIC, 1]);
   });
 
   it('are refused where the orders do not match the bonds', () => {

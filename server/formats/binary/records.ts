@@ -1,4 +1,5 @@
 import type { Column } from '#shared/data/frame';
+import { asBatch, type Batch } from '../batches.ts';
 import { NumberList } from '../columns/number-list.ts';
 import type { Input } from '../input/input.ts';
 import { checkSize, grouped } from '../limits.ts';
@@ -64,20 +65,22 @@ export class FieldReader {
   }
 }
 
-/** Reads `count` records of `stride` bytes. They come from `input` unless `take` gives them, some at a time. */
+/** Reads records of `stride` bytes. They come from `input` unless `take` gives them, some at a time. */
 export async function readRecords(
   input: Input,
-  count: number,
+  rows: Batch | number,
   fields: readonly RecordField[],
   stride: number,
   take = (most: number): Promise<Buffer> => takeRecords(input, stride, most),
 ): Promise<Map<string, Column>> {
+  const { first, count, total } = asBatch(rows);
   checkSize(input, count, fields.length);
   const readers = fields.map((field) => new FieldReader(field, count));
   for (let row = 0; row < count; ) {
     const records = await take(count - row);
     const arrived = records.length / stride;
-    if (arrived === 0) throw input.cutOff(`the file ends after ${grouped(row)} of ${grouped(count)} points`);
+    if (arrived === 0)
+      throw input.cutOff(`the file ends after ${grouped(first + row)} of ${grouped(total)} points`);
     for (const reader of readers) reader.copy(records, stride, row, arrived);
     row += arrived;
   }

@@ -58,6 +58,12 @@ export class Input implements Place {
     return async () => new Input(this.name, Readable.from(kept));
   }
 
+  /** Gives up what `replayable` keeps of a pipe. */
+  forget(): void {
+    this.#kept?.splice(0);
+    this.#kept = undefined;
+  }
+
   /** Takes bytes that have already arrived. */
   advance(length: number): Buffer {
     const taken = this.bytes.subarray(0, length);

@@ -1,7 +1,7 @@
 import { type RecordField, type Scalar, sizeOf } from '../binary/records.ts';
 import { distinctNames } from '../frames/assemble.ts';
 import type { Input } from '../input/input.ts';
-import { checkSize, MAX_LINE_BYTES } from '../limits.ts';
+import { MAX_LINE_BYTES } from '../limits.ts';
 import { decodeText } from '../text/characters.ts';
 
 export interface LasField extends RecordField {
@@ -16,7 +16,6 @@ export interface LasHeader {
   count: number;
   format: number;
   stride: number;
-  compressed: boolean;
   fields: LasField[];
 }
 
@@ -83,7 +82,6 @@ export async function readLasHeader(input: Input): Promise<LasHeader> {
   if (!FORMATS[format]) throw input.fail(`the point format is ${format}, not one from 0 to 10`);
   const hasLongCount = bytes[25] >= 4 && pointsAt >= 255;
   const count = (hasLongCount && Number(bytes.readBigUInt64LE(247))) || bytes.readUInt32LE(107);
-  checkSize(input, count);
 
   const fields: LasField[] = [];
   let offset = 0;
@@ -109,7 +107,6 @@ export async function readLasHeader(input: Input): Promise<LasHeader> {
     count,
     format,
     stride,
-    compressed: bytes[104] > 63,
     fields: fields.map((field, index) => ({ ...field, name: names[index] })),
   };
 }

@@ -1,12 +1,14 @@
 import type { Column, NumberArray } from '#shared/data/frame';
+import { batchesOf } from '../batches.ts';
 import { readRecords } from '../binary/records.ts';
 import { numbersOf, XYZ } from '../frames/assemble.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
-import type { ParsedFrame } from '../reader.ts';
+import { rangesOf } from '../input/ranges.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { readLasHeader } from './las-header.ts';
 import { readLasUnits } from './las-units.ts';
-import { readLazPoints } from './laz.ts';
+import { openLazPoints } from './laz.ts';
 
 /** A column that shares its byte with others: the byte's field, the lowest bit and the number of bits. */
 type BitField = [name: string, field: string, lowest: number, bits: number];
@@ -29,29 +31,40 @@ const NEW_BITS: BitField[] = [
   ['scanner channel', 'flags', 4, 2],
 ];
 
+/** Where the header has the point format, whose two highest bits say that the points are compressed. */
+const FORMAT_AT = 104;
+
 /** LAS and LAZ, in the file's own units. */
-export async function* readLas(input: Input): AsyncGenerator<ParsedFrame> {
+export async function* readLas(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
+  const isCompressed = (await input.fill(FORMAT_AT + 1)) && input.bytes[FORMAT_AT] > 63;
+  const ranges = isCompressed ? await rangesOf(input) : undefined;
   const header = await readLasHeader(input);
   const units = await readLasUnits(input, header.bytes);
-  const { count, fields, stride, format, compressed } = header;
-  const columns = await (compressed && count > 0
-    ? readLazPoints(input, header)
-    : readRecords(input, count, fields, stride));
-  const valuesOf = (name: string): NumberArray => numbersOf(columns.get(name) as Column);
-  for (const { name, scale, shift } of fields) {
-    if (scale === undefined && shift === undefined) continue;
-    columns.set(name, { kind: 'number', values: scaled(valuesOf(name), scale ?? 1, shift ?? 0) });
-  }
-  for (const [name, field, lowest, bits] of format < 6 ? OLD_BITS : NEW_BITS) {
-    const values = bitsOf(valuesOf(field) as Uint8Array, lowest, bits);
-    if (bits > 2 || values.includes(1) || values.includes(2) || values.includes(3))
-      columns.set(name, { kind: 'number', values });
-  }
-  columns.delete('returns');
-  if (format >= 6) columns.delete('flags');
-  const { frame, description } = parsedFrameOf(columns, XYZ, 'scan');
+  const { count, fields, stride, format } = header;
+  const take = ranges && count > 0 ? await openLazPoints(input, ranges, header, options) : undefined;
   const [x, y, z] = fields.map(({ scale = 1 }) => Math.abs(scale));
-  yield { frame, description: { ...description, ...units, steps: [x, y, z] } };
+  const bitFields = format < 6 ? OLD_BITS : NEW_BITS;
+  let blank = bitFields.flatMap(([name, , , bits]) => (bits > 2 ? [] : name));
+  for (const batch of batchesOf(input, count, fields.length, options)) {
+    const columns = await readRecords(input, batch, fields, stride, take);
+    const valuesOf = (name: string): NumberArray => numbersOf(columns.get(name) as Column);
+    for (const { name, scale, shift } of fields) {
+      if (scale === undefined && shift === undefined) continue;
+      columns.set(name, { kind: 'number', values: scaled(valuesOf(name), scale ?? 1, shift ?? 0) });
+    }
+    for (const [name, field, lowest, bits] of bitFields)
+      columns.set(name, { kind: 'number', values: bitsOf(valuesOf(field) as Uint8Array, lowest, bits) });
+    blank = blank.filter((name) => ![1, 2, 3].some((value) => valuesOf(name).includes(value)));
+    columns.delete('returns');
+    if (format >= 6) columns.delete('flags');
+    const { frame, description } = parsedFrameOf(columns, XYZ, 'scan');
+    yield {
+      frame,
+      description: { ...description, ...units, steps: [x, y, z] },
+      unfinished: batch.unfinished,
+      blank,
+    };
+  }
 }
 
 function bitsOf(bytes: Uint8Array, lowest: number, bits: number): Uint8Array {

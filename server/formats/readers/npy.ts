@@ -1,5 +1,6 @@
 import { pickRows } from '#shared/data/columns';
 import type { Column } from '#shared/data/frame';
+import { type Batch, batchesOf } from '../batches.ts';
 import { readRecords, takeRecords } from '../binary/records.ts';
 import { TextBuilder } from '../columns/text-builder.ts';
 import { list } from '../format-error.ts';
@@ -28,11 +29,11 @@ interface Extent {
 export async function* readNpy(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const header = await readNpyHeader(input);
   const extent = extentOf(input, header);
-  checkSize(input, extent.count, extent.width * header.fields.length);
+  checkSize(input, 0, extent.width * header.fields.length);
   if (extent.count === 0 || extent.frames === 0) return;
   let names = header.structured ? header.fields.map(({ name }) => name) : undefined;
   let axes: Axes | undefined = names && fieldAxes(input, input, names, options);
-  for await (const columns of readColumns(input, header, extent)) {
+  for await (const { columns, unfinished } of readColumns(input, header, extent, options)) {
     if (!names) {
       names = distinctNames(
         nameBareColumns(columns.map((column) => [...numbersOf(column).subarray(0, 300)])),
@@ -44,7 +45,7 @@ export async function* readNpy(input: Input, options: ReadOptions): AsyncGenerat
     const named = new Map(names.map((name, index) => [name, columns[index]]));
     const parsed = parsedFrameOf(named, axes, extent.frames > 1 ? 'particles' : 'scan');
     parsed.description.axisChoices = names.filter((_, index) => columns[index].kind === 'number');
-    yield parsed;
+    yield { ...parsed, unfinished };
   }
 }
 
@@ -65,13 +66,19 @@ async function* readColumns(
   input: Input,
   { fields, itemBytes }: NpyHeader,
   { frames, count, width, byColumn }: Extent,
-): AsyncGenerator<Column[]> {
+  options: ReadOptions,
+): AsyncGenerator<{ columns: Column[]; unfinished?: boolean }> {
   if (!byColumn) {
     const row = Array.from({ length: width }, (_, item) =>
       fields.map((field) => ({ ...field, offset: field.offset + item * itemBytes })),
     );
-    for (let frame = 0; frame < frames; frame++)
-      yield await readItems(input, count, row.flat(), width * itemBytes);
+    for (let frame = 0; frame < frames; frame++) {
+      for (const batch of batchesOf(input, count, width * fields.length, frames > 1 ? {} : options))
+        yield {
+          columns: await readItems(input, batch, row.flat(), width * itemBytes),
+          unfinished: batch.unfinished,
+        };
+    }
     return;
   }
   // In Fortran's order the frames are interleaved, so none is whole before the file's end.
@@ -81,19 +88,19 @@ async function* readColumns(
     whole.push(...(await readItems(input, frames * count, fields, itemBytes)));
   for (let frame = 0; frame < frames; frame++) {
     const rows = new Uint32Array(frames > 1 ? count : 0).map((_, row) => row * frames + frame);
-    yield frames > 1 ? whole.map((column) => pickRows(column, rows)) : whole;
+    yield { columns: frames > 1 ? whole.map((column) => pickRows(column, rows)) : whole };
   }
 }
 
 async function readItems(
   input: Input,
-  count: number,
+  rows: Batch | number,
   fields: readonly NpyField[],
   stride: number,
 ): Promise<Column[]> {
   const texts = fields.map(({ special }) => (special && special !== 'half' ? new TextBuilder() : undefined));
   const numbered = fields.map((field, index) => ({ ...field, name: String(index) }));
-  const columns = await readRecords(input, count, numbered, stride, async (most) => {
+  const columns = await readRecords(input, rows, numbered, stride, async (most) => {
     const records = await takeRecords(input, stride, most);
     for (const [index, builder] of texts.entries()) {
       for (let at = 0; builder && at < records.length; at += stride)

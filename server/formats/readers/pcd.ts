@@ -1,7 +1,8 @@
 import type { Column } from '#shared/data/frame';
+import { type Batch, batchesOf } from '../batches.ts';
 import { expandLzf } from '../binary/lzf.ts';
 import { FieldReader, isScalar, type RecordField, readRecords, sizeOf } from '../binary/records.ts';
-import { type Builder, FloatBuilder } from '../columns/builder.ts';
+import { FloatBuilder } from '../columns/builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { distinctNames, numbersOf } from '../frames/assemble.ts';
@@ -11,7 +12,7 @@ import { checkSize } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { HeaderLines } from '../text/header-lines.ts';
 import { Lines } from '../text/lines.ts';
-import { readRows } from '../text/rows.ts';
+import { type RowField, readRows } from '../text/rows.ts';
 
 /** One value of a point. A field of several values is a group. */
 interface PcdField extends RecordField {
@@ -42,24 +43,30 @@ export async function* readPcd(input: Input, options: ReadOptions): AsyncGenerat
     fields.map(({ name }) => name),
     options,
   );
-  let columns: Map<string, Column>;
-  if (encoding === 'ascii') {
-    const lines = new Lines(input, header.number);
-    const builderOf = (name: string): Builder =>
-      axes.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder();
-    columns = await readRows(
-      lines,
-      count,
-      fields.map(({ name }) => ({ name, builder: builderOf(name) })),
-    );
-  } else if (encoding === 'binary') columns = await readRecords(input, count, fields, stride);
-  else if (encoding === 'binary_compressed') columns = await readCompressed(input, layout);
-  else throw header.fail(`the data is ${quote(encoding)}, not ascii, binary or binary_compressed`);
+  const lines = new Lines(input, header.number);
+  const fieldOf = ({ name }: PcdField): RowField => ({
+    name,
+    builder: axes.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder(),
+  });
+  function read(batch: Batch): Promise<Map<string, Column>> {
+    if (encoding === 'ascii') return readRows(lines, batch, fields.map(fieldOf));
+    if (encoding === 'binary') return readRecords(input, batch, fields, stride);
+    if (encoding === 'binary_compressed') return readCompressed(input, layout);
+    throw header.fail(`the data is ${quote(encoding)}, not ascii, binary or binary_compressed`);
+  }
   const packed = fields.find(
     ({ name, type }) => /^rgba?$/i.test(name) && sizeOf(type) === 4 && !axes.includes(name),
   );
-  if (packed) unpackColours(columns, packed);
-  yield parsedFrameOf(columns, axes, 'scan');
+  for (const batch of batchesOf(
+    header,
+    count,
+    fields.length,
+    encoding === 'binary_compressed' ? {} : options,
+  )) {
+    const columns = await read(batch);
+    if (packed) unpackColours(columns, packed);
+    yield { ...parsedFrameOf(columns, axes, 'scan'), unfinished: batch.unfinished };
+  }
 }
 
 async function readHeader(header: HeaderLines): Promise<PcdHeader> {
@@ -79,7 +86,7 @@ async function readHeader(header: HeaderLines): Promise<PcdHeader> {
     const values = Number(entry('COUNT', '1'));
     if (!isScalar(type) || !Number.isInteger(values) || values < 0)
       throw header.fail(`the field ${quote(name)} has no valid type, size and count`);
-    checkSize(header, count, fields.length + values);
+    checkSize(header, 0, fields.length + values);
     const group = { type, groupOffset: stride, groupBytes: values * sizeOf(type) };
     for (let part = 0; part < values && name !== '_'; part++) {
       fields.push({

@@ -1,4 +1,5 @@
 import type { Column } from '#shared/data/frame';
+import { type Batch, batchesOf } from '../batches.ts';
 import { type RecordField, readRecords, sizeOf } from '../binary/records.ts';
 import { FloatBuilder } from '../columns/builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
@@ -10,7 +11,7 @@ import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import type { Fields } from '../text/fields.ts';
 import { HeaderLines } from '../text/header-lines.ts';
 import { Lines } from '../text/lines.ts';
-import { readRows } from '../text/rows.ts';
+import { type RowField, readRows } from '../text/rows.ts';
 import { type PlyElement, type PlyProperty, readPlyHeader } from './ply-header.ts';
 
 /** The constant spherical harmonic, 1 / (2√π), which scales a Gaussian splat's base colour. */
@@ -26,37 +27,39 @@ export async function* readPly(input: Input, options: ReadOptions): AsyncGenerat
     elements[at].properties.filter(({ lengthType }) => !lengthType).map(({ name }) => name),
   );
   const axes = fieldAxes(input, header, names, options);
-  const columns =
+  const [before, vertex] = [elements.slice(0, at), elements[at]];
+  const read =
     format === 'ascii'
-      ? await readText(new Lines(input, header.number), elements.slice(0, at), elements[at], names, axes)
-      : await readBinary(input, elements.slice(0, at), elements[at], names, format === 'binary_big_endian');
-  addSplatColours(columns);
-  yield parsedFrameOf(columns, axes, 'scan');
+      ? await openText(new Lines(input, header.number), before, vertex, names, axes)
+      : await openBinary(input, before, vertex, names, format === 'binary_big_endian');
+  for (const batch of batchesOf(header, vertex.count, names.length, options)) {
+    const columns = await read(batch);
+    addSplatColours(columns);
+    yield { ...parsedFrameOf(columns, axes, 'scan'), unfinished: batch.unfinished };
+  }
 }
 
-async function readText(
+type ReadBatch = (batch: Batch) => Promise<Map<string, Column>>;
+
+async function openText(
   lines: Lines,
   before: PlyElement[],
   vertex: PlyElement,
   names: string[],
   axes: Axes,
-): Promise<Map<string, Column>> {
+): Promise<ReadBatch> {
   for (const { name, count } of before) {
     for (let row = 0; row < count; row++) {
       if (!(await lines.readFilled())) throw lines.cutOff(`the file ends inside the element ${name}`);
     }
   }
-  const layout = names.map((name) => ({
+  const fieldOf = (name: string): RowField => ({
     name,
     builder: axes.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder(),
-  }));
+  });
   const hasLists = names.length < vertex.properties.length;
-  return readRows(
-    lines,
-    vertex.count,
-    layout,
-    hasLists ? (fields) => dropLists(fields, vertex.properties) : undefined,
-  );
+  const prepare = hasLists ? (fields: Fields): void => dropLists(fields, vertex.properties) : undefined;
+  return (batch) => readRows(lines, batch, names.map(fieldOf), prepare);
 }
 
 function dropLists(fields: Fields, properties: readonly PlyProperty[]): void {
@@ -75,13 +78,13 @@ function dropLists(fields: Fields, properties: readonly PlyProperty[]): void {
   fields.count = kept;
 }
 
-async function readBinary(
+async function openBinary(
   input: Input,
   before: PlyElement[],
   vertex: PlyElement,
   names: string[],
   bigEndian: boolean,
-): Promise<Map<string, Column>> {
+): Promise<ReadBatch> {
   for (const element of before) {
     const { name, count, properties } = element;
     if (!properties.some(({ lengthType }) => lengthType)) {
@@ -96,14 +99,11 @@ async function readBinary(
     fields.push({ name: names[fields.length], type, offset: stride, bigEndian });
     stride += sizeOf(type);
   }
-  if (fields.length === vertex.properties.length) return readRecords(input, vertex.count, fields, stride);
-  return readRecords(
-    input,
-    vertex.count,
-    fields,
-    stride,
-    async (most) => (await takeWithLists(input, vertex, most, bigEndian)).scalars,
-  );
+  const take =
+    fields.length < vertex.properties.length
+      ? async (most: number): Promise<Buffer> => (await takeWithLists(input, vertex, most, bigEndian)).scalars
+      : undefined;
+  return (batch) => readRecords(input, batch, fields, stride, take);
 }
 
 function scalarBytes(properties: readonly PlyProperty[]): number {

@@ -1,8 +1,10 @@
 import type { Column } from '#shared/data/frame';
 import { extensionOf } from '#shared/sync/pair-files';
+import { rowsInBatch } from '../batches.ts';
 import { FormatError } from '../format-error.ts';
 import { isBlank } from '../frames/atoms.ts';
 import { namedAxes } from '../frames/axes.ts';
+import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { findLayout, type Layout } from '../table/layout.ts';
@@ -16,26 +18,22 @@ const MAX_LINES_IN_ROW = 1000;
 const POINT_TEXT = ['xyz', 'pts', 'asc'];
 const FEWEST_SCANNED = 50_000;
 
-async function gatherRows(
-  input: Input,
-  options: ReadOptions,
-  textFields: readonly number[] = [],
-): Promise<{ layout: Layout; columns: Map<string, Column> }> {
-  const reopen = textFields.length === 0 && input.replayable();
-  const lines = new Lines(input);
-  const layout = findLayout(input, await lines.peek(HEAD_BYTES), options);
-  while (lines.number < layout.linesBefore && lines.next());
-  const rows = new TableRows(lines, layout, textFields);
+/** Adds rows until so many wait, and says whether it stopped for that. */
+async function gatherRows(lines: Lines, layout: Layout, rows: TableRows, most: number): Promise<boolean> {
+  const { input } = lines;
+  let isClosed = true;
   const split = (): boolean => rows.fields.splitRow(lines.bytes, lines.start, lines.end, layout.delimiter);
   const addLine = (): boolean => {
     const mark = commentMark(lines.bytes, lines.start, lines.end);
+    isClosed = mark > 0 || split();
+    if (!isClosed) return false;
     if (mark > 0) rows.addMarked(mark);
-    else if (split()) rows.add();
-    else return false;
-    rows.addPlain();
-    return true;
+    else rows.add();
+    rows.addPlain(most);
+    return rows.waiting < most;
   };
-  while (await lines.each(addLine)) {
+  while (rows.waiting < most && (await lines.each(addLine))) {
+    if (isClosed) break;
     const first = lines.number;
     const fail = (cause: string): FormatError => new FormatError(input.name, `line ${first}`, cause);
     let rowsInside = Number(rows.resemblesRow(lines.text()));
@@ -48,27 +46,57 @@ async function gatherRows(
         throw fail(
           'a quote opens here and never closes in its row; remove it, or write it twice inside quotes',
         );
-    } while (!addLine());
+    } while (!addLine() && !isClosed);
   }
-  const columns = rows.finish();
-  const { respelledFields } = rows;
-  if (respelledFields.length === 0 || !reopen) return { layout, columns };
-  // Codes such as 250.0 and 250.00 differ, and keeping every number's spelling would slow all other tables.
-  columns.clear();
-  const again = await reopen();
-  return gatherRows(again, options, [...textFields, ...respelledFields]).finally(() => again.close());
+  return rows.waiting >= most;
 }
 
 /** CSV, TSV and point text. */
-export async function* readTable(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
-  const { layout, columns } = await gatherRows(input, options);
-  for (const [name, column] of columns) {
-    if (/^column \d+$/.test(name) && !layout.axes.includes(name) && isBlank(column)) columns.delete(name);
+export async function* readTable(
+  input: Input,
+  options: ReadOptions,
+  textFields: readonly number[] = [],
+): AsyncGenerator<ParsedFrame> {
+  const reopen = textFields.length === 0 && input.replayable();
+  const lines = new Lines(input);
+  const layout = findLayout(input, await lines.peek(HEAD_BYTES), options);
+  while (lines.number < layout.linesBefore && lines.next());
+  const rows = new TableRows(lines, layout, textFields);
+  let blank = layout.names.filter((name) => /^column \d+$/.test(name) && !layout.axes.includes(name));
+  for (let isFirst = true, unfinished = true; unfinished; isFirst = false) {
+    unfinished = await gatherRows(lines, layout, rows, rowsInBatch(layout.names.length, options));
+    const kind = isScan(input.name, layout, rows.waiting) ? 'scan' : 'table';
+    const columns = rows.take(!unfinished);
+    if (isFirst && reopen && rows.respelledFields.length > 0) {
+      // Codes such as 250.0 and 250.00 differ, and keeping every number's spelling would slow all other tables.
+      columns.clear();
+      return yield* readAgain(input, await reopen(), options, rows.respelledFields);
+    }
+    input.forget();
+    blank = blank.filter((name) => isBlank(columns.get(name) as Column));
+    if (isFirst && !unfinished) for (const name of blank) columns.delete(name);
+    // The first batch settles the units.
+    const { frame, description } = isFirst
+      ? tableFrame(input, columns, layout.axes, kind)
+      : parsedFrameOf(columns, layout.axes, kind);
+    yield { frame, description: { ...description, header: layout.headerLine }, unfinished, blank };
   }
-  const rows = columns.get(layout.axes[0])?.values.length ?? 0;
-  const kind = isScan(input.name, layout, rows) ? 'scan' : 'table';
-  const { frame, description } = tableFrame(input, columns, layout.axes, kind);
-  yield { frame, description: { ...description, header: layout.headerLine } };
+}
+
+async function* readAgain(
+  input: Input,
+  again: Input,
+  options: ReadOptions,
+  textFields: number[],
+): AsyncGenerator<ParsedFrame> {
+  try {
+    for await (const parsed of readTable(again, options, textFields)) {
+      for (const notice of again.notices) input.notices.add(notice);
+      yield parsed;
+    }
+  } finally {
+    await again.close();
+  }
 }
 
 /** Scanners write no header, or else x, y and z with an intensity, for very many points or as point text. */

@@ -3,7 +3,7 @@ import type { Column } from '#shared/data/frame';
 import { NumberList } from '../columns/number-list.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
-import { checkSize, grouped } from '../limits.ts';
+import { checkSize, checkStillSize, grouped } from '../limits.ts';
 import { HASH, LOWER_CASE, SPACE, words } from '../text/characters.ts';
 import { meansMissing } from '../text/decimal.ts';
 import { Fields } from '../text/fields.ts';
@@ -27,12 +27,18 @@ export class TableRows {
   readonly #coordinates = [new NumberList(), new NumberList(), new NumberList()];
   /** The other fields, each with its builder. */
   readonly #others: number[];
-  readonly #builders: ValueBuilder[];
+  #builders: ValueBuilder[] = [];
   /** What gathers each field, in the file's order. */
-  readonly #targets: { numbers?: NumberList }[];
+  #targets: { numbers?: NumberList }[] = [];
   readonly #flat: boolean;
   readonly #oddRows: OddRows;
   #count = 0;
+  /** Of the rows that have been taken: their number, and the sum of their coordinates. */
+  readonly #taken = { count: 0, sum: 0 };
+  /** By the column's name. */
+  readonly #strays = new Map<string, { count: number; first: string }>();
+  /** The fields in which text came too late for the numbers before it to keep their spelling. */
+  respelledFields: number[] = [];
   /** Each row labelled as a total costs a pass over the others, so only the first few are looked into. */
   #labelsLeft = 8;
 
@@ -44,9 +50,17 @@ export class TableRows {
     this.#oddRows = new OddRows(lines, layout);
     this.#axes = layout.axes.slice(0, this.#flat ? 2 : 3).map((axis) => layout.names.indexOf(axis));
     this.#others = [...layout.names.keys()].filter((field) => !this.#axes.includes(field));
-    this.#builders = this.#others.map(
-      (field) => new ValueBuilder(layout.notation, textFields.includes(field), true),
-    );
+    this.#startBatch((field) => textFields.includes(field));
+  }
+
+  /** The rows that have not been taken. */
+  get waiting(): number {
+    return this.#count - this.#taken.count;
+  }
+
+  #startBatch(isText: (field: number) => boolean): void {
+    const layout = this.#layout;
+    this.#builders = this.#others.map((field) => new ValueBuilder(layout.notation, isText(field), true));
     this.#targets = layout.names.map(
       (_, field) =>
         this.#builders[this.#others.indexOf(field)] ?? {
@@ -81,7 +95,8 @@ export class TableRows {
     const others = this.#others;
     const builders = this.#builders;
     for (let index = 0; index < others.length; index++) builders[index].add(fields, others[index]);
-    checkSize(this.#lines, ++this.#count, names.length);
+    this.#count++;
+    checkSize(this.#lines, this.waiting, names.length);
     if (this.#count * names.length > 2 ** 24 + 16 * this.#lines.input.offset) {
       throw this.#lines.fail(
         `the rows hold far fewer values than the header's ${grouped(names.length)} columns`,
@@ -113,16 +128,25 @@ export class TableRows {
   }
 
   /** Adds the following rows for as long as they are only ordinary numbers. */
-  addPlain(): void {
+  addPlain(mostWaiting: number): void {
     const { delimiter, notation } = this.#layout;
     if (notation.point === delimiter) return;
-    this.#count += addPlainRows(this.#lines, this.#targets, Infinity, delimiter, notation.point);
+    this.#count += addPlainRows(
+      this.#lines,
+      this.#targets,
+      mostWaiting - this.waiting,
+      delimiter,
+      notation.point,
+    );
   }
 
-  finish(): Map<string, Column> {
-    const { input } = this.#lines;
+  /** Gives the waiting rows. A column that has turned out to be text stays so. */
+  take(isLast: boolean): Map<string, Column> {
     const { names, axes } = this.#layout;
-    this.#oddRows.finish(this.#count);
+    checkStillSize(this.#lines, this.#count);
+    if (isLast) this.#oddRows.finish(this.#count);
+    else for (const values of this.#coordinates) this.#taken.sum += values.sum();
+    this.#taken.count = this.#count;
     const columns = new Map(
       names.map((name, field): [string, Column] => [
         name,
@@ -131,22 +155,19 @@ export class TableRows {
           : this.#builders[this.#others.indexOf(field)].finish(),
       ]),
     );
+    this.respelledFields = this.#others.filter((_, index) => this.#builders[index].respelled);
     for (const [index, { strays }] of this.#builders.entries()) {
-      if (!strays) continue;
-      const cells =
-        strays.count === 1
-          ? quote(strays.first)
-          : `${grouped(strays.count)} cells such as ${quote(strays.first)}`;
-      input.notices.add(
-        `Took ${cells} among the numbers of ${quote(names[this.#others[index]])} as missing.`,
-      );
+      const name = names[this.#others[index]];
+      const earlier = this.#strays.get(name);
+      if (strays)
+        this.#strays.set(name, { ...strays, ...earlier, count: strays.count + (earlier?.count ?? 0) });
     }
+    for (const [name, { count, first }] of isLast ? this.#strays : []) {
+      const cells = count === 1 ? quote(first) : `${grouped(count)} cells such as ${quote(first)}`;
+      this.#lines.input.notices.add(`Took ${cells} among the numbers of ${quote(name)} as missing.`);
+    }
+    this.#startBatch((field) => columns.get(names[field])?.kind === 'text');
     return columns;
-  }
-
-  /** The fields in which text came too late for the numbers before it to keep their spelling. */
-  get respelledFields(): number[] {
-    return this.#others.filter((_, index) => this.#builders[index].respelled);
   }
 
   /** Gives a row of another length the header's, and says whether it is data. */
@@ -183,7 +204,7 @@ export class TableRows {
     if (!TOTAL_INITIALS.includes(initial) || this.#labelsLeft === 0 || this.#count < 2) return false;
     if (fields.ends[0] - fields.starts[0] > 12 || !TOTAL.test(fields.text(0))) return false;
     this.#labelsLeft--;
-    const above = this.#coordinates.reduce((total, values) => total + values.sum(), 0);
+    const above = this.#coordinates.reduce((total, values) => total + values.sum(), this.#taken.sum);
     if (!(Math.abs(sum - above) <= 1e-3 * Math.abs(sum))) return false;
     this.#lines.input.notices.add('Left out the row of totals.');
     return true;

@@ -1,4 +1,5 @@
 import type { Column } from '#shared/data/frame';
+import { asBatch, type Batch } from '../batches.ts';
 import type { Builder } from '../columns/builder.ts';
 import { checkSize, grouped } from '../limits.ts';
 import { POINT, SPACE } from './characters.ts';
@@ -19,15 +20,16 @@ export interface RowField {
 const fields = new Fields();
 
 /**
- * Reads `count` lines of fields with spaces between them. Fields past the layout are ignored.
+ * Reads lines of fields with spaces between them. Fields past the layout are ignored.
  * `prepare` may rearrange each row's fields first, or empty a line that is no row.
  */
 export async function readRows(
   lines: Lines,
-  count: number,
+  rows: Batch | number,
   layout: readonly RowField[],
   prepare?: (fields: Fields) => void,
 ): Promise<Map<string, Column>> {
+  const { first, count, total } = asBatch(rows);
   checkSize(lines, count, layout.length);
   const lastValues: string[] = [];
   const builders = layout.map(({ builder }) => builder);
@@ -40,7 +42,7 @@ export async function readRows(
     return row < count;
   };
   if (count > 0 && !(await lines.each(visit)))
-    throw lines.cutOff(`the file ends after ${grouped(row)} of ${grouped(count)} rows`);
+    throw lines.cutOff(`the file ends after ${grouped(first + row)} of ${grouped(total)} rows`);
   if (lines.unterminated && fields.count === layout.length) checkLastValue(lines, lastValues);
   return finishColumns(layout);
 }

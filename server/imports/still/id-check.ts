@@ -1,0 +1,70 @@
+import { joinColumns, pickValues } from '#shared/data/columns';
+import type { Column } from '#shared/data/frame';
+import { areUnique } from '#shared/data/id-finder';
+import { sortIntoBuckets } from './cells.ts';
+import { ScratchFile, type Slot } from './scratch-file.ts';
+
+const BUCKET_BITS = 8;
+
+/** Each id in 64 bits: a number's own, or two hashes of a text. Should two texts share both, rows serve as ids. */
+function fingerprints(ids: Column): Int32Array {
+  if (ids.kind !== 'text') {
+    // Adding zero turns −0 into 0.
+    const wide = ids.kind === 'bigint' ? ids.values : new Float64Array(ids.values).map((id) => id + 0);
+    return new Int32Array(wide.buffer, wide.byteOffset, 2 * wide.length);
+  }
+  const words = new Int32Array(2 * ids.values.length);
+  for (let row = 0; row < ids.values.length; row++) {
+    const text = ids.labels[ids.values[row]];
+    let [first, second] = [0x811c9dc5, text.length];
+    for (let at = 0; at < text.length; at++) {
+      first = Math.imul(first ^ text.charCodeAt(at), 0x9e3779b1);
+      first ^= first >>> 15;
+      second = Math.imul(second + first, 0x85ebca6b);
+      second ^= second >>> 13;
+    }
+    words[2 * row] = first;
+    words[2 * row + 1] = second;
+  }
+  return words;
+}
+
+/** Finds out whether a column names each ball of a still once, while holding only a share of the ids. */
+export class IdCheck {
+  readonly #directory: string;
+  readonly #buckets: Slot[][] = Array.from({ length: 2 ** BUCKET_BITS }, () => []);
+  #file: ScratchFile<BigInt64Array> | undefined;
+  #kind: Column['kind'] | undefined;
+  #mayBeUnique = true;
+
+  constructor(directory: string) {
+    this.#directory = directory;
+  }
+
+  add(ids: Column | undefined): void {
+    this.#kind ??= ids?.kind;
+    this.#mayBeUnique &&= ids !== undefined && ids.kind === this.#kind && areUnique(ids);
+    if (!ids || !this.#mayBeUnique) return;
+    this.#file ??= new ScratchFile(this.#directory);
+    const words = fingerprints(ids);
+    const buckets = new Uint16Array(ids.values.length);
+    for (let row = 0; row < buckets.length; row++)
+      buckets[row] = Math.imul(words[2 * row] ^ words[2 * row + 1], 0x2c1b3c6d) >>> (32 - BUCKET_BITS);
+    const { rows, starts } = sortIntoBuckets(buckets, this.#buckets.length);
+    const sorted = pickValues(new BigInt64Array(words.buffer, words.byteOffset, buckets.length), rows);
+    for (const [bucket, slots] of this.#buckets.entries())
+      slots.push(this.#file.put(sorted.subarray(starts[bucket], starts[bucket + 1])));
+  }
+
+  areUnique(): boolean {
+    const file = this.#file;
+    if (!file || !this.#mayBeUnique) return false;
+    return this.#buckets.every((slots) =>
+      areUnique(joinColumns(slots.map((slot) => ({ kind: 'bigint', values: file.get(slot) })))),
+    );
+  }
+
+  close(): void {
+    this.#file?.close();
+  }
+}

@@ -1,0 +1,48 @@
+import { availableParallelism } from 'node:os';
+import { Piscina } from 'piscina';
+import { builtPath } from '../../dist.ts';
+import type { LazChunks } from '../../formats/binary/laz-chunks.ts';
+import type { EncodedSegment, SegmentTask } from './tasks.ts';
+
+/** Each holds a segment. With the reader's thread and zlib's four, they keep nine cores busy. */
+const MOST_THREADS = 4;
+
+export interface ImportThreads {
+  count: number;
+  /** The frame's arrays are empty afterwards. */
+  encodeSegment(task: SegmentTask): Promise<EncodedSegment>;
+  decodeLaz(chunks: LazChunks): Promise<Uint8Array | undefined>;
+  close(): Promise<void>;
+}
+
+/** The threads that sort and decode for one import. They start when first needed, and end with the import's own. */
+export function createImportThreads(): ImportThreads {
+  const count = Math.min(MOST_THREADS, availableParallelism());
+  let pool: Piscina | undefined;
+  function run<Result>(
+    name: string,
+    task: object,
+    views: (ArrayBufferView | undefined)[] = [],
+  ): Promise<Result> {
+    const filename = builtPath('server/imports/still/tasks.js');
+    pool ??= new Piscina({
+      filename,
+      minThreads: count,
+      maxThreads: count,
+      execArgv: [],
+      recordTiming: false,
+    });
+    const transferList = [...new Set(views.flatMap((view) => (view?.buffer as ArrayBuffer) ?? []))];
+    return pool.run(task, { name, transferList });
+  }
+  return {
+    count,
+    encodeSegment(task) {
+      const { x, y, z, rows, columns } = task.frame;
+      return run('segment', task, [x, y, z, rows, ...[...columns.values()].map(({ values }) => values)]);
+    },
+    decodeLaz: (chunks) => run('laz', chunks),
+    // A result that is already on its way to a closed pool is reported as an error.
+    close: async () => pool?.on('error', () => {}).destroy(),
+  };
+}
