@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { datasetOfParts } from '#shared/data/memory-dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { defaultFilters } from '#shared/style/defaults';
 import { summarise } from '../../server/formats/summary.ts';
 import { writeDcd } from '../support/binary-writers.ts';
@@ -227,7 +227,7 @@ describe('an element', () => {
 
   test('that is missing from a virtual site hides it at first', async () => {
     const { frame, ...description } = await gro('SOL OW', 'SOL MW');
-    const shown = await datasetOfParts([frame], description).frame(0);
+    const shown = await datasetOfFrame(frame, description).frame(0);
     expect(defaultFilters(shown)).toEqual([{ by: 'class', column: 'virtual site', hidden: ['1'] }]);
   });
 
