@@ -3,7 +3,8 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import './file-drop.css';
 
-export const FORMATS = 'CSV, PDB, mmCIF, SDF, XYZ, GRO, LAMMPS, DCD, XTC, PLY, PCD, LAS, LAZ or NPY';
+export const FORMATS =
+  'CSV, XLSX, Parquet, Arrow, PDB, mmCIF, SDF, XYZ, GRO, LAMMPS, DCD, XTC, PLY, PCD, LAS, LAZ or NPY';
 
 /** Opens the system's file chooser. Safari may collect an input that is not in the page while its chooser is open. */
 export function chooseFiles(onFiles: (files: File[]) => void): void {

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { pairFiles } from '#shared/sync/pair-files';
 import { printable } from '../formats/format-error.ts';
-import { fileSource } from '../formats/input/file-source.ts';
 import type { Summary } from '../formats/summary.ts';
+import { sourceOf } from './sources.ts';
 
 interface InfoOptions {
   topology?: string;
@@ -21,13 +21,14 @@ export function addInfoCommand(program: Command): void {
     .action(async (paths: string[], { topology, columns, json }: InfoOptions) => {
       // Loading the readers would slow the start of every other command.
       const { summarise } = await import('../formats/summary.ts');
+      const { signal } = new AbortController();
       const sources = paths.map((path) =>
-        path === '-' ? { name: 'standard input', open: () => process.stdin } : fileSource(path),
+        path === '-' ? { name: 'standard input', open: () => process.stdin } : sourceOf(path, signal),
       );
       for (const layer of pairFiles(sources)) {
         const summary = await summarise(layer.file, {
           columns,
-          topology: topology ? fileSource(topology) : layer.topology,
+          topology: topology ? sourceOf(topology, signal) : layer.topology,
         });
         console.log(json ? JSON.stringify(summary) : formatSummary(summary));
       }

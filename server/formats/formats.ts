@@ -1,6 +1,8 @@
 import { extensionOf } from '#shared/sync/pair-files';
 import type { Reader } from './reader.ts';
+import { readArrow } from './readers/arrow.ts';
 import { readCif, resemblesCif } from './readers/cif/cif.ts';
+import { readColmap, resemblesColmap } from './readers/colmap.ts';
 import { readDcd } from './readers/dcd.ts';
 import { readGro, resemblesGro } from './readers/gro.ts';
 import { readLammpsData, resemblesLammpsData } from './readers/lammps/data.ts';
@@ -8,6 +10,8 @@ import { readLammps } from './readers/lammps/dump.ts';
 import { readLas } from './readers/las.ts';
 import { readMol2, resemblesMol2 } from './readers/mol2.ts';
 import { readNpy } from './readers/npy.ts';
+import { readObj, resemblesObj } from './readers/obj.ts';
+import { readParquet } from './readers/parquet.ts';
 import { readPcd, resemblesPcd } from './readers/pcd.ts';
 import {
   readPdb,
@@ -23,6 +27,7 @@ import { readPsf } from './readers/psf.ts';
 import { readSdf, resemblesSdf } from './readers/sdf.ts';
 import { readTable } from './readers/table.ts';
 import { readTrr } from './readers/trr.ts';
+import { readXlsx } from './readers/xlsx.ts';
 import { readXtc } from './readers/xtc.ts';
 import { readXyz, resemblesXyz } from './readers/xyz.ts';
 
@@ -86,6 +91,17 @@ export const FORMATS: readonly Format[] = [
   { name: 'PLY', extensions: ['ply'], read: readPly, signature: /^\s*ply\s*[\r\n]/i },
   { name: 'PCD', extensions: ['pcd'], read: readPcd, resembles: resemblesPcd },
   { name: 'LAS', extensions: ['las', 'laz'], read: readLas, signature: /^LASF/ },
+  { name: 'OBJ', extensions: ['obj'], read: readObj, resembles: resemblesObj },
+  { name: 'COLMAP', extensions: [], read: readColmap, resembles: resemblesColmap },
+  { name: 'Parquet', extensions: ['parquet', 'pq'], read: readParquet, signature: /^PAR1[^\w,;\t ]/ },
+  {
+    name: 'Arrow',
+    extensions: ['arrow', 'arrows', 'feather'],
+    read: readArrow,
+    signature: /^(ARROW1\0|\xff{4}...\0)/s,
+  },
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a zip's magic number
+  { name: 'XLSX', extensions: ['xlsx', 'xlsm'], read: readXlsx, signature: /^PK\x03\x04/ },
   { name: 'NPY', extensions: ['npy'], read: readNpy, signature: /^\x93NUMPY/, part: 'trajectory' },
 ];
 

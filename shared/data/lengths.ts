@@ -1,6 +1,7 @@
 import type { Vector } from '../projection/camera.ts';
 import { distance, mapAxes, subtract } from '../projection/vector.ts';
 import type { Description } from './description.ts';
+import type { Positions } from './frame.ts';
 
 export type Units = Pick<Description, 'unit' | 'axisUnits' | 'scale'>;
 
@@ -32,13 +33,13 @@ export function degreeLengths(latitude: number): [number, number] {
   return [eastward * Math.cos(latitude * RADIANS) * RADIANS, northward * RADIANS];
 }
 
-function fromEarthCentre([longitude, latitude]: Vector): Vector {
+function fromEarthCentre([longitude, latitude]: Vector, height = 0): Vector {
   const { eastward } = curvature(latitude);
-  const fromAxis = eastward * Math.cos(latitude * RADIANS);
+  const fromAxis = (eastward + height) * Math.cos(latitude * RADIANS);
   return [
     fromAxis * Math.cos(longitude * RADIANS),
     fromAxis * Math.sin(longitude * RADIANS),
-    eastward * (1 - ECCENTRICITY_SQUARED) * Math.sin(latitude * RADIANS),
+    (eastward * (1 - ECCENTRICITY_SQUARED) + height) * Math.sin(latitude * RADIANS),
   ];
 }
 
@@ -61,4 +62,17 @@ function overGround(from: Vector, to: Vector): [number, number] {
 export function trueOffset(units: Units, from: Vector, to: Vector): Vector {
   const scaled = mapAxes((axis) => (to[axis] - from[axis]) * axisScale(units)[axis]);
   return isGeographic(units) ? [...overGround(from, to), scaled[2]] : scaled;
+}
+
+/** Positions whose differences are lengths in the description's `unit`. Longitude and latitude go onto the globe. */
+export function inTrueLengths(units: Units, positions: Positions): Positions {
+  if (!units.scale) return positions;
+  const { scale } = units;
+  const [x, y, z] = [positions.x, positions.y, positions.z].map((values) => new Float64Array(values));
+  const onGlobe = isGeographic(units);
+  for (let ball = 0; ball < x.length; ball++) {
+    z[ball] *= scale[2];
+    if (onGlobe) [x[ball], y[ball], z[ball]] = fromEarthCentre([x[ball], y[ball], 0], z[ball]);
+  }
+  return { x, y, z };
 }

@@ -213,3 +213,30 @@ it('draws a file that is still being read, and keeps the camera when it is store
   await finalPicture(page);
   expect(await cameraOf(page)).toEqual(camera);
 });
+
+it('shows two tables of two coordinates as one flat plot that a drag moves, and takes another header', async () => {
+  const table = (...classes: string[]) =>
+    [
+      'UMAP1,UMAP2,kind',
+      ...classes.flatMap((kind) => [1.5, 2.5, 4].map((y) => [kind.charCodeAt(0), y, kind])),
+    ].join('\n');
+  const { links } = await pages.roomWith({ 'a.csv': table('b', 'c'), 'b.csv': table('a', 'c', 'k') });
+  const page = await pages.open(links.edit, { viewport: { width: 1100, height: 700 }, panel: true });
+  const [first, second] = await page.evaluate(() =>
+    ballroom.scene.layers.map(({ legends }) =>
+      Object.fromEntries(legends[0].classes.map(({ label, colour }) => [label, colour])),
+    ),
+  );
+  expect(second.c).toBe(first.c);
+  expect(new Set([...Object.values(first), ...Object.values(second)]).size).toBe(4);
+  const ticks = await page.evaluate(() => ballroom.scene.labels.map(({ text }) => text));
+  expect(ticks).toEqual(expect.arrayContaining(['UMAP1', 'UMAP2', '106']));
+
+  const before = await cameraOf(page);
+  await drag(page, { x: 400, y: 200 }, { x: 480, y: 260 });
+  await expect.poll(async () => (await cameraOf(page)).position).not.toEqual(before.position);
+  expect(await cameraOf(page)).toMatchObject({ pan: 0, pitch: Math.PI / 2, orthographic: true });
+
+  await page.getByLabel('Header row').selectOption('2');
+  await expect.poll(() => page.getByLabel('Y column').inputValue()).toBe('1.5');
+});

@@ -29,6 +29,14 @@ export const writeCsv = ([balls]: Frames) =>
 
 export const writePoints = ([balls]: Frames) => lines(balls.map((ball) => fixed(ball, 3).join(' ')));
 
+export const writeObj = ([balls]: Frames) => lines(balls.map((ball) => `v ${fixed(ball, 3).join(' ')}`));
+
+export const writeColmap = ([balls]: Frames) =>
+  lines(
+    '# 3D point list with one line of data per point:',
+    balls.map((ball, row) => `${row} ${ball.join(' ')} 9 9 9 0.5${' 1 2'.repeat(row % 4)}`),
+  );
+
 export const writeXyz = (frames: Frames) =>
   lines(
     ...frames.map((balls) => [

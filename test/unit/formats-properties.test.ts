@@ -31,6 +31,8 @@ const STILLS = {
   POSCAR: text.writePoscar,
   'a.data': text.writeLammpsData,
   'component.cif': text.writeComponent,
+  'a.obj': text.writeObj,
+  'points3D.txt': text.writeColmap,
   'text.ply': text.writePlyText,
   'little.ply': binary.writePly,
   'big.ply': binary.writePlyBig,
@@ -40,7 +42,17 @@ const STILLS = {
   'a.las': binary.writeLas,
 };
 /** These give no count, so a cut between two rows of the first frame leaves a valid file. */
-const UNCOUNTED = ['a.csv', 'points.xyz', 'a.pdb', 'a.pqr', 'a.pdbqt', 'a.cif', 'component.cif'];
+const UNCOUNTED = [
+  'a.obj',
+  'points3D.txt',
+  'a.csv',
+  'points.xyz',
+  'a.pdb',
+  'a.pqr',
+  'a.pdbqt',
+  'a.cif',
+  'component.cif',
+];
 
 // Eighths are exact both in three decimals and in float32.
 const coordinate = fc.integer({ min: -7999, max: 7999 }).map((eighths) => eighths / 8);

@@ -100,8 +100,8 @@ test.each([
   ['a.npy', npy("'|O'", [5, 3], Buffer.alloc(80)), 'the array holds Python objects'],
   ['a.las', 'x,y,z\n1,2,3\n', 'a.las, offset 0: the file does not start as LAS does'],
   ['a.pdb', '<!DOCTYPE html>\n', 'this is a web page'],
-  ['a.xlsx', 'PK\x03\x04\x14\0', 'this is a zip'],
-  ['a.bin', '\0\0\x07\xc9 1 2 3\n', 'this is none of the formats that Ballroom reads'],
+  ['a.xlsx', 'PK\x03\x04\x14\0', 'the XLSX or zip file is damaged or cut off'],
+  ['a.dat', '\0\0\x07\xc9 1 2 3\n', 'this is none of the formats that Ballroom reads'],
   ['a.csv', '', 'the file is empty'],
 ])('a broken %s is refused with its place and cause', async (name, content, message) => {
   await expect(read(name, content)).rejects.toThrow(message);

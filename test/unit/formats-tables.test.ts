@@ -226,9 +226,11 @@ test.each([
   await expect(read('a.csv', lines(rows))).rejects.toThrow(message);
 });
 
-test('codes that look like numbers keep their spelling, however late the first text comes', async () => {
+test('codes that look like numbers keep their spelling, however late the first text comes, on a pipe too', async () => {
   const codes = [...Array.from({ length: 1500 }, (_, row) => ['250.0', '250.00', '1E3'][row % 3]), 'V27.0'];
   const text = lines('x,y,z,code', ...codes.map((code, row) => `${row},0,0,${code}`));
-  const table = await readSource({ ...memorySource('codes.csv', text), size: text.length });
-  expect(table.column('code')).toEqual(codes);
+  for (const size of [text.length, undefined]) {
+    const table = await readSource({ ...memorySource('codes.csv', text, 999), size });
+    expect(table.column('code')).toEqual(codes);
+  }
 });

@@ -21,6 +21,8 @@ export class Input implements Place {
   ranges?: { size: number; read(offset: number, length: number): Promise<Uint8Array> };
   /** For faults that lie at no one offset. */
   readonly asWhole: Place = { fail: (cause) => new FormatError(this.name, undefined, cause) };
+  /** What the source threw when a range was read, which is no fault of the file's. */
+  readonly sourceErrors = new Set<unknown>();
   #kept?: Uint8Array[];
   readonly #chunks: AsyncIterator<Uint8Array>;
 

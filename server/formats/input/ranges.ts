@@ -17,7 +17,13 @@ export async function rangesOf(input: Input): Promise<Ranges> {
   if (known)
     return {
       size: known.size,
-      read: (offset, length) => known.read(offset, Math.max(0, Math.min(length, known.size - offset))),
+      read: (offset, length) =>
+        offset >= 0 && offset < known.size && length > 0
+          ? known.read(offset, Math.min(length, known.size - offset)).catch((error) => {
+              input.sourceErrors.add(error);
+              throw error;
+            })
+          : Promise.resolve(new Uint8Array()),
     };
   if (await input.fill(MAX_HELD_BYTES + 1)) {
     throw input.fail(
@@ -27,4 +33,16 @@ export async function rangesOf(input: Input): Promise<Ranges> {
   if (input.broken) throw input.cutOff('the gzip is cut off');
   const { bytes } = input;
   return { size: bytes.length, read: async (offset, length) => bytes.subarray(offset, offset + length) };
+}
+
+/** All of a file that a library needs in one piece, aligned for typed arrays. */
+export async function wholeFile(
+  input: Input,
+  format: string,
+  mostBytes = MAX_HELD_BYTES,
+): Promise<Uint8Array> {
+  const { size, read } = await rangesOf(input);
+  if (size > mostBytes) throw input.asWhole.fail(`${format} is read up to ${mostBytes / 1e9} GB`);
+  const bytes = await read(0, size);
+  return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
 }

@@ -42,12 +42,18 @@ function systemOfKeys(record: Buffer): System {
   };
 }
 
+function unitOfText(name: string | undefined, size: number): LengthUnit | undefined {
+  // libLAS writes the size of a foot as 1.
+  if (size === 1 && /f[oe]{2}t/i.test(name ?? '')) return /us/i.test(name ?? '') ? SURVEY_FOOT : FOOT;
+  return [METRE, FOOT, SURVEY_FOOT].find(({ metres }) => Math.abs(metres - size) < 1e-7);
+}
+
 /** From well-known text, version 1 or 2. A unit counts if it belongs to a system itself, or to one of its axes. */
 function systemOfText(text: string): System {
   const system: System = {};
   const open: string[] = [];
-  for (const [token, keyword, size] of text.matchAll(
-    /\b(\w+) ?[[(](?:\s*"[^"]*"\s*,\s*([\d.e+-]+))?|"[^"]*"|[\])]/gi,
+  for (const [token, keyword, name, size] of text.matchAll(
+    /\b(\w+) ?[[(](?:\s*"([^"]*)"\s*,\s*(\d[\d.e+-]*))?|"[^"]*"|[\])]/gi,
   )) {
     if (!keyword) {
       if (token.length === 1) open.pop();
@@ -58,7 +64,7 @@ function systemOfText(text: string): System {
     const isOutermost = !open.some((outer) => /^(PROJ|TARGETCRS)/.test(outer));
     if (/^GEOG(CS|CRS)$/.test(word) && isOutermost) system.across = 'degrees';
     if (/^(LENGTH)?UNIT$/.test(word) && !open.includes('TARGETCRS')) {
-      const unit = [METRE, FOOT, SURVEY_FOOT].find(({ metres }) => Math.abs(metres - Number(size)) < 1e-7);
+      const unit = unitOfText(name, Number(size));
       if (owner.startsWith('VERT') || (owner === 'GEOGCRS' && word === 'LENGTHUNIT')) system.up = unit;
       else if (/^(PROJ|GEOCCS|GEODCRS|LOCAL_CS|ENGCRS)/.test(owner)) system.across = unit;
     }

@@ -1,14 +1,16 @@
 import type { Description } from '#shared/data/description';
 import type { Column } from '#shared/data/frame';
-import { quote } from '../format-error.ts';
-import { type Axes, numbersOf } from '../frames/assemble.ts';
+import { list, quote } from '../format-error.ts';
+import { type Axes, distinctNames, numbersOf } from '../frames/assemble.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import { unitsByName } from '../frames/units.ts';
 import type { Input } from '../input/input.ts';
+import { checkSize } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { tableAxes } from './guess-axes.ts';
 
 const SAMPLE_ROWS = 3000;
+const PANDAS_INDEX = /^__index_level_\d+__$/;
 
 /** The frame of a table whose coordinates are settled. */
 export function tableFrame(
@@ -26,9 +28,16 @@ export function tableFrame(
 /** The frame of a file whose columns have names and types of their own. */
 export function typedTableFrame(
   input: Input,
-  columns: ReadonlyMap<string, Column>,
+  given: readonly [string, Column?][],
   options: ReadOptions,
 ): ParsedFrame {
+  const kept = given.filter(([, column]) => column);
+  const names = distinctNames(kept.map(([name]) => name.replace(PANDAS_INDEX, 'index')));
+  const columns = new Map(kept.map(([, column], at) => [names[at], column as Column]));
+  checkSize(input.asWhole, kept[0]?.[1]?.values.length ?? 0, columns.size);
+  const others = given.filter(([, column]) => !column).map(([name]) => name);
+  if (others.length > 0)
+    input.notices.add(`Left out ${list(others)}: a column holds one number or text a row.`);
   const numeric = new Map(
     [...columns]
       .filter(([, { kind }]) => kind === 'number')

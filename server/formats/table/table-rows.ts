@@ -79,7 +79,7 @@ export class TableRows {
     let y = fields.number(this.#axes[1]);
     let z = this.#flat ? 0 : fields.number(this.#axes[2]);
     if (Number.isNaN(x + y + z)) {
-      if (this.#isFiller()) return;
+      if (!uneven && this.#isFiller()) return;
       [x, y, z = 0] = this.#unusualCoordinates();
       // Such a row is left out, and its words must not turn columns of numbers into text.
       if (Number.isNaN(x + y + z)) {
@@ -182,9 +182,9 @@ export class TableRows {
     let used = count;
     while (used > names.length && starts[used - 1] === ends[used - 1]) used--;
     const extra = used > names.length && bytes[starts[names.length]] !== HASH;
+    if (Number.isNaN(fields.number(Math.min(this.#axes[0], count - 1))) && this.#isFiller()) return false;
     // With only spaces between them, there is no telling which value is missing.
     if (extra || (spaced && count < names.length)) {
-      if (this.#isFiller()) return false;
       if (
         fields.texts().filter(isNumeral).length >= this.#axes.length &&
         (extra || !this.#lines.unterminated)

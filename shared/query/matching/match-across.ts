@@ -5,6 +5,7 @@ import { STRUCTURES, structurePiece } from '../../chemistry/secondary-structure.
 import { columnValue, joinValues } from '../../data/columns.ts';
 import { digest } from '../../data/digest.ts';
 import type { Positions } from '../../data/frame.ts';
+import { inTrueLengths } from '../../data/lengths.ts';
 import {
   countMarked,
   createMask,
@@ -49,6 +50,8 @@ function pointsOf({ x, y, z }: Positions, mask: Mask): Float64Array {
 
 export function matchWithin(scope: QueryScope, distance: number, inner: Matcher): Matcher {
   const { source, frame } = scope;
+  const lengths = async (chunk: number): Promise<Positions> =>
+    inTrueLengths(source.dataset.description, await source.load(frame.positions(chunk)));
   const prepare = shared(async () => {
     const lattice = createLattice(frame.cell);
     const spans = lattice?.spansOf(frame.bounds) ?? [];
@@ -57,7 +60,7 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
     const masks = await markAll(scope, inner);
     const parts = await allInOrder(masks.length, async (chunk) => {
       if (!masks[chunk].includes(1)) return new Float64Array();
-      const positions = await source.load(frame.positions(chunk));
+      const positions = await lengths(chunk);
       return work(scope, () => {
         const points = pointsOf(positions, masks[chunk]);
         return lattice?.images(points, distance, wraps ? spans.map(() => [0, 1]) : spans) ?? points;
@@ -84,7 +87,7 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
       const { masks, keepNear } = await prepare();
       const others = invert(unite(createMask(masks[chunk].length), masks[chunk]));
       if (wanted) intersect(others, wanted);
-      const steps = keepNear(await source.load(frame.positions(chunk)), others);
+      const steps = keepNear(await lengths(chunk), others);
       await inTurns(steps, scope.signal);
       return unite(others, masks[chunk]);
     },

@@ -1,0 +1,62 @@
+// Where the libraries do not read what Polars writes.
+import lz4 from 'lz4js';
+
+const LZ4_MAGIC = 0x184d2204;
+const [HAS_BLOCK_SUMS, HAS_SIZE] = [16, 8];
+const STORED_BLOCK = 2 ** 31;
+/** In an Arrow file's footer: its last fields, its two lists of blocks, and the length of each block's entry. */
+const TAIL_BYTES = 10;
+const [DICTIONARIES_FIELD, RECORDS_FIELD] = [8, 10];
+const BLOCK_BYTES = 24;
+
+function bufferOf({ buffer, byteOffset, length }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, length);
+}
+
+/** lz4js takes a block's checksum to come before it, so only the blocks are left to it. */
+export function unpackLz4Frame(packed: Uint8Array, length: number): Uint8Array {
+  const frame = bufferOf(packed);
+  if (frame.readUInt32LE(0) !== LZ4_MAGIC) throw new Error('a buffer is no LZ4 frame');
+  const plain = new Uint8Array(length);
+  let filled = 0;
+  for (let at = frame[4] & HAS_SIZE ? 15 : 7; filled < length; ) {
+    const word = frame.readUInt32LE(at);
+    const size = word % STORED_BLOCK;
+    at += 4;
+    if (size === 0 || at + size > frame.length) break;
+    if (word < STORED_BLOCK) filled = lz4.decompressBlock(packed, plain, at, size, filled);
+    else filled += frame.copy(plain, filled, at, at + size);
+    at += size + (frame[4] & HAS_BLOCK_SUMS ? 4 : 0);
+  }
+  if (filled !== length) throw new Error('a buffer unpacks to another length than it states');
+  return plain;
+}
+
+/** Where the footer's entries for one kind of block lie. The footer is a FlatBuffers table. */
+function blockEntries(file: Buffer, field: number): number[] {
+  const footer = file.length - TAIL_BYTES - file.readInt32LE(file.length - TAIL_BYTES);
+  const table = footer + file.readUInt32LE(footer);
+  const fields = table - file.readInt32LE(table);
+  const place = field < file.readUInt16LE(fields) ? file.readUInt16LE(fields + field) : 0;
+  if (place === 0) return [];
+  const list = table + place + file.readUInt32LE(table + place);
+  const count = file.readUInt32LE(list);
+  if (list + count * BLOCK_BYTES > file.length) throw new Error('its footer lists more blocks than it holds');
+  return Array.from({ length: count }, (_, entry) => list + 4 + entry * BLOCK_BYTES);
+}
+
+/** A file's dictionaries may follow the records that use them, and flechette looks only before. */
+export function withDictionariesFirst(bytes: Uint8Array): Uint8Array {
+  const file = bufferOf(bytes);
+  const entries = [...blockEntries(file, DICTIONARIES_FIELD), ...blockEntries(file, RECORDS_FIELD)];
+  const starts = entries.map((entry) => Number(file.readBigInt64LE(entry)));
+  if (starts.every((start, at) => at === 0 || start > starts[at - 1])) return bytes;
+  const ordered = bufferOf(new Uint8Array(bytes));
+  let next = starts.reduce((least, start) => Math.min(least, start));
+  for (const [at, entry] of entries.entries()) {
+    const length = file.readInt32LE(entry + 8) + Number(file.readBigInt64LE(entry + 16));
+    ordered.writeBigInt64LE(BigInt(next), entry);
+    next += file.copy(ordered, next, starts[at], starts[at] + length);
+  }
+  return ordered;
+}

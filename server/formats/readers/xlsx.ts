@@ -1,0 +1,72 @@
+import { Readable } from 'node:stream';
+import { greatest } from 'd3-array';
+import { cellText } from '../columns/from-cells.ts';
+import { list, quote } from '../format-error.ts';
+import { namedAxes } from '../frames/axes.ts';
+import { Input } from '../input/input.ts';
+import { refusingDamage } from '../input/library-errors.ts';
+import { wholeFile } from '../input/ranges.ts';
+import type { ParsedFrame, ReadOptions } from '../reader.ts';
+import { readTable } from './table.ts';
+import { checkWorkbook, MAX_WORKBOOK_BYTES } from './xlsx-check.ts';
+
+type Rows = readonly (readonly unknown[])[];
+
+const HEAD_ROWS = 30;
+const ROWS_IN_PIECE = 4096;
+
+function countNumbers(rows: Rows): number {
+  return rows.reduce((sum, row) => sum + row.filter((cell) => typeof cell === 'number').length, 0);
+}
+
+function namesAxes(rows: Rows): boolean {
+  const head = rows.slice(0, HEAD_ROWS);
+  return head.some((row) => namedAxes(row.map(cellText))) && countNumbers(head) > 1;
+}
+
+/** A sheet as tab-separated lines, one a row, since titles, totals and remarks are those of any table. */
+function* linesOf(rows: Rows): Generator<Buffer> {
+  const margin = (rows[0] ?? []).findIndex((_, column) => rows.some((row) => row[column] !== null));
+  // Beside text such as 1,5 a number such as 1.234 would pass for thousands.
+  const hasCommas = rows.some((row) =>
+    row.some((cell) => typeof cell === 'string' && /^-?[\d.]+,\d/.test(cell)),
+  );
+  const spell = (cell: unknown): string => {
+    if (typeof cell === 'number') return hasCommas ? String(cell).replace(/\.\d{3}$/, '$&0') : String(cell);
+    const text = cellText(cell).replace(/\s+/g, ' ');
+    return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
+  };
+  for (let first = 0; first < rows.length; first += ROWS_IN_PIECE) {
+    const piece = rows.slice(first, first + ROWS_IN_PIECE);
+    yield Buffer.from(piece.map((row) => `${row.slice(margin).map(spell).join('\t')}\n`).join(''));
+  }
+}
+
+/** One sheet of a workbook: the first that names coordinates, or else the one with most numbers. */
+export async function* readXlsx(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
+  const bytes = await wholeFile(input, 'a zip, as XLSX is,', MAX_WORKBOOK_BYTES);
+  const sheets = await refusingDamage(input, 'XLSX or zip', async () => {
+    await checkWorkbook(input.asWhole, bytes);
+    const { default: readWorkbook } = await import('read-excel-file/universal');
+    return readWorkbook(new Uint8Array(bytes).buffer);
+  });
+  const filled = sheets.filter(({ data }) => data.length > 0);
+  const choices = filled.map(({ sheet }) => sheet);
+  if (filled.length === 0) throw input.asWhole.fail('the workbook is empty');
+  const chosen =
+    options.sheet === undefined
+      ? (filled.find(({ data }) => namesAxes(data)) ?? greatest(filled, ({ data }) => countNumbers(data)))
+      : filled.find(({ sheet }) => sheet === options.sheet);
+  if (!chosen)
+    throw input.asWhole.fail(
+      `there is no sheet ${quote(options.sheet ?? '')}; the sheets are ${list(choices)}`,
+    );
+  if (choices.length > 1 && options.sheet === undefined)
+    input.notices.add(`Took the sheet ${quote(chosen.sheet)}, of ${list(choices)}.`);
+  const open = async (): Promise<Input> => new Input(input.name, Readable.from(linesOf(chosen.data)));
+  const text = Object.assign(await open(), { reopen: open });
+  for await (const parsed of readTable(text, options)) {
+    for (const notice of text.notices) input.notices.add(notice);
+    yield { ...parsed, description: { ...parsed.description, sheet: { name: chosen.sheet, choices } } };
+  }
+}

@@ -1,0 +1,90 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { FormatError } from '../../server/formats/index.ts';
+import { memorySource, read, readSource } from '../support/reading.ts';
+
+const fixture = (name: string) => readFileSync(new URL(`../fixtures/tables/${name}`, import.meta.url));
+
+describe.each(['pandas.parquet', 'pandas.feather', 'polars.parquet', 'polars.arrow', 'polars.arrows'])(
+  '%s',
+  (name) => {
+    const bytes = fixture(name);
+
+    test('keeps its index, categories, nulls and 64-bit numbers, also gzipped through a pipe', async () => {
+      for (const source of [memorySource(name, bytes), memorySource('pipe', gzipSync(bytes), 100)]) {
+        const { balls, column, frame, roles } = await readSource(source);
+        expect(balls).toEqual([
+          [1.5, 2, -3],
+          [4, 5, 6],
+          [7, 8, 9],
+        ]);
+        expect([frame.skipped, roles.id, roles.category]).toEqual([1, 'index', 'kind']);
+        expect(['index', 'kind', 'big', 'count'].map((each) => column(each))).toEqual([
+          ['a', 'b', 'c'],
+          ['Bœuf', '', 'T'],
+          ['1152921504606846977', 2, 3],
+          [1, NaN, 3],
+        ]);
+      }
+    });
+
+    test('cut anywhere, is refused or says so', async () => {
+      for (let length = 0; length < bytes.length; length += 53) {
+        const result = await read(name, bytes.subarray(0, length)).catch((error) => error);
+        expect(result instanceof FormatError || result.notices[0].includes('cut short')).toBe(true);
+      }
+    });
+  },
+);
+
+test('a short list is split into columns, and a long one is left out aloud', async () => {
+  const { balls, axes, roles, notices } = await read('a', fixture('lists.parquet'));
+  expect([balls, axes[0], roles.red]).toEqual([
+    [
+      [1, 2, 3],
+      [4, 5, 6],
+    ],
+    'position.x',
+    'colour.r',
+  ]);
+  expect(notices[0]).toContain('Left out "embedding"');
+  await expect(read('a', fixture('pandas.parquet'), { columns: ['x', 'kind', ''] })).rejects.toThrow(
+    '"kind" holds text',
+  );
+});
+
+test("a source's own error passes through a library", async () => {
+  const [bytes, lost] = [fixture('pandas.parquet'), new Error('lost')];
+  const source = { ...memorySource('a', bytes), size: bytes.length, read: () => Promise.reject(lost) };
+  await expect(readSource(source)).rejects.toBe(lost);
+});
+
+test('a workbook opens on the sheet with its table, under its titles, and another can be chosen', async () => {
+  const bytes = fixture('workbook.xlsx');
+  const { balls, column, sheet, header } = await read('a.xlsx', bytes);
+  expect(balls).toEqual([
+    [1.234, 2, 3],
+    [4, 5.5, 6],
+    [7, 8, 9],
+  ]);
+  expect(column('Farm')).toEqual(['#1', '"Zoë" €', 'C']);
+  expect([sheet, header.line]).toEqual([{ name: 'Harvest', choices: ['Notes', 'Harvest'] }, 3]);
+  await expect(read('a.xlsx', bytes, { sheet: 'Notes' })).rejects.toThrow('found no rows');
+  await expect(read('a.xlsx', bytes, { sheet: 'Other' })).rejects.toThrow('there is no sheet "Other"');
+});
+
+test.each([
+  ['a cell in the far corner', fixture('far-cell.xlsx'), 'the sheets span 16,384,000,001 cells'],
+  [
+    'too much to unzip',
+    zipSync({ 'xl/workbook.xml': new Uint8Array(45e6) }, { level: 1 }),
+    'the workbook unzips to',
+  ],
+  ['arrays', zipSync({ 'a.npy': new Uint8Array(9) }), 'this is NPZ'],
+  ['anything else', zipSync({ 'a.csv': new Uint8Array(9) }), 'this is a zip'],
+  ['no end', fixture('workbook.xlsx').subarray(0, 3000), 'damaged or cut off'],
+])('a zip with %s is refused', async (_, bytes, message) => {
+  await expect(read('a.xlsx', bytes)).rejects.toThrow(message);
+});
