@@ -69,7 +69,7 @@ export function createPhotographer(readBlob: ReadBlob, memoryBudget = MEMORY_BUD
       });
       await scene.settled();
       // The scene looks a ball up only once it has been asked for.
-      for (const ball of measurements.flatMap(({ balls }) => balls)) scene.locate(ball);
+      for (const ball of measurements.flatMap(({ balls }) => balls)) scene.locate(ball, true);
       await scene.settled();
       for (const [layer, cause] of scene.errors) {
         throw refuse(

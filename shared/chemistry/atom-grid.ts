@@ -12,7 +12,7 @@ interface Grid {
   sheet: number;
 }
 
-function boundsOf(positions: Float32Array): [min: Float64Array, max: Float64Array] {
+export function boundsOf(positions: Float32Array): [min: Float64Array, max: Float64Array] {
   const [min, max] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
   for (let at = 0, axis = 0; at < positions.length; at++, axis = axis === 2 ? 0 : axis + 1) {
     if (positions[at] < min[axis]) min[axis] = positions[at];

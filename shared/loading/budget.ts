@@ -16,7 +16,7 @@ export const COLUMN_SHARE = 0.25;
 const MOST_AHEAD_SHARE = 0.25;
 
 /** A position, and a radius and a colour for each drawing. */
-const POSITION_BYTES = 12;
+export const POSITION_BYTES = 12;
 const DRAWING_BYTES = 8;
 /** What a frame is taken to need before it has been planned. */
 export const PLAIN_BALL_BYTES = POSITION_BYTES + DRAWING_BYTES;

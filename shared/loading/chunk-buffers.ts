@@ -42,7 +42,7 @@ function toOffsets({ x, y, z }: Positions, [originX, originY, originZ]: Vector):
  * renderers keep their uploads for as long as they see the same array.
  */
 export function createChunkBuilder(
-  { frame, origin, drawings, legends, recipe: { source } }: FramePlan,
+  { frame, arranged, origin, drawings, legends, recipe: { source } }: FramePlan,
   earlier: readonly ChunkBuffers[],
 ): (chunk: number) => Promise<ChunkBuffers> {
   const reusable = new Map<string, Made[]>();
@@ -89,7 +89,7 @@ export function createChunkBuilder(
   );
 
   return async (chunk) => {
-    const piece = frame.positions(chunk);
+    const piece = arranged.positions(chunk);
     const [positions, colours, radii, tallies] = await Promise.all([
       take(origin.join(), piece.key, async () => {
         const stored = await source.load(piece);

@@ -8,6 +8,7 @@ import { highlight, paintWithin, showOnly } from '../style/marked-painters.ts';
 import { colourPainter, type Painter } from '../style/painters.ts';
 import { scaledSizes, sizePainter } from '../style/sizes.ts';
 import type { Membership } from './membership.ts';
+import type { Copy, CopyGroup } from './placing.ts';
 
 /** A part that is on show in one frame. The ranges are those of its columns, where it goes by value. */
 export interface DrawnPart extends FullPart {
@@ -24,6 +25,8 @@ export interface DrawingPlan {
   lead: FullPart;
   /** The balls that it is drawn through, whether they are on show or not. */
   members?: Marks;
+  /** Where it is drawn, unless that is just where its balls lie. */
+  copies?: Copy[];
   colours: Painter[];
   /** One radius for all, or the steps to each ball's. */
   radii: Painter<Float32Array>[] | number;
@@ -35,6 +38,8 @@ interface Surroundings {
   membership: Membership;
   /** What balls outside a highlight fade towards. */
   dimmed: number;
+  /** Each group of copies has drawings of its own. */
+  group?: CopyGroup;
 }
 
 /** Equal keys mean that parts can be one drawing. */
@@ -68,7 +73,7 @@ function takenOver(
 }
 
 function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surroundings): DrawingPlan {
-  const { scope, calibration, membership, dimmed } = around;
+  const { scope, calibration, membership, dimmed, group } = around;
   const { frame } = scope;
   const [lead] = parts;
   const anchors = SHAPES[lead.shape].anchors?.(calibration.description);
@@ -76,6 +81,7 @@ function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surr
   const members = inAll(
     inAny(...takenOver(parts, all, markNothing(frame)), ...(bridges ? [membership.mark?.(bridges)] : [])),
     anchors && membership.mark?.(anchors),
+    group?.marks,
   );
   const shown = inAll(members, membership.passing());
   const highlights = membership.selections.filter(({ effect }) => effect === 'highlight');
@@ -90,6 +96,7 @@ function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surr
   return {
     lead,
     members,
+    copies: group?.copies,
     colours: [
       ...stack(parts, colours),
       ...(highlights.length > 0 ? [highlight(highlights, dimmed)] : []),

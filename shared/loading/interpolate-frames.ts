@@ -30,7 +30,7 @@ export async function planInterpolation(from: FrameView, to: FrameView): Promise
   const matches = await matchBalls(from, to);
   const targets = await inTurn(() => joinValues(to.chunks.map(({ positions }) => positions.values)));
   const shift = subtract(to.plan.origin, from.plan.origin);
-  const unwrap = createUnwrap(to.plan.frame.cell ?? from.plan.frame.cell);
+  const unwrap = createUnwrap(to.plan.arranged.cell ?? from.plan.arranged.cell);
   const step = new Float64Array(3);
   return allInOrder(from.chunks.length, (chunk) =>
     inTurn(() => {

@@ -1,10 +1,10 @@
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals-core';
+import { dequal } from 'dequal/lite';
 import type { Dataset, ReadBlob } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
 import { openDataset } from '../data/open-dataset.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';
 import type { Box } from '../projection/camera.ts';
-import type { FoundBall } from '../query/describe.ts';
 import type { Style } from '../style/style.ts';
 import { type Allowance, copiesOf, PLAIN_BALL_BYTES, withSmoothing } from './budget.ts';
 import { describeError } from './describe-error.ts';
@@ -17,6 +17,7 @@ import type { Playhead } from './schedule.ts';
 import { type ShownSelection, selectionKey } from './selections.ts';
 import { type LayerSource, openSource } from './source.ts';
 import { haveSameItems, steady } from './steady.ts';
+import type { TrackedBall } from './tracker.ts';
 
 export interface LayerServices {
   readBlob: ReadBlob;
@@ -43,6 +44,9 @@ export interface Plot {
   earlierClasses: [column: string, labels: string[]][];
 }
 
+/** What a layer's source is made from. */
+type Wanted = Pick<LayerWishes, 'data'> & Pick<Style, 'elements'>;
+
 /** One layer on its way from the document to arrays that can be drawn. */
 export class LayerState {
   readonly motion: LayerMotion;
@@ -61,7 +65,8 @@ export class LayerState {
   /** Counts up to have sets of ids read again. */
   readonly #idAttempts = signal(0);
   readonly #recipe: ReadonlySignal<Recipe | undefined>;
-  #opened: LayerWishes['data'] | undefined;
+  readonly #wanted: ReadonlySignal<Wanted>;
+  #opened: Wanted | undefined;
   #opening = false;
   #openError: string | undefined;
   #loader: FrameLoader | undefined;
@@ -71,6 +76,10 @@ export class LayerState {
     this.#services = services;
     this.style = computed(() => this.#wishes.value.style);
     this.motion = new LayerMotion(services.changed);
+    this.#wanted = steady(
+      () => ({ data: this.#wishes.value.data, elements: this.style.value.elements ?? undefined }),
+      (a, b) => a.data === b.data && dequal(a.elements, b.elements),
+    );
     const style = steady(() => bakedFields(this.style.value));
     const selections = steady(
       () => this.#wishes.value.selections,
@@ -114,7 +123,7 @@ export class LayerState {
   }
 
   get settled(): boolean {
-    if (this.#opening || this.#opened !== this.#wishes.peek().data) return false;
+    if (this.#opening || this.#opened !== this.#wanted.peek()) return false;
     return this.#resting || ((this.#loader?.settled ?? true) && this.motion.settled);
   }
 
@@ -135,8 +144,8 @@ export class LayerState {
 
   /** Starts whatever the wishes and the clock call for. */
   advance(playhead: Playhead, allowance: Allowance, ticking: boolean): void {
-    const { data, style } = this.#wishes.peek();
-    if (!this.#opening && this.#opened !== data) this.#open(data);
+    const { style } = this.#wishes.peek();
+    if (!this.#opening && this.#opened !== this.#wanted.peek()) this.#open(this.#wanted.peek());
     this.shown.value = this.#loader?.shown;
     const recipe = this.#recipe.peek();
     if (!recipe || this.#resting) return;
@@ -157,9 +166,9 @@ export class LayerState {
     this.motion.advance(this.#loader, style, request.playhead);
   }
 
-  locate(id: BallId): FoundBall | 'absent' | undefined {
+  locate(id: BallId, measured: boolean): TrackedBall | 'absent' | undefined {
     const shown = this.shown.peek();
-    return shown && this.motion.locate(shown.plan, id);
+    return shown && this.motion.locate(shown.plan, id, measured);
   }
 
   retry(): void {
@@ -178,11 +187,15 @@ export class LayerState {
   }
 
   /** One at a time, so a stream of live data or of growing manifests skips to the newest. */
-  async #open(data: LayerWishes['data']): Promise<void> {
+  async #open(wanted: Wanted): Promise<void> {
+    const { data, elements } = wanted;
     const { readBlob, cache, signal, changed } = this.#services;
     this.#opening = true;
     try {
-      const dataset = typeof data === 'string' ? await openDataset(data, readBlob, signal) : data;
+      const given = typeof data === 'string' ? await openDataset(data, readBlob, signal) : data;
+      const dataset = elements
+        ? (await import('../chemistry/given-elements.ts')).withElements(given, elements)
+        : given;
       this.#ownSource.value = await openSource(
         dataset,
         typeof data !== 'string',
@@ -193,7 +206,7 @@ export class LayerState {
     } catch (error) {
       this.#openError = describeError(error);
     }
-    this.#opened = data;
+    this.#opened = wanted;
     this.#opening = false;
     changed();
   }

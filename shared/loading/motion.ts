@@ -1,6 +1,5 @@
 import { signal } from '@preact/signals-core';
 import type { BallId } from '../data/frame.ts';
-import type { FoundBall } from '../query/describe.ts';
 import type { Style } from '../style/style.ts';
 import { describeError } from './describe-error.ts';
 import type { FrameLoader } from './frame-loader.ts';
@@ -10,7 +9,7 @@ import type { FramePlan } from './plan.ts';
 import type { Playhead } from './schedule.ts';
 import { selectionKey } from './selections.ts';
 import { haveSameItems } from './steady.ts';
-import { Tracker } from './tracker.ts';
+import { type TrackedBall, Tracker } from './tracker.ts';
 import { Trails } from './trails.ts';
 
 /** Frames from the one on show that get their interpolation and their tracked balls in advance. */
@@ -41,8 +40,8 @@ export class LayerMotion {
     return this.#interpolations.value.get(view);
   }
 
-  locate(plan: FramePlan, id: BallId): FoundBall | 'absent' | undefined {
-    const place = this.tracker.place(plan.frame, id);
+  locate(plan: FramePlan, id: BallId, measured: boolean): TrackedBall | 'absent' | undefined {
+    const place = this.tracker.place(plan.frame, id, measured);
     // The wait lets one search serve all the balls that are asked after together.
     if (!place) this.#start('places', () => Promise.resolve().then(() => this.tracker.fill(plan)));
     return place;
@@ -89,11 +88,15 @@ export class LayerMotion {
     this.error = undefined;
   }
 
-  #trailsFor({ membership, recipe: { source } }: FramePlan, style: Style): Trails | undefined {
+  #trailsFor({ membership, periodicity, recipe: { source } }: FramePlan, style: Style): Trails | undefined {
     const selections = membership.selections.filter(({ effect }) => effect !== 'hide');
     if (!style.trails || selections.length === 0 || !(source.live || source.dataset.frameCount > 1))
       return undefined;
-    const subject = [source.live ? source.calibration : source, ...selections.map(selectionKey)];
+    const subject = [
+      source.live ? source.calibration : source,
+      JSON.stringify(periodicity),
+      ...selections.map(selectionKey),
+    ];
     if (!this.#prepared || !haveSameItems(this.#prepared.subject, subject))
       this.#prepared = { subject, trails: new Trails(selections) };
     return this.#prepared.trails;

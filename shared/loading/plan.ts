@@ -2,14 +2,18 @@ import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Vector } from '../projection/camera.ts';
 import { frameOf } from '../query/data-source.ts';
 import { resolveAppearance } from '../shapes/parts.ts';
+import { drawsBonds } from '../shapes/shapes.ts';
+import { inAll } from '../style/ball-marks.ts';
 import { originFor } from '../style/calibration.ts';
+import { type Periodicity, resolvePeriodicity } from '../style/periodicity.ts';
 import type { Style } from '../style/style.ts';
-import { measureBytesPerBall } from './budget.ts';
+import { measureBytesPerBall, POSITION_BYTES } from './budget.ts';
 import { type DrawingPlan, type DrawnPart, planDrawings } from './drawings.ts';
 import { listDrawnParts } from './drawn-parts.ts';
 import type { LoadedIds } from './id-blobs.ts';
 import { type LegendPlan, planLegends } from './legends.ts';
 import { type Membership, plainMembership } from './membership.ts';
+import { type Arrangement, arrange, type Copies, planCopies } from './placing.ts';
 import type { ShownSelection } from './selections.ts';
 import type { LayerSource } from './source.ts';
 import { prefetchForSticks } from './stick-pieces.ts';
@@ -17,12 +21,15 @@ import { prefetchForSticks } from './stick-pieces.ts';
 /** The fields of a style that go into a frame's arrays. The rest apply when drawing, at no cost. */
 export type BakedStyle = Pick<
   Style,
-  'colour' | 'size' | 'parts' | 'filters' | 'bonds' | 'backbone' | 'scale'
+  'colour' | 'size' | 'parts' | 'filters' | 'bonds' | 'backbone' | 'scale' | keyof Periodicity
 >;
 
-export function bakedFields({ colour, size, parts, filters, bonds, backbone, scale }: Style): BakedStyle {
+export function bakedFields(style: Style): BakedStyle {
+  const { colour, size, parts, filters, bonds, backbone, scale } = style;
+  const { images, whole, centre, align, repeat, faces, assembly } = style;
+  const placing = { images, whole, centre, align, repeat, faces, assembly };
   // The trace of `backbone` makes up for the scale.
-  return { colour, size, parts, filters, bonds, backbone, ...(backbone && !parts && { scale }) };
+  return { colour, size, parts, filters, bonds, backbone, ...placing, ...(backbone && !parts && { scale }) };
 }
 
 /** All that decides the arrays of a layer's frames. A change makes a new recipe with a higher version. */
@@ -42,6 +49,10 @@ export interface FramePlan {
   recipe: Recipe;
   frame: ChunkedFrame;
   frameIndex: number;
+  periodicity: Periodicity;
+  /** What is drawn comes from this. Queries and a ball's details go by the file. */
+  arranged: Arrangement;
+  copies?: Copies;
   origin: Vector;
   membership: Membership;
   /** The style's parts that are not hidden. */
@@ -69,20 +80,33 @@ export async function planFrame(
   prefetchForSticks(scope, parts);
   const { sets, error } = await recipe.ids;
   const wanted = { parts, filters, selections, sets };
-  const membership =
-    plainMembership(wanted) ?? (await (await import('./match-membership.ts')).matchMembership(wanted, scope));
-  const { listed, drawn } = await listDrawnParts({ style, parts, membership, scope });
-  const drawings = planDrawings(drawn, { scope, calibration, membership, dimmed });
+  const bonded = parts.some(({ shape, hidden }) => !hidden && drawsBonds(shape));
+  const periodicity = resolvePeriodicity(recipe.style, source, bonded);
+  const arranging = arrange(scope, frameIndex, periodicity);
+  const [arranged, copies, membership] = await Promise.all([
+    arranging,
+    arranging.then((arranged) => planCopies(scope, arranged, periodicity, bonded)),
+    plainMembership(wanted) ??
+      import('./match-membership.ts').then(({ matchMembership }) => matchMembership(wanted, scope)),
+  ]);
+  const { listed: all, drawn } = await listDrawnParts({ style, parts, membership, scope });
+  const listed = all.map((part) => ({ ...part, marks: inAll(part.marks, copies?.marks) }));
+  const drawings = (copies?.groups ?? [undefined]).flatMap((group) =>
+    planDrawings(drawn, { scope, calibration, membership, dimmed, group }),
+  );
   return {
     recipe,
     frame,
     frameIndex,
+    periodicity,
+    arranged,
+    copies,
     origin: originFor(calibration, frame),
     membership,
     listed,
     drawings,
     legends: planLegends(listed, filters, membership, calibration, frame),
-    bytesPerBall: await measureBytesPerBall(drawings, frame),
+    bytesPerBall: (await measureBytesPerBall(drawings, frame)) + (arranged.placeOf ? POSITION_BYTES : 0),
     error,
   };
 }

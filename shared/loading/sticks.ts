@@ -96,7 +96,6 @@ function membersOf(scope: QueryScope, places: Places, positions: Float32Array): 
   }
   return {
     positions,
-    cell: frame.cell,
     scope,
     balls: () => ballsAt(places, scope),
     has: (role) => findColumn(frame, roles[role]) !== undefined,
@@ -116,7 +115,7 @@ function membersOf(scope: QueryScope, places: Places, positions: Float32Array): 
 
 /** The sticks and meshes of each drawing of a whole frame. Those in `earlier` that still hold are only painted again. */
 export function buildSticks(
-  { recipe, frame, origin, drawings }: FramePlan,
+  { recipe, frame, arranged, origin, drawings }: FramePlan,
   chunks: readonly ChunkBuffers[],
   earlier: readonly (StickSet | undefined)[],
 ): Promise<(StickSet | undefined)[]> {
@@ -154,7 +153,7 @@ export function buildSticks(
             3,
           ),
         );
-    const fresh = known ? [] : await link(membersOf(scope, places, positions));
+    const fresh = known ? [] : await link({ ...membersOf(scope, places, positions), cell: arranged.cell });
     const links = known?.links ?? fresh.filter((each) => 'ends' in each);
     const meshLinks = known?.meshLinks ?? fresh.filter((each) => 'surface' in each);
     const sticks = await allInOrder(links.length, (at) =>

@@ -1,9 +1,17 @@
+import { isPeriodic } from '../chemistry/cell.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
 import { idColumn } from '../data/id-finder.ts';
+import type { Vector } from '../projection/camera.ts';
+import { mapAxes } from '../projection/vector.ts';
 import type { FoundBall } from '../query/describe.ts';
 import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
 import type { FramePlan } from './plan.ts';
+
+export interface TrackedBall extends FoundBall {
+  /** For measuring in a periodic cell: its molecule, and where it lies beside the other tracked balls were that whole. */
+  whole?: { molecule: number; position: Vector };
+}
 
 /** A ball that nobody has asked after for this many frames is let go. */
 const FRAMES_REMEMBERED = 60;
@@ -15,20 +23,31 @@ const FRAMES_REMEMBERED = 60;
 export class Tracker {
   /** When each id was last asked after, on the count of frames shown. */
   readonly #asked = new Map<BallId, number>();
-  readonly #places = new WeakMap<ChunkedFrame, Map<BallId, FoundBall | 'absent'>>();
+  readonly #places = new WeakMap<ChunkedFrame, Map<BallId, TrackedBall | 'absent'>>();
+  /** Molecules are looked for only once something is measured. */
+  #measures = false;
   #search: { ids: BallId[]; find: BallFinder } | undefined;
   #lastFrame: ChunkedFrame | undefined;
   #framesShown = 0;
 
   /** Undefined until `fill` has run for this frame. */
-  place(frame: ChunkedFrame, id: BallId): FoundBall | 'absent' | undefined {
+  place(frame: ChunkedFrame, id: BallId, measured: boolean): TrackedBall | 'absent' | undefined {
+    this.#measures ||= measured;
     if (!this.#asked.has(id)) this.#search = undefined;
     this.#asked.set(id, this.#framesShown);
-    return this.#places.get(frame)?.get(id);
+    return this.#isKnown(frame, id, measured) ? this.#places.get(frame)?.get(id) : undefined;
   }
 
-  remember(frame: ChunkedFrame, id: BallId, place: FoundBall | 'absent'): void {
-    this.#places.set(frame, (this.#places.get(frame) ?? new Map()).set(id, place));
+  #isKnown(frame: ChunkedFrame, id: BallId, measured: boolean): boolean {
+    const place = this.#places.get(frame)?.get(id);
+    return typeof place === 'object'
+      ? !(measured && isPeriodic(frame.cell) && !place.whole)
+      : place === 'absent';
+  }
+
+  remember(frame: ChunkedFrame, id: BallId, place: TrackedBall | 'absent'): void {
+    const places = this.#places.get(frame) ?? new Map();
+    if (place === 'absent' || place.whole || !places.has(id)) this.#places.set(frame, places.set(id, place));
   }
 
   noteShown(frame: ChunkedFrame): void {
@@ -43,8 +62,7 @@ export class Tracker {
   }
 
   lacks(frame: ChunkedFrame): boolean {
-    const places = this.#places.get(frame);
-    return [...this.#asked.keys()].some((id) => !places?.has(id));
+    return [...this.#asked.keys()].some((id) => !this.#isKnown(frame, id, this.#measures));
   }
 
   async fill({ frame, recipe }: FramePlan): Promise<void> {
@@ -54,7 +72,17 @@ export class Tracker {
       find: createBallFinder(idColumn([...this.#asked.keys()])),
     };
     const { ids, find } = this.#search;
-    const found = await find(recipe.source, frame);
+    const found: (TrackedBall | undefined)[] = await find(recipe.source, frame);
+    if (this.#measures && isPeriodic(frame.cell)) {
+      const present = found.filter((ball) => ball !== undefined);
+      const { placeWhole } = await import('../chemistry/periodic/whole.ts');
+      const groups = await placeWhole(
+        { source: recipe.source, frame },
+        present.map(({ index }) => [index]),
+      );
+      for (const [at, { molecules, places }] of groups.entries())
+        present[at].whole = { molecule: molecules[0], position: mapAxes((axis) => places[axis]) };
+    }
     for (const [row, id] of ids.entries()) this.remember(frame, id, found[row] ?? 'absent');
   }
 }

@@ -8,6 +8,7 @@ import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
 import type { StickBatch } from '../raster/drawable.ts';
 import { mixColours } from '../style/colour.ts';
 import type { MarkedSelection } from './membership.ts';
+import { arrange } from './placing.ts';
 import type { FramePlan } from './plan.ts';
 
 /** More trails than this are a tangle. */
@@ -66,13 +67,17 @@ export class Trails {
     if (this.#history.has(moment)) return;
     const { source } = plan.recipe;
     this.#find ??= await this.#chooseBalls();
-    const found = await this.#find(
-      source,
-      moment === momentOf(plan) ? plan.frame : await frameOf(source, moment),
-    );
+    const isShown = moment === momentOf(plan);
+    const frame = isShown ? plan.frame : await frameOf(source, moment);
+    const [found, { placeOf }] = await Promise.all([
+      this.#find(source, frame),
+      isShown ? plan.arranged : arrange({ source, frame }, moment, plan.periodicity),
+    ]);
     this.#history.set(
       moment,
-      Float64Array.from(found.flatMap((ball) => ball?.position ?? [Number.NaN, 0, 0])),
+      Float64Array.from(
+        found.flatMap((ball) => (ball ? (placeOf?.(ball.index) ?? ball.position) : [Number.NaN, 0, 0])),
+      ),
     );
     this.#version.value = this.#version.peek() + 1;
   }
@@ -111,10 +116,10 @@ export class Trails {
   }
 
   /** Leaves out a ball that is absent at either end, has not moved, or has wrapped round the box. */
-  #drawLegs(legs: Leg[], { frame, origin }: FramePlan, radius: number, background: number): StickBatch {
+  #drawLegs(legs: Leg[], { arranged, origin }: FramePlan, radius: number, background: number): StickBatch {
     const ends = new Float32Array(6 * legs.length * this.#colours.length);
     const colours = new Uint32Array(ends.length / 3);
-    const unwrap = createUnwrap(frame.cell);
+    const unwrap = createUnwrap(arranged.cell);
     const step = new Float64Array(3);
     let count = 0;
     for (const { from, to, share, fade } of legs) {

@@ -63,8 +63,9 @@ export function drawMeasurements(
       const reading = readMeasurement(balls, scene, kind);
       if (typeof reading !== 'object') return '';
       const path = drawPath(reading.points, view, palette);
+      const echo = reading.echo ? drawPath(reading.echo, view, palette) : '';
       const { x, y } = projectPoint(view, reading.anchor);
-      return path && path + outlinedText(reading.text, x, y - FONT_SIZE, palette, true);
+      return path && path + echo + outlinedText(reading.text, x, y - FONT_SIZE, palette, true);
     })
     .join('');
 }

@@ -33,10 +33,15 @@ export interface Viewport {
   shift?: readonly [x: number, y: number];
 }
 
+/** The three rows of a rotation, each followed by that axis's shift. */
+export type Operator = readonly number[];
+
 /** Places a file's coordinates in the world: `rotate(stretch · (point − pivot)) + pivot + translation`. */
 export interface ObjectTransform {
   pivot: Vector;
   stretch: Vector;
   rotation: Vector;
   translation: Vector;
+  /** Applied before all that, to a copy of the balls. */
+  operator?: Operator;
 }

@@ -1,5 +1,5 @@
 import { mat4 } from 'gl-matrix';
-import type { ObjectTransform, Vector } from './camera.ts';
+import type { ObjectTransform, Operator, Vector } from './camera.ts';
 import { applyMatrix, createMatrix, type Matrix, unrotate } from './matrix.ts';
 import { add, mapAxes, subtract, ZERO } from './vector.ts';
 
@@ -18,16 +18,26 @@ export function objectRotation(rotation: Vector, out: Matrix = createMatrix()): 
   return out;
 }
 
+/** For a direction, which takes no shift. */
+export function turnByOperator(operator: Operator, [x, y, z]: Vector): Vector {
+  return mapAxes((row) => operator[4 * row] * x + operator[4 * row + 1] * y + operator[4 * row + 2] * z);
+}
+
+export function applyOperator(operator: Operator | undefined, point: Vector): Vector {
+  return operator ? add(turnByOperator(operator, point), [operator[3], operator[7], operator[11]]) : point;
+}
+
 /** From a file's coordinates to the world. */
 export function transformPoint(
-  { pivot, stretch, rotation, translation }: ObjectTransform,
+  { pivot, stretch, rotation, translation, operator }: ObjectTransform,
   point: Vector,
 ): Vector {
-  const stretched = mapAxes((axis) => (point[axis] - pivot[axis]) * stretch[axis]);
+  const copied = applyOperator(operator, point);
+  const stretched = mapAxes((axis) => (copied[axis] - pivot[axis]) * stretch[axis]);
   return add(applyMatrix(objectRotation(rotation), stretched), add(pivot, translation));
 }
 
-/** From the world to a file's coordinates. An axis stretched to nothing gives the pivot's value. */
+/** From the world to a file's coordinates, of no copy. An axis stretched to nothing gives the pivot's value. */
 export function untransformPoint(
   { pivot, stretch, rotation, translation }: ObjectTransform,
   point: Vector,

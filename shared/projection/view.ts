@@ -78,6 +78,12 @@ export function layerMatrix(view: View, transform: ObjectTransform, origin: Vect
   const matrix = createMatrix();
   mat4.multiply(matrix, view.rotation, objectRotation(transform.rotation));
   mat4.scale(matrix, matrix, transform.stretch);
+  if (transform.operator)
+    mat4.multiply(
+      matrix,
+      matrix,
+      mat4.transpose(createMatrix(), Float64Array.of(...transform.operator, 0, 0, 0, 1)),
+    );
   matrix.set(toEyeSpace(view, transformPoint(transform, origin)), 12);
   return matrix;
 }

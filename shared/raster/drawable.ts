@@ -48,6 +48,8 @@ export interface DrawLayer {
   id: string;
   /** The room's layer that it draws some of, where that is not `id`. */
   owner?: string;
+  /** The name of the copy of the balls that it is, as in an assembly. */
+  copy?: string;
   origin: Vector;
   transform: ObjectTransform;
   /** In order of level. */
@@ -87,4 +89,5 @@ export interface DrawScene {
 export interface BallHit {
   layer: string;
   index: number;
+  copy?: string;
 }

@@ -2,7 +2,7 @@ import type { Vector } from '../projection/camera.ts';
 import { dot, subtract, ZERO } from '../projection/vector.ts';
 import { pixelsPerUnit, unprojectPoint, type View } from '../projection/view.ts';
 import { zAt } from './depth-buffer.ts';
-import type { BallHit } from './drawable.ts';
+import type { BallHit, DrawLayer } from './drawable.ts';
 import { type MeshRun, meshRunOf } from './drawing.ts';
 import { pickByStick } from './pick-stick.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
@@ -50,7 +50,11 @@ export function pickBall(picture: Pickable, x: number, y: number, reach: number)
   const ball = new EyeBall();
   placeBall(run, index, view, sizes, ball);
   const place = surfaceAt(ball, view, column, row);
-  return { layer: run.layer.owner ?? run.layer.id, index: run.batch.first + index, place };
+  return { ...hitIn(run.layer, run.batch.first + index), place };
+}
+
+function hitIn({ id, owner = id, copy }: DrawLayer, index: number): BallHit {
+  return { layer: owner, index, ...(copy && { copy }) };
 }
 
 function pickTriangle(run: MeshRun, number: number, view: View, column: number, row: number): BallPick {
@@ -58,7 +62,7 @@ function pickTriangle(run: MeshRun, number: number, view: View, column: number, 
   triangle.trace(run, run.start + (number & (RUN_LENGTH - 1)), view);
   const depth = zAt(view, triangle.closenessAt(column, row)) - view.focalLength;
   const place = unprojectPoint(view, column + 0.5, row + 0.5, depth);
-  return { layer: run.layer.owner ?? run.layer.id, index: run.batch.balls[triangle.corners[0]], place };
+  return { ...hitIn(run.layer, run.batch.balls[triangle.corners[0]]), place };
 }
 
 /** Where a ray enters a ball, or comes closest to one that is drawn larger than it is. */

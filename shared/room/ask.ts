@@ -1,3 +1,4 @@
+import { withElements } from '../chemistry/given-elements.ts';
 import { decodeColumns } from '../data/codec.ts';
 import type { Dataset, ReadBlob } from '../data/dataset.ts';
 import { openDataset } from '../data/open-dataset.ts';
@@ -41,7 +42,9 @@ export async function askLayer(
   frameIndex?: number,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<AskedLayer> {
-  const dataset = live?.get(layer) ?? (await openDataset(document.layers[layer].manifest, readBlob, signal));
+  const given = live?.get(layer) ?? (await openDataset(document.layers[layer].manifest, readBlob, signal));
+  const elements = document.styles[layer]?.elements;
+  const dataset = elements ? withElements(given, elements) : given;
   const source: DataSource = {
     dataset,
     first: await dataset.frame(0),

@@ -8,8 +8,6 @@ import { steady } from '../loading/steady.ts';
 import { growBox, transformBox } from '../projection/box.ts';
 import type { Box, ObjectTransform, Vector } from '../projection/camera.ts';
 import { transformPoint } from '../projection/transform.ts';
-import { mapAxes } from '../projection/vector.ts';
-import type { FoundBall } from '../query/describe.ts';
 import type { DrawLayer } from '../raster/drawable.ts';
 import { rotationAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
@@ -18,6 +16,7 @@ import { resolveAppearance } from '../shapes/parts.ts';
 import { packColour } from '../style/colour.ts';
 import { typicalRadius } from '../style/sizes.ts';
 import { createAxes } from './axes.ts';
+import { coreOf, drawCopies, seamArrays } from './compose-copies.ts';
 import { cutOffsets, drawParts, listLegends, placeLabels } from './compose-parts.ts';
 import { guideLines } from './guides.ts';
 import type { Label, SceneLayer } from './scene.ts';
@@ -32,6 +31,10 @@ export interface ComposedLayer {
   about: SceneLayer;
   /** One for each of the plan's drawings, whether the layer is hidden or not. Each has every loaded chunk. */
   drawn: DrawLayer[];
+  /** Those in each place where they show, and the bonds between repeats of the cell. */
+  copies: DrawLayer[];
+  /** In the file's coordinates: holds every copy, less stray outliers. */
+  core: Box;
   /** What has no balls: the trails, and the cell and axes, to which no cut or opacity applies. */
   guides: DrawLayer[];
   labels: Label[];
@@ -53,21 +56,6 @@ export interface LayerInputs {
   /** The room's frame, with the way to the next as its fraction. */
   position: ReadonlySignal<number>;
   theme: ReadonlySignal<Theme>;
-}
-
-/** Where a ball is drawn, which between two frames is not where the file has it. */
-export function worldPlace(
-  { view, drawn: [{ balls, transform }] }: ComposedLayer,
-  { index, position }: FoundBall,
-): Vector {
-  const chunk = balls.findIndex(({ first, colours }) => index >= first && index < first + colours.length);
-  if (chunk < 0) return transformPoint(transform, position);
-  const [now, still] = [balls[chunk].positions, view.chunks[chunk].positions.values];
-  const at = 3 * (index - balls[chunk].first);
-  return transformPoint(
-    transform,
-    mapAxes((axis) => position[axis] + (now[at + axis] - still[at + axis])),
-  );
 }
 
 /** Every field of the result stays the same object until something that it is made from changes. */
@@ -113,6 +101,8 @@ export function composeLayer(
     const steps = between.value > 0 && state.motion.interpolationFrom(view.value);
     return steps ? interpolateView(view.value, steps, between.value) : stillArrays(view.value);
   });
+  const seams = computed(() => seamArrays(plan.value, arrays.value));
+  const core = computed(() => coreOf(plan.value));
   const trailLength = computed(() => baked.value.style.trails);
   const trail = computed(() => {
     const background = packColour(...theme.value.background);
@@ -124,7 +114,7 @@ export function composeLayer(
     );
   });
 
-  const cell = steady(() => (baked.value.style.cell ? frame.value.cell : undefined));
+  const cell = steady(() => (baked.value.style.cell ? plan.value.arranged.cell : undefined));
   const axesFrom = steady((): Parameters<typeof createAxes> | undefined =>
     baked.value.style.axes && frame.value.count > 0
       ? [
@@ -153,6 +143,9 @@ export function composeLayer(
       frame: frame.value,
       frameIndex: plan.value.frameIndex,
       transform: transform.value,
+      cell: plan.value.arranged.cell,
+      periodicity: plan.value.periodicity,
+      placingProblem: plan.value.arranged.problem ?? plan.value.copies?.problem,
       ...wanted.value,
       fields: fields.value,
       queryErrors: plan.value.membership.errors,
@@ -184,13 +177,15 @@ export function composeLayer(
       view: view.value,
       about: about.value,
       drawn,
+      copies: drawCopies(plan.value, drawn, seams.value),
+      core: core.value,
       guides: [
-        { ...drawn[0], id: `${id}/trails`, balls: [], total: 0, sticks: trails },
+        { ...drawn[0], id: `${id}/trails`, balls: [], meshes: [], total: 0, sticks: trails },
         { id: `${id}/guides`, ...placed, ...plain, sticks: lines.value },
       ].filter(({ sticks }) => sticks.length > 0),
       labels: labels.value,
       radius: radius.value,
-      bounds: growBox(transformBox(transform.value, frame.value.core), radius.value),
+      bounds: growBox(transformBox(transform.value, core.value), radius.value),
       landmarks: [
         ...(cell.value ? cellCorners(cell.value) : []),
         ...(axes.value?.grid.flat() ?? []),

@@ -22,23 +22,26 @@ export function cutOffsets(cut: Box | null, origin: Vector): Box | undefined {
   };
 }
 
+export function stickRadius({ shape, size }: FullPart, { recipe }: FramePlan, radiusScale: number): number {
+  const { calibration } = recipe.source;
+  return SHAPES[shape].stickRadius?.(size, calibration) ?? typicalRadius(size, calibration) * radiusScale;
+}
+
 /** What the renderers get for each of a plan's drawings, under the layer's scale and opacity. */
 export function drawParts(
-  { drawings, frame, recipe }: FramePlan,
+  plan: FramePlan,
   arrays: readonly DrawingArrays[],
   style: FullStyle,
   placed: Pick<DrawLayer, 'id' | 'origin' | 'transform' | 'cut'>,
 ): DrawLayer[] {
-  const { calibration } = recipe.source;
-  return drawings.map(({ lead: { shape, size, scale, given } }, place) => {
-    const radiusScale = scale * style.scale;
-    const radius =
-      SHAPES[shape].stickRadius?.(size, calibration) ?? typicalRadius(size, calibration) * radiusScale;
+  return plan.drawings.map(({ lead }, place) => {
+    const radiusScale = lead.scale * style.scale;
+    const radius = stickRadius(lead, plan, radiusScale);
     return {
       ...placed,
       ...(place > 0 && { id: `${placed.id}/${place}`, owner: placed.id }),
       balls: arrays[place].balls,
-      total: frame.count,
+      total: plan.frame.count,
       sticks: arrays[place].sticks.map(({ ends, colours, thickness = 1 }) => ({
         ends,
         colours,
@@ -46,7 +49,7 @@ export function drawParts(
       })),
       meshes: arrays[place].meshes.map(({ surface, ...mesh }) => ({ ...mesh, ...surface(radius) })),
       radiusScale,
-      opacity: given.opacity ?? style.opacity,
+      opacity: lead.given.opacity ?? style.opacity,
       sorted: style.sorted,
     };
   });

@@ -30,7 +30,7 @@ export function composeScene(
   const boxes = visible.filter(({ about }) => about.frame.count > 0).map(({ bounds }) => bounds);
   return {
     layers: [
-      ...visible.flatMap(({ drawn }) => drawn.map(withoutGuideBalls)),
+      ...visible.flatMap(({ copies }) => copies.map(withoutGuideBalls)),
       ...visible.flatMap(({ guides }) => guides),
     ],
     up: settings.up ?? defaults.up,

@@ -11,11 +11,12 @@ import { ballsWithIds } from '../query/ball-set.ts';
 import { describeBall } from '../query/describe.ts';
 import { describeInFrame } from '../query/find-balls.ts';
 import { createDocument } from '../room/document.ts';
-import { type ComposedLayer, worldPlace } from './compose-layer.ts';
+import type { ComposedLayer } from './compose-layer.ts';
 import { composeScene, visibleLayers } from './compose-scene.ts';
 import { fitLayers } from './fit.ts';
 import { lassoBalls } from './lasso.ts';
 import { LayerSet } from './layer-set.ts';
+import { placeBall } from './place-ball.ts';
 import type { Scene, SceneInput } from './scene.ts';
 import { THEMES } from './theme.ts';
 
@@ -157,27 +158,23 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
         from,
       );
     },
-    async describe({ layer, index }) {
+    async describe({ layer, index, copy }) {
       const shown = layerNamed(layer);
       const { view } = shown;
       const { id, position, fields } = await describeBall(view.plan.recipe.source, view.plan.frame, index);
       set.entries.get(layer)?.state.motion.tracker.remember(view.plan.frame, id, { index, position });
-      return {
-        ball: { layer, id },
-        index,
-        position,
-        world: worldPlace(shown, { index, position }),
-        fields,
-      };
+      const place = placeBall(shown, { index, position }, copy);
+      if (!place) throw new Error('That copy is no longer drawn.');
+      return { ...place, ball: { layer, id, ...(copy && { copy }) }, fields };
     },
     describeIn: async ({ layer, id }, frame) =>
       describeInFrame(layerNamed(layer).view.plan.recipe.source, frame, id),
     range: async (layer, field) => rangeOf(layerNamed(layer).view.plan.recipe.source, field),
-    locate({ layer, id }) {
+    locate({ layer, id, copy }, measured = false) {
       const state = set.entries.get(layer)?.state;
-      const place = state ? state.locate(id) : 'absent';
+      const place = state ? state.locate(id, measured) : 'absent';
       if (!place || place === 'absent') return place;
-      return { ...place, world: worldPlace(layerNamed(layer), place) };
+      return placeBall(layerNamed(layer), place, copy) ?? 'absent';
     },
     lasso: async (layer, outline, camera, viewport) =>
       lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),

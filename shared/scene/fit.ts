@@ -4,7 +4,7 @@ import type { Box, UpAxis, Vector, ViewCamera, Viewport } from '../projection/ca
 import { DEFAULT_CAMERA, fitCamera } from '../projection/fit.ts';
 import { unrotate } from '../projection/matrix.ts';
 import { cameraAxes, cameraRotation } from '../projection/orientation.ts';
-import { objectRotation, transformPoint } from '../projection/transform.ts';
+import { applyOperator, objectRotation, transformPoint } from '../projection/transform.ts';
 import { add, distance, dot, length, mapAxes, normalise, scale, subtract } from '../projection/vector.ts';
 import { composeView, projectPoint } from '../projection/view.ts';
 import type { DrawLayer } from '../raster/drawable.ts';
@@ -35,6 +35,8 @@ const OUTWARDS: Vector[] = [
 const MOST_BALLS = 65_536;
 /** Finer levels are searched until this many shown balls are found. */
 const ENOUGH_BALLS = 4096;
+/** Of many copies only some balls each are sampled, unless they have no more than these. */
+const FEW_BALLS = 100;
 const BULK_SHARE = 0.9;
 /** Shown balls that span less than this share of their layer are fitted without its cell and axes. */
 const NARROW_SHARE = 0.7;
@@ -52,17 +54,29 @@ const LEAST_UPRIGHT = 0.5;
 /** x, y, z and radius of an even sample of the shown balls, within a box of offsets if one is given. */
 function sampleBalls(drawn: readonly DrawLayer[], box?: Box): Float64Array {
   const balls: number[] = [];
-  const levels = new Set(drawn[0].balls.map(({ level }) => level));
+  const levels = new Set(drawn[0]?.balls.map(({ level }) => level));
+  const step = Math.ceil(drawn.filter(({ copy }) => copy).length / 8) || 1;
   for (const level of levels) {
     if (balls.length >= 4 * ENOUGH_BALLS) break;
-    for (const { balls: batches, cut, radiusScale } of drawn) {
+    for (const {
+      balls: batches,
+      cut,
+      radiusScale,
+      origin,
+      transform: { operator },
+    } of drawn) {
       for (const { positions, colours, radii } of batches.filter((batch) => batch.level === level)) {
-        for (let ball = 0; ball < colours.length; ball++) {
+        for (let ball = 0, shown = 0; ball < colours.length; ball++) {
           const at = 3 * ball;
           if (colours[ball] >>> 24 === 0 || (cut && !isWithin(cut, positions, at))) continue;
           if (box && !isWithin(box, positions, at)) continue;
+          if (shown++ % step !== 0 && colours.length > FEW_BALLS) continue;
           const radius = radiusScale * (typeof radii === 'number' ? radii : radii[ball]);
-          balls.push(positions[at], positions[at + 1], positions[at + 2], radius);
+          const offset: Vector = [positions[at], positions[at + 1], positions[at + 2]];
+          const [x, y, z] = operator
+            ? subtract(applyOperator(operator, add(origin, offset)), origin)
+            : offset;
+          balls.push(x, y, z, radius);
         }
       }
     }
@@ -73,16 +87,17 @@ function sampleBalls(drawn: readonly DrawLayer[], box?: Box): Float64Array {
 
 /** Stray outliers are left out, unless they are a fair part of what shows. */
 function sampleLayer(layer: ComposedLayer): FittedLayer {
-  const { drawn, about, view, radius } = layer;
+  const { drawn, view, radius } = layer;
   const [{ origin, transform, cut }] = drawn;
-  const { core } = about.frame;
-  const inCore = sampleBalls(drawn, {
+  const { core } = view.plan.arranged;
+  const copies = layer.copies.filter(({ balls }) => balls.length > 0);
+  const inCore = sampleBalls(copies, {
     min: mapAxes((axis) => Math.fround(core.min[axis] - origin[axis])),
     max: mapAxes((axis) => Math.fround(core.max[axis] - origin[axis])),
   });
   const showsAll =
     !cut && !view.plan.membership.passing() && view.plan.drawings.some(({ members }) => !members);
-  const shown = showsAll ? inCore : sampleBalls(drawn);
+  const shown = showsAll ? inCore : sampleBalls(copies);
   const sample = inCore.length >= BULK_SHARE * shown.length ? inCore : shown;
   if (showsAll || sample.length === 0) return { ...layer, sample, narrowed: false };
   const [min, max] = [Math.min, Math.max].map((extreme) =>
@@ -105,7 +120,7 @@ function outermost(layer: FittedLayer, directions: Vector[]): Vector[] {
     return directions.map((direction) => add(boxCentre(bounds), scale(direction, LONE_BALL_SPACE * radius)));
   if (spins) {
     const centre = add(transform.pivot, transform.translation);
-    const corners = boxCorners(about.frame.core).map((corner) => transformPoint(transform, corner));
+    const corners = boxCorners(layer.core).map((corner) => transformPoint(transform, corner));
     const reach =
       (about.frame.count === 1 ? LONE_BALL_SPACE : 1) * radius +
       Math.max(...corners.map((corner) => distance(corner, centre)));

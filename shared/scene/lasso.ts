@@ -84,13 +84,16 @@ export function lassoBalls(
 ): Promise<FoundBalls> {
   const contains = createOutlineTest(about.style.hidden ? [] : outline);
   const [{ transform, origin, cut = EVERYWHERE, balls }] = drawn;
-  const matrix = layerMatrix(view, transform, origin);
   const buildChunk = createChunkBuilder(plan, []);
   return findMarked(plan.recipe.source, plan.frame, async (chunk) => {
     const batches =
       chunk < balls.length ? drawn.map((layer) => layer.balls[chunk]) : (await buildChunk(chunk)).batches;
     const marks = new Uint8Array(plan.frame.chunks[chunk].count);
-    for (const batch of batches) await inTurn(() => markWithin(batch, cut, view, matrix, contains, marks));
+    for (const [drawing, batch] of batches.entries())
+      for (const { operator } of plan.drawings[drawing].copies ?? [{}]) {
+        const matrix = layerMatrix(view, { ...transform, operator }, origin);
+        await inTurn(() => markWithin(batch, cut, view, matrix, contains, marks));
+      }
     return marks;
   });
 }

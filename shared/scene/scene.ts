@@ -1,16 +1,18 @@
 import type { ChunkedFrame, ColumnSummary, Dataset } from '../data/dataset.ts';
-import type { BallId } from '../data/frame.ts';
+import type { BallId, Cell } from '../data/frame.ts';
 import type { DraftSelection } from '../loading/selections.ts';
 import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import type { BallSet, FoundBalls } from '../query/ball-set.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
 import type { RoomDocument } from '../room/document.ts';
+import type { Located } from '../room/geometry.ts';
 import type { BallRef, Selection } from '../room/records.ts';
 import type { NamedLook } from '../shapes/looks.ts';
 import type { FullPart } from '../shapes/parts.ts';
 import type { FullStyle } from '../style/defaults.ts';
 import type { Legend } from '../style/legend.ts';
+import type { Periodicity } from '../style/periodicity.ts';
 
 export interface SceneInput {
   /** As this viewer sees it: with their private changes, drag previews and imports under way laid on top. */
@@ -41,6 +43,11 @@ export interface SceneLayer {
   frame: ChunkedFrame;
   frameIndex: number;
   transform: ObjectTransform;
+  /** As it is drawn, which aligning turns. */
+  cell?: Cell;
+  periodicity: Periodicity;
+  /** Why the balls are not moved or copied as the style asks. */
+  placingProblem?: string;
   /** The layer's style with every default filled in. */
   style: FullStyle;
   /** Every name that a style or search can use: the axes, the file's columns and `speed`. */
@@ -54,13 +61,9 @@ export interface SceneLayer {
   legends: Legend[];
 }
 
-export interface BallPlace {
+export interface BallPlace extends Located {
   /** In the frame on show. */
   index: number;
-  /** In the file's coordinates and precision. */
-  position: Vector;
-  /** Where it is drawn. */
-  world: Vector;
 }
 
 export interface BallDetails extends BallPlace {
@@ -101,7 +104,7 @@ export interface Scene {
   /** The automatic range of a field, as colours and sizes use it. */
   range(layer: string, field: string): Promise<readonly [number, number]>;
   /** Where a ball is now. Undefined while its id is being looked up, which ends in `onChange`. */
-  locate(ball: BallRef): BallPlace | 'absent' | undefined;
+  locate(ball: BallRef, measured?: boolean): BallPlace | 'absent' | undefined;
   /** The shown balls that lie within an outline of x, y pixel pairs from the top left. */
   lasso(
     layer: string,

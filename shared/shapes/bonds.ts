@@ -1,9 +1,9 @@
 import { inTurn, inTurns } from '../async/time-slices.ts';
-import { createUnwrap } from '../chemistry/cell.ts';
+import { boundsOf } from '../chemistry/atom-grid.ts';
+import { createUnwrap, isPeriodic, type Unwrap } from '../chemistry/cell.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
-import type { Cell } from '../data/frame.ts';
 import type { Calibration } from '../style/calibration.ts';
 import { typicalRadius } from '../style/sizes.ts';
 import type { Size } from '../style/style.ts';
@@ -30,9 +30,26 @@ export function bondRadius(size: Size, calibration: Calibration): number {
   return isMolecule ? BOND_RADIUS : LINK_SHARE * typicalRadius(size, calibration);
 }
 
+/** A bond so many times the usual length, and so long beside its molecules, has been wrapped round a box. */
+const WRAPPED = { lengths: 4, share: 0.5 };
+
+/** For a run that was wrapped into a box which its file leaves out. */
+function guessUnwrap(pairs: Uint32Array, positions: Float32Array): Unwrap {
+  const [least, most] = boundsOf(positions);
+  const stride = Math.ceil(pairs.length / 2000);
+  const lengths = Float64Array.from({ length: pairs.length / 2 / stride }, (_, at) => {
+    const [from, to] = [3 * pairs[2 * stride * at], 3 * pairs[2 * stride * at + 1]];
+    return Math.hypot(...[0, 1, 2].map((axis) => positions[from + axis] - positions[to + axis]));
+  }).sort();
+  const longest = WRAPPED.lengths * lengths[(lengths.length - 1) >> 1];
+  const [x, y, z] = most.map((end, axis) => Math.max(longest, WRAPPED.share * (end - least[axis])));
+  return (step) => Math.abs(step[0]) > x || Math.abs(step[1]) > y || Math.abs(step[2]) > z;
+}
+
 /** The file's bonds, less those that reach through a periodic wall to the far side of the box. */
-function bondsWithinCell(pairs: Uint32Array, positions: Float32Array, cell: Cell | undefined): Uint32Array {
-  const unwrap = createUnwrap(cell);
+function bondsWithinCell(pairs: Uint32Array, { positions, cell, has }: ShapeMembers): Uint32Array {
+  const isAtomic = has('element') || has('atomName');
+  const unwrap = !isPeriodic(cell) && isAtomic ? guessUnwrap(pairs, positions) : createUnwrap(cell);
   const step = new Float64Array(3);
   const kept = new Uint32Array(pairs.length);
   let filled = 0;
@@ -67,7 +84,7 @@ function uniteBonds(listed: Uint32Array, found: Uint32Array, count: number): Uin
   return joined.subarray(0, filled);
 }
 
-function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Array {
+export function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Array {
   const ends = new Float32Array(3 * pairs.length);
   for (let end = 0; end < pairs.length; end++)
     for (let axis = 0; axis < 3; axis++) ends[3 * end + axis] = positions[3 * pairs[end] + axis];
@@ -75,9 +92,9 @@ function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Array {
 }
 
 export async function linkBonds(members: ShapeMembers): Promise<StickLinks[]> {
-  const { positions, cell } = members;
+  const { positions } = members;
   const listed = await members.listedBonds();
-  let pairs = listed ? await inTurn(() => bondsWithinCell(listed, positions, cell)) : new Uint32Array();
+  let pairs = listed ? await inTurn(() => bondsWithinCell(listed, members)) : new Uint32Array();
   // Files of residues list only their unusual bonds. Any other file that lists bonds lists them all.
   const listsAll = listed !== undefined && !members.has('atomName');
   const elements = listsAll ? undefined : await members.column('element');

@@ -23,3 +23,7 @@ export const SHAPES: Record<ShapeName, Shape> = {
 export function shapesFor(frame: ChunkedFrame, description: Description): ShapeName[] {
   return SHAPE_NAMES.filter((name) => SHAPES[name].suits(frame, description));
 }
+
+export function drawsBonds(shape: ShapeName): boolean {
+  return shape === 'sticks' || shape === 'ball-and-stick';
+}

@@ -48,7 +48,7 @@ export function calibrationSuits(
   description: Description,
   frame: FrameSummary,
 ): boolean {
-  const shape = ({ kind, axes }: Description): string => JSON.stringify([kind, axes]);
+  const shape = ({ kind, axes, roles }: Description): string => JSON.stringify([kind, axes, roles.element]);
   if (shape(description) !== shape(calibration.description)) return false;
   if (frame.count === 0) return true;
   const outgrown = calibration.frame.count < FAIR_SAMPLE && frame.count > 4 * calibration.frame.count;

@@ -7,11 +7,12 @@ import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
 import type { Calibration } from './calibration.ts';
 import { compositionOf } from './composition.ts';
+import { isCrystal, type Periodicity } from './periodicity.ts';
 import type { Colour, Size, Style } from './style.ts';
 
 /** A style with every default filled in, but for its parts and charts. */
 export type FullStyle = {
-  [Name in Exclude<keyof Style, 'parts' | 'charts'>]-?: Name extends 'cut'
+  [Name in Exclude<keyof Style, keyof Periodicity | 'elements' | 'parts' | 'charts'>]-?: Name extends 'cut'
     ? Exclude<Style[Name], undefined>
     : NonNullable<Style[Name]>;
 };
@@ -195,7 +196,9 @@ export function resolveStyle(style: Style, calibration: Calibration, frame: Chun
     cut: style.cut ?? null,
     bonds,
     backbone,
-    cell: style.cell ?? (kind === 'molecule' ? fillsCell(calibration) : true),
+    cell:
+      style.cell ??
+      (kind === 'molecule' ? fillsCell(calibration) || isCrystal(calibration.frame, description) : true),
     axes: style.axes ?? kind === 'table',
     sorted: style.sorted ?? false,
     smooth: style.smooth ?? false,

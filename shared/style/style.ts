@@ -9,6 +9,9 @@ const range = v.tuple([finite, finite]);
 const text = v.pipe(v.string(), v.maxLength(1000));
 const opacity = v.pipe(finite, v.minValue(0), v.maxValue(1));
 
+export const MOST_REPEATS = 50;
+const repeats = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MOST_REPEATS));
+
 export const querySchema = v.pipe(v.string(), v.maxLength(MAX_QUERY_LENGTH));
 export const vectorSchema = v.pipe(v.tuple([finite, finite, finite]), v.readonly());
 export const hexColourSchema = v.pipe(v.string(), v.regex(/^#[0-9a-f]{6}$/i));
@@ -93,6 +96,24 @@ export const styleSchema = v.strictObject({
   backbone: v.nullish(v.boolean()),
   cell: v.nullish(v.boolean()),
   axes: v.nullish(v.boolean()),
+  /** Which image of a periodic cell each ball is drawn in: the file's, the cell itself, or unwrapped in one of two ways. */
+  images: v.nullish(v.picklist(['file', 'wrap', 'flags', 'continuity'])),
+  /** Joins molecules that a periodic wall has split. */
+  whole: v.nullish(v.boolean()),
+  /** The balls to keep in the middle. */
+  centre: v.nullish(querySchema),
+  /** Turns and shifts each frame so that these balls lie closest to where they are in that frame. */
+  align: v.nullish(
+    v.strictObject({ query: querySchema, frame: v.pipe(v.number(), v.safeInteger(), v.minValue(0)) }),
+  ),
+  /** How many cells are drawn along each of the cell's vectors. */
+  repeat: v.nullish(v.pipe(v.tuple([repeats, repeats, repeats]), v.readonly())),
+  /** Draws what lies on a face of the cell on the opposite face too. */
+  faces: v.nullish(v.boolean()),
+  /** A biological assembly by its name, or false for the deposited atoms. */
+  assembly: v.nullish(v.union([text, v.literal(false)])),
+  /** An element's symbol for each particle type. */
+  elements: v.nullish(v.pipe(v.record(text, v.pipe(v.string(), v.maxLength(3))), v.maxEntries(1000))),
   /** Paints the balls far to near in the projection's order, as translucent layers always are. */
   sorted: v.nullish(v.boolean()),
   /** Interpolates between frames. */

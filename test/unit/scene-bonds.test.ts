@@ -29,9 +29,9 @@ function shownSticks(scene: Scene): { length: number }[] {
   );
 }
 
-async function bondLengths(frame: Frame): Promise<number[]> {
-  const { scene, update } = await openScene([frame], description);
-  await update();
+async function bondLengths(frame: Frame, style = {}): Promise<number[]> {
+  const { scene, restyle } = await openScene([frame], description);
+  await restyle(style);
   return shownSticks(scene)
     .map(({ length }) => Number(length.toFixed(2)))
     .sort();
@@ -102,7 +102,7 @@ describe('bonds', () => {
     ]);
   });
 
-  test('a listed bond does not stretch across a skewed periodic box', async () => {
+  test('a listed bond does not stretch across a skewed periodic box, or one that the file leaves out', async () => {
     const frame = frameOf(
       [
         [0.5, 0.5, 1],
@@ -120,7 +120,10 @@ describe('bonds', () => {
       ],
       periodic: [true, true, true],
     } as const;
-    expect(await bondLengths({ ...frame, cell, bonds: Uint32Array.of(0, 1, 0, 2) })).toEqual([1.5]);
+    const bonded = { ...frame, bonds: Uint32Array.of(0, 1, 0, 2) };
+    expect(await bondLengths({ ...bonded, cell })).toEqual([1.04, 1.5]);
+    expect(await bondLengths({ ...bonded, cell }, { whole: false })).toEqual([1.5]);
+    expect(await bondLengths(bonded)).toEqual([1.5]);
   });
 
   test('a hidden atom takes its bonds with it, and their ends are not sent again', async () => {

@@ -11,7 +11,7 @@ import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from './per-workspace.ts';
 import { pictureOf } from './picture.ts';
 
-export const ballKey = ({ layer, id }: BallRef): string => `${layer} ${id}`;
+export const ballKey = ({ layer, id, copy }: BallRef): string => `${layer} ${copy ?? ''}/${id}`;
 
 export function layerOf({ scene }: Workspace, layer: string): SceneLayer | undefined {
   return scene.layers.find(({ id }) => id === layer);
@@ -46,14 +46,17 @@ export function nameFrom(
   workspace: Workspace,
   { ball, fields }: Pick<BallDetails, 'ball' | 'fields'>,
 ): string {
-  return ballName(ball.id, fields, layerOf(workspace, ball.layer)?.dataset.description);
+  const name = ballName(ball.id, fields, layerOf(workspace, ball.layer)?.dataset.description);
+  return ball.copy ? `${name} · copy ${ball.copy}` : name;
 }
 
 /** A ball's fields in the frame on show, or null when it is not in it. */
 export async function describeBall({ scene }: Workspace, ball: BallRef): Promise<BallDetails | null> {
   if (!scene.locate(ball)) await scene.settled();
   const place = scene.locate(ball);
-  return typeof place === 'object' ? scene.describe({ layer: ball.layer, index: place.index }) : null;
+  return typeof place === 'object'
+    ? scene.describe({ layer: ball.layer, index: place.index, copy: ball.copy })
+    : null;
 }
 
 const namesOf = perWorkspace(() => new Map<string, Signal<string>>());

@@ -1,0 +1,95 @@
+import { allInOrder } from '../../async/time-slices.ts';
+import { joinValues } from '../../data/columns.ts';
+import type { Assembly } from '../../data/description.ts';
+import { findColumn } from '../../data/fields.ts';
+import type { Operator } from '../../projection/camera.ts';
+import { applyOperator } from '../../projection/transform.ts';
+import { ZERO } from '../../projection/vector.ts';
+import type { QueryScope } from '../../query/evaluate.ts';
+import { withLabels } from '../../query/predicate.ts';
+import { inAll, inAny, maskOf } from '../../style/ball-marks.ts';
+import type { Periodicity } from '../../style/periodicity.ts';
+import { markMatches } from '../match-membership.ts';
+import type { Arrangement, Copies, Copy, CopyGroup } from '../placing.ts';
+
+/** Copies share their memory, but each takes its own time to draw. */
+const MOST = { copies: 2000, balls: 200_000_000 };
+
+const ONCE: CopyGroup = { has: () => true, copies: [{}] };
+
+function isIdentity(operator: Operator): boolean {
+  return operator.every((value, at) => Math.abs(value - Number(at % 5 === 0)) < 1e-4);
+}
+
+/** Chains that have the same operators are one group. A copy is named by its assembly and its operator's number. */
+async function assemblyGroups(scope: QueryScope, { name, column, groups }: Assembly): Promise<CopyGroup[]> {
+  const { frame } = scope;
+  const numbered = new Map<string, Copy>();
+  const byChain = new Map<string, Set<Copy>>();
+  for (const { chains, operators } of groups)
+    for (const operator of operators) {
+      const key = isIdentity(operator) ? '' : operator.join();
+      const copy = numbered.get(key) ?? (key ? { name: `${name}.${numbered.size + 1}`, operator } : {});
+      numbered.set(key, copy);
+      for (const chain of chains) byChain.set(chain, (byChain.get(chain) ?? new Set()).add(copy));
+    }
+  const alike = new Map<string, { chains: string[]; copies: Copy[] }>();
+  for (const [chain, [...copies]] of byChain) {
+    const key = copies.map((copy) => copy.name ?? '.').join();
+    alike.set(key, { chains: [...(alike.get(key)?.chains ?? []), chain], copies });
+  }
+  const summary = findColumn(frame, column);
+  const lists = [...alike.values()].filter(({ chains }) => summary || chains.includes(''));
+  return allInOrder(lists.length, async (at) => {
+    const { chains, copies } = lists[at];
+    if (!summary || summary.classes?.every(({ label }) => chains.includes(label))) return { ...ONCE, copies };
+    const marks = markMatches(withLabels(column, chains), scope);
+    const mask = joinValues(
+      await allInOrder(frame.chunks.length, async (chunk) => maskOf(await marks(chunk).load())),
+    );
+    return { marks, has: (index) => mask[index] === 1, copies };
+  });
+}
+
+/** A repeat of the cell only shifts. */
+function repeatOf(copy: Copy, repeat: Copy): Copy {
+  if (!copy.operator || !repeat.operator) return copy.operator ? copy : repeat;
+  const shift = applyOperator(repeat.operator, ZERO);
+  return {
+    name: `${copy.name} ${repeat.name}`,
+    operator: copy.operator.map((value, at) => (at % 4 === 3 ? value + shift[at >> 2] : value)),
+  };
+}
+
+/** An assembly's copies, in each repeat of the cell. `bonded` says whether bonds are drawn. */
+export async function listCopies(
+  scope: QueryScope,
+  arranged: Arrangement,
+  wanted: Periodicity,
+  bonded: boolean,
+): Promise<Copies> {
+  const assembly = scope.source.dataset.description.assemblies?.find(({ name }) => name === wanted.assembly);
+  const listed = assembly ? await assemblyGroups(scope, assembly) : [];
+  const chains = listed.length > 0 ? listed : [ONCE];
+  const cells = wanted.repeat.reduce((product, count) => product * count);
+  const count = cells * Math.max(...chains.map(({ copies }) => copies.length));
+  const most = Math.min(MOST.copies, Math.max(1, Math.floor(MOST.balls / scope.frame.count)));
+  if (count > most)
+    return {
+      groups: [ONCE],
+      problem: `It is drawn once, since ${count} copies are over its limit of ${most}.`,
+    };
+  const marks = inAny(...chains.map((group) => group.marks));
+  if (cells === 1 && !wanted.faces) return { groups: chains, marks };
+  const { repeatCell } = await import('./repeats.ts');
+  const { groups: repeats = [ONCE], seams } =
+    (await repeatCell(scope, arranged, wanted, bonded && !assembly)) ?? {};
+  const groups = repeats.flatMap((repeat) =>
+    chains.map((chain) => ({
+      marks: inAll(chain.marks, repeat.marks),
+      has: (index: number) => chain.has(index) && repeat.has(index),
+      copies: repeat.copies.flatMap((shifted) => chain.copies.map((copy) => repeatOf(copy, shifted))),
+    })),
+  );
+  return { groups, marks, seams };
+}

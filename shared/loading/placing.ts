@@ -1,0 +1,59 @@
+import type { ChunkedFrame } from '../data/dataset.ts';
+import type { Operator, Vector } from '../projection/camera.ts';
+import type { QueryScope } from '../query/evaluate.ts';
+import type { BallBatch, StickBatch } from '../raster/drawable.ts';
+import type { Marks } from '../style/ball-marks.ts';
+import { makesCopies, movesBalls, type Periodicity } from '../style/periodicity.ts';
+
+/** Where a frame's balls and cell are drawn. A frame is its own arrangement while they lie as in the file. */
+export interface Arrangement extends Pick<ChunkedFrame, 'positions' | 'cell' | 'core'> {
+  /** Undefined, as a function, where no ball has moved. */
+  placeOf?(index: number): Vector;
+  /** How aligning has turned it all. */
+  turn?: Operator;
+  /** Why something that the style asks for is not done. */
+  problem?: string;
+}
+
+/** Balls that are drawn again elsewhere, from the same arrays. */
+export interface Copy {
+  /** What notes and measurements know it by. The balls where they lie have neither this nor an operator. */
+  name?: string;
+  operator?: Operator;
+}
+
+/** Copies that hold the same balls. */
+export interface CopyGroup {
+  marks?: Marks;
+  has(index: number): boolean;
+  copies: Copy[];
+}
+
+export interface Copies {
+  groups: CopyGroup[];
+  /** The balls that are in any of them. */
+  marks?: Marks;
+  /** The bonds from one repeat of the cell to the next, given a drawing's balls. */
+  seams?(balls: readonly BallBatch[]): Omit<StickBatch, 'radius'>;
+  problem?: string;
+}
+
+/** Data that lies as its file has it, and is drawn once, does without the code behind these two. */
+export async function arrange(
+  scope: QueryScope,
+  frameIndex: number,
+  wanted: Periodicity,
+): Promise<Arrangement> {
+  if (!movesBalls(wanted) || scope.frame.count === 0) return scope.frame;
+  return (await import('./periodic/arrange-frame.ts')).arrangeFrame(scope, frameIndex, wanted);
+}
+
+export async function planCopies(
+  scope: QueryScope,
+  arranged: Arrangement,
+  wanted: Periodicity,
+  bonded: boolean,
+): Promise<Copies | undefined> {
+  if (!makesCopies(wanted) || scope.frame.count === 0) return undefined;
+  return (await import('./periodic/copies.ts')).listCopies(scope, arranged, wanted, bonded);
+}
