@@ -17,6 +17,7 @@ import { newestOnly } from '../common/tasks.ts';
 import { wordFor } from '../common/words.ts';
 import { measuringOf } from '../measure/measuring.ts';
 import { notingOf } from '../notes/noting.ts';
+import { PocketButton } from '../pocket/pocket-button.tsx';
 import { inspectorOf } from './inspector.ts';
 
 /** More rows than these would not fit beside the pointer. */
@@ -107,6 +108,7 @@ function PinnedCard({ workspace, ball }: ToolProps & { ball: BallRef }): VNode |
           )}
           <Button label="Close details" icon={X} iconOnly shortcut="Esc" onClick={close} />
         </div>
+        <PocketButton workspace={workspace} details={details} onOpen={close} />
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a long list */}
         <div class="floating-body" tabIndex={0}>
           {place === 'absent' ? (

@@ -1,5 +1,7 @@
+import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { NamedLook } from '#shared/shapes/looks';
+import { hasPocket } from '#shared/shapes/pocket';
 import { editedPart } from '../../state/panel-focus.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox } from '../../widgets/fields.tsx';
@@ -27,6 +29,9 @@ export function LookSection(props: LayerProps): VNode {
     if (losesParts) room.offerUndo(`${name} took the place of the layer's parts.`);
   }
 
+  const closePocket = async (): Promise<void> =>
+    (await import('../../tools/pocket/pocket.ts')).closePocket(room);
+
   return (
     <Section title="Look">
       <fieldset class="looks" aria-label="Looks">
@@ -40,6 +45,9 @@ export function LookSection(props: LayerProps): VNode {
           />
         ))}
       </fieldset>
+      {hasPocket(layer.parts.map(({ given }) => given)) && (
+        <Button label="Close the pocket" icon={X} onClick={closePocket} />
+      )}
       <ColourFields {...appearance} />
       <ScaleField {...appearance} />
     </Section>

@@ -1,0 +1,94 @@
+import { residueKind } from '#shared/chemistry/atom-classes';
+import { boxAround, boxCentre } from '#shared/projection/box';
+import type { Vector } from '#shared/projection/camera';
+import { distance } from '#shared/projection/vector';
+import { composeView, toEyeSpace } from '#shared/projection/view';
+import { tidyValue } from '#shared/query/quote';
+import type { Change } from '#shared/room/document';
+import { randomId } from '#shared/room/ids';
+import type { BallDetails, SceneLayer } from '#shared/scene/scene';
+import { hasPocket, POCKET_REACH, withoutPocket, withPocket } from '#shared/shapes/pocket';
+import { compositionOf } from '#shared/style/composition';
+import { MOST_PARTS, type Part } from '#shared/style/style';
+import type { Workspace } from '../../state/workspace.ts';
+import { layerOf } from '../common/balls.ts';
+import { uncover } from '../common/look-at.ts';
+import { partsOf } from '../select/parts.ts';
+import { atomsMatching, atomsNear, contactsBetween, residuesQuery, roleOf } from './atoms.ts';
+
+/** In ångströms: how far before the centre's nearest atom the cut lies, and the room round the walls' inner face. */
+const [CLEARANCE, MARGIN] = [2.5, 2];
+/** A part lies in one layer, so contacts between two are measurements, whose ids start like this. */
+const CONTACT_PREFIX = 'pocket-';
+
+function setParts(id: string, parts: Part[]): Change {
+  if (parts.length > MOST_PARTS) throw new Error(`a layer can have ${MOST_PARTS} parts. Delete some first.`);
+  return { type: 'patch', collection: 'styles', id, fields: { parts } };
+}
+
+/** The changes that take any pocket away. */
+function closing(workspace: Workspace): Change[] {
+  const contacts = Object.keys(workspace.document.value.measurements).filter((id) =>
+    id.startsWith(CONTACT_PREFIX),
+  );
+  return [
+    ...contacts.map((id): Change => ({ type: 'remove', collection: 'measurements', id })),
+    ...workspace.scene.layers
+      .filter((layer) => hasPocket(partsOf(workspace, layer)))
+      .map((layer) => setParts(layer.id, withoutPocket(partsOf(workspace, layer)))),
+  ];
+}
+
+/** Keeps the angles, from which the viewer has just seen the centre. */
+function flyInto(workspace: Workspace, places: readonly Vector[]): void {
+  const position = boxCentre(boxAround(places));
+  const radius = Math.max(...places.map((place) => distance(place, position))) + POCKET_REACH + MARGIN;
+  const from = workspace.camera.value;
+  const camera = { ...from, position, focalLength: radius / Math.tan(from.fov / 2) };
+  const view = composeView(camera, workspace.viewport.value, workspace.scene.drawable.up);
+  const front = Math.min(...places.map((place) => toEyeSpace(view, place)[2])) - camera.focalLength;
+  workspace.flyTo({ ...camera, near: front - CLEARANCE });
+  uncover(workspace);
+}
+
+/** By its name and number, unless those come round again, as they do in a large simulation. */
+async function centreQuery({ scene }: Workspace, layer: SceneLayer, atom: BallDetails): Promise<string> {
+  const named = residuesQuery(layer, [atom]);
+  if (named === 'all') return named;
+  const exact = `same residue as (${named} and id ${tidyValue(String(atom.ball.id))})`;
+  const [all, own] = await Promise.all([named, exact].map((query) => scene.search(layer.id, null, query)));
+  return all.count === own.count ? named : exact;
+}
+
+/** Shows what surrounds an atom's residue, in one edit, and flies there. Chains in other layers count too. */
+export async function openPocket(workspace: Workspace, atom: BallDetails): Promise<void> {
+  const layer = layerOf(workspace, atom.ball.layer);
+  if (!layer) return;
+  const query = await centreQuery(workspace, layer, atom);
+  const centre = await atomsMatching(workspace, atom.ball, query);
+  const inChain = ['protein', 'nucleic'].includes(residueKind(roleOf(workspace, atom, 'residueName')));
+  const changes = [setParts(layer.id, withPocket(partsOf(workspace, layer), { centre: query, inChain }))];
+  for (const other of workspace.scene.layers) {
+    if (other.id === layer.id || other.style.hidden) continue;
+    if (compositionOf(other.frame, other.dataset.description).polymer === 0) continue;
+    const walls = await atomsNear(workspace, other, centre);
+    if (walls.length === 0) continue;
+    changes.push(
+      setParts(other.id, withPocket(partsOf(workspace, other), { near: residuesQuery(other, walls) })),
+    );
+    for (const balls of await contactsBetween(workspace, centre, walls)) {
+      const value = { author: workspace.author.value, createdAt: workspace.client.now(), balls };
+      changes.push({ type: 'put', collection: 'measurements', id: CONTACT_PREFIX + randomId(), value });
+    }
+  }
+  workspace.change([...closing(workspace), ...changes]);
+  flyInto(
+    workspace,
+    [atom, ...centre].map(({ world }) => world),
+  );
+}
+
+export function closePocket(workspace: Workspace): void {
+  workspace.change(closing(workspace));
+  workspace.flyTo(workspace.scene.fit(workspace.viewport.value, workspace.camera.value));
+}
