@@ -23,7 +23,7 @@ const [FIRST_PHOSPHORUS, PHOSPHORUS_A_TURN_ON] = [20, 225];
 const NOTE_SPOT = { x: 465, y: 432 };
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
-const { links } = await server.createRoom('DNA double helix');
+const { links } = await server.createRoom('Protein on DNA');
 const guests = GUESTS.map(({ name, colour }) => connect(links.edit, { WebSocket, name, colour }));
 await Promise.all(guests.map((guest) => guest.ready));
 const { layer } = await addDemo(guests[0], 'molecule');

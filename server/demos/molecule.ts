@@ -1,6 +1,7 @@
 import { textColumn } from '#shared/data/columns';
 import type { Frame } from '#shared/data/frame';
 import type { Vector } from '#shared/projection/camera';
+import { add, cross, normalise, scale, subtract } from '#shared/projection/vector';
 import { type Demo, pointsToFrame } from './demo.ts';
 
 const SEQUENCE = 'CGCGAATTCGCGTATAGCGC';
@@ -25,49 +26,83 @@ const BASES: Record<string, string> = {
     O4 2.82 136.3 0.27, C5 4.38 106.9 0.47, C7 5.40 119.8 0.57, C6 5.01 92.3 0.52`,
 };
 
+/** An ideal α-helix of alanines, in the same way, and from one of its residues to the next. */
+const ALANINE = 'N 1.56 -26.8 -0.92, CA 2.28 0 0, C 1.68 26.6 1.08, O 1.92 20.5 2.26, CB 3.34 -18 -0.82';
+const HELIX = { rise: 1.5, twist: 100, residues: 38, start: 11 };
+
 interface Atom {
   name: string;
-  base: string;
+  residueName: string;
   residue: number;
   chain: string;
   place: Vector;
 }
 
-/** From the 5' end. The second strand is the first turned half round an axis that lies between each pair. */
-function createStrand(bases: string[], chain: string, direction: 1 | -1): Atom[] {
-  return bases.flatMap((base, residue) => {
-    const steps = (bases.length - 1) / 2 - residue;
-    return [PHOSPHATE, SUGAR, BASES[base]]
-      .join()
-      .split(',')
-      .map((entry): Atom => {
-        const [name, ...numbers] = entry.trim().split(' ');
-        const [distance, degrees, height] = numbers.map(Number);
-        const angle = (direction * (degrees + steps * TWIST) * Math.PI) / 180;
-        const along = direction * (height + steps * RISE);
-        return {
-          name,
-          base,
-          residue: residue + 1,
-          chain,
-          place: [along, distance * Math.cos(angle), distance * Math.sin(angle)],
-        };
-      });
+/** A table's atoms, turned round their axis and moved along it. The axis is x. */
+function placeAtoms(table: string, turn: number, rise: number): [name: string, place: Vector][] {
+  return table.split(',').map((entry) => {
+    const [name, ...numbers] = entry.trim().split(' ');
+    const [distance, degrees, height] = numbers.map(Number);
+    const angle = ((degrees + turn) * Math.PI) / 180;
+    return [name, [height + rise, distance * Math.cos(angle), distance * Math.sin(angle)]];
   });
 }
 
-function createHelix(): Frame {
+/** From the 5' end. */
+function createStrand(bases: string[], chain: string): Atom[] {
+  return bases.flatMap((base, at) => {
+    const steps = (bases.length - 1) / 2 - at;
+    return placeAtoms([PHOSPHATE, SUGAR, BASES[base]].join(), steps * TWIST, steps * RISE).map(
+      ([name, place]): Atom => ({ name, residueName: `D${base}`, residue: at + 1, chain, place }),
+    );
+  });
+}
+
+/** The axis of one arm of a leucine zipper: through the major groove, and then coiled round the other arm. */
+function zipperAxis(y: number): Vector {
+  const radius = 4.9 + 7.1 * Math.max(0, 1 + y / 32) ** 1.6;
+  const angle = ((46 - 1.1 * y + 0.016 * Math.min(0, y) ** 2) * Math.PI) / 180;
+  return [radius * Math.cos(angle), y, -radius * Math.sin(angle)];
+}
+
+/** A straight helix, bent along that axis. */
+function createArm(chain: string): Atom[] {
+  let [y, across]: [number, Vector] = [HELIX.start, [0, 0, 1]];
+  return Array.from({ length: HELIX.residues }).flatMap((_, at) => {
+    const centre = zipperAxis(y);
+    const ahead = normalise(subtract(zipperAxis(y - 0.1), centre));
+    const up = normalise(cross(ahead, across));
+    across = cross(up, ahead);
+    y += HELIX.rise * ahead[1];
+    return placeAtoms(ALANINE, at * HELIX.twist, 0).map(([name, offsets]): Atom => {
+      const place = [ahead, across, up].reduce(
+        (sum, axis, which) => add(sum, scale(axis, offsets[which])),
+        centre,
+      );
+      return { name, residueName: 'ALA', residue: at + 1, chain, place };
+    });
+  });
+}
+
+/** Half a turn about y takes each strand and each arm to its partner. */
+function turned(atoms: Atom[]): Atom[] {
+  return atoms.map(({ place: [x, y, z], ...atom }) => ({ ...atom, place: [-x, y, -z] }));
+}
+
+function createComplex(): Frame {
   const bases = [...SEQUENCE];
   const atoms = [
-    ...createStrand(bases, 'A', 1),
-    ...createStrand(bases.map((base) => PARTNERS[base]).reverse(), 'B', -1),
+    ...createStrand(bases, 'A'),
+    ...turned(createStrand(bases.map((base) => PARTNERS[base]).reverse(), 'B')),
+    ...createArm('C'),
+    ...turned(createArm('D')),
   ];
   return pointsToFrame(
     atoms.map(({ place }) => place),
     {
       element: textColumn(atoms.length, (atom) => atoms[atom].name[0]),
       atom: textColumn(atoms.length, (atom) => atoms[atom].name),
-      residue: textColumn(atoms.length, (atom) => `D${atoms[atom].base}`),
+      residue: textColumn(atoms.length, (atom) => atoms[atom].residueName),
       'residue number': { kind: 'number', values: Uint8Array.from(atoms, ({ residue }) => residue) },
       chain: textColumn(atoms.length, (atom) => atoms[atom].chain),
     },
@@ -75,8 +110,8 @@ function createHelix(): Frame {
 }
 
 export const molecule: Demo = {
-  title: 'DNA double helix',
-  summary: 'Measure a base pair, or switch to bonds and the backbone.',
+  title: 'Protein on DNA',
+  summary: 'A model of a leucine zipper in the grooves of a double helix. Tap a base to see its pocket.',
   description: {
     kind: 'molecule',
     axes: ['x', 'y', 'z'],
@@ -90,7 +125,7 @@ export const molecule: Demo = {
     },
     notices: [],
   },
-  frames: () => [createHelix()],
-  style: { bonds: false },
+  frames: () => [createComplex()],
+  style: {},
   settings: {},
 };

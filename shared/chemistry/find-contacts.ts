@@ -9,7 +9,7 @@ import { findElement } from './elements.ts';
 import { type Atoms, findBonds, numberLocations } from './find-bonds.ts';
 
 /** In ångströms, between the heavy atoms. */
-export const LONGEST_CONTACT = 3.5;
+const LONGEST_CONTACT = 3.5;
 const SHORTEST_HYDROGEN_BOND = 2.4;
 /** Ångströms by which a metal's contact may exceed the sum of the covalent radii. */
 const METAL_TOLERANCE = 0.6;
@@ -61,8 +61,9 @@ export function* findContacts(atoms: NamedAtoms): Steps<Uint32Array> {
   const symbols = Array.from({ length: count }, (_, atom) => textOf(atoms.elements, atom));
   const bonds = yield* findBonds(atoms);
   const bonded = symbols.map((): number[] => []);
+  const metals = symbols.map((): number[] => []);
   for (let end = 0; end < bonds.length; end++)
-    if (!findElement(symbols[bonds[end ^ 1]])?.metal) bonded[bonds[end]].push(bonds[end ^ 1]);
+    (findElement(symbols[bonds[end ^ 1]])?.metal ? metals : bonded)[bonds[end]].push(bonds[end ^ 1]);
   yield;
   const abilities = symbols.map((symbol, atom) =>
     abilitiesOf(
@@ -91,6 +92,8 @@ export function* findContacts(atoms: NamedAtoms): Steps<Uint32Array> {
     }
     if (!(abilities[first] & DONOR && abilities[second] & ACCEPTOR) || gap < SHORTEST_HYDROGEN_BOND)
       return false;
+    // Two atoms that hold one metal are close for that reason alone.
+    if (metals[first].some((metal) => metals[second].includes(metal))) return false;
     return isOpen(first, second) && isOpen(second, first) && !isWithinThreeBonds(first, second);
   }
 

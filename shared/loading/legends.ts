@@ -55,7 +55,7 @@ export function planLegends(
   ];
   for (const [part, content] of contents) {
     if (!content) continue;
-    const meaning = JSON.stringify(content.kind === 'classes' ? [content.column, content.classes] : content);
+    const meaning = JSON.stringify(content.kind === 'classes' ? content.column : content);
     groups.set(meaning, { content, parts: [...(groups.get(meaning)?.parts ?? []), part] });
   }
   return [...groups.values()].map(({ content, parts: own }, place, all): LegendPlan => {

@@ -4,7 +4,7 @@ import type { Calibration } from '../style/calibration.ts';
 import { compositionOf } from '../style/composition.ts';
 import { hasFileColours } from '../style/defaults.ts';
 import type { Style } from '../style/style.ts';
-import { chainShape, type FullPart, residueParts, resolveAppearance, wholePart } from './parts.ts';
+import { chainShape, residueParts, resolveAppearance, wholePart } from './parts.ts';
 import { withPocket } from './pocket.ts';
 import { SHAPES } from './shapes.ts';
 
@@ -81,10 +81,10 @@ const LOOKS = {
 
 /** The looks that suit a layer's data, given its style now. Of those that come out alike, the first is kept. */
 export function looksFor(style: Style, calibration: Calibration): NamedLook[] {
-  function outcome(patch: Style): [scale: number, parts: Omit<FullPart, 'given' | 'hidden'>[]] {
+  function outcome(patch: Style): [scale: number, parts: object[]] {
     const { style: full, parts } = resolveAppearance({ ...style, ...patch }, calibration, calibration.frame);
     // Switching the water on does not leave a look.
-    return [full.scale, parts.map(({ given: _, hidden: __, ...part }) => part)];
+    return [full.scale, parts.map(({ given, hidden: _, ...part }) => ({ ...part, query: given.query }))];
   }
   const looks = LOOKS[calibration.description.kind](calibration).flatMap(([name, patch]) =>
     patch ? [{ name, style: { ...CLEARED, ...patch } }] : [],

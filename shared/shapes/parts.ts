@@ -38,6 +38,10 @@ export function wholePart({ description }: Calibration, shape: ShapeName): Part 
   return { name: word[0].toUpperCase() + word.slice(1), shape };
 }
 
+export function isChain({ shape }: Pick<Part, 'shape'>): boolean {
+  return SHAPES[shape].anchors !== undefined;
+}
+
 /** A cartoon, where there are the atoms that tell a helix from a coil. */
 export function chainShape(calibration: Calibration): ShapeName {
   const { frame, description } = calibration;
@@ -126,7 +130,12 @@ export function resolveAppearance(
     plainParts(style, full, calibration, frame).map((part) =>
       part.shape === 'trace' ? { ...part, ...unscaled } : part,
     );
-  const parts = given.map((part) => resolvePart(part, full, calibration, frame));
+  // Beside a cartoon, the colourings of residues are for the cartoon, and ligands keep their elements'.
+  const forAtoms =
+    ['structure', 'sequence'].includes(full.colour.by) && given.some(isChain)
+      ? resolveStyle({ ...style, colour: null }, calibration, frame)
+      : full;
+  const parts = given.map((part) => resolvePart(part, isChain(part) ? full : forAtoms, calibration, frame));
   if (style.parts || !full.bonds) return { style: full, parts };
   // Beside `bonds`, the shape's default is the default of the layer's scale, which then is the whole factor.
   const usual = SHAPES['ball-and-stick'].scale?.(full.size) ?? 1;

@@ -1,12 +1,13 @@
 import type { Part } from '../style/style.ts';
+import { isChain } from './parts.ts';
 
 /** In ångströms. */
 export const POCKET_REACH = 5;
 const CONTACT_REACH = 3.5;
 /** No element has this colour, and it shows on light and on dark. */
 const CENTRE_CARBON = '#35c759';
-/** Thin enough to see the side chains past it. */
-const CARTOON_SCALE = 0.45;
+/** The chains step back, so that the side chains show. */
+const FAINT = { scale: 0.65, opacity: 0.3 };
 
 const NAMES = {
   residues: 'Pocket',
@@ -22,9 +23,9 @@ export interface Pocket {
   near?: string;
   /** Whether the centre is part of a chain, and so is drawn as its neighbours are. */
   inChain?: boolean;
+  /** Whether the centre's layer has no chains round it. */
+  alone?: boolean;
 }
-
-const isChain = ({ shape }: Part): boolean => shape === 'cartoon' || shape === 'trace';
 
 export function hasPocket(parts: readonly Part[]): boolean {
   return withoutPocket(parts).length < parts.length;
@@ -34,13 +35,13 @@ export function withoutPocket(parts: readonly Part[]): Part[] {
   return parts
     .filter(({ name }) => !Object.values(NAMES).includes(name))
     .map((part) => {
-      const { scale, ...unscaled } = part;
-      return isChain(part) && scale === CARTOON_SCALE ? unscaled : part;
+      const { scale, opacity, ...plain } = part;
+      return scale === FAINT.scale && opacity === FAINT.opacity ? plain : part;
     });
 }
 
 /** Some parts, with a pocket in place of any that they had. */
-export function withPocket(parts: readonly Part[], { centre, near, inChain }: Pocket): Part[] {
+export function withPocket(parts: readonly Part[], { centre, near, inChain, alone }: Pocket): Part[] {
   const colour = { by: 'element' } as const;
   const touching = centre && `within ${CONTACT_REACH} of (${centre})`;
   const walls: Part = {
@@ -68,7 +69,8 @@ export function withPocket(parts: readonly Part[], { centre, near, inChain }: Po
     { name: NAMES.contacts, query: touching, shape: 'contacts' },
   ];
   const others = withoutPocket(parts).map((part) =>
-    isChain(part) ? { scale: CARTOON_SCALE, ...part } : part,
+    isChain(part) && (part.scale ?? part.opacity ?? null) === null ? { ...part, ...FAINT } : part,
   );
+  if (alone) return [...others, ...middle.filter(({ name }) => name === NAMES.centre)];
   return [...others, walls, ...(centre ? middle : [])];
 }

@@ -54,7 +54,8 @@ export function colourLegend(
       kind: 'parts',
       parts: STRUCTURE_COLOURS.map((entry, place) => ({ ...entry, place })),
     };
-  const colouring = classColouring(colour, calibration);
+  // A part's own carbon is in the legend of parts.
+  const colouring = classColouring(colour.by === 'element' ? { by: 'element' } : colour, calibration);
   const present = findColumn(frame, colouring?.column)?.classes;
   if (!colouring || !present) return undefined;
   const { column, colourOf } = colouring;
@@ -86,9 +87,10 @@ export function sizeLegend(size: Size, range: Range): LegendContent | undefined 
 export function partsLegend(
   parts: readonly { name: string; colour: Colour; hidden: boolean }[],
 ): LegendContent | undefined {
-  const plain = parts.flatMap(({ name, colour, hidden }, place) =>
-    colour.by === 'fixed' && !hidden ? { place, name, colour: colour.colour } : [],
-  );
+  const plain = parts.flatMap(({ name, colour, hidden }, place) => {
+    const own = colour.by === 'fixed' ? colour.colour : colour.by === 'element' && colour.carbon;
+    return own && !hidden ? { place, name, colour: own } : [];
+  });
   const drawn = parts.filter(({ hidden }) => !hidden);
   const colourings = new Set(drawn.map(({ colour }) => JSON.stringify(colour)));
   return plain.length > 0 && colourings.size > 1

@@ -175,17 +175,17 @@ describe('water', () => {
 });
 
 describe('demos', () => {
-  test('the DNA has sound bond lengths, and a right-handed trace for each strand', async () => {
+  test('the molecule has sound bond lengths, and a right-handed trace for each strand of DNA', async () => {
     const [frame] = molecule.frames();
     const { scene, restyle } = await openScene([frame], molecule.description);
     await restyle({ bonds: true });
     const lengths = shownSticks(scene).map(({ length }) => length);
     expect(Math.min(...lengths)).toBeGreaterThan(1.2);
     expect(Math.max(...lengths)).toBeLessThan(1.65);
-    // Two unbroken strands, in which a base pair has two sugar rings and three in its bases.
-    expect(lengths).toHaveLength(frame.x.length - 2 + 5 * 20);
+    // Four unbroken chains, in which a base pair has two sugar rings and three in its bases.
+    expect(lengths).toHaveLength(frame.x.length - 4 + 5 * 20);
 
-    await restyle({ backbone: true, bonds: false });
+    await restyle({ parts: [{ name: 'DNA', query: 'nucleic', shape: 'trace' }] });
     const [{ ends }] = scene.drawable.layers[0].sticks;
     for (let at = 0; at < ends.length; at += 6) {
       const turning = ends[at + 1] * ends[at + 5] - ends[at + 2] * ends[at + 4];

@@ -8,13 +8,13 @@ import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { BallDetails, SceneLayer } from '#shared/scene/scene';
 import { hasPocket, POCKET_REACH, withoutPocket, withPocket } from '#shared/shapes/pocket';
-import { compositionOf } from '#shared/style/composition';
 import { MOST_PARTS, type Part } from '#shared/style/style';
 import type { Workspace } from '../../state/workspace.ts';
 import { layerOf } from '../common/balls.ts';
 import { uncover } from '../common/look-at.ts';
 import { partsOf } from '../select/parts.ts';
 import { atomsMatching, atomsNear, contactsBetween, residuesQuery, roleOf } from './atoms.ts';
+import { hasChains } from './has-chains.ts';
 
 /** In ångströms: how far before the centre's nearest atom the cut lies, and the room round the walls' inner face. */
 const [CLEARANCE, MARGIN] = [2.5, 2];
@@ -67,10 +67,15 @@ export async function openPocket(workspace: Workspace, atom: BallDetails): Promi
   const query = await centreQuery(workspace, layer, atom);
   const centre = await atomsMatching(workspace, atom.ball, query);
   const inChain = ['protein', 'nucleic'].includes(residueKind(roleOf(workspace, atom, 'residueName')));
-  const changes = [setParts(layer.id, withPocket(partsOf(workspace, layer), { centre: query, inChain }))];
+  const changes = [
+    setParts(
+      layer.id,
+      withPocket(partsOf(workspace, layer), { centre: query, inChain, alone: !hasChains(layer) }),
+    ),
+  ];
   for (const other of workspace.scene.layers) {
     if (other.id === layer.id || other.style.hidden) continue;
-    if (compositionOf(other.frame, other.dataset.description).polymer === 0) continue;
+    if (!hasChains(other)) continue;
     const walls = await atomsNear(workspace, other, centre);
     if (walls.length === 0) continue;
     changes.push(

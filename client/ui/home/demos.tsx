@@ -4,7 +4,7 @@ import { ART_SIZE, DEMO_ART } from './demo-art.ts';
 const DEMOS = [
   ['field', 'Field of balls', 'Fly through it'],
   ['cube', 'Spinning cube', 'A ball at each corner'],
-  ['molecule', 'DNA double helix', 'A molecule to measure'],
+  ['molecule', 'Protein on DNA', 'A molecule to measure'],
   ['galaxy', 'Spiral galaxy', 'Stars in motion'],
 ] as const;
 

@@ -2,6 +2,7 @@ import { RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { ColumnSummary } from '#shared/data/dataset';
 import { findColumn } from '#shared/data/fields';
+import { isChain } from '#shared/shapes/parts';
 import { fileColourColumns, hasResidues } from '#shared/style/defaults';
 import { COLOUR_MAPS, type Colour } from '#shared/style/style';
 import { Button } from '../../widgets/button.tsx';
@@ -28,9 +29,14 @@ export function isClassLike({ kind, classes }: ColumnSummary): boolean {
   return kind === 'text' || (classes !== undefined && classes.length <= FEW_CLASSES);
 }
 
-function sourcesOf({ frame, dataset: { description }, fields }: LayerProps['layer']): Options<string> {
+function sourcesOf(
+  { frame, dataset: { description }, fields, parts }: LayerProps['layer'],
+  isPart = false,
+): Options<string> {
+  // A cartoon has no elements to show, and goes by its chains in their place.
+  const element = !isPart && parts.some(isChain) ? 'Chain and element' : 'Element';
   return [
-    ...(findColumn(frame, description.roles.element) ? [['element', 'Element'] as const] : []),
+    ...(findColumn(frame, description.roles.element) ? [['element', element] as const] : []),
     ...(hasResidues(frame, description) ? RESIDUE_COLOURS : []),
     ...(fileColourColumns(frame, description) ? [['file', "The file's colours"] as const] : []),
     ['fixed', 'One colour'],
@@ -65,7 +71,7 @@ export function ColourFields(props: AppearanceProps): VNode {
         <Choice
           label={nameFor(props, 'Colour by')}
           value={field ? columnChoice(field.name) : (colour?.by ?? INHERITED[0])}
-          options={[...(isPart ? [INHERITED] : []), ...sourcesOf(layer)]}
+          options={[...(isPart ? [INHERITED] : []), ...sourcesOf(layer, isPart)]}
           onChange={choose}
         />
         {colour?.by === 'fixed' && (

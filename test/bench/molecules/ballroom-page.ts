@@ -1,0 +1,4 @@
+import { openBallroom } from './ballroom.ts';
+
+export { timePlaying, timeTurning } from './viewers.ts';
+export const viewers = { Ballroom: openBallroom };
