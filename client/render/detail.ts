@@ -20,8 +20,13 @@ const MOST_TUBE_STICKS = 300_000;
 const LOWEST_RATIO = 0.5;
 const RATIO_STEP = Math.SQRT1_2;
 
-export function countBalls(layers: readonly DrawLayer[]): number {
+function countBalls(layers: readonly DrawLayer[]): number {
   return layers.flatMap((layer) => layer.balls).reduce((sum, batch) => sum + batch.colours.length, 0);
+}
+
+/** The balls that some layers were drawn from. A mesh is made from its whole frame. */
+export function countDrawn(layers: readonly DrawLayer[]): number {
+  return layers.reduce((sum, { meshes, total }) => sum + (meshes?.length ? total : 0), countBalls(layers));
 }
 
 function countSticks(layers: readonly DrawLayer[]): number {

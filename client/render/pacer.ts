@@ -1,5 +1,5 @@
 import { classifyChange, type Shot } from './change.ts';
-import { countBalls, detailSteps, thinScene } from './detail.ts';
+import { countDrawn, detailSteps, thinScene } from './detail.ts';
 import { createGovernor } from './governor.ts';
 import type { Painter } from './painter.ts';
 import type { ShownPicture } from './renderer.ts';
@@ -52,7 +52,7 @@ export function createPacer(
       onShown() {
         level = detail.level;
         resting = painted === 'smooth';
-        onPicture({ camera: shot.camera, drawn: countBalls(scene.layers), final: resting });
+        onPicture({ camera: shot.camera, drawn: countDrawn(scene.layers), final: resting });
       },
     });
     const end = performance.now();

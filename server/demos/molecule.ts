@@ -27,7 +27,7 @@ const BASES: Record<string, string> = {
 };
 
 /** An ideal α-helix of alanines, in the same way, and from one of its residues to the next. */
-const ALANINE = 'N 1.56 -26.8 -0.92, CA 2.28 0 0, C 1.68 26.6 1.08, O 1.92 20.5 2.26, CB 3.34 -18 -0.82';
+const ALANINE = 'N 1.55 -27.6 -0.88, CA 2.28 0 0, C 1.67 27 1.07, O 1.92 21 2.25, CB 3.29 17.6 -0.81';
 const HELIX = { rise: 1.5, twist: 100, residues: 38, start: 11 };
 
 interface Atom {

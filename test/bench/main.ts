@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { Argument, program } from 'commander';
 import type { Row, Suite } from './suite.ts';
 
-const SUITES = ['draw', 'read', 'server', 'live', 'cluster', 'features', 'query'];
+const SUITES = ['draw', 'read', 'server', 'live', 'cluster', 'features', 'query', 'molecules'];
 
 /** A suite's peers have a package of their own, which keeps them out of Ballroom's install. */
 function installPeers(suite: string): void {
-  const peers = join(import.meta.dirname, suite, 'peers');
+  const peers = join(import.meta.dirname, suite === 'molecules' ? 'draw' : suite, 'peers');
   if (!existsSync(peers) || existsSync(join(peers, 'node_modules'))) return;
   execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: peers, stdio: ['ignore', 2, 2] });
 }

@@ -47,11 +47,30 @@ export function foldChain(letters: string, chain = 'A'): Atom[] {
     const cb = extend([c, n, ca], 1.53, 110.5, -122.5);
     const cg = extend([n, ca, cb], 1.53, 116, -65);
     const [cd1, cd2] = [175, -65].map((torsion) => extend([ca, cb, cg], 1.52, 111, torsion));
-    const places = { N: n, CA: ca, C: c, O: extend([n, ca, c], 1.23, 120.5, psi + 180), CB: cb, CG: cg, CD1: cd1, CD2: cd2 };
+    const places = {
+      N: n,
+      CA: ca,
+      C: c,
+      O: extend([n, ca, c], 1.23, 120.5, psi + 180),
+      CB: cb,
+      CG: cg,
+      CD1: cd1,
+      CD2: cd2,
+    };
     const nextN = extend([n, ca, c], 1.33, 116.2, psi);
     const nextCa = extend([ca, c, nextN], 1.46, 121.7, 180);
-    [n, ca, c] = [nextN, nextCa, extend([c, nextN, nextCa], 1.52, 111.2, TORSIONS[letters[at + 1] ?? 'a'][0])];
-    return Object.entries(places).map(([name, place]) => ({ name, residue: 'LEU', number: at + 1, chain, place }));
+    [n, ca, c] = [
+      nextN,
+      nextCa,
+      extend([c, nextN, nextCa], 1.52, 111.2, TORSIONS[letters[at + 1] ?? 'a'][0]),
+    ];
+    return Object.entries(places).map(([name, place]) => ({
+      name,
+      residue: 'LEU',
+      number: at + 1,
+      chain,
+      place,
+    }));
   });
 }
 

@@ -60,9 +60,9 @@ export async function timeOrbit(contender: Contender, scene: BenchScene, closer 
 }
 
 /** Throws unless two renderers put balls in the same parts of the picture. */
-export function checkSamePicture(label: string, ours: Timing, peer: Timing): void {
+export function checkSamePicture(label: string, ours: Timing, peer: Timing, least = 0.7): void {
   const total = (pick: (ours: number, peer: number) => number): number =>
     ours.coverage.reduce((sum, share, cell) => sum + pick(share, peer.coverage[cell]), 0);
   const overlap = total(Math.min) / total(Math.max);
-  if (!(overlap > 0.7)) throw new Error(`${label}: the pictures overlap by only ${overlap.toFixed(2)}.`);
+  if (!(overlap > least)) throw new Error(`${label}: the pictures overlap by only ${overlap.toFixed(2)}.`);
 }

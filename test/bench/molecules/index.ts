@@ -44,8 +44,11 @@ async function firstCartoon(page: Page, link: string): Promise<number> {
   await openRoom(page, link);
   await page.waitForSelector('[data-picture=final]');
   return page.evaluate(() => {
-    const isWhole = ({ scene }) => scene.layers[0].meshes?.length > 0 && scene.layers[1].sticks.length > 0;
-    return pictures.find(isWhole).time;
+    // A frame of one chunk shows whole or not at all.
+    const { drawable, layers } = ballroom.scene;
+    if (layers[0].frame.chunks.length > 1 || !drawable.layers[0].meshes?.length)
+      throw new Error('The first picture was not the whole cartoon.');
+    return pictures[0].time;
   });
 }
 
@@ -59,7 +62,9 @@ export const suite: Suite = async function* (wanted) {
     const tags = (PEERS[name] ?? []).map((path) =>
       path.endsWith('.css') ? `<link rel="stylesheet" href="/${path}">` : `<script src="/${path}"></script>`,
     );
-    response.send(`<!doctype html><meta charset="utf-8">${tags.join('')}<body><script>${PEERS[name] ? peerScript : ourScript}</script>`);
+    response.send(
+      `<!doctype html><meta charset="utf-8">${tags.join('')}<body><script>${PEERS[name] ? peerScript : ourScript}</script>`,
+    );
   });
   for (const path of Object.values(PEERS).flat()) {
     const content = readFileSync(join(import.meta.dirname, '../draw/peers/node_modules', path));
@@ -76,7 +81,9 @@ export const suite: Suite = async function* (wanted) {
   }
   function call<Result>(viewer: string, name: string, ...values: unknown[]): Promise<Result> {
     return inNewPage(async (page) => {
-      await page.goto(`http://127.0.0.1:${(listener.address() as AddressInfo).port}/page/${viewer}`, { waitUntil: 'domcontentloaded' });
+      await page.goto(`http://127.0.0.1:${(listener.address() as AddressInfo).port}/page/${viewer}`, {
+        waitUntil: 'domcontentloaded',
+      });
       return page.evaluate(`bench.${name}(bench.viewers['${viewer}'], ...${JSON.stringify(values)})`);
     });
   }
@@ -97,12 +104,18 @@ export const suite: Suite = async function* (wanted) {
       );
 
       if (id === 'first-picture') {
-        const times = Object.fromEntries(['Ballroom', ...Object.keys(PEERS)].map((name) => [name, [] as number[]]));
+        const times = Object.fromEntries(
+          ['Ballroom', ...Object.keys(PEERS)].map((name) => [name, [] as number[]]),
+        );
         for (let run = 0; run < FIRST_PICTURES; run++) {
           times.Ballroom.push(await inNewPage((page) => firstCartoon(page, links.view)));
           for (const name in PEERS) times[name].push(await call(name, 'timeFirstPicture', file, distance));
         }
-        yield against(id, median(times.Ballroom), Object.keys(PEERS).map((name) => [name, median(times[name])]));
+        yield against(
+          id,
+          median(times.Ballroom),
+          Object.keys(PEERS).map((name) => [name, median(times[name])]),
+        );
         continue;
       }
       const time = (viewer: string): Promise<Timing> =>

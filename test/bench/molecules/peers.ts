@@ -19,7 +19,10 @@ const open3Dmol: OpenViewer = async (file) => {
   const stage = createStage();
   const viewer = $3Dmol.createViewer(stage, { antialias: false, disableFog: true, backgroundColor: 'black' });
   const model = viewer.addModelsAsFrames(await textOf(file), 'pdb');
-  const styles = [{ cartoon: { colorscheme: 'chain', arrows: true } }, { stick: { radius: 0.15 }, sphere: { scale: 0.24 } }];
+  const styles = [
+    { cartoon: { colorscheme: 'chain', arrows: true } },
+    { stick: { radius: 0.15 }, sphere: { scale: 0.24 } },
+  ];
   for (let frame = model.getNumFrames() - 1; frame >= 0; frame--) {
     await model.setFrame(frame);
     for (const [hetflag, style] of styles.entries()) model.setStyle({ hetflag: hetflag === 1 }, style);
@@ -41,7 +44,13 @@ const open3Dmol: OpenViewer = async (file) => {
     },
     draw(camera) {
       viewer.setSlab(-0.9 * camera.focalLength, camera.focalLength);
-      viewer.setView([0, 0, 0, viewer.CAMERA_Z - camera.focalLength, ...mat4.getRotation(quat.create(), lookingFrom(camera))]);
+      viewer.setView([
+        0,
+        0,
+        0,
+        viewer.CAMERA_Z - camera.focalLength,
+        ...mat4.getRotation(quat.create(), lookingFrom(camera)),
+      ]);
       finishDrawing(viewer.getRenderer().getContext());
     },
     dispose: () => stage.remove(),
@@ -50,7 +59,14 @@ const open3Dmol: OpenViewer = async (file) => {
 
 const openNgl: OpenViewer = async (file) => {
   const element = createStage();
-  const settings = { backgroundColor: 'black', sampleLevel: -1, cameraFov: 40, fogNear: 99, clipDist: 1, hoverTimeout: -1 };
+  const settings = {
+    backgroundColor: 'black',
+    sampleLevel: -1,
+    cameraFov: 40,
+    fogNear: 99,
+    clipDist: 1,
+    hoverTimeout: -1,
+  };
   const stage = new NGL.Stage(element, settings);
   const { viewer } = stage;
   viewer.requestRender = () => {};
@@ -69,7 +85,9 @@ const openNgl: OpenViewer = async (file) => {
     draw(camera) {
       // NGL's camera looks along +z, so the scene turns half round to face it.
       const turn = mat4.fromYRotation(mat4.create(), Math.PI);
-      viewer.rotationGroup.setRotationFromMatrix(new NGL.Matrix4().fromArray(mat4.multiply(turn, turn, lookingFrom(camera))));
+      viewer.rotationGroup.setRotationFromMatrix(
+        new NGL.Matrix4().fromArray(mat4.multiply(turn, turn, lookingFrom(camera))),
+      );
       stage.viewerControls.distance(camera.focalLength);
       viewer.render();
       finishDrawing(viewer.renderer.getContext());
@@ -101,11 +119,17 @@ const openMolstar: OpenViewer = async (file) => {
     marking: { enabled: false },
     renderer: { backgroundColor: 0 },
   });
-  const trajectory = await builders.structure.parseTrajectory(await builders.data.rawData({ data: await textOf(file) }), 'pdb');
+  const trajectory = await builders.structure.parseTrajectory(
+    await builders.data.rawData({ data: await textOf(file) }),
+    'pdb',
+  );
   const model = await builders.structure.createModel(trajectory);
   const structure = await builders.structure.createStructure(model, { name: 'model', params: {} });
   for (const [part, type] of Object.entries({ polymer: 'cartoon', ligand: 'ball-and-stick' }))
-    await builders.structure.representation.addRepresentation(await builders.structure.tryCreateComponentStatic(structure, part), { type });
+    await builders.structure.representation.addRepresentation(
+      await builders.structure.tryCreateComponentStatic(structure, part),
+      { type },
+    );
   viewer.commit(true);
   viewer.resume();
   return {
@@ -117,7 +141,10 @@ const openMolstar: OpenViewer = async (file) => {
     draw(camera) {
       const { eye, up } = poseOf(camera, 'y');
       const radius = camera.focalLength;
-      viewer.camera.setState({ position: eye, up, target: camera.position, fov: camera.fov, radius, radiusMax: radius }, 0);
+      viewer.camera.setState(
+        { position: eye, up, target: camera.position, fov: camera.fov, radius, radiusMax: radius },
+        0,
+      );
       viewer.requestDraw();
       viewer.tick(performance.now(), { isSynchronous: true });
       finishDrawing(viewer.webgl.gl);

@@ -21,10 +21,14 @@ function ligand(number: number): Atom[] {
 
 function structureRecords(letters: string, chain: string, offset: number): string[] {
   return [...letters.matchAll(/H+|E+/g)].map(({ 0: run, index }) => {
-    const [first, last] = [offset + index + 1, offset + index + run.length].map((number) => String(number).padStart(4));
-    return (run[0] === 'H'
-      ? `HELIX    1   1 LEU ${chain} ${first}  LEU ${chain} ${last}  1`
-      : `SHEET    1   A 2 LEU ${chain}${first}  LEU ${chain}${last}  0`).padEnd(80);
+    const [first, last] = [offset + index + 1, offset + index + run.length].map((number) =>
+      String(number).padStart(4),
+    );
+    return (
+      run[0] === 'H'
+        ? `HELIX    1   1 LEU ${chain} ${first}  LEU ${chain} ${last}  1`
+        : `SHEET    1   A 2 LEU ${chain}${first}  LEU ${chain}${last}  0`
+    ).padEnd(80);
   });
 }
 
@@ -36,7 +40,10 @@ export function generateProtein(atomCount: number, frameCount = 1): string {
   const letters = compactLetters([HELIX, HELIX, HAIRPIN, HELIX, HELIX, HAIRPIN, `${HELIX}HHHHHHHHaa`]);
   const folded = foldChain(letters);
   const middle = boxCentre(boxAround(folded.map(({ place }) => place)));
-  const unit = [...folded.map((atom) => ({ ...atom, place: subtract(atom.place, middle) })), ...ligand(letters.length + 2)];
+  const unit = [
+    ...folded.map((atom) => ({ ...atom, place: subtract(atom.place, middle) })),
+    ...ligand(letters.length + 2),
+  ];
   const copies = Math.round(atomCount / unit.length);
   const side = Math.ceil(Math.cbrt(copies));
   const sides = [side, side, Math.ceil(copies / side ** 2)];
@@ -49,7 +56,8 @@ export function generateProtein(atomCount: number, frameCount = 1): string {
     unit.map((atom) => ({ ...atom, chain, number: atom.number + offset, place: add(atom.place, shift) })),
   );
   const models = Array.from({ length: frameCount }, (_, frame) => {
-    const sway = (place: Vector): Vector => mapAxes((axis) => place[axis] + Math.sin(frame / 5 + place[(axis + 1) % 3] / 20));
+    const sway = (place: Vector): Vector =>
+      mapAxes((axis) => place[axis] + Math.sin(frame / 5 + place[(axis + 1) % 3] / 20));
     const lines = atomLines(atoms.map((atom) => ({ ...atom, place: sway(atom.place) })));
     return [`MODEL     ${String(frame + 1).padStart(4)}`, ...lines, 'ENDMDL'].join('\n');
   });

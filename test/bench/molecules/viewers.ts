@@ -24,7 +24,12 @@ export async function timeTurning(open: OpenViewer, file: string, distance: numb
  * The mean of a frame, from the first to the last, so that work done ahead counts. A first viewer warms the code up,
  * and the one that is timed has seen no frame before.
  */
-export async function timePlaying(open: OpenViewer, file: string, distance: number, frames: number): Promise<Timing> {
+export async function timePlaying(
+  open: OpenViewer,
+  file: string,
+  distance: number,
+  frames: number,
+): Promise<Timing> {
   let milliseconds = 0;
   let viewer: Viewer | undefined;
   for (let pass = 0; pass < 2; pass++) {
