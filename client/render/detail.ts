@@ -20,7 +20,7 @@ const MOST_TUBE_STICKS = 300_000;
 const LOWEST_RATIO = 0.5;
 const RATIO_STEP = Math.SQRT1_2;
 
-function countBalls(layers: readonly DrawLayer[]): number {
+export function countBalls(layers: readonly DrawLayer[]): number {
   return layers.flatMap((layer) => layer.balls).reduce((sum, batch) => sum + batch.colours.length, 0);
 }
 

@@ -186,7 +186,8 @@ describe('demos', () => {
     expect(lengths).toHaveLength(frame.x.length - 4 + 5 * 20);
 
     await restyle({ parts: [{ name: 'DNA', query: 'nucleic', shape: 'trace' }] });
-    const [{ ends }] = scene.drawable.layers[0].sticks;
+    const { sticks, origin } = scene.drawable.layers[0];
+    const ends = sticks[0].ends.map((offset, at) => offset + origin[at % 3]);
     for (let at = 0; at < ends.length; at += 6) {
       const turning = ends[at + 1] * ends[at + 5] - ends[at + 2] * ends[at + 4];
       expect(turning * (ends[at + 3] - ends[at])).toBeGreaterThan(0);
