@@ -2,7 +2,7 @@ import { computed, effect, type ReadonlySignal, signal } from '@preact/signals';
 import type { ImportResult, TableChoices } from '#shared/protocol/imports';
 import type { ImportNotice } from '#shared/protocol/notices';
 import { randomId } from '#shared/room/ids';
-import { extensionOf, type Pair, pairFiles } from '#shared/sync/pair-files';
+import { extensionOf, filesOf, type Pair, pairFiles } from '#shared/sync/pair-files';
 import { addDemo, cancelImport, readAgain, type UploadProgress, uploadFiles } from '#shared/sync/upload';
 import { dismiss, type Message, messageOf, say, sayError } from './messages.ts';
 import type { OpenRoom } from './open-room.ts';
@@ -83,7 +83,7 @@ export function createImporter(room: OpenRoom): Importer {
   }
 
   /** Lists a layer's files as a job at once, so that it can be cancelled while it waits for its turn. */
-  function queueUpload({ file, topology }: Pair<File>): () => Promise<ImportResult[]> {
+  function queueUpload(pair: Pair<File>): () => Promise<ImportResult[]> {
     const control = new AbortController();
     const layer = randomId();
     const unlist = (): void => {
@@ -98,11 +98,11 @@ export function createImporter(room: OpenRoom): Importer {
         uploads.value = new Map(uploads.peek()).set(layer, { ...progress, cancel });
     };
     told.add(layer);
-    onProgress({ layer, name: file.name, stage: 'uploading', share: 0 });
+    onProgress({ layer, name: pair.file.name, stage: 'uploading', share: 0 });
     const options = { signal: control.signal, onProgress, target: () => ({ layer }) };
     return async () => {
       control.signal.throwIfAborted();
-      return uploadFiles(client, topology ? [topology, file] : [file], options).finally(unlist);
+      return uploadFiles(client, filesOf(pair), options).finally(unlist);
     };
   }
 

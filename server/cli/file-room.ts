@@ -63,12 +63,15 @@ export class FileRoom {
   }
 
   async read(
-    { file, topology }: Pair<Given>,
+    { file, parts, topology }: Pair<Given>,
     layer: string,
     { columns, ...choices }: TableChoices,
   ): Promise<void> {
     const draft = randomId();
+    const later: ImportFile[] = [];
+    for (const part of parts ?? []) later.push(await this.#handOver(part, draft));
     const files = {
+      parts: parts && later,
       file: await this.#handOver(file, draft),
       topology: topology && (await this.#handOver(topology, draft)),
     };

@@ -15,7 +15,7 @@ export function addInfoCommand(program: Command): void {
     .command('info')
     .description('print what Ballroom reads from a file')
     .argument('<file...>', 'a file, or a trajectory and its topology; - reads standard input')
-    .option('--topology <file>', 'the structure that names the atoms of a DCD, XTC or NPY')
+    .option('--topology <file>', 'the structure that names the atoms of a DCD, XTC, TRR or NPY')
     .option('--columns <x,y,z>', "a table's coordinate columns, by name or number", parseColumns)
     .option('--json', 'print one line of JSON')
     .action(async (paths: string[], { topology, columns, json }: InfoOptions) => {
@@ -28,6 +28,7 @@ export function addInfoCommand(program: Command): void {
       for (const layer of pairFiles(sources)) {
         const summary = await summarise(layer.file, {
           columns,
+          parts: layer.parts,
           topology: topology ? sourceOf(topology, signal) : layer.topology,
         });
         console.log(json ? JSON.stringify(summary) : formatSummary(summary));
@@ -63,6 +64,7 @@ function formatSummary(summary: Summary): string {
       Object.entries(elements)
         .map(([symbol, atoms]) => `${symbol} ${count(atoms)}`)
         .join(', '),
+    assembly: summary.assemblyBalls === balls ? undefined : count(summary.assemblyBalls),
     bonds: count(summary.bonds),
     colour: numbers(summary.colourMean?.map(Math.round)),
     radius: radiusMean === undefined ? undefined : numbers([radiusMean]),

@@ -49,8 +49,8 @@ async function measureFiles(paths: string[], task: Task): Promise<Rows> {
   const layers = pairFiles(sources).filter(({ file }) => (task.layer ?? file.name) === file.name);
   if (layers.length !== 1)
     throw new Error(`Choose one of ${list(pairFiles(sources).map(({ file }) => file.name))} with --layer.`);
-  const [{ file, topology }] = layers;
-  const reading = readFrames(file, { columns, topology });
+  const [{ file, parts, topology }] = layers;
+  const reading = readFrames(file, { columns, parts, topology });
   const readBlob = (): Promise<never> => Promise.reject(new Error('Files have no stored data.'));
   const rows: Rows = [];
   let sampler: Sampler | undefined;

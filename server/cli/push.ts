@@ -36,8 +36,8 @@ export async function push(paths: string[], link: string, options: PushOptions):
   if (paths.length === 0) throw new Error('Name a file before the link, or - for standard input.');
   const signal = interruption();
   const files = paths.map((path) => sourceOf(path, signal));
-  const [{ file, topology }, ...others] = pairFiles(files);
-  if (others.length > 0 && (options.watch || options.name)) {
+  const [{ file, parts, topology }, ...others] = pairFiles(files);
+  if ((others.length > 0 && (options.watch || options.name)) || (parts && options.watch)) {
     throw new Error(
       `${options.watch ? '--watch' : '--name'} takes one file, or a trajectory and its topology.`,
     );

@@ -44,10 +44,10 @@ async function readFiles(
   const layers: Record<string, RoomDocument['layers'][string]> = {};
   const live = new Map<string, Dataset>();
   let frameCount = 0;
-  for (const [order, { file, topology }] of pairFiles(
+  for (const [order, { file, parts, topology }] of pairFiles(
     paths.map((path) => sourceOf(path, signal)),
   ).entries()) {
-    const frames = readFrames(file, { columns, topology });
+    const frames = readFrames(file, { columns, parts, topology });
     let last: ReadFrame | undefined;
     // One frame more is read than is wanted, since a file's last notices come only with its end.
     for (let index = 0; ; index++) {

@@ -64,7 +64,7 @@ export async function subjectOfFiles(
   const { readBlob, writeBlob, close } = createScratchBlobs();
   let document = createDocument('');
   try {
-    for (const [order, { file, topology }] of pairFiles(sources).entries()) {
+    for (const [order, { file, parts, topology }] of pairFiles(sources).entries()) {
       if (isArchive(file.name)) {
         const { readArchive } = await import('../archive/read-archive.ts');
         const room = await readArchive(file, writeBlob);
@@ -76,7 +76,7 @@ export async function subjectOfFiles(
       }
       const writing = await writeFile(
         [file],
-        { columns, topology, lastFrame, scratchDirectory: tmpdir() },
+        { columns, parts, topology, lastFrame, scratchDirectory: tmpdir() },
         { writeBlob },
       );
       progress.clear();

@@ -4,6 +4,7 @@ import { CutOff, FormatError } from './format-error.ts';
 import type { Input } from './input/input.ts';
 import { openInput } from './input/open-input.ts';
 import { grouped, MAX_FRAMES } from './limits.ts';
+import { readSeries } from './read-series.ts';
 import type { ParsedFrame, ReadFrame, ReadOptions, Source } from './reader.ts';
 import { recognise } from './recognise.ts';
 import { withTopology } from './topology.ts';
@@ -17,6 +18,11 @@ export async function* readFrames(
   source: Source,
   options: ReadOptions = {},
 ): AsyncGenerator<ReadFrame, Description> {
+  const { parts = [], ...forEach } = options;
+  if (parts.length > 0)
+    return yield* readSeries([source, ...parts], (part) =>
+      readFrames(part, { ...forEach, batchRows: undefined }),
+    );
   const input = await openInput(source);
   let known: ParsedFrame['description'] | undefined;
   let frames = 0;

@@ -21,6 +21,8 @@ export interface ReadOptions {
   header?: number;
   /** The sheet of a workbook, by name. */
   sheet?: string;
+  /** The files that go on from this one, in order. */
+  parts?: readonly Source[];
   /** Names the atoms of a trajectory that holds only coordinates. */
   topology?: Source;
   /** The source waits for more bytes, so no frame is held back for what may follow it. */

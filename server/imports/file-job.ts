@@ -7,15 +7,20 @@ import { finish, type Written } from './write-frames.ts';
 
 export interface FileInput extends TableChoices {
   file: ImportFile;
+  parts?: ImportFile[];
   topology?: ImportFile;
   scratchDirectory: string;
 }
 
-export default defineJob(async ({ file, topology, ...choices }: FileInput, host): Promise<Written> => {
+export default defineJob(async ({ file, parts, topology, ...choices }: FileInput, host): Promise<Written> => {
   const source = sourceOf(file, host.readBlob);
   const writing = await writeFile(
     [source],
-    { ...choices, topology: topology && sourceOf(topology, host.readBlob) },
+    {
+      ...choices,
+      parts: parts?.map((part) => sourceOf(part, host.readBlob)),
+      topology: topology && sourceOf(topology, host.readBlob),
+    },
     host,
   );
   if (!writing.description.axisChoices) return finish(writing);

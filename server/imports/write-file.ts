@@ -66,20 +66,22 @@ export async function writeFile(
   given: FileWriting,
   host: Host,
 ): Promise<Writing> {
-  const { scratchDirectory, lastFrame, batchRows = SEGMENT_BALLS } = given;
+  const { scratchDirectory, lastFrame, parts = [], batchRows = SEGMENT_BALLS } = given;
   const threads = createImportThreads();
-  const bytesRead = sources.map(() => 0);
-  const sum = (sizes: number[]): number => sizes.reduce((total, size) => total + size, 0);
-  const total = sum(sources.map(({ size = 0 }) => size));
-  const shareRead = (): number => (total > 0 ? sum(bytesRead) / total : 0);
+  const total = [...sources, ...parts].reduce((sum, { size = 0 }) => sum + size, 0);
+  let bytesRead = 0;
+  const shareRead = (): number => (total > 0 ? Math.min(1, bytesRead / total) : 0);
   let inBatches = false;
-  const counted = sources.map((source, at) =>
-    withProgress(source, (share) => {
-      bytesRead[at] = share * (source.size ?? 0);
+  function counting(source: Source): Source {
+    let lastShare = 0;
+    return withProgress(source, (share) => {
+      bytesRead += (share - lastShare) * (source.size ?? 0);
+      lastShare = share;
       if (!inBatches) void host.report?.({ share: shareRead() });
-    }),
-  );
-  const options = { ...given, batchRows, decodeLaz: threads.decodeLaz };
+    });
+  }
+  const counted = sources.map(counting);
+  const options = { ...given, parts: parts.map(counting), batchRows, decodeLaz: threads.decodeLaz };
   const frames = counted.length > 1 ? readTiles(counted, options) : readFrames(counted[0], options);
   try {
     const first = await frames.next();

@@ -4,6 +4,7 @@ import type { ImportFile, ImportRequest, ImportResult } from '#shared/protocol/i
 import type { LinkName } from '#shared/protocol/rooms';
 import { type Change, createLayer, type RoomDocument } from '#shared/room/document';
 import { setLayerData } from '#shared/room/layer-names';
+import { filesOf } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { archiveChanges } from '../archive/merge.ts';
 import type OpenJob from '../archive/open-job.ts';
@@ -39,8 +40,8 @@ interface Imported extends Omit<ImportResult, 'layer'> {
 type Running = Omit<RunOptions, 'lane'>;
 type RequestFrom<From> = Extract<ImportRequest, { from: From }>;
 
-function laneOf({ size }: ImportFile): RunOptions['lane'] {
-  return size <= SMALL_FILE_BYTES ? 'small' : 'large';
+function laneOf(files: readonly ImportFile[]): RunOptions['lane'] {
+  return files.reduce((sum, { size }) => sum + size, 0) <= SMALL_FILE_BYTES ? 'small' : 'large';
 }
 
 function asLayer(id: string, name: string, manifest: string): Imported['changes'] {
@@ -52,8 +53,8 @@ async function readFile(
   request: RequestFrom<'file'>,
   running: Running,
 ): Promise<Imported> {
-  const { layer, file, topology, columns, header, sheet, name = file.name } = request;
-  const options = { ...running, lane: laneOf(file) };
+  const { layer, file, parts, topology, columns, header, sheet, name = file.name } = request;
+  const options = { ...running, lane: laneOf(filesOf(request)) };
   if (isArchive(file.name)) {
     const { document, ...counts } = await context.jobs.run<typeof OpenJob>('archive/open-job', file, options);
     return {
@@ -66,7 +67,7 @@ async function readFile(
   }
   const written = await context.jobs.run<typeof FileJob>(
     'imports/file-job',
-    { scratchDirectory: context.dataDirectory, file, topology, columns, header, sheet },
+    { scratchDirectory: context.dataDirectory, file, parts, topology, columns, header, sheet },
     options,
   );
   return { name, ...written, changes: asLayer(layer, name, written.manifest) };
@@ -84,7 +85,7 @@ async function readAgain(
     : {};
   if (!file)
     throw new BallroomError('not-found', 'Only a table that came from a file has columns to choose from.');
-  const options = { ...running, lane: laneOf(file) };
+  const options = { ...running, lane: laneOf([file]) };
   // Another sheet has its own header, and another header its own columns.
   const choices = {
     columns,
@@ -138,7 +139,7 @@ export function planImport(intake: Intake, asker: Asker, request: ImportRequest)
   const { room } = asker;
   const { context, streams } = intake;
   const { id, layer } = request;
-  const files = request.from === 'file' ? [request.file, request.topology] : [];
+  const files = request.from === 'file' ? filesOf(request) : [];
 
   async function work(host: Parameters<Import['work']>[0], signal: AbortSignal): Promise<ImportResult> {
     const { name, balls, frames, notices, changes } = await read(intake, room, request, {
@@ -166,7 +167,7 @@ export function planImport(intake: Intake, asker: Asker, request: ImportRequest)
     id,
     layer,
     name: titleOf(request),
-    pieces: files.flatMap((file) => (file && 'pieces' in file ? file.pieces : [])),
+    pieces: files.flatMap((file) => ('pieces' in file ? file.pieces : [])),
     work: (host, stopped) =>
       context.rooms.whileOpenedBy(room, asker.secret, (replaced) =>
         work(host, AbortSignal.any([stopped, replaced])),

@@ -41,6 +41,8 @@ export const importRequestSchema = v.variant('from', [
     from: v.literal('file'),
     name: v.optional(fileNameSchema),
     file: fileSchema,
+    /** The files that go on from `file`, in order. */
+    parts: v.optional(v.array(fileSchema)),
     topology: v.optional(fileSchema),
     ...tableChoices,
   }),

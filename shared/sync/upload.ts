@@ -10,7 +10,7 @@ import { randomId } from '../room/ids.ts';
 import { postJson } from './api.ts';
 import { draftWriter } from './draft.ts';
 import { type Requester, runImport } from './imports.ts';
-import { type Pair, pairFiles } from './pair-files.ts';
+import { filesOf, type Pair, pairFiles } from './pair-files.ts';
 
 export { cancelImport } from './imports.ts';
 
@@ -66,7 +66,7 @@ async function uploadPair(
   { columns, target, signal, onProgress }: UploadOptions,
 ): Promise<ImportResult> {
   const { layer, name = pair.file.name } = target?.(pair.file.name) ?? { layer: randomId() };
-  const total = (pair.file.size ?? Infinity) + (pair.topology?.size ?? 0);
+  const total = filesOf(pair).reduce((sum, { size }) => sum + (size ?? Infinity), 0);
   const pieces: string[] = [];
   const draft = randomId();
   let sent = 0;
@@ -87,6 +87,8 @@ async function uploadPair(
   onProgress?.({ layer, name, stage: 'uploading', share: 0 });
   const topology = pair.topology && (await upload(pair.topology));
   const file = await upload(pair.file);
+  const parts: UploadedFile[] = [];
+  for (const part of pair.parts ?? []) parts.push(await upload(part));
   onProgress?.({ layer, name, stage: 'reading', share: 0 });
   return runImport(
     client,
@@ -95,6 +97,7 @@ async function uploadPair(
       layer,
       name,
       file,
+      parts: pair.parts && parts,
       topology,
       columns: columns && [columns[0], columns[1], columns[2] ?? ''],
     },

@@ -178,7 +178,18 @@ describe('an upload', () => {
     await expect(
       runImport(await createRoom(), { from: 'file', layer: 'a', file: own }),
     ).rejects.toMatchObject({ code: 'forbidden' });
+    const uploaded = { name: 'a.dump', size: 0, pieces: [] };
+    await expect(
+      runImport(await createRoom(), { from: 'file', layer: 'a', file: uploaded, parts: [own] }),
+    ).rejects.toMatchObject({ code: 'forbidden' });
   });
+});
+
+it('makes one layer of numbered dumps', async () => {
+  const files = [file('step.10.dump', dump(2, 7)), file('step.9.dump', dump(3, 5))];
+  expect(await uploadFiles(await createRoom(), files)).toMatchObject([
+    { name: 'step.9.dump', balls: 5, frames: 5 },
+  ]);
 });
 
 it("changes a table's columns with no second upload, and keeps its layer when the new ones are wrong", async () => {

@@ -163,8 +163,30 @@ describe('a bare trajectory', () => {
 test.each([
   ['run.gro run.xtc', ['run.xtc run.gro']],
   ['a.xtc b.xtc.gz top.pdb c.csv', ['a.xtc top.pdb', 'b.xtc.gz top.pdb', 'c.csv']],
+  ['step.100.dump step.20.dump step.3.dump.gz', ['step.3.dump.gz+step.20.dump+step.100.dump']],
+  ['dump.10 dump.9 dump_1.csv dump_2.csv', ['dump.9+dump.10', 'dump_1.csv', 'dump_2.csv']],
+  ['md.part0002.trr md.trr md.gro', ['md.trr+md.part0002.trr md.gro']],
+  ['run1.gro run1.xtc run2.gro run2.xtc', ['run1.xtc run1.gro', 'run2.xtc run2.gro']],
+  ['rep1.xtc rep2.xtc md.xtc md.xtc', ['rep1.xtc', 'rep2.xtc', 'md.xtc', 'md.xtc']],
+  ['pose1.pdb pose2.pdb frame_2.xyz frame_1.xyz', ['pose1.pdb', 'pose2.pdb', 'frame_1.xyz+frame_2.xyz']],
   ['a.pdb a.psf a.dcd', ['a.pdb', 'a.dcd a.psf']],
 ])('the files %s make the layers %j', (names, layers) => {
   const pairs = pairFiles(names.split(' ').map((name) => ({ name })));
-  expect(pairs.map(({ file, topology }) => `${file.name} ${topology?.name ?? ''}`.trim())).toEqual(layers);
+  const spell = ({ file, parts = [], topology }: (typeof pairs)[number]) =>
+    `${[file, ...parts].map(({ name }) => name).join('+')} ${topology?.name ?? ''}`.trim();
+  expect(pairs.map(spell)).toEqual(layers);
+});
+
+test('the parts of a run are one trajectory, without a repeated frame or a last file that was only begun', async () => {
+  const xyz = (...times: number[]) => lines(...times.map((time) => ['1', `time=${time}`, `C ${time} 0 0`]));
+  const parts = [memorySource('b.xyz', xyz(1, 2)), memorySource('c.extxyz', '1\n')];
+  const { frames, notices } = await read('a.xyz', xyz(0, 1), { parts });
+  expect(frames.map(({ time }) => time)).toEqual([0, 1, 2]);
+  expect(notices).toEqual([
+    'Read 3 files as one trajectory, from a.xyz to c.extxyz.',
+    'A frame that ends one file and starts the next is shown once.',
+    expect.stringContaining('Left out c.extxyz'),
+  ]);
+  const damaged = [memorySource('b.xyz', xyz(1).replace('C 1', 'C one'))];
+  await expect(read('a.xyz', xyz(0), { parts: damaged })).rejects.toThrow('b.xyz, line 3');
 });
