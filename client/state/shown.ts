@@ -16,7 +16,7 @@ export interface Shown {
 }
 
 function isSameLayer(a: SceneLayer, b: SceneLayer): boolean {
-  const parts = ['id', 'dataset', 'frame', 'style', 'legends'] as const;
+  const parts = ['id', 'dataset', 'frame', 'style', 'periodicity', 'legends'] as const;
   return parts.every((part) => a[part] === b[part]) && `${a.transform.stretch}` === `${b.transform.stretch}`;
 }
 

@@ -73,6 +73,8 @@ const storedFrameSchema = v.object({
 const pageSchema = v.object({ columns: v.array(storedColumnSchema), frames: v.array(storedFrameSchema) });
 
 export const manifestSchema = v.object({
+  /** Absent in version 1. */
+  version: v.optional(v.number()),
   description: descriptionSchema,
   /** The file as uploaded, kept where other columns can be chosen from it. */
   source: v.optional(v.object({ name: v.string(), size: finite, pieces: v.array(hashSchema) })),
@@ -94,7 +96,11 @@ export function encodeIndex(index: Manifest | Page): Uint8Array {
     ...columns.flatMap(({ chunks }) => chunks),
   ];
   const isPlain = references.every(isBlobReference) && !frames.some(({ segments, lent }) => segments ?? lent);
-  return seal(index, [], isPlain ? undefined : CHUNK_VERSION);
+  return seal(
+    'lastPage' in index ? { ...index, version: CHUNK_VERSION } : index,
+    [],
+    isPlain ? undefined : CHUNK_VERSION,
+  );
 }
 
 export function decodeManifest(bytes: Uint8Array): Manifest {

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { ChunkedFrame, Dataset, ReadBlob } from './dataset.ts';
 import { decodePage, type Page, readManifest } from './manifest.ts';
+import { withoutEntryRepeats } from './released-entries.ts';
 import { openFrame, type Readers } from './stored-frame.ts';
 
 /** Enough for playback to run across the end of one page while scrubbing returns to another. */
@@ -20,7 +21,7 @@ export function createReaders(readBlob: ReadBlob, pagesKept = SEGMENT_PAGES_KEPT
 
 /** Opens a stored layer by its manifest. Nothing else is fetched until it is asked for. */
 export async function openDataset(hash: string, readBlob: ReadBlob, signal?: AbortSignal): Promise<Dataset> {
-  const { description, pages, lastPage } = await readManifest(hash, readBlob, signal);
+  const { version, description, pages, lastPage } = await readManifest(hash, readBlob, signal);
   const frameCount = pages.reduce((sum, page) => sum + page.frameCount, lastPage.frames.length);
   const readers = createReaders(readBlob, pages.length > 0 ? FRAME_PAGES_KEPT : SEGMENT_PAGES_KEPT);
 
@@ -35,5 +36,10 @@ export async function openDataset(hash: string, readBlob: ReadBlob, signal?: Abo
     return openFrame(lastPage, within, readers);
   }
 
-  return { description, frameCount, frame };
+  if (version !== undefined) return { description, frameCount, frame };
+  return {
+    description,
+    frameCount,
+    frame: async (index) => withoutEntryRepeats(await frame(index), description),
+  };
 }

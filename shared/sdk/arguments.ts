@@ -90,7 +90,7 @@ const ballId = v.union([v.number(), v.string(), v.pipe(v.bigint(), v.transform(S
 
 export const noteInputSchema = fieldsOf({
   text: recordSchemas.notes.entries.text,
-  ball: v.nullish(fieldsOf({ layer: v.string(), id: ballId })),
+  ball: v.nullish(fieldsOf({ layer: v.string(), id: ballId, copy: v.optional(v.string()) })),
   place: v.optional(vectorSchema),
   ...seenFrom,
 });

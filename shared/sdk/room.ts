@@ -29,8 +29,8 @@ import { post, type RowOptions, type SelectionEvent, selectionTeller } from './q
 
 export interface NoteInput {
   text: string;
-  /** The ball that the note follows, by its layer's name and its id. */
-  ball?: { layer: string; id: BallId };
+  /** The ball that the note follows, by its layer's name, its id and, in an assembly or a repeated cell, its copy. */
+  ball?: { layer: string; id: BallId; copy?: string };
   place?: Vector;
   camera?: Partial<ViewCamera>;
   frame?: number;

@@ -1,11 +1,13 @@
 import { Plus } from 'lucide-preact';
 import type { VNode } from 'preact';
+import type { SceneLayer } from '#shared/scene/scene';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { editedLayer } from '../../state/panel-focus.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Section } from '../../widgets/section.tsx';
 import { chooseFiles } from '../file-drop.tsx';
+import { lazy } from '../lazy.tsx';
 import { CutSection } from './cut-section.tsx';
 import { DataSection } from './data-section.tsx';
 import { FilterSection } from './filter-section.tsx';
@@ -13,6 +15,13 @@ import { LayerRow } from './layer-row.tsx';
 import { LookSection, MoreStyle } from './look-section.tsx';
 import { PartsSection } from './parts-section.tsx';
 import { PlacementSection } from './placement-section.tsx';
+
+const AssemblyField = lazy(async () => (await import('./periodic-sections.tsx')).AssemblyField);
+const PeriodicFolds = lazy(async () => (await import('./periodic-sections.tsx')).PeriodicFolds);
+
+function isMatter({ dataset, frame }: SceneLayer): boolean {
+  return frame.cell !== undefined || ['molecule', 'particles'].includes(dataset.description.kind);
+}
 
 export function LayersTab({ room, importer }: { room: OpenRoom; importer: Importer }): VNode {
   const records = Object.entries(room.document.value.layers).sort(
@@ -45,6 +54,7 @@ export function LayersTab({ room, importer }: { room: OpenRoom; importer: Import
           ))}
         </ul>
         {layer && <DataSection key={id} room={room} layer={layer} importer={importer} />}
+        {layer && isMatter(layer) && <AssemblyField room={room} layer={layer} />}
       </Section>
       {layer && (
         <div key={id} class="layer-settings">
@@ -52,6 +62,7 @@ export function LayersTab({ room, importer }: { room: OpenRoom; importer: Import
           <PartsSection room={room} layer={layer} />
           <FilterSection room={room} layer={layer} />
           <MoreStyle room={room} layer={layer} />
+          {isMatter(layer) && <PeriodicFolds room={room} layer={layer} />}
           <CutSection room={room} layer={layer} />
           {room.canEdit.value && isStored && <PlacementSection room={room} layer={layer} />}
         </div>
