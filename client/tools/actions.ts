@@ -1,6 +1,7 @@
 import type { BallRef } from '#shared/room/records';
 import type { ToolName, Workspace } from '../state/workspace.ts';
 import { askingOf } from './ask/asking.ts';
+import { chartingOf } from './charts/charting.ts';
 import { describeBall, lastingRef } from './common/balls.ts';
 import { lookAt } from './common/look-at.ts';
 import type { Target } from './common/targets.ts';
@@ -57,7 +58,9 @@ export function cancel(workspace: Workspace): void {
   const [{ draft, opened }, { pinned }] = [notingOf(workspace), inspectorOf(workspace)];
   const { touring, stopTour } = viewingOf(workspace);
   const { tool } = workspace;
-  if (outline.value.length > 0) outline.value = [];
+  const { choosing } = chartingOf(workspace);
+  if (choosing.value) choosing.value = false;
+  else if (outline.value.length > 0) outline.value = [];
   else if (picks.value.length > 0) picks.value = [];
   else if (draft.value) notingOf(workspace).cancel();
   else if (opened.value) opened.value = null;

@@ -1,9 +1,10 @@
-import { Crosshair, type LucideIcon, MessageCircle, MousePointer2, Ruler } from 'lucide-preact';
-import type { FunctionComponent, VNode } from 'preact';
+import { ChartColumn, Crosshair, type LucideIcon, MessageCircle, MousePointer2, Ruler } from 'lucide-preact';
+import type { ComponentChildren, FunctionComponent, VNode } from 'preact';
 import type { ToolName } from '../state/workspace.ts';
 import { Button } from '../widgets/button.tsx';
 import { toggleTool } from './actions.ts';
 import { QuestionCard } from './ask/question-card.tsx';
+import { chartingOf } from './charts/charting.ts';
 import type { ToolProps } from './common/per-workspace.ts';
 import { MeasureBar } from './measure/measure-bar.tsx';
 import { NoteBar } from './notes/thread.tsx';
@@ -30,8 +31,9 @@ const TOOLS: Tool[] = [
   { name: 'note', label: 'Note', icon: MessageCircle, shortcut: 'N', Bar: NoteBar },
 ];
 
-/** The bars at the foot of the picture, top to bottom. */
-export function ToolDock({ workspace }: ToolProps): VNode {
+/** The bars at the foot of the picture, top to bottom. `children` come just above the tools. */
+export function ToolDock({ workspace, children }: ToolProps & { children?: ComponentChildren }): VNode {
+  const { choosing } = chartingOf(workspace);
   const tools = TOOLS.filter(({ name }) =>
     name === 'note' ? workspace.canComment.value : name !== 'point' || !workspace.file,
   );
@@ -44,6 +46,7 @@ export function ToolDock({ workspace }: ToolProps): VNode {
       <LiveBar workspace={workspace} />
       <Timeline workspace={workspace} />
       {inHand && <inHand.Bar workspace={workspace} />}
+      {children}
       <fieldset class="card toolbar" aria-label="Tools">
         {tools.map(({ name, label, icon, shortcut }) => (
           <Button
@@ -59,6 +62,14 @@ export function ToolDock({ workspace }: ToolProps): VNode {
             }}
           />
         ))}
+        <Button
+          label="Chart"
+          icon={ChartColumn}
+          pressed={choosing.value}
+          onClick={() => {
+            choosing.value = !choosing.value;
+          }}
+        />
         <ViewsButton workspace={workspace} />
       </fieldset>
     </div>

@@ -1,51 +1,31 @@
-import { Download, Trash2 } from 'lucide-preact';
+import { ChartLine, Download, Trash2 } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
-import { csvFile } from '#shared/query/csv';
-import { measurementKind, readMeasurement } from '#shared/room/geometry';
-import type { Workspace } from '../../state/workspace.ts';
+import { measurementKind } from '#shared/room/geometry';
 import { Button } from '../../widgets/button.tsx';
 import { AudienceBadge, Section } from '../../widgets/section.tsx';
-import { ballCells, ballKey, layerOf, nameOf } from '../common/balls.ts';
+import { chartingOf, hasFrames, quantityOf } from '../charts/charting.ts';
+import { measurementTitle } from '../charts/titles.ts';
+import { ballKey, layerOf, nameOf } from '../common/balls.ts';
 import { LongList } from '../common/long-list.tsx';
 import { lookAt } from '../common/look-at.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { audienceOf, newestFirst, removeRecords } from '../common/records.ts';
-import { saveCsv } from '../common/save-csv.ts';
+import { audienceOf, removeRecords } from '../common/records.ts';
 import { reporting } from '../common/tasks.ts';
 import { wordFor } from '../common/words.ts';
+import { gradientText } from './gradient-text.ts';
 import { measuringOf } from './measuring.ts';
+import { saveMeasurements } from './save-measurements.ts';
 
-const BALL_COLUMNS = [1, 2, 3, 4].flatMap((ball) => [`layer_${ball}`, `id_${ball}`, `name_${ball}`]);
-
-async function saveMeasurements(workspace: Workspace): Promise<void> {
-  await workspace.scene.settled();
-  const rows = newestFirst(workspace.document.value.measurements)
-    .reverse()
-    .map(async ({ author, createdAt, balls }) => {
-      const reading = readMeasurement(balls, workspace.scene);
-      const { value = null, unit = null } = typeof reading === 'object' ? reading : {};
-      const frame = layerOf(workspace, balls[0].layer)?.frameIndex;
-      const about = await Promise.all([0, 1, 2, 3].map((at) => ballCells(workspace, balls[at])));
-      const created = new Date(createdAt).toISOString();
-      return [
-        measurementKind(balls.length),
-        value,
-        unit,
-        frame,
-        author.name,
-        created,
-        ...about.flatMap(({ cells }) => cells),
-      ];
-    });
-  const header = ['kind', 'value', 'unit', 'frame', 'author', 'created', ...BALL_COLUMNS];
-  saveCsv(workspace, 'measurements', [csvFile([header, ...(await Promise.all(rows))])]);
-}
+const NAMED_BALLS = 4;
 
 export function MeasurementList({ workspace }: ToolProps): VNode {
   const { readings, chosen } = measuringOf(workspace);
 
   function row(index: number): VNode {
-    const { id, author, balls, reading } = readings.value[index];
+    const measurement = readings.value[index];
+    const { id, author, balls, reading, kind = measurementKind(balls.length) } = measurement;
+    const layer = layerOf(workspace, balls[0].layer);
+    const quantity = layer && hasFrames(workspace, layer) && quantityOf(measurement);
     const text = reading === 'absent' ? 'Not in this frame' : (reading?.text ?? 'Measuring…');
     const audience = audienceOf(workspace, 'measurements', id);
     const { viewer } = workspace.author.value;
@@ -60,21 +40,37 @@ export function MeasurementList({ workspace }: ToolProps): VNode {
           <span class="row">
             <span class="dot" title={author.name} />
             <strong class="numeric clip">{text}</strong>
-            <span class="muted small">{measurementKind(balls.length)}</span>
+            <span class="muted small">{kind}</span>
             {audience === 'me' && <AudienceBadge audience="me" />}
           </span>
+          <span class="small numeric">{gradientText(workspace, reading)}</span>
           <span class="muted small">
-            {balls.map((ball, at) => (
-              <Fragment key={ballKey(ball)}>
+            {balls.slice(0, NAMED_BALLS).map((ball, at) => (
+              <Fragment key={`${at} ${ballKey(ball)}`}>
                 {at > 0 && ' – '}
                 {nameOf(workspace, ball)}
               </Fragment>
             ))}
+            {balls.length > NAMED_BALLS && ` and ${balls.length - NAMED_BALLS} more`}
           </span>
         </button>
+        {quantity && (
+          <Button
+            label={`Chart the ${kind} over time`}
+            icon={ChartLine}
+            iconOnly
+            onClick={() =>
+              chartingOf(workspace).add(layer.id, {
+                kind: 'series',
+                quantity,
+                title: measurementTitle(workspace, measurement),
+              })
+            }
+          />
+        )}
         {(audience === 'me' || workspace.audience.value === 'everyone' || isOwnComment) && (
           <Button
-            label={`Delete ${measurementKind(balls.length)}`}
+            label={`Delete ${kind}`}
             icon={Trash2}
             iconOnly
             onClick={() => removeRecords(workspace, 'measurements', [id])}

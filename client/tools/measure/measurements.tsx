@@ -8,7 +8,7 @@ import { pictureOf, placed } from '../common/picture.ts';
 import { Ring } from '../common/ring.tsx';
 import { inspectorOf } from '../inspect/inspector.ts';
 import { labelSpot, linePath } from './lines.ts';
-import { measuringOf } from './measuring.ts';
+import { isOpenEnded, measuringOf } from './measuring.ts';
 
 const LABEL_ROOM = { width: 76, height: 26, limit: 16 };
 
@@ -67,7 +67,9 @@ export function MeasurementUnderWay({ workspace }: ToolProps): VNode | null {
   const next = inspectorOf(workspace).hovered.value?.details.ball;
   const balls = next && !picks.some((ball) => ballKey(ball) === ballKey(next)) ? [...picks, next] : picks;
   const found = balls.every((ball) => typeof track(workspace, ball) === 'object');
-  const reading = found && balls.length > 1 && readMeasurement(balls, workspace.scene);
+  const kind = measuringOf(workspace).kind.value;
+  const shown = isOpenEnded(kind) && balls.length > 2 ? kind : undefined;
+  const reading = found && balls.length > 1 && readMeasurement(balls, workspace.scene, shown);
   const spot = typeof reading === 'object' && labelSpot(view, reading);
   const { colour } = workspace.author.value;
   return (

@@ -8,7 +8,8 @@ import type { Selection } from '#shared/room/records';
 import { Button } from '../../widgets/button.tsx';
 import { AudienceBadge, Section } from '../../widgets/section.tsx';
 import { actOnBall } from '../actions.ts';
-import { nameOf } from '../common/balls.ts';
+import { SelectionMakeup } from '../charts/selection-makeup.tsx';
+import { layerOf, nameOf } from '../common/balls.ts';
 import { LongList } from '../common/long-list.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { audienceOf, removeRecords } from '../common/records.ts';
@@ -58,6 +59,14 @@ function SelectedBalls({ workspace, selection }: ToolProps & { selection: Select
 export function SelectionPanel({ workspace }: ToolProps): VNode {
   const { all, current } = selectingOf(workspace);
   const count = ballCountOf(current.value);
+  // Listing the balls at each step of a brush would slow it down.
+  const settled = workspace.previewed.value?.some(
+    (change) => 'collection' in change && change.collection === 'selections',
+  )
+    ? []
+    : current.value;
+  void workspace.sceneVersion.value;
+  const layers = current.value.flatMap(({ layer }) => layerOf(workspace, layer) ?? []);
   const kept = all.value.filter((entry) => !current.value.includes(entry));
 
   function row(index: number): VNode {
@@ -114,10 +123,20 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
             <SelectionActions workspace={workspace} kind="outline" />
           </div>
         )}
-        {current.value.map((selection) => (
-          <SelectedBalls key={selection.ids ?? selection.query} workspace={workspace} selection={selection} />
-        ))}
       </Section>
+      {count > 1 &&
+        layers.map((layer) => <SelectionMakeup key={layer.id} workspace={workspace} layer={layer} />)}
+      {count > 0 && (
+        <Section title="One by one">
+          {settled.map((selection) => (
+            <SelectedBalls
+              key={selection.ids ?? selection.query}
+              workspace={workspace}
+              selection={selection}
+            />
+          ))}
+        </Section>
+      )}
       {kept.length > 0 && (
         <Section title="Other selections">
           <LongList count={kept.length} row={row} />

@@ -4,6 +4,7 @@ import { useEffect, useMemo } from 'preact/hooks';
 import { createImporter } from '../../state/importer.ts';
 import { isTouchScreen } from '../../state/layout.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { chartingOf } from '../../tools/charts/charting.ts';
 import { openView, ToolDock, ToolOverlay } from '../../tools/index.tsx';
 import { classes } from '../../widgets/button.tsx';
 import { Dialogs } from '../dialogs/dialogs.tsx';
@@ -28,6 +29,9 @@ import { listenToShortcuts } from './shortcuts.ts';
 import { TitleBar } from './title-bar.tsx';
 
 const Panel = lazy(async () => (await import('../panel/panel.tsx')).Panel);
+const [ChartTray, ChartChooser, SectionOutlines] = (
+  ['ChartTray', 'ChartChooser', 'SectionOutlines'] as const
+).map((name) => lazy(async () => (await import('../../tools/charts/chart-tray.tsx'))[name]));
 
 export interface HudProps {
   room: OpenRoom;
@@ -50,6 +54,7 @@ export function Hud({ room, view, contents }: HudProps): VNode {
   const importer = useMemo(() => createImporter(room), [room]);
   const { compact } = room;
   const canEdit = room.canEdit.value;
+  const { hasAny: hasCharts, choosing } = chartingOf(room);
   useEffect(() => listenToShortcuts(room), [room]);
   useEffect(() => void (contents && fillRoom(room, importer, contents)), [room, importer, contents]);
   useEffect(() => void (view && openView(room, view)), [room, view]);
@@ -60,6 +65,7 @@ export function Hud({ room, view, contents }: HudProps): VNode {
       <AxisLabels room={room} />
       <ViewerCameras room={room} />
       <div class="cover">
+        {hasCharts.value && <SectionOutlines workspace={room} />}
         <ToolOverlay workspace={room} />
       </div>
       <FollowBorder room={room} />
@@ -89,10 +95,11 @@ export function Hud({ room, view, contents }: HudProps): VNode {
               <Toasts />
             </div>
             <div class="hud-dock">
-              <ToolDock workspace={room} />
+              <ToolDock workspace={room}>{choosing.value && <ChartChooser workspace={room} />}</ToolDock>
             </div>
           </div>
         </div>
+        {hasCharts.value && <ChartTray workspace={room} />}
         {room.panel.value && <Panel room={room} importer={importer} />}
       </div>
       <Dialogs room={room} />

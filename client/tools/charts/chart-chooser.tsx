@@ -1,0 +1,96 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { SceneLayer } from '#shared/scene/scene';
+import type { Chart, ChartOf, Quantity } from '#shared/style/charts';
+import type { Workspace } from '../../state/workspace.ts';
+import { Button } from '../../widgets/button.tsx';
+import { Choice } from '../../widgets/fields.tsx';
+import type { ToolProps } from '../common/per-workspace.ts';
+import { measuringOf } from '../measure/measuring.ts';
+import { wordsOf } from '../select/query-answer.ts';
+import { RuleField } from '../select/rule-field.tsx';
+import { exampleQuery } from '../select/search.tsx';
+import { selectingOf } from '../select/selecting.ts';
+import { chartingOf, hasFrames, quantityOf } from './charting.ts';
+import { measurementTitle, titleOf } from './titles.ts';
+
+type Offer = readonly [text: string, chart: Chart | 'count'];
+
+function offersOverTime(workspace: Workspace, layer: SceneLayer): Offer[] {
+  const offer = (quantity: Quantity, title?: string): Offer => {
+    const chart: ChartOf<'series'> = { kind: 'series', quantity, ...(title && { title }) };
+    return [titleOf(chart), chart];
+  };
+  const measured = measuringOf(workspace).readings.value.flatMap((measurement) => {
+    const quantity = measurement.balls[0].layer === layer.id && quantityOf(measurement);
+    return quantity ? [offer(quantity, measurementTitle(workspace, measurement))] : [];
+  });
+  const names = layer.fields.find(({ name }) => name === layer.dataset.description.roles.atomName)?.classes;
+  const hasProtein = wordsOf(layer).classes.has('protein') && names?.some(({ label }) => label === 'CA');
+  return [
+    ...measured,
+    ...Object.keys(layer.frame.values ?? {}).map((name) => offer({ of: 'value', name })),
+    offer({ of: 'rmsd', ...(hasProtein && { where: 'protein and name CA' }) }),
+    ['Count of a query…', 'count'],
+    ...layer.fields
+      .filter(({ kind }) => kind !== 'text')
+      .map(({ name }) => offer({ of: 'mean', column: name })),
+  ];
+}
+
+/** The bar from which a chart is added. */
+export function ChartChooser({ workspace }: ToolProps): VNode | null {
+  const { add, choosing } = chartingOf(workspace);
+  const [wanted, setWanted] = useState('');
+  const [isCounting, setCounting] = useState(false);
+  void workspace.sceneVersion.value;
+  const layers = selectingOf(workspace).shownLayers();
+  const layer = layers.find(({ id }) => id === wanted) ?? layers[0];
+  if (!layer) return null;
+
+  function open(chart: Offer[1]): void {
+    setCounting(chart === 'count');
+    if (chart === 'count') return;
+    add(layer.id, chart);
+    choosing.value = false;
+  }
+
+  const choice = (label: string, offers: Offer[]): VNode => (
+    <Choice
+      label={label}
+      value=""
+      options={[['', `${label}…`], ...offers.map(([text], place) => [String(place), text] as const)]}
+      onChange={(place) => place && open(offers[Number(place)][1])}
+    />
+  );
+  return (
+    <div class="card tool-options chart-chooser">
+      {layers.length > 1 && (
+        <Choice
+          label="Layer to chart"
+          value={layer.id}
+          options={layers.map(({ id }) => [id, workspace.document.value.layers[id]?.name] as const)}
+          onChange={setWanted}
+        />
+      )}
+      {choice(
+        'Distribution of',
+        layer.fields.map(({ name }) => [name, { kind: 'distribution', column: name }]),
+      )}
+      {hasFrames(workspace, layer) && choice('Over time', offersOverTime(workspace, layer))}
+      <Button label="What is selected" kind="outline" onClick={() => open({ kind: 'makeup' })} />
+      {isCounting && (
+        <RuleField
+          workspace={workspace}
+          layer={layer}
+          label="Query to count"
+          placeholder={`Such as ${exampleQuery(layer)}`}
+          value=""
+          focused
+          onChange={(where) => open({ kind: 'series', quantity: { of: 'count', where } })}
+          onCancel={() => setCounting(false)}
+        />
+      )}
+    </div>
+  );
+}

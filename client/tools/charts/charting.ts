@@ -1,0 +1,63 @@
+import { computed, signal } from '@preact/signals';
+import { dequal } from 'dequal/lite';
+import type { Range } from '#shared/data/fields';
+import type { Change } from '#shared/room/document';
+import type { Measurement } from '#shared/room/records';
+import type { SceneLayer } from '#shared/scene/scene';
+import { type Chart, MOST_CHARTS, type Quantity } from '#shared/style/charts';
+import type { Workspace } from '../../state/workspace.ts';
+import { perWorkspace } from '../common/per-workspace.ts';
+
+/** One of the charts in a layer's style. */
+export interface OpenChart<Kind extends Chart = Chart> {
+  layer: SceneLayer;
+  /** In the style's list. */
+  place: number;
+  chart: Kind;
+}
+
+export function hasFrames({ feed }: Workspace, { id, dataset }: SceneLayer): boolean {
+  return dataset.frameCount > 1 || feed.datasets.has(id);
+}
+
+/** Undefined for one between layers or copies, or between points that are pinned where they were. */
+export function quantityOf({ balls, kind }: Pick<Measurement, 'balls' | 'kind'>): Quantity | undefined {
+  if (balls.some(({ layer, copy, position }) => position || layer !== balls[0].layer || copy !== balls[0].copy)) return undefined;
+  return { of: kind ?? 'measurement', at: balls.map(({ id }) => ({ id })) };
+}
+
+export const chartingOf = perWorkspace((workspace) => {
+  const styles = computed(() => workspace.document.value.styles);
+  const chartsOf = (layer: string): Chart[] => styles.value[layer]?.charts ?? [];
+
+  function set(layer: string, charts: Chart[]): void {
+    const change: Change = { type: 'patch', collection: 'styles', id: layer, fields: { charts } };
+    workspace.change([change]);
+  }
+
+  const open = computed((): OpenChart[] => {
+    void workspace.sceneVersion.value;
+    return workspace.scene.layers
+      .filter(({ id }) => !styles.value[id]?.hidden)
+      .flatMap((layer) => chartsOf(layer.id).map((chart, place) => ({ layer, place, chart })));
+  });
+
+  return {
+    /** Those of the layers on show. */
+    open,
+    hasAny: computed(() => open.value.length > 0),
+    /** Whether the list of charts to add is on show. */
+    choosing: signal(false),
+    /** The lowest and highest point of each section, by its line, once they are known. */
+    heights: signal<Readonly<Record<string, Range>>>({}),
+    add(layer: string, chart: Chart): void {
+      const charts = chartsOf(layer);
+      if (charts.some((other) => dequal(other, chart))) workspace.say('That chart is open already.');
+      else if (charts.length < MOST_CHARTS) set(layer, [...charts, chart]);
+      else workspace.say(`A layer can have ${MOST_CHARTS} charts. Close one first.`);
+    },
+    replace: ({ layer, place }: OpenChart, chart: Chart): void =>
+      set(layer.id, chartsOf(layer.id).with(place, chart)),
+    close: ({ layer, place }: OpenChart): void => set(layer.id, chartsOf(layer.id).toSpliced(place, 1)),
+  };
+});

@@ -1,0 +1,176 @@
+import { readFile } from 'node:fs/promises';
+import { expect, it, onTestFinished } from 'vitest';
+import { joinRoom } from '../../server/sdk.ts';
+import { drag, finalPicture, seriousViolations, usePages } from '../support/page.ts';
+import {
+  barriersOn,
+  button,
+  classroom,
+  middleOf,
+  openTab,
+  pickBalls,
+  region,
+  savedLines,
+  textsOf,
+} from '../support/tools.ts';
+
+const pages = usePages();
+
+/** Row `n` has a score of `n`, and every fourth is a B cell. */
+const CELLS = {
+  'cells.csv': [
+    'x,y,z,cell type,score',
+    ...Array.from({ length: 40 }, (_, row) =>
+      [row % 8, Math.floor(row / 8), row % 3, row % 4 ? 'T' : '=B', row].join(),
+    ),
+  ].join('\n'),
+};
+
+/** Ground on a grid of 2 by 2, which rises 1 for each 4 eastwards. */
+const GROUND = {
+  'ground.ply': [
+    'ply\nformat ascii 1.0\nelement vertex 25\nproperty double x\nproperty double y\nproperty double z\nend_header',
+    ...Array.from(
+      { length: 25 },
+      (_, row) => `${1000 + 2 * (row % 5)} ${2 * Math.floor(row / 5)} ${(row % 5) / 2}`,
+    ),
+  ].join('\n'),
+};
+
+const captionsOn = (page) => textsOf(page, '.chart-caption');
+const plot = (page, name) => page.getByRole('slider', { name });
+const queriesOn = (page) => () =>
+  page.evaluate(() =>
+    Object.values(ballroom.document.value.selections).map(({ query, count }) => [query, count]),
+  );
+
+async function addChart(page, list, label) {
+  await button(page, 'Chart').click();
+  await page.getByLabel(list, { exact: true }).selectOption({ label });
+}
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+async function savedChart(page) {
+  await button(page, 'Chart options').first().click();
+  return savedLines(page, 'Save as CSV');
+}
+
+it('brushes one chart into the picture and the others, for everyone or for one phone, and keeps charts in views', async () => {
+  const { editor, phone } = await classroom(pages, CELLS);
+  await addChart(editor, 'Distribution of', 'cell type');
+  await addChart(editor, 'Distribution of', 'score');
+  await expect.poll(captionsOn(phone)).toEqual(['40 rows', '40 rows']);
+
+  const { x, y, width } = await plot(editor, 'Distribution of score').locator('.u-over').boundingBox();
+  await drag(editor, { x: x + (width * 10.5) / 40, y: y + 30 }, { x: x + (width * 29.5) / 40, y: y + 30 });
+  await expect.poll(queriesOn(phone)).toEqual([['score >= 10 and score < 30', 20]]);
+  await plot(editor, 'Distribution of cell type').focus();
+  await press(editor, 'Home', 'Enter');
+  await expect.poll(queriesOn(phone)).toEqual([['score >= 10 and score < 30 and `cell type` == "=B"', 5]]);
+  await expect.poll(captionsOn(phone)).toEqual(['5 of 40 rows', '5 of 40 rows']);
+  expect(await savedChart(editor)).toEqual(['cell type,count,selected', "'=B,10,5", 'T,30,0']);
+  await button(editor, 'Chart options').first().click();
+  const [download] = await Promise.all([
+    editor.waitForEvent('download'),
+    button(editor, 'Save as picture').click(),
+  ]);
+  expect((await readFile(await download.path())).subarray(1, 4).toString()).toBe('PNG');
+
+  await openTab(editor, 'Select');
+  await expect
+    .poll(textsOf(editor, '.makeup:first-of-type tbody :is(th, td)'))
+    .toEqual(['=B', '100%', '14%']);
+  expect(await seriousViolations(editor)).toEqual([]);
+  await button(editor, 'Undo').click();
+  await expect.poll(captionsOn(phone)).toEqual(['20 of 40 rows', '20 of 40 rows']);
+
+  await plot(phone, 'Distribution of cell type').scrollIntoViewIfNeeded();
+  const bars = await middleOf(plot(phone, 'Distribution of cell type'));
+  await phone.touchscreen.tap(bars.x + 60, bars.y);
+  await expect.poll(captionsOn(phone)).toEqual(['30 of 40 rows', '30 of 40 rows']);
+  expect(await queriesOn(editor)()).toHaveLength(1);
+  expect(await barriersOn(phone)).toEqual([]);
+
+  await openTab(editor, 'Views');
+  await button(editor, 'Save this view').click();
+  for (const _ of [0, 1]) await button(editor, 'Close the chart').first().click();
+  await expect.poll(captionsOn(phone)).toEqual([]);
+  await editor.keyboard.press('1');
+  await region(editor, 'Chart: score').waitFor();
+});
+
+it('plots a measurement against time, goes to a frame from it, and scrolls for a live layer', async () => {
+  const { room, editor, phone } = await classroom(pages);
+  await button(editor, 'Measure').click();
+  await pickBalls(editor, 10, 20);
+  await openTab(editor, 'Measure');
+  await button(editor, 'Chart the distance over time').click();
+  await expect.poll(captionsOn(phone)).toEqual(['3 at step 0']);
+  await plot(editor, 'over time').focus();
+  await press(editor, 'End', 'ArrowLeft', 'Enter');
+  await expect.poll(captionsOn(phone)).toEqual(['13 at step 1,000']);
+  expect((await savedChart(editor)).slice(0, 3)).toEqual(['frame,time,value,unit', '0,0,3,', '1,100,4,']);
+  await button(editor, 'Close the chart').click();
+
+  const script = await joinRoom(room.links.edit);
+  onTestFinished(() => script.close());
+  const layer = script.layer('live');
+  await layer.style({ charts: [{ kind: 'series', quantity: { of: 'value', name: 'energy' } }] });
+  for (const time of [1, 2, 3]) {
+    layer.push({ positions: [0, 0, time], time, timeUnit: 'ps', values: { energy: -time } });
+    await expect.poll(captionsOn(phone)).toEqual([`-${time} at ${time} ps`]);
+  }
+  expect(await plot(phone, 'over time').getAttribute('aria-valuemax')).toBe('2');
+});
+
+it('surveys a scan: slope, path, area, and a section that picks in the scene', async () => {
+  const room = await pages.roomWith(GROUND);
+  const page = await pages.open(room.links.edit);
+  await page.evaluate(() => ballroom.change([{ type: 'settings', fields: { up: 'z' } }]));
+  await page.keyboard.press('f');
+  await button(page, 'Measure').click();
+  await pickBalls(page, 0, 4);
+  await expect
+    .poll(textsOf(page, '.gradient'))
+    .toEqual(['8.000 horizontal · 2.000 up · slope 14.0° (25.0%)']);
+  await button(page, 'Area').click();
+  await pickBalls(page, 5, 9, 24, 20, 5);
+  await button(page, 'Path').click();
+  await pickBalls(page, 2, 12, 22);
+  await expect.poll(() => page.locator('.ring').count()).toBe(3);
+  await button(page, 'Finish').click();
+  await openTab(page, 'Measure');
+  const [header, ...rows] = (await savedLines(page, 'Save measurements as CSV')).map((line) =>
+    line.split(','),
+  );
+  const cells = (row, ...names) => names.map((name) => row[header.indexOf(name)]).join();
+  expect(cells(rows[0], 'x_2', 'y_2', 'z_2', 'horizontal', 'height_difference')).toBe('1008,0,2,8,2');
+  expect(rows.slice(1).map((row) => cells(row, 'kind', 'value'))).toEqual(['area,48', 'path,8']);
+
+  await button(page, 'Close the panel').click();
+  await button(page, 'Section').click();
+  await page.getByLabel('Width of the next section').fill('1');
+  await page.keyboard.press('Enter');
+  await pickBalls(page, 0, 24);
+  await page.screenshot({path:'/tmp/scratch/charts/dbg.png'});
+  await page.getByLabel('Vertical exaggeration').selectOption('2');
+  await expect.poll(captionsOn(page)).toEqual(['5 points · 11.31 by 1 · heights ×2']);
+  expect((await savedChart(page)).slice(0, 3)).toEqual([
+    'row,x,y,z,distance,offset',
+    '0,1000,0,0,0,0',
+    '6,1002,2,0.5,2.82842712,0',
+  ]);
+  await button(page, 'Select').first().click();
+  await finalPicture(page);
+  const { x, y } = await middleOf(plot(page, 'Profile').locator('.u-over'));
+  await page.mouse.click(x, y);
+  await page.getByText('1 point', { exact: true }).waitFor();
+  const picked = () =>
+    page.evaluate(async () => [
+      ...(await ballroom.scene.selected(Object.values(ballroom.document.value.selections)[0]).ids()).values,
+    ]);
+  expect(await picked()).toEqual([12]);
+});
