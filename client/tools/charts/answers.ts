@@ -63,10 +63,7 @@ export async function ask<Name extends Topic>(
 }
 
 /** What this viewer's filters, cut and selections make of a layer. Their own highlight takes the place of others'. */
-export function populationOn(
-  workspace: Workspace,
-  { id, frameIndex }: SceneLayer,
-): QuestionOn<'makeup'> {
+export function populationOn(workspace: Workspace, { id, frameIndex }: SceneLayer): QuestionOn<'makeup'> {
   const { document, author } = workspace;
   const [filters, cut] = [filtersOf(workspace, id), document.value.styles[id]?.cut];
   const all = Object.values(document.value.selections).filter(({ layer }) => layer === id);

@@ -22,7 +22,10 @@ export function hasFrames({ feed }: Workspace, { id, dataset }: SceneLayer): boo
 
 /** Undefined for one between layers or copies, or between points that are pinned where they were. */
 export function quantityOf({ balls, kind }: Pick<Measurement, 'balls' | 'kind'>): Quantity | undefined {
-  if (balls.some(({ layer, copy, position }) => position || layer !== balls[0].layer || copy !== balls[0].copy)) return undefined;
+  if (
+    balls.some(({ layer, copy, position }) => position || layer !== balls[0].layer || copy !== balls[0].copy)
+  )
+    return undefined;
   return { of: kind ?? 'measurement', at: balls.map(({ id }) => ({ id })) };
 }
 
