@@ -117,6 +117,7 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
     viewport.value = reuseEqual(viewport.peek(), { ...size.peek(), shift: shift.value });
     const visible = size.peek().width > 0 && size.peek().height > 0;
     const next = visible ? viewpoint.step(viewport.peek()) : { camera: null, moving: false };
+    if (next.camera) scene.lookFrom(next.camera, viewport.peek());
     // Until the camera is placed, data would flash by at the wrong size.
     const drawable = next.camera ? scene.drawable : { ...scene.drawable, layers: [] };
     renderer.show(drawable, next.camera ?? viewpoint.glide.value, viewport.peek());

@@ -17,6 +17,8 @@ interface Made<Kind extends Values = Values> {
 
 /** A chunk as it is drawn. */
 export interface ChunkBuffers {
+  /** Among the frame's chunks. */
+  index: number;
   positions: Made<Float32Array>;
   /** For each of the plan's drawings. They share the positions. */
   batches: BallBatch[];
@@ -99,12 +101,14 @@ export function createChunkBuilder(
       Promise.all(sizings.map((paint) => paint?.(chunk))),
       Promise.all(countings.map((paint) => paint?.(chunk))),
     ]);
-    const { first, level } = frame.chunks[chunk];
+    const { first, level, stride } = frame.chunks[chunk];
     return {
+      index: chunk,
       positions,
       batches: drawings.map((drawing, place) => ({
         first,
         level,
+        stride,
         positions: positions.values,
         colours: colours[place].values,
         radii: radii[place]?.values ?? Number(drawing.radii),

@@ -1,8 +1,9 @@
 import { SHAPES } from '../shapes/shapes.ts';
-import { type Allowance, ballsIn, chunksWithin, copiesOf, withSmoothing } from './budget.ts';
+import { type Allowance, copiesOf, withSmoothing } from './budget.ts';
+import { type Choice, Chooser, type LayerSight } from './choose-chunks.ts';
 import { describeError } from './describe-error.ts';
-import { buildView, type FrameView, overlay } from './frame-view.ts';
-import { type FramePlan, planFrame, type Recipe } from './plan.ts';
+import { ballsOf, buildView, type FrameView, overlay } from './frame-view.ts';
+import { drawsInPlace, type FramePlan, planFrame, type Recipe } from './plan.ts';
 import { dueFrame, framesToLoad, idleness, lateness, type Playhead } from './schedule.ts';
 
 /** Milliseconds for which the old picture stays in the hope that the new one comes whole. */
@@ -25,6 +26,8 @@ export interface FrameRequest {
   smooth: boolean;
   /** Whether the clock has been seen to move. A single picture of a playing room wants exactly its frame. */
   ticking: boolean;
+  /** Undefined until there is a camera. */
+  sight(): LayerSight | undefined;
 }
 
 export interface LoaderHooks {
@@ -41,7 +44,7 @@ interface Job {
   urgent: boolean;
   /** Balls that have arrived, whole levels or not. */
   arrived: number;
-  /** The whole levels among them. */
+  /** What can be shown of them. */
   sample?: FrameView;
 }
 
@@ -57,6 +60,7 @@ export class FrameLoader {
   readonly #jobs = new Set<Job>();
   #request: FrameRequest;
   #loadSeconds = 0;
+  readonly #chooser = new Chooser();
 
   constructor(request: FrameRequest, hooks: LoaderHooks) {
     this.#request = request;
@@ -88,10 +92,10 @@ export class FrameLoader {
     const arriving = [...this.#jobs].filter(
       (job) => job.frameIndex === plan.frameIndex && job.recipe === plan.recipe,
     );
-    const loaded = Math.max(ballsIn(plan.frame, chunks.length), ...arriving.map(({ arrived }) => arrived));
+    const loaded = Math.max(ballsOf(chunks), ...arriving.map(({ arrived }) => arrived));
     return {
       loaded,
-      wanted: Math.max(loaded, ballsIn(plan.frame, this.#chunkCount(plan))),
+      wanted: Math.max(loaded, this.#choice(plan).balls),
       total: plan.frame.count,
     };
   }
@@ -139,17 +143,24 @@ export class FrameLoader {
     return this.#request.recipe.source.dataset.frameCount;
   }
 
-  #chunkCount({ frame, bytesPerBall, recipe: { source } }: FramePlan): number {
-    const { allowance, smooth } = this.#request;
+  #choice(plan: FramePlan): Choice {
+    const {
+      frame,
+      bytesPerBall,
+      recipe: { source },
+    } = plan;
+    const { allowance, smooth, sight } = this.#request;
     const cost = withSmoothing(bytesPerBall, smooth) * copiesOf(source);
-    return chunksWithin(frame, allowance.drawn / cost);
+    // Frames that follow one another need the same balls, so they are sampled evenly.
+    const staysPut = source.dataset.frameCount === 1 && drawsInPlace(plan);
+    return this.#chooser.choose(frame, allowance.drawn / cost, staysPut ? sight : undefined);
   }
 
   #isReady(view: FrameView | undefined): boolean {
     return (
       view?.finished === true &&
       view.plan.recipe === this.#request.recipe &&
-      view.chunks.length === this.#chunkCount(view.plan)
+      view.choice.key === this.#choice(view.plan).key
     );
   }
 
@@ -204,36 +215,42 @@ export class FrameLoader {
     // Live data is in memory and soon whole, and a sample of it would flicker. A sample has no trace at all.
     const showsOnlyWhole =
       job.recipe.source.live || plan.drawings.some(({ lead }) => SHAPES[lead.shape].anchors);
+    const choice = this.#choice(plan);
     let offered: FrameView | undefined;
-    for await (const { view, arrived } of buildView(plan, this.#chunkCount(plan), earlier)) {
+    let offeredAt = job.startedAt;
+    for await (const { view, arrived } of buildView(plan, choice, earlier)) {
       job.sample = view;
       const elapsed = performance.now() - job.startedAt;
-      const whole = showsOnlyWhole && this.shown !== undefined;
+      const whole = showsOnlyWhole && !choice.gaps && this.shown !== undefined;
       const last =
-        view.finished || (!whole && arrived === view.chunks.length && this.#shouldStop(job, elapsed));
+        view.finished || (!whole && arrived === ballsOf(view.chunks) && this.#shouldStop(job, view, elapsed));
+      // Each chunk that was chosen for a camera makes a view, and not each is worth a picture.
+      const waited = choice.gaps ? performance.now() - offeredAt : elapsed;
       if (last) await this.#hooks.prepare(view);
       if (!this.#jobs.has(job)) return;
       if (
         view !== offered &&
-        (last || !this.shown || (!whole && elapsed > PATIENCE && this.#request.playhead.rate === 0))
+        (last || !this.shown || (!whole && waited > PATIENCE && this.#request.playhead.rate === 0))
       ) {
-        offered = view;
+        [offered, offeredAt] = [view, performance.now()];
         this.#offer(view, job);
       }
       if (view.finished) this.#errorBeforeRetry = undefined;
       if (last) break;
-      job.arrived = ballsIn(plan.frame, arrived);
-      if (offered) this.#hooks.changed();
+      job.arrived = arrived;
+      if (offered && (view === offered || !choice.gaps)) this.#hooks.changed();
     }
     this.#loadSeconds =
       (this.#loadSeconds + Math.min(LONGEST_IN_PLAY * 2, performance.now() - job.startedAt) / 1000) / 2;
   }
 
   /** A frame that is still wanted afterwards is taken up again where it stopped. */
-  #shouldStop({ recipe, frameIndex, urgent }: Job, elapsed: number): boolean {
+  #shouldStop({ recipe, frameIndex, urgent }: Job, { plan, choice }: FrameView, elapsed: number): boolean {
     if (this.#request.playhead.rate !== 0) return elapsed * LEVEL_GROWTH > LONGEST_IN_PLAY;
     const superseded =
-      recipe !== this.#request.recipe || (frameIndex !== this.due && (urgent || frameIndex !== this.due + 1));
+      recipe !== this.#request.recipe ||
+      (choice.gaps && choice.key !== this.#choice(plan).key) ||
+      (frameIndex !== this.due && (urgent || frameIndex !== this.due + 1));
     return superseded && elapsed * LEVEL_GROWTH > PATIENCE;
   }
 

@@ -1,14 +1,17 @@
 import { inOrder } from '../async/time-slices.ts';
 import { endsLevel } from './budget.ts';
+import type { Choice } from './choose-chunks.ts';
 import { type ChunkBuffers, createChunkBuilder } from './chunk-buffers.ts';
 import { drawingKey } from './drawings.ts';
 import { type BallLabel, buildLabels } from './labels.ts';
 import type { FramePlan } from './plan.ts';
 import { buildSticks, type StickSet } from './sticks.ts';
 
-/** A frame, or an even sample of it, ready to draw. */
+/** A frame, or some of its chunks, ready to draw. */
 export interface FrameView {
   plan: FramePlan;
+  choice: Choice;
+  /** Those of the choice that have arrived, in the frame's order. */
   chunks: ChunkBuffers[];
   /** For each of the plan's drawings that has sticks. */
   sticks: (StickSet | undefined)[];
@@ -17,10 +20,24 @@ export interface FrameView {
   finished: boolean;
 }
 
-/** A view after each chunk, and finally the finished one. Stopping the iteration stops the loading. */
+function inFrameOrder(chunks: readonly ChunkBuffers[]): ChunkBuffers[] {
+  return chunks.toSorted((a, b) => a.index - b.index);
+}
+
+export function ballsOf(chunks: readonly ChunkBuffers[]): number {
+  return chunks.reduce((sum, { positions }) => sum + positions.values.length / 3, 0);
+}
+
+/** The widest gaps that the missing chunks leave, where they were chosen for a camera. */
+export function gapIn({ choice, chunks }: FrameView): number | undefined {
+  const present = new Set(chunks.map(({ index }) => index));
+  return choice.gaps?.at(choice.chunks.findIndex((chunk) => !present.has(chunk)));
+}
+
+/** A view and the balls so far after each chunk, and finally the finished one. Stopping the iteration stops the loading. */
 export async function* buildView(
   plan: FramePlan,
-  chunkCount: number,
+  choice: Choice,
   earlier: readonly FrameView[],
 ): AsyncGenerator<{ view: FrameView; arrived: number }> {
   const buildChunk = createChunkBuilder(
@@ -28,6 +45,7 @@ export async function* buildView(
     earlier.flatMap(({ chunks }) => chunks),
   );
   const earlierSticks = earlier.flatMap(({ sticks }) => sticks);
+  const chunkCount = choice.chunks.length;
   const chunks: ChunkBuffers[] = [];
   // With nothing on show, the first chunk has the connection to itself.
   const alone = earlier.length === 0 ? Math.min(1, chunkCount) : 0;
@@ -36,19 +54,23 @@ export async function* buildView(
     [0, alone],
     [alone, chunkCount],
   ]) {
-    for await (const chunk of inOrder(end - first, (place) => buildChunk(first + place))) {
+    for await (const chunk of inOrder(end - first, (place) => buildChunk(choice.chunks[first + place]))) {
       if (chunks.push(chunk) === chunkCount) break;
-      if (endsLevel(plan.frame, chunks.length))
-        view = { plan, chunks: [...chunks], sticks: [], labels: [], finished: false };
-      if (view) yield { view, arrived: chunks.length };
+      if (choice.gaps || endsLevel(plan.frame, chunks.length))
+        view = { plan, choice, chunks: inFrameOrder(chunks), sticks: [], labels: [], finished: false };
+      if (view) yield { view, arrived: ballsOf(chunks) };
     }
   }
+  const sorted = inFrameOrder(chunks);
   // Sticks join balls from all over the frame, so a sample has none.
   const [sticks, labels] = await Promise.all([
-    chunkCount === plan.frame.chunks.length ? buildSticks(plan, chunks, earlierSticks) : [],
-    buildLabels(plan, chunkCount),
+    chunkCount === plan.frame.chunks.length ? buildSticks(plan, sorted, earlierSticks) : [],
+    buildLabels(
+      plan,
+      sorted.map(({ index }) => index),
+    ),
   ]);
-  yield { view: { plan, chunks, sticks, labels, finished: true }, arrived: chunkCount };
+  yield { view: { plan, choice, chunks: sorted, sticks, labels, finished: true }, arrived: ballsOf(chunks) };
 }
 
 /** Goes by the data, since each manifest of an import under way lists the same frames anew. */
@@ -57,7 +79,7 @@ function isSameFrame(a: FrameView, b: FrameView): boolean {
   return alike && a.chunks[0]?.positions === b.chunks[0]?.positions;
 }
 
-/** A restyle under way keeps the old look for the balls that it has not reached, so nothing thins out. */
+/** A restyle or a move under way keeps the old arrays of the chunks that it has not reached, so nothing thins out. */
 export function overlay(fresh: FrameView, old: FrameView | undefined): FrameView {
   if (!old || fresh.finished || !isSameFrame(fresh, old)) return fresh;
   const [ours, theirs] = [fresh, old].map(({ plan }) =>
@@ -65,6 +87,15 @@ export function overlay(fresh: FrameView, old: FrameView | undefined): FrameView
   );
   // The old chunks have no arrays for other drawings, so the old picture stays until the new one is whole.
   if (ours !== theirs) return old;
-  const rest = old.chunks.slice(fresh.chunks.length).map((chunk) => ({ ...chunk, tallies: [] }));
-  return { ...fresh, chunks: [...fresh.chunks, ...rest], sticks: old.sticks, labels: old.labels };
+  const missing = new Set(fresh.choice.chunks.slice(fresh.chunks.length));
+  const isRestyled = old.plan.recipe !== fresh.plan.recipe;
+  const rest = old.chunks.flatMap((chunk) =>
+    missing.has(chunk.index) ? { ...chunk, tallies: isRestyled ? [] : chunk.tallies } : [],
+  );
+  return {
+    ...fresh,
+    chunks: inFrameOrder([...fresh.chunks, ...rest]),
+    sticks: old.sticks,
+    labels: old.labels,
+  };
 }

@@ -45,7 +45,7 @@ async function labelPart(
   plan: FramePlan,
   part: DrawnPart,
   labels: PartLabels,
-  chunkCount: number,
+  chunks: readonly number[],
 ): Promise<BallLabel[]> {
   const { frame, recipe, membership } = plan;
   const { source } = recipe;
@@ -53,7 +53,8 @@ async function labelPart(
   const byResidue = labels.by === 'residue';
   const atomName = byResidue ? findColumn(frame, source.dataset.description.roles.atomName)?.name : undefined;
   const found = new Map<string, BallLabel>();
-  for (let chunk = 0; chunk < chunkCount && found.size < MOST_LABELS; chunk++) {
+  for (const chunk of chunks) {
+    if (found.size >= MOST_LABELS) break;
     const balls = marks && markedBalls(maskOf(await marks(chunk).load()));
     const count = balls?.length ?? frame.chunks[chunk].count;
     if (count === 0) continue;
@@ -80,10 +81,8 @@ async function labelPart(
   return [...found.values()];
 }
 
-/** The labels of the parts' shown balls, among the first chunks. */
-export async function buildLabels(plan: FramePlan, chunkCount: number): Promise<BallLabel[]> {
-  const lists = plan.listed.map((part) =>
-    part.labels ? labelPart(plan, part, part.labels, chunkCount) : [],
-  );
+/** The labels of the parts' shown balls, among some chunks. */
+export async function buildLabels(plan: FramePlan, chunks: readonly number[]): Promise<BallLabel[]> {
+  const lists = plan.listed.map((part) => (part.labels ? labelPart(plan, part, part.labels, chunks) : []));
   return (await Promise.all(lists)).flat();
 }

@@ -8,7 +8,7 @@ import type { Box } from '../projection/camera.ts';
 import type { Style } from '../style/style.ts';
 import { type Allowance, copiesOf, PLAIN_BALL_BYTES, withSmoothing } from './budget.ts';
 import { describeError } from './describe-error.ts';
-import { FrameLoader } from './frame-loader.ts';
+import { FrameLoader, type FrameRequest } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
 import { type IdBlobs, loadIds } from './id-blobs.ts';
 import { LayerMotion } from './motion.ts';
@@ -143,7 +143,7 @@ export class LayerState {
   }
 
   /** Starts whatever the wishes and the clock call for. */
-  advance(playhead: Playhead, allowance: Allowance, ticking: boolean): void {
+  advance(playhead: Playhead, allowance: Allowance, ticking: boolean, sight: FrameRequest['sight']): void {
     const { style } = this.#wishes.peek();
     if (!this.#opening && this.#opened !== this.#wanted.peek()) this.#open(this.#wanted.peek());
     this.shown.value = this.#loader?.shown;
@@ -156,6 +156,7 @@ export class LayerState {
       allowance: style.hidden ? { drawn: 0, ahead: 0 } : allowance,
       smooth: style.smooth ?? false,
       ticking,
+      sight,
     };
     this.#loader ??= new FrameLoader(request, {
       prepare: (view) => this.motion.prepare(view.plan, this.style.peek()),

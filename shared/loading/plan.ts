@@ -66,6 +66,11 @@ export interface FramePlan {
   error?: string;
 }
 
+/** Whether each ball is drawn once, within its chunk's bounds. */
+export function drawsInPlace({ copies, arranged }: FramePlan): boolean {
+  return !copies && !arranged.placeOf;
+}
+
 export async function planFrame(
   recipe: Recipe,
   frameIndex: number,

@@ -96,6 +96,19 @@ export function composeShot(
   };
 }
 
+/** As `composeShot`, once layers that are too large to hold have loaded the detail that this picture shows. */
+export async function composeSharpShot(
+  subject: Subject,
+  options: Parameters<typeof composeShot>[1],
+): Promise<Shot> {
+  const { scene } = subject;
+  const { drawable } = scene;
+  const shot = composeShot(subject, options);
+  scene.lookFrom(shot.camera, shot.viewport, shot.pixelRatio);
+  await scene.settled();
+  return scene.drawable === drawable ? shot : composeShot(subject, { ...options, camera: shot.viewpoint });
+}
+
 /** The same picture with no side longer than this. */
 export function reduceShot(shot: Shot, longest: number): Shot {
   const pixelRatio = shot.pixelRatio * Math.min(1, longest / Math.max(shot.width, shot.height));

@@ -48,13 +48,15 @@ export function ballsWithIds(loadIds: () => Promise<Column>, name = `set-${++set
   };
 }
 
-/** The balls that `mark` gives a 1, over every chunk. In this frame they can be shown without any ids. */
+/** The balls that `mark` gives a 1, over every chunk that it does not skip. In this frame they can be shown without any ids. */
 export async function findMarked(
   source: DataSource,
   frame: ChunkedFrame,
-  mark: (chunk: number) => Promise<Uint8Array>,
+  mark: (chunk: number) => Promise<Uint8Array> | undefined,
 ): Promise<FoundBalls> {
-  const members = await allInOrder(frame.chunks.length, async (chunk) => markedBalls(await mark(chunk)));
+  const members = await allInOrder(frame.chunks.length, async (chunk) =>
+    markedBalls((await mark(chunk)) ?? new Uint8Array()),
+  );
   const known = new Map(members.map((balls, chunk) => [frame.ids(chunk).key, balls]));
   const set = ballsWithIds(async () => {
     const parts = await allInOrder(members.length, async (chunk) => {

@@ -2,7 +2,7 @@ import { inOrder } from '../async/time-slices.ts';
 import { type ColumnTest, classTests } from '../chemistry/atom-classes.ts';
 import type { ColumnSummary, Piece } from '../data/dataset.ts';
 import { digest } from '../data/digest.ts';
-import { findColumn, listFields, type Subset } from '../data/fields.ts';
+import { findColumn, listFields, type Range, type Subset } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { type FoundBalls, findMarked } from './ball-set.ts';
 import { fieldPiece } from './data-source.ts';
@@ -16,7 +16,7 @@ import {
   matchWithin,
 } from './matching/match-across.ts';
 import { type Matcher, pieceOf, type QueryScope, work } from './matching/matcher.ts';
-import { createValueMarker, markLabels, mayPass } from './matching/value-tests.ts';
+import { createValueMarker, markLabels, mayPass, mayPassWithin } from './matching/value-tests.ts';
 import { parseQuery } from './parse.ts';
 import type { Predicate, QueryField } from './predicate.ts';
 import { vocabularyOf } from './vocabulary.ts';
@@ -61,17 +61,39 @@ function matchFields(
   };
 }
 
-function combine({ frame }: QueryScope, parts: Matcher[], mark: Matcher['mark']): Matcher {
-  return {
+/** The same matcher, which loads nothing of the chunks that it `misses`. */
+function skipping({ frame }: QueryScope, matcher: Matcher, misses: (chunk: number) => boolean): Matcher {
+  const mark: Matcher['mark'] = async (chunk, wanted) =>
+    misses(chunk) ? createMask(frame.chunks[chunk].count) : matcher.mark(chunk, wanted);
+  return { ...matcher, misses, mark };
+}
+
+/** The least and greatest value that a chunk can have of an axis or of the ids, where the manifest says. */
+function spanIn({ source, frame }: QueryScope, field: QueryField, chunk: number): Range | undefined {
+  const { bounds, ids } = frame.chunks[chunk];
+  if (typeof field !== 'string') return ids;
+  const axis = source.dataset.description.axes.indexOf(field);
+  return bounds && axis >= 0 && !findColumn(frame, field) ? [bounds.min[axis], bounds.max[axis]] : undefined;
+}
+
+function combine(
+  scope: QueryScope,
+  parts: Matcher[],
+  missed: 'some' | 'every',
+  mark: Matcher['mark'],
+): Matcher {
+  const { frame } = scope;
+  const matcher: Matcher = {
     local: parts.every(({ local }) => local),
     spatial: parts.some(({ spatial }) => spatial),
     inputs: (chunk) => `(${frame.chunks[chunk].count} ${parts.map(({ inputs }) => inputs(chunk))})`,
     mark,
   };
+  return skipping(scope, matcher, (chunk) => parts[missed]((part) => part.misses?.(chunk)));
 }
 
 function matchAny(scope: QueryScope, parts: Matcher[]): Matcher {
-  return combine(scope, parts, async (chunk, wanted) => {
+  return combine(scope, parts, 'every', async (chunk, wanted) => {
     const mask = createMask(scope.frame.chunks[chunk].count);
     for await (const other of inOrder(parts.length, (part) => parts[part].mark(chunk, wanted)))
       unite(mask, other);
@@ -82,7 +104,7 @@ function matchAny(scope: QueryScope, parts: Matcher[]): Matcher {
 /** The cheap tests go first, and each later one looks only at the balls that are left. */
 function matchAll(scope: QueryScope, parts: Matcher[]): Matcher {
   const ordered = [...parts.filter(({ local }) => local), ...parts.filter(({ local }) => !local)];
-  return combine(scope, parts, async (chunk, wanted) => {
+  return combine(scope, parts, 'some', async (chunk, wanted) => {
     const [first, ...later] = ordered;
     if (!first) return createMask(scope.frame.chunks[chunk].count).fill(1);
     const mask = await first.mark(chunk, wanted);
@@ -124,14 +146,25 @@ function compile(predicate: Predicate, scope: QueryScope): Matcher {
       return matchAny(scope, predicate.of.map(inner));
     case 'not': {
       const opposite = inner(predicate.of);
-      return { ...opposite, mark: async (chunk, wanted) => invert(await opposite.mark(chunk, wanted)) };
+      return {
+        ...opposite,
+        misses: undefined,
+        mark: async (chunk, wanted) => invert(await opposite.mark(chunk, wanted)),
+      };
     }
     case 'values': {
       const { field, test } = predicate;
       const summary = summaryOf(scope, field);
       if (summary && typeof field === 'string' && !mayPass(test, summary)) return matchAny(scope, []);
       const markValues = createValueMarker(test);
-      return matchFields(scope, [field], ([column]) => markValues(column));
+      return skipping(
+        scope,
+        matchFields(scope, [field], ([column]) => markValues(column)),
+        (chunk) => {
+          const span = spanIn(scope, field, chunk);
+          return span !== undefined && !mayPassWithin(test, span);
+        },
+      );
     }
     case 'compare': {
       const fields = [...new Set([predicate.left, predicate.right].flatMap(fieldsIn))];
@@ -194,14 +227,14 @@ function matchQuery(query: string | Predicate, scope: QueryScope): Matcher {
 
 /** Every matching ball of the frame, shown or not. */
 export async function findMatches(query: string | Predicate, scope: QueryScope): Promise<FoundBalls> {
-  const { mark } = matchQuery(query, scope);
-  return findMarked(scope.source, scope.frame, (chunk) => mark(chunk));
+  const { mark, misses } = matchQuery(query, scope);
+  return findMarked(scope.source, scope.frame, (chunk) => (misses?.(chunk) ? undefined : mark(chunk)));
 }
 
 export async function countMatches(query: string | Predicate, scope: QueryScope): Promise<number> {
-  const { mark } = matchQuery(query, scope);
+  const { mark, misses } = matchQuery(query, scope);
+  const chunks = [...scope.frame.chunks.keys()].filter((chunk) => !misses?.(chunk));
   let count = 0;
-  for await (const mask of inOrder(scope.frame.chunks.length, (chunk) => mark(chunk)))
-    count += countMarked(mask);
+  for await (const mask of inOrder(chunks.length, (at) => mark(chunks[at]))) count += countMarked(mask);
   return count;
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { allInOrder, inTurn } from '../async/time-slices.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
+import { numbersOf } from '../data/fields.ts';
 import type { BallId, Column } from '../data/frame.ts';
 import { createIdFinder, idColumn } from '../data/id-finder.ts';
 import { type DataSource, frameOf } from './data-source.ts';
@@ -14,6 +15,7 @@ const REMEMBERED_CHUNKS = 2048;
 /** Follows a few balls from frame to frame. Chunks whose ids do not change are searched once. */
 export function createBallFinder(ids: Column): BallFinder {
   const find = createIdFinder(ids);
+  const numbers = numbersOf(ids);
   const matches = new LRUCache<string, [ball: number, row: number][]>({ max: REMEMBERED_CHUNKS });
 
   async function match(chunkIds: Column): Promise<[ball: number, row: number][]> {
@@ -23,14 +25,20 @@ export function createBallFinder(ids: Column): BallFinder {
     return pairs;
   }
 
-  return async ({ load }, frame) => {
+  return async ({ load, live }, frame) => {
     const found = new Array<FoundBall | undefined>(ids.values.length).fill(undefined);
+    let missing = found.length;
     await allInOrder(frame.chunks.length, async (chunk) => {
+      const [least, most] = frame.chunks[chunk].ids ?? [];
+      if (missing === 0 && !live) return;
+      if (least !== undefined && most !== undefined && !numbers.some((id) => id >= least && id <= most))
+        return;
       const piece = frame.ids(chunk);
       const pairs = matches.get(piece.key) ?? (await match(await load(piece)));
       matches.set(piece.key, pairs);
       if (pairs.length === 0) return;
       const positions = await load(frame.positions(chunk));
+      missing -= pairs.length;
       for (const [ball, row] of pairs)
         found[row] = { index: frame.chunks[chunk].first + ball, position: readablePosition(positions, ball) };
     });

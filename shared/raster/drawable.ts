@@ -9,6 +9,8 @@ export interface BallBatch {
   first: number;
   /** The batches up to any level are together an even sample of the layer. */
   level: number;
+  /** Where it lies, it and the coarser batches hold one ball in so many. */
+  stride?: number;
   /** x, y, z triples: offsets from the layer's origin. */
   positions: Float32Array;
   /** One radius for each ball, or one for all. */
@@ -56,6 +58,11 @@ export interface DrawLayer {
   balls: BallBatch[];
   /** How many balls the frame has, loaded or not. A sample is drawn with larger balls to cover as much. */
   total: number;
+  /**
+   * Set where the batches were chosen for a camera, and `total` counts only theirs: the widest gap that the others
+   * leave between balls, as a share of the picture's shorter side.
+   */
+  gap?: number;
   sticks: StickBatch[];
   /** With an opacity below 1, only their nearest surface shows. Translucent balls are painted over it. */
   meshes?: MeshBatch[];

@@ -2,7 +2,7 @@ import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import type { BallBatch, DrawLayer, DrawScene } from './drawable.ts';
-import { grow, type Sizes, sampleGrowth } from './sizing.ts';
+import { GROWN_SHARE, grow, type Sizes, sampleGrowth } from './sizing.ts';
 
 /** A ball's number in a picture is `(its run's number << RUN_BITS) + its place in the run`. */
 export const RUN_BITS = 16;
@@ -18,6 +18,8 @@ export interface Run {
   /** From the batch's positions to eye space. */
   matrix: Matrix;
   growth: number;
+  /** The share of `grownRadius` that its balls grow to at most. */
+  grownShare: number;
   /** Whether the second pass paints it. */
   sorted: boolean;
 }
@@ -37,6 +39,22 @@ export function splitIntoRuns(length: number): { start: number; count: number }[
   }));
 }
 
+/** A radius of this many gaps closes a surface whose balls lie unevenly. */
+const CLOSING_RADIUS = 1.2;
+
+/**
+ * A coarse chunk spans places that have finer ones and places that have none. Its balls grow just enough to close the
+ * widest gaps on the picture, so that they do not stand out where the finer ones are.
+ */
+function grownShareOf({ gap, balls: [batch], radiusScale }: DrawLayer, growth: number, view: View): number {
+  if (gap === undefined) return 1;
+  const usual = growth > 1 && typeof batch.radii === 'number' ? batch.radii * radiusScale * view.zoom : 0;
+  return Math.min(
+    1,
+    (growth * Math.max(CLOSING_RADIUS * gap, usual / Math.min(view.width, view.height))) / GROWN_SHARE,
+  );
+}
+
 /** The scene's balls up to a level, in order of layer and batch. */
 export function listRuns(scene: DrawScene, view: View, highestLevel = Infinity): Run[] {
   return scene.layers.flatMap((layer) => {
@@ -44,6 +62,7 @@ export function listRuns(scene: DrawScene, view: View, highestLevel = Infinity):
     const drawn = batches.reduce((sum, { colours }) => sum + colours.length, 0);
     const matrix = layerMatrix(view, layer.transform, layer.origin);
     const growth = sampleGrowth(drawn, layer.total);
+    const grownShare = grownShareOf(layer, growth, view);
     const sorted = layer.sorted || layer.opacity < 1;
     return batches.flatMap((batch) =>
       splitIntoRuns(batch.colours.length).map(({ start, count }) => ({
@@ -52,7 +71,8 @@ export function listRuns(scene: DrawScene, view: View, highestLevel = Infinity):
         start,
         count,
         matrix,
-        growth,
+        growth: layer.gap === undefined ? growth : growth * Math.sqrt(batch.stride ?? 1),
+        grownShare,
         sorted,
       })),
     );
@@ -74,7 +94,7 @@ export function isShown({ batch, layer }: Run, index: number): boolean {
 
 /** Puts a ball, by its index in the run's batch, into `ball`. */
 export function placeBall(run: Run, index: number, view: View, sizes: Sizes, ball: EyeBall): void {
-  const { matrix, growth } = run;
+  const { matrix, growth, grownShare } = run;
   const { positions, radii } = run.batch;
   const x = positions[3 * index];
   const y = positions[3 * index + 1];
@@ -84,5 +104,8 @@ export function placeBall(run: Run, index: number, view: View, sizes: Sizes, bal
   ball.z = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
   const radius =
     typeof radii === 'number' ? radii * run.layer.radiusScale : radii[index] * run.layer.radiusScale;
-  ball.radius = growth === 1 ? radius : grow(radius, growth, sizes.grownRadius / pixelsPerUnit(view, ball.z));
+  ball.radius =
+    growth === 1
+      ? radius
+      : grow(radius, growth, (sizes.grownRadius * grownShare) / pixelsPerUnit(view, ball.z));
 }

@@ -1,5 +1,8 @@
 import type { View } from '../projection/view.ts';
 
+/** `grownRadius` as a share of the picture's shorter side. */
+export const GROWN_SHARE = 0.008;
+
 /** Radii and widths in pixels of the picture. */
 export interface Sizes {
   /** No ball is drawn smaller, so each covers the middle of some pixel. */
@@ -20,7 +23,7 @@ export function sizesFor(view: View, pixelRatio: number): Sizes {
   return {
     leastRadius: 0.71 * unit,
     flatRadius: 1.5 * unit,
-    grownRadius: 0.008 * Math.min(view.width, view.height),
+    grownRadius: GROWN_SHARE * Math.min(view.width, view.height),
     lineWidth: Math.round(unit),
   };
 }

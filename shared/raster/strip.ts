@@ -44,6 +44,7 @@ export class Strip {
     const flatRadius = +sizes.flatRadius;
     const leastRadius = +sizes.leastRadius;
     const growth = +run.growth;
+    const grownRadius = sizes.grownRadius * run.grownShare;
     const radiusScale = +layer.radiusScale;
     const eachRadius = typeof radii === 'number' ? undefined : radii;
     const sameRadius = typeof radii === 'number' ? radii * radiusScale : 0;
@@ -63,7 +64,7 @@ export class Strip {
         continue;
       const scale = focal / (orthographic ? focalLength : z);
       let radius = eachRadius === undefined ? sameRadius : eachRadius[index] * radiusScale;
-      if (growth !== 1) radius = grow(radius, growth, sizes.grownRadius / scale);
+      if (growth !== 1) radius = grow(radius, growth, grownRadius / scale);
       if (isFlat(z, radius, scale, nearest, flatRadius)) {
         const at = discCount << 2;
         circles[at] = centreX + x * scale;

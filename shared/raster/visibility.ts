@@ -79,7 +79,7 @@ export function placeBounds(
   sizes: Sizes,
   box: EyeBox,
 ): void {
-  const { matrix, growth } = run;
+  const { matrix, growth, grownShare } = run;
   const { boxes, radii } = bounds;
   const index = (run.start + place) >> bounds.sizeBits;
   const at = index * BOX_LENGTH;
@@ -95,7 +95,8 @@ export function placeBounds(
   const deep = Math.abs(matrix[2] * halfX) + Math.abs(matrix[6] * halfY) + Math.abs(matrix[10] * halfZ);
   let radius =
     typeof radii === 'number' ? radii * run.layer.radiusScale : radii[index] * run.layer.radiusScale;
-  if (growth !== 1) radius = grow(radius, growth, sizes.grownRadius / pixelsPerUnit(view, box.z + deep));
+  if (growth !== 1)
+    radius = grow(radius, growth, (sizes.grownRadius * grownShare) / pixelsPerUnit(view, box.z + deep));
   radius *= SAFETY;
   box.radius = radius;
   box.halfX =

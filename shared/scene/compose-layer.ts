@@ -163,7 +163,7 @@ export function composeLayer(
 
   return computed(() => {
     const placed = { origin: origin.value, transform: transform.value };
-    const drawn = drawParts(plan.value, arrays.value, baked.value.style, {
+    const drawn = drawParts(view.value, arrays.value, baked.value.style, {
       id,
       ...placed,
       cut: cut.value,

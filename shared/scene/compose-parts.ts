@@ -1,4 +1,4 @@
-import type { FrameView } from '../loading/frame-view.ts';
+import { ballsOf, type FrameView, gapIn } from '../loading/frame-view.ts';
 import type { DrawingArrays } from '../loading/interpolate-frames.ts';
 import { countLegend } from '../loading/legends.ts';
 import type { FramePlan } from '../loading/plan.ts';
@@ -29,11 +29,13 @@ export function stickRadius({ shape, size }: FullPart, { recipe }: FramePlan, ra
 
 /** What the renderers get for each of a plan's drawings, under the layer's scale and opacity. */
 export function drawParts(
-  plan: FramePlan,
+  view: FrameView,
   arrays: readonly DrawingArrays[],
   style: FullStyle,
   placed: Pick<DrawLayer, 'id' | 'origin' | 'transform' | 'cut'>,
 ): DrawLayer[] {
+  const { plan } = view;
+  const gap = gapIn(view);
   return plan.drawings.map(({ lead }, place) => {
     const radiusScale = lead.scale * style.scale;
     const radius = stickRadius(lead, plan, radiusScale);
@@ -41,7 +43,8 @@ export function drawParts(
       ...placed,
       ...(place > 0 && { id: `${placed.id}/${place}`, owner: placed.id }),
       balls: arrays[place].balls,
-      total: plan.frame.count,
+      total: gap === undefined ? plan.frame.count : ballsOf(view.chunks),
+      gap,
       sticks: arrays[place].sticks.map(({ ends, colours, thickness = 1 }) => ({
         ends,
         colours,
@@ -57,12 +60,12 @@ export function drawParts(
 
 /** In the file's coordinates, where their balls are drawn. */
 export function placeLabels(
-  { labels, plan }: FrameView,
+  { labels, plan, chunks }: FrameView,
   [{ balls }]: readonly DrawingArrays[],
   cut?: Box,
 ): Label[] {
   return labels.flatMap(({ text, chunk, ball }) => {
-    const positions = balls[chunk]?.positions;
+    const positions = balls[chunks.findIndex(({ index }) => index === chunk)]?.positions;
     if (!positions || (cut && !isWithin(cut, positions, 3 * ball))) return [];
     return { text, kind: 'part', place: mapAxes((axis) => plan.origin[axis] + positions[3 * ball + axis]) };
   });

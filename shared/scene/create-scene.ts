@@ -6,7 +6,7 @@ import { createPieceCache } from '../data/piece-cache.ts';
 import { COLUMN_SHARE, MEMORY_BUDGETS } from '../loading/budget.ts';
 import { rangeOf } from '../loading/source.ts';
 import { haveSameItems, steady } from '../loading/steady.ts';
-import { composeView } from '../projection/view.ts';
+import { composeView, type View } from '../projection/view.ts';
 import { ballsWithIds } from '../query/ball-set.ts';
 import { describeBall } from '../query/describe.ts';
 import { describeInFrame } from '../query/find-balls.ts';
@@ -37,6 +37,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
   const set = new LayerSet({ readBlob, cache, signal: lifetime.signal, changed }, memoryBudget);
   let input: SceneInput = { document: createDocument(''), theme: 'light', now: Number.NaN };
   let ticking = false;
+  let view: View | undefined;
   let prefetched = false;
   let retries = 0;
   let retryTimer: ReturnType<typeof setTimeout> | undefined;
@@ -68,7 +69,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
   const errors = computed(() => new Map(errorList.value));
 
   function advance(): void {
-    set.advance(input, ticking);
+    set.advance(input, ticking, view);
     latest.value = { input };
     const settled = set.states.every((state) => state.settled);
     if (set.states.some(({ error }) => error)) {
@@ -114,6 +115,14 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       if (differs || next.live?.size || input.live) set.follow(next);
       input = next;
       advance();
+    },
+    lookFrom(camera, viewport, pixelRatio) {
+      view = composeView(camera, viewport, scene.drawable.up, pixelRatio);
+      if (
+        !lifetime.signal.aborted &&
+        layers().some(({ view: { chunks, plan } }) => chunks.length < plan.frame.chunks.length)
+      )
+        advance();
     },
     get drawable() {
       return drawable.peek();

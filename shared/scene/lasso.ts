@@ -1,7 +1,11 @@
 import { inTurn } from '../async/time-slices.ts';
+import { extent } from '../data/summary.ts';
 import { createChunkBuilder } from '../loading/chunk-buffers.ts';
+import { drawsInPlace } from '../loading/plan.ts';
+import { boxOnScreen } from '../projection/box-on-screen.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
+import { ZERO } from '../projection/vector.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import type { BallBatch } from '../raster/drawable.ts';
@@ -53,6 +57,23 @@ function createOutlineTest(outline: readonly number[]): (x: number, y: number) =
   };
 }
 
+/** Whether all of a box lies beside the outline, so that a chunk within it need not be loaded. */
+function createMissTest(outline: readonly number[], matrix: Matrix, view: View): (box: Box) => boolean {
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) =>
+    extent(Float64Array.from(outline.filter((_, at) => at % 2 === axis))),
+  );
+  return (box) => {
+    const shown = boxOnScreen(box, matrix, view);
+    return (
+      !shown ||
+      shown.right < left - 1 ||
+      shown.left > right + 1 ||
+      shown.bottom < top - 1 ||
+      shown.top > bottom + 1
+    );
+  };
+}
+
 function markWithin(
   { positions, colours }: BallBatch,
   { min, max }: Box,
@@ -78,16 +99,20 @@ function markWithin(
 
 /** Takes in the balls that are not loaded too, so a phone that shows a sample selects what a desktop does. */
 export function lassoBalls(
-  { view: { plan }, drawn, about }: ComposedLayer,
+  { view: { plan, chunks }, drawn, about }: ComposedLayer,
   outline: readonly number[],
   view: View,
 ): Promise<FoundBalls> {
   const contains = createOutlineTest(about.style.hidden ? [] : outline);
-  const [{ transform, origin, cut = EVERYWHERE, balls }] = drawn;
+  const [{ transform, origin, cut = EVERYWHERE }] = drawn;
   const buildChunk = createChunkBuilder(plan, []);
-  return findMarked(plan.recipe.source, plan.frame, async (chunk) => {
+  const places = new Map(chunks.map(({ index }, place) => [index, place]));
+  const isOutside = createMissTest(outline, layerMatrix(view, transform, ZERO), view);
+
+  async function mark(chunk: number): Promise<Uint8Array> {
+    const place = places.get(chunk);
     const batches =
-      chunk < balls.length ? drawn.map((layer) => layer.balls[chunk]) : (await buildChunk(chunk)).batches;
+      place === undefined ? (await buildChunk(chunk)).batches : drawn.map(({ balls }) => balls[place]);
     const marks = new Uint8Array(plan.frame.chunks[chunk].count);
     for (const [drawing, batch] of batches.entries())
       for (const { operator } of plan.drawings[drawing].copies ?? [{}]) {
@@ -95,5 +120,10 @@ export function lassoBalls(
         await inTurn(() => markWithin(batch, cut, view, matrix, contains, marks));
       }
     return marks;
+  }
+
+  return findMarked(plan.recipe.source, plan.frame, (chunk) => {
+    const { bounds } = plan.frame.chunks[chunk];
+    return bounds && drawsInPlace(plan) && !places.has(chunk) && isOutside(bounds) ? undefined : mark(chunk);
   });
 }

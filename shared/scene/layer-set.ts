@@ -1,11 +1,14 @@
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals-core';
 import { shareBudget } from '../loading/budget.ts';
+import type { LayerSight } from '../loading/choose-chunks.ts';
 import type { FrameView } from '../loading/frame-view.ts';
 import { IdBlobs } from '../loading/id-blobs.ts';
 import { type LayerServices, LayerState } from '../loading/layer-state.ts';
 import type { Playhead } from '../loading/schedule.ts';
 import { listSelections } from '../loading/selections.ts';
 import { haveSameItems, steady } from '../loading/steady.ts';
+import { boxAround } from '../projection/box.ts';
+import type { View } from '../projection/view.ts';
 import { frameAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
 import type { Style } from '../style/style.ts';
@@ -15,6 +18,12 @@ import { plotOf, sharesSpace } from './shared-plots.ts';
 import { THEMES } from './theme.ts';
 
 const NO_STYLE: Style = {};
+
+function sightOf(layer: ComposedLayer | undefined, view: View): LayerSight | undefined {
+  if (!layer) return undefined;
+  const { transform, style } = layer.about;
+  return { view, transform, cut: style.cut ? boxAround([style.cut.min, style.cut.max]) : undefined };
+}
 
 interface Entry {
   record: Signal<Layer>;
@@ -94,7 +103,7 @@ export class LayerSet {
     return { position, rate: ended || length < 2 ? 0 : playback.rate, loop: playback.loop, length };
   }
 
-  advance(input: SceneInput, ticking: boolean): void {
+  advance(input: SceneInput, ticking: boolean, view?: View): void {
     const { states } = this;
     const sources = states.flatMap(({ source }) => source ?? []);
     for (const state of states) state.plot.value = state.source && plotOf(state.source, sources);
@@ -103,8 +112,9 @@ export class LayerSet {
       input.sampleOnly ? 0 : this.#budget,
       states.map(({ need }) => need),
     );
-    for (const [place, state] of states.entries()) state.advance(playhead, allowances[place], ticking);
     this.#clock.now.value = input.now;
+    for (const [place, { state, composed }] of [...this.entries.values()].entries())
+      state.advance(playhead, allowances[place], ticking, () => view && sightOf(composed.peek(), view));
     this.#clock.position.value = playhead.position;
   }
 

@@ -75,12 +75,14 @@ export interface BallDetails extends BallPlace {
 export interface Scene {
   /** Cheap when nothing changed, so it can be called for every picture. Starts loading what is missing. */
   update(input: SceneInput): void;
+  /** Says where the picture is taken from, until the next call. A layer that is too large to hold loads its detail there. */
+  lookFrom(camera: ViewCamera, viewport: Viewport, pixelRatio?: number): void;
   /** What has arrived so far. The same object until something changes. */
   readonly drawable: DrawScene;
   /** Layers whose first data has arrived, oldest first. */
   readonly layers: readonly SceneLayer[];
   readonly labels: readonly Label[];
-  /** `wanted` is below `total` when the memory budget holds no more. */
+  /** `wanted` is below `total` when the memory budget holds no more, or the camera needs no more. */
   readonly progress: { loaded: number; wanted: number; total: number };
   /** Why a layer, or a part of it, cannot be drawn, by layer. */
   readonly errors: ReadonlyMap<string, string>;

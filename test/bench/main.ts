@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Argument, program } from 'commander';
 import type { Row, Suite } from './suite.ts';
 
-const SUITES = ['draw', 'read', 'server', 'live', 'cluster', 'features', 'query', 'molecules'];
+const SUITES = ['draw', 'read', 'scan', 'server', 'live', 'cluster', 'features', 'query', 'molecules'];
 
 /** A suite's peers have a package of their own, which keeps them out of Ballroom's install. */
 function installPeers(suite: string): void {

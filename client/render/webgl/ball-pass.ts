@@ -1,7 +1,6 @@
 import type { Steps } from '#shared/async/steps';
 import { RUN_BITS, type Run } from '#shared/raster/runs';
 import { type Frame, placing } from './frame.ts';
-import type { Gpu } from './gpu.ts';
 import { DISCS, POINTS, QUADS } from './shaders/balls.ts';
 import { FARTHEST_IN_TILE } from './shaders/screen.ts';
 import { dealIntoWaves, type Span } from './spans.ts';
@@ -24,7 +23,7 @@ export function* drawOpaqueBalls(frame: Frame, runs: readonly Run[], spans: read
       while (waiting.length > 0) {
         drawInto(gpu.gl, targets.opaque, { depth: 'write' });
         gpu.use(BALL_SHADERS[primitive], uniforms, { usesTiles: waveNumber > 0, isBlending: false });
-        drawSome(gpu, runs, waiting);
+        drawSome(frame, runs, waiting);
         yield;
       }
     }
@@ -32,16 +31,21 @@ export function* drawOpaqueBalls(frame: Frame, runs: readonly Run[], spans: read
 }
 
 /** Takes a step's worth of spans off the end of a list. */
-function drawSome(gpu: Gpu, runs: readonly Run[], waiting: Span[]): void {
+function drawSome({ gpu, sizes }: Frame, runs: readonly Run[], waiting: Span[]): void {
   let drawn = 0;
   let placed: Run['layer'] | undefined;
   while (drawn < BALLS_PER_STEP) {
     const span = waiting.pop();
     if (!span) break;
-    const { layer, batch, start, matrix, growth } = runs[span.runNumber];
-    if (layer !== placed) gpu.set({ ...placing(matrix, layer.cut), radiusScale: layer.radiusScale, growth });
+    const { layer, batch, start, matrix, growth, grownShare } = runs[span.runNumber];
+    if (layer !== placed)
+      gpu.set({
+        ...placing(matrix, layer.cut),
+        radiusScale: layer.radiusScale,
+        grownRadius: sizes.grownRadius * grownShare,
+      });
     placed = layer;
-    gpu.set({ firstNumber: span.runNumber * 2 ** RUN_BITS + span.place });
+    gpu.set({ growth, firstNumber: span.runNumber * 2 ** RUN_BITS + span.place });
     const first = start + span.place;
     const { positions, radii, colours } = batch;
     const attributes = [

@@ -29,7 +29,7 @@ function BallCount({ room }: { room: OpenRoom }): VNode {
   const why =
     loaded < wanted
       ? 'More detail is on its way'
-      : "An even sample, which is all that this device's memory holds";
+      : "As much as this view and this device's memory allow. Closer views show more";
   return (
     <span class="clip" title={why}>
       {formatCount(loaded)} of {formatCount(total)}

@@ -23,6 +23,8 @@ export interface Matcher {
   spatial: boolean;
   /** Names all the data that the chunk's mask comes from. */
   inputs(chunk: number): string;
+  /** Whether a chunk's bounds alone rule out any match in it. */
+  misses?(chunk: number): boolean;
   /** A mask that the caller may change. Where `wanted` is 0, it need not be right. */
   mark(chunk: number, wanted?: Mask): Promise<Mask>;
 }

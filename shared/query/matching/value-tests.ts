@@ -66,6 +66,14 @@ export function mayPass(test: ValueTest, { kind, range, classes }: ColumnSummary
   });
 }
 
+/** False when no finite number from `least` to `most` passes. */
+export function mayPassWithin(test: ValueTest, [least, most]: readonly [number, number]): boolean {
+  return numberIntervals(test).some((interval) => {
+    const [low, high] = [Number(interval.low ?? -Infinity), Number(interval.high ?? Infinity)];
+    return !(Math.min(low, Math.fround(low)) > most || Math.max(high, Math.fround(high)) < least);
+  });
+}
+
 const bits = new DataView(new ArrayBuffer(8));
 
 /** The next float64 above. */

@@ -1,0 +1,113 @@
+import { dequal } from 'dequal';
+import type { Chunk, FrameSummary } from '../data/dataset.ts';
+import { boxSize } from '../projection/box.ts';
+import { boxOnScreen, overlapOf } from '../projection/box-on-screen.ts';
+import type { Box, ObjectTransform } from '../projection/camera.ts';
+import { ZERO } from '../projection/vector.ts';
+import { layerMatrix, type View } from '../projection/view.ts';
+import { ballsIn, chunksWithin } from './budget.ts';
+
+/** A still with more balls than this follows the camera however much memory there is. */
+export const MOST_LOADED_WHOLE = 20_000_000;
+/** The even sample that stays loaded wherever the camera looks, so that a quick turn never shows nothing. */
+const SURROUNDINGS = 200_000;
+/** In pixels. A chunk whose balls lie closer on the picture than this would add nothing to it. */
+const LEAST_GAP = 1;
+/** Balls reach into the picture from beyond its edge. As a share of its shorter side. */
+const MARGIN = 0.03;
+
+/** How a viewer sees one layer. */
+export interface LayerSight {
+  view: View;
+  transform: ObjectTransform;
+  /** In the file's coordinates. */
+  cut?: Box;
+}
+
+/** The chunks of a frame to draw. */
+export interface Choice {
+  /** The most urgent first. */
+  chunks: number[];
+  balls: number;
+  /**
+   * Set where they were chosen for a camera: the gaps between balls while each chunk is missing, and after them the
+   * gaps that remain, as shares of the picture's shorter side.
+   */
+  gaps?: number[];
+  /** Equal keys mean the same picture. */
+  key: string;
+}
+
+/** The densest even sample of at most `limit` balls, or else the first level. */
+function chooseEvenly(frame: FrameSummary, limit: number): Choice {
+  const length = chunksWithin(frame, limit);
+  return {
+    chunks: Array.from({ length }, (_, chunk) => chunk),
+    balls: ballsIn(frame, length),
+    key: String(length),
+  };
+}
+
+/** Whether the frame is too large to load whole, and says where its chunks are. */
+function followsCamera({ count, chunks }: FrameSummary, limit: number): boolean {
+  return (
+    count > Math.min(limit, MOST_LOADED_WHOLE) && chunks.every(({ level, bounds }) => level === 0 || bounds)
+  );
+}
+
+/** How far apart a chunk's balls are on the picture, in pixels, where they are nearest. Zero if none can show. */
+function createGapMeasure({ view, transform, cut }: LayerSight): (chunk: Chunk) => number {
+  const matrix = layerMatrix(view, transform, ZERO);
+  const margin = MARGIN * Math.min(view.width, view.height);
+  return ({ bounds, count }) => {
+    const shown = bounds && cut ? overlapOf(bounds, cut) : bounds;
+    const box = shown && boxOnScreen(shown, matrix, view);
+    if (!bounds || !box || box.right < -margin || box.bottom < -margin) return 0;
+    if (box.left > view.width + margin || box.top > view.height + margin) return 0;
+    const [longest, middle] = boxSize(bounds)
+      .map((side, axis) => Math.abs(side * transform.stretch[axis]))
+      .sort((a, b) => b - a);
+    // Balls that all lie on a line, or in one place, still show once the camera is close.
+    return Math.max(Math.sqrt((longest * middle) / count), longest / count || 1 / view.zoom) * box.scale;
+  };
+}
+
+/** The chunks in sight whose balls are furthest apart on the picture, up to `limit` balls, after a small even sample. */
+function chooseInSight(frame: FrameSummary, limit: number, sight?: LayerSight): Choice {
+  const even = chooseEvenly(frame, Math.min(SURROUNDINGS, limit / 8));
+  const surroundings = even.chunks.length;
+  if (!sight) return frame.count > MOST_LOADED_WHOLE ? even : chooseEvenly(frame, limit);
+  const gapOf = createGapMeasure(sight);
+  const candidates = frame.chunks
+    .map((chunk, index) => ({ index, gap: index < surroundings ? 0 : gapOf(chunk) }))
+    .filter(({ gap }) => gap >= LEAST_GAP)
+    .sort((a, b) => b.gap - a.gap);
+  let { chunks, balls } = even;
+  for (const { index } of candidates) {
+    if (balls + frame.chunks[index].count > limit) break;
+    balls += frame.chunks[index].count;
+    chunks.push(index);
+  }
+  const side = Math.min(sight.view.width, sight.view.height);
+  // In steps, so that a camera that moves a little leaves the picture's arrays and sizes alone.
+  const gapAt = (place: number): number =>
+    place < surroundings
+      ? 1
+      : Math.SQRT2 ** Math.round(2 * Math.log2(candidates[place - surroundings]?.gap ?? LEAST_GAP)) / side;
+  const gaps = Array.from({ length: chunks.length + 1 }, (_, place) => gapAt(place));
+  return { chunks, balls, gaps, key: `${chunks.toSorted((a, b) => a - b)}/${gaps.at(-1)}` };
+}
+
+/** Chooses the chunks of one layer's frames. It is asked often, and remembers its last answer. */
+export class Chooser {
+  #last: { frame: FrameSummary; limit: number; sight?: LayerSight; choice: Choice } | undefined;
+
+  /** Without a way to get the `sight`, the choice is an even sample. */
+  choose(frame: FrameSummary, limit: number, getSight?: () => LayerSight | undefined): Choice {
+    if (!getSight || !followsCamera(frame, limit)) return chooseEvenly(frame, limit);
+    const [last, sight] = [this.#last, getSight()];
+    if (last?.frame === frame && last.limit === limit && dequal(last.sight, sight)) return last.choice;
+    this.#last = { frame, limit, sight, choice: chooseInSight(frame, limit, sight) };
+    return this.#last.choice;
+  }
+}
