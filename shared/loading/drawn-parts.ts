@@ -1,6 +1,6 @@
 import type { Range } from '../data/fields.ts';
 import type { QueryScope } from '../query/evaluate.ts';
-import { EVERYTHING, type Predicate } from '../query/predicate.ts';
+import { allOf, EVERYTHING, type Predicate } from '../query/predicate.ts';
 import { type FullPart, resolvePart } from '../shapes/parts.ts';
 import { SHAPES } from '../shapes/shapes.ts';
 import { inAll, inAny, type Marks, markNothing, outside } from '../style/ball-marks.ts';
@@ -28,7 +28,17 @@ async function rangeFor(
   among: Predicate,
 ): Promise<Range> {
   if (choice.by !== 'value') return [0, 1];
-  return choice.range ?? rangeOf(source, choice.column, choice === layers ? EVERYTHING : among);
+  const balls = choice === layers ? EVERYTHING : among;
+  if (!('log' in choice && choice.log)) return choice.range ?? rangeOf(source, choice.column, balls);
+  if (choice.range && Math.min(...choice.range) > 0) return choice.range;
+  // A logarithm starts at the least value that has one.
+  const positive: Predicate = {
+    kind: 'values',
+    field: choice.column,
+    test: { intervals: [{ low: '0', strict: true }] },
+  };
+  const [low, high] = await rangeOf(source, choice.column, allOf(balls, positive));
+  return low > 0 ? [low, Math.max(low, choice.range?.[1] ?? high)] : [1, 10];
 }
 
 /**

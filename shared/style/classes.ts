@@ -1,15 +1,21 @@
 import { findElement } from '../chemistry/elements.ts';
+import { type Description, isFlat } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
 import type { Calibration } from './calibration.ts';
 import { fromHex, MISSING_COLOUR } from './colour.ts';
 import { hasLasClasses, LAS_CLASS_COLOURS } from './las-classes.ts';
 import { CLASS_COLOURS } from './palettes.ts';
+import type { Colour } from './style.ts';
 
 const UNKNOWN_ELEMENT = fromHex('#e88fc0');
 
 export function elementColour(symbol: string): number {
   const element = findElement(symbol);
   return element ? fromHex(element.colour) : UNKNOWN_ELEMENT;
+}
+
+export function namesClusters(colour: Colour, description: Description): boolean {
+  return colour.by === 'class' && (colour.names ?? isFlat(description));
 }
 
 function hashText(text: string): number {

@@ -16,7 +16,7 @@ export type LegendContent = { title: string } & (
       column: string;
       classes: { label: string; name: string; colour: string; count: number; hidden: boolean }[];
     }
-  | { kind: 'ramp'; column: string; range: Range; colours: string[] }
+  | { kind: 'ramp'; column: string; range: Range; log?: boolean; colours: string[] }
   /** A few values from low to high, each with its radius as a share of the largest. */
   | { kind: 'sizes'; column: string; steps: { value: number; share: number }[] }
   /** Named things that have one colour each, such as parts. `place` is in their list. */
@@ -37,8 +37,15 @@ export function colourLegend(
   frame: FrameSummary,
 ): LegendContent | undefined {
   if (colour.by === 'value') {
-    const { column, map = 'viridis' } = colour;
-    return { title: column, column, kind: 'ramp', range, colours: rampStops(map) };
+    const { column, map = 'viridis', log } = colour;
+    return {
+      title: log ? `${column} (log)` : column,
+      column,
+      kind: 'ramp',
+      range,
+      log,
+      colours: rampStops(map),
+    };
   }
   if (colour.by === 'sequence')
     return {

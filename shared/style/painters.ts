@@ -27,8 +27,21 @@ export function classColouring(
   const carbon = colour.by === 'element' && colour.carbon;
   const byElement = (symbol: string): number =>
     carbon && symbol === 'C' ? fromHex(carbon) : elementColour(symbol);
-  const colourOf = column === roles.element ? byElement : classColours(calibration, column);
+  const automatic = column === roles.element ? byElement : classColours(calibration, column);
+  const chosen = (colour.by === 'class' && colour.colours) || {};
+  const colourOf = (label: string): number =>
+    Object.hasOwn(chosen, label) ? fromHex(chosen[label]) : automatic(label);
   return { column, colourOf };
+}
+
+function logarithm(value: number): number {
+  return Math.log(Math.max(0, value));
+}
+
+/** How far along its ramp a value's colour is, from 0 to 1. */
+export function rampShare(value: number, range: Range, log?: boolean): number {
+  const [at, low, high] = [value, ...range].map(log ? logarithm : Number);
+  return high === low ? 0.5 : Math.max(0, Math.min(1, (at - low) / (high - low)));
 }
 
 function paintRamp(values: NumberArray, [low, high]: Range, steps: Uint32Array, colours: Uint32Array): void {
@@ -73,7 +86,15 @@ export function colourPainter(
     return {
       key,
       fields: [colour.column],
-      paint: ([column], out) => paintRamp(numbersOf(column), range, steps, out),
+      paint: colour.log
+        ? ([column], out) =>
+            paintRamp(
+              numbersOf(column).map(logarithm),
+              [logarithm(range[0]), logarithm(range[1])],
+              steps,
+              out,
+            )
+        : ([column], out) => paintRamp(numbersOf(column), range, steps, out),
     };
   }
   if (colour.by === 'fixed')

@@ -27,11 +27,20 @@ const colourSchema = v.variant('by', [
   v.strictObject({ by: v.literal('structure') }),
   /** From the start of each chain to its end. */
   v.strictObject({ by: v.literal('sequence') }),
-  v.strictObject({ by: v.literal('class'), column: text }),
+  v.strictObject({
+    by: v.literal('class'),
+    column: text,
+    /** By label. The other classes keep their automatic colours. */
+    colours: v.optional(v.pipe(v.record(text, hexColourSchema), v.maxEntries(1000))),
+    /** Whether each class's name stands on its cluster. By default it does in a flat plot. */
+    names: v.optional(v.boolean()),
+  }),
   v.strictObject({
     by: v.literal('value'),
     column: text,
     map: v.optional(v.picklist(COLOUR_MAPS)),
+    /** Equal ratios get equal steps. Values that are not above 0 get the first colour. */
+    log: v.optional(v.boolean()),
     range: v.optional(range),
   }),
 ]);

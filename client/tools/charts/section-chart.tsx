@@ -29,7 +29,7 @@ const withUnit = (title: string, unit?: string): string => (unit ? `${title} (${
 
 /** With the range that the picture uses. */
 function colourOn({ style: { colour }, legends }: SceneLayer): Colour {
-  if (colour.by !== 'value' || colour.range) return colour;
+  if (colour.by !== 'value') return colour;
   const legend = legends
     .filter((legend) => legend.kind === 'ramp')
     .find(({ column }) => column === colour.column);

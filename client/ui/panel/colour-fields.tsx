@@ -1,21 +1,18 @@
-import { RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { ColumnSummary } from '#shared/data/dataset';
 import { findColumn } from '#shared/data/fields';
 import { isChain } from '#shared/shapes/parts';
 import { fileColourColumns, hasResidues } from '#shared/style/defaults';
-import { COLOUR_MAPS, type Colour } from '#shared/style/style';
-import { Button } from '../../widgets/button.tsx';
+import type { Colour } from '#shared/style/style';
 import { Choice, Field, type Options, Segments } from '../../widgets/fields.tsx';
 import { restyle } from '../restyle.ts';
 import { type AppearanceProps, appearanceSlider, INHERITED, nameFor } from './appearance.ts';
 import { chosenColumn, columnChoice, type LayerProps } from './layer-props.ts';
-import { RangeNumbers } from './range-fields.tsx';
+import { ClassFields, RampFields } from './scale-fields.tsx';
 
 /** Whole numbers with no more values than this are most likely types, and not amounts. */
 const FEW_CLASSES = 20;
 const FIRST_FIXED = '#5b9bea';
-const MAPS = COLOUR_MAPS.map((map) => [map, map[0].toUpperCase() + map.slice(1)] as const);
 const RESIDUE_COLOURS = [
   ['structure', 'Helix, strand or coil'],
   ['sequence', 'From end to end'],
@@ -46,12 +43,9 @@ function sourcesOf(
 
 export function ColourFields(props: AppearanceProps): VNode {
   const { room, layer, shown, asked, isPart, styleWith } = props;
-  const { id, fields, legends } = layer;
+  const { id, fields } = layer;
   const colour = isPart && !asked.colour ? undefined : shown.colour;
   const field = colour && 'column' in colour ? fields.find(({ name }) => name === colour.column) : undefined;
-  const legend = legends
-    .filter((legend) => legend.kind === 'ramp')
-    .find(({ column }) => column === field?.name);
   const set = (next: Colour | null): void => restyle(room, id, styleWith({ colour: next }));
   const fixed = appearanceSlider(props, (hex: string) => ({ colour: { by: 'fixed', colour: hex } }));
 
@@ -96,33 +90,8 @@ export function ColourFields(props: AppearanceProps): VNode {
           />
         </Field>
       )}
-      {colour?.by === 'value' && (
-        <Field label="Colour map">
-          <Choice
-            label={nameFor(props, 'Colour map')}
-            value={colour.map ?? 'viridis'}
-            options={MAPS}
-            onChange={(map) => set({ ...colour, map })}
-          />
-        </Field>
-      )}
-      {colour?.by === 'value' && legend && (
-        <Field label="Range">
-          <RangeNumbers
-            label={nameFor(props, 'Colour range')}
-            value={colour.range ?? legend.range}
-            onChange={(range) => set({ ...colour, range })}
-          />
-          {colour.range && (
-            <Button
-              label="Automatic range"
-              icon={RotateCcw}
-              iconOnly
-              onClick={() => set({ ...colour, range: undefined })}
-            />
-          )}
-        </Field>
-      )}
+      {colour?.by === 'value' && <RampFields {...props} colour={colour} />}
+      {colour?.by === 'class' && <ClassFields {...props} colour={colour} />}
     </>
   );
 }

@@ -5,6 +5,7 @@ import type { ColumnSummary } from '#shared/data/dataset';
 import { className } from '#shared/style/las-classes';
 import { filtersOf } from '../../state/filters.ts';
 import { sayError } from '../../state/messages.ts';
+import { RangeHistogram } from '../../tools/charts/range-histogram.tsx';
 import { RuleField } from '../../tools/select/rule-field.tsx';
 import { exampleQuery } from '../../tools/select/search.tsx';
 import { Button } from '../../widgets/button.tsx';
@@ -41,6 +42,13 @@ function RangeFilter({ room, layer, filter, replaced }: FilterProps<'range'>): V
   }));
   return (
     <>
+      <RangeHistogram
+        workspace={room}
+        layer={layer}
+        column={column}
+        limits={stored ? [stored.min, stored.max] : limits}
+        fillAt={(value) => (value >= range[0] && value <= range[1] ? 'var(--accent)' : 'var(--line)')}
+      />
       <RangeSlider
         label={column}
         value={range}
