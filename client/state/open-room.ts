@@ -24,7 +24,7 @@ export interface OpenRoom extends Workspace, Display {
 const WIDTH_FOR_PANEL = 1100;
 
 /** Safari, Firefox and plain-http pages do not say how much memory there is, so a touch screen counts as little. */
-function memoryBudget(): number {
+export function memoryBudget(): number {
   const gigabytes: number = Reflect.get(navigator, 'deviceMemory') ?? 8;
   return gigabytes <= 2 || isTouchScreen() ? MEMORY_BUDGETS.phone : MEMORY_BUDGETS.desktop;
 }

@@ -4,6 +4,7 @@ import { drawBands } from '#shared/picture/bands';
 import { PictureError, type PictureOptions } from '#shared/picture/options';
 import { composeShot, reduceShot, type Shot, svgDocument } from '#shared/picture/shot';
 import { drawSvg } from '#shared/picture/svg';
+import type { Rasteriser } from '#shared/raster/rasteriser';
 import type { OpenRoom } from './open-room.ts';
 
 const SVG_TYPE = 'image/svg+xml';
@@ -22,11 +23,26 @@ async function decodeSvg(svg: string): Promise<HTMLImageElement> {
   return image;
 }
 
-function* paintBands(shot: Shot, context: OffscreenCanvasRenderingContext2D): Steps {
-  for (const band of drawBands(shot)) {
+type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
+
+function* paintBands(shot: Shot, context: Context, rasteriser?: Rasteriser): Steps {
+  for (const band of drawBands(shot, rasteriser)) {
     if (band) context.putImageData(new ImageData(band.pixels, shot.width, band.height), 0, band.top);
     yield;
   }
+}
+
+export async function paintShot(
+  shot: Shot,
+  context: Context,
+  signal: AbortSignal,
+  rasteriser?: Rasteriser,
+): Promise<void> {
+  // Decoded first, so that a canvas on show never has the balls without their lettering.
+  const lettering =
+    shot.annotations && (await decodeSvg(svgDocument(shot, 0, shot.height, [shot.annotations])));
+  await inTurns(paintBands(shot, context, rasteriser), signal);
+  if (lettering) context.drawImage(lettering, 0, 0);
 }
 
 async function drawPng(shot: Shot, signal: AbortSignal): Promise<Blob> {
@@ -37,9 +53,7 @@ async function drawPng(shot: Shot, signal: AbortSignal): Promise<Blob> {
   if (!context?.getImageData(shot.width - 1, shot.height - 1, 1, 1).data[3]) {
     throw new PictureError('This browser cannot make a picture so large. Choose a smaller size, or SVG.');
   }
-  await inTurns(paintBands(shot, context), signal);
-  if (shot.annotations)
-    context.drawImage(await decodeSvg(svgDocument(shot, 0, shot.height, [shot.annotations])), 0, 0);
+  await paintShot(shot, context, signal);
   return canvas.convertToBlob({ type: 'image/png' });
 }
 

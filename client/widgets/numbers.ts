@@ -36,10 +36,3 @@ export function parseNumber(typed: string, language?: string): number {
     ? Number(plain)
     : Number.NaN;
 }
-
-/** `40 ps`, `step 2,000`, or `t 0.5` where the file does not say. */
-export function formatTime(time: number, unit?: string): string {
-  if (unit === 'step') return `step ${time.toLocaleString('en')}`;
-  const figures = Number.isInteger(time) ? time : Number(time.toPrecision(7));
-  return unit ? `${figures} ${unit}` : `t ${figures}`;
-}

@@ -28,7 +28,7 @@ function chancesOf({ chunks, count }: ChunkedFrame, { share, lasting }: Sample):
   return chunks.map(({ level }) => (level <= last ? (share * count) / upTo(last) : 0));
 }
 
-/** The chosen balls' places in each chunk that has any. A frame is never left empty. */
+/** The chosen balls' places in each chunk that has any. A frame that has balls keeps one. */
 async function choose(stored: ChunkedFrame, sample: Sample): Promise<Map<number, number[]>> {
   const chosen = new Map<number, number[]>();
   for (const [chunk, chance] of chancesOf(stored, sample).entries()) {
@@ -37,11 +37,11 @@ async function choose(stored: ChunkedFrame, sample: Sample): Promise<Map<number,
     const places: number[] = [];
     for (let place = 0; place < ids.values.length; place++) {
       const id = columnValue(ids, place);
-      if (lotOf(id) < chance || sample.pinned.has(id)) places.push(place);
+      if (chance >= 1 || lotOf(id) < chance || sample.pinned.has(id)) places.push(place);
     }
     if (places.length > 0) chosen.set(chunk, places);
   }
-  return chosen.size > 0 ? chosen : new Map([[0, [0]]]);
+  return chosen.size > 0 ? chosen : new Map(stored.count > 0 ? [[0, [0]]] : []);
 }
 
 /** The bonds that have both ends among `balls`, which are the frame's indices in their new order. */
@@ -86,5 +86,16 @@ export async function sampleFrame(stored: ChunkedFrame, sample: Sample): Promise
   const { cell, time, values } = stored;
   // Rows that were left out count as skipped, as every reader of `rows` expects.
   const skipped = stored.count + stored.skipped - order.length;
-  return { x, y, z, columns, ...bonds, cell, time, values, skipped, rows: pickValues(rows, order) };
+  return {
+    x,
+    y,
+    z,
+    columns,
+    ...bonds,
+    cell,
+    time,
+    values,
+    skipped,
+    rows: skipped > 0 ? pickValues(rows, order) : undefined,
+  };
 }

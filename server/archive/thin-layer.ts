@@ -1,7 +1,6 @@
 import type { Dataset, WriteBlob } from '#shared/data/dataset';
 import { createDatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
-import { loadFrame } from '../live/load-frame.ts';
 import { type Sample, sampleFrame } from './sample-frame.ts';
 
 export interface Cut extends Omit<Sample, 'lasting'> {
@@ -35,7 +34,7 @@ export async function thinLayer(
   for (let index = 0; index < frameCount; index += stride) {
     const stored = await dataset.frame(index);
     const sample = { share, pinned, lasting: frameCount > 1 };
-    const frame = share < 1 && stored.count > 0 ? await sampleFrame(stored, sample) : await loadFrame(stored);
+    const frame = await sampleFrame(stored, sample);
     if (index === 0 && share < 1)
       parts.push(`an even sample of ${inFigures(frame.x.length)} of ${inFigures(stored.count)} balls`);
     await writer.add(frame, description);

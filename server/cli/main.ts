@@ -83,12 +83,20 @@ withColumns(withServer(program))
 addInfoCommand(program);
 
 withColumns(program.command('render'))
-  .description('draw files or a room as a PNG or SVG')
+  .description('draw files or a room as a picture or a movie')
   .argument('[file-or-link...]')
-  .requiredOption('-o, --output <file>', 'OUT.png or OUT.svg')
+  .requiredOption('-o, --output <file>', 'OUT.png, OUT.svg or OUT.mp4')
   .option('--size <size>', 'in pixels', '1280x720')
   .option('--view <name>', "one of the room's saved views")
-  .option('--frames <a:b>', 'numbered pictures of the frames from A to B, counted from 0')
+  .option('--frames <a:b>', 'the frames from A to B, counted from 0, as numbered pictures or the movie')
+  .addOption(
+    new Option('--movie <kind>', 'what an MP4 shows (default: the frames, or else a turn)').choices([
+      'frames',
+      'turn',
+      'tour',
+    ]),
+  )
+  .option('--fps <number>', "a movie's pictures a second", parsePositive)
   .option('--transparent', 'leave the background out')
   .option('--dark', 'draw on a dark background')
   .action(async (inputs, options) =>

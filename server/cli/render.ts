@@ -1,9 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
+import type { MovieKind } from '#shared/picture/movie';
 import { type PictureOptions, parseSize } from '#shared/picture/options';
 import type { Columns } from '#shared/protocol/imports';
+import { checkFfmpeg } from '../pictures/ffmpeg.ts';
 import { createPhotographer } from '../pictures/photographer.ts';
 import { createProgress } from './progress.ts';
+import { renderMovie } from './render-movie.ts';
 import { isLink, subjectOfFiles, subjectOfLink } from './subject.ts';
 import { interruption, print } from './terminal.ts';
 
@@ -12,6 +15,8 @@ export interface RenderOptions extends Pick<PictureOptions, 'view' | 'transparen
   output: string;
   size: string;
   frames?: string;
+  movie?: MovieKind;
+  fps?: number;
   columns?: Columns;
 }
 
@@ -23,10 +28,18 @@ function parseFrames(text: string): { first: number; last: number } {
   throw new Error(`"${text}" is not a range of frames. Write it like 0:99, with the first frame as 0.`);
 }
 
-function formatOf(output: string): PictureOptions['format'] {
+function formatOf({ output, movie, fps, transparent }: RenderOptions): PictureOptions['format'] | 'mp4' {
   const format = extname(output).slice(1).toLowerCase();
+  if (format === 'mp4') {
+    if (transparent)
+      throw new Error('An MP4 cannot be transparent. Use --frames for numbered PNGs, which can.');
+    if (fps && (fps < 1 || fps > 120)) throw new Error('--fps takes a number from 1 to 120.');
+    checkFfmpeg();
+    return format;
+  }
+  if (movie || fps) throw new Error(`${output}: a movie's name must end in .mp4.`);
   if (format === 'png' || format === 'svg') return format;
-  throw new Error(`${output}: the picture's name must end in .png or .svg.`);
+  throw new Error(`${output}: the picture's name must end in .png or .svg, or a movie's in .mp4.`);
 }
 
 function numbered(output: string, frame: number): string {
@@ -34,30 +47,29 @@ function numbered(output: string, frame: number): string {
 }
 
 export async function render(inputs: string[], options: RenderOptions): Promise<void> {
-  const { output, frames, view, transparent, columns } = options;
+  const { output, frames, view, transparent, movie: kind, fps, columns } = options;
   const theme = options.dark ? 'dark' : 'light';
-  const picture: PictureOptions = {
-    format: formatOf(output),
-    ...parseSize(options.size),
-    view,
-    transparent,
-    theme,
-  };
+  const format = formatOf(options);
+  const look = { ...parseSize(options.size), view, transparent, theme } as const;
   const range = frames === undefined ? undefined : parseFrames(frames);
   if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
   const signal = interruption();
   const progress = createProgress();
+  const lastFrame = range?.last ?? (format === 'mp4' && kind !== 'turn' ? Infinity : 0);
   const subject = isLink(inputs[0])
     ? await subjectOfLink(inputs[0])
-    : await subjectOfFiles(inputs, { columns, lastFrame: range?.last ?? 0, progress, signal }).finally(
-        progress.clear,
-      );
+    : await subjectOfFiles(inputs, { columns, lastFrame, progress, signal }).finally(progress.clear);
+  if (format === 'mp4') {
+    const wanted = { ...look, output, kind, fps, frames: range && ([range.first, range.last] as const) };
+    await renderMovie(subject, wanted, signal).finally(subject.close);
+    return print(output);
+  }
   const photographer = createPhotographer(subject.readBlob);
   try {
     await mkdir(dirname(output), { recursive: true });
     let camera: PictureOptions['camera'];
     for (let frame = range?.first ?? 0, last = frame; frame <= last; frame++) {
-      const taken = await photographer.take(subject, { ...picture, camera, frame: range && frame });
+      const taken = await photographer.take(subject, { ...look, format, camera, frame: range && frame });
       signal.throwIfAborted();
       // A camera fitted afresh to each frame would make the movie shake.
       camera = taken.camera;

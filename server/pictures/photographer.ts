@@ -1,7 +1,8 @@
 import { complete } from '#shared/async/steps';
 import type { Dataset, ReadBlob } from '#shared/data/dataset';
 import { checkSize, type PictureOptions } from '#shared/picture/options';
-import { composeShot } from '#shared/picture/shot';
+import { poseScene } from '#shared/picture/pose';
+import { composeSharpShot } from '#shared/picture/shot';
 import { drawSvg } from '#shared/picture/svg';
 import type { ViewCamera } from '#shared/projection/camera';
 import { BallroomError, type ErrorCode } from '#shared/protocol/errors';
@@ -12,7 +13,7 @@ import { createScene } from '#shared/scene/create-scene';
 import { drawPng } from './png.ts';
 
 /** Holds every ball of the largest frame that can be read. */
-const MEMORY_BUDGET = 4 * 2 ** 30;
+export const MEMORY_BUDGET = 4 * 2 ** 30;
 
 export interface RoomState {
   document: RoomDocument;
@@ -36,7 +37,11 @@ export interface Photographer {
 /** Makes an error from what anyone may be told, and what only those with a link may. */
 type Refuse = (code: ErrorCode, fact: string, detail: string) => BallroomError;
 
-function findView({ views }: RoomDocument, wanted: string, refuse: Refuse): SavedView {
+function refusing(discreet = false): Refuse {
+  return (code, fact, detail) => new BallroomError(code, discreet ? fact : `${fact} ${detail}`);
+}
+
+export function findView({ views }: RoomDocument, wanted: string, refuse = refusing()): SavedView {
   const all = Object.entries(views);
   const found = all.find(([id]) => id === wanted) ?? all.find(([, { name }]) => name === wanted);
   if (found) return found[1];
@@ -53,31 +58,20 @@ export function createPhotographer(readBlob: ReadBlob, memoryBudget = MEMORY_BUD
     options: PictureOptions,
   ): ReturnType<Photographer['take']> {
     checkSize(options);
-    const refuse: Refuse = (code, fact, detail) =>
-      new BallroomError(code, discreet ? fact : `${fact} ${detail}`);
+    const refuse = refusing(discreet);
     const view = options.view === undefined ? undefined : findView(document, options.view, refuse);
-    const styles = { ...document.styles, ...view?.styles };
     const measurements = Object.values(document.measurements);
 
     async function showFrame(frame: number): Promise<void> {
-      const settings = { ...document.settings, playback: { frame, rate: 0, at: now, loop: false } };
-      scene.update({
-        document: { ...document, styles, settings, selections: view?.selections ?? document.selections },
+      const failure = await poseScene(scene, {
+        document,
         live,
         theme: options.theme ?? 'light',
         now,
+        frame,
+        view,
       });
-      await scene.settled();
-      // The scene looks a ball up only once it has been asked for.
-      for (const ball of measurements.flatMap(({ balls }) => balls)) scene.locate(ball, true);
-      await scene.settled();
-      for (const [layer, cause] of scene.errors) {
-        throw refuse(
-          'corrupt',
-          'The picture failed.',
-          `"${document.layers[layer].name}" cannot be drawn. ${cause}`,
-        );
-      }
+      if (failure) throw refuse('corrupt', 'The picture failed.', failure);
     }
 
     const { playback } = document.settings;
@@ -96,7 +90,10 @@ export function createPhotographer(readBlob: ReadBlob, memoryBudget = MEMORY_BUD
     }
 
     const camera = options.camera ?? view?.camera ?? document.settings.camera ?? undefined;
-    const shot = composeShot({ scene, measurements, caption: view?.caption }, { ...options, camera });
+    const shot = await composeSharpShot(
+      { scene, measurements, caption: view?.caption },
+      { ...options, camera },
+    );
     return {
       bytes: options.format === 'svg' ? Buffer.from(complete(drawSvg(shot))) : await drawPng(shot),
       frameCount,

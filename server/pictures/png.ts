@@ -4,6 +4,7 @@ import { initWasm, Resvg } from '@resvg/resvg-wasm';
 import { PNG } from 'pngjs';
 import { drawBands } from '#shared/picture/bands';
 import { type Shot, svgDocument } from '#shared/picture/shot';
+import type { Rasteriser } from '#shared/raster/rasteriser';
 
 /** Each byte less the one above: nearly as small as trying all five filters on each row, and far quicker. */
 const FILTER_UP = 2;
@@ -45,9 +46,10 @@ function paintOver(pixels: Uint8ClampedArray, premultiplied: Uint8Array): void {
   }
 }
 
-export async function drawPng(shot: Shot): Promise<Uint8Array> {
-  const png = new PNG({ width: shot.width, height: shot.height });
-  for (const band of drawBands(shot)) {
+/** RGBA. A rasteriser that has drawn the scene before is quicker. */
+export async function drawPixels(shot: Shot, rasteriser?: Rasteriser): Promise<Buffer> {
+  const pixels = Buffer.alloc(shot.width * shot.height * 4);
+  for (const band of drawBands(shot, rasteriser)) {
     if (!band) continue;
     if (shot.annotations) {
       paintOver(
@@ -55,7 +57,16 @@ export async function drawPng(shot: Shot): Promise<Uint8Array> {
         await rasteriseSvg(svgDocument(shot, band.top, band.height, [shot.annotations])),
       );
     }
-    png.data.set(band.pixels, band.top * shot.width * 4);
+    pixels.set(band.pixels, band.top * shot.width * 4);
   }
+  return pixels;
+}
+
+export async function drawPng(shot: Shot): Promise<Uint8Array> {
+  const png = Object.assign(new PNG(), {
+    width: shot.width,
+    height: shot.height,
+    data: await drawPixels(shot),
+  });
   return PNG.sync.write(png, { filterType: FILTER_UP });
 }

@@ -36,13 +36,16 @@ export function createOriginCheck(allowed: readonly string[]): OriginCheck {
     isIP(name) !== 0 ||
     machineNames().includes(name);
   const refuse = (what: string, remedy: string): BallroomError =>
-    new BallroomError('foreign-origin', `This server does not answer ${what}. Start it with ${remedy}.`);
+    new BallroomError(
+      'foreign-origin',
+      `This server does not answer ${what}. Whoever runs it can name that as ${remedy}.`,
+    );
 
   return ({ host, origin }) => {
     const own = parse(`http://${host}`);
-    if (!host || !own || !isOurs(own.hostname)) return refuse('to that host name', '--public-url');
+    if (!host || !own || !isOurs(own.hostname)) return refuse('to that host name', 'its public URL');
     const isWelcome =
       !origin || origins.has(origin) || allowed.includes('*') || parse(origin)?.host === own.host;
-    return isWelcome ? undefined : refuse('pages from that origin', '--allow-origin');
+    return isWelcome ? undefined : refuse('pages from that origin', 'an allowed origin');
   };
 }

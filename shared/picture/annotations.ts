@@ -88,13 +88,15 @@ export function drawScaleBar({ width, text }: ScaleBar, view: View, palette: Pal
 }
 
 /** Wrapped, at the foot of the picture, and so far above it as `lift`. */
-export function drawCaption(caption: string, view: View, palette: Palette, lift: number): string {
-  const signs = Math.max(10, Math.floor((view.width - 40) / textWidth('n', FONT_SIZE)));
+export function drawCaption(caption: string, view: View, palette: Palette, lift: number, scale = 1): string {
+  const [width, foot] = [view.width / scale, (view.height - lift) / scale];
+  const signs = Math.max(10, Math.floor((width - 40) / textWidth('n', FONT_SIZE)));
   const lines =
-    shorten(caption, signs * 4).match(new RegExp(`\\S.{0,${signs - 1}}(?=\\s|$)|\\S{${signs}}`, 'gu')) ?? [];
-  return lines
-    .map((line, at) =>
-      outlinedText(line, view.width / 2, view.height - lift - (lines.length - at) * 16, palette),
-    )
-    .join('');
+    shorten(caption, signs * Math.ceil(4 * scale ** 2)).match(
+      new RegExp(`\\S.{0,${signs - 1}}(?=\\s|$)|\\S{${signs}}`, 'gu'),
+    ) ?? [];
+  const markup = lines.map((line, at) =>
+    outlinedText(line, width / 2, foot - (lines.length - at) * 16, palette),
+  );
+  return lines.length > 0 ? element('g', { transform: `scale(${scale})` }, ...markup) : '';
 }

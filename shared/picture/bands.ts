@@ -12,9 +12,8 @@ export interface Band {
 }
 
 /** Draws the balls from the top down. Yields nothing every few milliseconds, where a page may pause. */
-export function* drawBands(shot: Shot): Generator<Band | undefined, void> {
+export function* drawBands(shot: Shot, rasteriser = createRasteriser()): Generator<Band | undefined, void> {
   const { drawable, camera, viewport, pixelRatio, width } = shot;
-  const rasteriser = createRasteriser();
   const rows = Math.floor(BAND_PIXELS / width);
   for (let top = 0; top < shot.height; top += rows) {
     const region = { left: 0, top, width, height: Math.min(rows, shot.height - top) };

@@ -32,6 +32,8 @@ export interface Subject {
   scene: Scene;
   measurements: readonly Measurement[];
   caption?: string;
+  /** How many times larger than other text the caption is. */
+  captionScale?: number;
   /** What a viewer sees, all of which the picture then holds. */
   screen?: Screen;
   /** A camera that flies has no pivot for a scale bar to hold at. */
@@ -52,7 +54,7 @@ function pixelRatioFor({ width, height }: PictureSize, screen?: Viewport): numbe
 
 /** Composes a picture of a scene as it is now. Without a screen or a camera, the data is fitted beside its legends. */
 export function composeShot(
-  { scene, measurements, caption = '', screen, flying }: Subject,
+  { scene, measurements, caption = '', captionScale, screen, flying }: Subject,
   options: Pick<PictureOptions, 'width' | 'height' | 'camera' | 'transparent' | 'annotations'>,
 ): Shot {
   const { width, height } = checkSize(options);
@@ -76,7 +78,7 @@ export function composeShot(
       drawMeasurements(measurements, scene, view, palette) +
       legends.markup +
       (bar ? drawScaleBar(bar, view, palette) : '') +
-      drawCaption(caption, view, palette, bar ? 28 : 4)
+      drawCaption(caption, view, palette, bar ? 28 : 4, captionScale)
     : '';
   const lettering = {
     'font-family': 'DejaVu Sans, Verdana, sans-serif',

@@ -15,3 +15,10 @@ export function frameAt({ frame, rate, at, loop }: Playback, frameCount: number,
   if (loop && rate !== 0 && frameCount > 0) return ((reached % frameCount) + frameCount) % frameCount;
   return Math.max(0, Math.min(frameCount - 1, reached));
 }
+
+/** `40 ps`, `step 2,000`, or `t 0.5` where the file does not say. */
+export function formatTime(time: number, unit?: string): string {
+  if (unit === 'step') return `step ${time.toLocaleString('en')}`;
+  const figures = Number.isInteger(time) ? time : Number(time.toPrecision(7));
+  return unit ? `${figures} ${unit}` : `t ${figures}`;
+}

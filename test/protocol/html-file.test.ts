@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { seededRandom } from '#shared/data/random';
 import { uploadFiles } from '#shared/sync/upload';
-import { loadFrame } from '../../server/live/load-frame.ts';
+import { sampleFrame } from '../../server/archive/sample-frame.ts';
 import { noteBy, put, signed } from '../support/records.ts';
 import { joinRoom, temporaryDirectory, until } from '../support/server.ts';
 import { ballroom, documentAt, pointsOf, storedLayer, useTwoNodes } from '../support/ways.ts';
@@ -16,6 +16,8 @@ const random = seededRandom(1);
 const place = () => [0, 1, 2].map(() => (100 * random()).toFixed(10)).join(' ');
 const frameOf = (count: number) =>
   `${count}\n\n${Array.from({ length: count }, () => `Ar ${place()}\n`).join('')}`;
+
+const loadFrame = (frame) => sampleFrame(frame, { share: 1, pinned: new Set(), lasting: false });
 
 async function roomOf(name: string, text: string) {
   const room = await createRoom();

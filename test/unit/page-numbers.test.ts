@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { formatCoordinate, formatNumber, formatTime, parseNumber } from '../../client/widgets/numbers.ts';
+import { formatTime } from '#shared/room/clock';
+import { formatCoordinate, formatNumber, parseNumber } from '../../client/widgets/numbers.ts';
 
 it('shows all of a typed number, and enough of a computed one', () => {
   for (const typed of [0, 100.00002, 674563.12, 4877123.456, -0.00031, 1e30]) {

@@ -1,8 +1,11 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
 import { expect, it } from 'vitest';
 import { roomWith } from '../support/page.ts';
 import { THREE_BALLS } from '../support/page-data.ts';
-import { joinRoom, serverForTest, until } from '../support/server.ts';
+import { joinRoom, serverForTest, temporaryDirectory, until } from '../support/server.ts';
 import { openWebKit } from '../support/webkit.ts';
 
 const FINAL_PICTURE = 'main:has(.hud) > [data-picture=final]';
@@ -49,3 +52,15 @@ it.each(['cpu', 'webgl'])(
     await until(colleague, () => colleague.document.settings.presenter);
   },
 );
+
+it('opens an HTML file from a disk, with its worker and its panel', async () => {
+  const { links } = await roomWith(await serverForTest(), THREE_BALLS);
+  const [page, viewer] = await Promise.all([openWebKit(), joinRoom(links.view)]);
+  const path = join(temporaryDirectory(), 'room.html');
+  writeFileSync(path, await (await viewer.request('export.html')).text());
+  await page.goto(`${pathToFileURL(path)}#renderer=cpu`);
+  await page.find(FINAL_PICTURE);
+  expect(huesIn(await page.screenshot())).toEqual([true, true, true]);
+  await page.evaluate(() => document.querySelector('[aria-label=Panel]').click());
+  await page.find('[role=tabpanel]');
+});

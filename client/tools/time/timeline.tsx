@@ -1,11 +1,11 @@
 import { ChevronLeft, ChevronRight, Pause, Play, SlidersHorizontal, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { formatTime } from '#shared/room/clock';
 import type { Change } from '#shared/room/document';
 import type { Style } from '#shared/style/style';
 import { Button, classes } from '../../widgets/button.tsx';
 import { Checkbox, Choice, Slider } from '../../widgets/fields.tsx';
-import { formatTime } from '../../widgets/numbers.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { selectingOf } from '../select/selecting.ts';
 import { frameOf, isPlaying, type Moment } from './playback.ts';

@@ -3,26 +3,19 @@ import { captureLook, createView } from '#shared/room/capture';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { SavedView } from '#shared/room/records';
+import { dwellOf, tourOf } from '#shared/room/tour';
 import { overridesPicture, visitedView, visitTo } from '../../state/private-changes.ts';
 import type { Workspace } from '../../state/workspace.ts';
 import { uncover } from '../common/look-at.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
-import { entriesOf } from '../common/records.ts';
 import { sightOf } from '../common/sight.ts';
 import { playerOf } from '../time/player.ts';
 import { changesToLook, isLookChange } from './look.ts';
 
-/** Long enough to take in the picture and to read the caption at 200 words a minute. */
-function dwellOf({ caption }: SavedView): number {
-  return 4000 + 50 * caption.length;
-}
-
 export const viewingOf = perWorkspace((workspace) => {
   const { following, presenting } = workspace;
   const records = computed(() => workspace.document.value.views);
-  const views = computed(() =>
-    entriesOf(records.value).sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1)),
-  );
+  const views = computed(() => tourOf(records.value));
   const visited = computed(() => workspace.privateChanges.value.map(visitedView).findLast(Boolean));
   const presented = computed(() => workspace.shared.value.settings.presenter?.view);
   const current = computed(() => visited.value ?? presented.value);

@@ -3,6 +3,7 @@ import type { OpenRoom } from '../../state/open-room.ts';
 import './dialogs.css';
 import { HelpDialog } from './help-dialog.tsx';
 import { HtmlDialog } from './html-dialog.tsx';
+import { MovieDialog } from './movie-dialog.tsx';
 import { shownDialog } from './open-dialog.ts';
 import { PeopleDialog } from './people-dialog.tsx';
 import { PictureDialog } from './picture-dialog.tsx';
@@ -12,6 +13,7 @@ const DIALOGS = {
   share: ShareDialog,
   people: PeopleDialog,
   picture: PictureDialog,
+  movie: MovieDialog,
   html: HtmlDialog,
   help: HelpDialog,
 };

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 
-export type DialogName = 'share' | 'people' | 'picture' | 'html' | 'help';
+export type DialogName = 'share' | 'people' | 'picture' | 'movie' | 'html' | 'help';
 
 export const shownDialog = signal<DialogName | null>(null);
 

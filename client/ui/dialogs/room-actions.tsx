@@ -1,6 +1,7 @@
-import { Download, FileDown } from 'lucide-preact';
+import { Download, FileDown, Film } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { formatFrozen } from '#shared/protocol/live';
+import type { Links } from '../../state/links.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { download } from '../../widgets/download.ts';
@@ -10,33 +11,18 @@ import { useTask } from '../use-task.tsx';
 import { KeepOwnerLink } from './keep-owner-link.tsx';
 import { openDialog } from './open-dialog.ts';
 
-export function RoomActions({ room }: { room: OpenRoom }): VNode {
-  const { client } = room;
-  const { name } = room.shared.value.settings;
-  const isOwner = room.self.value.role === 'owner';
+/** The ways to hand the room to someone who cannot reach it. */
+export function RoomFiles({ room }: { room: OpenRoom }): VNode {
   const { busy, problem, run } = useTask();
 
-  function rename(text: string): void {
-    if (text.trim())
-      room.change([{ type: 'settings', fields: { name: text.trim() } }], { audience: 'everyone' });
-  }
-
   async function exportRoom(): Promise<void> {
-    const response = await client.request(`export?frozen=${formatFrozen(room.frozen.value)}`);
-    download(`${name || 'room'}.ballroom`, await response.blob());
+    const response = await room.client.request(`export?frozen=${formatFrozen(room.frozen.value)}`);
+    download(`${room.shared.peek().settings.name || 'room'}.ballroom`, await response.blob());
   }
 
   return (
-    <div class="room-actions stack">
-      {isOwner && (
-        <Field label="Name">
-          <TextInput label="Room name" value={name} maxLength={256} onChange={rename} />
-        </Field>
-      )}
-      {isOwner && room.links && (
-        <KeepOwnerLink link={room.links.linkTo(undefined, 'owner')} roomName={name} />
-      )}
-      <div class="row wrap">
+    <div class="stack">
+      <div class="room-files row wrap">
         <Button
           label="HTML file…"
           title="One file that opens in any browser, with no server"
@@ -44,19 +30,38 @@ export function RoomActions({ room }: { room: OpenRoom }): VNode {
           kind="outline"
           onClick={() => openDialog('html')}
         />
+        <Button label="Movie…" icon={Film} kind="outline" onClick={() => openDialog('movie')} />
         <Button
           label={busy ? 'Exporting…' : 'Export the room'}
-          title="One file with the data, notes and views, which opens on any Ballroom server"
+          title="One file with all the data, notes and views, which opens on any Ballroom server"
           icon={Download}
           kind="outline"
           disabled={busy}
           onClick={() => run(exportRoom)}
         />
-        {isOwner && (
-          <DeleteRoomButton label="Delete the room…" kind="danger" roomName={name} link={client.link} />
-        )}
       </div>
       {problem}
+    </div>
+  );
+}
+
+export function OwnerActions({ room, links }: { room: OpenRoom; links: Links }): VNode {
+  const { name } = room.shared.value.settings;
+
+  function rename(text: string): void {
+    if (text.trim())
+      room.change([{ type: 'settings', fields: { name: text.trim() } }], { audience: 'everyone' });
+  }
+
+  return (
+    <div class="room-actions stack">
+      <Field label="Name">
+        <TextInput label="Room name" value={name} maxLength={256} onChange={rename} />
+      </Field>
+      <KeepOwnerLink link={links.linkTo(undefined, 'owner')} roomName={name} />
+      <div class="row">
+        <DeleteRoomButton label="Delete the room…" kind="danger" roomName={name} link={room.client.link} />
+      </div>
     </div>
   );
 }

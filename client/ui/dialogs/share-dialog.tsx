@@ -11,7 +11,7 @@ import { Checkbox, Segments } from '../../widgets/fields.tsx';
 import { closeDialog } from './open-dialog.ts';
 import { QrCode } from './qr-code.tsx';
 import { ReplaceLinkButton } from './replace-link-button.tsx';
-import { RoomActions } from './room-actions.tsx';
+import { OwnerActions, RoomFiles } from './room-actions.tsx';
 
 const LINKS = [
   ['view', 'View'],
@@ -29,6 +29,9 @@ const POWERS: Record<LinkName, string> = {
   pictures:
     'This address gives a picture of the room as it is now, for a page or a chat. It opens nothing else.',
 };
+
+/** The address ranges and names that mean nothing outside one network. */
+const PRIVATE_HOST = /^(10|192\.168|172\.(1[6-9]|2\d|3[01])|169\.254)\.[\d.]+$|^\[f[cde]|\.local$|^[\w-]+$/;
 
 function presentView({ viewpoint, scene }: OpenRoom): Opening {
   const frame =
@@ -84,24 +87,36 @@ function RoomLinks({ room, links }: { room: OpenRoom; links: Links }): VNode {
         </div>
         <QrCode text={link} />
       </div>
-      {isLoopback(links.base()) && (
-        <p class="remark muted small">
-          <TriangleAlert size={14} aria-hidden="true" />
-          <span>
-            This address works only on this computer. For other people and phones, start Ballroom with{' '}
-            <kbd>--lan</kbd>.
-          </span>
-        </p>
-      )}
     </>
   );
 }
 
-export function ShareDialog({ room }: { room: OpenRoom }): VNode {
+/** Says so when the links reach nobody outside, and what does. */
+function Reach({ links }: { links: Links }): VNode | null {
+  const address = links.base();
+  if (!isLoopback(address) && !PRIVATE_HOST.test(new URL(address).hostname)) return null;
+  return (
+    <p class="remark muted small">
+      <TriangleAlert size={14} aria-hidden="true" />
+      <span>
+        This address works only on this {isLoopback(address) ? 'computer' : 'network'}. Send anyone else an
+        HTML file, a movie, or a link for comments through a tunnel. Ballroom's guide to hosting shows how to
+        open one
+        {isLoopback(address) && ', and how to let in phones on this network'}.
+      </span>
+    </p>
+  );
+}
+
+export function ShareDialog({ room }: { room: OpenRoom }): VNode | null {
+  const { links } = room;
+  if (!links) return null;
   return (
     <Dialog title="Share this room" onClose={closeDialog}>
-      {room.links && <RoomLinks room={room} links={room.links} />}
-      <RoomActions room={room} />
+      <RoomLinks room={room} links={links} />
+      <Reach links={links} />
+      <RoomFiles room={room} />
+      {room.self.value.role === 'owner' && <OwnerActions room={room} links={links} />}
     </Dialog>
   );
 }

@@ -1,4 +1,14 @@
-import { CircleHelp, FilePlus, Focus, House, ImageDown, Menu as MenuIcon, Redo2, Undo2 } from 'lucide-preact';
+import {
+  CircleHelp,
+  FilePlus,
+  Film,
+  Focus,
+  House,
+  ImageDown,
+  Menu as MenuIcon,
+  Redo2,
+  Undo2,
+} from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
@@ -28,6 +38,7 @@ export function Menu({ room, importer }: { room: OpenRoom; importer: Importer })
         <Button label="Add a file…" icon={FilePlus} onClick={() => chooseFiles(importer.addFiles)} />
       )}
       <Button label="Save a picture…" icon={ImageDown} onClick={() => openDialog('picture')} />
+      <Button label="Save a movie…" icon={Film} onClick={() => openDialog('movie')} />
       <Button label="Fit to the data" icon={Focus} shortcut="F" onClick={room.viewpoint.fit} />
       <div class="history">
         <Button label="Undo" icon={Undo2} disabled={!room.canUndo.value} onClick={room.undo} />
