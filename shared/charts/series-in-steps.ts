@@ -1,6 +1,6 @@
 import type { Series } from './series.ts';
 
-/** Frames in one step. The first is short, so that a line shows soon. */
+/** Frames in one step. The first ones are short, so that a line shows soon. */
 const [FIRST_STEP, LONGEST_STEP, GROWTH] = [16, 256, 4];
 
 export type FrameRange = [first: number, last: number];
@@ -14,9 +14,11 @@ export async function seriesInSteps(
   [first, wanted]: FrameRange = [0, Infinity],
   onProgress?: (share: number, soFar: Series) => void,
 ): Promise<Series> {
-  let series = await ask([first, Math.min(wanted, first + FIRST_STEP - 1)]);
+  let step = onProgress ? FIRST_STEP : LONGEST_STEP;
+  let series = await ask([first, Math.min(wanted, first + step - 1)]);
   const last = Math.min(wanted, series.frameCount - 1);
-  for (let step = FIRST_STEP * GROWTH; ; step = Math.min(LONGEST_STEP, step * GROWTH)) {
+  for (;;) {
+    step = Math.min(LONGEST_STEP, step * GROWTH);
     const next = first + series.frames.length;
     if (next > last) return series;
     onProgress?.(series.frames.length / (last + 1 - first), series);

@@ -155,7 +155,6 @@ it('surveys a scan: slope, path, area, and a section that picks in the scene', a
   await page.getByLabel('Width of the next section').fill('1');
   await page.keyboard.press('Enter');
   await pickBalls(page, 0, 24);
-  await page.screenshot({ path: '/tmp/scratch/charts/dbg.png' });
   await page.getByLabel('Vertical exaggeration').selectOption('2');
   await expect.poll(captionsOn(page)).toEqual(['5 points · 11.31 by 1 · heights ×2']);
   expect((await savedChart(page)).slice(0, 3)).toEqual([

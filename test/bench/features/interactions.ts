@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
+import { sum } from 'd3-array';
 import type { Page } from 'playwright-core';
 import type { Style } from '#shared/style/style';
 import { postJson } from '#shared/sync/api';
 import { checkPicture } from '../read/whole-way.ts';
-import { BATCHES, type InputName } from './inputs.ts';
+import { BATCHES, DUMP_FRAMES, type InputName } from './inputs.ts';
 import type { Facts, Outcome } from './probe.ts';
-import { now, type Stage, type Trial } from './stage.ts';
+import { now, type Stage, type Trial, timed } from './stage.ts';
 
 /** A wobbly ring round the middle of the picture, which takes in most of the balls. */
 const OUTLINE = Array.from({ length: 24 }, (_, corner) => {
@@ -211,6 +212,42 @@ async function addBonds(stage: Stage, way: keyof typeof SETTERS): Promise<number
   return restyle(way, stage, { bonds: true }, { sticks: stage.counts.bonds });
 }
 
+const CHARTED = ['quality', 'depth', 'batch', 'class'];
+
+/** A first brush brings the query's script, and the second is timed. */
+const brush: Trial = async (stage) => {
+  const { page, balls } = stage;
+  await clearSelections(stage);
+  await layerOf(stage).style({ charts: CHARTED.map((column) => ({ kind: 'distribution', column })) });
+  await page
+    .locator('.chart-caption')
+    .nth(CHARTED.length - 1)
+    .waitFor();
+  const sweep = async (bars: number): Promise<void> => {
+    await page.getByRole('slider', { name: 'Distribution of batch' }).focus();
+    for (const key of ['Home', ...Array(bars - 1).fill('Shift+ArrowRight'), 'Enter'])
+      await page.keyboard.press(key);
+  };
+  await change(page, () => sweep(1), {});
+  const selected = sum([0, 1, 2], (batch) => Math.ceil((balls - batch) / BATCHES));
+  const { actedAt, shownAt, chartedAt } = await change(page, () => sweep(3), { selected, tinted: selected });
+  const caption = `${selected.toLocaleString('en')} of ${balls.toLocaleString('en')} rows`;
+  await page.evaluate(() => document.activeElement.blur());
+  assert.deepEqual(
+    await page.locator('.chart-caption').allTextContents(),
+    CHARTED.map(() => caption),
+  );
+  await clearSelections(stage);
+  await layerOf(stage).style({ charts: null });
+  return Math.max(shownAt, chartedAt) - actedAt;
+};
+
+async function askServer(call: () => Promise<number>, expected: number): Promise<number> {
+  const [milliseconds, count] = await timed(call);
+  assert.equal(count, expected);
+  return milliseconds;
+}
+
 /** One viewer goes through a file's trials in this order. Each works without those before it. */
 export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
   'table.csv': {
@@ -249,6 +286,28 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
     'export/page': exportSelection,
     'undo/page': undo,
     'lasso/sdk': lassoHeard,
+    'brush/page': brush,
+    'distribution/sdk': (stage) =>
+      askServer(
+        async () => sum((await layerOf(stage).distribution('score', { selected: 'depth <= 5000' })).selected),
+        stage.counts.shallow,
+      ),
+    'makeup/sdk': (stage) =>
+      askServer(
+        async () => (await layerOf(stage).makeup({ selected: 'depth <= 5000' })).selected,
+        stage.counts.shallow,
+      ),
+    'section/sdk': (stage) =>
+      askServer(
+        async () =>
+          (
+            await layerOf(stage).section(
+              { from: [-99, -99], to: [99, 99], width: 200 },
+              { where: 'quality <= 0.25' },
+            )
+          ).count,
+        stage.counts.poor,
+      ),
   },
   'molecule.pdb': {
     'bonds/page': ({ page, counts }) =>
@@ -263,5 +322,13 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
     'step/sdk': (stage) => seek(stage, 2),
     'search-numbers/page': (stage) => search(stage, '1000..1300', 101),
     'lasso-numbers/page': lasso,
+    'series/sdk': (stage) =>
+      askServer(
+        async () =>
+          (
+            await layerOf(stage).series({ of: 'mean', column: 'x', where: `row >= -${++queriesMade}` })
+          ).values.filter(Boolean).length,
+        DUMP_FRAMES,
+      ),
   },
 };

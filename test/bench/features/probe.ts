@@ -21,6 +21,8 @@ export interface Outcome extends Facts {
   shownAt: number;
   /** Of the first such picture with all the balls and sticks. */
   wholeAt: number;
+  /** Of the frame after the last change of a chart's caption, which changes with its bars. */
+  chartedAt: number;
   /** The longest that input would have waited, from `act` to the picture at rest. */
   longestPause: number;
 }
@@ -35,6 +37,7 @@ let pictures: { time: number; drawn: number; layer: DrawLayer }[] = [];
 let before: DrawLayer | undefined;
 let actedAt = performance.timeOrigin;
 let cardAt = 0;
+let chartedAt = 0;
 let longestPause = 0;
 let pulse: ReturnType<typeof setInterval> | undefined;
 
@@ -117,7 +120,14 @@ export const probe = {
     const whole = showing.find(
       ({ layer, drawn }) => drawn === final.total && countSticks(layer) === countSticks(final),
     );
-    return { ...factsOf(final), actedAt, shownAt: showing[0].time, wholeAt: whole.time, longestPause };
+    return {
+      ...factsOf(final),
+      actedAt,
+      shownAt: showing[0].time,
+      wholeAt: whole.time,
+      chartedAt,
+      longestPause,
+    };
   },
   /** The milliseconds from the last input to the frame that shows a ball's card. */
   async card(): Promise<number> {
@@ -140,6 +150,13 @@ new MutationObserver(() => {
     cardAt ||= now();
   });
 }).observe(document, { childList: true, subtree: true });
+
+new MutationObserver((changes) => {
+  if (!changes.some(({ target }) => target.parentElement?.matches('.chart-caption'))) return;
+  requestAnimationFrame(() => {
+    chartedAt = now();
+  });
+}).observe(document, { characterData: true, subtree: true });
 
 localStorage.setItem('ballroom:colour', '#ff00ff');
 Object.defineProperty(window, 'probe', { value: probe });

@@ -7,6 +7,7 @@ import { fileSource, readFrames } from '../../../server/formats/index.ts';
 import { createMemoryBlobs } from '../../support/blobs.ts';
 import { scopeOf } from '../../support/queries.ts';
 import { compare, figure, median, type Suite, worst } from '../suite.ts';
+import { timeSeries } from './series.ts';
 import { solvatedPeptides } from './system.ts';
 
 const CACHE = join(import.meta.dirname, '../.cache');
@@ -68,6 +69,8 @@ const medianTime = (timings: Timing[]): number => median(timings.map(({ millisec
 export const suite: Suite = async function* (wanted) {
   const path = join(CACHE, 'peptides.gro');
   mkdirSync(CACHE, { recursive: true });
+  if (wanted('series')) yield await timeSeries(CACHE, pythonWithPeer());
+  if (!Object.keys({ ...ROWS, ...OTHERS }).some(wanted)) return;
   if (!existsSync(path)) writeFileSync(path, solvatedPeptides());
   const scope = await openSystem(path);
   const peer = spawn(pythonWithPeer(), [join(import.meta.dirname, 'peer.py'), path], {
