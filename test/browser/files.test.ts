@@ -52,7 +52,7 @@ it('says why a file cannot be read, and leaves no room behind', async () => {
 
 it('gives each of several files its own result, and edits the new layer', async () => {
   const page = await openHome({ viewport: { width: 1100, height: 600 }, panel: true });
-  await drop(page, { 'empty.csv': '', ...THREE_BALLS, 'words.csv': 'id,a,b\n1,2,3\n2,3,4\n' });
+  await drop(page, { 'empty.csv': '', ...THREE_BALLS, 'words.csv': 'id,a,b\nx,two,three\ny,three,four\n' });
   const alert = page.getByRole('alert').filter({ hasText: /empty\.csv.*words\.csv/s });
   expect(await alert.textContent()).not.toContain('--');
   await page.getByText('three.csv was added.').waitFor();

@@ -42,7 +42,7 @@ function terrain(count: number): Uint8Array {
 
 it.each([
   ['helix.pdb.gz', '300 atoms', helix],
-  ['million.ply', '1.0M balls', () => terrain(1e6)],
+  ['million.ply', '1.0M points', () => terrain(1e6)],
 ])('shares %s from the command line, and comes back whole after kill -9', async (name, count, contents) => {
   const directory = temporaryDirectory();
   const [file, data] = [join(directory, name), join(directory, 'data')];

@@ -59,26 +59,24 @@ describe.each(['cpu', 'webgl'])('with the %s renderer', (renderer) => {
   });
 });
 
-it('gives a viewer their camera back after a reload, and makes a duplicated tab a second viewer', async () => {
+it('gives a viewer their camera back after a reload, and takes a duplicated tab for the same viewer', async () => {
   const { links } = await pages.roomWith(THREE_BALLS);
   const page = await pages.open(links.edit, { ...SMALL, name: 'Ada' });
   await drag(page, { x: 400, y: 300 }, { x: 520, y: 260 });
   await finalPicture(page);
   const { pan } = await cameraOf(page);
 
-  // A window that a page opens starts with a copy of its session storage, as a duplicated tab does.
+  await page.reload();
+  await finalPicture(page);
+  expect((await cameraOf(page)).pan).toBeCloseTo(pan, 2);
+
   const [copy] = await Promise.all([
     page.waitForEvent('popup'),
     page.evaluate(() => void open(location.href)),
   ]);
-  await button(copy, 'Follow Ada').click();
-  await expectToShareCamera(copy, page);
-  expect(await copy.evaluate(() => ballroom.client.self.role)).toBe('edit');
-  const colourOf = (tab) => tab.evaluate(() => ballroom.client.self.colour);
-  expect(await colourOf(copy)).not.toBe(await colourOf(page));
-
-  await page.reload();
-  await finalPicture(page);
-  expect((await cameraOf(page)).pan).toBeCloseTo(pan, 2);
-  await copy.getByText('Following Ada').waitFor();
+  await finalPicture(copy);
+  const selfOf = (tab) =>
+    tab.evaluate(() => ['id', 'name', 'colour', 'role'].map((key) => ballroom.client.self[key]));
+  expect(await selfOf(copy)).toEqual(await selfOf(page));
+  expect(await button(copy, 'Follow Ada').count()).toBe(0);
 });

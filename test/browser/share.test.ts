@@ -86,7 +86,7 @@ it('lets the owner rename the room, replace its links and delete it', async () =
 
   await button(ada, 'Owner').click();
   await button(ada, 'Replace…').click();
-  await ada.getByLabel('Also replace the edit, view and picture links').uncheck();
+  await ada.getByLabel('Also replace the edit, comment, view and picture links').uncheck();
   await Promise.all([ada.waitForEvent('load'), button(ada, 'Replace the link').click()]);
   await button(ada, 'Share').click();
   await button(ada, 'Delete the room…').click();

@@ -40,7 +40,7 @@ it('saves balls that were hidden for just me in a view, and in its picture', asy
   await button(editor.locator('.action-bar'), 'Everyone').click();
   await pickBalls(editor, 10);
   await button(editor, 'Isolate').click();
-  await editor.getByText('1 particle isolated').waitFor();
+  await editor.getByText(/^Showing 1 of \d+ particles/).waitFor();
   await button(editor, 'Retake').click();
   await phone.waitForFunction(() =>
     Object.values(ballroom.document.value.views).some(({ selections }) => Object.keys(selections).length),

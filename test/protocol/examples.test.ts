@@ -54,7 +54,7 @@ describe('the HTTP API', () => {
   it.each([
     ['PUT', 'layers/a.ply', 'ply\nformat tape 1.0\nend_header\n', 'unreadable'],
     ['PUT', 'layers/a', '', 'unreadable'],
-    ['PUT', 'layers/a?columns=x,y', 'x,y,z\n1,2,3\n', 'invalid'],
+    ['PUT', 'layers/a?columns=x', 'x,y,z\n1,2,3\n', 'invalid'],
     ['POST', 'layers/a/push', dumpFrame(0) + dumpFrame(1), 'unreadable'],
     ['POST', 'layers/a/style', '{"opacity": 2}', 'invalid'],
     ['POST', 'imports', '{"from": "elsewhere"}', 'invalid'],

@@ -56,7 +56,8 @@ export async function showSimulation(desk: Desk, { file, frames }: { file: strin
   const { id } = await colleague.evaluate(() => Object.values(ballroom.document.value.notes)[0].ball);
   await expect
     .poll(async () => gap(await middleOf(colleague.locator('.pin')), await findBall(colleague, id)))
-    .toBeLessThan(30);
+    // A phone's pin is 44 px across, with its tip on the ball.
+    .toBeLessThan(40);
   await desk.step('last frame', researcher, colleague);
 
   await saveView(researcher, 'Slab', '');
