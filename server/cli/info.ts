@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { pairFiles } from '#shared/sync/pair-files';
+import { filesOf, isTile, pairFiles } from '#shared/sync/pair-files';
 import { printable } from '../formats/format-error.ts';
 import type { Summary } from '../formats/summary.ts';
 import { sourceOf } from './sources.ts';
@@ -25,7 +25,11 @@ export function addInfoCommand(program: Command): void {
       const sources = paths.map((path) =>
         path === '-' ? { name: 'standard input', open: () => process.stdin } : sourceOf(path, signal),
       );
-      for (const layer of pairFiles(sources)) {
+      // Each tile of a scan has facts of its own.
+      const layers = pairFiles(sources).flatMap((pair): (typeof pair)[] =>
+        isTile(pair.file.name) ? filesOf(pair).map((file) => ({ file })) : [pair],
+      );
+      for (const layer of layers) {
         const summary = await summarise(layer.file, {
           columns,
           parts: layer.parts,

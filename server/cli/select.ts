@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import type { Dataset } from '#shared/data/dataset';
 import { datasetOfFrame } from '#shared/data/memory-dataset';
 import type { Columns } from '#shared/protocol/imports';
@@ -18,6 +19,9 @@ import { createProgress } from './progress.ts';
 import { sourceOf } from './sources.ts';
 import { isLink, type Subject, subjectOfFiles, subjectOfLink } from './subject.ts';
 import { interruption, say } from './terminal.ts';
+
+/** A larger file may hold more points than fit in memory, so it goes through chunks on the disk. */
+const MOST_HELD_BYTES = 150e6;
 
 export interface SelectOptions {
   where: string;
@@ -70,7 +74,9 @@ async function readFiles(
 function open(inputs: string[], options: SelectOptions, signal: AbortSignal): Promise<Opened> {
   if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
   if (isLink(inputs[0])) return subjectOfLink(inputs[0]);
-  if (!inputs.some(isArchive)) return readFiles(inputs, options, signal);
+  const bytes = inputs.reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+  const mayBeHuge = bytes > MOST_HELD_BYTES && !options.frame;
+  if (!inputs.some(isArchive) && !mayBeHuge) return readFiles(inputs, options, signal);
   const progress = createProgress();
   const { columns, frame: lastFrame = 0 } = options;
   return subjectOfFiles(inputs, { columns, lastFrame, progress, signal }).finally(progress.clear);

@@ -75,7 +75,7 @@ export async function subjectOfFiles(
         continue;
       }
       const writing = await writeFile(
-        [file],
+        file,
         { columns, parts, topology, lastFrame, scratchDirectory: tmpdir() },
         { writeBlob },
       );

@@ -1,10 +1,13 @@
 import type { Description } from '#shared/data/description';
 import { skipUnplaced } from '#shared/data/skip-unplaced';
+import { isTile } from '#shared/sync/pair-files';
 import { CutOff, FormatError } from './format-error.ts';
 import type { Input } from './input/input.ts';
 import { openInput } from './input/open-input.ts';
 import { grouped, MAX_FRAMES } from './limits.ts';
+import { mergeDescriptions } from './merge-descriptions.ts';
 import { readSeries } from './read-series.ts';
+import { readTiles } from './read-tiles.ts';
 import type { ParsedFrame, ReadFrame, ReadOptions, Source } from './reader.ts';
 import { recognise } from './recognise.ts';
 import { withTopology } from './topology.ts';
@@ -19,6 +22,12 @@ export async function* readFrames(
   options: ReadOptions = {},
 ): AsyncGenerator<ReadFrame, Description> {
   const { parts = [], ...forEach } = options;
+  if (parts.length > 0 && isTile(source.name))
+    return yield* readTiles(
+      [source, ...parts],
+      (tile) => readFrames(tile, { ...forEach, keepsBlank: true }),
+      options,
+    );
   if (parts.length > 0)
     return yield* readSeries([source, ...parts], (part) =>
       readFrames(part, { ...forEach, batchRows: undefined }),
@@ -62,24 +71,6 @@ export async function* readFrames(
       `Skipped ${grouped(skipped)} ${skipped === 1 ? 'row' : 'rows'} with empty or non-finite coordinates.`,
     );
   return { ...known, notices: [...input.notices] };
-}
-
-/** The first frame describes a file. Later ones may bring columns that it lacked. */
-export function mergeDescriptions(
-  first: ParsedFrame['description'],
-  later: ParsedFrame['description'],
-  isSameFrame: boolean,
-): ParsedFrame['description'] {
-  return {
-    ...first,
-    roles: { ...later.roles, ...first.roles },
-    assemblies: first.assemblies ?? later.assemblies,
-    // The first batch of a still may be too dark to show how bright its colours get.
-    colourMax:
-      isSameFrame && (later.colourMax ?? 0) > (first.colourMax ?? 0)
-        ? later.colourMax
-        : (first.colourMax ?? later.colourMax),
-  };
 }
 
 async function parseFrames(input: Input, options: ReadOptions): Promise<AsyncIterable<ParsedFrame>> {

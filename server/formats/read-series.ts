@@ -5,7 +5,7 @@ import { grouped, MAX_FRAMES } from './limits.ts';
 import type { ReadFrame, Source } from './reader.ts';
 
 /** A run of a thousand dumps may have as many remarks, and the first few say enough. */
-const MOST_NOTICES = 10;
+export const MOST_NOTICES = 10;
 
 /** A restart writes the frame that it starts from once more. */
 function repeats(earlier: Frame, frame: Frame): boolean {

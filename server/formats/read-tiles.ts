@@ -1,46 +1,65 @@
 import type { Description } from '#shared/data/description';
+import type { Frame } from '#shared/data/frame';
+import { chainFrames } from '#shared/data/join-frames';
 import { FormatError } from './format-error.ts';
-import { mergeDescriptions, readFrames } from './read-frames.ts';
+import { checkSize, grouped } from './limits.ts';
+import { mergeDescriptions } from './merge-descriptions.ts';
+import { MOST_NOTICES } from './read-series.ts';
 import type { ReadFrame, ReadOptions, Source } from './reader.ts';
+
+type Reading = AsyncGenerator<ReadFrame, Description>;
 
 function unitsOf({ unit, axisUnits }: Description): string | undefined {
   return axisUnits ? [...new Set(axisUnits)].join(' and ') : unit;
 }
 
-/** Reads the tiles of one scan as the batches of one still, so their rows count on from file to file. */
+/** Reads the tiles of one scan as one still, in batches if those are asked for. Rows count on from file to file. */
 export async function* readTiles(
   tiles: readonly Source[],
-  options: ReadOptions,
-): AsyncGenerator<ReadFrame, Description> {
+  readOne: (tile: Source) => Reading,
+  { batchRows }: ReadOptions,
+): Reading {
+  const notices = new Set([`Read ${grouped(tiles.length)} files as the tiles of one scan.`]);
+  const held: Frame[] = [];
+  /** Whether each column has been blank in every tile. */
+  const isBlank = new Map<string, boolean>();
+  const blank = (): string[] => [...isBlank.keys()].filter((name) => isBlank.get(name));
   let known: Description | undefined;
-  const notices: string[] = [];
-  /** The columns that have said something in some tile. */
-  const used = new Set<string>();
-  const blank = new Set<string>();
   for (const tile of tiles) {
-    const frames = readFrames(tile, { ...options, keepsBlank: true });
+    const place = { fail: (cause: string): FormatError => new FormatError(tile.name, undefined, cause) };
+    const frames = readOne(tile);
     try {
       let next = await frames.next();
       for (; !next.done; next = await frames.next()) {
-        const { frame, description, unfinished, blank: own = [] } = next.value;
+        const { frame, description, blank: own = [] } = next.value;
         const [units, earlier] = [unitsOf(description), known && unitsOf(known)];
-        if (units && earlier && units !== earlier) {
-          const cause = `it is in ${units}, and ${tiles[0].name} in ${earlier}; open them one after the other`;
-          throw new FormatError(tile.name, undefined, cause);
-        }
-        known = { ...mergeDescriptions(known ?? description, description, true), notices };
-        for (const name of frame.columns.keys()) (own.includes(name) ? blank : used).add(name);
-        yield {
-          frame,
-          description: known,
-          unfinished: unfinished || tile !== tiles.at(-1),
-          blank: [...blank].filter((name) => !used.has(name)),
-        };
+        if (units && earlier && units !== earlier)
+          throw place.fail(
+            `it is in ${units}, and ${tiles[0].name} in ${earlier}; open them one after the other`,
+          );
+        known = { ...mergeDescriptions(known ?? description, description, true), notices: [...notices] };
+        for (const name of frame.columns.keys())
+          isBlank.set(name, own.includes(name) && (isBlank.get(name) ?? true));
+        if (batchRows) yield { frame, description: known, unfinished: true, blank: blank() };
+        else held.push(frame);
+        checkSize(
+          place,
+          held.reduce((sum, { x }) => sum + x.length, 0),
+        );
       }
-      notices.push(...next.value.notices.filter((notice) => !notices.includes(notice)));
+      for (const notice of next.value.notices) notices.add(`${tile.name}: ${notice}`);
+    } catch (error) {
+      // A grid of tiles has empty ones at its edges.
+      if (!/: the file holds no balls$/.test(String(error)) || (tile === tiles.at(-1) && !known)) throw error;
+      notices.add(`Left out ${(error as Error).message}.`);
     } finally {
       await frames.return(known as Description);
     }
   }
-  return known as Description;
+  const description = { ...(known as Description), notices: [...notices].slice(0, MOST_NOTICES) };
+  const none = new Float64Array();
+  const frame = batchRows ? { x: none, y: none, z: none, columns: new Map() } : chainFrames(held);
+  for (const name of blank()) frame.columns.delete(name);
+  yield { frame, description, blank: blank() };
+  return description;
 }

@@ -1,5 +1,7 @@
+import { sum } from 'd3-array';
 import { type Description, NO_AXIS, type Roles } from '#shared/data/description';
 import type { Column, Frame, NumberArray, TextColumn } from '#shared/data/frame';
+import { SEGMENT_BALLS } from '#shared/data/levels';
 import { chunkFrame } from '#shared/data/memory-dataset';
 import { defaultColour } from '#shared/style/defaults';
 import { assemblyBalls } from './atoms/assemblies.ts';
@@ -37,18 +39,69 @@ export interface Summary {
   notices: string[];
 }
 
-/** Reads a whole file, holding only its first and latest frame. */
+/** Reads a whole file, holding only its first and latest frame, or one batch of a large still. */
 export async function summarise(source: Source, options?: ReadOptions): Promise<Summary> {
-  const reading = readFrames(source, options);
+  const reading = readFrames(source, { batchRows: SEGMENT_BALLS, ...options });
   const ends: Frame[] = [];
+  const batches: Summary[] = [];
+  let blank: string[] = [];
   let frames = 0;
   let step = await reading.next();
-  for (; !step.done; step = await reading.next()) ends[Math.min(frames++, 1)] = step.value.frame;
-  const description = step.value;
-  const [first, last = first] = ends;
+  for (; !step.done; step = await reading.next()) {
+    const { frame, description, unfinished } = step.value;
+    blank = step.value.blank ?? [];
+    // How bright colours get is known only at the end.
+    if (unfinished || batches.length > 0)
+      batches.push(summariseEnds(source.name, [frame], 1, { ...description, colourMax: 255 }));
+    else ends[Math.min(frames++, 1)] = frame;
+  }
+  return batches.length > 0
+    ? joinBatches(batches, blank, step.value)
+    : summariseEnds(source.name, ends, frames, step.value);
+}
+
+function joinBatches(all: Summary[], blank: string[], { notices, colourMax = 255 }: Description): Summary {
+  const batches = all.filter(({ balls }) => balls > 0);
+  const [first] = batches;
+  const balls = sum(batches, (batch) => batch.balls);
+  const meanOf = (of: (batch: Summary) => number | undefined, start = of(first) ?? 0): number =>
+    start + sum(batches, (batch) => (((of(batch) ?? 0) - start) * batch.balls) / balls);
+  const mean = first.mean.map((_, axis) => meanOf((batch) => batch.mean[axis]));
+  const symbols = new Set(batches.flatMap(({ elements = {} }) => Object.keys(elements)).sort());
+  return {
+    ...first,
+    balls,
+    skipped: sum(all, ({ skipped }) => skipped),
+    fields: [...new Set(batches.flatMap(({ fields }) => fields))].filter((name) => !blank.includes(name)),
+    min: first.min.map((_, axis) => Math.min(...batches.map(({ min }) => min[axis]))),
+    max: first.max.map((_, axis) => Math.max(...batches.map(({ max }) => max[axis]))),
+    mean,
+    lastBalls: balls,
+    lastMean: mean,
+    elements:
+      first.elements &&
+      Object.fromEntries(
+        [...symbols].map((symbol) => [symbol, sum(batches, ({ elements }) => elements?.[symbol])]),
+      ),
+    colourMean: batches
+      .at(-1)
+      ?.colourMean?.map(
+        (_, channel) => (meanOf(({ colourMean }) => colourMean?.[channel]) * 255) / colourMax,
+      ),
+    radiusMean: first.radiusMean && meanOf(({ radiusMean }) => radiusMean),
+    notices,
+  };
+}
+
+function summariseEnds(
+  file: string,
+  [first, last = first]: Frame[],
+  frames: number,
+  description: Description,
+): Summary {
   const axes = [first.x, first.y, first.z];
   return {
-    file: source.name,
+    file,
     kind: description.kind,
     balls: first.x.length,
     frames,
@@ -103,12 +156,12 @@ function countLabels({ values, labels }: TextColumn): Record<string, number> {
 /** Of the values that are not missing. Summing offsets from one of them keeps the digits of map coordinates. */
 function mean(values: NumberArray): number {
   const origin = values.find(Number.isFinite) ?? 0;
-  let sum = 0;
+  let total = 0;
   let count = 0;
   for (let row = 0; row < values.length; row++) {
     if (Number.isNaN(values[row])) continue;
-    sum += values[row] - origin;
+    total += values[row] - origin;
     count++;
   }
-  return origin + sum / count;
+  return origin + total / count;
 }

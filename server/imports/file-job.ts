@@ -15,7 +15,7 @@ export interface FileInput extends TableChoices {
 export default defineJob(async ({ file, parts, topology, ...choices }: FileInput, host): Promise<Written> => {
   const source = sourceOf(file, host.readBlob);
   const writing = await writeFile(
-    [source],
+    source,
     {
       ...choices,
       parts: parts?.map((part) => sourceOf(part, host.readBlob)),

@@ -1,7 +1,6 @@
 import type { Description } from '#shared/data/description';
 import { SEGMENT_BALLS } from '#shared/data/levels';
 import { readFrames } from '../formats/read-frames.ts';
-import { readTiles } from '../formats/read-tiles.ts';
 import type { ReadFrame, ReadOptions, Source } from '../formats/reader.ts';
 import type { JobHost } from '../jobs/job.ts';
 import { withProgress } from './sources.ts';
@@ -60,13 +59,10 @@ export interface FileWriting extends ReadOptions {
   lastFrame?: number;
 }
 
-/** Reads a file, or the tiles of one scan, into chunks. */
-export async function writeFile(
-  sources: readonly Source[],
-  given: FileWriting,
-  host: Host,
-): Promise<Writing> {
+/** Reads a file, with its parts, into chunks. */
+export async function writeFile(file: Source, given: FileWriting, host: Host): Promise<Writing> {
   const { scratchDirectory, lastFrame, parts = [], batchRows = SEGMENT_BALLS } = given;
+  const sources = [file, ...(given.parts ?? [])];
   const threads = createImportThreads();
   const total = [...sources, ...parts].reduce((sum, { size = 0 }) => sum + size, 0);
   let bytesRead = 0;
@@ -81,8 +77,12 @@ export async function writeFile(
     });
   }
   const counted = sources.map(counting);
-  const options = { ...given, parts: parts.map(counting), batchRows, decodeLaz: threads.decodeLaz };
-  const frames = counted.length > 1 ? readTiles(counted, options) : readFrames(counted[0], options);
+  const frames = readFrames(counted[0], {
+    ...given,
+    parts: counted.slice(1),
+    batchRows,
+    decodeLaz: threads.decodeLaz,
+  });
   try {
     const first = await frames.next();
     inBatches = !first.done && first.value.unfinished === true;

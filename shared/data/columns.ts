@@ -29,6 +29,10 @@ export function pickValues<Array extends Values>(values: Array, rows: ArrayLike<
     for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
   else if (values instanceof Uint8Array)
     for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  else if (values instanceof Uint16Array)
+    for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  else if (values instanceof Uint32Array)
+    for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
   else for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
   return picked;
 }

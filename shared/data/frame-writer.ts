@@ -60,10 +60,10 @@ export async function writeFrame(
   queue: WriteQueue,
   { written = new WeakMap() as WrittenColumns, encode = encodeColumns },
 ): Promise<WrittenFrame> {
-  async function writeChunks(pick: (rows: Uint32Array) => Column[]): Promise<string[]> {
+  async function writeChunks(encodeRun: (rows: Uint32Array) => Uint8Array): Promise<string[]> {
     const references: string[] = [];
     for (const [chunk, { first, count }] of chunks.entries()) {
-      await queue.push(encode(pick(order.subarray(first, first + count))), (reference) => {
+      await queue.push(encodeRun(order.subarray(first, first + count)), (reference) => {
         references[chunk] = reference;
       });
     }
@@ -73,11 +73,18 @@ export async function writeFrame(
   async function writeColumn(name: string, column: Column, isRows = false): Promise<StoredColumn> {
     const known = written.get(column.values);
     if (known?.name === name) return known;
-    const summary = isRows ? { name, kind: column.kind } : summariseColumn(name, column);
-    const pick = (run: Uint32Array): Column[] => [
-      column.values === order ? numbers(run) : pickRows(column, run),
-    ];
-    const stored = { ...summary, chunks: await writeChunks(pick) };
+    const summary: ColumnSummary = isRows ? { name, kind: column.kind } : summariseColumn(name, column);
+    // A column of one value is the same in any order, so a chunk of it is made once for each length.
+    const isUniform = summary.classes?.[0]?.count === column.values.length;
+    const made = new Map<number, Uint8Array<ArrayBuffer>>();
+    function encodeRun(run: Uint32Array): Uint8Array {
+      const bytes =
+        made.get(run.length)?.slice() ??
+        encode([column.values === order ? numbers(run) : pickRows(column, run)]);
+      if (isUniform) made.set(run.length, bytes.slice());
+      return bytes;
+    }
+    const stored = { ...summary, chunks: await writeChunks(encodeRun) };
     written.set(column.values, stored);
     return stored;
   }
@@ -86,7 +93,7 @@ export async function writeFrame(
   const positions = await writeChunks((run) => {
     const axes = [frame.x, frame.y, frame.z].map((axis) => pickValues(axis, run));
     boxes.push(...axes.flatMap((values) => extent(values)));
-    return axes.map(numbers);
+    return encode(axes.map(numbers));
   });
   const all: StoredColumn[] = [];
   for (const [name, column] of frame.columns) all.push(await writeColumn(name, column));

@@ -1,4 +1,3 @@
-import { bisector } from 'd3-array';
 import { joinValues } from './columns.ts';
 import type { Chunk, ChunkedFrame, FrameFacts, Piece } from './dataset.ts';
 import type { Column } from './frame.ts';
@@ -26,8 +25,6 @@ export function asSegment(frame: ChunkedFrame): Segment {
   return { chunks, positions, ids, rows, bonds, bondOrders, column };
 }
 
-const chunkAfter = bisector((chunk: Chunk) => chunk.first).right;
-
 function joinBonds(
   segments: readonly Segment[],
   placed: readonly Placed[],
@@ -42,7 +39,7 @@ function joinBonds(
   async function loadBonds(signal?: AbortSignal): Promise<Uint32Array> {
     const lists = bonded.map(async ({ bonds, chunks }, at) =>
       ((await bonds?.load(signal)) ?? new Uint32Array()).map((ball) => {
-        const own = chunkAfter(chunks, ball) - 1;
+        const own = chunks.findLastIndex(({ first }) => first <= ball);
         return starts[at][own] + ball - chunks[own].first;
       }),
     );

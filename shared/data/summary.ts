@@ -23,26 +23,47 @@ function sortedSample(count: number, valueAt: (index: number) => number): Float6
   return sample.filter(Number.isFinite).sort();
 }
 
+/** Values pass through these in blocks, since a loop that has seen many array types runs several times slower. */
+const floats = new Float64Array(4096);
+const integers = new Int32Array(4096);
+
+function* inBlocks<Block extends Float64Array | Int32Array>(
+  values: NumberArray,
+  block: Block,
+): Generator<Block> {
+  for (let first = 0; first < values.length; first += block.length) {
+    const part = values.subarray(first, first + block.length);
+    block.set(part);
+    yield block.subarray(0, part.length) as Block;
+  }
+}
+
+function widen(span: [number, number], values: Float64Array, from: number, to: number): void {
+  let [min, max] = span;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (value < min && value >= from) min = value;
+    if (value > max && value <= to) max = value;
+  }
+  span[0] = min;
+  span[1] = max;
+}
+
 /** The least and greatest value between two fences. */
 export function extent(
   values: NumberArray,
   from = -Number.MAX_VALUE,
   to = Number.MAX_VALUE,
 ): [number, number] {
-  let min = Infinity;
-  let max = -Infinity;
-  for (let at = 0; at < values.length; at++) {
-    const value = values[at];
-    if (value < min && value >= from) min = value;
-    if (value > max && value <= to) max = value;
-  }
-  return [min, max];
+  const span: [number, number] = [Infinity, -Infinity];
+  for (const block of values instanceof Float64Array ? [values] : inBlocks(values, floats))
+    widen(span, block, from, to);
+  return span;
 }
 
-function rangeOf(values: NumberArray): Range | undefined {
-  const [min, max] = extent(values);
+function rangeOf(values: NumberArray, [min, max] = extent(values)): Range | undefined {
   if (min > max) return undefined;
-  const sample = sortedSample(values.length, (at) => values[at]);
+  const sample = min === max ? [] : sortedSample(values.length, (at) => values[at]);
   const outer = Math.round(sample.length * 0.02);
   return { min, max, low: sample[outer] ?? min, high: sample.at(-1 - outer) ?? max };
 }
@@ -75,9 +96,39 @@ export function medianStep(
   return steps[steps.length >> 1] ?? 1;
 }
 
+function mostClasses({ length }: NumberArray): number {
+  return Math.min(MAX_CLASSES, Math.max(FEW_NUMBER_CLASSES, length >> 1));
+}
+
+/** A run of one value is counted at once. */
+function tally(values: Int32Array, counts: Uint32Array): void {
+  const mask = counts.length - 1;
+  for (let at = 0; at < values.length; ) {
+    const start = at;
+    const value = values[at++];
+    while (at < values.length && values[at] === value) at++;
+    counts[value & mask] += at - start;
+  }
+}
+
+/** For integers of 8 or 16 bits, one pass gives both the range and the classes. */
+function summariseNarrow(values: NumberArray): Pick<ColumnSummary, 'range' | 'classes'> {
+  const counts = new Uint32Array(256 ** values.BYTES_PER_ELEMENT);
+  for (const block of inBlocks(values, integers)) tally(block, counts);
+  const least = values instanceof Int8Array || values instanceof Int16Array ? -counts.length / 2 : 0;
+  const countOf = (value: number): number => counts[value & (counts.length - 1)];
+  const present: number[] = [];
+  for (let value = least; value < least + counts.length; value++) if (countOf(value) > 0) present.push(value);
+  const few = present.length <= mostClasses(values);
+  return {
+    range: rangeOf(values, [present[0], present[present.length - 1]]),
+    classes: few ? present.map((value) => ({ label: String(value), count: countOf(value) })) : undefined,
+  };
+}
+
 function numberClasses(values: NumberArray): ColumnSummary['classes'] {
   const tallies = new Map<number, { count: number }>();
-  const most = Math.min(MAX_CLASSES, Math.max(FEW_NUMBER_CLASSES, values.length >> 1));
+  const most = mostClasses(values);
   for (let at = 0; at < values.length; at++) {
     const value = values[at];
     const tally = tallies.get(value);
@@ -94,6 +145,8 @@ function numberClasses(values: NumberArray): ColumnSummary['classes'] {
 export function summariseColumn(name: string, column: Column): ColumnSummary {
   const { kind } = column;
   if (kind === 'bigint') return { name, kind, range: rangeOf(Float64Array.from(column.values, Number)) };
+  if (kind === 'number' && column.values.BYTES_PER_ELEMENT <= 2 && column.values.length > integers.length)
+    return { name, kind, ...summariseNarrow(column.values) };
   if (kind === 'number')
     return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };
   const { labels } = column;

@@ -10,6 +10,7 @@ import { CsvWriter } from './csv-writer.ts';
 import { type DataSource, loadField } from './data-source.ts';
 import { pieceOf, type QueryScope } from './matching/matcher.ts';
 import { type QueryField, ROWS } from './predicate.ts';
+import { rankRows } from './rank-rows.ts';
 
 const LINES_PER_BATCH = 8192;
 const ROWS_PER_PIECE = 65_536;
@@ -77,16 +78,25 @@ async function gatherLines(
 }
 
 /** Pieces of the file, each for a run of its rows, and where in its piece the line of each row starts. */
-function layOut(batches: readonly Lines[]): { pieces: Uint8Array<ArrayBuffer>[]; offsets: Uint32Array } {
-  let last = 0;
-  for (const { rows } of batches)
-    for (let line = 0; line < rows.length; line++) last = Math.max(last, rows[line]);
-  const offsets = new Uint32Array(last + 1);
+function layOut(
+  batches: readonly Lines[],
+  rowCount: number,
+): { pieces: Uint8Array<ArrayBuffer>[]; offsets: Uint32Array } {
+  const offsets = new Uint32Array(
+    rankRows(
+      batches.map(({ rows }) => rows),
+      rowCount,
+    ),
+  );
   for (const { rows, starts } of batches)
     for (let line = 0; line < rows.length; line++) offsets[rows[line]] = starts[line + 1] - starts[line];
   const pieces = Array.from({ length: Math.ceil(offsets.length / ROWS_PER_PIECE) }, (_, piece) => {
     let filled = 0;
-    for (let row = piece * ROWS_PER_PIECE; row < (piece + 1) * ROWS_PER_PIECE && row <= last; row++) {
+    for (
+      let row = piece * ROWS_PER_PIECE;
+      row < (piece + 1) * ROWS_PER_PIECE && row < offsets.length;
+      row++
+    ) {
       const length = offsets[row];
       offsets[row] = filled;
       filled += length;
@@ -132,7 +142,7 @@ export async function* exportBalls(
   ]);
   if (headed)
     yield new TextEncoder().encode(plain ? `${header.slice(0, -2)}\n` : CSV_BYTE_ORDER_MARK + header);
-  const layout = await inTurn(() => layOut(batches));
+  const layout = await inTurn(() => layOut(batches, frame.count + frame.skipped));
   for (const batch of batches.splice(0)) await inTurn(() => placeLines(batch, layout));
   yield* layout.pieces.filter(({ length }) => length > 0);
 }

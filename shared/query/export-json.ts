@@ -8,6 +8,7 @@ import { type DataSource, loadField } from './data-source.ts';
 import { readableValue } from './describe.ts';
 import { pieceOf } from './matching/matcher.ts';
 import { type QueryField, ROWS } from './predicate.ts';
+import { rankRows } from './rank-rows.ts';
 
 const VALUES_PER_PIECE = 32_768;
 
@@ -18,7 +19,9 @@ export interface BallTable {
 }
 
 /** The places of distinct rows, in the order of the rows. */
-function inOrderOfRows(rows: ArrayLike<number>, rowCount: number): Uint32Array {
+function inOrderOfRows(given: ArrayLike<number>, fileRows: number): Uint32Array {
+  const rows = Uint32Array.from(given);
+  const rowCount = rankRows([rows], fileRows);
   const places = new Uint32Array(rowCount);
   for (let place = 0; place < rows.length; place++) places[rows[place]] = place + 1;
   let filled = 0;

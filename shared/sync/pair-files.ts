@@ -36,8 +36,14 @@ function stemOf(name: string): string {
   return plainName(name).replace(/(\.part\d+)?\.[a-z\d]+$/, '');
 }
 
+/** LAS and LAZ files that are opened together are the tiles of one scan. */
+export function isTile(name: string): boolean {
+  return ['las', 'laz'].includes(extensionOf(name));
+}
+
 /** What the names of a trajectory's files have in common: all but their last number. */
 function seriesOf(fileName: string): string | undefined {
+  if (isTile(fileName)) return 'tiles';
   const name = plainName(fileName);
   const isTrajectory = COORDINATES_ONLY.includes(extensionOf(name)) && !REPLICA.test(name);
   if (!isTrajectory && !DUMP.test(name) && !MOMENT.test(name)) return undefined;
@@ -61,7 +67,7 @@ function topologyOf<File extends { name: string }>(file: File, files: readonly F
 /**
  * Groups files into layers. Each DCD, XTC or TRR takes the structure with its own name, or else the nearest one
  * before it, or else after it. A structure that serves as a topology is no layer of its own. Numbered dumps, and
- * numbered trajectories with one topology, are one layer.
+ * numbered trajectories with one topology, are one layer, and so are tiles.
  */
 export function pairFiles<File extends { name: string }>(files: readonly File[]): Pair<File>[] {
   const topologies = files.map((file) => topologyOf(file, files));

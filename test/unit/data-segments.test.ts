@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { describe, expect, test } from 'vitest';
 import { referencedBlobs } from '#shared/data/blob-tree';
@@ -7,6 +8,9 @@ import { openDataset } from '#shared/data/open-dataset';
 import { seededRandom } from '#shared/data/random';
 import { writeSegment, writeSegmentList } from '#shared/data/segment-writer';
 import { boxSize } from '#shared/projection/box';
+import { pairFiles } from '#shared/sync/pair-files';
+import { readFrames } from '../../server/formats/read-frames.ts';
+import { summarise } from '../../server/formats/summary.ts';
 import { writeFile } from '../../server/imports/write-file.ts';
 import { appendSegment } from '../../server/live/append-segment.ts';
 import { createMemoryBlobs } from '../support/blobs.ts';
@@ -25,8 +29,12 @@ async function importText(files, batchRows) {
   const blobs = createMemoryBlobs();
   const previews = [];
   const report = async ({ manifest }) => void (manifest && previews.push(manifest));
-  const sources = Object.entries(files).map(([name, text]) => sourceOf(name, text));
-  const writing = await writeFile(sources, { batchRows, scratchDirectory: tmpdir() }, { ...blobs, report });
+  const [file, ...parts] = Object.entries(files).map(([name, text]) => sourceOf(name, text));
+  const writing = await writeFile(
+    file,
+    { parts, batchRows, scratchDirectory: tmpdir() },
+    { ...blobs, report },
+  );
   const manifest = await writing.manifest();
   const dataset = await openDataset(manifest, blobs.readBlob);
   return { blobs, manifest, previews, writing, frame: await dataset.frame(0) };
@@ -112,14 +120,28 @@ describe('a still that is read in batches', () => {
   });
 
   test('may come from several tiles, whose rows count on', async () => {
-    const lines = gridLines(30);
-    const tiles = await importText(
-      { 'a.csv': table(lines.slice(0, 100)), 'b.csv': table(lines.slice(100)) },
-      300,
-    );
-    expect(await ballsOf(tiles.frame)).toEqual(
-      await ballsOf((await importText({ 'a.csv': table(lines) }, 1e6)).frame),
-    );
+    const tile = (name) => readFileSync(new URL(`../fixtures/formats/version-${name}.laz`, import.meta.url));
+    const files = { 'east.laz': tile('1.1'), 'west.laz': tile('1.1') };
+    expect(pairFiles(Object.keys(files).map((name) => ({ name })))).toHaveLength(1);
+    const [one, both] = [await importText({ 'a.laz': tile('1.1') }, 1e6), await importText(files, 16)];
+    const balls = await ballsOf(one.frame);
+    expect(await ballsOf(both.frame)).toEqual([
+      ...balls,
+      ...balls.map(([row, id, ...rest]) => [row + 40, id + 40, ...rest]),
+    ]);
+    const [file, ...parts] = Object.entries(files).map(([name, bytes]) => sourceOf(name, bytes));
+    const { frame } = (await readFrames(file, { parts }).next()).value;
+    expect([frame.x.length, ...frame.columns.keys()]).toEqual([
+      80,
+      ...one.frame.columns.map(({ name }) => name),
+    ]);
+  });
+
+  test('is summed up as a whole', async () => {
+    const source = sourceOf('a.csv', table(gridLines(30)));
+    const { mean, lastMean, ...whole } = await summarise(source);
+    const near = mean.map((value) => expect.closeTo(value, 9));
+    expect(await summarise(source, { batchRows: 200 })).toEqual({ ...whole, mean: near, lastMean: near });
   });
 });
 

@@ -54,7 +54,8 @@ export async function* readLas(input: Input, options: ReadOptions): AsyncGenerat
     }
     for (const [name, field, lowest, bits] of bitFields)
       columns.set(name, { kind: 'number', values: bitsOf(valuesOf(field) as Uint8Array, lowest, bits) });
-    blank = blank.filter((name) => ![1, 2, 3].some((value) => valuesOf(name).includes(value)));
+    const zeros = Buffer.alloc(batch.count);
+    blank = blank.filter((name) => zeros.equals(valuesOf(name) as Uint8Array));
     columns.delete('returns');
     if (format >= 6) columns.delete('flags');
     const { frame, description } = parsedFrameOf(columns, XYZ, 'scan');
@@ -69,7 +70,11 @@ export async function* readLas(input: Input, options: ReadOptions): AsyncGenerat
 
 function bitsOf(bytes: Uint8Array, lowest: number, bits: number): Uint8Array {
   const values = new Uint8Array(bytes.length);
-  for (let row = 0; row < bytes.length; row++) values[row] = (bytes[row] >> lowest) & ((1 << bits) - 1);
+  // Four at a time.
+  const [from, to] = [bytes, values].map(({ buffer }) => new Int32Array(buffer, 0, bytes.length >> 2));
+  const mask = ((1 << bits) - 1) * 0x01010101;
+  for (let word = 0; word < from.length; word++) to[word] = (from[word] >>> lowest) & mask;
+  for (let row = 4 * from.length; row < bytes.length; row++) values[row] = (bytes[row] >> lowest) & mask;
   return values;
 }
 
