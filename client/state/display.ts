@@ -48,8 +48,10 @@ function mixShift(from: Shift, to: Shift, share: number): Shift {
 }
 
 /** From what is drawn, so that it needs nothing from the server. */
-function drawnCentre({ layers }: DrawScene, { layer: id, index }: BallHit): Vector | undefined {
-  const layer = layers.find((layer) => (layer.owner ?? layer.id) === id && layer.balls.length > 0);
+function drawnCentre({ layers }: DrawScene, { layer: id, index, copy }: BallHit): Vector | undefined {
+  const layer = layers.find(
+    (layer) => (layer.owner ?? layer.id) === id && layer.copy === copy && layer.balls.length > 0,
+  );
   const batch = layer?.balls.find(({ first, colours }) => index >= first && index < first + colours.length);
   if (!layer || !batch) return undefined;
   const point = mapAxes((axis) => layer.origin[axis] + batch.positions[3 * (index - batch.first) + axis]);

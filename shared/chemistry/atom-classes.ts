@@ -19,7 +19,7 @@ const WATER =
   /^(?:HOH|DOD|H2O|D2O|OH2|HHO|OHH|WAT|WATER|SOL|TIP(?:[345]P?|S3)?|T[345][PE]|TP[345]|SPCE?|OPC3?|SWM[46]|HO[45]|W|WF|PW)$/;
 /** CHARMM's and the Protein Data Bank's names that are no element's symbol. */
 const IONS = words('SOD POT CLA CAL CES LIT RUB BAR CAD IOD ION YB2 YT3 3CO 3NI');
-const HALOGENS = words('F CL BR I');
+export const HALOGENS = words('F CL BR I');
 /** Symbols past uranium are other things' names, as `NO` is nitric oxide's. */
 const ION_SYMBOLS = new Set(
   ELEMENTS.slice(0, 92)

@@ -1,8 +1,9 @@
 import type { DrawingArrays } from '../loading/interpolate-frames.ts';
 import type { FramePlan } from '../loading/plan.ts';
 import { boxAround, boxCorners, joinBoxes } from '../projection/box.ts';
-import type { Box } from '../projection/camera.ts';
+import type { Box, Operator } from '../projection/camera.ts';
 import { applyOperator } from '../projection/transform.ts';
+import { subtract, ZERO } from '../projection/vector.ts';
 import type { DrawLayer, StickBatch } from '../raster/drawable.ts';
 import { drawsBonds } from '../shapes/shapes.ts';
 import { stickRadius } from './compose-parts.ts';
@@ -18,15 +19,29 @@ export function seamArrays({ drawings, copies, frame }: FramePlan, arrays: reado
   });
 }
 
+/** A cut goes straight through the repeats of a cell. A copy that is turned is cut as the balls themselves are. */
+export function cutOfCopy(cut: Box, operator: Operator | undefined): Box {
+  if (!operator || [0, 5, 10].some((at) => operator[at] !== 1)) return cut;
+  const [min, max] = [cut.min, cut.max].map((corner) => subtract(corner, applyOperator(operator, ZERO)));
+  return { min, max };
+}
+
 /** Every copy shares its drawing's arrays, so renderers hold them once. */
 export function drawCopies(plan: FramePlan, drawn: DrawLayer[], seams: Seams): DrawLayer[] {
   if (!plan.copies) return drawn;
   return drawn.flatMap((layer, place) => {
-    const { id, owner = id, transform, radiusScale } = layer;
+    const { id, owner = id, transform, radiusScale, cut } = layer;
     const { lead, copies = [] } = plan.drawings[place];
     const layers = copies.map(({ name, operator }) =>
       name
-        ? { ...layer, id: `${id}@${name}`, owner, copy: name, transform: { ...transform, operator } }
+        ? {
+            ...layer,
+            id: `${id}@${name}`,
+            owner,
+            copy: name,
+            transform: { ...transform, operator },
+            cut: cut && cutOfCopy(cut, operator),
+          }
         : layer,
     );
     if (!seams[place]) return layers;

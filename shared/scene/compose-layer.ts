@@ -33,8 +33,6 @@ export interface ComposedLayer {
   drawn: DrawLayer[];
   /** Those in each place where they show, and the bonds between repeats of the cell. */
   copies: DrawLayer[];
-  /** In the file's coordinates: holds every copy, less stray outliers. */
-  core: Box;
   /** What has no balls: the trails, and the cell and axes, to which no cut or opacity applies. */
   guides: DrawLayer[];
   labels: Label[];
@@ -144,6 +142,7 @@ export function composeLayer(
       frameIndex: plan.value.frameIndex,
       transform: transform.value,
       cell: plan.value.arranged.cell,
+      core: core.value,
       periodicity: plan.value.periodicity,
       placingProblem: plan.value.arranged.problem ?? plan.value.copies?.problem,
       ...wanted.value,
@@ -178,7 +177,6 @@ export function composeLayer(
       about: about.value,
       drawn,
       copies: drawCopies(plan.value, drawn, seams.value),
-      core: core.value,
       guides: [
         { ...drawn[0], id: `${id}/trails`, balls: [], meshes: [], total: 0, sticks: trails },
         { id: `${id}/guides`, ...placed, ...plain, sticks: lines.value },

@@ -1,12 +1,19 @@
+import { inTurn } from '../async/time-slices.ts';
+import type { Column } from '../data/frame.ts';
 import { highlighted, markMatches, withSelected } from '../loading/match-membership.ts';
 import type { FramePlan } from '../loading/plan.ts';
+import { drawsInPlace } from '../loading/plan.ts';
+import { boxAround } from '../projection/box.ts';
+import type { Box } from '../projection/camera.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import { findMatches, type QueryScope } from '../query/evaluate.ts';
+import { createMask } from '../query/masks.ts';
 import { parseQuery } from '../query/parse.ts';
 import { NOTHING } from '../query/predicate.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
-import { inAll, inAny, maskOf } from '../style/ball-marks.ts';
+import { inAll, inAny, type Marks, maskOf } from '../style/ball-marks.ts';
 import { withinCut } from '../style/filters.ts';
+import { cutOfCopy } from './compose-copies.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 
 export { exportBalls } from '../query/export-csv.ts';
@@ -27,6 +34,30 @@ export function searchLayer(
   return findMatches(predicate, { ...scopeOf(plan), ...options });
 }
 
+/** The balls that are drawn within a cut, in any of their copies. */
+function markDrawnWithin({ frame, arranged, copies, recipe }: FramePlan, cut: Box): Marks {
+  const box = boxAround([cut.min, cut.max]);
+  const groups = copies?.groups ?? [{ has: () => true, copies: [{ operator: undefined }] }];
+  async function load(chunk: number): Promise<Column> {
+    const { x, y, z } = await recipe.source.load(arranged.positions(chunk));
+    const values = createMask(x.length);
+    for (const group of groups)
+      for (const { min, max } of group.copies.map(({ operator }) => cutOfCopy(box, operator)))
+        await inTurn(() => {
+          for (let ball = 0; ball < values.length; ball++) {
+            if (x[ball] < min[0] || x[ball] > max[0] || y[ball] < min[1] || y[ball] > max[1]) continue;
+            if (z[ball] >= min[2] && z[ball] <= max[2] && group.has(frame.chunks[chunk].first + ball))
+              values[ball] = 1;
+          }
+        });
+    return { kind: 'number', values };
+  }
+  return (chunk) => ({
+    key: `cut:${JSON.stringify(box)}:${arranged.positions(chunk).key}`,
+    load: () => load(chunk),
+  });
+}
+
 /** The balls that are in a part on show, and that no filter, cut or selection hides, loaded or not. */
 export function findShown({ view: { plan }, about: { style, dataset } }: ComposedLayer): Promise<FoundBalls> {
   const scope = scopeOf(plan);
@@ -35,7 +66,10 @@ export function findShown({ view: { plan }, about: { style, dataset } }: Compose
     hidden || plan.listed.length === 0
       ? [markMatches(NOTHING, scope)]
       : plan.listed.map(({ marks }) => marks);
-  const inCut = markMatches(withinCut(cut, dataset.description), scope);
+  const inCut =
+    cut && !drawsInPlace(plan)
+      ? markDrawnWithin(plan, cut)
+      : markMatches(withinCut(cut, dataset.description), scope);
   const marks = inAll(inAny(...drawn), plan.membership.passing(), inCut) ?? inCut;
   return findMarked(scope.source, plan.frame, async (chunk) => maskOf(await marks(chunk).load()));
 }

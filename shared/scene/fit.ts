@@ -120,7 +120,7 @@ function outermost(layer: FittedLayer, directions: Vector[]): Vector[] {
     return directions.map((direction) => add(boxCentre(bounds), scale(direction, LONE_BALL_SPACE * radius)));
   if (spins) {
     const centre = add(transform.pivot, transform.translation);
-    const corners = boxCorners(layer.core).map((corner) => transformPoint(transform, corner));
+    const corners = boxCorners(about.core).map((corner) => transformPoint(transform, corner));
     const reach =
       (about.frame.count === 1 ? LONE_BALL_SPACE : 1) * radius +
       Math.max(...corners.map((corner) => distance(corner, centre)));

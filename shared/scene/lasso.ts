@@ -9,6 +9,7 @@ import { ZERO } from '../projection/vector.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import type { BallBatch } from '../raster/drawable.ts';
+import { cutOfCopy } from './compose-copies.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 
 const EVERYWHERE: Box = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
@@ -117,7 +118,7 @@ export function lassoBalls(
     for (const [drawing, batch] of batches.entries())
       for (const { operator } of plan.drawings[drawing].copies ?? [{}]) {
         const matrix = layerMatrix(view, { ...transform, operator }, origin);
-        await inTurn(() => markWithin(batch, cut, view, matrix, contains, marks));
+        await inTurn(() => markWithin(batch, cutOfCopy(cut, operator), view, matrix, contains, marks));
       }
     return marks;
   }

@@ -1,7 +1,7 @@
 import type { ChunkedFrame, ColumnSummary, Dataset } from '../data/dataset.ts';
 import type { BallId, Cell } from '../data/frame.ts';
 import type { DraftSelection } from '../loading/selections.ts';
-import type { ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
+import type { Box, ObjectTransform, Vector, ViewCamera, Viewport } from '../projection/camera.ts';
 import type { BallSet, FoundBalls } from '../query/ball-set.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import type { BallHit, DrawScene } from '../raster/drawable.ts';
@@ -45,6 +45,8 @@ export interface SceneLayer {
   transform: ObjectTransform;
   /** As it is drawn, which aligning turns. */
   cell?: Cell;
+  /** In the file's coordinates: holds the balls as they are drawn, in every copy, less stray outliers. */
+  core: Box;
   periodicity: Periodicity;
   /** Why the balls are not moved or copied as the style asks. */
   placingProblem?: string;

@@ -9,6 +9,7 @@ import {
   possibleSize,
   resolveStyle,
 } from '../style/defaults.ts';
+import { isCrystal } from '../style/periodicity.ts';
 import type { Colour, Part, PartLabels, ShapeName, Size, Style } from '../style/style.ts';
 import { SHAPES } from './shapes.ts';
 
@@ -31,6 +32,9 @@ export interface FullPart {
 const WATER_SCALES = { few: 0.22, most: 0.09 };
 /** An ion at its full size would hide what holds it. */
 const ION_SCALE = 0.5;
+
+/** Leaves the cell and its inside on show. */
+const CRYSTAL_SCALE = 0.4;
 
 /** One part with every ball, under the data's own word for them. */
 export function wholePart({ description }: Calibration, shape: ShapeName): Part {
@@ -83,6 +87,11 @@ function plainParts(
     return [{ ...wholePart(calibration, 'ball-and-stick'), ...(style.scale && { scale: 1 }) }, ...trace];
   // Of this frame and not the first, so that a ligand which arrives later has a part to be in.
   const counts = compositionOf(frame, calibration.description);
+  if (
+    (style.bonds ?? style.size ?? style.scale ?? null) === null &&
+    isCrystal(calibration.frame, calibration.description)
+  )
+    return [{ ...wholePart(calibration, 'balls'), scale: CRYSTAL_SCALE }];
   if (!traced) return spaceFillingParts(counts, calibration, size);
   if (counts.polymer === 0) return [wholePart(calibration, 'ball-and-stick'), ...trace];
   const chains = style.backbone ? 'trace' : chainShape(calibration);

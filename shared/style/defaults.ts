@@ -1,3 +1,4 @@
+import { HALOGENS } from '../chemistry/atom-classes.ts';
 import { cellCorners } from '../chemistry/cell.ts';
 import { findElement, VIRTUAL_SITE } from '../chemistry/elements.ts';
 import type { ChunkedFrame, ColumnSummary, FrameSummary } from '../data/dataset.ts';
@@ -102,7 +103,10 @@ export function isTraceOnly({ frame, description }: Calibration): boolean {
 
 function isBallAndStick({ frame, description }: Calibration): boolean {
   const elements = classLabels(frame, description.roles.element).map(findElement);
-  return frame.count <= MOST_BALL_AND_STICK && elements.some((element) => element && !element.metal);
+  const nonMetals = elements.flatMap((element) => (element && !element.metal ? element.symbol : []));
+  // The bonds of a salt or a metal say little, and would hide the cell's edges.
+  if (isCrystal(frame, description)) return nonMetals.some((symbol) => !HALOGENS.has(symbol.toUpperCase()));
+  return frame.count <= MOST_BALL_AND_STICK && nonMetals.length > 0;
 }
 
 function hasLongChains({ frame, description }: Calibration): boolean {

@@ -299,15 +299,24 @@ describe('copies', () => {
     const { shownBalls, bonds, restyle, scene, measure } = await open([salt], atoms);
     expect(scene.layers[0].style.cell).toBe(true);
     expect([shownBalls().length, new Set(shownBalls().map(String)).size]).toEqual([27, 27]);
+    expect(bonds()).toEqual([]);
+    await restyle({ bonds: true });
     expect(bonds()).toEqual(Array(54).fill(2.82));
     expect((await measure(0, { id: 0, copy: '1,1,1' })).text).toBe('9.769');
 
-    await restyle({ repeat: [2, 1, 3] });
+    await restyle({ repeat: [2, 1, 3], bonds: true });
     expect([shownBalls().length, new Set(shownBalls().map(String)).size]).toEqual([105, 105]);
     expect(bonds()).toEqual(Array(4 * 21 + 2 * 35 + 6 * 15).fill(2.82));
     expect(
       new Set(scene.drawable.layers.flatMap(({ balls }) => balls.map(({ positions }) => positions))).size,
     ).toBe(1);
+
+    await restyle({ repeat: [2, 1, 3], cut: { min: [8, -1, -1], max: [9, 99, 99] } });
+    expect((await scene.shown('main')).count).toBe(4);
+    const slab = scene.drawable.layers.filter(
+      ({ cut, origin }) => cut && Math.abs(cut.min[0] + origin[0] - 2.36) < 1e-3,
+    );
+    expect(slab.map(({ copy }) => copy)).toContain('1,0,2');
 
     await restyle({ faces: false });
     expect(shownBalls()).toHaveLength(8);

@@ -2,6 +2,7 @@ import { type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import type { Description, Roles } from '#shared/data/description';
 import type { BallId } from '#shared/data/frame';
 import type { Vector } from '#shared/projection/camera';
+import { mapAxes } from '#shared/projection/vector';
 import type { CsvCell } from '#shared/query/csv';
 import { hasLastingIds, placeOf } from '#shared/room/geometry';
 import type { BallRef } from '#shared/room/records';
@@ -10,6 +11,9 @@ import { ballWord } from '#shared/style/ball-words';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from './per-workspace.ts';
 import { pictureOf } from './picture.ts';
+
+/** More would show only the rounding of the operator that placed it. */
+const COPY_DECIMALS = 4;
 
 export const ballKey = ({ layer, id, copy }: BallRef): string => `${layer} ${copy ?? ''}/${id}`;
 
@@ -27,6 +31,15 @@ export function track(workspace: Workspace, ball: BallRef): ReturnType<typeof pl
 export function lastingRef(workspace: Workspace, { ball, position }: BallDetails): BallRef {
   const description = layerOf(workspace, ball.layer)?.dataset.description;
   return !description || hasLastingIds(description) ? ball : { ...ball, position };
+}
+
+/** In the file's coordinates: the file's own, or those of a copy. */
+export function positionOf({
+  ball,
+  position,
+  moved,
+}: Pick<BallDetails, 'ball' | 'position' | 'moved'>): Vector {
+  return ball.copy && moved ? mapAxes((axis) => Number(moved[axis].toFixed(COPY_DECIMALS))) : position;
 }
 
 /** What people call a ball: `FE · HEM 142 A` in a protein, else its element or kind and its id. */
@@ -94,6 +107,6 @@ export async function ballCells(
   const name = facts && nameFrom(workspace, { ball, fields: facts.fields });
   return {
     cells: [workspace.document.value.layers[ball.layer]?.name, ball.id, name],
-    position: facts?.position,
+    position: facts ? positionOf({ ...facts, ball }) : undefined,
   };
 }

@@ -14,8 +14,8 @@ export function placeCells(
   { scene, document }: Workspace,
   place: Vector,
 ): { cells: CsvCell[]; position: Vector } {
-  const nearest = least(scene.layers, ({ transform, frame }) => {
-    const box = transformBox(transform, frame.core);
+  const nearest = least(scene.layers, ({ transform, core }) => {
+    const box = transformBox(transform, core);
     const closest = mapAxes((axis) => Math.max(box.min[axis], Math.min(box.max[axis], place[axis])));
     // Among layers that all hold the place, the one that it is most in the middle of wins.
     return distance(place, closest) + 1e-6 * distance(place, boxCentre(box));

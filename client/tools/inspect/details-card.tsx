@@ -9,7 +9,7 @@ import { Button } from '../../widgets/button.tsx';
 import { formatCoordinate } from '../../widgets/numbers.ts';
 import { askingOf } from '../ask/asking.ts';
 import { besides } from '../common/anchored.ts';
-import { ballKey, describeBall, layerOf, nameFrom, track } from '../common/balls.ts';
+import { ballKey, describeBall, layerOf, nameFrom, positionOf, track } from '../common/balls.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { onScreen, pictureOf } from '../common/picture.ts';
 import { Ring } from '../common/ring.tsx';
@@ -29,7 +29,8 @@ function Fields({ workspace, details, limit }: ToolProps & { details: BallDetail
   const description = layerOf(workspace, details.ball.layer)?.dataset.description;
   const { layers } = workspace.document.value;
   const rows = [
-    ...details.position
+    ...(details.ball.copy ? [['copy', details.ball.copy]] : []),
+    ...positionOf(details)
       .slice(0, description && isFlat(description) ? 2 : 3)
       .map((value, axis) => [
         description?.axes[axis] ?? 'xyz'[axis],

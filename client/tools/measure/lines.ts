@@ -47,6 +47,10 @@ export function linePath(view: View, places: readonly Vector[]): string {
     .join('');
 }
 
+export function readingPath(view: View, { points, echo = [] }: Measured): string {
+  return linePath(view, points) + linePath(view, echo);
+}
+
 /** A label stands above its spot, where it would hide a ball within this many pixels. It rises above those. */
 const LABEL_REACH = 64;
 

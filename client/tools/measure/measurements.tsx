@@ -7,7 +7,7 @@ import type { ToolProps } from '../common/per-workspace.ts';
 import { pictureOf, placed } from '../common/picture.ts';
 import { Ring } from '../common/ring.tsx';
 import { inspectorOf } from '../inspect/inspector.ts';
-import { labelSpot, linePath } from './lines.ts';
+import { labelSpot, readingPath } from './lines.ts';
 import { isOpenEnded, measuringOf } from './measuring.ts';
 
 const LABEL_ROOM = { width: 76, height: 26, limit: 16 };
@@ -42,7 +42,7 @@ export function Measurements({ workspace, labelled }: ToolProps & { labelled: bo
     <>
       <svg class="drawing" aria-hidden="true">
         {lines.map(({ id, colour, reading }) => (
-          <Line key={id} path={linePath(view, reading.points)} colour={colour} />
+          <Line key={id} path={readingPath(view, reading)} colour={colour} />
         ))}
       </svg>
       {labelled &&
@@ -77,7 +77,7 @@ export function MeasurementUnderWay({ workspace }: ToolProps): VNode | null {
       {typeof reading === 'object' && (
         <>
           <svg class="drawing" aria-hidden="true">
-            <Line path={linePath(view, reading.points)} colour={colour} />
+            <Line path={readingPath(view, reading)} colour={colour} />
           </svg>
           {spot && (
             <div class="mark trial numeric" style={placed(spot)}>

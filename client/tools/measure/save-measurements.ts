@@ -13,7 +13,7 @@ export async function saveMeasurements(workspace: Workspace): Promise<void> {
   const places = range(Math.max(4, ...measurements.map(({ balls }) => balls.length)));
   const rows = measurements.map(async ({ author, createdAt, balls, kind }) => {
     const reading = readMeasurement(balls, workspace.scene, kind);
-    const { value, unit, gradient } = typeof reading === 'object' ? reading : {};
+    const { value, unit, gradient, direct } = typeof reading === 'object' ? reading : {};
     const about = await Promise.all(places.map((at) => ballCells(workspace, balls[at])));
     return [
       kind ?? measurementKind(balls.length),
@@ -27,6 +27,7 @@ export async function saveMeasurements(workspace: Workspace): Promise<void> {
       gradient?.horizontal,
       gradient?.height,
       gradient?.slope,
+      direct,
     ];
   });
   const numbered = (...names: string[]): string[] =>
@@ -35,7 +36,7 @@ export async function saveMeasurements(workspace: Workspace): Promise<void> {
     ...['kind', 'value', 'unit', 'frame', 'author', 'created'],
     ...numbered('layer', 'id', 'name'),
     ...numbered('x', 'y', 'z'),
-    ...['horizontal', 'height_difference', 'slope_degrees'],
+    ...['horizontal', 'height_difference', 'slope_degrees', 'direct'],
   ];
   saveCsv(workspace, 'measurements', [csvFile([header, ...(await Promise.all(rows))])]);
 }

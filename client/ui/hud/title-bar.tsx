@@ -37,6 +37,18 @@ function BallCount({ room }: { room: OpenRoom }): VNode {
   );
 }
 
+/** An entry opens on its biological assembly, which need not be the atoms in its file. */
+function AssemblyNote({ room }: { room: OpenRoom }): VNode | null {
+  const names = room.shown.layers.value.flatMap(
+    ({ periodicity, style }) => (!style.hidden && periodicity.assembly) || [],
+  );
+  return names.length === 0 ? null : (
+    <span class="clip" title="The biological assembly. The panel has the others, and the deposited atoms.">
+      {names.length === 1 ? `Assembly ${names[0]}` : 'Assemblies'}
+    </span>
+  );
+}
+
 function Status({ room }: { room: OpenRoom }): VNode {
   const status = room.status.value;
   return (
@@ -83,6 +95,7 @@ export function TitleBar({ room, importer }: { room: OpenRoom; importer: Importe
         </h1>
         <p class="row muted numeric">
           <BallCount room={room} />
+          <AssemblyNote room={room} />
           <Status room={room} />
         </p>
       </div>

@@ -16,7 +16,7 @@ const SHAPES = [
 ] as const;
 
 function SlabFields({ room, layer, cut, axis }: LayerProps & { cut: Box; axis: number }): VNode {
-  const { id, frame, dataset } = layer;
+  const { id, core, dataset } = layer;
   const [centre, thickness] = [boxCentre(cut)[axis], boxSize(cut)[axis]];
   return (
     <>
@@ -25,21 +25,21 @@ function SlabFields({ room, layer, cut, axis }: LayerProps & { cut: Box; axis: n
           label="Across"
           value={String(axis)}
           options={dataset.description.axes.map((name, at) => [String(at), name] as const)}
-          onChange={(at) => restyle(room, id, { cut: firstSlab(frame.core, Number(at)) })}
+          onChange={(at) => restyle(room, id, { cut: firstSlab(core, Number(at)) })}
         />
       </Field>
       <NumberSlider
         label="Position"
         value={centre}
-        min={frame.core.min[axis]}
-        max={frame.core.max[axis]}
+        min={core.min[axis]}
+        max={core.max[axis]}
         {...styleSlider(room, id, (centre: number) => ({ cut: createSlab(axis, centre, thickness) }))}
       />
       <NumberSlider
         label="Thickness"
         value={thickness}
         min={0}
-        max={boxSize(frame.core)[axis]}
+        max={boxSize(core)[axis]}
         {...styleSlider(room, id, (thickness: number) => ({
           cut: createSlab(axis, centre, Math.abs(thickness)),
         }))}
@@ -49,7 +49,7 @@ function SlabFields({ room, layer, cut, axis }: LayerProps & { cut: Box; axis: n
 }
 
 function BoxFields({ room, layer, cut }: LayerProps & { cut: Box }): VNode {
-  const { core } = layer.frame;
+  const { core } = layer;
   return (
     <>
       {layer.dataset.description.axes.map((name, axis) => {
@@ -77,7 +77,7 @@ export function CutSection(props: LayerProps): VNode {
   const { room, layer } = props;
   const cut = room.document.value.styles[layer.id]?.cut;
   const axis = cut ? slabAxis(cut) : undefined;
-  const { core } = layer.frame;
+  const { core } = layer;
   const cuts = { none: null, slab: firstSlab(core, 2), box: firstBox(core) };
   const shape = !cut ? 'none' : axis === undefined ? 'box' : 'slab';
   return (

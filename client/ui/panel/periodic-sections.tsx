@@ -147,18 +147,20 @@ function SteadyFields({ room, layer }: LayerProps): VNode {
   const query = { workspace: room, layer };
   return (
     <>
+      <span class="field-name">Centre on</span>
       <RuleField
         {...query}
         label="Centre on"
-        placeholder="Centre on a query"
+        placeholder="A query, such as protein"
         value={centre ?? ''}
         onChange={(text) => restyle(room, id, { centre: text || null })}
       />
+      {dataset.frameCount > 1 && <span class="field-name">Align on</span>}
       {dataset.frameCount > 1 && (
         <RuleField
           {...query}
           label="Align on"
-          placeholder="Align the frames on a query"
+          placeholder="A query, such as backbone"
           value={align?.query ?? ''}
           onChange={(text) =>
             restyle(room, id, {
