@@ -8,7 +8,7 @@ import { highlight, paintWithin, showOnly } from '../style/marked-painters.ts';
 import { colourPainter, type Painter } from '../style/painters.ts';
 import { scaledSizes, sizePainter } from '../style/sizes.ts';
 import type { Membership } from './membership.ts';
-import type { Copy, CopyGroup } from './placing.ts';
+import type { Copy, CopyGroup } from './periodic/placement.ts';
 
 /** A part that is on show in one frame. The ranges are those of its columns, where it goes by value. */
 export interface DrawnPart extends FullPart {

@@ -14,8 +14,8 @@ import { applyOperator, turnByOperator } from '../../projection/transform.ts';
 import type { DataSource } from '../../query/data-source.ts';
 import type { QueryScope } from '../../query/evaluate.ts';
 import type { Periodicity } from '../../style/periodicity.ts';
-import type { Arrangement } from '../placing.ts';
 import { makeWhole, ON_FACE, wrap } from './images.ts';
+import type { Arrangement } from './placement.ts';
 import type { Steadier } from './steadier.ts';
 import { Continuity, unwrapByFlags } from './unwrap.ts';
 

@@ -10,7 +10,7 @@ import { withLabels } from '../../query/predicate.ts';
 import { inAll, inAny, maskOf } from '../../style/ball-marks.ts';
 import type { Periodicity } from '../../style/periodicity.ts';
 import { markMatches } from '../match-membership.ts';
-import type { Arrangement, Copies, Copy, CopyGroup } from '../placing.ts';
+import type { Arrangement, Copies, Copy, CopyGroup } from './placement.ts';
 
 /** Copies share their memory, but each takes its own time to draw. */
 const MOST = { copies: 2000, balls: 200_000_000 };

@@ -12,8 +12,8 @@ import { createMask } from '../../query/masks.ts';
 import { bondEnds } from '../../shapes/bonds.ts';
 import { bondColours } from '../../shapes/shape.ts';
 import type { Periodicity } from '../../style/periodicity.ts';
-import type { Arrangement, Copies, Copy, CopyGroup } from '../placing.ts';
 import { forEachMolecule, meanFractions, ON_FACE } from './images.ts';
+import type { Arrangement, Copies, Copy, CopyGroup } from './placement.ts';
 
 /** Past this many atoms in all, single bonds between repeats are too small to be missed. */
 const MOST_WITH_SEAMS = 1_000_000;
