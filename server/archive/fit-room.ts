@@ -137,11 +137,16 @@ async function thinRoom(
   return { document: applyChanges(document, changes), thinned: sentences.join(' ') };
 }
 
+function doesNotFit(): BallroomError {
+  return new BallroomError('too-large', 'The room does not fit in a file of that size. Allow a larger one.');
+}
+
 /** The room with blobs of no more than so many bytes: whole if it can be, and else thinned. */
 export async function fitRoom(input: FitInput, host: FitHost): Promise<FittedRoom> {
   const { bytes } = input;
   const document = await withoutSources(input.document, host);
   if ((await sizeOfRoom(document, bytes, host)) <= bytes) return { document, thinned: '' };
+  if (input.thin === 'never') throw doesNotFit();
   const layers: SizedLayer[] = [];
   for (const [id, { manifest }] of Object.entries(document.layers)) {
     const size = await sizeOfAll(await referencedBlobs(manifest, host.readBlob), bytes, host);
@@ -153,5 +158,5 @@ export async function fitRoom(input: FitInput, host: FitHost): Promise<FittedRoo
     if (size <= bytes) return fitted;
     aim *= (MARGIN ** (attempt + 1) * bytes) / size;
   }
-  throw new BallroomError('too-large', 'The room does not fit in a file of that size. Allow a larger one.');
+  throw doesNotFit();
 }

@@ -78,6 +78,7 @@ withColumns(withServer(program))
   .argument('[file...]', 'files of balls, or an exported ROOM.ballroom or ROOM.html')
   .option('--new', 'make a new room even if these files have one')
   .option('--no-open', 'do not open a browser')
+  .option('--attached', 'stop when standard input ends, as it does with the program that started this')
   .action(async (paths, options) => (await import('./open.ts')).open(paths, options));
 
 addInfoCommand(program);

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { Columns } from '#shared/protocol/imports';
 import { formatServerLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
@@ -22,6 +23,7 @@ export interface OpenOptions extends ListenOptions {
   open: boolean;
   new?: boolean;
   json?: boolean;
+  attached?: boolean;
 }
 
 /** The usual port keeps links working from one run to the next, but someone else on this machine may have it. */
@@ -59,7 +61,7 @@ export async function open(paths: string[], options: OpenOptions): Promise<void>
     if ('owner' in found)
       return say(`The Ballroom that was already running (process ${owner.pid}) serves this.`);
     if (!options.json) say('Ctrl-C stops the server. Rooms are kept.');
-    await aborted(signal);
+    await Promise.race([aborted(signal), ...(options.attached ? [once(process.stdin.resume(), 'end')] : [])]);
   } finally {
     if ('started' in found) await found.started.close();
   }

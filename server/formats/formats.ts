@@ -1,5 +1,6 @@
 import { extensionOf } from '#shared/sync/pair-files';
 import type { Reader } from './reader.ts';
+import { ARRAYS_MAGIC, readArrays } from './readers/arrays.ts';
 import { readArrow } from './readers/arrow.ts';
 import { readCif, resemblesCif } from './readers/cif/cif.ts';
 import { readColmap, resemblesColmap } from './readers/colmap.ts';
@@ -103,6 +104,7 @@ export const FORMATS: readonly Format[] = [
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a zip's magic number
   { name: 'XLSX', extensions: ['xlsx', 'xlsm'], read: readXlsx, signature: /^PK\x03\x04/ },
   { name: 'NPY', extensions: ['npy'], read: readNpy, signature: /^\x93NUMPY/, part: 'trajectory' },
+  { name: 'Arrays', extensions: [], read: readArrays, signature: new RegExp(`^${ARRAYS_MAGIC}`) },
 ];
 
 export function formatNamed(name: string): Format | undefined {

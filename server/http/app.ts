@@ -9,12 +9,14 @@ import { guardOrigins, securityHeaders } from './headers.ts';
 import { operationRoutes, probeRoutes } from './operations.ts';
 import { servePage } from './page.ts';
 import { roomRoutes } from './rooms.ts';
+import { scriptRoutes } from './scripts.ts';
 
 /** Each gives a router for paths under `api`. */
 const API_ROUTES: ((context: ServerContext) => Router)[] = [
   blobRoutes,
   dataRoutes,
   roomRoutes,
+  scriptRoutes,
   operationRoutes,
 ];
 

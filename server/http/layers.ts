@@ -5,6 +5,8 @@ import { columnsSchema, fileNameSchema } from '#shared/protocol/imports';
 import { MAX_LIVE_FRAME_BYTES } from '#shared/protocol/live';
 import { layerNamed } from '#shared/room/layer-names';
 import { idSchema } from '#shared/room/records';
+import { placementSchema } from '#shared/sdk/arguments';
+import { placementChange } from '#shared/sdk/changes';
 import { existingLayer, layerRemoval } from '#shared/sdk/named-layers';
 import { styleSchema } from '#shared/style/style';
 import { MAX_FILE_BYTES } from '../formats/limits.ts';
@@ -97,6 +99,14 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
     const [name, fields] = [nameOf(request), parseInput(styleSchema, request.body, 'style')];
     await context.rooms.commit(accessOf(response).room, (document) => [
       { type: 'patch', collection: 'styles', id: existingLayer(document, name), fields },
+    ]);
+    response.status(204).end();
+  });
+
+  router.post(`${path}/place`, edit, json({ type: () => true }), async (request, response) => {
+    const [name, placement] = [nameOf(request), parseInput(placementSchema, request.body, 'placement')];
+    await context.rooms.commit(accessOf(response).room, (document) => [
+      placementChange(document, name, placement, Date.now()),
     ]);
     response.status(204).end();
   });

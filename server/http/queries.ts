@@ -13,6 +13,7 @@ import { sendPieces } from './send.ts';
 
 const TYPES: [AnswerInput['format'], string][] = [
   ['count', 'json'],
+  ['rows', 'json'],
   ['balls.json', 'json'],
   ['balls.csv', 'csv'],
 ];

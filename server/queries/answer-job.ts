@@ -12,7 +12,7 @@ import { explainMistake, type LayerInput, openLayer } from './open-layer.ts';
 export interface AnswerInput extends LayerInput, Question {
   /** Only this selection's balls are asked about. */
   selection?: string;
-  format: 'count' | 'balls.csv' | 'balls.json';
+  format: 'count' | 'rows' | 'balls.csv' | 'balls.json';
 }
 
 export interface AnswerHost extends JobHost {
@@ -43,7 +43,7 @@ async function answer(input: AnswerInput, host: AnswerHost): Promise<void> {
   const summary = (count: number): string =>
     JSON.stringify({ count, frame: frameIndex } satisfies CountAnswer);
   if (format === 'count') return host.send(summary(await countMatches(predicate, asked)));
-  const names = columnsNamed(asked, input.fields);
+  const names = format === 'rows' ? [] : columnsNamed(asked, input.fields);
   const balls = await findMatches(predicate, asked);
   if (balls.count * (names.length + 1) > MAX_ANSWER_VALUES) {
     const limit = `An answer holds up to ${MAX_ANSWER_VALUES / 1e6} million values, and ${balls.count} balls match.`;
@@ -58,7 +58,8 @@ async function answer(input: AnswerInput, host: AnswerHost): Promise<void> {
     return;
   }
   await host.send(`${summary(balls.count).slice(0, -1)},`);
-  for await (const piece of exportMembers(source, frame, balls, names)) await host.send(piece);
+  for await (const piece of exportMembers(source, frame, balls, format === 'rows' ? undefined : names))
+    await host.send(piece);
   await host.send('}');
 }
 

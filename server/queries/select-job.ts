@@ -2,7 +2,7 @@ import { encodeColumns } from '#shared/data/codec';
 import type { Column } from '#shared/data/frame';
 import { idColumn } from '#shared/data/id-finder';
 import { BallroomError, parseInput } from '#shared/protocol/errors';
-import { selectingSchema } from '#shared/protocol/queries';
+import { SCRIPT_AUTHOR, selectingSchema } from '#shared/protocol/queries';
 import { countMatches, findMatches } from '#shared/query/evaluate';
 import { mentions } from '#shared/query/predicate';
 import type { Selection } from '#shared/room/records';
@@ -42,5 +42,5 @@ export default defineJob(async (input: SelectInput, host): Promise<Selection> =>
     where === undefined
       ? await storeIds(idColumn([...new Set(ids)]), host)
       : await storeQuery(where, input, host).catch(explainMistake);
-  return { ...members, author: { viewer: 'script', name, colour }, layer: input.layer, effect };
+  return { ...members, author: { ...SCRIPT_AUTHOR, name, colour }, layer: input.layer, effect };
 });

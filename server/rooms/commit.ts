@@ -19,6 +19,8 @@ export interface Sender extends Editor {
 export interface Proposal {
   /** Null for the server's own. */
   sender: Sender | null;
+  /** Of one that the server makes on someone's behalf: whose rights it has. */
+  editor?: Editor;
   n: number;
   /** Throws a rejection. */
   operation(document: RoomDocument): Operation;
@@ -69,13 +71,13 @@ export function parseOperation(input: Pick<EditMessage, 'changes' | 'held'>): Op
 function decideWithin(
   room: Conditions,
   state: RoomState,
-  { sender, operation }: Proposal,
+  { sender, editor = sender ?? undefined, operation }: Proposal,
 ): ReturnType<typeof decide> {
-  const step = decide(state, operation(state.document), sender, room.documentBytes);
+  const step = decide(state, operation(state.document), editor ?? null, room.documentBytes);
   const freesSomething =
     step.state.bytes < state.bytes ||
     (state.document.settings.presenter && !step.state.document.settings.presenter);
-  const refusal = step.changes.length > 0 && !freesSomething && room.quota(sender?.role ?? 'owner');
+  const refusal = step.changes.length > 0 && !freesSomething && room.quota(editor?.role ?? 'owner');
   if (refusal) throw refusal;
   return step;
 }

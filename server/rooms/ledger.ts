@@ -87,10 +87,11 @@ export class Ledger {
   }
 
   /** Edits as the server, and resolves once that is stored. */
-  commit(operation: Proposal['operation']): Promise<void> {
+  commit(operation: Proposal['operation'], editor?: Proposal['editor']): Promise<void> {
     return new Promise((resolve, reject) =>
       this.propose({
         sender: null,
+        editor,
         n: 0,
         operation,
         settle: (failure) => (failure ? reject(failure) : resolve()),

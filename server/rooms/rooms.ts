@@ -15,6 +15,7 @@ import { randomId } from '#shared/room/ids';
 import { failed } from '../store/failure.ts';
 import type { StoredRoom } from '../store/store.ts';
 import { type Applied, parseOperation } from './commit.ts';
+import type { Editor } from './decide.ts';
 import { noRoom } from './ledger.ts';
 import { hintEveryNode } from './relay.ts';
 import { HostedRoom, linkReplaced, wrongSecret } from './room.ts';
@@ -134,14 +135,18 @@ export class Rooms {
     return { id, name: ledger.state.document.settings.name, role, secrets: secretsKnownTo(role, secrets) };
   }
 
-  /** Edits as the server. A function is given the latest document, under the room's lock. */
-  async commit(id: string, changes: Change[] | ((document: RoomDocument) => Change[])): Promise<void> {
+  /** Edits as the server, or with the rights of an `editor`. A function is given the latest document, under the room's lock. */
+  async commit(
+    id: string,
+    changes: Change[] | ((document: RoomDocument) => Change[]),
+    editor?: Editor,
+  ): Promise<void> {
     const { ledger } = await this.open(id);
     return ledger.commit((document) => {
       const wanted = typeof changes === 'function' ? changes(document) : changes;
       // Memory must hold what the log will give back.
       return parseOperation({ changes: JSON.parse(JSON.stringify(wanted)) });
-    });
+    }, editor);
   }
 
   async notices(id: string): Promise<Notice[]> {

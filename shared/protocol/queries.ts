@@ -8,6 +8,9 @@ export const MAX_ANSWER_VALUES = 100_000_000;
 /** A request that sets a selection, which may list ids. */
 export const MAX_SELECTION_BYTES = 64 * 2 ** 20;
 
+/** Who writes what a script without a socket does. */
+export const SCRIPT_AUTHOR = { viewer: 'script', name: 'Script', colour: '#ff3d9a' };
+
 const frameSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 /** As a JSON body, or as the parameters of an address, where everything is text. */
@@ -34,8 +37,8 @@ export const selectingSchema = v.pipe(
     where: v.optional(v.string()),
     ids: v.optional(v.array(v.union([v.number(), v.string()]))),
     effect: v.optional(v.picklist(['highlight', 'isolate', 'hide']), 'highlight'),
-    name: v.optional(nameSchema, 'Script'),
-    colour: v.optional(hexColourSchema, '#ff3d9a'),
+    name: v.optional(nameSchema, SCRIPT_AUTHOR.name),
+    colour: v.optional(hexColourSchema, SCRIPT_AUTHOR.colour),
   }),
   v.check(({ where, ids }) => (where === undefined) !== (ids === undefined), 'Give either where or ids.'),
 );

@@ -9,8 +9,8 @@ export const FILE_MEGABYTES = 50;
 
 export const thinningSchema = v.object({
   maxMb: v.optional(v.pipe(v.unknown(), v.transform(Number), v.number(), v.minValue(1), v.maxValue(500))),
-  /** What a layer with several frames gives up first. */
-  thin: v.optional(v.picklist(['frames', 'balls'])),
+  /** What a layer with several frames gives up first. With `never`, a room that does not fit is refused. */
+  thin: v.optional(v.picklist(['frames', 'balls', 'never'])),
 });
 
 export type Thinning = v.InferOutput<typeof thinningSchema>;

@@ -39,12 +39,15 @@ function listValues(column: Column, places: Uint32Array): string {
   return JSON.stringify(values);
 }
 
-/** The members of a `BallTable` as JSON, without the braces round them. It holds one column at a time. */
+/**
+ * The members of a `BallTable` as JSON, without the braces round them. It holds one column at a time. Without
+ * `names`, the only member is `rows`: each ball's row in the file.
+ */
 export async function* exportMembers(
   source: DataSource,
   frame: ChunkedFrame,
   balls: BallSet,
-  names: readonly string[],
+  names?: readonly string[],
 ): AsyncGenerator<string> {
   const members = await allInOrder(frame.chunks.length, (chunk) => loadField(source, frame, balls, chunk));
 
@@ -71,6 +74,7 @@ export async function* exportMembers(
     yield ']';
   }
 
+  if (!names) return yield* list('rows', ROWS);
   yield* list('ids', IDS);
   yield ',"columns":{';
   for (const [place, name] of names.entries()) {

@@ -63,7 +63,7 @@ function invalid(cause: string): BallroomError {
 
 const isWide = (value: unknown): boolean => typeof value === 'bigint' && BigInt.asIntN(64, value) === value;
 
-function toColumn(values: Values): Column {
+export function toColumn(values: Values): Column {
   if (values instanceof BigInt64Array || values instanceof BigUint64Array) return { kind: 'bigint', values };
   if (Object.values(ARRAY_TYPES).some((type) => values instanceof type)) {
     return { kind: 'number', values: values as NumberArray };
@@ -130,6 +130,12 @@ function finiteValues(values: FrameValues): FrameValues {
 /** Checks a script's arrays and gives them Ballroom's own shape. The result may share memory with them. */
 export function toFrame(balls: Balls): { frame: Frame; description: Description } {
   checkBalls(balls);
+  const { frame, description } = assembleFrame(balls);
+  return { frame: skipUnplaced(frame), description };
+}
+
+/** For fields whose kinds have been checked. The frame may still hold balls without a place. */
+export function assembleFrame(balls: Balls): { frame: Frame; description: Description } {
   const [x, y, z] = axesOf(balls);
   const columns = new Map<string, Column>();
   for (const [name, values] of Object.entries(balls.columns ?? {})) {
@@ -153,7 +159,7 @@ export function toFrame(balls: Balls): { frame: Frame; description: Description 
   const [unit, colourMax] = [balls.unit ?? undefined, balls.colours ? 255 : undefined];
   const timeUnit = balls.timeUnit ?? undefined;
   return {
-    frame: skipUnplaced({
+    frame: {
       x,
       y,
       z,
@@ -163,7 +169,7 @@ export function toFrame(balls: Balls): { frame: Frame; description: Description 
       cell: balls.cell ?? undefined,
       time: balls.time ?? undefined,
       values: balls.values ? finiteValues(balls.values) : undefined,
-    }),
+    },
     description: { kind, axes: ['x', 'y', 'z'], unit, timeUnit, roles, colourMax, notices: [] },
   };
 }

@@ -1,12 +1,12 @@
+import type { ReadBlob } from '../data/dataset.ts';
 import { openDataset } from '../data/open-dataset.ts';
-import { liveSourceOf, snapshotLive } from '../live/feed.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import { BallroomError } from '../protocol/errors.ts';
 import { applyChanges } from '../room/apply.ts';
+import type { RoomData } from '../room/ask.ts';
 import { frameReached, type Sight } from '../room/capture.ts';
 import type { RoomDocument } from '../room/document.ts';
 import type { BallRef } from '../room/records.ts';
-import type { RoomClient } from '../sync/client.ts';
 
 const VIEWPORT = { width: 1280, height: 720 };
 /** A coarse sample is enough to fit a camera to. */
@@ -25,7 +25,8 @@ function pausedAt(document: RoomDocument, frame: number): RoomDocument {
   return applyChanges(document, [{ type: 'settings', fields: { playback } }]);
 }
 
-async function longestLayer({ document, readBlob }: RoomClient): Promise<number> {
+/** The number of frames that playback goes through. */
+export async function longestLayer(document: RoomDocument, readBlob: ReadBlob): Promise<number> {
   // A layer that cannot be opened shows no frames to a viewer either.
   const opened = await Promise.allSettled(
     Object.values(document.layers).map(({ manifest }) => openDataset(manifest, readBlob)),
@@ -35,20 +36,14 @@ async function longestLayer({ document, readBlob }: RoomClient): Promise<number>
 
 /** What a viewer would see at this moment, and where a ball is in that frame. */
 export async function currentSight(
-  client: RoomClient,
+  { document, now, live, readBlob }: Required<RoomData>,
   { camera: fields, frame: wantedFrame, ball }: Wanted,
 ): Promise<Sight & { ballPlace?: Vector }> {
-  const [document, now] = [client.document, client.now()];
-  const frame = wantedFrame ?? frameReached(document, await longestLayer(client), now);
+  const frame = wantedFrame ?? frameReached(document, await longestLayer(document, readBlob), now);
   const { createScene } = await import('../scene/create-scene.ts');
-  const scene = createScene({ readBlob: client.readBlob, memoryBudget: MEMORY_BUDGET });
+  const scene = createScene({ readBlob, memoryBudget: MEMORY_BUDGET });
   try {
-    scene.update({
-      document: pausedAt(document, frame),
-      live: await snapshotLive(liveSourceOf(client)),
-      theme: 'light',
-      now,
-    });
+    scene.update({ document: pausedAt(document, frame), live, theme: 'light', now });
     await scene.settled();
     const camera = { ...scene.fit(VIEWPORT, { ...scene.fit(VIEWPORT), ...fields }), ...fields };
     const sight = { document, camera, frame, now };

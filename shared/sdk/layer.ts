@@ -10,7 +10,6 @@ import { parseInput } from '../protocol/errors.ts';
 import { fileNameSchema } from '../protocol/imports.ts';
 import type { LiveMode } from '../protocol/live.ts';
 import type { BallsAnswer, CountAnswer, Selecting } from '../protocol/queries.ts';
-import { rotationAt } from '../room/clock.ts';
 import { createLayer } from '../room/document.ts';
 import { layerNamed, setLayerData } from '../room/layer-names.ts';
 import type { Quantity, Slice } from '../style/charts.ts';
@@ -19,6 +18,7 @@ import type { RoomClient } from '../sync/client.ts';
 import { inDraft } from '../sync/draft.ts';
 import { placementSchema } from './arguments.ts';
 import { type Balls, toFrame } from './balls.ts';
+import { placementChange } from './changes.ts';
 import { existingLayer, layerRemoval } from './named-layers.ts';
 import { post, type RowOptions, type SelectOptions, type SeriesOptions } from './queries.ts';
 
@@ -119,18 +119,10 @@ export class RoomLayer {
   }
 
   async place(given: Placement): Promise<void> {
-    const { spin, rotation, ...placement } = parseInput(placementSchema, given, 'placement');
-    return this.#inTurn(async () => {
-      const layer = this.#client.document.layers[this.#existingId()];
-      const at = this.#client.now();
-      const rate = spin === undefined ? layer.spin?.rate : spin;
-      const fields = {
-        ...placement,
-        rotation: rotation ?? rotationAt(layer, at),
-        spin: rate ? { rate, at } : null,
-      };
-      await this.#client.edit([{ type: 'patch', collection: 'layers', id: this.id, fields }]);
-    });
+    const [client, placement] = [this.#client, parseInput(placementSchema, given, 'placement')];
+    return this.#inTurn(() =>
+      client.edit([placementChange(client.document, this.name, placement, client.now())]),
+    );
   }
 
   /** How many balls match a query. */

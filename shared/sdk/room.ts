@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { BallId } from '../data/frame.ts';
+import { liveSourceOf, snapshotLive } from '../live/feed.ts';
 import type { PictureOptions } from '../picture/options.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import { DEFAULT_CAMERA } from '../projection/fit.ts';
@@ -7,9 +8,8 @@ import { parseInput } from '../protocol/errors.ts';
 import type { ImportResult } from '../protocol/imports.ts';
 import { formatLink } from '../protocol/link.ts';
 import type { BallsAnswer } from '../protocol/queries.ts';
-import { createNote, createView } from '../room/capture.ts';
+import type { RoomData } from '../room/ask.ts';
 import { type Change, isEditor, ROLES, type Role, type RoomDocument } from '../room/document.ts';
-import { randomId } from '../room/ids.ts';
 import { layerNamed } from '../room/layer-names.ts';
 import { changesSchema } from '../room/schemas.ts';
 import { readRoomInfo } from '../sync/api.ts';
@@ -22,9 +22,8 @@ import {
   pictureInputSchema,
   viewInputSchema,
 } from './arguments.ts';
-import { currentSight } from './current-sight.ts';
+import { noteChange, startCameraChange, viewChange } from './changes.ts';
 import { RoomLayer } from './layer.ts';
-import { existingLayer } from './named-layers.ts';
 import { post, type RowOptions, type SelectionEvent, selectionTeller } from './queries.ts';
 
 export interface NoteInput {
@@ -106,37 +105,20 @@ export class Room {
   /** Sets where new viewers start. What the fields leave open is fitted to the data. */
   async setStartCamera(given: Partial<ViewCamera>): Promise<void> {
     const fields = parseInput(cameraFieldsSchema, given, 'camera');
-    return this.#afterFrames(async () => {
-      const { camera } = await currentSight(this.client, { camera: fields });
-      await this.client.edit([{ type: 'settings', fields: { camera } }]);
-    });
+    await this.#editFromSight((room) => startCameraChange(room, fields));
   }
 
   /** Saves the room's look as a view, in place of any with this name. Gives its id. */
   async saveView(view: ViewInput): Promise<string> {
-    const { name, caption, ...wanted } = parseInput(viewInputSchema, view, 'view');
-    return this.#afterFrames(async () => {
-      const sight = await currentSight(this.client, wanted);
-      const { views } = sight.document;
-      const id = Object.keys(views).find((other) => views[other].name === name) ?? randomId();
-      const value = createView(sight, { name, caption, order: views[id]?.order });
-      await this.client.edit([{ type: 'put', collection: 'views', id, value }]);
-      return id;
-    });
+    const wanted = parseInput(viewInputSchema, view, 'view');
+    return (await this.#editFromSight((room) => viewChange(room, wanted))).id;
   }
 
   /** Pins a note to a ball or a place. Gives its id. */
   async addNote(input: NoteInput): Promise<string> {
-    const { text, place, ...note } = parseInput(noteInputSchema, input, 'note');
-    return this.#afterFrames(async () => {
-      const ball = note.ball ? { ...note.ball, layer: existingLayer(this.document, note.ball.layer) } : null;
-      const sight = await currentSight(this.client, { ...note, ball });
-      const { id: viewer, name, colour } = this.client.self;
-      const pinned = { text, ball, place: sight.ballPlace ?? place ?? sight.camera.position };
-      const [id, value] = [randomId(), createNote(sight, { viewer, name, colour }, pinned)];
-      await this.client.edit([{ type: 'put', collection: 'notes', id, value }]);
-      return id;
-    });
+    const note = parseInput(noteInputSchema, input, 'note');
+    const { id: viewer, name, colour } = this.client.self;
+    return (await this.#editFromSight((room) => noteChange(room, note, { viewer, name, colour }))).id;
   }
 
   /** Calls back after each change to the document, this script's too. Returns the way to stop listening. */
@@ -187,6 +169,16 @@ export class Room {
     } finally {
       await this.client.close();
     }
+  }
+
+  #editFromSight<Made extends Change>(make: (room: Required<RoomData>) => Promise<Made>): Promise<Made> {
+    const { client } = this;
+    return this.#afterFrames(async () => {
+      const room = { document: client.document, now: client.now(), readBlob: client.readBlob };
+      const change = await make({ ...room, live: await snapshotLive(liveSourceOf(client)) });
+      await client.edit([change]);
+      return change;
+    });
   }
 
   #afterFrames<Result>(task: () => Promise<Result>): Promise<Result> {

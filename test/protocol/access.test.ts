@@ -58,7 +58,7 @@ const ROUTES: Record<string, string[]> = {
   ...Object.fromEntries(
     ['GET', 'POST'].flatMap((method) =>
       ['layers/:name', 'selections/:selection'].flatMap((path) =>
-        ['count', 'balls.csv', 'balls.json'].map((answer) => [
+        ['count', 'rows', 'balls.csv', 'balls.json'].map((answer) => [
           `${method} /rooms/:room/${path}/${answer}`,
           VIEWERS,
         ]),
@@ -71,6 +71,12 @@ const ROUTES: Record<string, string[]> = {
       VIEWERS,
     ]),
   ),
+  'POST /rooms/:room/layers/:name/place': EDITORS,
+  'POST /rooms/:room/edits': EDITORS,
+  'POST /rooms/:room/notes': [...EDITORS, 'comment'],
+  'POST /rooms/:room/views': EDITORS,
+  'POST /rooms/:room/start-camera': EDITORS,
+  'GET /rooms/:room/events': VIEWERS,
   'GET /rooms/:room/layers/:name/check': EDITORS,
   'GET /rooms/:room/live/:layer/frames': VIEWERS,
   'GET /rooms/:room/live/:layer/frames/:sequence': VIEWERS,
@@ -138,7 +144,8 @@ test.each(Object.entries(ROUTES))('A1: %s lets in only %j', async (route, allowe
   for (const holder of HOLDERS) {
     const headers = holder === 'none' ? {} : { authorization: `Bearer ${holders[holder]}` };
     const response = await fetch(address, { method, headers });
-    const body = await response.text();
+    // A stream of events has no end.
+    const body = response.ok ? await response.body?.cancel() : await response.text();
     expect([holder, ![401, 403].includes(response.status)]).toEqual([holder, allowed.includes(holder)]);
     expect(response.status, body).toBeLessThan(500);
   }

@@ -39,6 +39,7 @@ const ORDER = {
     'intake',
     'pictures',
     'queries',
+    'scripts',
     'socket',
     'http',
     '.',
