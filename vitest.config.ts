@@ -1,12 +1,13 @@
 import { defaultServerConditions } from 'vite';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
-function project(name: string, timeout: number): TestProjectInlineConfiguration {
+function project(name: string, timeout: number, globalSetup?: string): TestProjectInlineConfiguration {
   return {
     extends: true,
     test: {
       name,
       include: [`test/${name}/**/*.test.ts`],
+      globalSetup,
       testTimeout: timeout,
       hookTimeout: timeout,
       expect: { requireAssertions: true, poll: { timeout: timeout / 3, interval: 25 } },
@@ -23,7 +24,7 @@ export default defineConfig({
       project('protocol', 90_000),
       project('browser', 120_000),
       project('webkit', 120_000),
-      project('python', 120_000),
+      project('python', 120_000, 'test/support/python.ts'),
       project('cluster', 180_000),
       project('package', 300_000),
     ],

@@ -2,21 +2,18 @@
 
     python3 examples/lidar.py 'EDIT-LINK' [SWEEPS] [--start X Y Z]
 
-To drive over a survey that is in the room, start at a place in its coordinates. It needs only NumPy.
+To drive over a survey that is in the room, start at a place in its coordinates. It needs the Python package.
 """
 
 import argparse
-import io
 import itertools
-import json
-import os
 import sys
 import time
-from urllib.error import HTTPError
-from urllib.parse import parse_qs, urlsplit
-from urllib.request import Request, urlopen
+from contextlib import suppress
 
 import numpy as np
+
+import ballroom
 
 SWEEPS_A_SECOND = 10
 SENSOR_HEIGHT = 2.0
@@ -25,26 +22,10 @@ REACH = 40.0
 POINT = np.dtype([("x", "f8"), ("y", "f8"), ("z", "f8"), ("intensity", "f4")])
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-parser.add_argument("link", nargs="?", default=os.environ.get("BALLROOM_LINK"))
+parser.add_argument("link", nargs="?", help="an edit link; by default BALLROOM_LINK")
 parser.add_argument("sweeps", nargs="?", type=int)
 parser.add_argument("--start", nargs=3, type=float, default=[0, 0, 0], metavar=("X", "Y", "Z"))
 options = parser.parse_args()
-link = urlsplit(options.link or parser.error("give a room's edit link"))
-room = f"{link.scheme}://{link.netloc}{link.path}api/rooms/{parse_qs(link.query)['room'][0]}"
-headers = {"Authorization": f"Bearer {parse_qs(link.fragment)['key'][0]}"}
-
-
-def npy(array):
-    buffer = io.BytesIO()
-    np.save(buffer, array)
-    return buffer.getvalue()
-
-
-def post(path, body=b""):
-    try:
-        urlopen(Request(f"{room}/layers/{path}", body, headers)).close()
-    except HTTPError as error:
-        sys.exit(error.read().decode())
 
 
 def sweep(along):
@@ -66,19 +47,20 @@ def sweep(along):
     return points
 
 
-grey = {"colour": {"by": "fixed", "colour": "#9aa3b0"}, "size": {"by": "fixed", "radius": 0.06}}
-sweeps = range(options.sweeps) if options.sweeps else itertools.count()
-try:
-    for number in sweeps:
+def drive(room):
+    scan, street_map = room.layer("scan"), room.layer("map")
+    street_map.style(colour={"by": "fixed", "colour": "#9aa3b0"}, size={"by": "fixed", "radius": 0.06})
+    for number in range(options.sweeps) if options.sweeps else itertools.count():
         due = time.monotonic() + 1 / SWEEPS_A_SECOND
         points = sweep(along=0.3 * number)
-        post("scan/push", npy(points))
-        post("map/append", npy(points[::17]))
-        if number == 0:
-            post("map/style", json.dumps(grey).encode())
+        scan.push(points)
+        street_map.append(points[::17])
         time.sleep(max(0, due - time.monotonic()))
-except KeyboardInterrupt:
-    pass
-post("scan/flush")
-post("map/flush")
+
+
+try:
+    with ballroom.join(options.link) as room, suppress(KeyboardInterrupt):
+        drive(room)
+except ballroom.BallroomError as error:
+    sys.exit(str(error))
 print("The last scan and the map are stored.")

@@ -17,8 +17,14 @@ import type { RunningServer } from '../../server/index.ts';
 import { DEFAULT_LIMITS } from '../../server/rooms/limits.ts';
 import { startTestServer } from './server.ts';
 
-/** A Python that has NumPy. Debian's `python3-numpy` installs it for this one. */
-export const PYTHON = process.env.PYTHON ?? '/usr/bin/python3';
+/** In the `python` project: a Python with the package installed from its wheel. */
+export const PYTHON = process.env.BALLROOM_TEST_PYTHON;
+
+/** Keeps the servers that the package starts away from the user's own port, rooms and cache. */
+export function pythonVariables(folder: string) {
+  const cache = process.env.BALLROOM_TEST_CACHE;
+  return { BALLROOM_PORT: '0', BALLROOM_DATA: join(folder, 'data'), XDG_CACHE_HOME: cache };
+}
 
 /** Two servers on the same storage, for all the tests of a file. Call it at the top. */
 export function useTwoNodes() {

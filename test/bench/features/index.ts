@@ -2,6 +2,7 @@ import { joinRoom } from '../../../server/sdk.ts';
 import { figure, median, type Row, type Suite } from '../suite.ts';
 import { type InputName, inputFile } from './inputs.ts';
 import { INTERACTIONS } from './interactions.ts';
+import { pythonRows } from './python.ts';
 import { createViewers, type Stage, startHost, type Trial } from './stage.ts';
 import { TRANSFERS } from './transfers.ts';
 
@@ -69,4 +70,5 @@ export const suite: Suite = async function* (wanted) {
   } finally {
     await close();
   }
+  yield* pythonRows(wanted);
 };

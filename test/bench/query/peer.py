@@ -1,4 +1,5 @@
 """Reads a structure, and then for each line of input times that MDAnalysis selection."""
+
 import json
 import sys
 import time

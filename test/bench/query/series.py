@@ -1,4 +1,5 @@
 """Writes a trajectory of a structure if there is none, and then for each line of input times a distance through it."""
+
 import json
 import os
 import sys
