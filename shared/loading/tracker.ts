@@ -21,6 +21,8 @@ const FRAMES_REMEMBERED = 60;
  * shows, so they never blink or lag during playback.
  */
 export class Tracker {
+  /** Where to look first. */
+  readonly hints = new Map<BallId, Vector>();
   /** When each id was last asked after, on the count of frames shown. */
   readonly #asked = new Map<BallId, number>();
   readonly #places = new WeakMap<ChunkedFrame, Map<BallId, TrackedBall | 'absent'>>();
@@ -57,6 +59,7 @@ export class Tracker {
     for (const [id, askedAt] of this.#asked) {
       if (this.#framesShown - askedAt <= FRAMES_REMEMBERED) continue;
       this.#asked.delete(id);
+      this.hints.delete(id);
       this.#search = undefined;
     }
   }
@@ -72,7 +75,11 @@ export class Tracker {
       find: createBallFinder(idColumn([...this.#asked.keys()])),
     };
     const { ids, find } = this.#search;
-    const found: (TrackedBall | undefined)[] = await find(recipe.source, frame);
+    const found: (TrackedBall | undefined)[] = await find(
+      recipe.source,
+      frame,
+      ids.flatMap((id) => (this.hints.has(id) ? [this.hints.get(id) as Vector] : [])),
+    );
     if (this.#measures && isPeriodic(frame.cell)) {
       const present = found.filter((ball) => ball !== undefined);
       const { placeWhole } = await import('../chemistry/periodic/whole.ts');

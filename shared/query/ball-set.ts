@@ -14,6 +14,8 @@ export interface BallSet extends Subset {
 
 export interface FoundBalls extends BallSet {
   count: number;
+  /** Set where they are all the matches of this query in a still, and their ids are costly to get. */
+  query?: string;
 }
 
 let setsMade = 0;

@@ -4,13 +4,26 @@ import type { ChunkedFrame } from '../data/dataset.ts';
 import { numbersOf } from '../data/fields.ts';
 import type { BallId, Column } from '../data/frame.ts';
 import { createIdFinder, idColumn } from '../data/id-finder.ts';
+import type { Box, Vector } from '../projection/camera.ts';
 import { type DataSource, frameOf } from './data-source.ts';
 import { type BallFacts, describeBall, type FoundBall, readablePosition } from './describe.ts';
 
 /** For each id, its ball in a frame, or undefined if the frame lacks it. */
-export type BallFinder = (source: DataSource, frame: ChunkedFrame) => Promise<(FoundBall | undefined)[]>;
+export type BallFinder = (
+  source: DataSource,
+  frame: ChunkedFrame,
+  likelyPlaces?: readonly Vector[],
+) => Promise<(FoundBall | undefined)[]>;
 
 const REMEMBERED_CHUNKS = 2048;
+
+/** A place that was read from float32 coordinates is the shortest decimal that stands for them. */
+function holds({ min, max }: Box, place: Vector): boolean {
+  return place.every(
+    (value, axis) =>
+      Math.max(value, Math.fround(value)) >= min[axis] && Math.min(value, Math.fround(value)) <= max[axis],
+  );
+}
 
 /** Follows a few balls from frame to frame. Chunks whose ids do not change are searched once. */
 export function createBallFinder(ids: Column): BallFinder {
@@ -25,10 +38,15 @@ export function createBallFinder(ids: Column): BallFinder {
     return pairs;
   }
 
-  return async ({ load, live }, frame) => {
+  return async ({ load, live }, frame, likelyPlaces = []) => {
+    const likely = frame.chunks.map(({ bounds }) =>
+      Number(likelyPlaces.some((place) => bounds && holds(bounds, place))),
+    );
+    const chunks = [...likely.keys()].sort((a, b) => likely[b] - likely[a]);
     const found = new Array<FoundBall | undefined>(ids.values.length).fill(undefined);
     let missing = found.length;
-    await allInOrder(frame.chunks.length, async (chunk) => {
+    await allInOrder(chunks.length, async (at) => {
+      const chunk = chunks[at];
       const [least, most] = frame.chunks[chunk].ids ?? [];
       if (missing === 0 && !live) return;
       if (least !== undefined && most !== undefined && !numbers.some((id) => id >= least && id <= most))

@@ -38,6 +38,8 @@ const ballRefSchema = v.strictObject({
   id: v.union([finite, v.pipe(v.string(), v.maxLength(1000))]),
   /** Where the ball was, in the file's coordinates, if its id names another point in the next frame. */
   position: v.optional(vectorSchema),
+  /** Where it is in a large still, which spares searching all of that for its id. */
+  near: v.optional(vectorSchema),
   /** Which copy of it, where an assembly or a repeated cell draws several. */
   copy: v.optional(v.pipe(v.string(), v.maxLength(1000))),
 });

@@ -134,12 +134,14 @@ export function composeLayer(
   const fields = computed(() => listFields(frame.value, source.value.dataset.description));
   // From the first frame, so that the choice holds still as the frames play.
   const looks = computed(() => looksFor(state.style.value, calibration.value));
+  const followsCamera = computed(() => view.value.choice.gaps !== undefined);
   const about = computed(
     (): SceneLayer => ({
       id,
       dataset: source.value.dataset,
       frame: frame.value,
       frameIndex: plan.value.frameIndex,
+      followsCamera: followsCamera.value,
       transform: transform.value,
       cell: plan.value.arranged.cell,
       core: core.value,

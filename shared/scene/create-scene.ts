@@ -29,6 +29,9 @@ export interface SceneOptions {
 /** The first picture of most data does without the query language. */
 const loadQueries = (): Promise<typeof import('./find-in-layer.ts')> => import('./find-in-layer.ts');
 
+/** Each viewer looks for the ball of a note among all the ids of a layer with up to so many. */
+const MOST_SEARCHED = 2_000_000;
+
 export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }: SceneOptions): Scene {
   const lifetime = new AbortController();
   const events = createEmitter<{ change: undefined }>();
@@ -174,13 +177,19 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       set.entries.get(layer)?.state.motion.tracker.remember(view.plan.frame, id, { index, position });
       const place = placeBall(shown, { index, position }, copy);
       if (!place) throw new Error('That copy is no longer drawn.');
-      return { ...place, ball: { layer, id, ...(copy && { copy }) }, fields };
+      const isLarge = view.plan.frame.count > MOST_SEARCHED && shown.about.dataset.frameCount === 1;
+      return {
+        ...place,
+        ball: { layer, id, ...(copy && { copy }), ...(isLarge && { near: position }) },
+        fields,
+      };
     },
     describeIn: async ({ layer, id }, frame) =>
       describeInFrame(layerNamed(layer).view.plan.recipe.source, frame, id),
     range: async (layer, field) => rangeOf(layerNamed(layer).view.plan.recipe.source, field),
-    locate({ layer, id, copy }, measured = false) {
+    locate({ layer, id, copy, near }, measured = false) {
       const state = set.entries.get(layer)?.state;
+      if (near) state?.motion.tracker.hints.set(id, near);
       const place = state ? state.locate(id, measured) : 'absent';
       if (!place || place === 'absent') return place;
       return placeBall(layerNamed(layer), place, copy) ?? 'absent';

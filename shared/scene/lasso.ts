@@ -2,10 +2,11 @@ import { inTurn } from '../async/time-slices.ts';
 import { extent } from '../data/summary.ts';
 import { createChunkBuilder } from '../loading/chunk-buffers.ts';
 import { drawsInPlace } from '../loading/plan.ts';
-import { boxOnScreen } from '../projection/box-on-screen.ts';
+import { boxAround, boxSize, growBox } from '../projection/box.ts';
+import { boxOnScreen, overlapOf } from '../projection/box-on-screen.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
-import { ZERO } from '../projection/vector.ts';
+import { length, ZERO } from '../projection/vector.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import type { BallBatch } from '../raster/drawable.ts';
@@ -14,6 +15,8 @@ import type { ComposedLayer } from './compose-layer.ts';
 
 const EVERYWHERE: Box = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
 const BANDS = 1024;
+/** Every viewer holds the ids of what a lasso finds. */
+const MOST_TESTED = 60e6;
 
 /** An exact even-odd test, in which a point meets only the edges that cross its own band of the outline's height. */
 function createOutlineTest(outline: readonly number[]): (x: number, y: number) => boolean {
@@ -108,7 +111,14 @@ export function lassoBalls(
   const [{ transform, origin, cut = EVERYWHERE }] = drawn;
   const buildChunk = createChunkBuilder(plan, []);
   const places = new Map(chunks.map(({ index }, place) => [index, place]));
-  const isOutside = createMissTest(outline, layerMatrix(view, transform, ZERO), view);
+  const misses = createMissTest(outline, layerMatrix(view, transform, ZERO), view);
+  const { cut: ends } = about.style;
+  const isOutside = (bounds: Box): boolean => {
+    const shown = ends
+      ? overlapOf(bounds, growBox(boxAround([ends.min, ends.max]), 1e-6 * length(boxSize(plan.frame.core))))
+      : bounds;
+    return !shown || misses(shown);
+  };
 
   async function mark(chunk: number): Promise<Uint8Array> {
     const place = places.get(chunk);
@@ -123,8 +133,14 @@ export function lassoBalls(
     return marks;
   }
 
-  return findMarked(plan.recipe.source, plan.frame, (chunk) => {
-    const { bounds } = plan.frame.chunks[chunk];
-    return bounds && drawsInPlace(plan) && !places.has(chunk) && isOutside(bounds) ? undefined : mark(chunk);
-  });
+  const reached = plan.frame.chunks.map(({ bounds, count }, chunk) =>
+    bounds && drawsInPlace(plan) && !places.has(chunk) && isOutside(bounds) ? 0 : count,
+  );
+  if (reached.reduce((sum, count) => sum + count, 0) > MOST_TESTED)
+    throw new RangeError(
+      `A lasso reaches up to ${MOST_TESTED / 1e6} million balls. Draw a smaller one, or search for a range such as "x 10 to 20".`,
+    );
+  return findMarked(plan.recipe.source, plan.frame, (chunk) =>
+    reached[chunk] > 0 ? mark(chunk) : undefined,
+  );
 }

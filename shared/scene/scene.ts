@@ -42,6 +42,8 @@ export interface SceneLayer {
   /** The frame on show, which lags the wanted one while that loads. */
   frame: ChunkedFrame;
   frameIndex: number;
+  /** Whether it is too large to hold, and loads its detail where the camera is. */
+  followsCamera: boolean;
   transform: ObjectTransform;
   /** As it is drawn, which aligning turns. */
   cell?: Cell;

@@ -7,6 +7,7 @@ import type { ToolProps } from '../common/per-workspace.ts';
 import { type Entry, removeRecords } from '../common/records.ts';
 import { newestOnly } from '../common/tasks.ts';
 import { countBalls } from '../common/words.ts';
+import { isOnServer } from './large-layers.ts';
 import { saveBalls } from './save-balls.ts';
 import { restFromCounting, selectingOf } from './selecting.ts';
 
@@ -27,7 +28,12 @@ function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selectio
       }),
     [scene],
   );
-  useEffect(() => recount(ids), [workspace.sceneVersion.value, workspace.document.value.selections]);
+  // Counting would fetch all of a layer that is too large to hold.
+  const isLarge = ids.some((id) => isOnServer(workspace, id));
+  useEffect(
+    () => (isLarge ? setCount(null) : recount(ids)),
+    [workspace.sceneVersion.value, workspace.document.value.selections],
+  );
   const total = countBalls(
     workspace,
     layers.reduce((sum, { frame }) => sum + frame.count, 0),
@@ -42,7 +48,7 @@ function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selectio
         label="Save what is shown as CSV"
         icon={Download}
         iconOnly
-        disabled={count === 0}
+        disabled={count === 0 || isLarge}
         onClick={() =>
           saveBalls(
             workspace,

@@ -7,6 +7,7 @@ import { type Vocabulary, vocabularyOf } from '#shared/query/vocabulary';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { Workspace } from '../../state/workspace.ts';
 import { newestOnly } from '../common/tasks.ts';
+import { isOnServer, searchOnServer } from './large-layers.ts';
 import { restFromCounting, selectingOf } from './selecting.ts';
 
 export interface Matched {
@@ -49,7 +50,11 @@ async function matchLayer(
     .current.peek()
     .filter((selection) => selection.layer === layer.id)
     .map((selection) => scene.selected(selection));
-  const balls = await scene.search(layer.id, null, query, { selected, signal });
+  const counted =
+    !needsSelection && isOnServer(workspace, layer.id)
+      ? await searchOnServer(workspace, layer.id, query, signal)
+      : undefined;
+  const balls = counted ?? (await scene.search(layer.id, null, query, { selected, signal }));
   return { layer: layer.id, balls, needsSelection };
 }
 

@@ -13,6 +13,7 @@ import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { type Entry, entriesOf, removeRecords } from '../common/records.ts';
 import { reporting } from '../common/tasks.ts';
+import { isOnServer, searchOnServer } from './large-layers.ts';
 import { addParts, nameForQuery } from './parts.ts';
 
 type Found = readonly (readonly [layer: string, balls: FoundBalls])[];
@@ -21,8 +22,10 @@ type Combine = (before: Column, found: Column) => Column;
 /** Milliseconds for which storing a selection waits on the picture that shows it. */
 const HEAD_START = 100;
 
-export function readIds({ scene }: Workspace, selection: Selection): Promise<Column> {
-  return scene.selected(selection).ids();
+export async function readIds(workspace: Workspace, selection: Selection): Promise<Column> {
+  const { layer, query } = selection;
+  const found = query && isOnServer(workspace, layer) && (await searchOnServer(workspace, layer, query));
+  return (found || workspace.scene.selected(selection)).ids();
 }
 
 export function ballCountOf(selections: readonly Selection[]): number {
@@ -44,9 +47,13 @@ function replace(workspace: Workspace, old: readonly Entry<Selection>[], fresh: 
 async function store(
   workspace: Workspace,
   layer: string,
-  balls: BallSet,
+  balls: BallSet | FoundBalls,
   effect: Selection['effect'],
 ): Promise<Selection[]> {
+  if ('count' in balls && balls.query) {
+    const { count, query } = balls;
+    return count > 0 ? [{ author: workspace.author.value, layer, count, effect, query }] : [];
+  }
   const column = await balls.ids();
   const count = column.values.length;
   if (count === 0) return [];
@@ -112,7 +119,9 @@ export const selectingOf = perWorkspace((workspace) => {
   /** Shows what is found at once, and gathers its ids afterwards. */
   async function selectDraft(found: Found, adds: boolean): Promise<void> {
     const replaces = adds ? [] : current.value.map(({ id }) => id);
-    workspace.draft.value = { found, replaces, colour: workspace.author.value.colour };
+    // A query shows by itself, as soon as it is stored.
+    const listed = found.filter(([, { query }]) => !query);
+    workspace.draft.value = { found: listed, replaces, colour: workspace.author.value.colour };
     try {
       await nextPicture(workspace);
       await select(found, adds ? uniteIds : undefined);
