@@ -57,6 +57,9 @@ export async function placeGroups(
   { source, frame, signal }: QueryScope,
   groups: readonly Group[],
 ): Promise<Float64Array[]> {
-  const load: LoadPiece = (piece) => piece.load(signal);
-  return joinGroups(await placeWhole({ source: { ...source, load }, frame }, groups), frame.cell);
+  const loadPositions: LoadPiece = (piece) => piece.load(signal);
+  return joinGroups(
+    await placeWhole({ source, frame }, groups, { anyImage: true, loadPositions }),
+    frame.cell,
+  );
 }

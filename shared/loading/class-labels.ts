@@ -6,7 +6,6 @@ import type { Vector } from '../projection/camera.ts';
 import { loadField } from '../query/data-source.ts';
 import { inAll, type Marks, maskOf } from '../style/ball-marks.ts';
 import { className } from '../style/las-classes.ts';
-import type { BallLabel } from './labels.ts';
 import type { FramePlan } from './plan.ts';
 
 /** More names than this cannot be read together. */
@@ -40,7 +39,7 @@ export async function labelClasses(
   { frame, recipe: { source }, membership }: FramePlan,
   column: string,
   part?: Marks,
-): Promise<BallLabel[]> {
+): Promise<{ text: string; chunk: number; ball: number }[]> {
   const labels =
     findColumn(frame, column)
       ?.classes?.map(({ label }) => label)

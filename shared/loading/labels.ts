@@ -5,6 +5,7 @@ import type { Column } from '../data/frame.ts';
 import { loadField } from '../query/data-source.ts';
 import { markedBalls } from '../query/masks.ts';
 import { inAll, maskOf } from '../style/ball-marks.ts';
+import { namesClusters } from '../style/classes.ts';
 import type { PartLabels } from '../style/style.ts';
 import type { DrawnPart } from './drawings.ts';
 import type { FramePlan } from './plan.ts';
@@ -84,5 +85,9 @@ async function labelPart(
 /** The labels of the parts' shown balls, among some chunks. */
 export async function buildLabels(plan: FramePlan, chunks: readonly number[]): Promise<BallLabel[]> {
   const lists = plan.listed.map((part) => (part.labels ? labelPart(plan, part, part.labels, chunks) : []));
-  return (await Promise.all(lists)).flat();
+  const names = plan.listed.map(async ({ colour, marks }) => {
+    if (colour.by !== 'class' || !namesClusters(colour, plan.recipe.source.dataset.description)) return [];
+    return (await import('./class-labels.ts')).labelClasses(plan, colour.column, marks);
+  });
+  return (await Promise.all([...lists, ...names])).flat();
 }

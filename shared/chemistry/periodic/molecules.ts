@@ -5,6 +5,7 @@ import type { ChunkedFrame } from '../../data/dataset.ts';
 import { findColumn } from '../../data/fields.ts';
 import { createIdFinder } from '../../data/id-finder.ts';
 import { mapClasses } from '../../data/map-classes.ts';
+import { residueKind } from '../atom-classes.ts';
 import { isPeriodic } from '../cell.ts';
 import { findElement } from '../elements.ts';
 import { frameKey, residuesPiece } from '../residues.ts';
@@ -19,6 +20,7 @@ export interface Molecules {
   parents: Uint32Array;
   /** The balls, molecule by molecule, each after its parent. */
   order: Uint32Array;
+  longestBond: number;
 }
 
 /** Beyond these, molecules are not looked for: where the answer serves every frame, and where it serves one. */
@@ -43,6 +45,7 @@ function* growTrees({ pairs, steps }: PeriodicBonds, count: number): Steps<Molec
   const seen = new Uint8Array(count);
   const fromRoot = new Float64Array(3 * count);
   let filled = 0;
+  let longestBond = 0;
 
   /** Adds a ball's new neighbours. Says whether it is bonded to another image of one that is there already. */
   function branchFrom(ball: number): boolean {
@@ -52,14 +55,17 @@ function* growTrees({ pairs, steps }: PeriodicBonds, count: number): Steps<Molec
       const other = pairs[end ^ 1];
       let gap = 0;
       let length = 0;
+      let square = 0;
       for (let axis = 0; axis < 3; axis++) {
         const step = end & 1 ? -steps[3 * (end >> 1) + axis] : steps[3 * (end >> 1) + axis];
         if (!seen[other]) fromRoot[3 * other + axis] = fromRoot[3 * ball + axis] + step;
         gap += Math.abs(fromRoot[3 * ball + axis] + step - fromRoot[3 * other + axis]);
         length += Math.abs(step);
+        square += step * step;
       }
       if (gap > OPEN_RING * length + 1e-3) endless = true;
       if (seen[other]) continue;
+      longestBond = Math.max(longestBond, Math.sqrt(square));
       seen[other] = 1;
       parents[other] = ball;
       roots[other] = roots[ball];
@@ -80,16 +86,25 @@ function* growTrees({ pairs, steps }: PeriodicBonds, count: number): Steps<Molec
     }
     if (endless) for (const ball of order.subarray(start, filled)) roots[ball] = parents[ball] = ball;
   }
-  return { roots, parents, order };
+  return { roots, parents, order, longestBond };
 }
 
 const [PLAIN, METAL, NO_ELEMENT] = [0, 1, 2];
+
+/** A 1 for each atom of water. Most of a simulation is water, whose residues tell its molecules with no search. */
+async function markWater(scope: FrameScope): Promise<Uint32Array> {
+  const names = await readColumn(scope, scope.source.dataset.description.roles.residueName);
+  const marks = new Uint32Array(scope.frame.count);
+  if (names) await inTurn(() => mapClasses(names, marks, (name) => Number(residueKind(name) === 'water')));
+  return marks;
+}
 
 /** An ion's hold on other residues does not last, and a bead or a virtual site belongs with its residue. */
 async function byResidues(
   scope: FrameScope,
   bonds: PeriodicBonds,
   places: Float64Array,
+  water: Uint32Array,
 ): Promise<PeriodicBonds> {
   const { source, frame } = scope;
   const { description } = source.dataset;
@@ -112,7 +127,8 @@ async function byResidues(
       if (leaders[residues[ball]] < 0 || sorts[ball] !== NO_ELEMENT) leaders[residues[ball]] = ball;
     const ties: number[] = [];
     for (let ball = 0; ball < frame.count; ball++)
-      if (sorts[ball] === NO_ELEMENT) ties.push(leaders[residues[ball]], ball);
+      if ((sorts[ball] === NO_ELEMENT || water[ball]) && leaders[residues[ball]] !== ball)
+        ties.push(leaders[residues[ball]], ball);
     return joinBondLists([{ pairs, steps }, withNearestSteps(Uint32Array.from(ties), places, frame.cell)]);
   });
 }
@@ -123,8 +139,9 @@ function hasResidues({ source, frame }: FrameScope): boolean {
 
 async function findMolecules(scope: FrameScope): Promise<Molecules> {
   const places = await readPlaces(scope);
-  const bonds = await readPeriodicBonds(scope, places);
-  const lasting = hasResidues(scope) ? await byResidues(scope, bonds, places) : bonds;
+  const water = hasResidues(scope) ? await markWater(scope) : undefined;
+  const bonds = await readPeriodicBonds(scope, places, water);
+  const lasting = water ? await byResidues(scope, bonds, places, water) : bonds;
   return inTurns(growTrees(lasting, scope.frame.count));
 }
 
@@ -144,7 +161,7 @@ async function carryOver(scope: FrameScope): Promise<Molecules | undefined> {
       roots[moved[ball]] = moved[known.roots[ball]];
       parents[moved[ball]] = moved[known.parents[ball]];
     }
-    return { roots, parents, order: known.order.map((ball) => moved[ball]) };
+    return { ...known, roots, parents, order: known.order.map((ball) => moved[ball]) };
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Steps } from '../../async/steps.ts';
 import { inTurn, inTurns } from '../../async/time-slices.ts';
-import { joinValues, pickRows } from '../../data/columns.ts';
+import { countUp, joinValues, pickRows } from '../../data/columns.ts';
 import { findColumn } from '../../data/fields.ts';
 import type { Cell } from '../../data/frame.ts';
 import { mapClasses } from '../../data/map-classes.ts';
@@ -115,8 +115,15 @@ export function joinBondLists(lists: readonly PeriodicBonds[]): PeriodicBonds {
   };
 }
 
-/** The file's bonds and those found by distance, as they are drawn, but through the walls too. Some may come twice. */
-export async function readPeriodicBonds(scope: FrameScope, places: Float64Array): Promise<PeriodicBonds> {
+/**
+ * The file's bonds and those found by distance, as they are drawn, but through the walls too. Some may come twice.
+ * None is looked for at an atom that `skipped` has a 1 for.
+ */
+export async function readPeriodicBonds(
+  scope: FrameScope,
+  places: Float64Array,
+  skipped?: Uint32Array,
+): Promise<PeriodicBonds> {
   const { source, frame } = scope;
   const { roles } = source.dataset.description;
   const { bonds, cell } = frame;
@@ -127,7 +134,15 @@ export async function readPeriodicBonds(scope: FrameScope, places: Float64Array)
   const elements = listsAll ? undefined : await readColumn(scope, roles.element);
   if (elements && cell && lattice) {
     const alternateLocations = await readColumn(scope, roles.alternateLocation);
-    lists.push(await inTurns(findThroughWalls(places, { elements, alternateLocations }, cell, lattice)));
+    const kept = countUp(frame.count).filter((atom) => !skipped?.[atom]);
+    const own = new Float64Array(3 * kept.length);
+    for (let at = 0; at < own.length; at++) own[at] = places[3 * kept[Math.floor(at / 3)] + (at % 3)];
+    const atoms = {
+      elements: pickRows(elements, kept),
+      alternateLocations: alternateLocations && pickRows(alternateLocations, kept),
+    };
+    const { pairs, steps } = await inTurns(findThroughWalls(own, atoms, cell, lattice));
+    lists.push({ pairs: pairs.map((atom) => kept[atom]), steps });
   }
   return joinBondLists(lists);
 }

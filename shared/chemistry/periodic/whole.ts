@@ -1,9 +1,13 @@
+import { bisector, group as groupBy } from 'd3-array';
 import { allInOrder, inTurn } from '../../async/time-slices.ts';
+import { countUp } from '../../data/columns.ts';
+import type { Chunk } from '../../data/dataset.ts';
 import type { Cell } from '../../data/frame.ts';
 import { createUnwrap } from '../cell.ts';
 import type { JoinedGroup } from '../join-groups.ts';
+import { createLattice } from '../lattice.ts';
 import type { FrameScope } from './frame-reading.ts';
-import { moleculesOf } from './molecules.ts';
+import { type Molecules, moleculesOf } from './molecules.ts';
 
 /** Moves each ball to the image nearest to its parent, which comes before it in `order`. Says whether any moved. */
 export function followBonds(
@@ -25,63 +29,110 @@ export function followBonds(
   return moved;
 }
 
-/** Some balls with every ball on their ways to the roots, each after its parent. */
-function withAncestors(balls: readonly number[], parents: Uint32Array): number[] {
-  const listed = new Uint8Array(parents.length);
-  const order: number[] = [];
-  for (const start of balls) {
-    const way: number[] = [];
-    for (let ball = start; !listed[ball]; ball = parents[ball]) {
-      listed[ball] = 1;
-      way.push(ball);
-    }
-    for (const ball of way.reverse()) order.push(ball);
+/** Balls to read, and for each the place in that list of the one that it follows, which comes before it. */
+interface Waypoints {
+  balls: number[];
+  leaders: number[];
+  /** For each ball that a way has passed, the place of itself or of a waypoint a few bonds below it. */
+  places: Map<number, number>;
+}
+
+/**
+ * Adds a ball, and enough of its ancestors to lead it through the walls: those that `isRead` anyway, and one at least
+ * every `stride` bonds. The way ends where it meets an earlier one, or at the root.
+ */
+function addWay(
+  { balls, leaders, places }: Waypoints,
+  start: number,
+  parents: Uint32Array | undefined,
+  stride: number,
+  isRead: (ball: number) => boolean,
+): void {
+  const way: { ball: number; passed: number[] }[] = [];
+  let ball = start;
+  for (; !places.has(ball); ball = parents?.[ball] ?? ball) {
+    const last = way.at(-1);
+    if (!last || last.passed.length >= stride || isRead(ball)) way.push({ ball, passed: [ball] });
+    else last.passed.push(ball);
+    places.set(ball, -1);
   }
-  return order;
+  const met = places.get(ball) ?? -1;
+  let leader = met < 0 ? balls.length : met;
+  for (const waypoint of way.reverse()) {
+    leaders.push(leader);
+    leader = balls.push(waypoint.ball) - 1;
+    for (const passed of waypoint.passed) places.set(passed, leader);
+  }
+}
+
+/** By which a bond may have grown since the molecules were found. */
+const BOND_SLACK = 1.5;
+
+/** Two strides of bonds in a straight line still reach less than halfway through the cell. */
+function strideOf({ longestBond }: Molecules, cell: Cell | undefined): number {
+  const fraction = Math.max(...(createLattice(cell)?.fractionsWithin(longestBond * BOND_SLACK) ?? [1]));
+  return Math.max(1, Math.floor(1 / (4 * fraction)));
+}
+
+const byFirstBall = bisector((chunk: Chunk) => chunk.first);
+
+function chunkOf({ chunks }: FrameScope['frame'], ball: number): number {
+  return byFirstBall.right(chunks, ball) - 1;
 }
 
 async function readSome({ source, frame }: FrameScope, balls: readonly number[]): Promise<Float64Array> {
-  const places = new Float64Array(3 * frame.count);
-  const sorted = Uint32Array.from(balls).sort();
-  let next = 0;
-  const runs = frame.chunks.map(({ first, count }) => {
-    const start = next;
-    while (sorted[next] < first + count) next++;
-    return sorted.subarray(start, next);
-  });
-  await allInOrder(runs.length, async (chunk) => {
-    if (runs[chunk].length === 0) return;
+  const places = new Float64Array(3 * balls.length);
+  const runs = [...groupBy(countUp(balls.length), (at) => chunkOf(frame, balls[at]))];
+  await allInOrder(runs.length, async (run) => {
+    const [chunk, members] = runs[run];
     const { x, y, z } = await source.load(frame.positions(chunk));
     const { first } = frame.chunks[chunk];
-    for (const ball of runs[chunk]) {
-      places[3 * ball] = x[ball - first];
-      places[3 * ball + 1] = y[ball - first];
-      places[3 * ball + 2] = z[ball - first];
+    for (const at of members) {
+      places[3 * at] = x[balls[at] - first];
+      places[3 * at + 1] = y[balls[at] - first];
+      places[3 * at + 2] = z[balls[at] - first];
     }
   });
   return places;
 }
 
 /**
- * Groups of balls, given by their indices, as they would lie were their molecules whole. Only the chunks are read that
- * hold them, or the bonds between them.
+ * Groups of balls, given by their indices, as they would lie were their molecules whole. Few chunks are read besides
+ * those that hold them. With `anyImage`, a molecule need not lie where its root does, which spares reading that.
  */
 export async function placeWhole(
   scope: FrameScope,
   groups: readonly ArrayLike<number>[],
+  { anyImage = false, loadPositions = scope.source.load } = {},
 ): Promise<JoinedGroup[]> {
+  const { source, frame } = scope;
   const molecules = await moleculesOf(scope);
   const balls = groups.flatMap((group) => Array.from(group));
   const rootOf = (ball: number): number => molecules?.roots[ball] ?? ball;
   const members = new Map<number, number>();
   if (molecules) for (const ball of balls) members.set(rootOf(ball), (members.get(rootOf(ball)) ?? 0) + 1);
-  const accompanied = balls.filter((ball) => (members.get(rootOf(ball)) ?? 0) > 1);
-  const order = molecules ? withAncestors(accompanied, molecules.parents) : [];
-  const all = await readSome(scope, [...balls, ...order]);
-  if (molecules) await inTurn(() => followBonds(all, molecules.parents, order, scope.frame.cell));
+  const read = new Set(balls.map((ball) => chunkOf(frame, ball)));
+  const isRead = (ball: number): boolean =>
+    read.has(chunkOf(frame, ball)) || (!anyImage && rootOf(ball) === ball);
+  const stride = molecules ? strideOf(molecules, frame.cell) : 1;
+  const waypoints: Waypoints = { balls: [], leaders: [], places: new Map() };
+  for (const ball of balls)
+    addWay(
+      waypoints,
+      ball,
+      (members.get(rootOf(ball)) ?? 0) > 1 ? molecules?.parents : undefined,
+      stride,
+      isRead,
+    );
+  const all = await readSome({ source: { ...source, load: loadPositions }, frame }, waypoints.balls);
+  const leaders = Uint32Array.from(waypoints.leaders);
+  if (molecules) await inTurn(() => followBonds(all, leaders, countUp(leaders.length), frame.cell));
   return groups.map((group) => {
     const places = new Float64Array(3 * group.length);
-    for (let at = 0; at < places.length; at++) places[at] = all[3 * group[Math.floor(at / 3)] + (at % 3)];
+    for (let at = 0; at < group.length; at++) {
+      const place = waypoints.places.get(group[at]) ?? 0;
+      places.set(all.subarray(3 * place, 3 * place + 3), 3 * at);
+    }
     return { places, molecules: Array.from(group, rootOf) };
   });
 }
