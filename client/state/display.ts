@@ -1,4 +1,4 @@
-import { batch, effect, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { createEmitter } from '#shared/async/emitter';
 import { boxSize } from '#shared/projection/box';
 import type { Vector, ViewCamera, Viewport } from '#shared/projection/camera';
@@ -10,7 +10,7 @@ import { attachControls } from '../controls/controls.ts';
 import { createEasing } from '../controls/easing.ts';
 import type { Gesture } from '../controls/pointer.ts';
 import type { Following } from './following.ts';
-import { shiftFor } from './layout.ts';
+import { shiftFor, showsCharts } from './layout.ts';
 import { type Shown, watchScene } from './shown.ts';
 import { theme } from './theme.ts';
 import { createViewpoint, type Viewpoint } from './viewpoint.ts';
@@ -65,8 +65,9 @@ function drawnCentre({ layers }: DrawScene, { layer: id, index, copy }: BallHit)
 export function runDisplay(element: HTMLElement, parts: Parts): Display {
   const { client, scene, renderer, feed, document, draft, panel } = parts;
   const size = signal({ width: element.clientWidth, height: element.clientHeight });
+  const hasCharts = computed(() => showsCharts(document.value));
   const wantedShift = (): Shift =>
-    shiftFor(panel.value, size.value.width, size.value.height, parts.covered.value);
+    shiftFor(panel.value, size.value.width, size.value.height, parts.covered.value, hasCharts.value);
   const shift = createEasing(wantedShift(), mixShift);
   const viewport: Signal<Viewport> = signal({ ...size.peek(), shift: shift.value });
   const shown = watchScene(scene);

@@ -1,12 +1,15 @@
 import type { ViewCamera, Viewport } from '#shared/projection/camera';
+import type { RoomDocument } from '#shared/room/document';
 import type { Scene } from '#shared/scene/scene';
 import { freeSize } from '../controls/moves.ts';
 import type { PanelTab } from './workspace.ts';
 
-/** Up to this width the panel is a bottom sheet. The style sheets hold the same three figures. */
+/** Up to this width the panel is a bottom sheet. The style sheets hold the same figures. */
 const NARROW = 700;
 const PANEL_WIDTH = 350;
 const SHEET_SHARE = 0.48;
+/** The height of the row of charts. */
+const TRAY = { least: 170, share: 0.27, most: 270 };
 
 export function isNarrow(width: number): boolean {
   return width <= NARROW;
@@ -16,15 +19,21 @@ export function isTouchScreen(): boolean {
   return matchMedia('(pointer: coarse)').matches;
 }
 
-/** The shift that centres the subject in the part of the picture that the panel, or a card at the foot, leaves free. */
+/** The shift that centres the subject in the part of the picture that the panel, the charts or a card at the foot leave free. */
 export function shiftFor(
   panel: PanelTab | null,
   width: number,
   height: number,
   covered: number,
+  hasCharts = false,
 ): readonly [number, number] {
-  if (!panel) return [0, isNarrow(width) ? Math.round(covered / 2) : 0];
-  return isNarrow(width) ? [0, Math.round((height * SHEET_SHARE) / 2)] : [PANEL_WIDTH / 2, 0];
+  const tray = hasCharts ? Math.max(TRAY.least, Math.min(TRAY.most, height * TRAY.share)) : 0;
+  if (!isNarrow(width)) return [panel ? PANEL_WIDTH / 2 : 0, Math.round(tray / 2)];
+  return [0, Math.round((panel ? height * SHEET_SHARE : Math.max(covered, tray)) / 2)];
+}
+
+export function showsCharts({ styles, layers }: RoomDocument): boolean {
+  return Object.keys(layers).some((id) => styles[id]?.charts?.length && !styles[id].hidden);
 }
 
 /** What the top bars and the tools take, and what a legend would hide of the axes' labels, in pixels. */

@@ -10,7 +10,7 @@ import type { RoomClient } from '#shared/sync/client';
 import { createEasing, type Easing } from '../controls/easing.ts';
 import { freeSize, type Handling, holdWholeView } from '../controls/moves.ts';
 import type { Following } from './following.ts';
-import { fitBetweenBars } from './layout.ts';
+import { fitBetweenBars, showsCharts } from './layout.ts';
 
 /** Where this viewer's camera is, and who moves it. */
 export interface Viewpoint {
@@ -63,6 +63,9 @@ export function createViewpoint(parts: Parts): Viewpoint {
   let ledBy: string | null = null;
   /** The leader's own field of view, while the camera still has the one that holds their picture. */
   let plainFov: number | null = null;
+  /** The last camera that was fitted to all the data, and the height that it had for that. */
+  let fitted: { camera: ViewCamera; height: number } | undefined;
+  let hasHadCharts = false;
 
   function flyTo(camera: ViewCamera): void {
     if (placed) glide.ease(camera);
@@ -81,7 +84,22 @@ export function createViewpoint(parts: Parts): Viewpoint {
     // A flat plot is fitted face on, and a plot that stops being flat from its usual side.
     const flat = isFlatRoom(scene.layers);
     const from = flat || facesFlat ? undefined : { ...glide.goal, fov: plainFov ?? glide.goal.fov };
-    flyTo(fitBetweenBars(scene, parts.viewport.peek(), from, only));
+    flyTo(
+      only ? fitBetweenBars(scene, parts.viewport.peek(), from, only) : fitAll(parts.viewport.peek(), from),
+    );
+  }
+
+  function fitAll(viewport: Viewport, from?: ViewCamera): ViewCamera {
+    fitted = { camera: fitBetweenBars(scene, viewport, from), height: freeSize(viewport)[1] };
+    return fitted.camera;
+  }
+
+  /** A fit that nobody has moved since makes room for the charts, and takes it back when they close. */
+  function makeRoomForCharts(viewport: Viewport): void {
+    hasHadCharts ||= showsCharts(document.peek());
+    const isUntouched = !client.leader && glide.goal === fitted?.camera && scene.layers.length > 0;
+    if (hasHadCharts && isUntouched && fitted?.height !== freeSize(viewport)[1])
+      glide.jump(fitAll(viewport, glide.goal));
   }
 
   /** New data moves no camera, unless it is the first in an empty room. */
@@ -94,7 +112,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     if (placed) return;
     const arrived = ids.every((id) => scene.errors.has(id) || scene.layers.some((layer) => layer.id === id));
     if (!arrived || !scene.layers.some(({ frame }) => frame.count > 0)) return;
-    glide.jump(settings.camera ?? fitBetweenBars(scene, viewport));
+    glide.jump(settings.camera ?? fitAll(viewport));
     placed = true;
   }
 
@@ -150,6 +168,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     step(viewport) {
       place(viewport);
       followColumns();
+      makeRoomForCharts(viewport);
       const leaderMoves = chase(viewport);
       const moving = glide.step() || leaderMoves;
       if (!placed) return { camera: null, moving };

@@ -1,7 +1,7 @@
 import { BallroomError } from '#shared/protocol/errors';
 import type { Notice } from '#shared/protocol/notices';
 import { locateMistake, QueryError } from '#shared/query/query-error';
-import { type AskedLayer, askLayer, noSuchFrame } from '#shared/room/ask';
+import { type AskedLayer, askLayer, noSuchFrame, type Reopened } from '#shared/room/ask';
 import type { RoomDocument } from '#shared/room/document';
 import type { JobHost } from '../jobs/job.ts';
 import { liveDatasets } from '../jobs/live-datasets.ts';
@@ -15,7 +15,16 @@ export interface LayerInput {
   now: number;
 }
 
-export async function openLayer(input: LayerInput, host: JobHost, frame?: number): Promise<AskedLayer> {
+/** Equal for equal data. A live layer's is never the same again, and has none. */
+export function dataKey({ document: { layers, styles }, layer, notices }: LayerInput): string | undefined {
+  return notices.length > 0 ? undefined : JSON.stringify([layers[layer].manifest, styles[layer]?.elements]);
+}
+
+export async function openLayer(
+  input: LayerInput & Reopened,
+  host: JobHost,
+  frame?: number,
+): Promise<AskedLayer> {
   const live = await liveDatasets(input.notices, host);
   const asked = await askLayer({ ...input, live, readBlob: host.readBlob }, input.layer, frame);
   if (frame === undefined || frame === asked.frameIndex) return asked;

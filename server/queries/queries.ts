@@ -13,7 +13,7 @@ import type { AnswerCache } from './answer-cache.ts';
 import type AnswerJob from './answer-job.ts';
 import type { AnswerHost, AnswerInput } from './answer-job.ts';
 import type ChartJob from './chart-job.ts';
-import type { LayerInput } from './open-layer.ts';
+import { dataKey, type LayerInput } from './open-layer.ts';
 import type SelectJob from './select-job.ts';
 
 /** A layer by its name or id, or a selection by its id. */
@@ -81,12 +81,12 @@ export class Queries {
     const work = (signal: AbortSignal): Promise<Uint8Array> =>
       this.#context.jobs.run<typeof ChartJob>(
         'queries/chart-job',
-        { ...input, topic, question },
+        { ...input, room: this.#room, topic, question },
         { ...options, signal },
       );
-    if (input.notices.length > 0 || !standsAlone(question)) return work(this.#signal);
-    const { manifest } = input.document.layers[input.layer];
-    return cache.get(digest(JSON.stringify([this.#room, manifest, topic, question])), this.#signal, work);
+    const data = dataKey(input);
+    if (!data || !standsAlone(question)) return work(this.#signal);
+    return cache.get(digest(JSON.stringify([this.#room, data, topic, question])), this.#signal, work);
   }
 
   /** No ids at all clear the selection. */

@@ -5,7 +5,6 @@ import { placeWhole } from '../chemistry/periodic/whole.ts';
 import { columnValue, countUp, joinColumns, pickRows } from '../data/columns.ts';
 import { IDS } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
-import type { LoadPiece } from '../data/piece-cache.ts';
 import { naturalOrder } from '../data/summary.ts';
 import { loadField } from '../query/data-source.ts';
 import { matchPredicate, type QueryScope } from '../query/evaluate.ts';
@@ -52,14 +51,7 @@ export function followGroup(predicate: Predicate): (scope: QueryScope) => Promis
   };
 }
 
-/** Each group's places, as x, y and z in turn and as they are measured. They pass the cache by, since a series reads each once. */
-export async function placeGroups(
-  { source, frame, signal }: QueryScope,
-  groups: readonly Group[],
-): Promise<Float64Array[]> {
-  const loadPositions: LoadPiece = (piece) => piece.load(signal);
-  return joinGroups(
-    await placeWhole({ source, frame }, groups, { anyImage: true, loadPositions }),
-    frame.cell,
-  );
+/** Each group's places, as x, y and z in turn and as they are measured. */
+export async function placeGroups(scope: QueryScope, groups: readonly Group[]): Promise<Float64Array[]> {
+  return joinGroups(await placeWhole(scope, groups, { once: true }), scope.frame.cell);
 }

@@ -4,7 +4,7 @@ import { CHUNK_VERSION, corrupt, seal, unseal } from './container.ts';
 import { fromDecimals, MAX_PLACES, toDecimals } from './decimals.ts';
 import type { Column, NumberArray } from './frame.ts';
 import { CHUNK_BALLS } from './levels.ts';
-import { fromPlanes, toPlanes } from './planes.ts';
+import { fromPlanes, pickFromPlanes, toPlanes } from './planes.ts';
 
 const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
@@ -98,17 +98,18 @@ export function encodeBriefly(columns: readonly Column[]): Uint8Array<ArrayBuffe
   );
 }
 
-/** Throws a `ChunkError` for anything but a whole blob from `encodeColumns`. */
-export function decodeColumns(bytes: Uint8Array): Column[] {
+/** Throws a `ChunkError` for anything but a whole blob from `encodeColumns`. With `rows`, in rising order, it gives only those. */
+export function decodeColumns(bytes: Uint8Array, rows?: Uint32Array): Column[] {
   const { content, sections } = unseal(bytes, v.array(packingSchema));
   return content.map((packing) => {
     const { count, labels } = packing;
-    const values = decodeValues(packing, () => {
+    if (rows?.some((row) => row >= count)) throw corrupt(`a column has only ${count} values`);
+    const values = decodeValues({ ...packing, count: rows?.length ?? count }, () => {
       const planes = sections.shift();
       if (!planes || ![1, 2, 3, 4].some((width) => planes.length === count * width)) {
         throw corrupt(`a column of ${count} values has ${planes?.length ?? 0} bytes`);
       }
-      return fromPlanes(planes, count, !labels);
+      return rows ? pickFromPlanes(planes, count, !labels, rows) : fromPlanes(planes, count, !labels);
     });
     return toColumn(packing, values);
   });

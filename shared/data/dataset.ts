@@ -55,6 +55,8 @@ export interface FrameSummary extends FrameFacts {
 export interface Piece<Data> {
   key: string;
   load(signal?: AbortSignal): Promise<Data>;
+  /** Of a stored chunk: only these of its balls, in rising order, which is quicker than all. */
+  pick?(balls: Uint32Array, signal?: AbortSignal): Promise<Data>;
 }
 
 /** A frame as viewers see it. A ball's index is its place in the chunks, and differs from frame to frame. */

@@ -45,3 +45,26 @@ export function fromPlanes(
   }
   return words;
 }
+
+/** As `fromPlanes` for some places, in rising order. It reads no further than the last, and keeps nothing else. */
+export function pickFromPlanes(
+  planes: Uint8Array,
+  count: number,
+  differences: boolean,
+  places: Uint32Array,
+): Uint32Array<ArrayBuffer> {
+  const [first, second, third, fourth] = [0, 1, 2, 3].map((plane) =>
+    plane * count < planes.length ? planes.subarray(plane * count) : new Uint8Array(count),
+  );
+  const words = new Uint32Array(places.length);
+  let at = 0;
+  let value = 0;
+  for (let picked = 0; picked < places.length; picked++) {
+    for (const end = places[picked]; at <= end; at++) {
+      const word = first[at] | (second[at] << 8) | (third[at] << 16) | (fourth[at] << 24);
+      value = differences ? (value + ((word >>> 1) ^ -(word & 1))) | 0 : word;
+    }
+    words[picked] = value;
+  }
+  return words;
+}

@@ -96,15 +96,15 @@ export function openFrame(page: Page, index: number, readers: Readers): ChunkedF
   ): Piece<Data> {
     if (references[chunk] === undefined) throw corrupt(`its manifest lacks chunk ${chunk}`);
     const key = keyOfChunk(references[chunk]);
-    async function load(signal?: AbortSignal): Promise<Data> {
-      const decoded = decodeColumns(await readChunk(references[chunk], readers.readBlob, signal));
-      const { count } = chunks[chunk];
+    async function pick(balls?: Uint32Array, signal?: AbortSignal): Promise<Data> {
+      const decoded = decodeColumns(await readChunk(references[chunk], readers.readBlob, signal), balls);
+      const count = balls?.length ?? chunks[chunk].count;
       if (decoded.length === 0 || decoded.some(({ values }) => values.length !== count)) {
         throw corrupt(`chunk ${key} does not hold ${count} balls`);
       }
       return convert(decoded);
     }
-    return { key, load };
+    return { key, pick, load: (signal) => pick(undefined, signal) };
   }
 
   function columnPiece(column: StoredColumn, chunk: number): Piece<Column> {

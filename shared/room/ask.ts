@@ -26,6 +26,11 @@ export interface RoomData {
   readBlob: ReadBlob;
 }
 
+export interface Reopened {
+  /** Of the layer that is asked about, from an earlier question, with the columns that it has loaded. */
+  source?: DataSource;
+}
+
 /** One frame of one layer, ready for queries. */
 export interface AskedLayer extends QueryScope {
   frameIndex: number;
@@ -35,23 +40,32 @@ export interface AskedLayer extends QueryScope {
   predicateOf(selection: Pick<Selection, 'ids' | 'query'>): Predicate;
 }
 
-/** Without a `frameIndex`, it is the frame that the room shows. A shorter layer stays at its last frame. */
-export async function askLayer(
-  { document, live, now = Date.now(), readBlob }: RoomData,
+async function openSource(
+  { document, live, readBlob }: RoomData,
   layer: string,
-  frameIndex?: number,
-  signal: AbortSignal = new AbortController().signal,
-): Promise<AskedLayer> {
+  signal: AbortSignal,
+): Promise<DataSource> {
   const given = live?.get(layer) ?? (await openDataset(document.layers[layer].manifest, readBlob, signal));
   const elements = document.styles[layer]?.elements;
   const dataset = elements ? withElements(given, elements) : given;
-  const source: DataSource = {
+  return {
     dataset,
     first: await dataset.frame(0),
     live: live?.has(layer) ?? false,
     load: createPieceCache(CACHE_BYTES, signal),
   };
-  const { frameCount, description } = dataset;
+}
+
+/** Without a `frameIndex`, it is the frame that the room shows. A shorter layer stays at its last frame. */
+export async function askLayer(
+  room: RoomData & Reopened,
+  layer: string,
+  frameIndex?: number,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<AskedLayer> {
+  const source = room.source ?? (await openSource(room, layer, signal));
+  const { frameCount, description } = source.dataset;
+  const { document, now = Date.now(), readBlob } = room;
   const index = Math.min(
     frameCount - 1,
     frameIndex ?? Math.floor(frameAt(document.settings.playback, frameCount, now)),

@@ -4,6 +4,8 @@ import { evenEdges, logEdges } from '#shared/charts/bins';
 import { populationOf } from '#shared/charts/questions';
 import { exportSection, MOST_PROFILE_POINTS } from '#shared/charts/section';
 import { seriesInSteps } from '#shared/charts/series-in-steps';
+import { decodeColumns, encodeColumns } from '#shared/data/codec';
+import { pickRows, textColumn } from '#shared/data/columns';
 import { gradientOf, pathLength, planArea } from '#shared/room/survey';
 import { layerToAsk } from '../support/charts.ts';
 import { cell, describeAs, frameOf, randomPoints } from '../support/scenes.ts';
@@ -137,6 +139,59 @@ describe('series', () => {
       true,
     ]);
   });
+});
+
+test('some rows of a chunk decode as all of them do', () => {
+  const values = fc.oneof(
+    fc.float64Array({ minLength: 1 }),
+    fc.int16Array({ minLength: 1 }),
+    fc.float32Array({ minLength: 1 }),
+  );
+  fc.assert(
+    fc.property(values, fc.array(fc.nat()), (values, picks) => {
+      const bytes = encodeColumns([
+        { kind: 'number', values },
+        textColumn(values.length, (at) => `${at % 3}`),
+      ]);
+      const rows = Uint32Array.from(picks, (pick) => pick % values.length).sort();
+      expect(decodeColumns(bytes, rows)).toEqual(
+        decodeColumns(bytes).map((column) => pickRows(column, rows)),
+      );
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a chain that is longer than half its cell is measured whole, across chunks', async () => {
+  const side = 150;
+  const box = {
+    ...cell,
+    vectors: cell.vectors.map((vector) => vector.map((length) => (length * side) / 10)),
+  };
+  const chain = Array.from({ length: 90 }, (_, atom) => [(100 + 1.5 * atom) % side, 0, 0]);
+  const waters = randomPoints(140_000, side - 10).map(([x, y, z]) => [x, y + 5, z]);
+  const points = [...chain, ...waters];
+  const columns = {
+    element: points.map((_, atom) => (atom < 90 ? 'C' : 'O')),
+    residue: points.map((_, atom) => (atom < 90 ? 'PEG' : 'SOL')),
+    number: points.map((_, atom) => atom),
+  };
+  const roles = { element: 'element', residueName: 'residue', residueNumber: 'number' };
+  const { ask } = await layerToAsk(
+    [{ ...frameOf(points, columns), cell: box }],
+    describeAs('molecule', roles),
+  );
+  for (const [first, last] of [
+    [0, 89],
+    [88, 3],
+    [20, 75],
+    [40, 41],
+  ]) {
+    const { values } = await ask('series', {
+      quantity: { of: 'measurement', at: [`row ${first}`, `row ${last}`] },
+    });
+    expect(values).toEqual([expect.closeTo(1.5 * Math.abs(last - first), 9)]);
+  }
 });
 
 describe('surveys', () => {

@@ -80,17 +80,27 @@ function chunkOf({ chunks }: FrameScope['frame'], ball: number): number {
   return byFirstBall.right(chunks, ball) - 1;
 }
 
-async function readSome({ source, frame }: FrameScope, balls: readonly number[]): Promise<Float64Array> {
+async function readSome(
+  { source, frame }: FrameScope,
+  balls: readonly number[],
+  once: boolean,
+): Promise<Float64Array> {
   const places = new Float64Array(3 * balls.length);
-  const runs = [...groupBy(countUp(balls.length), (at) => chunkOf(frame, balls[at]))];
+  const rising = countUp(balls.length).sort((a, b) => balls[a] - balls[b]);
+  const runs = [...groupBy(rising, (at) => chunkOf(frame, balls[at]))];
   await allInOrder(runs.length, async (run) => {
     const [chunk, members] = runs[run];
-    const { x, y, z } = await source.load(frame.positions(chunk));
-    const { first } = frame.chunks[chunk];
-    for (const at of members) {
-      places[3 * at] = x[balls[at] - first];
-      places[3 * at + 1] = y[balls[at] - first];
-      places[3 * at + 2] = z[balls[at] - first];
+    const [piece, own] = [
+      frame.positions(chunk),
+      Uint32Array.from(members, (at) => balls[at] - frame.chunks[chunk].first),
+    ];
+    const picked = once && (await piece.pick?.(own));
+    const { x, y, z } = picked || (await source.load(piece));
+    for (const [member, at] of members.entries()) {
+      const ball = picked ? member : own[member];
+      places[3 * at] = x[ball];
+      places[3 * at + 1] = y[ball];
+      places[3 * at + 2] = z[ball];
     }
   });
   return places;
@@ -98,14 +108,15 @@ async function readSome({ source, frame }: FrameScope, balls: readonly number[])
 
 /**
  * Groups of balls, given by their indices, as they would lie were their molecules whole. Few chunks are read besides
- * those that hold them. With `anyImage`, a molecule need not lie where its root does, which spares reading that.
+ * those that hold them. `once` is for a pass through many frames: it leaves the cache alone, and a molecule may lie in
+ * any image, which spares reading its root.
  */
 export async function placeWhole(
   scope: FrameScope,
   groups: readonly ArrayLike<number>[],
-  { anyImage = false, loadPositions = scope.source.load } = {},
+  { once = false } = {},
 ): Promise<JoinedGroup[]> {
-  const { source, frame } = scope;
+  const { frame } = scope;
   const molecules = await moleculesOf(scope);
   const balls = groups.flatMap((group) => Array.from(group));
   const rootOf = (ball: number): number => molecules?.roots[ball] ?? ball;
@@ -113,7 +124,7 @@ export async function placeWhole(
   if (molecules) for (const ball of balls) members.set(rootOf(ball), (members.get(rootOf(ball)) ?? 0) + 1);
   const read = new Set(balls.map((ball) => chunkOf(frame, ball)));
   const isRead = (ball: number): boolean =>
-    read.has(chunkOf(frame, ball)) || (!anyImage && rootOf(ball) === ball);
+    read.has(chunkOf(frame, ball)) || (!once && rootOf(ball) === ball);
   const stride = molecules ? strideOf(molecules, frame.cell) : 1;
   const waypoints: Waypoints = { balls: [], leaders: [], places: new Map() };
   for (const ball of balls)
@@ -124,7 +135,7 @@ export async function placeWhole(
       stride,
       isRead,
     );
-  const all = await readSome({ source: { ...source, load: loadPositions }, frame }, waypoints.balls);
+  const all = await readSome(scope, waypoints.balls, once);
   const leaders = Uint32Array.from(waypoints.leaders);
   if (molecules) await inTurn(() => followBonds(all, leaders, countUp(leaders.length), frame.cell));
   return groups.map((group) => {

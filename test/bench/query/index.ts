@@ -69,7 +69,7 @@ const medianTime = (timings: Timing[]): number => median(timings.map(({ millisec
 export const suite: Suite = async function* (wanted) {
   const path = join(CACHE, 'peptides.gro');
   mkdirSync(CACHE, { recursive: true });
-  if (wanted('series')) yield await timeSeries(CACHE, pythonWithPeer());
+  if (wanted('series')) yield* await timeSeries(CACHE, pythonWithPeer());
   if (!Object.keys({ ...ROWS, ...OTHERS }).some(wanted)) return;
   if (!existsSync(path)) writeFileSync(path, solvatedPeptides());
   const scope = await openSystem(path);

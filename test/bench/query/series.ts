@@ -6,7 +6,7 @@ import { fileSource } from '../../../server/formats/index.ts';
 import { joinRoom } from '../../../server/sdk.ts';
 import { startTestServer } from '../../support/server.ts';
 import { timed } from '../features/stage.ts';
-import { compare, median, type Row } from '../suite.ts';
+import { compare, figure, median, type Row } from '../suite.ts';
 import { solvatedPeptides } from './system.ts';
 
 const FRAMES = 200;
@@ -15,7 +15,7 @@ const RUNS = 5;
 const TOLERANCE = 1e-3;
 
 /** One distance through a stored trajectory, from the SDK's call to its values. */
-export async function timeSeries(cache: string, python: string): Promise<Row> {
+export async function timeSeries(cache: string, python: string): Promise<Row[]> {
   const [structure, trajectory] = ['gro', 'xtc'].map((extension) => join(cache, `run.${extension}`));
   if (!existsSync(structure))
     writeFileSync(structure, solvatedPeptides({ side: 17.4, peptidesASide: 3, watersASide: 56 }));
@@ -47,7 +47,10 @@ export async function timeSeries(cache: string, python: string): Promise<Row> {
       ours.push(milliseconds);
       theirs.push(expected.milliseconds);
     }
-    return compare('series', median(ours), median(theirs), 'MDAnalysis', 'ms');
+    return [
+      compare('series', median(ours), median(theirs), 'MDAnalysis', 'ms'),
+      figure('series-first', ours[0], 'ms'),
+    ];
   } finally {
     peer.kill();
     await room.close().finally(() => server.close());
