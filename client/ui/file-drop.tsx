@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import './file-drop.css';
 
 export const FORMATS =
-  'CSV, XLSX, Parquet, Arrow, PDB, mmCIF, SDF, XYZ, GRO, LAMMPS, DCD, XTC, PLY, PCD, LAS, LAZ or NPY';
+  'CSV, XLSX, Parquet, Arrow, PDB, CIF, SDF, MOL2, XYZ, GRO, POSCAR, LAMMPS, DCD, XTC, TRR, PLY, PCD, LAS, LAZ or NPY';
 
 /** Opens the system's file chooser. Safari may collect an input that is not in the page while its chooser is open. */
 export function chooseFiles(onFiles: (files: File[]) => void): void {

@@ -57,7 +57,7 @@ const BY_SYMBOL = new Map(ELEMENTS.map((element) => [element.symbol.toUpperCase(
 BY_SYMBOL.set('D', { ...ELEMENTS[0], symbol: 'D' });
 BY_SYMBOL.set('T', { ...ELEMENTS[0], symbol: 'T' });
 
-/** The column that is 1 for a massless point, which has no element. A frame without any lacks it. */
+/** The column that is `yes` for a massless point, which has no element. A frame without any lacks it. */
 export const VIRTUAL_SITE = 'virtual site';
 
 /** The element with a symbol in any letter case. D and T are hydrogen under their own symbols. */

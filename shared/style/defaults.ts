@@ -172,7 +172,7 @@ export function possibleSize(
 
 /** Virtual sites sit inside their molecules, and would look like atoms. */
 export function defaultFilters(frame: FrameSummary): FullStyle['filters'] {
-  return findColumn(frame, VIRTUAL_SITE) ? [{ by: 'class', column: VIRTUAL_SITE, hidden: ['1'] }] : [];
+  return findColumn(frame, VIRTUAL_SITE) ? [{ by: 'class', column: VIRTUAL_SITE, hidden: ['yes'] }] : [];
 }
 
 /** Fills in the defaults, which also stand in for choices that this frame lacks the columns for. */

@@ -221,14 +221,14 @@ describe('an element', () => {
     const { column } = await gro('LYS MNZ1', 'LYS NZ', 'ALA MCB2', 'SOL MW', 'TIP4 OM', 'SOL OW');
     expect([column('element'), column('virtual site')]).toEqual([
       ['', 'N', '', '', '', 'O'],
-      [1, 0, 1, 1, 1, 0],
+      ['yes', 'no', 'yes', 'yes', 'yes', 'no'],
     ]);
   });
 
   test('that is missing from a virtual site hides it at first', async () => {
     const { frame, ...description } = await gro('SOL OW', 'SOL MW');
     const shown = await datasetOfFrame(frame, description).frame(0);
-    expect(defaultFilters(shown)).toEqual([{ by: 'class', column: 'virtual site', hidden: ['1'] }]);
+    expect(defaultFilters(shown)).toEqual([{ by: 'class', column: 'virtual site', hidden: ['yes'] }]);
   });
 
   test('is none for beads, whatever their names or their element column say', async () => {
@@ -254,10 +254,11 @@ describe('an element', () => {
       'X1 14.007 N',
       'DCA 0.4 ',
       'C1 72.0 ',
+      'ST 28.0855 Si',
     ].map((text) => text.split(' '));
     const psf = lines(
       'PSF',
-      '9 !NATOM',
+      `${weighed.length} !NATOM`,
       weighed.map(([name, mass], row) => `${row + 1} A 1 LIG ${name} X 0.0 ${mass} 0`),
     );
     const { column } = await readSource(memorySource('a.dcd', writeDcd([weighed.map(() => AT)])), {

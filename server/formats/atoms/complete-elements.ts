@@ -35,9 +35,12 @@ function sortAtoms(
   twoLetterRows?: Pick<Set<number>, 'has'>,
 ): { sorts: Sort[]; sortOfRow: Uint32Array } {
   const [residues, elements] = [textOf(frame, 'residue'), textOf(frame, 'element')];
+  // Writers that know no masses put in zeros or ones.
   const massColumn = frame.columns.get('mass');
   const masses =
-    massColumn?.kind === 'number' && massColumn.values.some(Boolean) ? massColumn.values : undefined;
+    massColumn?.kind === 'number' && massColumn.values.some((mass) => mass !== 0 && mass !== 1)
+      ? massColumn.values
+      : undefined;
   const sorts: Sort[] = [];
   const known = new Map<number | string, number>();
   const sortOfRow = new Uint32Array(atoms.values.length);
@@ -127,5 +130,9 @@ export function completeElements(frame: Frame, twoLetterRows?: Pick<Set<number>,
   columns.set('element', relabel({ kind: 'text', values, labels }, usualSymbol));
   const sites = sorts.map((sort) => Number(isSite(sort) && !isBead(sort)));
   if (sites.includes(1))
-    columns.set(VIRTUAL_SITE, { kind: 'number', values: Uint8Array.from(sortOfRow, (sort) => sites[sort]) });
+    columns.set(VIRTUAL_SITE, {
+      kind: 'text',
+      labels: ['no', 'yes'],
+      values: Uint8Array.from(sortOfRow, (sort) => sites[sort]),
+    });
 }

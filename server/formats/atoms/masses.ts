@@ -23,6 +23,8 @@ const KNOWN = WEIGHTS.concat(
 /** People round masses, to 28 or 35.5. */
 const ROUNDING = 0.1;
 
+const FLUORINE = 18.998;
+
 /** Lighter than this is a virtual site or a Drude particle. */
 export const LEAST_MASS = 0.9;
 
@@ -38,7 +40,8 @@ export function elementOfMass(mass: number, tolerance = ROUNDING): string {
 function canWeigh(symbol: string, mass: number): boolean {
   if (symbol === 'H') return mass < 4.1;
   const weight = WEIGHTS.find(([other]) => other === symbol)?.[1] ?? Number.NaN;
-  if (/^[CNOS]$/.test(symbol)) return mass > weight - 9.1 && mass < weight + 4.1;
+  if (symbol === 'S') return mass > weight - 3.1 && mass < weight + 1.1;
+  if (/^[CNO]$/.test(symbol)) return mass > weight - 9.1 && mass < weight + 4.1;
   return Math.abs(mass - weight) < 0.6;
 }
 
@@ -47,6 +50,9 @@ export function weighedElement(mass: number, name: string, guess: string): strin
   if (mass < LEAST_MASS) return '';
   const exact = elementOfMass(mass, 0.002);
   if (/^[HCNO]$/.test(exact) && mass % 1 !== 0) return exact;
+  // A name such as `st` or `SOD` starts as sulphur does.
+  const heavy = mass > FLUORINE - ROUNDING ? elementOfMass(mass, 0.02) : '';
+  if (heavy) return heavy;
   const initial = findElement(/[a-z]/i.exec(name)?.[0] ?? '')?.symbol ?? '';
   return [guess, initial].find((symbol) => canWeigh(symbol, mass)) ?? elementOfMass(mass);
 }

@@ -56,6 +56,8 @@ export function readAssemblies(tables: Tables, { columns }: Frame): Assembly[] {
     const operators = expand(itemOf(row, 'oper_expression'), known, room);
     if (!operators) {
       broken.add(name);
+      // A failure may have cost as much as a success, so it uses up room too.
+      room -= MAX_OPERATORS / 100;
       continue;
     }
     room -= operators.length;

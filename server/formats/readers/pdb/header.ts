@@ -38,7 +38,7 @@ export class Header {
       const { time, timeUnit = 'ps' } = readTitle(line);
       // The times in titles are those of GROMACS.
       this.title = time === undefined ? {} : { time, timeUnit };
-    } else if (line.startsWith('REMARK 350')) this.#readAssembly(line.slice(10).trim());
+    } else if (line.startsWith('REMARK 350')) this.#readAssembly(words(line.slice(10)).join(' '));
     else if (line.startsWith('REMARK VINA RESULT:')) {
       const numbers = words(line.slice(19)).map(Number);
       const names = ['affinity', 'RMSD lower bound', 'RMSD upper bound'];
@@ -62,7 +62,7 @@ export class Header {
     if (!group) return;
     if (label.endsWith('CHAINS')) {
       const chains = (value.match(/[^\s,]+/g) ?? []).map((chain) => (chain === 'NULL' ? '' : chain));
-      group.chains = [...new Set([...group.chains, ...chains])];
+      group.chains = [...new Set([...group.chains, ...chains.filter(({ length }) => length <= 1)])];
     }
     const row = /^BIOMT([123]) *\d+(.*)/.exec(text);
     if (!row) return;

@@ -18,7 +18,9 @@ const TWO_ATOMS = 108;
 /** The records that may hold three numbers and are no atoms. */
 const OTHER_RECORD =
   /^(REMARK|CRYST1|ORIGX|SCALE|MTRIX|TVECT|ANISOU|SIGATM|SIGUIJ|HEADER|TITLE|COMPND|USER|JRNL|MODEL|ABOX|VECT)/;
-const LIKE_AN_ATOM = /^\W*(ATOM|HETAT)M?[\s\d]|\d\.\d{3} *-?\d{1,4}\.\d{3} *-?\d{1,4}\.\d{3}/i;
+/** By its start, or by a residue number before three coordinates. */
+const LIKE_AN_ATOM =
+  /^\W*(ATOM|HETAT)M?[\s\d]|[ A-Z-]\d+[A-Z]? +-?\d{1,4}\.\d{3} *-?\d{1,4}\.\d{3} *-?\d{1,4}\.\d{3}/i;
 
 export function resemblesPdb(lines: readonly string[]): boolean {
   return lines.some((line) =>
