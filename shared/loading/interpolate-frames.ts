@@ -1,5 +1,5 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
-import { createUnwrap } from '../chemistry/cell.ts';
+import { createUnwrap, guessWalls, isPeriodic } from '../chemistry/cell.ts';
 import { joinColumns, joinValues } from '../data/columns.ts';
 import { createIdFinder } from '../data/id-finder.ts';
 import { subtract } from '../projection/vector.ts';
@@ -30,7 +30,15 @@ export async function planInterpolation(from: FrameView, to: FrameView): Promise
   const matches = await matchBalls(from, to);
   const targets = await inTurn(() => joinValues(to.chunks.map(({ positions }) => positions.values)));
   const shift = subtract(to.plan.origin, from.plan.origin);
-  const unwrap = createUnwrap(to.plan.arranged.cell ?? from.plan.arranged.cell);
+  const cell = to.plan.arranged.cell ?? from.plan.arranged.cell;
+  const sample = from.chunks[0]?.positions.values;
+  const sampledStep = (ball: number, axis: number): number =>
+    targets[3 * (matches ? matches[0][ball] : ball) + axis] + shift[axis] - sample[3 * ball + axis];
+  const hasNoBox = !isPeriodic(cell) && from.plan.recipe.source.dataset.description.kind === 'molecule';
+  const unwrap =
+    hasNoBox && sample
+      ? guessWalls(targets as Float32Array, sample.length / 3, sampledStep)
+      : createUnwrap(cell);
   const step = new Float64Array(3);
   return allInOrder(from.chunks.length, (chunk) =>
     inTurn(() => {

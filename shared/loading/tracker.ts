@@ -49,7 +49,7 @@ export class Tracker {
 
   remember(frame: ChunkedFrame, id: BallId, place: TrackedBall | 'absent'): void {
     const places = this.#places.get(frame) ?? new Map();
-    if (place === 'absent' || place.whole || !places.has(id)) this.#places.set(frame, places.set(id, place));
+    if (!places.has(id)) this.#places.set(frame, places.set(id, place));
   }
 
   noteShown(frame: ChunkedFrame): void {
@@ -89,6 +89,8 @@ export class Tracker {
       );
       for (const [at, { molecules, places }] of groups.entries())
         present[at].whole = { molecule: molecules[0], position: mapAxes((axis) => places[axis]) };
+      // Whole places hold only beside those that were found with them.
+      this.#places.delete(frame);
     }
     for (const [row, id] of ids.entries()) this.remember(frame, id, found[row] ?? 'absent');
   }

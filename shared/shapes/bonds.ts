@@ -1,6 +1,5 @@
 import { inTurn, inTurns } from '../async/time-slices.ts';
-import { boundsOf } from '../chemistry/atom-grid.ts';
-import { createUnwrap, isPeriodic, type Unwrap } from '../chemistry/cell.ts';
+import { createUnwrap, guessWalls, isPeriodic } from '../chemistry/cell.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
@@ -30,26 +29,13 @@ export function bondRadius(size: Size, calibration: Calibration): number {
   return isMolecule ? BOND_RADIUS : LINK_SHARE * typicalRadius(size, calibration);
 }
 
-/** A bond so many times the usual length, and so long beside its molecules, has been wrapped round a box. */
-const WRAPPED = { lengths: 4, share: 0.5 };
-
-/** For a run that was wrapped into a box which its file leaves out. */
-function guessUnwrap(pairs: Uint32Array, positions: Float32Array): Unwrap {
-  const [least, most] = boundsOf(positions);
-  const stride = Math.ceil(pairs.length / 2000);
-  const lengths = Float64Array.from({ length: pairs.length / 2 / stride }, (_, at) => {
-    const [from, to] = [3 * pairs[2 * stride * at], 3 * pairs[2 * stride * at + 1]];
-    return Math.hypot(...[0, 1, 2].map((axis) => positions[from + axis] - positions[to + axis]));
-  }).sort();
-  const longest = WRAPPED.lengths * lengths[(lengths.length - 1) >> 1];
-  const [x, y, z] = most.map((end, axis) => Math.max(longest, WRAPPED.share * (end - least[axis])));
-  return (step) => Math.abs(step[0]) > x || Math.abs(step[1]) > y || Math.abs(step[2]) > z;
-}
-
 /** The file's bonds, less those that reach through a periodic wall to the far side of the box. */
 function bondsWithinCell(pairs: Uint32Array, { positions, cell, has }: ShapeMembers): Uint32Array {
   const isAtomic = has('element') || has('atomName');
-  const unwrap = !isPeriodic(cell) && isAtomic ? guessUnwrap(pairs, positions) : createUnwrap(cell);
+  const stepAt = (bond: number, axis: number): number =>
+    positions[3 * pairs[2 * bond] + axis] - positions[3 * pairs[2 * bond + 1] + axis];
+  const unwrap =
+    !isPeriodic(cell) && isAtomic ? guessWalls(positions, pairs.length / 2, stepAt) : createUnwrap(cell);
   const step = new Float64Array(3);
   const kept = new Uint32Array(pairs.length);
   let filled = 0;

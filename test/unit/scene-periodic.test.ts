@@ -199,6 +199,21 @@ describe('a periodic run', () => {
     expect((await places(0, 1, 2, 3)).map(([x]) => x)).toEqual([-0.05, 0.95, 0.05, 8]);
   });
 
+  test('no bond is drawn across a run that was wrapped into no cell, not even between two frames', async () => {
+    const frames = [2, 3].map((start) => ({
+      ...carbons(wrapped(chain(start))),
+      cell: undefined,
+      bonds: Uint32Array.of(0, 1, 1, 2, 2, 3, 3, 4, 4, 5),
+    }));
+    const { play, update, bonds, until, shownBalls } = await open(frames, atoms, { smooth: true });
+    await play({ rate: 1, loop: false });
+    await update({ now: 500 });
+    await until(() => shownBalls().some(([x]) => x === 2.5));
+    expect(bonds().sort()).toEqual([1, 1.5, 1.5, 1.5, 1.5]);
+    await update({ now: 1000 });
+    expect(bonds()).toEqual([1.5, 1.5, 1.5, 1.5]);
+  });
+
   test('image flags and continuity unwrap alike, whichever frame is asked for first, and wrapping undoes it', async () => {
     const frames = Array.from({ length: 30 }, (_, frame) => {
       const points = [

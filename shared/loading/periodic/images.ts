@@ -19,6 +19,8 @@ export function forEachMolecule(
   }
 }
 
+const MEAN = new Float64Array(3);
+
 /** Writes the fractions of the mean place of a run of balls. */
 export function meanFractions(
   places: Float64Array,
@@ -28,7 +30,9 @@ export function meanFractions(
   lattice: Lattice,
   out: Float64Array,
 ): Float64Array {
-  let [x, y, z] = [0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let z = 0;
   for (let next = start; next < end; next++) {
     const at = 3 * (order ? order[next] : next);
     x += places[at];
@@ -41,8 +45,6 @@ export function meanFractions(
   return lattice.fractions(MEAN, out);
 }
 
-const MEAN = new Float64Array(3);
-
 /** Joins broken molecules, each where most of its atoms are. Says whether there were any. */
 export function makeWhole(
   places: Float64Array,
@@ -54,7 +56,14 @@ export function makeWhole(
   const before = places.slice();
   if (!followBonds(places, parents, order, cell)) return false;
   const [was, now] = [new Float64Array(3), new Float64Array(3)];
+  function isUnmoved(start: number, end: number): boolean {
+    for (let next = start + 1; next < end; next++)
+      for (let at = 3 * order[next], axis = 0; axis < 3; axis++)
+        if (places[at + axis] !== before[at + axis]) return false;
+    return true;
+  }
   forEachMolecule(order.length, molecules, (start, end) => {
+    if (isUnmoved(start, end)) return;
     meanFractions(before, order, start, end, lattice, was);
     meanFractions(places, order, start, end, lattice, now);
     for (let axis = 0; axis < 3; axis++) now[axis] = Math.round(was[axis] - now[axis]);
