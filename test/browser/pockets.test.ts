@@ -1,0 +1,60 @@
+import { expect, it } from 'vitest';
+import { add, normalise, scale, subtract } from '#shared/projection/vector';
+import { cameraOf, finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
+import { button, SMALL } from '../support/page-data.ts';
+import { atomLines, foldChain } from '../support/proteins.ts';
+
+const pages = usePages();
+
+const helix = foldChain('H'.repeat(30));
+/** Methanol, which gives a hydrogen bond to the helix's last oxygen. */
+const [carbon, oxygen] = ['C', 'O'].map((wanted) => helix.findLast(({ name }) => name === wanted).place);
+const ligand = Object.entries({ O1: 2.8, C1: 4.2 }).map(([name, gap]) => ({
+  name,
+  residue: 'MOH',
+  number: 99,
+  chain: 'A',
+  place: add(oxygen, scale(normalise(subtract(oxygen, carbon)), gap)),
+}));
+const pdb = (atoms) => `${atomLines(atoms).join('\n')}\nEND\n`;
+const labelsOf = (page) => () => page.locator('.axis-label.part').allTextContents();
+
+async function tap(page, id, layer) {
+  const { x, y } = await findBall(page, id, layer);
+  await page.mouse.click(x, y);
+}
+
+it('names a residue of a cartoon, and shows a pocket that others see and that one undo takes back', async () => {
+  const { links } = await pages.roomWith({ 'site.pdb': pdb([...helix, ...ligand]) });
+  const page = await pages.open(links.edit, SMALL);
+  await tap(page, 2);
+  await page.getByText('CA · LEU 1 A').first().waitFor();
+  expect(await seriousViolations(page)).toEqual([]);
+  await button(page, 'Close details').click();
+
+  await tap(page, helix.length + 2);
+  await button(page, 'Show its pocket').click();
+  await expect.poll(labelsOf(page)).toContain('LEU 30 A');
+  await finalPicture(page);
+  expect((await cameraOf(page)).near).toBeLessThan(0);
+  expect(await page.evaluate(() => ballroom.scene.drawable.layers.at(-1).sticks[0].colours.length)).toBeGreaterThanOrEqual(10);
+
+  const late = await pages.open(links.view, SMALL);
+  await expect.poll(labelsOf(late)).toContain('LEU 30 A');
+  await page.keyboard.press('Control+z');
+  await expect.poll(labelsOf(late)).toEqual([]);
+});
+
+it("shows a viewer the pocket of a docked ligand in its receptor's layer, and closes it", async () => {
+  const { links, layers } = await pages.roomWith({ 'receptor.pdb': pdb(helix), 'pose.pdb': pdb(ligand) });
+  const page = await pages.open(links.view, { viewport: { width: 1100, height: 700 }, panel: true });
+  const contacts = () => page.evaluate(() => Object.values(ballroom.document.value.measurements).map(({ balls }) => balls.map(({ id }) => id)));
+  await tap(page, 2, layers[1]);
+  await button(page, 'Show its pocket').click();
+  await expect.poll(labelsOf(page)).toContain('LEU 30 A');
+  expect(await contacts()).toContainEqual([1, helix.length - 4]);
+
+  await button(page, 'Close the pocket').click();
+  await expect.poll(labelsOf(page)).toEqual([]);
+  expect(await contacts()).toEqual([]);
+});
