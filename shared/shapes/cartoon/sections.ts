@@ -21,6 +21,8 @@ export const SECTION_STRIDE = 4;
 export function listSections({ forms }: Run, segments: number): number[] {
   const sections: number[] = [];
   const last = forms.length - 1;
+  // A lone residue has no other length.
+  const overhang = last === 0 ? 0.2 : 0.05;
   let [width, thickness] = [0, 0];
 
   /** A sudden change of size, whose face is lit as one flat surface. */
@@ -38,7 +40,7 @@ export function listSections({ forms }: Run, segments: number): number[] {
   for (let at = 0; at <= last; at++) {
     const form = formAt(at);
     // A residue reaches half way to each neighbour, and a little past the run's end.
-    const [start, end] = [at - (at > 0 ? 0.5 : 0.2), at + (at < last ? 0.5 : 0.2)];
+    const [start, end] = [at - (at > 0 ? 0.5 : overhang), at + (at < last ? 0.5 : overhang)];
     const [begins, ends] = [forms[at - 1] !== form, forms[at + 1] !== form];
     const isArrow = form === STRAND && ends;
     const full = SIZES[form];
