@@ -6,7 +6,6 @@ import type { Column } from '../data/frame.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';
 import { residueKind } from './atom-classes.ts';
 import { createUnwrap } from './cell.ts';
-import { assignStructure } from './kabsch-sander.ts';
 import { countResidues, frameKey, residuesPiece } from './residues.ts';
 
 /** A residue's structure is its place in this list. */
@@ -116,6 +115,7 @@ async function fromCoordinates(
     });
   });
   const prolines = new Uint8Array(count).map((_, acid) => backbone[BACKBONE_STRIDE * acid + 5]);
+  const { assignStructure } = await import('./kabsch-sander.ts');
   const structures = await inTurns(assignStructure(atoms, prolines, createUnwrap(frame.cell)));
   for (let acid = 0; acid < count; acid++) out[backbone[BACKBONE_STRIDE * acid]] = structures[acid];
 }
