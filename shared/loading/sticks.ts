@@ -83,7 +83,7 @@ function ballsAt(places: Places, { frame }: QueryScope): Uint32Array {
   );
 }
 
-function membersOf(scope: QueryScope, places: Places, positions: Float32Array): ShapeMembers {
+function membersOf(scope: QueryScope, places: Places, positions: Float32Array): Omit<ShapeMembers, 'copies'> {
   const { source, frame } = scope;
   const { roles } = source.dataset.description;
   async function join(pieceAt: (chunk: number) => Piece<Column>): Promise<Column> {
@@ -129,7 +129,8 @@ export function buildSticks(
       members?.(chunk).key,
       ...piecesRead(scope, lead, chunk).map((piece) => piece.key),
     ]);
-    const key = [lead.shape, origin, frame.bonds?.key, inputs].join('|');
+    const copies = drawings[drawing].copies?.length ?? 1;
+    const key = [lead.shape, copies, origin, frame.bonds?.key, inputs].join('|');
     const known = earlier.find((set) => set?.key === key);
     const places =
       known?.places ??
@@ -153,7 +154,7 @@ export function buildSticks(
             3,
           ),
         );
-    const fresh = known ? [] : await link({ ...membersOf(scope, places, positions), cell: arranged.cell });
+    const fresh = known ? [] : await link({ ...membersOf(scope, places, positions), cell: arranged.cell, copies });
     const links = known?.links ?? fresh.filter((each) => 'ends' in each);
     const meshLinks = known?.meshLinks ?? fresh.filter((each) => 'surface' in each);
     const sticks = await allInOrder(links.length, (at) =>

@@ -1,7 +1,7 @@
 import type { ChunkedFrame } from '../data/dataset.ts';
 import { ballWord } from '../style/ball-words.ts';
 import type { Calibration } from '../style/calibration.ts';
-import { type Composition, compositionOf } from '../style/composition.ts';
+import { type Composition, compositionOf, SHORT_CHAINS } from '../style/composition.ts';
 import {
   type FullStyle,
   isTraceOnly,
@@ -32,6 +32,8 @@ export interface FullPart {
 const WATER_SCALES = { few: 0.22, most: 0.09 };
 /** An ion at its full size would hide what holds it. */
 const ION_SCALE = 0.5;
+/** Selenomethionine is put in for the X-rays' sake, and is no more of note than methionine. */
+const WITH_UNUSUAL = 'record HETATM and (protein or nucleic) and not resname MSE or ligand';
 
 /** Leaves the cell and its inside on show. */
 const CRYSTAL_SCALE = 0.4;
@@ -54,9 +56,11 @@ export function chainShape(calibration: Calibration): ShapeName {
 
 /** A part for each kind of residue that there is. The water starts hidden. */
 export function residueParts(counts: Composition, chains: ShapeName, ligands: ShapeName): Part[] {
+  const isPeptide = chains === 'cartoon' && counts.polymer > 0 && counts.polymer < SHORT_CHAINS;
   const parts: [count: number, part: Part][] = [
     [counts.polymer, { name: 'Chains', query: 'protein or nucleic', shape: chains }],
-    [counts.ligand, { name: 'Ligands', query: 'ligand', shape: ligands }],
+    [isPeptide ? 1 : 0, { name: 'Atoms of the chains', query: 'protein or nucleic', shape: 'sticks' }],
+    [counts.ligand + counts.unusual, { name: 'Ligands', query: counts.unusual > 0 ? WITH_UNUSUAL : 'ligand', shape: ligands }],
     [counts.ion, { name: 'Ions', query: 'ion', shape: 'balls', scale: ION_SCALE }],
     [counts.water, { name: 'Water', query: 'water', shape: 'ball-and-stick', hidden: true }],
   ];
@@ -92,6 +96,9 @@ function plainParts(
     isCrystal(calibration.frame, calibration.description)
   )
     return [{ ...wholePart(calibration, 'balls'), scale: CRYSTAL_SCALE }];
+  const isSolute = counts.polymer === 0 && counts.ligand > 0 && counts.water > counts.ligand;
+  if (isSolute && size.by === 'element' && (style.bonds ?? style.backbone ?? style.size ?? null) === null)
+    return residueParts(counts, 'trace', 'ball-and-stick');
   if (!traced) return spaceFillingParts(counts, calibration, size);
   if (counts.polymer === 0) return [wholePart(calibration, 'ball-and-stick'), ...trace];
   const chains = style.backbone ? 'trace' : chainShape(calibration);

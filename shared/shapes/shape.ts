@@ -14,6 +14,8 @@ export interface ShapeMembers {
   /** x, y, z triples. */
   positions: Float32Array;
   cell?: Cell;
+  /** How many times it is drawn, as in an assembly. */
+  copies: number;
   /** The whole frame. */
   scope: QueryScope;
   /** Each one's index in the frame. */

@@ -7,7 +7,7 @@ import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from '
 import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
 import type { Calibration } from './calibration.ts';
-import { compositionOf } from './composition.ts';
+import { compositionOf, SHORT_CHAINS } from './composition.ts';
 import { isCrystal, type Periodicity } from './periodicity.ts';
 import type { Colour, Size, Style } from './style.ts';
 
@@ -33,8 +33,8 @@ export const ROOM_DEFAULTS: Record<
 const PLAIN_COLOUR: Colour = { by: 'fixed', colour: '#5b9bea' };
 /** A molecule of more atoms starts as a cartoon, or space-filling. */
 const MOST_BALL_AND_STICK = 800;
-/** A molecule starts as a cartoon between these sizes. A cartoon shows only once every atom has arrived. */
-const TRACED_ATOMS = { leastInChains: 200, most: 2_000_000 };
+/** A cartoon shows only once every atom has arrived. */
+const MOST_IN_CARTOON = 2_000_000;
 const MOST_DEFAULT_CLASSES = 100;
 
 /** The columns that hold the file's own colours: one of text, or red, green and blue. */
@@ -109,11 +109,12 @@ function isBallAndStick({ frame, description }: Calibration): boolean {
   return frame.count <= MOST_BALL_AND_STICK && nonMetals.length > 0;
 }
 
-function hasLongChains({ frame, description }: Calibration): boolean {
+function startsAsChains(calibration: Calibration): boolean {
+  const { frame, description } = calibration;
   const names = classLabels(frame, description.roles.atomName);
   return (
-    frame.count <= TRACED_ATOMS.most &&
-    compositionOf(frame, description).polymer >= TRACED_ATOMS.leastInChains &&
+    frame.count <= MOST_IN_CARTOON &&
+    compositionOf(frame, description).polymer >= (isBallAndStick(calibration) ? SHORT_CHAINS : 1) &&
     (names.includes('CA') || names.includes('P'))
   );
 }
@@ -186,7 +187,7 @@ export function resolveStyle(style: Style, calibration: Calibration, frame: Chun
   const size = possibleSize(sizes, description, frame);
   // A style that speaks of bonds or of the balls' sizes wants to see the atoms.
   const mayTrace = kind === 'molecule' && (style.bonds ?? style.size ?? null) === null;
-  const backbone = style.backbone ?? (isTraceOnly(calibration) || (mayTrace && hasLongChains(calibration)));
+  const backbone = style.backbone ?? (isTraceOnly(calibration) || (mayTrace && startsAsChains(calibration)));
   const bonds =
     style.bonds ??
     (kind === 'molecule' ? isBallAndStick(calibration) && !backbone : frames.some((each) => each.bonds));

@@ -3,6 +3,7 @@ import { add, normalise, scale, subtract } from '#shared/projection/vector';
 import { cameraOf, finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
 import { button, SMALL } from '../support/page-data.ts';
 import { atomLines, foldChain } from '../support/proteins.ts';
+import { openTab } from '../support/tools.ts';
 
 const pages = usePages();
 
@@ -37,7 +38,9 @@ it('names a residue of a cartoon, and shows a pocket that others see and that on
   await expect.poll(labelsOf(page)).toContain('LEU 30 A');
   await finalPicture(page);
   expect((await cameraOf(page)).near).toBeLessThan(0);
-  expect(await page.evaluate(() => ballroom.scene.drawable.layers.at(-1).sticks[0].colours.length)).toBeGreaterThanOrEqual(10);
+  expect(
+    await page.evaluate(() => ballroom.scene.drawable.layers.at(-1).sticks[0].colours.length),
+  ).toBeGreaterThanOrEqual(10);
 
   const late = await pages.open(links.view, SMALL);
   await expect.poll(labelsOf(late)).toContain('LEU 30 A');
@@ -47,13 +50,17 @@ it('names a residue of a cartoon, and shows a pocket that others see and that on
 
 it("shows a viewer the pocket of a docked ligand in its receptor's layer, and closes it", async () => {
   const { links, layers } = await pages.roomWith({ 'receptor.pdb': pdb(helix), 'pose.pdb': pdb(ligand) });
-  const page = await pages.open(links.view, { viewport: { width: 1100, height: 700 }, panel: true });
-  const contacts = () => page.evaluate(() => Object.values(ballroom.document.value.measurements).map(({ balls }) => balls.map(({ id }) => id)));
+  const page = await pages.open(links.view, SMALL);
+  const contacts = () =>
+    page.evaluate(() =>
+      Object.values(ballroom.document.value.measurements).map(({ balls }) => balls.map(({ id }) => id)),
+    );
   await tap(page, 2, layers[1]);
   await button(page, 'Show its pocket').click();
   await expect.poll(labelsOf(page)).toContain('LEU 30 A');
   expect(await contacts()).toContainEqual([1, helix.length - 4]);
 
+  await openTab(page, 'Layers');
   await button(page, 'Close the pocket').click();
   await expect.poll(labelsOf(page)).toEqual([]);
   expect(await contacts()).toEqual([]);

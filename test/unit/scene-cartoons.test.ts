@@ -40,14 +40,17 @@ function countSurfaces({ positions, normals, triangles }: MeshBatch): number {
   const edges = new Map<string, number>();
   const joined = new Map<string, string>();
   const rootOf = (key: string): string => (joined.has(key) ? rootOf(joined.get(key)) : key);
-  const keys = Array.from({ length: positions.length / 3 }, (_, vertex) => tripleAt(positions, vertex).join());
+  const keys = Array.from({ length: positions.length / 3 }, (_, vertex) =>
+    tripleAt(positions, vertex).join(),
+  );
   let [agreeing, area] = [0, 0];
   for (let at = 0; at < triangles.length; at += 3) {
     const corners = [...triangles.subarray(at, at + 3)];
     const [a, b, c] = corners.map((vertex) => tripleAt(positions, vertex));
     const facing = cross(subtract(b, a), subtract(c, a));
     area += Math.hypot(...facing);
-    if (dot(facing, corners.map((vertex) => tripleAt(normals, vertex)).reduce(add)) > 0) agreeing += Math.hypot(...facing);
+    if (dot(facing, corners.map((vertex) => tripleAt(normals, vertex)).reduce(add)) > 0)
+      agreeing += Math.hypot(...facing);
     for (const [corner, vertex] of corners.entries()) {
       const [from, to] = [keys[vertex], keys[corners[(corner + 1) % 3]]];
       edges.set(`${from} ${to}`, (edges.get(`${from} ${to}`) ?? 0) + 1);
@@ -68,7 +71,9 @@ async function residuesOf(scene) {
     const { fields } = await scene.describe({ layer: 'main', index });
     const own = [...balls.keys()].filter((vertex) => balls[vertex] === index);
     const sections = own.filter((vertex) => vertex % 12 === 0);
-    const width = Math.max(...sections.map((at) => distance(tripleAt(positions, at + 2), tripleAt(positions, at + 8))));
+    const width = Math.max(
+      ...sections.map((at) => distance(tripleAt(positions, at + 2), tripleAt(positions, at + 8))),
+    );
     found[new Map(fields).get('residue number')] = { colour: toHex(colours[own[0]]), width };
   }
   return found;
@@ -83,7 +88,9 @@ describe('a cartoon', () => {
     expect([19, 9, 25].map((number) => residues[number].colour)).toEqual([coil, helix, strand]);
     expect(residues[19].width).toBeCloseTo(0.6);
     expect(residues[9].width).toBeGreaterThan(2);
-    const [shaft, head] = Object.values(residues).filter(({ colour }) => colour === strand).slice(-2);
+    const [shaft, head] = Object.values(residues)
+      .filter(({ colour }) => colour === strand)
+      .slice(-2);
     expect(head.width).toBeLessThan(shaft.width);
     expect(shaft.width).toBeGreaterThan(1.4 * residues[9].width);
   });
@@ -92,7 +99,11 @@ describe('a cartoon', () => {
     ['a missing residue', (atom) => (atom.number === 9 ? [] : atom), 2],
     ['a change of chain', (atom) => ({ ...atom, chain: atom.number < 9 ? 'A' : 'B' }), 2],
     ['a residue of unknown name', (atom) => (atom.number === 9 ? { ...atom, residue: 'XYZ' } : atom), 1],
-    ['an alternate location', (atom) => [atom, ...(atom.number === 9 ? [{ ...atom, place: add(atom.place, [0.5, 0, 0]) }] : [])], 1],
+    [
+      'an alternate location',
+      (atom) => [atom, ...(atom.number === 9 ? [{ ...atom, place: add(atom.place, [0.5, 0, 0]) }] : [])],
+      1,
+    ],
   ])('with %s is in the right number of pieces', async (_, change, pieces) => {
     const { scene } = await open(foldChain(FOLD).flatMap(change));
     expect(scene.drawable.layers[0].meshes.map(countSurfaces)).toEqual([pieces]);
@@ -110,12 +121,17 @@ describe('a cartoon', () => {
     const [{ colours }] = scene.drawable.layers[0].meshes;
     const ramp = scene.layers[0].legends[0].colours;
     const half = colours.length / 2;
-    expect([0, half - 1, half, 2 * half - 1].map((at) => toHex(colours[at]))).toEqual([0, -1, 0, -1].map((at) => ramp.at(at)));
+    expect([0, half - 1, half, 2 * half - 1].map((at) => toHex(colours[at]))).toEqual(
+      [0, -1, 0, -1].map((at) => ramp.at(at)),
+    );
   });
 
   test('moves between frames, keeps its arrays through a change of colour, and thins with the scale', async () => {
     const moved = foldChain(FOLD).map((atom) => ({ ...atom, place: add(atom.place, [4, 0, 0]) }));
-    const { scene, restyle, play, update, until } = await openScene([frameWith(foldChain(FOLD)), frameWith(moved)], description);
+    const { scene, restyle, play, update, until } = await openScene(
+      [frameWith(foldChain(FOLD)), frameWith(moved)],
+      description,
+    );
     const mesh = () => scene.drawable.layers[0].meshes[0];
     await update();
     const { positions } = mesh();
@@ -132,8 +148,20 @@ describe('a cartoon', () => {
 });
 
 describe('the default look', () => {
-  const water = Array.from({ length: 900 }, (_, at) => ({ name: 'O', residue: 'SOL', number: 100 + at, chain: 'A', place: [3 * at, 50, 0] }));
-  const methanol = ['C', 'O'].map((name, at) => ({ name, residue: 'MOH', number: 1, chain: 'A', place: [1.4 * at, 0, 0] }));
+  const water = Array.from({ length: 900 }, (_, at) => ({
+    name: 'O',
+    residue: 'SOL',
+    number: 100 + at,
+    chain: 'A',
+    place: [3 * at, 50, 0],
+  }));
+  const methanol = ['C', 'O'].map((name, at) => ({
+    name,
+    residue: 'MOH',
+    number: 1,
+    chain: 'A',
+    place: [1.4 * at, 0, 0],
+  }));
 
   test.each([
     ['a peptide', foldChain('HHHHHH'), ['Chains', 'Atoms of the chains', '(Water)']],
@@ -145,21 +173,35 @@ describe('the default look', () => {
   test('shows a free amino acid as the ligand that it is', async () => {
     const free = foldChain('a').map((atom) => ({ ...atom, number: 301, place: add(atom.place, [0, 0, 30]) }));
     const atoms = [...foldChain(FOLD), ...free];
-    const { balls } = await open(atoms, {}, { record: atoms.map(({ number }) => (number > 300 ? 'HETATM' : 'ATOM')) });
+    const { balls } = await open(
+      atoms,
+      {},
+      { record: atoms.map(({ number }) => (number > 300 ? 'HETATM' : 'ATOM')) },
+    );
     expect(balls().filter(({ shown }) => shown)).toHaveLength(8);
   });
 });
 
 test('a double bond is two sticks, a triple three, and an aromatic one has dashes on the side of its ring', async () => {
-  const places = [[0, 0, 0], [1.3, 0, 0], [2, 1.2, 0], [3.2, 1.2, 0], [-0.7, -1.2, 0]];
+  const places = [
+    [0, 0, 0],
+    [1.3, 0, 0],
+    [2, 1.2, 0],
+    [3.2, 1.2, 0],
+    [-0.7, -1.2, 0],
+  ];
   const frame = frameOf(places, { element: [...'CCCNO'] });
   const bonds = Uint32Array.of(0, 1, 1, 2, 2, 3, 0, 4);
-  const { scene, update } = await openScene([{ ...frame, bonds, bondOrders: Uint8Array.of(AROMATIC, AROMATIC, 3, 2) }], description);
+  const { scene, update } = await openScene(
+    [{ ...frame, bonds, bondOrders: Uint8Array.of(AROMATIC, AROMATIC, 3, 2) }],
+    description,
+  );
   await update();
   const { sticks, origin } = scene.drawable.layers[0];
   expect(sticks.map(({ colours }) => colours.length / 2)).toEqual([2, 5, 4]);
   expect(sticks[1].radius).toBeLessThan(sticks[0].radius);
-  for (const { ends } of sticks) for (let at = 2; at < ends.length; at += 3) expect(ends[at] + origin[2]).toBeCloseTo(0);
+  for (const { ends } of sticks)
+    for (let at = 2; at < ends.length; at += 3) expect(ends[at] + origin[2]).toBeCloseTo(0);
   const heights = [...sticks[2].ends].filter((_, at) => at % 3 === 1).map((y) => y + origin[1]);
   expect(Math.min(...heights)).toBeGreaterThan(0.3);
 });
@@ -178,7 +220,10 @@ describe('contacts', () => {
       return atoms.toSorted((a, b) => distance(a.place, place) - distance(b.place, place))[0];
     };
     const found = Array.from({ length: countOf(scene) }, (_, at) =>
-      [nearest(10 * at), nearest(10 * at + 9)].map(({ name, number }) => name + number).sort().join(),
+      [nearest(10 * at), nearest(10 * at + 9)]
+        .map(({ name, number }) => name + number)
+        .sort()
+        .join(),
     );
     for (let number = 1; number <= 8; number++) expect(found).toContain(`N${number + 4},O${number}`);
   });
@@ -189,7 +234,11 @@ describe('contacts', () => {
     ['the same at an acute angle', [atom('O', 'HOH', 0), atom('O', 'LEU', 2.8), atom('C', 'LEU', 2.2, 1)], 0],
     ['two acceptors', [atom('OD1', 'ASP', 0), atom('O', 'LEU', 2.8)], 0],
     ['two donors', [atom('NZ', 'LYS', 0), atom('N', 'LEU', 2.8)], 0],
-    ['a metal and its two ligands', [atom('ZN', 'ZN', 0), atom('NE2', 'HIS', 2.1), atom('O', 'HOH', 0, 2.1)], 2],
+    [
+      'a metal and its two ligands',
+      [atom('ZN', 'ZN', 0), atom('NE2', 'HIS', 2.1), atom('O', 'HOH', 0, 2.1)],
+      2,
+    ],
   ])('between %s', async (_, atoms, count) => {
     expect(countOf((await open(atoms, { parts })).scene)).toBe(count);
   });

@@ -64,7 +64,7 @@ export async function linkCartoon(members: ShapeMembers): Promise<MeshLinks[]> {
   );
   const sizeOf = ({ atoms }: Run): number => atoms.length;
   const count = runs.reduce((sum, run) => sum + sizeOf(run), bases.length);
-  const [, fineness] = FINENESS.filter(([most]) => count <= most)[0];
+  const [, fineness] = FINENESS.filter(([most]) => count * members.copies <= most)[0];
   const work = [
     ...inGroups(runs, sizeOf).map((own) => () => linkRibbons(own, fineness)),
     ...inGroups(stalks, sizeOf).map((own) => () => linkRibbons(own, { ...fineness, segments: 1 })),

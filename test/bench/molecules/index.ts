@@ -121,6 +121,7 @@ export const suite: Suite = async function* (wanted) {
       const time = (viewer: string): Promise<Timing> =>
         call(viewer, frames > 1 ? 'timePlaying' : 'timeTurning', file, distance, frames);
       const ours = await time('Ballroom');
+      console.error(`${id}: Ballroom ${ours.milliseconds.toFixed(1)} ms`);
       const peers: [string, number][] = [];
       for (const name in PEERS) {
         const peer = await time(name);
