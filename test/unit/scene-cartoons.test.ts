@@ -91,8 +91,7 @@ describe('a cartoon', () => {
     const [shaft, head] = Object.values(residues)
       .filter(({ colour }) => colour === strand)
       .slice(-2);
-    expect(head.width).toBeLessThan(shaft.width);
-    expect(shaft.width).toBeGreaterThan(1.4 * residues[9].width);
+    expect(head.width).toBeGreaterThan(1.5 * shaft.width);
   });
 
   test.each([
