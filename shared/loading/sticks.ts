@@ -154,7 +154,9 @@ export function buildSticks(
             3,
           ),
         );
-    const fresh = known ? [] : await link({ ...membersOf(scope, places, positions), cell: arranged.cell, copies });
+    const fresh = known
+      ? []
+      : await link({ ...membersOf(scope, places, positions), cell: arranged.cell, copies });
     const links = known?.links ?? fresh.filter((each) => 'ends' in each);
     const meshLinks = known?.meshLinks ?? fresh.filter((each) => 'surface' in each);
     const sticks = await allInOrder(links.length, (at) =>

@@ -60,7 +60,10 @@ export function residueParts(counts: Composition, chains: ShapeName, ligands: Sh
   const parts: [count: number, part: Part][] = [
     [counts.polymer, { name: 'Chains', query: 'protein or nucleic', shape: chains }],
     [isPeptide ? 1 : 0, { name: 'Atoms of the chains', query: 'protein or nucleic', shape: 'sticks' }],
-    [counts.ligand + counts.unusual, { name: 'Ligands', query: counts.unusual > 0 ? WITH_UNUSUAL : 'ligand', shape: ligands }],
+    [
+      counts.ligand + counts.unusual,
+      { name: 'Ligands', query: counts.unusual > 0 ? WITH_UNUSUAL : 'ligand', shape: ligands },
+    ],
     [counts.ion, { name: 'Ions', query: 'ion', shape: 'balls', scale: ION_SCALE }],
     [counts.water, { name: 'Water', query: 'water', shape: 'ball-and-stick', hidden: true }],
   ];

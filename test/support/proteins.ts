@@ -13,9 +13,9 @@ export interface Atom {
 /** A residue's φ and ψ in degrees, by the letter that stands for it: helix, strand, the two of a hairpin's turn, and loops. */
 const TORSIONS: Record<string, [number, number]> = {
   H: [-60, -45],
-  E: [-117, 142],
-  t: [44, 59],
-  u: [84, 21],
+  E: [-107, 96],
+  t: [30, 106],
+  u: [71, -9],
   a: [-70, 145],
   b: [-90, 0],
   c: [-100, 120],
