@@ -13,7 +13,8 @@ import { archiveOf } from '../archive/write-archive.ts';
 import { htmlOf } from '../archive/write-html.ts';
 import { pack } from '../blobs/packing.ts';
 import { createProgress } from './progress.ts';
-import { isLink, subjectOfFiles } from './subject.ts';
+import { isLink } from './sources.ts';
+import { subjectOfFiles } from './subject.ts';
 import { interruption, say } from './terminal.ts';
 import { checkOutput, writeWhole } from './write-whole.ts';
 

@@ -3,6 +3,7 @@
 import { createRequire } from 'node:module';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addInfoCommand, parseColumns } from './info.ts';
+import { isLink } from './sources.ts';
 import { say } from './terminal.ts';
 import { CommandWithVariables } from './variables.ts';
 
@@ -98,6 +99,7 @@ withColumns(program.command('render'))
     ]),
   )
   .option('--fps <number>', "a movie's pictures a second", parsePositive)
+  .addOption(new Option('--up <axis>', 'the axis that points up').choices(['z', 'y', '-y']).conflicts('view'))
   .option('--transparent', 'leave the background out')
   .option('--dark', 'draw on a dark background')
   .action(async (inputs, options) =>
@@ -141,7 +143,7 @@ withColumns(program.command('push'))
   .option('--name <name>', "the layer's name (default: the file's)")
   .option('--json', 'print one line of JSON for each layer')
   .action(async (words: string[], options) => {
-    const link = /^https?:\/\//i.test(words.at(-1) ?? '') ? words.pop() : undefined;
+    const link = isLink(words.at(-1) ?? '') ? words.pop() : undefined;
     await (await import('./push.ts')).push(words, required(link), options);
   });
 

@@ -15,8 +15,8 @@ import { readFrames } from '../formats/index.ts';
 import { withProgress } from '../imports/sources.ts';
 import { chooseLayers } from './choose-layers.ts';
 import { createProgress, type Progress } from './progress.ts';
-import { sourceOf } from './sources.ts';
-import { isLink, subjectOfFiles } from './subject.ts';
+import { isLink, sourceOf } from './sources.ts';
+import { subjectOfFiles } from './subject.ts';
 import { interruption, print, say } from './terminal.ts';
 
 export interface MeasureOptions {

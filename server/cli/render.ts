@@ -2,12 +2,15 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import type { MovieKind } from '#shared/picture/movie';
 import { type PictureOptions, parseSize } from '#shared/picture/options';
+import type { UpAxis } from '#shared/projection/camera';
 import type { Columns } from '#shared/protocol/imports';
+import { applyChanges } from '#shared/room/apply';
 import { checkFfmpeg } from '../pictures/ffmpeg.ts';
 import { createPhotographer } from '../pictures/photographer.ts';
 import { createProgress } from './progress.ts';
 import { renderMovie } from './render-movie.ts';
-import { isLink, subjectOfFiles, subjectOfLink } from './subject.ts';
+import { isLink } from './sources.ts';
+import { subjectOfFiles, subjectOfLink } from './subject.ts';
 import { interruption, print } from './terminal.ts';
 
 export interface RenderOptions extends Pick<PictureOptions, 'view' | 'transparent'> {
@@ -18,6 +21,7 @@ export interface RenderOptions extends Pick<PictureOptions, 'view' | 'transparen
   movie?: MovieKind;
   fps?: number;
   columns?: Columns;
+  up?: UpAxis;
 }
 
 /** `A:B` includes both ends, and either may be left out. A single number is that frame alone. */
@@ -59,6 +63,11 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
   const subject = isLink(inputs[0])
     ? await subjectOfLink(inputs[0])
     : await subjectOfFiles(inputs, { columns, lastFrame, progress, signal }).finally(progress.clear);
+  // A starting camera was set for the room's own up axis.
+  if (options.up)
+    subject.document = applyChanges(subject.document, [
+      { type: 'settings', fields: { up: options.up, camera: null } },
+    ]);
   if (format === 'mp4') {
     const wanted = { ...look, output, kind, fps, frames: range && ([range.first, range.last] as const) };
     await renderMovie(subject, wanted, signal).finally(subject.close);

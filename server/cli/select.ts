@@ -16,8 +16,8 @@ import { readFrames } from '../formats/index.ts';
 import type { ReadFrame } from '../formats/reader.ts';
 import { chooseLayers } from './choose-layers.ts';
 import { createProgress } from './progress.ts';
-import { sourceOf } from './sources.ts';
-import { isLink, type Subject, subjectOfFiles, subjectOfLink } from './subject.ts';
+import { isLink, sourceOf } from './sources.ts';
+import { type Subject, subjectOfFiles, subjectOfLink } from './subject.ts';
 import { interruption, say } from './terminal.ts';
 
 /** A larger file may hold more points than fit in memory, so it goes through chunks on the disk. */

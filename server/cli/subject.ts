@@ -30,10 +30,6 @@ interface FileOptions {
   signal: AbortSignal;
 }
 
-export function isLink(text: string): boolean {
-  return /^https?:\/\//i.test(text);
-}
-
 export async function subjectOfLink(link: string): Promise<Subject> {
   const { joinRoom } = await import('../sdk.ts');
   const { client } = await joinRoom(link);

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import {
   appendFileSync,
   chmodSync,
@@ -7,14 +8,17 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parseLink } from '#shared/protocol/link';
 import { layerNamed } from '#shared/room/layer-names';
 import { runImport } from '#shared/sync/imports';
 import type { RunningServer } from '../../server/index.ts';
 import { joinRoom, startTestServer, temporaryDirectory } from '../support/server.ts';
+import { writeCif } from '../support/text-writers.ts';
 import { ballroom, documentAt, dumpFrame, pointsOf, storedLayer } from '../support/ways.ts';
 
 const TABLE = 'a,b,c,d\n1,2,3,4\n5,6,7,8\n';
@@ -37,6 +41,29 @@ function workplace(files: Record<string, string> = {}) {
     run: (words: string[], env = {}) => start(words, env).ended,
   };
 }
+
+describe('a file on the web', () => {
+  it('is fetched by the command line, by its address or as an entry of the PDB', async () => {
+    const files = { '/my%20points.csv': TABLE, '/entries/1abc.cif': writeCif([[[1, 2, 3]]]) };
+    const standIn = createServer(({ url }, response) =>
+      response.writeHead(files[url] ? 200 : 404).end(files[url]),
+    );
+    onTestFinished(() => void standIn.close());
+    await once(standIn.listen(0, '127.0.0.1'), 'listening');
+    const base = `http://127.0.0.1:${(standIn.address() as AddressInfo).port}`;
+    const { run, path } = workplace();
+    const [table, entry, missing, drawn] = await Promise.all([
+      run(['select', `${base}/my%20points.csv`, '--columns', 'd,c', '--where', 'a > 1']),
+      run(['info', 'pdb:1ABC', '--json'], { BALLROOM_PDB_URL: `${base}/entries` }),
+      run(['info', `${base}/other.csv?signature=secret`]),
+      run(['render', `${base}/my%20points.csv`, '--up', 'y', '--size', '64x64', '-o', 'a.png']),
+    ]);
+    expect(table.stdout.trim().split(/\r?\n/)).toEqual(['row,d,c,a,b', '1,8,7,5,6']);
+    expect(JSON.parse(entry.stdout)).toMatchObject({ file: '1abc.cif', mean: [1, 2, 3] });
+    expect(missing.stderr).toMatch(/^ballroom: other\.csv: 127\.0\.0\.1:\d+ answered 404 Not Found\n$/);
+    expect([drawn.code, existsSync(path('a.png'))]).toEqual([0, true]);
+  });
+});
 
 describe('ballroom FILE', () => {
   it('prints links, takes files from a second command, and returns to its room after kill -9', async () => {

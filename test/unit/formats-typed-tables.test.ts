@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { zipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { FormatError } from '../../server/formats/index.ts';
 import { memorySource, read, readSource } from '../support/reading.ts';
@@ -73,6 +73,17 @@ test('a workbook opens on the sheet with its table, under its titles, and anothe
   expect([sheet, header.line]).toEqual([{ name: 'Harvest', choices: ['Notes', 'Harvest'] }, 3]);
   await expect(read('a.xlsx', bytes, { sheet: 'Notes' })).rejects.toThrow('found no rows');
   await expect(read('a.xlsx', bytes, { sheet: 'Other' })).rejects.toThrow('there is no sheet "Other"');
+});
+
+test('a sheet that is read in pieces keeps every row in its place', async () => {
+  const padding = ' '.repeat(2 ** 20);
+  const cells = (row: number) =>
+    [...'ABC'].map((column) => `<c r="${column}${row}"><v>${row / 8}</v></c>`).join('');
+  const rows = Array.from({ length: 20 }, (_, at) => `<row r="${at + 1}">${cells(at + 1)}</row>${padding}`);
+  const sheet = Buffer.from(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`);
+  const parts = { ...unzipSync(fixture('workbook.xlsx')), 'xl/worksheets/sheet2.xml': sheet };
+  const { frame } = await read('a.xlsx', zipSync(parts, { level: 0 }));
+  expect([...frame.z]).toEqual(rows.map((_, at) => (at + 1) / 8));
 });
 
 test.each([

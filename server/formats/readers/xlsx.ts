@@ -6,9 +6,9 @@ import { namedAxes } from '../frames/axes.ts';
 import { Input } from '../input/input.ts';
 import { refusingDamage } from '../input/library-errors.ts';
 import { wholeFile } from '../input/ranges.ts';
+import { MAX_WORKBOOK_BYTES } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { readTable } from './table.ts';
-import { checkWorkbook, MAX_WORKBOOK_BYTES } from './xlsx-check.ts';
 
 type Rows = readonly (readonly unknown[])[];
 
@@ -26,7 +26,7 @@ function namesAxes(rows: Rows): boolean {
 
 /** A sheet as tab-separated lines, one a row, since titles, totals and remarks are those of any table. */
 function* linesOf(rows: Rows): Generator<Buffer> {
-  const margin = (rows[0] ?? []).findIndex((_, column) => rows.some((row) => row[column] !== null));
+  const margin = (rows[0] ?? []).findIndex((_, column) => rows.some((row) => row[column] != null));
   // Beside text such as 1,5 a number such as 1.234 would pass for thousands.
   const hasCommas = rows.some((row) =>
     row.some((cell) => typeof cell === 'string' && /^-?[\d.]+,\d/.test(cell)),
@@ -45,11 +45,8 @@ function* linesOf(rows: Rows): Generator<Buffer> {
 /** One sheet of a workbook: the first that names coordinates, or else the one with most numbers. */
 export async function* readXlsx(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const bytes = await wholeFile(input, 'a zip, as XLSX is,', MAX_WORKBOOK_BYTES);
-  const sheets = await refusingDamage(input, 'XLSX or zip', async () => {
-    await checkWorkbook(input.asWhole, bytes);
-    const { default: readWorkbook } = await import('read-excel-file/universal');
-    return readWorkbook(new Uint8Array(bytes).buffer);
-  });
+  const { readSheets } = await import('./xlsx-sheets.ts');
+  const sheets = await refusingDamage(input, 'XLSX or zip', () => readSheets(input.asWhole, bytes));
   const filled = sheets.filter(({ data }) => data.length > 0);
   const choices = filled.map(({ sheet }) => sheet);
   if (filled.length === 0) throw input.asWhole.fail('the workbook is empty');
