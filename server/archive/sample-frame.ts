@@ -1,6 +1,7 @@
 import { columnValue, joinColumns, joinValues, pickRows, pickValues } from '#shared/data/columns';
-import type { ChunkedFrame, Piece } from '#shared/data/dataset';
+import type { Chunk, ChunkedFrame, Piece } from '#shared/data/dataset';
 import type { BallId, Column, Frame } from '#shared/data/frame';
+import { GROWTH } from '#shared/data/levels';
 import { seededRandom } from '#shared/data/random';
 
 export interface Sample {
@@ -19,20 +20,22 @@ function lotOf(id: BallId): number {
   return seededRandom(mixed)();
 }
 
-/** The first levels are an even sample already, so a still needs no more of them than hold enough balls. */
-function chancesOf({ chunks, count }: ChunkedFrame, { share, lasting }: Sample): number[] {
-  const upTo = (last: number): number =>
-    chunks.reduce((sum, { level, count }) => (level <= last ? sum + count : sum), 0);
-  let last = 0;
-  while (upTo(last) < (lasting ? count : share * count)) last++;
-  return chunks.map(({ level }) => (level <= last ? (share * count) / upTo(last) : 0));
+/**
+ * The share of a chunk's balls that stay. Where it lies, it takes the sample from one ball in `GROWTH * stride` to
+ * one in `stride`, so a still needs only its coarser chunks.
+ */
+function chanceIn({ level, stride }: Chunk, { share, lasting }: Sample): number {
+  if (lasting) return share;
+  const coarser = level === 0 ? 0 : 1 / (GROWTH * stride);
+  return (share - coarser) / (1 / stride - coarser);
 }
 
 /** The chosen balls' places in each chunk that has any. A frame that has balls keeps one. */
 async function choose(stored: ChunkedFrame, sample: Sample): Promise<Map<number, number[]>> {
   const chosen = new Map<number, number[]>();
-  for (const [chunk, chance] of chancesOf(stored, sample).entries()) {
-    if (chance === 0 && sample.pinned.size === 0) continue;
+  for (const chunk of stored.chunks.keys()) {
+    const chance = chanceIn(stored.chunks[chunk], sample);
+    if (chance <= 0 && sample.pinned.size === 0) continue;
     const ids = await stored.ids(chunk).load();
     const places: number[] = [];
     for (let place = 0; place < ids.values.length; place++) {

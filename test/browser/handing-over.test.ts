@@ -52,7 +52,12 @@ it('saves an HTML file that works from a disk with no network, and in a sandboxe
     .getByText(/^11\.87/)
     .first()
     .waitFor();
-  await button(reader, 'Panel').click();
+  await button(reader, 'Chart').click();
+  await reader.getByRole('combobox').first().selectOption({ label: 'mass' });
+  await reader.getByRole('slider', { name: 'mass' }).first().waitFor();
+  await reader.keyboard.press('/');
+  await reader.getByRole('combobox', { name: /search|query|find/i }).fill('mass > 2');
+  await reader.getByText('2 of 3 rows').first().waitFor();
   await reader.getByRole('tab', { name: 'Notes' }).click();
   await reader.getByRole('tabpanel').getByText(MARKUP).waitFor();
   expect(await reader.evaluate(() => window.ran)).toBeUndefined();
