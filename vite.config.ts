@@ -12,6 +12,7 @@ const page: UserConfig = {
     outDir: '../dist/page',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    license: { fileName: 'licences.md' },
   },
 };
 

@@ -8,7 +8,7 @@ import type { Thinning } from '#shared/protocol/room-file';
 import { applyChanges } from '#shared/room/apply';
 import { blobsOfDocument } from '#shared/room/blob-references';
 import type { Change, RoomDocument } from '#shared/room/document';
-import { thinLayer } from './thin-layer.ts';
+import { remainsOf, thinLayer } from './thin-layer.ts';
 
 export interface FitHost {
   readBlob: ReadBlob;
@@ -40,6 +40,8 @@ const FEWEST_FRAMES = 10;
 /** A sample packs worse than the whole, so the aim is a little low, and lower after each miss. */
 const MARGIN = 0.9;
 const ATTEMPTS = 6;
+/** Positions take many times what other columns do, so an estimate needs many blobs. */
+const FEWEST_MEASURED = 200;
 
 /** Exact up to `enough`, and past that an estimate: in the order of their hashes, blobs come at random. */
 async function sizeOfAll(hashes: Iterable<string>, enough: number, { sizeOf }: FitHost): Promise<number> {
@@ -47,7 +49,7 @@ async function sizeOfAll(hashes: Iterable<string>, enough: number, { sizeOf }: F
   let bytes = 0;
   for (const [at, hash] of shuffled.entries()) {
     bytes += await sizeOf(hash);
-    if (bytes > enough) return (bytes * shuffled.length) / (at + 1);
+    if (bytes > enough && at >= FEWEST_MEASURED) return (bytes * shuffled.length) / (at + 1);
   }
   return bytes;
 }
@@ -95,19 +97,28 @@ function pinnedBalls({ notes, measurements, answers }: RoomDocument, layer: stri
   return new Set(balls.filter((ball) => ball.layer === layer).map(({ id }) => id));
 }
 
-/** Takes notes, views and the playback to the nearest frame that is left. */
-function renumberFrames(document: RoomDocument, stride: number, frameCount: number): Change[] {
-  const nearest = (frame: number): number =>
-    Math.min(Math.round(frame / stride), Math.ceil(frameCount / stride) - 1);
-  const { playback } = document.settings;
-  return [
-    { type: 'settings', fields: { playback: { ...playback, frame: nearest(playback.frame) } } },
-    ...(['notes', 'views'] as const).flatMap((collection) =>
-      Object.entries(document[collection]).map(
-        ([id, { frame }]): Change => ({ type: 'patch', collection, id, fields: { frame: nearest(frame) } }),
-      ),
-    ),
-  ];
+/** Takes whatever names a frame to the nearest one that is left. */
+function renumberFrames(document: RoomDocument, stride: number, frameCount: number): RoomDocument {
+  const last = Math.ceil(frameCount / stride) - 1;
+  const moved = <Timed extends { frame: number }>(timed: Timed): Timed => ({
+    ...timed,
+    frame: Math.min(Math.round(timed.frame / stride), last),
+  });
+  const each = <Value>(
+    records: Record<string, Value>,
+    change: (value: Value) => Value,
+  ): Record<string, Value> =>
+    Object.fromEntries(Object.entries(records).map(([id, value]) => [id, change(value)]));
+  const realigned = (styles: RoomDocument['styles']): RoomDocument['styles'] =>
+    each(styles, (style) => (style.align ? { ...style, align: moved(style.align) } : style));
+  const { settings, styles, notes, views } = document;
+  return {
+    ...document,
+    settings: { ...settings, playback: moved(settings.playback) },
+    styles: realigned(styles),
+    notes: each(notes, moved),
+    views: each(views, (view) => ({ ...moved(view), styles: realigned(view.styles) })),
+  };
 }
 
 /** All layers play on one clock, so all that move lose the same frames. */
@@ -115,26 +126,32 @@ async function thinRoom(
   { document, bytes, thin }: FitInput,
   layers: readonly SizedLayer[],
   writeBlob: WriteBlob,
-): Promise<FittedRoom> {
+): Promise<RoomDocument> {
   const allowance = allowanceAmong(layers, bytes);
   const strides = layers.map(({ dataset, bytes }) =>
     Math.min(Math.ceil(bytes / allowance), Math.floor(dataset.frameCount / FEWEST_FRAMES)),
   );
   const stride = thin === 'balls' ? 1 : Math.max(1, ...strides);
   const longest = Math.max(...layers.map(({ dataset }) => dataset.frameCount));
-  const changes = stride > 1 ? renumberFrames(document, stride, longest) : [];
-  const sentences: string[] = [];
+  const changes: Change[] = [];
   for (const { id, dataset, bytes } of layers) {
     const frameShare = Math.ceil(dataset.frameCount / stride) / dataset.frameCount;
     const losesFramesOnly = stride > 1 && bytes / stride <= allowance && dataset.frameCount > stride;
     const share = losesFramesOnly ? 1 : Math.min(1, allowance / (bytes * frameShare));
     if (share === 1 && frameShare === 1) continue;
     const cut = { stride, share, pinned: pinnedBalls(document, id) };
-    const { manifest, remains } = await thinLayer(dataset, cut, writeBlob);
-    changes.push(withManifest(id, manifest));
-    sentences.push(`${document.layers[id].name} has only ${remains}.`);
+    changes.push(withManifest(id, await thinLayer(dataset, cut, writeBlob)));
   }
-  return { document: applyChanges(document, changes), thinned: sentences.join(' ') };
+  return applyChanges(stride > 1 ? renumberFrames(document, stride, longest) : document, changes);
+}
+
+async function described(document: RoomDocument, { readBlob }: FitHost): Promise<FittedRoom> {
+  const sentences: string[] = [];
+  for (const { name, manifest } of Object.values(document.layers)) {
+    const remains = remainsOf((await readManifest(manifest, readBlob)).description);
+    if (remains.length > 0) sentences.push(`${name} has only ${remains.join(', and of that ')}.`);
+  }
+  return { document, thinned: sentences.join(' ') };
 }
 
 function doesNotFit(): BallroomError {
@@ -145,7 +162,7 @@ function doesNotFit(): BallroomError {
 export async function fitRoom(input: FitInput, host: FitHost): Promise<FittedRoom> {
   const { bytes } = input;
   const document = await withoutSources(input.document, host);
-  if ((await sizeOfRoom(document, bytes, host)) <= bytes) return { document, thinned: '' };
+  if ((await sizeOfRoom(document, bytes, host)) <= bytes) return described(document, host);
   if (input.thin === 'never') throw doesNotFit();
   const layers: SizedLayer[] = [];
   for (const [id, { manifest }] of Object.entries(document.layers)) {
@@ -154,8 +171,8 @@ export async function fitRoom(input: FitInput, host: FitHost): Promise<FittedRoo
   }
   for (let attempt = 0, aim = MARGIN * bytes; attempt < ATTEMPTS && aim > 0; attempt++) {
     const fitted = await thinRoom({ ...input, document, bytes: aim }, layers, host.writeBlob);
-    const size = await sizeOfRoom(fitted.document, bytes, host);
-    if (size <= bytes) return fitted;
+    const size = await sizeOfRoom(fitted, bytes, host);
+    if (size <= bytes) return described(fitted, host);
     aim *= (MARGIN ** (attempt + 1) * bytes) / size;
   }
   throw doesNotFit();

@@ -10,6 +10,13 @@ export interface Cut extends Omit<Sample, 'lasting'> {
 
 const inFigures = (count: number): string => count.toLocaleString('en');
 
+/** What is left of a layer that has been thinned, also for an earlier file, in words. */
+export function remainsOf({ notices }: Description): string[] {
+  return notices.flatMap(
+    (notice) => /^This copy has only (.*)\. The rest was skipped\.$/.exec(notice)?.[1] ?? [],
+  );
+}
+
 /** A sample of ids that repeat may have none twice, and must still name its balls by row. */
 async function describeSample(dataset: Dataset): Promise<Description> {
   const { description } = dataset;
@@ -19,12 +26,12 @@ async function describeSample(dataset: Dataset): Promise<Description> {
   return isNamedByRow ? { ...description, roles } : description;
 }
 
-/** Stores a layer anew with fewer frames or balls, and says in words what is left of it. */
+/** Stores a layer anew with fewer frames or balls, and a notice of what is left of it. Gives its manifest. */
 export async function thinLayer(
   dataset: Dataset,
   { stride, share, pinned }: Cut,
   writeBlob: WriteBlob,
-): Promise<{ manifest: string; remains: string }> {
+): Promise<string> {
   const { frameCount } = dataset;
   const description = share < 1 ? await describeSample(dataset) : dataset.description;
   const writer = createDatasetWriter(writeBlob);
@@ -39,10 +46,11 @@ export async function thinLayer(
       parts.push(`an even sample of ${inFigures(frame.x.length)} of ${inFigures(stored.count)} balls`);
     await writer.add(frame, description);
   }
-  const remains = parts.join(', and ');
-  const notices = [...description.notices, `This copy has only ${remains}. The rest was skipped.`];
-  const manifest = await writer.manifest({
+  const notices = [
+    ...description.notices,
+    `This copy has only ${parts.join(', and ')}. The rest was skipped.`,
+  ];
+  return writer.manifest({
     description: { ...description, axisChoices: undefined, notices },
   });
-  return { manifest, remains };
 }

@@ -27,8 +27,8 @@ function entryElement(name: string, packed: Buffer): string {
 }
 
 async function readPage(): Promise<string> {
-  const [script, style] = await Promise.all(
-    ['page.js', 'page.css'].map((name) => readFile(builtPath(`single-file/${name}`), 'utf8')),
+  const [script, style, licences] = await Promise.all(
+    ['page.js', 'page.css', 'licences.md'].map((name) => readFile(builtPath(`single-file/${name}`), 'utf8')),
   );
   const allowed = [LOADER, script].map(
     (code) => `'sha256-${createHash('sha256').update(code).digest('base64')}'`,
@@ -39,7 +39,7 @@ async function readPage(): Promise<string> {
 <meta name="color-scheme" content="light dark">
 <style>${style}</style>
 <script type="module">${LOADER}</script>
-${entryElement('page.js', await promisify(gzip)(script, { level: 9 }))}`;
+${entryElement('licences.md', await promisify(gzip)(licences))}${entryElement('page.js', await promisify(gzip)(script, { level: 9 }))}`;
 }
 
 let page: Promise<string> | undefined;

@@ -1,3 +1,4 @@
+import { finished } from 'node:stream';
 import type { Request, RequestHandler, Response } from 'express';
 import { BallroomError } from '#shared/protocol/errors';
 import type { LinkName } from '#shared/protocol/rooms';
@@ -40,6 +41,13 @@ export function authoriseServer(context: ServerContext): RequestHandler {
   };
 }
 
+/** A body can take hours to arrive, and must not land once the link that it came by has been replaced. */
+function cutOffIfReplaced({ rooms }: ServerContext, request: Request, response: Response): void {
+  const { room, secret } = accessOf(response);
+  const stop = rooms.onReplaced(room, secret, () => request.complete || request.destroy());
+  finished(response, stop);
+}
+
 /**
  * Guards a route with a `:room` parameter. For `pictures`, any of the room's links will do, and so will its
  * pictures' token, which alone may also come as `?token=`.
@@ -56,6 +64,7 @@ export function authorise(context: ServerContext, needed: LinkName): RequestHand
       throw new BallroomError('forbidden', `This takes the room's ${needed} link.`);
     }
     response.locals.access = { room, link, secret } satisfies Access;
+    if (needed === 'edit' && !request.complete) cutOffIfReplaced(context, request, response);
     next();
   };
 }

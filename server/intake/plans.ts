@@ -168,9 +168,10 @@ export function planImport(intake: Intake, asker: Asker, request: ImportRequest)
     layer,
     name: titleOf(request),
     pieces: files.flatMap((file) => ('pieces' in file ? file.pieces : [])),
-    work: (host, stopped) =>
-      context.rooms.whileOpenedBy(room, asker.secret, (replaced) =>
-        work(host, AbortSignal.any([stopped, replaced])),
-      ),
+    work(host, stopped) {
+      const replaced = new AbortController();
+      const stop = context.rooms.onReplaced(room, asker.secret, (reason) => replaced.abort(reason));
+      return work(host, AbortSignal.any([stopped, replaced.signal])).finally(stop);
+    },
   };
 }

@@ -87,22 +87,12 @@ export class Rooms {
     return link;
   }
 
-  /** Runs work on behalf of a link. The signal aborts once the link is replaced, which may already be so. */
-  async whileOpenedBy<Result>(
-    id: string,
-    secret: string,
-    work: (signal: AbortSignal) => Promise<Result>,
-  ): Promise<Result> {
-    const replaced = new AbortController();
-    const check = (): Promise<unknown> =>
-      this.linkOf(id, secret).catch(({ code }) => code === 'unauthorised' && replaced.abort(linkReplaced()));
-    const stop = this.on('linksChanged', (room) => room === id && void check());
-    try {
-      await check();
-      return await work(replaced.signal);
-    } finally {
-      stop();
-    }
+  /** Calls back when a secret stops opening its room, which may already be so. Returns the way to stop listening. */
+  onReplaced(id: string, secret: string, listener: (reason: BallroomError) => void): () => void {
+    const check = (): void =>
+      void this.linkOf(id, secret).catch(({ code }) => code === 'unauthorised' && listener(linkReplaced()));
+    check();
+    return this.on('linksChanged', (room) => room === id && check());
   }
 
   /** Use the room at once, and do not keep it. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -89,8 +89,14 @@ it('saves a movie with every frame, can cancel one, and says what to do where th
   await button(page, 'Save').click();
   await page.getByText(/^[1-9]\d?%$/).waitFor();
   await button(page, 'Cancel').click();
-  await button(page, 'Trajectory').click();
-  const path = await saveFromDialog(page);
+  await button(page, 'Save').waitFor();
+
+  // The HTML file is the way out that the page offers below, so the whole movie is made there.
+  const file = join(temporaryDirectory(), 'room.html');
+  writeFileSync(file, await (await (await joinRoom(links.view)).request('export.html')).text());
+  const reader = await pages.open(pathToFileURL(file).href, { ...SMALL, storageState: undefined });
+  await openMovieDialog(reader);
+  const path = await saveFromDialog(reader);
   expect(probeMovie(path)).toMatchObject({ width: 1280, height: 720, frames: 5, seconds: 2.5 });
   expect(isSteady(redPlaces(path))).toBe(true);
 

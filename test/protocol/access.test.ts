@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import { get } from 'node:http';
+import { get, request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
@@ -233,6 +233,19 @@ test('A3: replacing a link disconnects its holders at once, and nobody else', as
   await editor.edit([settings({ up: 'z' })]);
   expect(secrets.pictures).not.toBe(before.secrets.pictures);
   expect((await joinRoom({ ...viewer.link, secret: secrets.view })).document.settings.up).toBe('z');
+});
+
+test('A3: a body that is still arriving is cut off when its link is replaced', async () => {
+  const { id, links } = await server.createRoom();
+  const headers = { authorization: `Bearer ${parseLink(links.edit).secret}`, expect: '100-continue' };
+  const upload = request(`${server.url}api/rooms/${id}/layers/slow/append`, { method: 'POST', headers });
+  const failure = once(upload, 'error');
+  await once(upload, 'continue');
+  upload.write('x,y,z\n1,2,3\n');
+  await joinRoom(links.view);
+  await replaceLink(parseLink(links.owner), 'edit');
+
+  expect(await failure).toMatchObject([{ code: 'ECONNRESET' }]);
 });
 
 test('A4: deleting a room disconnects everyone and removes its blobs', async () => {

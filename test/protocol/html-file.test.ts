@@ -78,7 +78,8 @@ it('thins a large still to an even sample, whose balls keep their ids, with thos
   expect(file).toContain(
     `gas.xyz has only an even sample of ${sample.x.length.toLocaleString('en')} of 90,000 balls.`,
   );
-  expect(sample.x.length).toBeGreaterThan(10_000);
+  const pageBytes = file.indexOf('id="room.json"');
+  expect((file.length - pageBytes) / (1e6 - pageBytes)).toBeGreaterThan(0.7);
   expect(pinned.filter((row) => sample.rows.includes(row))).toEqual(pinned);
   expect(sample.x).toEqual(Float64Array.from(sample.rows, (row) => whole.x[row]));
   expect(sample.x.filter((x) => x < 50).length / sample.x.length).toBeCloseTo(0.5, 1);
@@ -100,6 +101,10 @@ it('thins a trajectory to every nth frame, or to the same balls in all frames', 
     await pointsOf(await storedLayer(links.view, 'run.xyz'), 3 * stride),
   );
   expect((await documentAt(copy)).notes.late.frame).toBe(fewer.frameCount - 1);
+
+  expect(await (await (await joinRoom(copy)).request('export.html')).text()).toContain(
+    `one frame in ${stride} of 60.`,
+  );
 
   const sparser = await storedLayer(await reopen(await html('maxMb=1&thin=balls')), 'run.xyz');
   const [first, last] = [await loadFrame(await sparser.frame(0)), await loadFrame(await sparser.frame(59))];
@@ -131,4 +136,17 @@ it('is written by the command line from files or a link, under no other extensio
     [0, 0, 1],
   ]);
   expect(await pointsIn('b.html', 'one.xyz')).toEqual([[1, 2, 3]]);
+});
+
+it('samples a layer evenly across the parts that were appended to it', async () => {
+  const { owner, links, html } = await roomOf('gas.xyz', frameOf(90_000));
+  const late = Array.from({ length: 4000 }, (_, at) => `Ar ${200 + at / 100} ${at % 97} ${at % 89}\n`);
+  await owner.request('layers/gas.xyz/append', { method: 'POST', body: `4000\n\n${late.join('')}` });
+  await owner.request('layers/gas.xyz/flush', { method: 'POST' });
+  expect((await (await storedLayer(links.view, 'gas.xyz')).frame(0)).count).toBe(94_000);
+  const { x } = await loadFrame(
+    await (await storedLayer(await reopen(await html('maxMb=1')), 'gas.xyz')).frame(0),
+  );
+
+  expect(x.filter((value) => value >= 200).length / x.length).toBeCloseTo(4 / 94, 2);
 });

@@ -47,7 +47,7 @@ export function HtmlDialog({ room }: { room: OpenRoom }): VNode {
           </Field>
         )}
         <p class="muted small">
-          Larger data is thinned evenly, and the file says so. Most mail takes 15 MB.
+          Larger data is thinned evenly, and the file says so. Up to 15 MB fits in an email.
           {room.differs.value && ' What only you see is not in it.'}
         </p>
       </div>
