@@ -14,7 +14,7 @@ import { newestOnly } from '../common/tasks.ts';
 import { restFromCounting } from '../select/selecting.ts';
 
 /** Balls times columns, up to which the page fetches the data and then answers with no round trip. */
-const MOST_LOCAL_VALUES = 4e6;
+export const MOST_LOCAL_VALUES = 4e6;
 /** Milliseconds after which an answer that nobody wants any more is given up. Quicker ones still show. */
 const PATIENCE = 500;
 

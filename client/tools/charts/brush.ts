@@ -71,8 +71,12 @@ export const brushingOf = perWorkspace((workspace: Workspace) => {
   const own = (layer: SceneLayer) =>
     selectingOf(workspace).current.value.find((entry) => entry.layer === layer.id);
 
+  /** A preview with no matches hides the selection whose place it takes. */
+  let previewedId: string | undefined;
+
   async function select({ layer, query, column, isDone }: Stroke): Promise<void> {
-    const id = own(layer)?.id ?? randomId();
+    const id = previewedId ?? own(layer)?.id ?? randomId();
+    previewedId = isDone ? undefined : id;
     const counted =
       query &&
       (await ask(workspace, layer, 'distribution', {

@@ -1,9 +1,11 @@
-import { range as countTo, max } from 'd3-array';
+import { range as countTo, max, sum } from 'd3-array';
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { ChunkedFrame } from '#shared/data/dataset';
 import type { Range } from '#shared/data/fields';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { useAnswered } from './answers.ts';
+import { MOST_LOCAL_VALUES, useAnswered } from './answers.ts';
 
 interface HistogramProps extends ToolProps {
   layer: SceneLayer;
@@ -16,6 +18,13 @@ interface HistogramProps extends ToolProps {
 }
 
 const BARS = 48;
+
+/** Nobody asked for this histogram, so of a large layer it takes the first level, which is an even sample. */
+function sampleOf(frame: ChunkedFrame): ChunkedFrame {
+  if (frame.count <= MOST_LOCAL_VALUES) return frame;
+  const chunks = frame.chunks.filter(({ level }) => level === frame.chunks[0].level);
+  return { ...frame, chunks, count: sum(chunks, ({ count }) => count) };
+}
 
 /** All of a column's values at a glance, above the control for a range of them. */
 export function RangeHistogram({
@@ -30,7 +39,8 @@ export function RangeHistogram({
     log ? low * (high / low) ** (step / BARS) : low + ((high - low) * step) / BARS;
   const distinct = [...new Set([...countTo(BARS).map(valueAt), high])];
   const edges = distinct.length > 1 ? distinct : undefined;
-  const { answer } = useAnswered(workspace, layer, 'distribution', {
+  const frame = useMemo(() => sampleOf(layer.frame), [layer.frame]);
+  const { answer } = useAnswered(workspace, { ...layer, frame }, 'distribution', {
     column,
     edges,
     frame: layer.frameIndex,

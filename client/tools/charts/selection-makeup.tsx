@@ -8,20 +8,27 @@ import { populationOn, useAnswered } from './answers.ts';
 import { chartingOf } from './charting.ts';
 import { MakeupTable } from './makeup-table.tsx';
 
-/** For the panel. */
-export function SelectionMakeup({ workspace, layer }: ToolProps & { layer: SceneLayer }): VNode {
+type Props = ToolProps & { layer: SceneLayer };
+
+/** Balls times columns, beyond which the answer takes many seconds, and so waits to be asked for. */
+const MOST_UNASKED = 100e6;
+
+function Contents({ workspace, layer }: Props): VNode {
   const { answer, problem } = useAnswered(workspace, layer, 'makeup', populationOn(workspace, layer));
+  if (answer) return <MakeupTable makeup={answer} layer={layer} />;
+  return <p class={problem ? 'problem' : 'muted'}>{problem ?? 'Working it out…'}</p>;
+}
+
+/** For the panel. */
+export function SelectionMakeup({ workspace, layer }: Props): VNode {
   const show = (): void => chartingOf(workspace).add(layer.id, { kind: 'makeup' });
+  const isQuick = layer.frame.count * layer.fields.length <= MOST_UNASKED;
   return (
     <Section
       title="What it is made of"
-      actions={<Button label="Show as a chart" icon={ChartColumn} iconOnly onClick={show} />}
+      actions={<Button label="Show as a chart" icon={ChartColumn} iconOnly={isQuick} onClick={show} />}
     >
-      {answer ? (
-        <MakeupTable makeup={answer} layer={layer} />
-      ) : (
-        <p class={problem ? 'problem' : 'muted'}>{problem ?? 'Working it out…'}</p>
-      )}
+      {isQuick && <Contents workspace={workspace} layer={layer} />}
     </Section>
   );
 }
