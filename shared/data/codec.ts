@@ -5,6 +5,7 @@ import { fromDecimals, MAX_PLACES, toDecimals } from './decimals.ts';
 import type { Column, NumberArray } from './frame.ts';
 import { CHUNK_BALLS } from './levels.ts';
 import { fromPlanes, pickFromPlanes, toPlanes } from './planes.ts';
+import { createScratch } from './scratch.ts';
 
 const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
@@ -17,6 +18,10 @@ const packingSchema = v.object({
 });
 
 type Packing = v.InferOutput<typeof packingSchema>;
+
+const wordScratch = createScratch();
+/** For the sections of three coordinates. */
+const planeScratches = Array.from({ length: 6 }, createScratch);
 
 function wordsOf(values: Column['values']): Uint32Array {
   return new Uint32Array(values.buffer, values.byteOffset, values.byteLength / 4);
@@ -33,23 +38,28 @@ function isUniform(values: NumberArray): boolean {
 function encodeColumn(column: Column, sections: Uint8Array[]): Packing {
   const { values } = column;
   const packing = { ...layoutOf(column), count: values.length };
+  function addSection(words: Uint32Array, bits: number, differences: boolean): void {
+    const planes = planeScratches[sections.length]?.(Uint8Array, 4 * words.length);
+    sections.push(toPlanes(words, bits, differences, planes));
+  }
   const decimals = values instanceof Float64Array ? toDecimals(values) : undefined;
   if (decimals) {
-    sections.push(toPlanes(decimals.steps, 32, true));
+    addSection(decimals.steps, 32, true);
     return { ...packing, decimal: { places: decimals.places, base: decimals.base } };
   }
   const bits = values.BYTES_PER_ELEMENT * 8;
   if (bits === 64) {
     const pairs = wordsOf(values);
-    const half = new Uint32Array(values.length);
+    const half = wordScratch(Uint32Array, values.length);
     for (const side of [0, 1]) {
       for (let at = 0; at < half.length; at++) half[at] = pairs[at * 2 + side];
-      sections.push(toPlanes(half, 32, true));
+      addSection(half, 32, true);
     }
   } else {
-    const words = bits === 32 ? wordsOf(values) : new Uint32Array(values as NumberArray);
+    const words = bits === 32 ? wordsOf(values) : wordScratch(Uint32Array, values.length);
+    if (bits < 32) words.set(values as NumberArray);
     // Labels have no order, so their differences would only be more varied than they are.
-    sections.push(toPlanes(words, bits, column.kind !== 'text'));
+    addSection(words, bits, column.kind !== 'text');
   }
   return packing;
 }

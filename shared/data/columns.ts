@@ -21,8 +21,11 @@ export function columnValue(column: Column, index: number): BallId {
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 }
 
-export function pickValues<Array extends Values>(values: Array, rows: ArrayLike<number>): Array {
-  const picked = arrayLike(values, rows.length);
+export function pickValues<Array extends Values>(
+  values: Array,
+  rows: ArrayLike<number>,
+  picked = arrayLike(values, rows.length),
+): Array {
   // A loop that has seen many array types runs several times slower, so the common ones each get their own.
   if (values instanceof Float64Array) for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
   else if (values instanceof Float32Array)

@@ -1,3 +1,5 @@
+import { createScratch } from './scratch.ts';
+
 /** Float64 values that are short decimals, as those read from text are: `(base + steps[i]) / 10^places`. */
 export interface Decimals {
   places: number;
@@ -9,11 +11,13 @@ export interface Decimals {
 export const MAX_PLACES = 22;
 const MISSING = 0xffffffff;
 
+const scratch = createScratch();
+
 function powerOfTen(places: number): number {
   return Number(`1e${places}`);
 }
 
-/** Undefined unless every value comes back equal, within 32 bits of steps. */
+/** Undefined unless every value comes back equal, within 32 bits of steps. Those serve until the next call. */
 export function toDecimals(values: Float64Array): Decimals | undefined {
   let places = 0;
   let power = 1;
@@ -31,7 +35,7 @@ export function toDecimals(values: Float64Array): Decimals | undefined {
     if (!((max - min) * power < MISSING - 2)) return undefined;
   }
   const base = min <= max ? Math.round(min * power) : 0;
-  const steps = new Uint32Array(values.length);
+  const steps = scratch(Uint32Array, values.length);
   for (let at = 0; at < values.length; at++) {
     const value = values[at];
     steps[at] = Number.isNaN(value) ? MISSING : Math.round(value * power) - base;

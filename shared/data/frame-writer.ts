@@ -4,6 +4,7 @@ import { pickRows, pickValues } from './columns.ts';
 import type { Chunk, ColumnSummary } from './dataset.ts';
 import type { Column, Frame, NumberArray } from './frame.ts';
 import type { Page, StoredColumn, StoredFrame } from './manifest.ts';
+import { createScratch } from './scratch.ts';
 import { extent, summariseColumn, summariseFrame } from './summary.ts';
 import type { WriteQueue } from './write-queue.ts';
 
@@ -22,6 +23,21 @@ export type WrittenColumns = WeakMap<object, StoredColumn>;
 
 function numbers(values: NumberArray): Column {
   return { kind: 'number', values };
+}
+
+const scratches = [0, 1, 2].map(createScratch);
+
+/** The result serves until the next call with the same `slot`. */
+function pickBriefly<Values extends NumberArray>(values: Values, rows: Uint32Array, slot = 0): Values {
+  return pickValues(
+    values,
+    rows,
+    scratches[slot](values.constructor as typeof Uint8Array, rows.length) as Values,
+  );
+}
+
+function pickColumn(column: Column, rows: Uint32Array): Column {
+  return column.kind === 'number' ? numbers(pickBriefly(column.values, rows)) : pickRows(column, rows);
 }
 
 export function limitClasses<Summary extends ColumnSummary>(columns: readonly Summary[]): Summary[] {
@@ -80,7 +96,7 @@ export async function writeFrame(
     function encodeRun(run: Uint32Array): Uint8Array {
       const bytes =
         made.get(run.length)?.slice() ??
-        encode([column.values === order ? numbers(run) : pickRows(column, run)]);
+        encode([column.values === order ? numbers(run) : pickColumn(column, run)]);
       if (isUniform) made.set(run.length, bytes.slice());
       return bytes;
     }
@@ -91,7 +107,7 @@ export async function writeFrame(
 
   const boxes: number[] = [];
   const positions = await writeChunks((run) => {
-    const axes = [frame.x, frame.y, frame.z].map((axis) => pickValues(axis, run));
+    const axes = [frame.x, frame.y, frame.z].map((axis, slot) => pickBriefly(axis, run, slot));
     boxes.push(...axes.flatMap((values) => extent(values)));
     return encode(axes.map(numbers));
   });

@@ -75,9 +75,11 @@ function curveKeys({ x, y, z }: Positions, balls: Uint32Array, lengths: Vector):
   return keys;
 }
 
+const starts = new Uint32Array(GRID + 1);
+
 /** One pass of a radix sort, on the ten bits from `shift` up. */
 function distribute(shift: number, [keys, balls]: Uint32Array[], [toKeys, toBalls]: Uint32Array[]): void {
-  const starts = new Uint32Array(GRID + 1);
+  starts.fill(0);
   for (let at = 0; at < keys.length; at++) starts[((keys[at] >> shift) & (GRID - 1)) + 1]++;
   for (let digit = 1; digit < GRID; digit++) starts[digit] += starts[digit - 1];
   for (let at = 0; at < keys.length; at++) {

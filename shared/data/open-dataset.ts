@@ -9,6 +9,9 @@ const FRAME_PAGES_KEPT = 8;
 /** A walk through all chunks comes back to each segment for each level. */
 const SEGMENT_PAGES_KEPT = 1024;
 
+/** A longer step between frames is a jump, and says nothing of where playback goes. */
+const MOST_SKIPPED = 64;
+
 export function createReaders(readBlob: ReadBlob, pagesKept = SEGMENT_PAGES_KEPT): Readers {
   const kept = new LRUCache<string, Page>({
     max: pagesKept,
@@ -19,21 +22,26 @@ export function createReaders(readBlob: ReadBlob, pagesKept = SEGMENT_PAGES_KEPT
   return { readBlob, readPage: (hash) => kept.forceFetch(hash) };
 }
 
-/** Opens a stored layer by its manifest. Nothing else is fetched until it is asked for. */
+/** Opens a stored layer by its manifest. No chunk is fetched until it is asked for. */
 export async function openDataset(hash: string, readBlob: ReadBlob, signal?: AbortSignal): Promise<Dataset> {
   const { version, description, pages, lastPage } = await readManifest(hash, readBlob, signal);
   const frameCount = pages.reduce((sum, page) => sum + page.frameCount, lastPage.frames.length);
   const readers = createReaders(readBlob, pages.length > 0 ? FRAME_PAGES_KEPT : SEGMENT_PAGES_KEPT);
 
+  let latest = 0;
+
   async function frame(index: number): Promise<ChunkedFrame> {
     if (!(index >= 0 && index < frameCount))
       throw new RangeError(`There is no frame ${index} among ${frameCount}.`);
-    let within = index;
-    for (const page of pages) {
-      if (within < page.frameCount) return openFrame(await readers.readPage(page.hash), within, readers);
-      within -= page.frameCount;
-    }
-    return openFrame(lastPage, within, readers);
+    let [place, within] = [0, index];
+    for (; within >= pages[place]?.frameCount; place++) within -= pages[place].frameCount;
+    // Small frames lie within their page, so playback would otherwise wait for each page and for nothing else.
+    const ahead =
+      Math.abs(index - latest) <= MOST_SKIPPED ? pages[place + Math.sign(index - latest)] : undefined;
+    latest = index;
+    const reading = place < pages.length ? readers.readPage(pages[place].hash) : lastPage;
+    if (ahead) readers.readPage(ahead.hash).catch(() => {});
+    return openFrame(await reading, within, readers);
   }
 
   if (version !== undefined) return { description, frameCount, frame };

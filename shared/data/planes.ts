@@ -3,9 +3,13 @@
  * those are stored with the sign in the lowest bit, one byte plane after another, without the planes that
  * hold only zeros.
  */
-export function toPlanes(words: Uint32Array, bits: number, differences: boolean): Uint8Array {
+export function toPlanes(
+  words: Uint32Array,
+  bits: number,
+  differences: boolean,
+  planes: Uint8Array = new Uint8Array(words.length * 4),
+): Uint8Array {
   const count = words.length;
-  const planes = new Uint8Array(count * 4);
   const unused = 32 - bits;
   let previous = 0;
   let used = 1;
