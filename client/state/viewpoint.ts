@@ -60,6 +60,8 @@ export function createViewpoint(parts: Parts): Viewpoint {
   let plotted: { id?: string; axes: string } | undefined;
   /** Whether the room was a flat plot at the last picture. */
   let facesFlat = false;
+  /** The frame of a scan under import that the camera was fitted to, until the viewer moves. */
+  let arriving: SceneLayer | undefined;
   let ledBy: string | null = null;
   /** The leader's own field of view, while the camera still has the one that holds their picture. */
   let plainFov: number | null = null;
@@ -75,6 +77,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
   }
 
   function steered(): void {
+    arriving = undefined;
     following.lookAway();
     redraw();
   }
@@ -114,6 +117,18 @@ export function createViewpoint(parts: Parts): Viewpoint {
     if (!arrived || !scene.layers.some(({ frame }) => frame.count > 0)) return;
     glide.jump(settings.camera ?? fitAll(viewport));
     placed = true;
+    const isImported = ({ id }: SceneLayer): boolean =>
+      client.notices.some(({ kind, layer }) => kind === 'import' && layer === id);
+    arriving = settings.camera ? undefined : scene.layers.find(isImported);
+  }
+
+  /** A large scan fills in from one edge, and a camera that nobody has moved keeps all of it in sight. */
+  function followImport(viewport: Viewport): void {
+    const now = arriving && scene.layers.find(({ id }) => id === arriving?.id);
+    if (!now || client.leader || now.frame.count === arriving?.frame.count || now.dataset.frameCount > 1)
+      return;
+    arriving = now;
+    glide.ease(fitBetweenBars(scene, viewport));
   }
 
   /** A table with other columns is somewhere else, and at another scale. The first layer sets the room's space. */
@@ -169,6 +184,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
       place(viewport);
       followColumns();
       makeRoomForCharts(viewport);
+      followImport(viewport);
       const leaderMoves = chase(viewport);
       const moving = glide.step() || leaderMoves;
       if (!placed) return { camera: null, moving };
