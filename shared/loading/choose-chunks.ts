@@ -1,9 +1,9 @@
 import { dequal } from 'dequal';
 import type { Chunk, FrameSummary } from '../data/dataset.ts';
-import { boxSize } from '../projection/box.ts';
+import { boxCentre, boxSize } from '../projection/box.ts';
 import { boxOnScreen, overlapOf } from '../projection/box-on-screen.ts';
-import type { Box, ObjectTransform } from '../projection/camera.ts';
-import { ZERO } from '../projection/vector.ts';
+import type { Box, ObjectTransform, Vector } from '../projection/camera.ts';
+import { mapAxes, ZERO } from '../projection/vector.ts';
 import { layerMatrix, type View } from '../projection/view.ts';
 import { ballsIn, chunksWithin } from './budget.ts';
 
@@ -15,6 +15,8 @@ const SURROUNDINGS = 200_000;
 const LEAST_GAP = 1;
 /** Balls reach into the picture from beyond its edge. As a share of its shorter side. */
 const MARGIN = 0.03;
+/** A chunk of a flight line is a hundred times longer than wide, and may pass close by the eye without showing. */
+const MOST_HALVINGS = 10;
 
 /** How a viewer sees one layer. */
 export interface LayerSight {
@@ -58,17 +60,34 @@ function followsCamera({ count, chunks }: FrameSummary, limit: number): boolean 
 /** How far apart a chunk's balls are on the picture, in pixels, where they are nearest. Zero if none can show. */
 function createGapMeasure({ view, transform, cut }: LayerSight): (chunk: Chunk) => number {
   const matrix = layerMatrix(view, transform, ZERO);
+  const sidesOf = (box: Box): number[] =>
+    boxSize(box).map((side, axis) => Math.abs(side * transform.stretch[axis]));
   const margin = MARGIN * Math.min(view.width, view.height);
+
+  /** The pixels for each unit at the nearest that shows of a box. One that reaches far off the picture is halved. */
+  function scaleOf(box: Box, halvings: number): number {
+    const shown = boxOnScreen(box, matrix, view);
+    if (!shown || shown.right < -margin || shown.bottom < -margin) return 0;
+    if (shown.left > view.width + margin || shown.top > view.height + margin) return 0;
+    const isCompact = shown.right - shown.left + shown.bottom - shown.top < (view.width + view.height) / 2;
+    if (isCompact || halvings === 0) return shown.scale;
+    const sides = sidesOf(box);
+    const longest = sides.indexOf(Math.max(...sides));
+    const middle = boxCentre(box)[longest];
+    const cutAt = (corner: Vector): Vector => mapAxes((axis) => (axis === longest ? middle : corner[axis]));
+    const lower = scaleOf({ min: box.min, max: cutAt(box.max) }, halvings - 1);
+    // The other half can be no more than twice as near.
+    if (lower > shown.scale / 2) return shown.scale;
+    return Math.max(lower, scaleOf({ min: cutAt(box.min), max: box.max }, halvings - 1));
+  }
+
   return ({ bounds, count }) => {
     const shown = bounds && cut ? overlapOf(bounds, cut) : bounds;
-    const box = shown && boxOnScreen(shown, matrix, view);
-    if (!bounds || !box || box.right < -margin || box.bottom < -margin) return 0;
-    if (box.left > view.width + margin || box.top > view.height + margin) return 0;
-    const [longest, middle] = boxSize(bounds)
-      .map((side, axis) => Math.abs(side * transform.stretch[axis]))
-      .sort((a, b) => b - a);
+    const scale = shown ? scaleOf(shown, MOST_HALVINGS) : 0;
+    if (!bounds || scale === 0) return 0;
+    const [longest, middle] = sidesOf(bounds).sort((a, b) => b - a);
     // Balls that all lie on a line, or in one place, still show once the camera is close.
-    return Math.max(Math.sqrt((longest * middle) / count), longest / count || 1 / view.zoom) * box.scale;
+    return Math.max(Math.sqrt((longest * middle) / count), longest / count || 1 / view.zoom) * scale;
   };
 }
 

@@ -77,7 +77,12 @@ describe('a still that is read in batches', () => {
         await importText(files, 250),
       ];
       expect(await ballsOf(frame)).toEqual(await ballsOf(whole.frame));
-      expect(frame).toMatchObject({ count: 22_499, skipped: 1, bounds: whole.frame.bounds });
+      expect(frame).toMatchObject({
+        count: 22_499,
+        skipped: 1,
+        bounds: whole.frame.bounds,
+        core: whole.frame.core,
+      });
       expect(frame.columns[1].classes).toEqual(whole.frame.columns[1].classes);
       expect([...new Set(frame.chunks.map(({ stride }) => stride))]).toEqual([4096, 1024, 256, 64, 16, 4, 1]);
       const finest = frame.chunks.filter(({ stride }) => stride === 1).map(({ bounds }) => boxSize(bounds));

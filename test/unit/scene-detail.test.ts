@@ -1,6 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import type { Frame } from '#shared/data/frame';
 import { openDataset } from '#shared/data/open-dataset';
+import { Chooser } from '#shared/loading/choose-chunks';
+import { IDENTITY_TRANSFORM } from '#shared/projection/transform';
 import { composeView } from '#shared/projection/view';
 import { countMatches } from '#shared/query/evaluate';
 import { listRuns } from '#shared/raster/runs';
@@ -87,6 +89,26 @@ test('a layer that is too large to hold has every ball where the camera or the c
   await look(above(550, 550, 400));
   expect(loadedNear(scene, 620, 620)).toBe(21 * 21);
   expect(loadedNear(scene, 460, 460)).toBeLessThan((21 * 21) / 3);
+});
+
+test('flight lines that pass by the eye, but not through the picture, are left out', () => {
+  const line = (y) => ({
+    count: 60_000,
+    level: 1,
+    stride: 1,
+    bounds: { min: [-5000, y, 0], max: [5000, y + 20, 30] },
+  });
+  const chunks = [
+    { count: 100, level: 0, stride: 4 },
+    ...Array.from({ length: 200 }, (_, at) => line(20 * at - 2000)),
+  ];
+  const view = composeView({ ...above(0, 0, 160), pan: -0.2, pitch: 0.7 }, viewport, 'z');
+  const { chunks: chosen } = new Chooser().choose({ count: 1e9, chunks }, 1e7, () => ({
+    view,
+    transform: IDENTITY_TRANSFORM,
+  }));
+  expect(chosen).toEqual(expect.arrayContaining([0, 99, 100, 101, 102]));
+  expect(chosen.length).toBeLessThan(25);
 });
 
 test('a query on the axes reads only the chunks that can match', async () => {

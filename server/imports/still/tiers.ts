@@ -9,6 +9,9 @@ import type { StoredSegment } from '#shared/data/manifest';
 import { mergeFacts } from '#shared/data/merge-facts';
 import { type SegmentedStill, type WrittenSegment, writeSegment } from '#shared/data/segment-writer';
 import { createWriteQueue } from '#shared/data/write-queue';
+import { boxSize } from '#shared/projection/box';
+import type { Box, Vector } from '#shared/projection/camera';
+import { mapAxes } from '#shared/projection/vector';
 import type { ImportThreads } from './threads.ts';
 
 /** The first level while an import runs. */
@@ -24,6 +27,18 @@ type Listed = Pick<SegmentedStill, 'segments' | 'facts'>;
 
 function countOf(frames: readonly Frame[]): number {
   return frames.reduce((sum, { x }) => sum + x.length, 0);
+}
+
+/** A sample misses the outermost balls, which are strays only if they lie further out than the bulk is wide. */
+function coreWithin(bounds: Box, sampled: Box): Box {
+  const corner = (end: 'min' | 'max'): Vector =>
+    mapAxes(
+      (axis) =>
+        (Math.abs(bounds[end][axis] - sampled[end][axis]) <= boxSize(sampled)[axis] ? bounds : sampled)[end][
+          axis
+        ],
+    );
+  return { min: corner('min'), max: corner('max') };
 }
 
 /**
@@ -142,7 +157,7 @@ export class Tiers {
         : column;
     });
     const count = segments.reduce((sum, entry) => sum + entry.count, 0);
-    const core = top.facts.core;
+    const core = coreWithin(whole.bounds, top.facts.core);
     return {
       segments,
       facts: { ...whole, count, core, columns, spacing: median(this.#spacings) ?? whole.spacing },
