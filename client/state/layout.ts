@@ -9,7 +9,7 @@ const NARROW = 700;
 const PANEL_WIDTH = 350;
 const SHEET_SHARE = 0.48;
 /** The height of the row of charts. */
-const TRAY = { least: 170, share: 0.27, most: 270 };
+const TRAY = { least: 170, share: 0.27, most: 270, margin: 30 };
 
 export function isNarrow(width: number): boolean {
   return width <= NARROW;
@@ -27,7 +27,7 @@ export function shiftFor(
   covered: number,
   hasCharts = false,
 ): readonly [number, number] {
-  const tray = hasCharts ? Math.max(TRAY.least, Math.min(TRAY.most, height * TRAY.share)) : 0;
+  const tray = hasCharts ? Math.max(TRAY.least, Math.min(TRAY.most, height * TRAY.share)) + TRAY.margin : 0;
   if (!isNarrow(width)) return [panel ? PANEL_WIDTH / 2 : 0, Math.round(tray / 2)];
   return [0, Math.round((panel ? height * SHEET_SHARE : Math.max(covered, tray)) / 2)];
 }

@@ -66,8 +66,9 @@ export function ToolDock({ workspace, children }: ToolProps & { children?: Compo
           label="Chart"
           icon={ChartColumn}
           pressed={choosing.value}
-          onClick={() => {
+          onClick={({ detail, currentTarget }) => {
             choosing.value = !choosing.value;
+            if (detail > 0) currentTarget.blur();
           }}
         />
         <ViewsButton workspace={workspace} />

@@ -3,6 +3,7 @@ import type { ColumnSummary, Piece } from '../data/dataset.ts';
 import type { Column } from '../data/frame.ts';
 import { fieldPiece } from '../query/data-source.ts';
 import { matchPredicate, type QueryScope } from '../query/evaluate.ts';
+import type { Mask } from '../query/masks.ts';
 import { work } from '../query/matching/matcher.ts';
 import type { Predicate } from '../query/predicate.ts';
 import { findTerm, unknownColumn, vocabularyOf } from '../query/vocabulary.ts';
@@ -29,24 +30,37 @@ export function columnPieces({ source, frame }: QueryScope, name: string): (chun
   return (chunk) => fieldPiece(source, frame, name, chunk);
 }
 
+async function standingOf(counted: Piece<Mask>, chosen: Piece<Mask>): Promise<Column> {
+  const standing = await counted.load();
+  if (!standing.includes(REST)) return { kind: 'number', values: new Uint8Array() };
+  // Masks are padded to whole words, so four balls are added at once.
+  const [words, others] = [standing, await chosen.load()].map(({ buffer }) => new Int32Array(buffer));
+  for (let at = 0; at < words.length; at++) words[at] += words[at] & others[at];
+  return { kind: 'number', values: standing };
+}
+
 /** Each chunk that has counted balls, with the standing of each of its balls. A few chunks are held at a time. */
-export async function* standings(
-  population: Population,
-): AsyncGenerator<[chunk: number, standing: Uint8Array]> {
-  const [counted, chosen] = [population.counted, population.chosen].map((predicate) =>
+export async function* standings({
+  signal,
+  ...population
+}: Population): AsyncGenerator<[chunk: number, standing: Uint8Array]> {
+  // All the open charts share these through the cache, so one chart's signal must not stop them.
+  const matches = [population.counted, population.chosen].map((predicate) =>
     matchPredicate(predicate, population),
   );
-  const chunks = inOrder(population.frame.chunks.length, async (chunk) => {
-    const [standing, selected] = await Promise.all([counted.mask(chunk).load(), chosen.mask(chunk).load()]);
-    if (!standing.includes(REST)) return undefined;
-    // Masks are padded to whole words, so four balls are added at once.
-    const [words, others] = [new Int32Array(standing.buffer), new Int32Array(selected.buffer)];
-    await work(population, () => {
-      for (let at = 0; at < words.length; at++) words[at] += words[at] & others[at];
+  const chunks = inOrder(population.frame.chunks.length, (chunk) => {
+    const [counted, chosen] = matches.map(({ mask }) => mask(chunk));
+    return population.source.load({
+      key: `standing:${counted.key}:${chosen.key}`,
+      load: () => standingOf(counted, chosen),
     });
-    return [chunk, standing] as [number, Uint8Array];
   });
-  for await (const found of chunks) if (found) yield found;
+  let chunk = 0;
+  for await (const { values } of chunks) {
+    signal?.throwIfAborted();
+    if (values.length > 0) yield [chunk, values as Uint8Array];
+    chunk++;
+  }
 }
 
 /** Works through one column of every chunk. */

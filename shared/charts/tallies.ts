@@ -28,7 +28,7 @@ export function tallyCodes(
   codesOf: (column: Column) => Uint32Array,
 ): Tally<Counts> {
   const [pieces, name] = [columnPieces(scope, column), digest(JSON.stringify(meaning))];
-  const slots = new Float64Array(codeCount * STANDINGS);
+  const slots = new Uint32Array(codeCount * STANDINGS);
   const Codes = codeCount <= 0x100 ? Uint8Array : Uint32Array;
   return {
     async add(chunk, standing) {
@@ -50,7 +50,7 @@ export function tallyCodes(
   };
 }
 
-function countInto(slots: Float64Array, codes: Uint8Array, standing: Uint8Array): void {
+function countInto(slots: Uint32Array, codes: Uint8Array, standing: Uint8Array): void {
   const stride = STANDINGS;
   for (let ball = 0; ball < standing.length; ball++) slots[codes[ball] * stride + standing[ball]]++;
 }

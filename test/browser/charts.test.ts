@@ -1,7 +1,10 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
 import { joinRoom } from '../../server/sdk.ts';
 import { drag, finalPicture, seriousViolations, usePages } from '../support/page.ts';
+import { temporaryDirectory } from '../support/server.ts';
 import {
   barriersOn,
   button,
@@ -102,7 +105,7 @@ it('brushes one chart into the picture and the others, for everyone or for one p
   await region(editor, 'Chart: score').waitFor();
 });
 
-it('plots a measurement against time, goes to a frame from it, and scrolls for a live layer', async () => {
+it('plots a measurement against time, goes to a frame from it, and does so in an HTML file and for a live layer', async () => {
   const { room, editor, phone } = await classroom(pages);
   await button(editor, 'Measure').click();
   await pickBalls(editor, 10, 20);
@@ -113,10 +116,15 @@ it('plots a measurement against time, goes to a frame from it, and scrolls for a
   await press(editor, 'End', 'ArrowLeft', 'Enter');
   await expect.poll(captionsOn(phone)).toEqual(['13 at step 1,000']);
   expect((await savedChart(editor)).slice(0, 3)).toEqual(['frame,time,value,unit', '0,0,3,', '1,100,4,']);
-  await button(editor, 'Close the chart').click();
 
   const script = await joinRoom(room.links.edit);
   onTestFinished(() => script.close());
+  const file = join(temporaryDirectory(), 'room.html');
+  await writeFile(file, await (await script.client.request('export.html')).text());
+  const reader = await pages.open(pathToFileURL(file).href, { storageState: undefined });
+  await expect.poll(captionsOn(reader)).toEqual(['13 at step 1,000']);
+  await button(editor, 'Close the chart').click();
+
   const layer = script.layer('live');
   await layer.style({ charts: [{ kind: 'series', quantity: { of: 'value', name: 'energy' } }] });
   for (const time of [1, 2, 3]) {

@@ -82,10 +82,9 @@ export const brushingOf = perWorkspace((workspace: Workspace) => {
       (await ask(workspace, layer, 'distribution', {
         column,
         frame: layer.frameIndex,
-        where: query,
-        selections: [],
+        selections: [{ query, effect: 'highlight' }],
       }));
-    const count = counted ? sum(counted.counts) + counted.missing + counted.outside : 0;
+    const count = counted ? sum(counted.selected) : 0;
     const value = {
       author: workspace.author.value,
       layer: layer.id,
@@ -127,9 +126,10 @@ export const brushingOf = perWorkspace((workspace: Workspace) => {
     ): void {
       const conditions = before ?? conditionsIn(own(layer)?.query, layer);
       before = isDone ? undefined : conditions;
-      const kept = conditions.filter((condition) => condition.column !== column).map(({ text }) => text);
+      const kept = conditions.filter((condition) => condition.column !== column);
       const added = queryFor(conditions.find((condition) => condition.column === column)?.labels);
-      stroke({ layer, column, isDone, query: [...kept, added].filter(Boolean).join(' and ') });
+      const query = [...kept.map(({ text }) => text), added].filter(Boolean).join(' and ');
+      stroke({ layer, column: kept[0]?.column ?? column, isDone, query });
     },
   };
 });
