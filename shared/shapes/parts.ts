@@ -36,7 +36,7 @@ const ION_SCALE = 0.5;
 const WITH_UNUSUAL = 'record HETATM and (protein or nucleic) and not resname MSE or ligand';
 
 /** Leaves the cell and its inside on show. */
-const CRYSTAL_SCALE = 0.4;
+const CRYSTAL_SCALE = 0.33;
 
 /** One part with every ball, under the data's own word for them. */
 export function wholePart({ description }: Calibration, shape: ShapeName): Part {

@@ -15,7 +15,7 @@ import { joinRoom, serverForTest, temporaryDirectory, until } from '../support/s
 import { pointsOf } from '../support/ways.ts';
 
 /** Of every value in every frame. */
-async function digestOf(manifest, readBlob) {
+async function digestOf(manifest, readBlob, isEntry) {
   const dataset = await openDataset(manifest, readBlob);
   const frames = [];
   for (let index = 0; index < dataset.frameCount; index++) {
@@ -29,7 +29,10 @@ async function digestOf(manifest, readBlob) {
       z[at],
       ...columns.map((column) => columnValue(column, at)),
     ]);
-    frames.push([frame.time, frame.cell, [...((await frame.bonds?.load()) ?? [])], balls]);
+    // An entry's cell was stored as periodic. It opens as one that is not, and is otherwise the same.
+    if (isEntry) expect(frame.cell.periodic).toEqual([false, false, false]);
+    const cell = isEntry ? { ...frame.cell, periodic: [true, true, true] } : frame.cell;
+    frames.push([frame.time, cell, [...((await frame.bonds?.load()) ?? [])], balls]);
   }
   return createHash('sha256').update(JSON.stringify(frames)).digest('hex').slice(0, 16);
 }
@@ -44,7 +47,9 @@ describe.each([1])('a room of format %i', (version) => {
     expect(document).toEqual(expected.document);
     for (const [id, digest] of Object.entries(expected.layers)) {
       if (!grown.includes(id))
-        expect(await digestOf(document.layers[id].manifest, client.readBlob), id).toBe(digest);
+        expect(await digestOf(document.layers[id].manifest, client.readBlob, id === 'peptide.pdb'), id).toBe(
+          digest,
+        );
     }
     const sets = [...blobsOfDocument(document)].filter(([, kind]) => kind === 'ids');
     const counts = await Promise.all(
