@@ -14,13 +14,13 @@ const PICTURE = join(import.meta.dirname, '../docs/room.png');
 const SIZE = { width: 1280, height: 680 };
 /** Each with the pixel where their camera shows. */
 const GUESTS = [
-  { name: 'Curious Otter', colour: '#c4520a', x: 245, y: 280 },
-  { name: 'Calm Heron', colour: '#0b8080', x: 860, y: 310 },
-  { name: 'Swift Lynx', colour: '#b03ab8', x: 420, y: 115 },
+  { name: 'Curious Otter', colour: '#c4520a', x: 215, y: 330 },
+  { name: 'Calm Heron', colour: '#0b8080', x: 870, y: 380 },
+  { name: 'Swift Lynx', colour: '#b03ab8', x: 320, y: 130 },
 ];
 /** Rows of the demo. */
 const [FIRST_PHOSPHORUS, PHOSPHORUS_A_TURN_ON] = [20, 225];
-const NOTE_SPOT = { x: 465, y: 432 };
+const NOTED_ATOM = 1001;
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 const { links } = await server.createRoom('Protein on DNA');
@@ -36,16 +36,25 @@ await page.addInitScript(() => {
 await page.goto(links.edit);
 await finalPicture(page);
 await page.evaluate(() => {
-  const { tilt, focalLength } = ballroom.camera.value;
-  ballroom.viewpoint.adjust({ tilt: tilt - 0.3, focalLength: focalLength * 1.02 });
+  ballroom.viewpoint.adjust({
+    position: [0, -14, 0],
+    pan: 0.35,
+    pitch: 0.12,
+    tilt: Math.PI - 0.12,
+    focalLength: 108,
+  });
 });
 await finalPicture(page);
 
-const { camera, viewport, up, noted } = await page.evaluate(async ({ x, y }) => {
-  const { camera, viewport, scene, renderer } = ballroom;
-  const noted = await scene.describe(await renderer.pick(x, y, 20));
-  return { camera: camera.value, viewport: viewport.value, up: scene.drawable.up, noted };
-}, NOTE_SPOT);
+const { camera, viewport, up, noted } = await page.evaluate(
+  async (ball) => {
+    const { camera, viewport, scene } = ballroom;
+    while (!scene.locate(ball)) await new Promise(requestAnimationFrame);
+    const noted = { ball, world: scene.locate(ball).world };
+    return { camera: camera.value, viewport: viewport.value, up: scene.drawable.up, noted };
+  },
+  { layer, id: NOTED_ATOM },
+);
 const view = composeView(camera, viewport, up);
 for (const [at, { x, y }] of GUESTS.entries()) {
   const turned = {
@@ -65,8 +74,11 @@ const [otter, heron] = guests;
 const balls = [FIRST_PHOSPHORUS, PHOSPHORUS_A_TURN_ON].map((id) => ({ layer, id }));
 await put(otter, 'measurements', randomId(), { balls });
 const note = { ball: noted.ball, place: noted.world, camera, frame: 0, resolved: false };
-await put(heron, 'notes', 'turn', { ...note, text: 'How long is one turn of the helix?' });
-await put(otter, 'replies', randomId(), { note: 'turn', text: 'Ten base pairs, or about 34 Å.' });
+await put(heron, 'notes', 'zipper', { ...note, text: 'What holds the two arms together?' });
+await put(otter, 'replies', randomId(), {
+  note: 'zipper',
+  text: 'In a real zipper, a leucine at every seventh residue.',
+});
 
 await page.getByRole('button', { name: /^Note by/ }).click();
 await page.mouse.move(0, 0);
