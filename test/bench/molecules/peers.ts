@@ -1,12 +1,9 @@
 import { mat4, quat } from 'gl-matrix';
 import type { ViewCamera } from '#shared/projection/camera';
 import { finishDrawing } from '../draw/peers/finish.ts';
-import { createStage } from '../draw/peers/stage.ts';
+import { createStage, MOLSTAR_WITHOUT_EFFECTS } from '../draw/peers/stage.ts';
 import { poseOf } from '../draw/scenes.ts';
 import type { OpenViewer } from './viewers.ts';
-
-// Each peer is the script that its makers publish, which sets a global.
-const OFF = { name: 'off', params: {} };
 
 const textOf = async (file: string): Promise<string> => (await fetch(file)).text();
 
@@ -110,15 +107,7 @@ const openMolstar: OpenViewer = async (file) => {
   });
   const { canvas3d: viewer, builders } = plugin;
   plugin.animationLoop.stop({ noDraw: true });
-  viewer.setProps({
-    camera: { fov: 40, manualReset: true, helper: { axes: OFF } },
-    cameraFog: OFF,
-    cameraClipping: { far: false },
-    multiSample: { mode: 'off' },
-    postprocessing: { enabled: false, occlusion: OFF, antialiasing: OFF, bloom: OFF },
-    marking: { enabled: false },
-    renderer: { backgroundColor: 0 },
-  });
+  viewer.setProps(MOLSTAR_WITHOUT_EFFECTS);
   const trajectory = await builders.structure.parseTrajectory(
     await builders.data.rawData({ data: await textOf(file) }),
     'pdb',
@@ -156,4 +145,5 @@ const openMolstar: OpenViewer = async (file) => {
   };
 };
 
+/** Each is the script that its makers publish, which sets a global. */
 export const PEERS = { '3Dmol.js': open3Dmol, NGL: openNgl, 'Mol*': openMolstar };

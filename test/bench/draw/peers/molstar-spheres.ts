@@ -7,9 +7,7 @@ import { ParamDefinition } from 'molstar/lib/mol-util/param-definition.js';
 import type { Contender } from '../contender.ts';
 import { type BenchScene, interleave, poseOf, VIEWPORT } from '../scenes.ts';
 import { finishDrawing } from './finish.ts';
-import { createStage, toHex } from './stage.ts';
-
-const OFF = { name: 'off', params: {} };
+import { createStage, MOLSTAR_WITHOUT_EFFECTS, toHex } from './stage.ts';
 
 /** Mol*'s sphere impostors, with every effect turned off. */
 export function molstarSpheres(scene: BenchScene): Contender {
@@ -22,15 +20,7 @@ export function molstarSpheres(scene: BenchScene): Contender {
     { transparency: 'blended' },
   );
   const viewer = Canvas3D.create(context);
-  viewer.setProps({
-    camera: { fov: 40, manualReset: true, helper: { axes: OFF } },
-    cameraFog: OFF,
-    cameraClipping: { far: false },
-    multiSample: { mode: 'off' },
-    postprocessing: { enabled: false, occlusion: OFF, antialiasing: OFF, bloom: OFF },
-    marking: { enabled: false },
-    renderer: { backgroundColor: 0 },
-  });
+  viewer.setProps(MOLSTAR_WITHOUT_EFFECTS);
   const geometry = Spheres.create(
     interleave(scene),
     scene.x.map((_, row) => row),

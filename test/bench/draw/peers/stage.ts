@@ -11,3 +11,15 @@ export function createStage(): HTMLElement {
 export function toHex(colour: number): number {
   return ((colour & 0xff) << 16) | (colour & 0xff00) | ((colour >> 16) & 0xff);
 }
+
+const OFF = { name: 'off', params: {} };
+
+export const MOLSTAR_WITHOUT_EFFECTS = {
+  camera: { fov: 40, manualReset: true, helper: { axes: OFF } },
+  cameraFog: OFF,
+  cameraClipping: { far: false },
+  multiSample: { mode: 'off' },
+  postprocessing: { enabled: false, occlusion: OFF, antialiasing: OFF, bloom: OFF },
+  marking: { enabled: false },
+  renderer: { backgroundColor: 0 },
+};
