@@ -25,7 +25,9 @@ function chunkSizeFor(bytes: number): number {
 /** Deflate is at its slowest on raw floats and on compressed files, and gains almost nothing there. */
 async function isWorthDeflating(bytes: Uint8Array): Promise<boolean> {
   if (isContainer(bytes) || bytes.length < 32 * SAMPLE_BYTES) return true;
-  const samples = [1, 3, 5, 7].map((eighth) => bytes.subarray((eighth * bytes.length) >> 3).subarray(0, SAMPLE_BYTES));
+  const samples = [1, 3, 5, 7].map((eighth) =>
+    bytes.subarray((eighth * bytes.length) >> 3).subarray(0, SAMPLE_BYTES),
+  );
   const deflated = await promisify(gzip)(Buffer.concat(samples), { level: 1 });
   return deflated.length < 0.85 * samples.length * SAMPLE_BYTES;
 }

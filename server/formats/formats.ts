@@ -104,7 +104,7 @@ export const FORMATS: readonly Format[] = [
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a zip's magic number
   { name: 'XLSX', extensions: ['xlsx', 'xlsm'], read: readXlsx, signature: /^PK\x03\x04/ },
   { name: 'NPY', extensions: ['npy'], read: readNpy, signature: /^\x93NUMPY/, part: 'trajectory' },
-  { name: 'Arrays', extensions: [], read: readArrays, signature: new RegExp(`^${ARRAYS_MAGIC}`) },
+  { name: 'Arrays', extensions: ['arrays'], read: readArrays, signature: new RegExp(`^${ARRAYS_MAGIC}`) },
 ];
 
 export function formatNamed(name: string): Format | undefined {

@@ -4,6 +4,7 @@ import { isContainer } from '#shared/data/container';
 import { parseInput } from '#shared/protocol/errors';
 import { idSchema } from '#shared/room/records';
 import { unpack } from '../blobs/packing.ts';
+import { warmUp } from '../jobs/lanes.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { UNNAMED_DRAFT } from '../store/drafts.ts';
 import { failed } from '../store/failure.ts';
@@ -34,6 +35,8 @@ export function blobRoutes(context: ServerContext): Router {
     const { room } = accessOf(response);
     const bytes: Uint8Array = request.body ?? new Uint8Array();
     const draft = parseInput(v.optional(idSchema), request.query.draft, 'draft');
+    // An import follows the pieces of an upload.
+    if (draft && !isContainer(bytes)) warmUp('imports/file-job', 'small');
     // Ball data without a draft is a selection, which its edit follows at once. Anything else is part of an upload.
     if (draft || !isContainer(bytes)) await drafts.renew(room, draft ?? UNNAMED_DRAFT).catch(failed);
     response.status(201).json({ hash: (await blobs.write(room, bytes)).hash });

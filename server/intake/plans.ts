@@ -4,7 +4,7 @@ import type { ImportFile, ImportRequest, ImportResult } from '#shared/protocol/i
 import type { LinkName } from '#shared/protocol/rooms';
 import { type Change, createLayer, type RoomDocument } from '#shared/room/document';
 import { setLayerData } from '#shared/room/layer-names';
-import { filesOf } from '#shared/sync/pair-files';
+import { extensionOf, filesOf } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { archiveChanges } from '../archive/merge.ts';
 import type OpenJob from '../archive/open-job.ts';
@@ -19,6 +19,8 @@ import type { Streams } from '../live/streams.ts';
 import type { ServerContext } from '../rooms/context.ts';
 
 const SMALL_FILE_BYTES = 8e6;
+/** A script's arrays are neither parsed nor unpacked, so this many times as much of them is as little work. */
+const ARRAYS_ALLOWANCE = 8;
 
 export interface Intake {
   context: ServerContext;
@@ -41,7 +43,9 @@ type Running = Omit<RunOptions, 'lane'>;
 type RequestFrom<From> = Extract<ImportRequest, { from: From }>;
 
 function laneOf(files: readonly ImportFile[]): RunOptions['lane'] {
-  return files.reduce((sum, { size }) => sum + size, 0) <= SMALL_FILE_BYTES ? 'small' : 'large';
+  const workOf = ({ name, size }: ImportFile): number =>
+    extensionOf(name) === 'arrays' ? size / ARRAYS_ALLOWANCE : size;
+  return files.reduce((sum, file) => sum + workOf(file), 0) <= SMALL_FILE_BYTES ? 'small' : 'large';
 }
 
 function asLayer(id: string, name: string, manifest: string): Imported['changes'] {

@@ -46,9 +46,9 @@ export function jobFile(module: string): string {
   return builtPath(`server/${module}.js`);
 }
 
-/** Has a thread load a job's module now, while the main thread is still loading its own. */
+/** Has a thread load a job's module ahead of the job, unless the lane has a thread already. */
 export function warmUp(module: string, lane: LaneName): void {
-  laneNamed(lane)
-    .pool.run(null, { filename: jobFile(module) })
-    .catch(() => {});
+  const { pool } = laneNamed(lane);
+  if (pool.threads.length > 0) return;
+  pool.run(null, { filename: jobFile(module) }).catch(() => {});
 }

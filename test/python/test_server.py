@@ -36,7 +36,8 @@ def test_the_package_is_the_installed_one():
 
 
 def test_a_killed_program_leaves_no_server_and_one_that_shared_it_goes_on(start, tmp_path):
-    first = start(SHOW)
+    # Its forked worker lives on until the test closes its input.
+    first = start(SHOW.replace("print(", "import os; os.fork() and print("))
     link = first.stdout.readline()
     pid = server_in(tmp_path)
     second = start(f"{SHOW}; print(room.select('all'))")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -108,7 +109,7 @@ class Connection:
     def __init__(self, link: Link, revive: Callable[[], str] | None = None) -> None:
         self.link = link
         self.revive = revive
-        self._idle: list[tuple[HTTPConnection, float]] = []
+        self._idle: list[tuple[HTTPConnection, float, int]] = []
 
     def open(self, timeout: float = ANSWER_TIMEOUT) -> HTTPConnection:
         address = urlsplit(self.link.base)
@@ -176,10 +177,11 @@ class Connection:
     def _take(self) -> HTTPConnection:
         while True:
             try:
-                socket, since = self._idle.pop()
+                socket, since, process = self._idle.pop()
             except IndexError:
                 return self.open()
-            if time.monotonic() - since < KEEP_ALIVE:
+            # A forked process that shared a socket would read its parent's answers.
+            if time.monotonic() - since < KEEP_ALIVE and process == os.getpid():
                 return socket
             socket.close()
 
@@ -199,5 +201,5 @@ class Connection:
         except BaseException:
             socket.close()
             raise
-        self._idle.append((socket, time.monotonic()))
+        self._idle.append((socket, time.monotonic(), os.getpid()))
         return answer

@@ -27,7 +27,7 @@ READ_BYTES = 2**20
 class Data:
     parts: Iterable[bytes]
     #: Tells the format where the bytes do not, and stands for the data in errors.
-    filename: str = "data"
+    filename: str = "data.arrays"
     take: Take | None = None
     #: A table's coordinate columns.
     axes: Sequence[str] | None = None
@@ -103,7 +103,11 @@ def _from_array(array: NDArray[Any]) -> Data:
     # As the server reads them: frames come first, and three long rows are x, y and z.
     is_series = array.ndim > (1 if names else 2)
     is_upright = not names and array.ndim == 2 and len(array) == 3 and not 2 <= array.shape[1] <= 10
-    return Data([file.getvalue()], take=lambda rows, _: array.take(rows, axis=int(is_series or is_upright)))
+    return Data(
+        [file.getvalue()],
+        "data.npy",
+        take=lambda rows, _: array.take(rows, axis=int(is_series or is_upright)),
+    )
 
 
 def _from_frames(frames: Iterable[Any]) -> Data:

@@ -60,6 +60,10 @@ class Events:
         if self._refusal:
             raise self._refusal
 
+    @property
+    def is_closed(self) -> bool:
+        return self._closed.is_set()
+
     def close(self) -> None:
         self._closed.set()
         self._calls.put(None)

@@ -226,12 +226,15 @@ class Room:
 
     def close(self) -> None:
         """Flushes, and stops the callbacks. The room stays on its server."""
-        atexit.unregister(self.close)
         events, self._events = self._events, None
         if events:
             events.close()
         try:
             self.flush()
+        except BaseException:
+            # The end of the program would wait for the same failure again.
+            atexit.unregister(self.close)
+            raise
         finally:
             self._connection.close()
 
@@ -258,7 +261,8 @@ class Room:
             return None
 
     def _listen(self, name: str, listener: Callable[..., object]) -> Stop:
-        self._events = self._events or Events(self._connection)
+        if not self._events or self._events.is_closed:
+            self._events = Events(self._connection)
         listeners = self._events.listeners[name]
         listeners.append(listener)
 

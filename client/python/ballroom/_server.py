@@ -129,6 +129,9 @@ def _start() -> tuple[subprocess.Popen[bytes], Link]:
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
+    # On Windows there is no signal that lets it store what it holds, and the end of its input must do.
+    if sys.platform != "win32":
+        process.terminate()
     try:
         process.communicate(timeout=20)
     except subprocess.TimeoutExpired:
@@ -153,3 +156,15 @@ def stop() -> None:
     process, _process, _link = _process, None, None
     if process:
         _end(process)
+
+
+def _let_go() -> None:
+    """A forked worker must neither keep the server alive nor stop it."""
+    global _process
+    if _process and _process.stdin:
+        _process.stdin.close()
+    _process = None
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_let_go)

@@ -1,4 +1,4 @@
-"""Writes a trajectory of a structure if there is none, and then for each line of input times a distance through it."""
+"""Writes a structure's trajectory if there is none, and times a distance through it for each input line."""
 
 import json
 import os
