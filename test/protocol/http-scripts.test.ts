@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { expect, it, onTestFinished } from 'vitest';
@@ -85,4 +86,11 @@ it('tells of edits on any node and of playback, keeps answers back, and ends wit
   await replaceLink(parseLink(links.owner), 'view');
   expect(await next('error')).toMatchObject({ code: 'link-replaced' });
   expect(await next('beat')).toBeUndefined();
+});
+
+it('gives back a piece that was not worth deflating', async () => {
+  const { request } = await createRoom();
+  const body = randomBytes(300_000);
+  const { hash } = await readJson(request('blobs?draft=noise', { method: 'POST', body }));
+  expect(body.equals(Buffer.from(await (await request(`blobs/${hash}`)).arrayBuffer()))).toBe(true);
 });
