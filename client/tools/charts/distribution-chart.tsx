@@ -30,7 +30,12 @@ function drawingOf(
     over: hasSelection ? selected : undefined,
   } as const;
   if (edges)
-    return { ...heights, mark: 'steps', xs: edges, x: { range: [edges[0], edges[counts.length]], log } };
+    return {
+      ...heights,
+      mark: 'steps',
+      xs: edges,
+      x: { range: [edges[0], edges[counts.length]], log: log && edges[0] > 0 },
+    };
   return {
     ...heights,
     mark: 'bars',
