@@ -1,10 +1,26 @@
-import { defaultClientConditions, defineConfig, mergeConfig, type UserConfig } from 'vite';
+import { defaultClientConditions, defineConfig, mergeConfig, type Plugin, type UserConfig } from 'vite';
+
+/** D3 builds each of its colour schemes with a call, and the bundler keeps every call that is not marked as pure. */
+const onlyUsedColourSchemes: Plugin = {
+  name: 'only-used-colour-schemes',
+  transform: {
+    filter: { id: /node_modules\/d3-(scale-chromatic|interpolate)\// },
+    handler: (code) => ({
+      code: code.replace(
+        /^(var [\w$]+ =) ((?:new )?[\w$]+\([^;=]*\));$/gm,
+        '$1 /* @__PURE__ */ (() => $2)();',
+      ),
+      map: null,
+    }),
+  },
+};
 
 const page: UserConfig = {
   root: 'client',
   // Relative addresses let the page work under any proxy sub-path.
   base: './',
   resolve: { conditions: ['ballroom-source', ...defaultClientConditions] },
+  plugins: [onlyUsedColourSchemes],
   worker: { format: 'es' },
   build: {
     // The oldest browsers, as docs/using.md states them. Only syntax and CSS are rewritten for them, and no API.

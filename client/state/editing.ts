@@ -14,7 +14,7 @@ import {
 } from '#shared/room/history';
 import { inverseOf, type Operation } from '#shared/room/revert';
 import type { RoomClient } from '#shared/sync/client';
-import { OwnBlobs } from '#shared/sync/own-blobs';
+import { type NamedBlob, OwnBlobs } from '#shared/sync/own-blobs';
 import type { Audience, AudienceChoice } from './audience.ts';
 import { watchImports } from './imported-layers.ts';
 import { dismiss, say } from './messages.ts';
@@ -43,7 +43,7 @@ export interface Editing {
   privateChanges: ReadonlySignal<readonly Change[]>;
   dropPrivate(matches: (change: Change) => boolean, options?: { undoable?: boolean }): void;
   /** Gives a blob's hash. The blob stays in the page until a change for everyone names it. */
-  keepBlob(bytes: Uint8Array): string;
+  keepBlob(blob: NamedBlob): string;
   /** Waits out an outage. */
   readBlob(hash: string, signal?: AbortSignal): Promise<Uint8Array>;
   canUndo: ReadonlySignal<boolean>;
@@ -194,9 +194,9 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
         history.value = withAction(history.peek(), { inverse, added: [], removed: [], at: Date.now() });
       });
     },
-    keepBlob(bytes) {
+    keepBlob(blob) {
       blobs.release([...privateChanges.peek(), ...changesIn(history.peek())], client.document);
-      return blobs.keep(bytes);
+      return blobs.keep(blob);
     },
     async readBlob(hash, signal) {
       for (;;) {

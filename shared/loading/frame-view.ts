@@ -1,11 +1,14 @@
+import { ignorable } from '../async/deferred.ts';
 import { inOrder } from '../async/time-slices.ts';
+import { SHAPES } from '../shapes/shapes.ts';
 import { endsLevel } from './budget.ts';
 import type { Choice } from './choose-chunks.ts';
 import { type ChunkBuffers, createChunkBuilder } from './chunk-buffers.ts';
 import { drawingKey } from './drawings.ts';
-import { type BallLabel, buildLabels } from './labels.ts';
+import { buildLabels } from './labels.ts';
+import type { BallLabel } from './part-labels.ts';
 import type { FramePlan } from './plan.ts';
-import { buildSticks, type StickSet } from './sticks.ts';
+import type { StickSet } from './sticks.ts';
 
 /** A frame, or some of its chunks, ready to draw. */
 export interface FrameView {
@@ -46,6 +49,10 @@ export async function* buildView(
   );
   const earlierSticks = earlier.flatMap(({ sticks }) => sticks);
   const chunkCount = choice.chunks.length;
+  // Sticks join balls from all over the frame, so a sample has none. Their code is fetched along with the balls.
+  const hasSticks =
+    chunkCount === plan.frame.chunks.length && plan.drawings.some(({ lead }) => SHAPES[lead.shape].link);
+  const stickCode = hasSticks ? ignorable(import('./build-sticks.ts')) : undefined;
   const chunks: ChunkBuffers[] = [];
   // With nothing on show, the first chunk has the connection to itself.
   const alone = earlier.length === 0 ? Math.min(1, chunkCount) : 0;
@@ -62,9 +69,8 @@ export async function* buildView(
     }
   }
   const sorted = inFrameOrder(chunks);
-  // Sticks join balls from all over the frame, so a sample has none.
   const [sticks, labels] = await Promise.all([
-    chunkCount === plan.frame.chunks.length ? buildSticks(plan, sorted, earlierSticks) : [],
+    stickCode?.then(({ buildSticks }) => buildSticks(plan, sorted, earlierSticks)) ?? [],
     buildLabels(
       plan,
       sorted.map(({ index }) => index),

@@ -5,7 +5,7 @@ import { idColumn } from '../data/id-finder.ts';
 import type { Vector } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
 import type { FoundBall } from '../query/describe.ts';
-import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
+import type { BallFinder } from '../query/find-balls.ts';
 import type { FramePlan } from './plan.ts';
 
 export interface TrackedBall extends FoundBall {
@@ -70,6 +70,7 @@ export class Tracker {
 
   async fill({ frame, recipe }: FramePlan): Promise<void> {
     if (!this.lacks(frame)) return;
+    const { createBallFinder } = await import('../query/find-balls.ts');
     this.#search ??= {
       ids: [...this.#asked.keys()],
       find: createBallFinder(idColumn([...this.#asked.keys()])),

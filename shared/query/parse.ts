@@ -1,8 +1,8 @@
 import { takeComparison } from './language/comparison.ts';
-import { cite, keywords, MAX_QUERY_LENGTH, Scanner, UNSIGNED } from './language/scanner.ts';
+import { cite, keywords, Scanner, UNSIGNED } from './language/scanner.ts';
 import { isKnownText, searchText, takeShorthand } from './language/shorthand.ts';
 import { hasLabel, startsColumnTest, takeColumnTest } from './language/values.ts';
-import { allOf, anyOf, NOTHING, not, type Predicate } from './predicate.ts';
+import { allOf, anyOf, MAX_QUERY_LENGTH, NOTHING, not, type Predicate } from './predicate.ts';
 import { nearestName, QueryError } from './query-error.ts';
 import {
   findClass,

@@ -2,6 +2,9 @@ import type { AtomClass } from '../chemistry/atom-classes.ts';
 import type { IDS, Range, Subset } from '../data/fields.ts';
 import type { QueryError } from './query-error.ts';
 
+/** Of the text that a predicate is read from. */
+export const MAX_QUERY_LENGTH = 4000;
+
 /** Stands for each ball's row among the file's data rows, counted from 0. */
 export const ROWS = Symbol('rows');
 

@@ -8,13 +8,10 @@ import { rangeOf } from '../loading/source.ts';
 import { haveSameItems, steady } from '../loading/steady.ts';
 import { composeView, type View } from '../projection/view.ts';
 import { ballsWithIds } from '../query/ball-set.ts';
-import { describeBall } from '../query/describe.ts';
-import { describeInFrame } from '../query/find-balls.ts';
 import { createDocument } from '../room/document.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 import { composeScene, visibleLayers } from './compose-scene.ts';
 import { fitLayers } from './fit.ts';
-import { lassoBalls } from './lasso.ts';
 import { LayerSet } from './layer-set.ts';
 import { placeBall } from './place-ball.ts';
 import type { Scene, SceneInput } from './scene.ts';
@@ -26,7 +23,7 @@ export interface SceneOptions {
   memoryBudget?: number;
 }
 
-/** The first picture of most data does without the query language. */
+/** The first picture of most data does without the query language, the lasso and a ball's details. */
 const loadQueries = (): Promise<typeof import('./find-in-layer.ts')> => import('./find-in-layer.ts');
 
 /** Each viewer looks for the ball of a note among all the ids of a layer with up to so many. */
@@ -173,6 +170,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     async describe({ layer, index, copy }) {
       const shown = layerNamed(layer);
       const { view } = shown;
+      const { describeBall } = await loadQueries();
       const { id, position, fields } = await describeBall(view.plan.recipe.source, view.plan.frame, index);
       set.entries.get(layer)?.state.motion.tracker.remember(view.plan.frame, id, { index, position });
       const place = placeBall(shown, { index, position }, copy);
@@ -185,7 +183,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       };
     },
     describeIn: async ({ layer, id }, frame) =>
-      describeInFrame(layerNamed(layer).view.plan.recipe.source, frame, id),
+      (await loadQueries()).describeInFrame(layerNamed(layer).view.plan.recipe.source, frame, id),
     range: async (layer, field) => rangeOf(layerNamed(layer).view.plan.recipe.source, field),
     locate({ layer, id, copy, near }, measured = false) {
       const state = set.entries.get(layer)?.state;
@@ -194,8 +192,10 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       if (!place || place === 'absent') return place;
       return placeBall(layerNamed(layer), place, copy) ?? 'absent';
     },
-    lasso: async (layer, outline, camera, viewport) =>
-      lassoBalls(layerNamed(layer), outline, composeView(camera, viewport, scene.drawable.up)),
+    async lasso(layer, outline, camera, viewport) {
+      const [shown, seenFrom] = [layerNamed(layer), composeView(camera, viewport, scene.drawable.up)];
+      return (await loadQueries()).lassoBalls(shown, outline, seenFrom);
+    },
     search: async (layer, column, query, options) =>
       (await loadQueries()).searchLayer(layerNamed(layer).view.plan, column, query, options),
     scope(layer) {

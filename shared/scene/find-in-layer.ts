@@ -16,7 +16,10 @@ import { withinCut } from '../style/filters.ts';
 import { cutOfCopy } from './compose-copies.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 
+export { describeBall } from '../query/describe.ts';
 export { exportBalls } from '../query/export-csv.ts';
+export { describeInFrame } from '../query/find-balls.ts';
+export { lassoBalls } from './lasso.ts';
 
 function scopeOf({ recipe, frame }: FramePlan): QueryScope {
   return { source: recipe.source, frame };

@@ -1,4 +1,4 @@
-import { BOND_BYTES, BOND_COLUMNS, bondRadius, canBond, linkBonds, loadBondFinder } from './bonds.ts';
+import { BOND_BYTES, BOND_COLUMNS, bondRadius, canBond, linkBonds, loadBondLinker } from './bonds.ts';
 import type { Shape } from './shape.ts';
 
 /** Of an atom's van der Waals radius. */
@@ -11,6 +11,6 @@ export const ballAndStick: Shape = {
   scale: (size) => (size.by === 'element' ? ATOM_SCALE : 1),
   stickRadius: bondRadius,
   reads: BOND_COLUMNS,
-  prefetch: loadBondFinder,
+  prefetch: loadBondLinker,
   link: linkBonds,
 };

@@ -1,4 +1,4 @@
-import { BOND_BYTES, BOND_COLUMNS, bondRadius, canBond, linkBonds, loadBondFinder } from './bonds.ts';
+import { BOND_BYTES, BOND_COLUMNS, bondRadius, canBond, linkBonds, loadBondLinker } from './bonds.ts';
 import type { Shape } from './shape.ts';
 
 /** With no balls to carry the picture, bonds are drawn thicker. */
@@ -11,6 +11,6 @@ export const sticks: Shape = {
   bytesPerBall: BOND_BYTES,
   tubeRadius: (size, calibration) => THICKNESS * bondRadius(size, calibration),
   reads: BOND_COLUMNS,
-  prefetch: loadBondFinder,
+  prefetch: loadBondLinker,
   link: linkBonds,
 };

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { MAX_QUERY_LENGTH } from '../query/language/scanner.ts';
+import { MAX_QUERY_LENGTH } from '../query/predicate.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const positive = v.pipe(finite, v.gtValue(0));

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { idsBlobSchema } from '../data/marks.ts';
-import { MAX_QUERY_LENGTH } from '../query/language/scanner.ts';
+import { MAX_QUERY_LENGTH } from '../query/predicate.ts';
 import { chartSchema, MOST_CHARTS } from './charts.ts';
 
 const finite = v.pipe(v.number(), v.finite());

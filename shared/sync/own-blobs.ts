@@ -1,10 +1,13 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { blobsOfChanges, blobsOfDocument } from '../room/blob-references.ts';
 import type { Change, RoomDocument } from '../room/document.ts';
 
 /** A blob is made before the change that names it, so the newest few stay even when nothing does. */
 const UNNAMED_BLOBS = 16;
+
+export interface NamedBlob {
+  hash: string;
+  bytes: Uint8Array;
+}
 
 /**
  * Blobs that this client has made. Each has its final name at once, so a change can name it while it is
@@ -13,9 +16,8 @@ const UNNAMED_BLOBS = 16;
 export class OwnBlobs {
   readonly #blobs = new Map<string, Uint8Array>();
 
-  /** Gives the blob's hash. A plain-http page has no `crypto.subtle` to compute it. */
-  keep(bytes: Uint8Array): string {
-    const hash = bytesToHex(sha256(bytes)).slice(0, 32);
+  /** Gives the blob's hash. */
+  keep({ hash, bytes }: NamedBlob): string {
     this.#blobs.delete(hash);
     this.#blobs.set(hash, bytes);
     return hash;

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { encodeColumns } from '#shared/data/codec';
 import { idColumn } from '#shared/data/id-finder';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
+import { nameBlob } from '#shared/sync/name-blob';
 import { messages } from '../../client/state/messages.ts';
 import { createPageState } from '../../client/state/page-state.ts';
 import type { RunningServer } from '../../server/index.ts';
@@ -150,7 +151,7 @@ test('E8: a selection made offline shows at once, and is saved after its blob', 
   Object.assign(tunnel, { blocked: true }).cut();
   await until(me, () => me.status === 'offline');
   const bytes = encodeColumns([idColumn([1])]);
-  const ids = page.keepBlob(bytes);
+  const ids = page.keepBlob(nameBlob(bytes));
   const selection = { author: page.author.value, layer: 'one', ids, count: 1, effect: 'hide' };
   page.change([put('selections', 'few', selection)]);
   page.change(style({ scale: 2 }));

@@ -1,5 +1,6 @@
 import { encodeColumns } from '#shared/data/codec';
 import { idColumn } from '#shared/data/id-finder';
+import { nameBlob } from '#shared/sync/name-blob';
 import type { HeadlessTab } from './headless-tab.ts';
 import { patch, put } from './records.ts';
 
@@ -18,7 +19,7 @@ export function actionsOf(tab: HeadlessTab, random: () => number): Record<string
   const wayBack = following.wayBack.value;
   const question = asking.question.value;
   const hide = () => {
-    const ids = page.keepBlob(encodeColumns([idColumn([ball.id, 1000 * number + 3])]));
+    const ids = page.keepBlob(nameBlob(encodeColumns([idColumn([ball.id, 1000 * number + 3])])));
     const value = { author: page.author.value, layer: LAYER, ids, count: 1, effect: 'hide' };
     page.change([put('selections', `hidden-${number}`, value)]);
   };

@@ -9,6 +9,7 @@ import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { BallRef, Selection } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
+import { nameBlob } from '#shared/sync/name-blob';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { type Entry, entriesOf, removeRecords } from '../common/records.ts';
@@ -57,7 +58,7 @@ async function store(
   const column = await balls.ids();
   const count = column.values.length;
   if (count === 0) return [];
-  const ids = workspace.keepBlob(encodeColumns([column]));
+  const ids = workspace.keepBlob(nameBlob(encodeColumns([column])));
   workspace.scene.noteStored(ids, balls);
   return [{ author: workspace.author.value, layer, count, effect, ids }];
 }

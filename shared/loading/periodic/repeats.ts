@@ -9,7 +9,7 @@ import type { Vector } from '../../projection/camera.ts';
 import { add, mapAxes } from '../../projection/vector.ts';
 import type { QueryScope } from '../../query/evaluate.ts';
 import { createMask } from '../../query/masks.ts';
-import { bondEnds } from '../../shapes/bonds.ts';
+import { bondEnds } from '../../shapes/link-bonds.ts';
 import { bondColours } from '../../shapes/shape.ts';
 import type { Periodicity } from '../../style/periodicity.ts';
 import { forEachMolecule, meanFractions, ON_FACE } from './images.ts';

@@ -1,6 +1,5 @@
 import { type Place, QueryError } from '../query-error.ts';
 
-export const MAX_QUERY_LENGTH = 4000;
 /** Of brackets, `not`, `within` and `same` inside each other. */
 export const MAX_QUERY_DEPTH = 32;
 
