@@ -122,6 +122,7 @@ it('opens a layer on its looks, with legends of what they draw', async () => {
   await region(page, 'Legend of chain').waitFor();
   expect(await textsOf(page, '.looks [aria-pressed=true]')()).toEqual(['Cartoon']);
   await button(page, 'Hide Ligands').click();
+  await button(page, 'Hide Atoms of the chains').click();
   await region(page, 'Legend of element').waitFor({ state: 'detached' });
 
   await button(page, 'Add a part').click();
