@@ -41,11 +41,14 @@ export function authoriseServer(context: ServerContext): RequestHandler {
   };
 }
 
-/** A body can take hours to arrive, and must not land once the link that it came by has been replaced. */
-function cutOffIfReplaced({ rooms }: ServerContext, request: Request, response: Response): void {
+/** Calls back if the request's link is replaced before its answer has been sent. */
+export function whenReplaced(
+  { rooms }: ServerContext,
+  response: Response,
+  listener: (reason: BallroomError) => void,
+): void {
   const { room, secret } = accessOf(response);
-  const stop = rooms.onReplaced(room, secret, () => request.complete || request.destroy());
-  finished(response, stop);
+  finished(response, rooms.onReplaced(room, secret, listener));
 }
 
 /**
@@ -64,7 +67,8 @@ export function authorise(context: ServerContext, needed: LinkName): RequestHand
       throw new BallroomError('forbidden', `This takes the room's ${needed} link.`);
     }
     response.locals.access = { room, link, secret } satisfies Access;
-    if (needed === 'edit' && !request.complete) cutOffIfReplaced(context, request, response);
+    // A body can take hours to arrive, and must neither land nor be answered once its link has been replaced.
+    if (!request.complete) whenReplaced(context, response, () => request.complete || request.destroy());
     next();
   };
 }

@@ -22,11 +22,12 @@ export function exportRoutes({ context }: Intake): Router {
       const options = {
         frozen: parseInput(frozenSchema, query.frozen ?? '', 'list of frozen layers'),
         html: extension === 'html' ? parseInput(thinningSchema, query, 'query') : undefined,
-        signal: whileWaiting(response),
+        signal: whileWaiting(context, response),
       };
       await exporter.export(accessOf(response).room, options, ({ bytes, thinned }) => {
         // A reader who has stopped gives the turn back.
         response.setTimeout(context.limits.silence, () => response.destroy());
+        options.signal.addEventListener('abort', () => response.destroy());
         if (thinned) response.set(THINNED_HEADER, headerOf(thinned));
         return sendStream(response.attachment(`room.${extension}`), context.backlog, bytes);
       });

@@ -73,7 +73,7 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
         const { bytes, frame } = await readLiveFrame(
           context,
           { name: filename, bytes: request.body ?? new Uint8Array(), columns },
-          { room: layer.room, signal: whileWaiting(response) },
+          { room: layer.room, signal: whileWaiting(context, response) },
         );
         await streams.receive(layer, { mode, name, bytes, frame, request: id });
         response.json({ layer: layer.id, balls: frame.x.length, skipped: frame.skipped ?? 0 });
@@ -92,7 +92,9 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
     const { room } = accessOf(response);
     const document = await context.rooms.document(room);
     const { manifest } = document.layers[existingLayer(document, nameOf(request))];
-    response.json({ intact: await isLayerIntact(context.blobs, room, manifest, whileWaiting(response)) });
+    response.json({
+      intact: await isLayerIntact(context.blobs, room, manifest, whileWaiting(context, response)),
+    });
   });
 
   router.post(`${path}/style`, edit, json({ type: () => true }), async (request, response) => {

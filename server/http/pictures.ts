@@ -37,7 +37,8 @@ export function pictureRoutes(context: ServerContext): Router {
         const { key, draw } = await pictures.plan(room, { options, draft, discreet: link === 'pictures' });
         response.set({ etag: `"${key}"`, 'cache-control': 'private, no-cache' });
         if (request.fresh) response.status(304).end();
-        else sendPieces(response.type(format), context.backlog, [await draw(whileWaiting(response))]);
+        else
+          sendPieces(response.type(format), context.backlog, [await draw(whileWaiting(context, response))]);
       },
     );
   }

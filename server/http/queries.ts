@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { json, type RequestHandler, type Response, Router, raw } from 'express';
+import { type RequestHandler, type Response, Router, raw } from 'express';
 import { questionSchemas, type Topic } from '#shared/charts/questions';
 import { parseInput } from '#shared/protocol/errors';
 import { MAX_SELECTION_BYTES, questionSchema } from '#shared/protocol/queries';
@@ -9,6 +9,7 @@ import { Queries } from '../queries/queries.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
+import { receiveJson } from './receive.ts';
 import { sendPieces } from './send.ts';
 
 const TYPES: [AnswerInput['format'], string][] = [
@@ -32,20 +33,20 @@ async function drained(response: Response, signal: AbortSignal): Promise<void> {
 
 export function queryRoutes(context: ServerContext): Router {
   const router = Router();
-  const queriesFor = (response: Response, signal = whileWaiting(response)): Queries =>
+  const queriesFor = (response: Response, signal = whileWaiting(context, response)): Queries =>
     new Queries(context, accessOf(response).room, signal);
 
   for (const [format, type] of TYPES) {
     const answer: RequestHandler<{ name: string } | { selection: string }> = async (request, response) => {
       const question = parseInput(questionSchema, { ...request.query, ...request.body }, 'question');
-      const signal = whileWaiting(response);
+      const signal = whileWaiting(context, response);
       response.type(type);
       await queriesFor(response, signal).answer(request.params, question, format, async (piece) => {
         if (!response.write(piece)) await drained(response, signal);
       });
       response.end();
     };
-    const handlers = [authorise(context, 'view'), json({ type: () => true }), answer as RequestHandler];
+    const handlers = [authorise(context, 'view'), receiveJson(context.backlog), answer as RequestHandler];
     for (const asked of ['layers/:name', 'selections/:selection']) {
       const path = `/rooms/:room/${asked}/${format}`;
       // A long query does not fit in an address.
@@ -58,7 +59,7 @@ export function queryRoutes(context: ServerContext): Router {
     router.post(
       `/rooms/:room/layers/:name/${topic}`,
       authorise(context, 'view'),
-      json({ type: () => true, limit: '1mb' }),
+      receiveJson(context.backlog, 2 ** 20),
       async (request, response) => {
         const question = parseInput(questionSchemas[topic], request.body ?? {}, 'question');
         const bytes = await queriesFor(response).chart(String(request.params.name), topic, question, cache);

@@ -1,13 +1,14 @@
-import { json, type Response, Router } from 'express';
+import { type Response, Router } from 'express';
 import { BallroomError, parseInput } from '#shared/protocol/errors';
 import { MESSAGE_BYTES } from '#shared/protocol/messages';
 import type { Role } from '#shared/room/document';
 import { changesSchema } from '#shared/room/schemas';
 import type { ServerContext } from '../rooms/context.ts';
-import { type RoomEvent, roomEvents } from '../scripts/room-events.ts';
+import { roomEvents } from '../scripts/room-events.ts';
 import { editAsScript, editFromSight, type Script } from '../scripts/script-edits.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
+import { receiveJson } from './receive.ts';
 import { sendStream } from './send.ts';
 
 const SIGHTS = [
@@ -21,16 +22,10 @@ function scriptOf(response: Response): Script {
   return { room, role: link as Role };
 }
 
-async function* serverSent(events: AsyncIterable<RoomEvent>): AsyncGenerator<Uint8Array> {
-  for await (const { name, data } of events)
-    yield Buffer.from(`event: ${name}\ndata: ${JSON.stringify(data)}\n\n`);
-}
-
 /** What the SDK does on its socket, for scripts that speak only HTTP. */
 export function scriptRoutes(context: ServerContext): Router {
   const router = Router();
-  const readBody = json({ type: () => true, limit: MESSAGE_BYTES });
-  let streams = 0;
+  const readBody = receiveJson(context.backlog, MESSAGE_BYTES);
 
   router.post('/rooms/:room/edits', authorise(context, 'edit'), readBody, async (request, response) => {
     await editAsScript(context, scriptOf(response), parseInput(changesSchema, request.body, 'edit'));
@@ -40,23 +35,25 @@ export function scriptRoutes(context: ServerContext): Router {
   for (const [makes, role] of SIGHTS) {
     router.post(`/rooms/:room/${makes}`, authorise(context, role), readBody, async (request, response) => {
       const wanted = { makes, request: request.body };
-      response.json(await editFromSight(context, scriptOf(response), wanted, whileWaiting(response)));
+      response.json(
+        await editFromSight(context, scriptOf(response), wanted, whileWaiting(context, response)),
+      );
     });
   }
 
   router.get('/rooms/:room/events', authorise(context, 'view'), async (_request, response) => {
     const { limits, counters, backlog } = context;
-    if (streams + counters.connections >= limits.connections)
+    if (counters.eventStreams + counters.connections >= limits.connections)
       throw new BallroomError('server-full', `The server is full, with ${limits.connections} connections.`);
-    streams++;
+    counters.eventStreams++;
     // nginx would otherwise hold events back until its buffer is full.
     response.type('text/event-stream').set('x-accel-buffering', 'no');
     response.setTimeout(limits.silence, () => response.destroy());
     try {
-      const events = roomEvents(context, accessOf(response), whileWaiting(response));
-      await sendStream(response, backlog, serverSent(events));
+      const events = roomEvents(context, accessOf(response), whileWaiting(context, response));
+      await sendStream(response, backlog, events);
     } finally {
-      streams--;
+      counters.eventStreams--;
     }
   });
 

@@ -91,8 +91,15 @@ export class Rooms {
   onReplaced(id: string, secret: string, listener: (reason: BallroomError) => void): () => void {
     const check = (): void =>
       void this.linkOf(id, secret).catch(({ code }) => code === 'unauthorised' && listener(linkReplaced()));
-    check();
-    return this.on('linksChanged', (room) => room === id && check());
+    // A node hears of what other nodes do to a room, its deletion included, only while it has the room open.
+    const keepOpen = (): void => void this.open(id).then(check, check);
+    const keeping = setInterval(keepOpen, this.#services.limits.idleTime / 2).unref();
+    const stop = this.on('linksChanged', (room) => room === id && check());
+    keepOpen();
+    return () => {
+      clearInterval(keeping);
+      stop();
+    };
   }
 
   /** Use the room at once, and do not keep it. */

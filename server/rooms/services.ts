@@ -8,6 +8,7 @@ import type { Limits } from './limits.ts';
 /** Plain numbers, which cost nothing until metrics are asked for. */
 export const NO_COUNTS = {
   connections: 0,
+  eventStreams: 0,
   edits: 0,
   rejections: 0,
   storageFailures: 0,

@@ -1,4 +1,5 @@
 import { defer } from '#shared/async/deferred';
+import type { ReadBlob } from '#shared/data/dataset';
 import type { BallroomError } from '#shared/protocol/errors';
 import { type Hello, PROTOCOL_VERSION } from '#shared/protocol/messages';
 import { SCRIPT_AUTHOR } from '#shared/protocol/queries';
@@ -15,9 +16,12 @@ import type { Seat } from '../rooms/seat.ts';
 /** Milliseconds between two looks at a room that plays. */
 const PLAYBACK_INTERVAL = 33;
 
-export interface RoomEvent {
-  name: 'document' | 'edit' | 'frame' | 'beat' | 'error';
-  data: unknown;
+/** An audience may all listen, so what is worked out for one stream is kept for the others. */
+const editEvents = new WeakMap<RoomDocument, WeakMap<RoomDocument, Buffer | undefined>>();
+const frameCounts = new WeakMap<RoomDocument['layers'], Promise<number>>();
+
+function eventOf(name: 'edit' | 'frame' | 'beat' | 'error', data: unknown): Buffer {
+  return Buffer.from(`event: ${name}\ndata: ${JSON.stringify(data)}\n\n`);
 }
 
 /** An unseen seat in the room, which keeps it open and hears of each change and of its own end. */
@@ -82,45 +86,57 @@ function changedPart(before: RoomDocument, after: RoomDocument): object {
   return part;
 }
 
+/** Undefined if nothing differs that anyone may know. */
+function editEvent(before: RoomDocument, after: RoomDocument): Buffer | undefined {
+  const known = editEvents.get(after) ?? new WeakMap();
+  editEvents.set(after, known);
+  if (!known.has(before)) {
+    const told = visibleDocument(before);
+    const current = reuseEqual(told, visibleDocument(after));
+    known.set(before, current === told ? undefined : eventOf('edit', changedPart(told, current)));
+  }
+  return known.get(before);
+}
+
+function frameCountOf(document: RoomDocument, readBlob: ReadBlob): Promise<number> {
+  const count = frameCounts.get(document.layers) ?? longestLayer(document, readBlob);
+  frameCounts.set(document.layers, count);
+  return count;
+}
+
 /**
- * The document, then what changes in it and the frame on show. Each event is made when it is asked for, from the
- * room as it then is, so a slow reader gets several edits as one and nothing piles up.
+ * As server-sent events: the document, then what changes in it and the frame on show. Each is made when it is
+ * asked for, from the room as it then is, so a slow reader gets several edits as one and nothing piles up.
  */
 export async function* roomEvents(
   { rooms, blobs, limits }: ServerContext,
   access: { room: string; secret: string },
   signal: AbortSignal,
-): AsyncGenerator<RoomEvent> {
+): AsyncGenerator<Uint8Array> {
   const room = await rooms.open(access.room);
   const watcher = new Watcher();
   await watcher.join(room, access.secret);
   signal.addEventListener('abort', () => watcher.end(signal.reason));
   try {
-    let stored = room.ledger.state.document;
-    let told = visibleDocument(stored);
-    yield { name: 'document', data: told };
-    let counted: { layers: object; frames: number } | undefined;
+    let told = room.ledger.state.document;
+    yield* [Buffer.from('event: document\ndata: '), ...room.text.piecesOf(told), Buffer.from('\n\n')];
     let frame: number | undefined;
     let beatAt = performance.now();
     while (!watcher.ending && !signal.aborted) {
-      if (stored !== room.ledger.state.document) {
-        const before = told;
-        stored = room.ledger.state.document;
-        told = reuseEqual(before, visibleDocument(stored));
-        if (told !== before) yield { name: 'edit', data: changedPart(before, told) };
-      }
-      if (counted?.layers !== told.layers)
-        counted = { layers: told.layers, frames: await longestLayer(told, blobs.of(room.id).readBlob) };
-      const reached = frameReached(told, counted.frames, Date.now());
-      if (reached !== frame) yield { name: 'frame', data: { frame: reached } };
+      const before = told;
+      told = room.ledger.state.document;
+      const edit = told !== before && editEvent(before, told);
+      if (edit) yield edit;
+      const reached = frameReached(told, await frameCountOf(told, blobs.of(room.id).readBlob), Date.now());
+      if (reached !== frame) yield eventOf('frame', { frame: reached });
       frame = reached;
       if (performance.now() - beatAt >= limits.beatInterval / 2) {
         beatAt = performance.now();
-        yield { name: 'beat', data: {} };
+        yield eventOf('beat', {});
       }
       await watcher.wait(told.settings.playback.rate === 0 ? limits.beatInterval : PLAYBACK_INTERVAL);
     }
-    if (watcher.ending) yield { name: 'error', data: watcher.ending };
+    if (watcher.ending) yield eventOf('error', watcher.ending);
   } finally {
     watcher.seat?.leave();
   }

@@ -68,7 +68,7 @@ export function createSockets(context: ServerContext, checkOrigin: OriginCheck):
       backlog.releaseAll(sender);
       session.closed();
     });
-    if (sessions.size > limits.connections) {
+    if (sessions.size + counters.eventStreams > limits.connections) {
       session.end(
         new BallroomError('server-full', `The server is full, with ${limits.connections} connections.`),
       );

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import { get, request } from 'node:http';
+import { get } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
@@ -19,6 +19,7 @@ import {
   startTestServer,
   temporaryDirectory,
 } from '../support/server.ts';
+import { startRequest } from '../support/slow-request.ts';
 
 const VIEWERS = ['owner', 'edit', 'comment', 'view'];
 const EDITORS = ['owner', 'edit'];
@@ -235,17 +236,18 @@ test('A3: replacing a link disconnects its holders at once, and nobody else', as
   expect((await joinRoom({ ...viewer.link, secret: secrets.view })).document.settings.up).toBe('z');
 });
 
-test('A3: a body that is still arriving is cut off when its link is replaced', async () => {
-  const { id, links } = await server.createRoom();
-  const headers = { authorization: `Bearer ${parseLink(links.edit).secret}`, expect: '100-continue' };
-  const upload = request(`${server.url}api/rooms/${id}/layers/slow/append`, { method: 'POST', headers });
-  const failure = once(upload, 'error');
-  await once(upload, 'continue');
-  upload.write('x,y,z\n1,2,3\n');
+test.each([
+  ['edit', 'layers/slow/append'],
+  ['comment', 'notes'],
+  ['view', 'layers/slow/balls.csv'],
+])('A3: a body that is still arriving is cut off when its %s link is replaced', async (role, path) => {
+  const { links } = await server.createRoom();
+  const { request, failure } = await startRequest(links[role], path);
+  request.write(' ');
   await joinRoom(links.view);
-  await replaceLink(parseLink(links.owner), 'edit');
+  await replaceLink(parseLink(links.owner), role);
 
-  expect(await failure).toMatchObject([{ code: 'ECONNRESET' }]);
+  expect(await failure).toMatchObject({ code: 'ECONNRESET' });
 });
 
 test('A4: deleting a room disconnects everyone and removes its blobs', async () => {

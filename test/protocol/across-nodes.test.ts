@@ -1,10 +1,13 @@
-import { expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { defer } from '#shared/async/deferred';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { VIEWER_COLOURS } from '#shared/protocol/colours';
 import { parseLink } from '#shared/protocol/link';
 import { randomId } from '#shared/room/ids';
-import { readRoomInfo, replaceLink } from '#shared/sync/api';
+import { deleteRoom, readRoomInfo, replaceLink, requestRoom } from '#shared/sync/api';
 import { createMemoryBus } from '../../server/bus/memory.ts';
+import { laneNamed } from '../../server/jobs/lanes.ts';
 import { joinRaw, PROFILE } from '../support/raw-socket.ts';
 import { present } from '../support/records.ts';
 import { joinRoom, serverForTest, until } from '../support/server.ts';
@@ -18,7 +21,7 @@ async function twoNodes(limits = {}) {
   const there = Object.fromEntries(
     Object.entries(here).map(([role, link]) => [role, link.replace(first.url, second.url)]),
   );
-  return { here, there };
+  return { here, there, second };
 }
 
 test.each(['connected', 'reloading', 'watching too'])(
@@ -114,3 +117,25 @@ test('P2: a client takes the colour that it is given, also when it asks for a ta
   await until(first, () => first.viewers.get(second.self.id)?.colour === second.self.colour);
   expect(first.self.colour).toBe(Red);
 });
+
+test.each([
+  ['no-room', deleteRoom],
+  ['link-replaced', (owner) => replaceLink(owner, 'view')],
+])(
+  'A3, A4: work that outlasts the idle time of its room ends with %s from another node',
+  async (code, end) => {
+    const idleTime = 400;
+    const { here, there, second } = await twoNodes({ idleTime });
+    const [viewer, turn] = [parseLink(there.view), defer()];
+    // The room's turn is taken, so its picture waits.
+    void laneNamed('pictures').queue.run(viewer.room, new AbortController().signal, () => turn.promise);
+    onTestFinished(() => turn.resolve());
+    const run = vi.spyOn(second.context.jobs, 'run');
+    const outcome = requestRoom(viewer, 'picture.png').catch((error) => error);
+    await expect.poll(() => run.mock.calls.length).toBe(1);
+    await sleep(2 * idleTime);
+    await end(parseLink(here.owner));
+
+    expect(await outcome).toMatchObject({ code });
+  },
+);

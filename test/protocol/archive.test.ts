@@ -7,7 +7,7 @@ import { extract, pack } from 'tar-stream';
 import { expect, it } from 'vitest';
 import { decodeColumns, encodeColumns } from '#shared/data/codec';
 import { parseLink } from '#shared/protocol/link';
-import { readRoomInfo } from '#shared/sync/api';
+import { readRoomInfo, replaceLink, requestRoom } from '#shared/sync/api';
 import { readAgain, uploadFiles } from '#shared/sync/upload';
 import { hashOf } from '../../server/blobs/packing.ts';
 import { joinRoom } from '../../server/sdk.ts';
@@ -196,6 +196,22 @@ it('gives the turn of an unread export to the next, and keeps one for other room
   expect(await entriesOf(await exportOf(editor))).toHaveLength(2);
   const outcomes = await Promise.allSettled(unread.map((response) => response.arrayBuffer()));
   expect(outcomes.map(({ status }) => status)).toContain('rejected');
+});
+
+it('ends the exports of a replaced link, those that wait for their turn too', async () => {
+  const { links } = await (await serverForTest({ logLevel: 'silent' })).createRoom();
+  const [editor, viewer] = [await joinAsViewer(links.edit), parseLink(links.view)];
+  const ids = await editor.writeBlob(randomBytes(12e6));
+  await editor.edit([
+    put('selections', 's', { author: noteBy(editor).author, layer: 'a', ids, count: 1, effect: 'hide' }),
+  ]);
+  const unread = await Promise.all(Array.from({ length: 15 }, () => requestRoom(viewer, 'export')));
+  const waiting = requestRoom(viewer, 'export').catch((error) => error);
+  await readRoomInfo(viewer);
+  await replaceLink(parseLink(links.owner), 'view');
+
+  expect((await waiting).code).toMatch(/link-replaced|unauthorised/);
+  await expect(unread[0].arrayBuffer()).rejects.toThrow();
 });
 
 const padded = async () => packed([...(await entriesOf(fixture())), ['blobs/spare', Buffer.alloc(2 ** 27)]]);

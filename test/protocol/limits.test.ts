@@ -6,6 +6,7 @@ import { viewerId } from '../../server/rooms/secrets.ts';
 import { helloFor, joinRaw, openRawSocket } from '../support/raw-socket.ts';
 import { noteBy, patch, put, remove, signed } from '../support/records.ts';
 import { joinRoom, serverForTest, until } from '../support/server.ts';
+import { startRequest } from '../support/slow-request.ts';
 
 const LONG_TEXT = 'x'.repeat(4000);
 
@@ -117,7 +118,8 @@ async function largeRoom(limits = {}) {
 
 test('F4: readers who wait for the same large document cost one copy of it', async () => {
   const { backlog, counters, links, editor, joinDeaf } = await largeRoom();
-  for (let count = 0; count < 10; count++) await Promise.all([joinDeaf(), editor.request('document')]);
+  for (let count = 0; count < 10; count++)
+    await Promise.all([joinDeaf(), editor.request('document'), editor.request('events')]);
 
   expect((await joinRoom(links.view)).document).toEqual(editor.document);
   expect(await (await editor.request('document')).json()).toEqual(editor.document);
@@ -157,6 +159,18 @@ test('F4: messages that are never finished count towards that limit too', async 
   expect(server.context.counters.droppedSockets).toBe(1);
 
   for (const { socket } of senders) socket.terminate();
+  await expect.poll(() => server.context.backlog.bytes).toBe(0);
+});
+
+test('F4: so do the bodies of questions that are never finished', async () => {
+  const server = await serverForTest({ limits: { nodeBacklogBytes: 2.5e6 } });
+  const { links } = await server.createRoom();
+  const senders = [];
+  while (senders.length < 3) senders.push(await startRequest(links.view, 'layers/one/series'));
+  for (const { request } of senders) request.write(Buffer.alloc(1e6, ' '));
+  expect(await Promise.race(senders.map(({ failure }) => failure))).toMatchObject({ code: 'ECONNRESET' });
+
+  for (const { request } of senders) request.destroy();
   await expect.poll(() => server.context.backlog.bytes).toBe(0);
 });
 
@@ -223,4 +237,14 @@ test('F5: a full server turns a socket away with the reason, and has room again 
 
   await first.close();
   expect((await joinRoom(links.view)).viewerCount).toBe(1);
+});
+
+test('F5: a stream of events takes the place of a socket', async () => {
+  const { links } = await (await serverForTest({ limits: { connections: 2 } })).createRoom();
+  const viewer = await joinRoom(links.view);
+  const stream = await viewer.request('events');
+  const extra = await openRawSocket(links.view);
+  extra.send(helloFor(links.view));
+  expect(await extra.next('error', 'welcome')).toMatchObject({ code: 'server-full' });
+  await stream.body.cancel();
 });
