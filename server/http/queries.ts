@@ -3,7 +3,7 @@ import { type RequestHandler, type Response, Router, raw } from 'express';
 import { questionSchemas, type Topic } from '#shared/charts/questions';
 import { parseInput } from '#shared/protocol/errors';
 import { MAX_SELECTION_BYTES, questionSchema } from '#shared/protocol/queries';
-import { AnswerCache } from '../queries/answer-cache.ts';
+import { ResultCache } from '../jobs/result-cache.ts';
 import type { AnswerInput } from '../queries/answer-job.ts';
 import { Queries } from '../queries/queries.ts';
 import type { ServerContext } from '../rooms/context.ts';
@@ -54,7 +54,7 @@ export function queryRoutes(context: ServerContext): Router {
     }
   }
 
-  const cache = new AnswerCache();
+  const cache = new ResultCache();
   for (const topic of Object.keys(questionSchemas) as Topic[]) {
     router.post(
       `/rooms/:room/layers/:name/${topic}`,

@@ -1,13 +1,11 @@
 import { createHash } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
 import type { PictureOptions } from '#shared/picture/options';
 import { createDocument, type RoomDocument } from '#shared/room/document';
+import { ResultCache } from '../jobs/result-cache.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import type PictureJob from './picture-job.ts';
 import type { PictureInput } from './picture-job.ts';
-
-const CACHE_BYTES = 32 * 2 ** 20;
 
 export type PictureRequest = Pick<PictureInput, 'draft' | 'discreet'> & { options: PictureOptions };
 
@@ -16,12 +14,6 @@ export interface PlannedPicture {
   key: string;
   /** The drawing ends when the last who wait for it has left. */
   draw(signal: AbortSignal): Promise<Uint8Array>;
-}
-
-interface SharedDrawing {
-  bytes: Promise<Uint8Array>;
-  callers: number;
-  stop: AbortController;
 }
 
 /** Notes, answers and the presenter are in no picture, so they must not change its key either. */
@@ -50,18 +42,15 @@ function keyOf(room: string, { now, ...input }: PictureInput): string {
 /** A course page that shows a room's picture sends a whole class for it at once: they share one drawing. */
 export class RoomPictures {
   readonly #context: ServerContext;
-  readonly #drawings = new Map<string, SharedDrawing>();
-  readonly #drawn = new LRUCache<string, Uint8Array>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: (bytes) => bytes.length,
-  });
+  readonly #drawn = new ResultCache();
 
   constructor(context: ServerContext) {
     this.#context = context;
   }
 
   async plan(room: string, request: PictureRequest): Promise<PlannedPicture> {
-    const { rooms } = this.#context;
+    const context = this.#context;
+    const { rooms } = context;
     const input: PictureInput = {
       ...request,
       document: pictured(await rooms.document(room), request.options),
@@ -69,41 +58,13 @@ export class RoomPictures {
       now: Date.now(),
     };
     const key = keyOf(room, input);
-    return { key, draw: async (signal) => this.#drawn.get(key) ?? this.#join(key, room, input, signal) };
-  }
-
-  #join(key: string, room: string, input: PictureInput, signal: AbortSignal): Promise<Uint8Array> {
-    signal.throwIfAborted();
-    const drawing = this.#drawings.get(key) ?? this.#start(key, room, input);
-    drawing.callers++;
-    const leave = (): void => {
-      if (--drawing.callers > 0) return;
-      this.#drawings.delete(key);
-      drawing.stop.abort(signal.reason);
-    };
-    signal.addEventListener('abort', leave);
-    return drawing.bytes.finally(() => {
-      signal.removeEventListener('abort', leave);
-      if (this.#drawings.get(key) === drawing) this.#drawings.delete(key);
-    });
-  }
-
-  #start(key: string, room: string, input: PictureInput): SharedDrawing {
-    const context = this.#context;
-    const stop = new AbortController();
-    const bytes = context.jobs
-      .run<typeof PictureJob>('pictures/picture-job', input, {
+    const draw = (signal: AbortSignal): Promise<Uint8Array> =>
+      context.jobs.run<typeof PictureJob>('pictures/picture-job', input, {
         room,
         lane: 'pictures',
-        signal: stop.signal,
+        signal,
         host: { readLive: (sequence, layer = '') => new LiveLayer(context, room, layer).frame(sequence) },
-      })
-      .then((drawn) => {
-        this.#drawn.set(key, drawn);
-        return drawn;
       });
-    const drawing = { bytes, callers: 0, stop };
-    this.#drawings.set(key, drawing);
-    return drawing;
+    return { key, draw: (signal) => this.#drawn.get(key, signal, draw) };
   }
 }

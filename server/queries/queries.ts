@@ -7,9 +7,9 @@ import { layerNamed } from '#shared/room/layer-names';
 import type { Selection } from '#shared/room/records';
 import type { JobHost } from '../jobs/job.ts';
 import type { RunOptions } from '../jobs/jobs.ts';
+import type { ResultCache } from '../jobs/result-cache.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import type { ServerContext } from '../rooms/context.ts';
-import type { AnswerCache } from './answer-cache.ts';
 import type AnswerJob from './answer-job.ts';
 import type { AnswerHost, AnswerInput } from './answer-job.ts';
 import type ChartJob from './chart-job.ts';
@@ -75,7 +75,7 @@ export class Queries {
     name: string,
     topic: Topic,
     question: QuestionOn<Topic>,
-    cache: AnswerCache,
+    cache: ResultCache,
   ): Promise<Uint8Array> {
     const { input, options } = await this.#prepare({ name });
     const work = (signal: AbortSignal): Promise<Uint8Array> =>

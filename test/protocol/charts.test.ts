@@ -4,7 +4,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { defer } from '#shared/async/deferred';
 import { parseLink } from '#shared/protocol/link';
 import { postJson, readJson, requestRoom } from '#shared/sync/api';
-import { AnswerCache } from '../../server/queries/answer-cache.ts';
+import { ResultCache } from '../../server/jobs/result-cache.ts';
 import { joinRoom } from '../../server/sdk.ts';
 import { temporaryDirectory } from '../support/server.ts';
 import { ballroom, dumpFrame, useTwoNodes } from '../support/ways.ts';
@@ -74,7 +74,7 @@ it("follows the room's selection and data, and refuses mistakes by name", async 
 });
 
 it('works an answer out once for all who ask, and stops when the last has left', async () => {
-  const cache = new AnswerCache();
+  const cache = new ResultCache();
   const jobs = [];
   function work(signal) {
     const { promise, resolve, reject } = defer();

@@ -3,14 +3,14 @@ import { LRUCache } from 'lru-cache';
 const CACHE_BYTES = 64 * 2 ** 20;
 
 interface Pending {
-  answer: Promise<Uint8Array>;
+  result: Promise<Uint8Array>;
   callers: number;
   halt: AbortController;
 }
 
-/** A lecture hall asks the same question at once. It is worked out once, for as long as anyone waits. */
-export class AnswerCache {
-  readonly #answers = new LRUCache<string, Uint8Array>({
+/** A lecture hall asks for the same picture or chart at once. It is worked out once, for as long as anyone waits. */
+export class ResultCache {
+  readonly #results = new LRUCache<string, Uint8Array>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ length }) => length + 1024,
   });
@@ -21,7 +21,7 @@ export class AnswerCache {
     signal: AbortSignal,
     work: (signal: AbortSignal) => Promise<Uint8Array>,
   ): Promise<Uint8Array> {
-    const known = this.#answers.get(key);
+    const known = this.#results.get(key);
     if (known) return known;
     signal.throwIfAborted();
     const pending = this.#pending.get(key) ?? this.#start(key, work);
@@ -31,18 +31,18 @@ export class AnswerCache {
       this.#pending.delete(key);
       pending.halt.abort(signal.reason);
     });
-    return pending.answer;
+    return pending.result;
   }
 
   #start(key: string, work: (signal: AbortSignal) => Promise<Uint8Array>): Pending {
     const halt = new AbortController();
-    const answer = work(halt.signal)
+    const result = work(halt.signal)
       .then((bytes) => {
-        this.#answers.set(key, bytes);
+        this.#results.set(key, bytes);
         return bytes;
       })
       .finally(() => halt.signal.aborted || this.#pending.delete(key));
-    const pending = { answer, callers: 0, halt };
+    const pending = { result, callers: 0, halt };
     this.#pending.set(key, pending);
     return pending;
   }
