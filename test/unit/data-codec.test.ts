@@ -75,6 +75,10 @@ describe('the chunk codec', () => {
     expect(() => decodeColumns(bytes)).toThrow(/4000000000 values has 8 bytes/);
   });
 
+  test('refuses to write texts that no reader could hold as one string', () => {
+    expect(() => seal(Array(501).fill('x'.repeat(1e6)))).toThrow(/over the limit of 500 MB/);
+  });
+
   test('answers any sealed header with columns or a ChunkError', () => {
     fc.assert(
       fc.property(fc.jsonValue(), fc.array(fc.uint8Array()), (content, sections) => {
