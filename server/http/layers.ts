@@ -9,6 +9,7 @@ import { placementSchema } from '#shared/sdk/arguments';
 import { placementChange } from '#shared/sdk/changes';
 import { existingLayer, layerRemoval } from '#shared/sdk/named-layers';
 import { styleSchema } from '#shared/style/style';
+import { newQueries } from '#shared/style/style-queries';
 import { MAX_FILE_BYTES } from '../formats/limits.ts';
 import type { Importer } from '../imports/importer.ts';
 import { isLayerIntact } from '../intake/check-layer.ts';
@@ -16,6 +17,7 @@ import { importStream } from '../intake/import-stream.ts';
 import type { Intake } from '../intake/plans.ts';
 import { readLiveFrame } from '../live/arrival.ts';
 import { LiveLayer } from '../live/live-layer.ts';
+import { Queries } from '../queries/queries.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
 
@@ -99,7 +101,11 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
 
   router.post(`${path}/style`, edit, json({ type: () => true }), async (request, response) => {
     const [name, fields] = [nameOf(request), parseInput(styleSchema, request.body, 'style')];
-    await context.rooms.commit(accessOf(response).room, (document) => [
+    const { room } = accessOf(response);
+    const before = await context.rooms.document(room);
+    const id = existingLayer(before, name);
+    await new Queries(context, room, whileWaiting(response)).check(id, newQueries(fields, before.styles[id]));
+    await context.rooms.commit(room, (document) => [
       { type: 'patch', collection: 'styles', id: existingLayer(document, name), fields },
     ]);
     response.status(204).end();

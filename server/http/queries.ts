@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type RequestHandler, type Response, Router, raw } from 'express';
 import { questionSchemas, type Topic } from '#shared/charts/questions';
 import { parseInput } from '#shared/protocol/errors';
-import { MAX_SELECTION_BYTES, questionSchema } from '#shared/protocol/queries';
+import { checkedQueriesSchema, MAX_SELECTION_BYTES, questionSchema } from '#shared/protocol/queries';
 import { ResultCache } from '../jobs/result-cache.ts';
 import type { AnswerInput } from '../queries/answer-job.ts';
 import { Queries } from '../queries/queries.ts';
@@ -76,6 +76,17 @@ export function queryRoutes(context: ServerContext): Router {
       response.json(
         await queriesFor(response).select(String(request.params.name), request.body ?? new Uint8Array()),
       );
+    },
+  );
+
+  router.post(
+    '/rooms/:room/layers/:name/check-queries',
+    authorise(context, 'edit'),
+    json({ type: () => true, limit: '1mb' }),
+    async (request, response) => {
+      const queries = parseInput(checkedQueriesSchema, request.body, 'list of queries');
+      await queriesFor(response).check(String(request.params.name), queries);
+      response.status(204).end();
     },
   );
   return router;

@@ -13,6 +13,7 @@ import type { ServerContext } from '../rooms/context.ts';
 import type AnswerJob from './answer-job.ts';
 import type { AnswerHost, AnswerInput } from './answer-job.ts';
 import type ChartJob from './chart-job.ts';
+import type CheckJob from './check-job.ts';
 import { dataKey, type LayerInput } from './open-layer.ts';
 import type SelectJob from './select-job.ts';
 
@@ -105,6 +106,13 @@ export class Queries {
       return [{ type: 'put', collection: 'selections', id, value }];
     });
     return { id, count: value.count };
+  }
+
+  /** Throws the first mistake that the layer's data shows in these queries. */
+  async check(name: string, queries: string[]): Promise<void> {
+    if (queries.length === 0) return;
+    const { input, options } = await this.#prepare({ name });
+    await this.#context.jobs.run<typeof CheckJob>('queries/check-job', { ...input, queries }, options);
   }
 
   async #prepare(asked: Asked): Promise<{ input: LayerInput; options: RunOptions<JobHost> }> {

@@ -1,12 +1,14 @@
 import * as v from 'valibot';
 import type { BallTable } from '../query/export-json.ts';
 import { nameSchema } from '../room/records.ts';
-import { hexColourSchema } from '../style/style.ts';
+import { hexColourSchema, querySchema } from '../style/style.ts';
 
 /** Rows times columns, in one answer from the server. */
 export const MAX_ANSWER_VALUES = 100_000_000;
 /** A request that sets a selection, which may list ids. */
 export const MAX_SELECTION_BYTES = 64 * 2 ** 20;
+/** More queries than a style can hold. */
+const MOST_CHECKED = 2500;
 
 /** Who writes what a script without a socket does. */
 export const SCRIPT_AUTHOR = { viewer: 'script', name: 'Script', colour: '#ff3d9a' };
@@ -31,6 +33,8 @@ export const questionSchema = v.strictObject({
 });
 
 export type Question = v.InferOutput<typeof questionSchema>;
+
+export const checkedQueriesSchema = v.pipe(v.array(querySchema), v.maxLength(MOST_CHECKED));
 
 export const selectingSchema = v.pipe(
   v.strictObject({

@@ -14,6 +14,8 @@ import { createLayer } from '../room/document.ts';
 import { layerNamed, setLayerData } from '../room/layer-names.ts';
 import type { Quantity, Slice } from '../style/charts.ts';
 import { type Style, styleSchema } from '../style/style.ts';
+import { newQueries } from '../style/style-queries.ts';
+import { postJson } from '../sync/api.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { inDraft } from '../sync/draft.ts';
 import { placementSchema } from './arguments.ts';
@@ -42,6 +44,8 @@ export class RoomLayer {
   readonly #publisher: Publisher;
   /** A style may come before the layer's data, so a misspelt name shows only when none has come by a flush. */
   #use: 'none' | 'styled' | 'filled' = 'none';
+  /** Fields that came before the data. A mistake in their queries likewise shows at a flush. */
+  #unchecked: Style = {};
 
   constructor(client: RoomClient, name: string, inTurn: InTurn) {
     this.name = parseInput(fileNameSchema, name, "layer's name");
@@ -80,12 +84,14 @@ export class RoomLayer {
   async flush(): Promise<void> {
     if (this.#use !== 'filled') await this.#inTurn(async () => this.#existingId());
     await this.#flushFrames();
+    await this.#checkEarlyStyle();
   }
 
   /** What the room's flush does for this layer. One that the script has not changed need not exist. */
   static async flushWithRoom(layer: RoomLayer): Promise<void> {
     if (layer.#use === 'styled') layer.#existingId();
-    return layer.#flushFrames();
+    await layer.#flushFrames();
+    await layer.#checkEarlyStyle();
   }
 
   /** Stores a still, or the frames of a trajectory, in place of the layer's data. */
@@ -113,9 +119,14 @@ export class RoomLayer {
   async style(given: Style): Promise<void> {
     const fields = parseInput(styleSchema, given, 'style');
     if (this.#use === 'none') this.#use = 'styled';
-    return this.#inTurn(() =>
-      this.#client.edit([{ type: 'patch', collection: 'styles', id: this.id, fields }]),
-    );
+    return this.#inTurn(async () => {
+      const { layers, styles } = this.#client.document;
+      const hasData = Object.hasOwn(layers, this.id);
+      if (hasData) await this.#check(newQueries(fields, styles[this.id]));
+      await this.#client.edit([{ type: 'patch', collection: 'styles', id: this.id, fields }]);
+      for (const field of Object.keys(fields) as (keyof Style)[]) delete this.#unchecked[field];
+      if (!hasData) Object.assign(this.#unchecked, fields);
+    });
   }
 
   async place(given: Placement): Promise<void> {
@@ -190,6 +201,16 @@ export class RoomLayer {
     signal?: AbortSignal,
   ): Promise<Answers[Name]> {
     return this.#inTurn(() => post(this.#client, `layers/${this.id}/${topic}`, question, signal));
+  }
+
+  async #check(queries: string[]): Promise<void> {
+    if (queries.length > 0) await this.#client.request(`layers/${this.id}/check-queries`, postJson(queries));
+  }
+
+  async #checkEarlyStyle(): Promise<void> {
+    const queries = newQueries(this.#unchecked);
+    this.#unchecked = {};
+    if (Object.hasOwn(this.#client.document.layers, this.id)) await this.#check(queries);
   }
 
   #send(mode: LiveMode, balls: Balls): void {

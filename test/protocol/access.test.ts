@@ -55,6 +55,7 @@ const ROUTES: Record<string, string[]> = {
   'POST /rooms/:room/layers/:name/append': EDITORS,
   'POST /rooms/:room/layers/:name/flush': EDITORS,
   'POST /rooms/:room/layers/:name/style': EDITORS,
+  'POST /rooms/:room/layers/:name/check-queries': EDITORS,
   'POST /rooms/:room/layers/:name/selection': EDITORS,
   ...Object.fromEntries(
     ['GET', 'POST'].flatMap((method) =>

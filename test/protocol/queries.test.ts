@@ -136,3 +136,33 @@ it('prints the matching balls of files and of a link, and marks a mistake', asyn
   });
   expect(late.stderr).toBe('ballroom: There is no frame 3. Frames count from 0 to 2.\n');
 });
+
+it('refuses a style with a mistaken query, by HTTP or the SDK, and finds one that came early at the flush', async () => {
+  const { links } = await filledRoom();
+  const room = await script(links.edit);
+  const part = (query) => ({ parts: [{ name: 'High', query, shape: 'balls' }] });
+  const ways = [
+    (style) => room.layer('cells').style(style),
+    (style) => requestRoom(parseLink(links.edit), 'layers/cells/style', postJson(style)),
+  ];
+  const mistaken = [
+    part('scroe > 1'),
+    { filters: [{ by: 'query', query: 'scroe > 1' }] },
+    { align: { query: 'scroe > 1', frame: 0 } },
+    { charts: [{ kind: 'series', quantity: { of: 'count', where: 'scroe > 1' } }] },
+  ];
+  const refusal = { code: 'invalid', message: expect.stringMatching(/"scroe > 1".*Did you mean score/) };
+  for (const send of ways)
+    for (const style of mistaken) await expect(send(style)).rejects.toMatchObject(refusal);
+  await room.edit([]);
+  expect(room.document.styles[room.layer('cells').id]?.parts).toBeUndefined();
+  for (const [at, send] of ways.entries()) await send(part(`score > ${at}`));
+
+  const early = room.layer('early');
+  await early.style(part('scroe > 1'));
+  early.push({ positions: [0, 0, 0], columns: { score: [2] } });
+  await expect(early.flush()).rejects.toMatchObject(refusal);
+  early.push({ positions: [0, 0, 0], columns: { score: [2], charge: [1] } });
+  await early.style(part('charge > 0'));
+  expect(room.document.styles[early.id].parts[0].query).toBe('charge > 0');
+});
