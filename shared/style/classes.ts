@@ -1,9 +1,10 @@
 import { findElement } from '../chemistry/elements.ts';
+import { hasLasClasses } from '../data/class-names.ts';
 import { type Description, isFlat } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
 import type { Calibration } from './calibration.ts';
 import { fromHex, MISSING_COLOUR } from './colour.ts';
-import { hasLasClasses, LAS_CLASS_COLOURS } from './las-classes.ts';
+import { LAS_CLASS_COLOURS } from './las-classes.ts';
 import { CLASS_COLOURS } from './palettes.ts';
 import type { Colour } from './style.ts';
 

@@ -1,4 +1,3 @@
-import type { Description } from '../data/description.ts';
 import { fromHex } from './colour.ts';
 
 /** What surveyors expect of the standard LAS classes: brown ground, green vegetation, blue water. */
@@ -7,40 +6,3 @@ export const LAS_CLASS_COLOURS: ReadonlyMap<string, number> = new Map(
     .split(' ')
     .map((colour, code) => [String(code), fromHex(colour)]),
 );
-
-/** Of LAS 1.4. Codes 8 and 12, which it reserves, have the meanings of earlier versions. */
-const NAMES = [
-  'Never classified',
-  'Unclassified',
-  'Ground',
-  'Low vegetation',
-  'Medium vegetation',
-  'High vegetation',
-  'Building',
-  'Low noise',
-  'Model key point',
-  'Water',
-  'Rail',
-  'Road surface',
-  'Overlap',
-  'Wire guard',
-  'Wire conductor',
-  'Transmission tower',
-  'Wire connector',
-  'Bridge deck',
-  'High noise',
-  'Overhead structure',
-  'Ignored ground',
-  'Snow',
-  'Temporal exclusion',
-];
-
-export function hasLasClasses({ kind }: Description, column: string): boolean {
-  return kind === 'scan' && column.toLowerCase() === 'classification';
-}
-
-/** A class as people know it, such as `2 Ground`. Filters and exports use its label alone. */
-export function className(description: Description, column: string, label: string): string {
-  const name = hasLasClasses(description, column) && /^\d+$/.test(label) && NAMES[Number(label)];
-  return name ? `${label} ${name}` : label;
-}

@@ -1,9 +1,9 @@
 import { ticks } from 'd3-array';
+import { className } from '../data/class-names.ts';
 import type { FrameSummary } from '../data/dataset.ts';
 import { findColumn, type Range } from '../data/fields.ts';
 import type { Calibration } from './calibration.ts';
 import { toHex } from './colour.ts';
-import { className } from './las-classes.ts';
 import { classColouring } from './painters.ts';
 import { rampStops, SEQUENCE_MAP, STRUCTURE_COLOURS } from './palettes.ts';
 import { radiusFactor } from './sizes.ts';

@@ -265,3 +265,16 @@ describe('completion', () => {
     for (const word of wordsOf(atoms).classes.keys()) parseQuery(word, wordsOf(atoms));
   });
 });
+
+test.each([
+  ['ground', [0]],
+  ['2 Ground', [0]],
+  ['water', [3]],
+  ['classification ground building', [0, 4]],
+  ['classification == "High vegetation"', [2]],
+  ['vegetation or Building', [1, 2, 4]],
+  ['not high vegetation and x > 1', [1, 3, 4]],
+])("a scan's classes go by the legend's names: %s", async (query, rows) => {
+  const scan = await open(frameOf(inLine(5), { classification: [2, 3, 5, 9, 6] }), describeAs('scan'));
+  expect(await matchingIds(query, scan)).toEqual(rows);
+});

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { className } from '#shared/data/class-names';
 import { trueOffset } from '#shared/data/lengths';
 import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { countMatches } from '#shared/query/evaluate';
-import { className } from '#shared/style/las-classes';
 import { defaultStretch, isTrueToScale } from '#shared/style/stretch';
 import { unitOfSystem } from '../../server/formats/readers/epsg-units.ts';
 import { scopeOfFiles } from '../support/queries.ts';

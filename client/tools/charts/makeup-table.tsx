@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Makeup } from '#shared/charts/makeup';
+import { className } from '#shared/data/class-names';
 import type { SceneLayer } from '#shared/scene/scene';
-import { className } from '#shared/style/las-classes';
 import { Button } from '../../widgets/button.tsx';
 import { formatNumber } from '../../widgets/numbers.ts';
 import './makeup.css';

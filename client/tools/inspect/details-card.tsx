@@ -1,10 +1,10 @@
 import { MessageCircle, Ruler, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import { className } from '#shared/data/class-names';
 import { isFlat } from '#shared/data/description';
 import type { BallRef } from '#shared/room/records';
 import type { BallDetails } from '#shared/scene/scene';
-import { className } from '#shared/style/las-classes';
 import { Button } from '../../widgets/button.tsx';
 import { formatCoordinate } from '../../widgets/numbers.ts';
 import { askingOf } from '../ask/asking.ts';

@@ -1,8 +1,8 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { className } from '#shared/data/class-names';
 import type { ColumnSummary } from '#shared/data/dataset';
-import { className } from '#shared/style/las-classes';
 import { filtersOf } from '../../state/filters.ts';
 import { sayError } from '../../state/messages.ts';
 import { RangeHistogram } from '../../tools/charts/range-histogram.tsx';

@@ -15,7 +15,7 @@ import { quoteName } from '../quote.ts';
 import { ATOM_WORDS, type Term, unknownColumn, type Vocabulary } from '../vocabulary.ts';
 import { COMPARISON_SIGN, intervalFor, readSign } from './comparison.ts';
 import { cite, NUMBER, type Scanner, type Value } from './scanner.ts';
-import { asNumber, between, CONNECTIVE, passing, valueIs } from './values.ts';
+import { asNumber, between, CONNECTIVE, namedClasses, passing, valueIs } from './values.ts';
 
 const RANGE = new RegExp(String.raw`^(${NUMBER})\s*\.\.\s*(${NUMBER})$`, 'i');
 /** The names that VMD's users try, which a frame has only with the column behind each. */
@@ -138,6 +138,9 @@ export function takeShorthand(
   }
   const isLabel = !quoted && !isKnownText(searched, text, true);
   const label =
-    isLabel && (residueLabel(vocabulary, { ...place, text, quoted }) ?? ballLabel(vocabulary, text));
+    isLabel &&
+    (residueLabel(vocabulary, { ...place, text, quoted }) ??
+      ballLabel(vocabulary, text) ??
+      searched.map((term) => namedClasses(vocabulary, term, text)).find(Boolean));
   return label || searchText(searched, text, likelyMistake(vocabulary, words));
 }

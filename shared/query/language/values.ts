@@ -1,4 +1,5 @@
 import { INSERTION_CODE } from '../../chemistry/residues.ts';
+import { classesNamed } from '../../data/class-names.ts';
 import { escapeGlob } from '../matching/glob.ts';
 import {
   allOf,
@@ -64,6 +65,12 @@ function textIs(term: Term, { text, quoted }: Value, listed: boolean): Predicate
   });
 }
 
+/** The classes of a numbered column, by the name that the legend gives them. */
+export function namedClasses({ description }: Vocabulary, term: Term, text: string): Predicate | undefined {
+  const labels = classesNamed(description, term.name, text);
+  return labels.length > 0 ? withLabels(term.field, labels) : undefined;
+}
+
 /** One value, which may be a range such as `10-20`. `listed` is for VMD's form, without a sign. */
 export function valueIs(vocabulary: Vocabulary, term: Term, value: Value, listed = false): Predicate {
   const { text, quoted } = value;
@@ -74,6 +81,8 @@ export function valueIs(vocabulary: Vocabulary, term: Term, value: Value, listed
   const number = asNumber(text) ?? (/^(true|false)$/i.test(text) ? TRUTHS[text.toLowerCase()] : undefined);
   if (number) return passing(term, { intervals: [between(number, number)] });
   if (text === '' || MISSING.test(text)) return withLabels(term.field, ['']);
+  const named = namedClasses(vocabulary, term, text);
+  if (named) return named;
   const [, digits, letter] = /^(-?\d+)([a-z])$/i.exec(text) ?? [];
   const codes = findTerm(vocabulary, INSERTION_CODE);
   if (!letter || !codes || term.field !== vocabulary.description.roles.residueNumber)
