@@ -11,6 +11,7 @@ import { type Backends, closeBackends, openBackends } from './backends.ts';
 import { type ClusterOptions, clusterSettings } from './cluster-settings.ts';
 import { createApp } from './http/app.ts';
 import { addressesOf, listen } from './http/listen.ts';
+import { startIntake } from './intake/start.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { Backlog } from './rooms/backlog.ts';
 import { keepCollecting } from './rooms/collector.ts';
@@ -109,7 +110,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
   setMaxListeners(0, closing.signal);
   context.rooms.on('deleted', (room) => context.jobs.end(noRoom(), room));
   const sockets = createSockets(context, checkOrigin);
-  server.on('request', createApp(context, checkOrigin, subPath)).on('upgrade', sockets.upgrade);
+  server.on('request', createApp(startIntake(context), checkOrigin, subPath)).on('upgrade', sockets.upgrade);
   server.on('error', (err) => log.error({ err }, 'connection failed'));
   const collecting = context.rooms.finishDeletions().then(() => keepCollecting(services, closing.signal));
   log.info({ url, publicBase }, 'listening');

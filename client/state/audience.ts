@@ -5,7 +5,7 @@ import { type Change, isAtLeast, isEditor } from '#shared/room/document';
 import type { Mirror } from './mirror.ts';
 import { overridesPicture } from './private-changes.ts';
 
-export type Audience = 'everyone' | 'me';
+export type Recipients = 'everyone' | 'me';
 
 /** The page's one switch between changes for everyone and for just this viewer. */
 export interface AudienceChoice {
@@ -15,17 +15,17 @@ export interface AudienceChoice {
   /** Whether this viewer has the floor. */
   presenting: ReadonlySignal<boolean>;
   /** Always `me` with a view or comment link, and `everyone` while presenting. */
-  audience: ReadonlySignal<Audience>;
-  chooseAudience(audience: Audience): void;
+  audience: ReadonlySignal<Recipients>;
+  chooseAudience(audience: Recipients): void;
   /** Who gets these changes, when they are `wanted` for the switch's audience or for another. */
-  audienceFor(changes: readonly Change[], wanted?: Audience): Audience;
+  audienceFor(changes: readonly Change[], wanted?: Recipients): Recipients;
 }
 
 const isHighlight = (change: Change): boolean =>
   change.type === 'put' && change.collection === 'selections' && change.value.effect === 'highlight';
 
 export function createAudienceChoice({ self, shared }: Mirror): AudienceChoice {
-  const chosen = signal<Audience>('everyone');
+  const chosen = signal<Recipients>('everyone');
   const canEdit = computed(() => isEditor(self.value.role));
   const canComment = computed(() => isAtLeast(self.value.role, 'comment'));
   const presenting = computed(

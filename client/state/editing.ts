@@ -15,7 +15,7 @@ import {
 import { inverseOf, type Operation } from '#shared/room/revert';
 import type { RoomClient } from '#shared/sync/client';
 import { type NamedBlob, OwnBlobs } from '#shared/sync/own-blobs';
-import type { Audience, AudienceChoice } from './audience.ts';
+import type { AudienceChoice, Recipients } from './audience.ts';
 import { watchImports } from './imported-layers.ts';
 import { dismiss, say } from './messages.ts';
 import type { Mirror } from './mirror.ts';
@@ -23,7 +23,7 @@ import { concernsRoom, makeWayFor, overridesPicture, restylings } from './privat
 
 export interface ChangeOptions {
   /** By default, whom the page's switch says. */
-  audience?: Audience;
+  audience?: Recipients;
   undoable?: boolean;
   /** The private changes that go, in the same step of undo. */
   replacing?(change: Change): boolean;

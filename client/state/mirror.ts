@@ -17,9 +17,8 @@ export interface Mirror {
   notices: ReadonlySignal<readonly Notice[]>;
   /** Read these for who they are: their cameras here are not kept up. */
   self: ReadonlySignal<Viewer>;
+  /** Renewed with every news of the viewers, so read it also to depend on their count or on `client.leader`. */
   others: ReadonlySignal<readonly Viewer[]>;
-  /** Counts up when viewers come, go or change; read it to depend on `client.viewers`. */
-  viewersVersion: ReadonlySignal<number>;
   /** Counts up when another viewer's camera or pointer moves. */
   motionVersion: ReadonlySignal<number>;
   /** What is on its way into the document: imports being read, and others' drags. */
@@ -42,7 +41,7 @@ export function mirrorClient(client: RoomClient): Mirror {
   const status = signal(client.status);
   const closure = signal<Mirror['closure']['value']>(null);
   const notices = signal(client.notices);
-  const [viewersVersion, motionVersion] = [signal(0), signal(0)];
+  const motionVersion = signal(0);
   const self = signal(client.self);
   const others = signal([...client.viewers.values()]);
   let provisional: Change[] = [];
@@ -61,7 +60,6 @@ export function mirrorClient(client: RoomClient): Mirror {
     batch(() => {
       self.value = client.self;
       others.value = [...client.viewers.values()];
-      viewersVersion.value = viewersVersion.peek() + 1;
     }),
   );
   client.on('error', (error) => {
@@ -77,7 +75,6 @@ export function mirrorClient(client: RoomClient): Mirror {
     notices,
     self,
     others,
-    viewersVersion,
     motionVersion,
     provisional: computed(() => {
       const previews = others.value.flatMap(({ preview }) => preview ?? []);

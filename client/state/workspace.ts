@@ -3,14 +3,14 @@ import type { ViewCamera, Viewport } from '#shared/projection/camera';
 import type { DraftSelection, Scene } from '#shared/scene/scene';
 import type { Gesture } from '../controls/pointer.ts';
 import type { Renderer } from '../render/renderer.ts';
-import type { Audience } from './audience.ts';
+import type { Recipients } from './audience.ts';
 import type { LiveLayers } from './live-layers.ts';
 import type { PageState } from './page-state.ts';
 
 export type ToolName = 'select' | 'point' | 'measure' | 'note';
 
 export type PanelTab = 'layers' | 'select' | 'measure' | 'views' | 'notes' | 'camera';
-export type { Audience, Gesture };
+export type { Gesture, Recipients };
 
 /** The HTML file that a room came in. */
 export interface RoomFile {

@@ -1,24 +1,38 @@
 import express, { type Express, type RequestHandler, Router } from 'express';
 import { BallroomError } from '#shared/protocol/errors';
+import type { StartedIntake } from '../intake/start.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import type { OriginCheck } from '../socket/origins.ts';
 import { blobRoutes } from './blobs.ts';
-import { dataRoutes } from './data.ts';
 import { answerErrors } from './errors.ts';
+import { exportRoutes } from './export.ts';
 import { guardOrigins, securityHeaders } from './headers.ts';
+import { importRoutes } from './imports.ts';
+import { layerRoutes } from './layers.ts';
+import { liveRoutes } from './live.ts';
 import { operationRoutes, probeRoutes } from './operations.ts';
 import { servePage } from './page.ts';
+import { pictureRoutes } from './pictures.ts';
+import { queryRoutes } from './queries.ts';
 import { roomRoutes } from './rooms.ts';
 import { scriptRoutes } from './scripts.ts';
 
-/** Each gives a router for paths under `api`. */
-const API_ROUTES: ((context: ServerContext) => Router)[] = [
-  blobRoutes,
-  dataRoutes,
-  roomRoutes,
-  scriptRoutes,
-  operationRoutes,
-];
+/** The routers for paths under `api`. */
+function apiRoutes({ importer, ...intake }: StartedIntake): Router[] {
+  const { context } = intake;
+  return [
+    blobRoutes(context),
+    importRoutes(intake, importer),
+    layerRoutes(intake, importer),
+    liveRoutes(intake),
+    exportRoutes(intake),
+    pictureRoutes(context),
+    queryRoutes(context),
+    roomRoutes(context),
+    scriptRoutes(context),
+    operationRoutes(context),
+  ];
+}
 
 /** Logs the route and not the address, in which someone may have put a secret. */
 function logRequests({ log }: ServerContext): RequestHandler {
@@ -48,11 +62,12 @@ function stripSubPath(subPath: string): RequestHandler {
   };
 }
 
-export function createApp(context: ServerContext, checkOrigin: OriginCheck, subPath: string): Express {
+export function createApp(intake: StartedIntake, checkOrigin: OriginCheck, subPath: string): Express {
+  const { context } = intake;
   const site = Router()
     .use('/api', probeRoutes(context))
     .use(guardOrigins(checkOrigin))
-    .use('/api', ...API_ROUTES.map((routes) => routes(context)))
+    .use('/api', ...apiRoutes(intake))
     .use(servePage());
   return express()
     .set('etag', false)

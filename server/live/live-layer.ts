@@ -3,7 +3,14 @@ import type { Layer } from '#shared/room/records';
 import { getValue, setValue, withLock } from '../bus/values.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { nearestEntry } from './history.ts';
-import { hasLostFrames, isStored, noticeOf, type Part, STREAM_LIFETIME, type Stream } from './stream.ts';
+import {
+  hasLostFrames,
+  isStored,
+  noticeOf,
+  STREAM_LIFETIME,
+  type Stream,
+  type StreamEntry,
+} from './stream.ts';
 
 /**
  * What must outlive the bus: an accumulating layer's parts and request ids, and of pushed frames the fact that
@@ -78,14 +85,14 @@ export class LiveLayer {
   }
 
   /** Keeps a packed frame as the next of a stream. */
-  async keep({ base, newest }: Stream, bytes: Uint8Array, balls: number): Promise<Part> {
+  async keep({ base, newest }: Stream, bytes: Uint8Array, balls: number): Promise<StreamEntry> {
     const entry = { sequence: newest + 1, at: Date.now(), bytes: bytes.length, balls };
     if (base) return { ...entry, hash: (await this.#context.blobs.write(this.room, bytes)).hash };
     await this.#context.bus.set(this.#frameKey(entry.sequence), bytes, STREAM_LIFETIME);
     return entry;
   }
 
-  bytesOf({ sequence, hash }: Pick<Part, 'sequence' | 'hash'>): Promise<Uint8Array | undefined> {
+  bytesOf({ sequence, hash }: Pick<StreamEntry, 'sequence' | 'hash'>): Promise<Uint8Array | undefined> {
     return hash ? this.#context.blobs.read(this.room, hash) : this.#context.bus.get(this.#frameKey(sequence));
   }
 

@@ -14,7 +14,7 @@ const WAITING_PARTS = 2000;
 /** Enough that other scripts on the same layer do not push an id out before its request is tried again. */
 const REMEMBERED_REQUESTS = 256;
 
-export interface Part extends Entry {
+export interface StreamEntry extends Entry {
   balls: number;
   /** Parts are blobs. Frames that replace each other are on the bus. */
   hash?: string;
@@ -29,7 +29,7 @@ export interface Stream {
    * A second is the one before, until the document has been given the first.
    */
   manifests?: string[];
-  entries: Part[];
+  entries: StreamEntry[];
   newest: number;
   newestAt: number;
   /** The time between the two newest frames. */
@@ -68,7 +68,7 @@ export function hasLostFrames({ base, entries }: Stream): boolean {
   return !base && entries.length === 0;
 }
 
-export function addEntry(stream: Stream, entry: Part, request?: string): Stream {
+export function addEntry(stream: Stream, entry: StreamEntry, request?: string): Stream {
   const next = {
     ...stream,
     entries: [...stream.entries, entry],

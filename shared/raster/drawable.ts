@@ -75,7 +75,7 @@ export interface DrawLayer {
   cut?: Box;
 }
 
-export interface Look {
+export interface Ambience {
   /** Red, green and blue from 0 to 255; null is transparent. */
   background: Vector | null;
   shading: 'plain' | 'occlusion' | 'edges';
@@ -87,7 +87,7 @@ export interface Look {
 export interface DrawScene {
   layers: DrawLayer[];
   up: UpAxis;
-  look: Look;
+  look: Ambience;
   /** Holds the balls, less stray outliers, in the world. The depth cue spans it. */
   bounds: Box;
 }

@@ -14,7 +14,7 @@ export interface Sight {
   now: number;
 }
 
-export type Look = Pick<SavedView, 'camera' | 'frame' | 'styles' | 'selections'>;
+export type ViewContents = Pick<SavedView, 'camera' | 'frame' | 'styles' | 'selections'>;
 
 /** The whole frame that playback has reached. `frameCount` is that of the longest layer. */
 export function frameReached({ settings }: RoomDocument, frameCount: number, now: number): number {
@@ -26,7 +26,7 @@ export function leavesBallsOut({ effect }: Selection): boolean {
   return effect !== 'highlight';
 }
 
-export function captureLook({ document, camera, frame }: Sight): Look {
+export function captureLook({ document, camera, frame }: Sight): ViewContents {
   const { layers, styles, selections } = document;
   return {
     camera,

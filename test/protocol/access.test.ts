@@ -134,7 +134,7 @@ async function answerTo(path: string, headers: object) {
 }
 
 test('the table holds every route that is mounted', () => {
-  const { router } = createApp(server.context, () => undefined, '/');
+  const { router } = createApp({ context: server.context }, () => undefined, '/');
   expect(mountedRoutes(router).sort()).toEqual(Object.keys(ROUTES).sort());
 });
 

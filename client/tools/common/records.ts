@@ -1,6 +1,6 @@
 import type { Change } from '#shared/room/document';
 import type { Collection } from '#shared/room/records';
-import type { Audience, Workspace } from '../../state/workspace.ts';
+import type { Recipients, Workspace } from '../../state/workspace.ts';
 
 export type Entry<Value> = Value & { id: string };
 
@@ -19,7 +19,7 @@ function isAbout(change: Change, collection: Collection, id: string): boolean {
 }
 
 /** Who sees a record as this viewer sees it. */
-export function audienceOf({ privateChanges }: Workspace, collection: Collection, id: string): Audience {
+export function audienceOf({ privateChanges }: Workspace, collection: Collection, id: string): Recipients {
   return privateChanges.value.some((change) => isAbout(change, collection, id)) ? 'me' : 'everyone';
 }
 

@@ -9,7 +9,7 @@ const MOST_POINTERS = 12;
 
 export function Pointers({ workspace }: ToolProps): VNode {
   void workspace.motionVersion.value;
-  void workspace.viewersVersion.value;
+  void workspace.others.value;
   const { presenter } = workspace.document.value.settings;
   const view = pictureOf(workspace).view.value;
   const others = [...workspace.client.viewers.values()]

@@ -78,7 +78,7 @@ export function MissingBalls({ workspace }: ToolProps): VNode | null {
   const cutting = selectingOf(workspace).all.value.filter(
     ({ effect, layer }) => effect !== 'highlight' && !styles[layer]?.hidden,
   );
-  void workspace.viewersVersion.value;
+  void workspace.others.value;
   // What a leader leaves out is part of what they show.
   if (cutting.length === 0 || workspace.client.leader) return null;
   return <Remainder workspace={workspace} cutting={cutting} />;

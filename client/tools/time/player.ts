@@ -1,7 +1,7 @@
 import { computed, effect, signal } from '@preact/signals';
 import type { Change } from '#shared/room/document';
 import type { Playback } from '#shared/room/records';
-import type { Audience } from '../../state/workspace.ts';
+import type { Recipients } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { adjusted, frameOf, isPlaying, type Moment, pausedAt, played, stepped } from './playback.ts';
 
@@ -15,7 +15,7 @@ const playbackChange = (playback: Playback): Change => ({ type: 'settings', fiel
 export const playerOf = perWorkspace((workspace) => {
   const speed = signal(FIRST_SPEED);
   const apart = computed(() => workspace.privateChanges.value.some(isPlaybackChange));
-  const audience = computed((): Audience => (apart.value ? 'me' : workspace.audience.value));
+  const audience = computed((): Recipients => (apart.value ? 'me' : workspace.audience.value));
   const recordedRate = computed(() => {
     void workspace.sceneVersion.value;
     const recordings = workspace.scene.layers.flatMap(({ dataset }) => dataset.description.recording ?? []);
@@ -66,7 +66,7 @@ export const playerOf = perWorkspace((workspace) => {
       if (audience.value === 'me') set(pausedAt(moment(), frame));
       else workspace.preview([playbackChange(pausedAt(moment(), frame))]);
     },
-    seek: (frame: number, whom?: Audience): void => set(pausedAt(moment(), frame), whom),
+    seek: (frame: number, whom?: Recipients): void => set(pausedAt(moment(), frame), whom),
     setSpeed(rate: number): void {
       if (isPlaying(moment())) set(adjusted(moment(), { rate }));
       speed.value = rate;

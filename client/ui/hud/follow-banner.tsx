@@ -11,7 +11,7 @@ export function FollowBorder({ room }: { room: OpenRoom }): VNode | null {
 
 function PresenterBanner({ room }: { room: OpenRoom }): VNode {
   const { following, client } = room;
-  void room.viewersVersion.value;
+  void room.others.value;
   const audience = client.viewerCount - 1;
   return (
     <div class="banner bar card">

@@ -19,24 +19,24 @@ export interface LasHeader {
   fields: LasField[];
 }
 
-type Part = [name: string, type: Scalar, scale?: number][];
+type RecordFields = [name: string, type: Scalar, scale?: number][];
 
-const START: Part = [
+const START: RecordFields = [
   ['x', 'i4'],
   ['y', 'i4'],
   ['z', 'i4'],
   ['intensity', 'u2'],
   ['returns', 'u1'],
 ];
-const OLD: Part = [
+const OLD: RecordFields = [
   ...START,
   ['classification', 'u1'],
   ['scan angle', 'i1'],
   ['user data', 'u1'],
   ['point source', 'u2'],
 ];
-const TIME: Part = [['GPS time', 'f8']];
-const NEW: Part = [
+const TIME: RecordFields = [['GPS time', 'f8']];
+const NEW: RecordFields = [
   ...START,
   ['flags', 'u1'],
   ['classification', 'u1'],
@@ -45,15 +45,15 @@ const NEW: Part = [
   ['point source', 'u2'],
   ...TIME,
 ];
-const COLOUR: Part = [
+const COLOUR: RecordFields = [
   ['red', 'u2'],
   ['green', 'u2'],
   ['blue', 'u2'],
 ];
-const INFRARED: Part = [['near infrared', 'u2']];
+const INFRARED: RecordFields = [['near infrared', 'u2']];
 
 /** The point formats 0 to 10. */
-const FORMATS: Part[][] = [
+const FORMATS: RecordFields[][] = [
   [OLD],
   [OLD, TIME],
   [OLD, COLOUR],

@@ -7,7 +7,7 @@ import { isFlat, relief } from '../../raster/sizing.ts';
 import { Sphere } from '../../raster/sphere.ts';
 import { element, round } from '../markup.ts';
 import type { Paints } from './paints.ts';
-import type { Shape, Tone } from './shape.ts';
+import type { SvgShape, Tone } from './shape.ts';
 
 /** An outline that is longer than it is wide by fewer samples is drawn as a circle. */
 const ROUND_ENOUGH = 0.6;
@@ -86,7 +86,7 @@ function mosaic(view: View, fillOf: (light: number) => string): string {
   return markup;
 }
 
-export function ballShape(drawing: Drawing, number: number, tone: Tone, paints: Paints): Shape {
+export function ballShape(drawing: Drawing, number: number, tone: Tone, paints: Paints): SvgShape {
   const { view, sizes } = drawing;
   const colour = place(drawing, number);
   const { z, radius } = ball;

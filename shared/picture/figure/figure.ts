@@ -11,7 +11,7 @@ import { element } from '../markup.ts';
 import { ballDepth, ballShape, ballSurface } from './ball-shape.ts';
 import { clipPath } from './clip.ts';
 import type { Paints } from './paints.ts';
-import type { Shape } from './shape.ts';
+import type { SvgShape } from './shape.ts';
 import { hairlineMarkup, stickDepth, stickShape } from './stick-shape.ts';
 import { type Sighting, survey } from './survey.ts';
 import { triangleDepth, triangleShape } from './triangle-shape.ts';
@@ -80,7 +80,7 @@ export class Figure {
     return lines.reverse().join('\n');
   }
 
-  #shapeOf(drawing: Drawing, seen: Sighting): Shape {
+  #shapeOf(drawing: Drawing, seen: Sighting): SvgShape {
     const { id } = seen;
     const kind = kindOf(drawing, id);
     if (kind !== 'triangle')
@@ -92,7 +92,7 @@ export class Figure {
   }
 
   #clipped(
-    { surface, overshoots = false, markup }: Shape,
+    { surface, overshoots = false, markup }: SvgShape,
     rank: number,
     ranks: Int32Array,
     buffer: DepthBuffer,

@@ -14,7 +14,7 @@ export interface Tone {
 }
 
 /** A ball, stick or triangle as SVG. It holds until the next shape is made. */
-export interface Shape {
+export interface SvgShape {
   /** Where the rasteriser draws it. None for a shape too small to be worth clipping. */
   surface?: Surface;
   /** The markup covers more than the surface does, as where the near cut has taken a part away. */

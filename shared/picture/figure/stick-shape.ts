@@ -7,7 +7,7 @@ import { RUN_BITS, RUN_LENGTH } from '../../raster/runs.ts';
 import { clipPatch } from '../../raster/visibility.ts';
 import { element, round } from '../markup.ts';
 import type { Paints } from './paints.ts';
-import type { Point, Shape, Tone } from './shape.ts';
+import type { Point, SvgShape, Tone } from './shape.ts';
 
 const capsule = new Capsule();
 const patch = new Patch();
@@ -50,7 +50,7 @@ function tubePath(from: number, startRadius: number, bulge: number, to: number, 
   return `M${x0} ${-r0}L${x1} ${-r1}A${r1} ${r1} 0 0 1 ${x1} ${r1}L${x0} ${r0}${start}z`;
 }
 
-export function stickShape(drawing: Drawing, number: number, tone: Tone, paints: Paints): Shape {
+export function stickShape(drawing: Drawing, number: number, tone: Tone, paints: Paints): SvgShape {
   const { view, buffer } = drawing;
   const [first, second] = place(drawing, number).map((colour) => paints.of(colour, tone));
   const [from, to] = sharesBeyond(view.nearest - capsule.radius);

@@ -2,7 +2,7 @@ import { type Drawing, meshRunOf } from '../../raster/drawing.ts';
 import { RUN_LENGTH } from '../../raster/runs.ts';
 import { Triangle } from '../../raster/triangle.ts';
 import { element, round } from '../markup.ts';
-import type { Point, Shape } from './shape.ts';
+import type { Point, SvgShape } from './shape.ts';
 
 /** SVG cannot blend three colours, so a triangle is quartered while it is this long and its light this uneven. */
 const LONG_SIDE = 8;
@@ -61,7 +61,12 @@ export function triangleDepth({ meshRuns }: Drawing, number: number): number {
 }
 
 /** `seen` is a point of the picture at which it shows. */
-export function triangleShape(drawing: Drawing, number: number, seen: Point, paints: TrianglePaints): Shape {
+export function triangleShape(
+  drawing: Drawing,
+  number: number,
+  seen: Point,
+  paints: TrianglePaints,
+): SvgShape {
   const { view } = drawing;
   const run = meshRunOf(drawing.meshRuns, number);
   const index = run.start + (number & (RUN_LENGTH - 1));
