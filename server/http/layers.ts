@@ -104,7 +104,8 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
     const { room } = accessOf(response);
     const before = await context.rooms.document(room);
     const id = existingLayer(before, name);
-    await new Queries(context, room, whileWaiting(response)).check(id, newQueries(fields, before.styles[id]));
+    const queries = new Queries(context, room, whileWaiting(context, response));
+    await queries.check(id, newQueries(fields, before.styles[id]));
     await context.rooms.commit(room, (document) => [
       { type: 'patch', collection: 'styles', id: existingLayer(document, name), fields },
     ]);

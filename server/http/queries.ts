@@ -82,7 +82,7 @@ export function queryRoutes(context: ServerContext): Router {
   router.post(
     '/rooms/:room/layers/:name/check-queries',
     authorise(context, 'edit'),
-    json({ type: () => true, limit: '1mb' }),
+    receiveJson(context.backlog, 2 ** 20),
     async (request, response) => {
       const queries = parseInput(checkedQueriesSchema, request.body, 'list of queries');
       await queriesFor(response).check(String(request.params.name), queries);
