@@ -93,6 +93,8 @@ export const selectingOf = perWorkspace((workspace) => {
 
   /** Each step builds on the one before, so they take turns. */
   function inTurn(step: () => Promise<void>): Promise<void> {
+    if (pending.value > 0 && workspace.away.value)
+      workspace.say('The last selection needs the server. This step follows when that is back.');
     pending.value++;
     queue = queue.then(async () => {
       await reporting(workspace, 'The selection was not changed', workspace.preparing(step()));

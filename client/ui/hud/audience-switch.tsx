@@ -33,7 +33,7 @@ export function OwnPicture({ room }: { room: OpenRoom }): VNode | null {
   // The way back to a presenter is on show already, and does the same.
   if (!room.differs.value || (presenter.value && !leader.value)) return null;
   return (
-    <div class="banner bar card">
+    <div class="banner bar card own-picture">
       <p class="clip" role="status">
         {room.file ? 'Changed until you reload' : 'Only you see this'}
       </p>

@@ -24,7 +24,7 @@ function summaryOf({ room, id, layer }: LayerRowProps): string {
   const parts = [
     countBalls(room, layer.frame.count, [id]),
     frameCount > 1 && countOf(frameCount, 'frame', true),
-    room.feed.datasets.has(id) && 'live',
+    room.feed.datasets.has(id) && 'from a script',
   ];
   return parts.filter(Boolean).join(' · ');
 }
