@@ -1,23 +1,37 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { createDatasetWriter } from '#shared/data/dataset-writer';
 import { seededRandom } from '#shared/data/random';
 import { parseLink } from '#shared/protocol/link';
 import { blobsOfDocument } from '#shared/room/blob-references';
-import type { RoomDocument } from '#shared/room/document';
+import { createLayer, type RoomDocument } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
+import { toHex } from '#shared/style/colour';
 import { readJson, requestRoom } from '#shared/sync/api';
 import { fetchBlob } from '#shared/sync/blobs';
 import { type HeadlessTab, openHeadlessTab } from '../support/headless-tab.ts';
-import { addLayer } from '../support/records.ts';
+import { put } from '../support/records.ts';
+import { describeAs, frameOf, inLine } from '../support/scenes.ts';
 import { joinRoom, serverForTest, until } from '../support/server.ts';
 import { openTunnel } from '../support/tunnel.ts';
-import { actionsOf, LAYER } from '../support/user-actions.ts';
+import { actionsOf, CLASSES, LAYER } from '../support/user-actions.ts';
 
 const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 3) }, (_, index) => index + 1);
 const STEPS = 150;
 /** These come up more often, since the faults lie between them. */
 const FAVOURITES = ['undo', 'undo', 'undo', 'openView', 'openView', 'goBack', 'goBack', 'callBack', 'answer'];
 /** After these a follower may see something of their own, until they are brought back. */
-const STRAYING = ['resize', 'fade', 'hide', 'showAgain', 'closeCaption', 'undo', 'redo'];
+const STRAYING = [
+  'resize',
+  'fade',
+  'recolour',
+  'hideClass',
+  'flipLayer',
+  'hide',
+  'showAgain',
+  'closeCaption',
+  'undo',
+  'redo',
+];
 
 const eventually = (check: () => unknown) => vi.waitFor(check, { interval: 2, timeout: 10_000 });
 
@@ -43,8 +57,14 @@ const callOf = ({ page }: HeadlessTab) => JSON.stringify(page.shared.value.setti
 const changed = (a, b) => Object.keys({ ...a, ...b }).filter((path) => a[path] !== b[path]);
 
 function lookOf({ styles, selections = {} }) {
-  const { scale = null, opacity = null } = styles[LAYER] ?? {};
-  return { scale, opacity, hidden: [...new Set(Object.values(selections).map(({ ids }) => ids))].sort() };
+  const { scale = null, opacity = null, colour = null, filters = null } = styles[LAYER] ?? {};
+  return {
+    scale,
+    opacity,
+    colour,
+    filters,
+    hidden: [...new Set(Object.values(selections).map(({ ids }) => ids))].sort(),
+  };
 }
 
 /** "Saved" means stored, blobs included, and "Answered" that the room has the answer. */
@@ -81,6 +101,42 @@ async function checkLabels(tab: HeadlessTab) {
   await tab.draw();
   expect([...scene.errors]).toEqual([]);
   expect(scene.layers[0].style.opacity).toBe(lookOf(document.value).opacity ?? 1);
+  checkLegend(tab);
+}
+
+/** The legend has the class, colour and count of the balls that are drawn, and marks the classes that are hidden. */
+function checkLegend({ page: { document, scene } }: HeadlessTab) {
+  const { hidden, colour, filters } = document.value.styles[LAYER] ?? {};
+  const [{ legends }] = scene.layers;
+  const drawn = scene.drawable.layers.flatMap(({ origin, balls }) =>
+    balls.flatMap(({ positions, colours }) =>
+      [...colours].flatMap((packed, at) => {
+        const ball = inLine(4).findIndex(([x]) => Math.abs(x - origin[0] - positions[3 * at]) < 0.1);
+        return packed >>> 24 ? [{ ball, colour: toHex(packed) }] : [];
+      }),
+    ),
+  );
+  if (hidden) return expect([legends, drawn]).toEqual([[], []]);
+  const hiddenKinds = filters?.[0].hidden ?? [];
+  const classes = legends.flatMap(({ classes }) => classes);
+  const promised = classes.flatMap(({ label, colour, count, hidden }) =>
+    hidden ? [] : Array(count).fill(`${label} ${colour}`),
+  );
+  const seen = drawn.map((each) => `${CLASSES[colour.column][each.ball]} ${each.colour}`);
+  expect(promised.sort()).toEqual(seen.sort());
+  expect(drawn.filter(({ ball }) => hiddenKinds.includes(CLASSES.kind[ball]))).toEqual([]);
+  expect(classes.filter(({ hidden }) => hidden).map(({ label }) => label)).toEqual(
+    colour.column === 'kind' ? hiddenKinds : [],
+  );
+}
+
+async function addTable(client) {
+  const writer = createDatasetWriter(client.writeBlob);
+  await writer.add(frameOf(inLine(4), CLASSES), describeAs('table'));
+  await client.edit([
+    put('layers', LAYER, createLayer(LAYER, await writer.manifest(), 1)),
+    put('styles', LAYER, { colour: { by: 'class', column: 'kind' } }),
+  ]);
 }
 
 /** Undo touches only what the last action touched, and takes all of that back if nothing came between. */
@@ -103,7 +159,7 @@ test.each(SEEDS)(
     const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)];
     const server = await serverForTest({ limits: { messageRate: 1e6, presenterGrace: 600_000 } });
     const { links } = await server.createRoom();
-    await addLayer(await joinRoom(links.edit, { unseen: true }), LAYER);
+    await addTable(await joinRoom(links.edit, { unseen: true }));
     const log: string[] = [];
     const [lastActions, strayedAt] = [new WeakMap(), new WeakMap()];
     const people = await Promise.all(

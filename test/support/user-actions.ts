@@ -5,6 +5,9 @@ import type { HeadlessTab } from './headless-tab.ts';
 import { patch, put } from './records.ts';
 
 export const LAYER = 'balls';
+const KINDS = ['a', 'b', 'c'];
+/** The classes of the layer's balls, which lie in this order along x. */
+export const CLASSES = { kind: [...KINDS, 'a'], side: ['left', 'left', 'right', 'right'] };
 
 /** What a tab's controls offer just now, by name. */
 export function actionsOf(tab: HeadlessTab, random: () => number): Record<string, () => unknown> {
@@ -18,14 +21,18 @@ export function actionsOf(tab: HeadlessTab, random: () => number): Record<string
   const ball = { layer: LAYER, id: Math.floor(random() * 3) };
   const wayBack = following.wayBack.value;
   const question = asking.question.value;
+  const restyle = (fields) => page.change([patch('styles', LAYER, fields)]);
   const hide = () => {
     const ids = page.keepBlob(nameBlob(encodeColumns([idColumn([ball.id, 1000 * number + 3])])));
     const value = { author: page.author.value, layer: LAYER, ids, count: 1, effect: 'hide' };
     page.change([put('selections', `hidden-${number}`, value)]);
   };
   const offered = {
-    resize: () => page.change([patch('styles', LAYER, { scale: 1 + number })]),
-    fade: () => page.change([patch('styles', LAYER, { opacity: number })]),
+    resize: () => restyle({ scale: 1 + number }),
+    fade: () => restyle({ opacity: number }),
+    recolour: () => restyle({ colour: { by: 'class', column: number < 0.5 ? 'kind' : 'side' } }),
+    hideClass: () => restyle({ filters: [{ by: 'class', column: 'kind', hidden: [KINDS[ball.id]] }] }),
+    flipLayer: () => restyle({ hidden: number < 0.3 }),
     hide,
     showAgain:
       selection && (() => page.change([{ type: 'remove', collection: 'selections', id: selection }])),
