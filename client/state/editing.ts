@@ -12,7 +12,9 @@ import {
   withAction,
   withoutStep,
 } from '#shared/room/history';
+import { listsSeenBy } from '#shared/room/merge-lists';
 import { inverseOf, type Operation } from '#shared/room/revert';
+import type { Style } from '#shared/style/style';
 import type { RoomClient } from '#shared/sync/client';
 import { type NamedBlob, OwnBlobs } from '#shared/sync/own-blobs';
 import type { AudienceChoice, Recipients } from './audience.ts';
@@ -61,7 +63,12 @@ type EditOutcome = 'stored' | 'overtaken' | 'refused';
 const NO_OPERATION = { changes: [], held: [] };
 const DONE = { undo: 'undone', redo: 'redone' };
 
-export function createEditing(client: RoomClient, mirror: Mirror, choice: AudienceChoice): Editing {
+export function createEditing(
+  client: RoomClient,
+  mirror: Mirror,
+  choice: AudienceChoice,
+  defaultsOf: (layer: string) => Style,
+): Editing {
   const privateChanges = signal<readonly Change[]>([]);
   const previewed = signal<readonly Change[] | null>(null);
   const history = signal(NO_HISTORY);
@@ -109,6 +116,11 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
     return { step, outcome };
   }
 
+  function operationFor(changes: Change[]): Operation {
+    const seen = listsSeenBy(changes, client.document, defaultsOf);
+    return seen.length > 0 ? { changes, seen } : { changes };
+  }
+
   function change(changes: Change[], options: ChangeOptions = {}): void {
     const { audience, undoable = true, replacing, onRefused } = options;
     const others = privateChanges.peek().filter((change) => !replacing?.(change));
@@ -116,7 +128,7 @@ export function createEditing(client: RoomClient, mirror: Mirror, choice: Audien
     const left = changes.filter((change) => concernsRoom(change, client.document));
     const shared = left.length > 0 && choice.audienceFor(left, audience) === 'everyone';
     batch(() => {
-      const { step, outcome } = shared ? act({ changes: left }, kept) : act(null, [...kept, ...left]);
+      const { step, outcome } = shared ? act(operationFor(left), kept) : act(null, [...kept, ...left]);
       if (undoable) history.value = withAction(history.peek(), step);
       if (changes.length > 0) preview(null);
       void outcome.then((result) => result === 'refused' && onRefused?.());

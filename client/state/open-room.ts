@@ -1,6 +1,8 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import { MEMORY_BUDGETS } from '#shared/loading/budget';
 import { createScene } from '#shared/scene/create-scene';
+import type { Scene } from '#shared/scene/scene';
+import type { Style } from '#shared/style/style';
 import type { RoomClient } from '#shared/sync/client';
 import type { Renderer } from '../render/renderer.ts';
 import type { Address } from './address.ts';
@@ -40,6 +42,11 @@ function linkToFile({ view }: { view?: string } = {}): string {
   return location.href.split('#')[0] + (view ? `#view=${encodeURIComponent(view)}` : '');
 }
 
+function listsShown({ layers }: Scene, id: string): Style {
+  const layer = layers.find((layer) => layer.id === id);
+  return { parts: layer?.parts.map(({ given }) => given), filters: layer?.style.filters };
+}
+
 /** Brings a connected client to life on an element. A room stays open for as long as the page does. */
 export function openRoom(
   client: RoomClient,
@@ -48,13 +55,14 @@ export function openRoom(
   address: Address,
   file?: RoomFile,
 ): OpenRoom {
-  const state = createPageState(client);
+  const state = createPageState(client, (layer) => listsShown(scene, layer));
+  const scene: Scene = createScene({ readBlob: state.readBlob, memoryBudget: memoryBudget() });
   const links = file ? undefined : createLinks(client, address.embed);
 
   const parts = {
     ...state,
     renderer,
-    scene: createScene({ readBlob: state.readBlob, memoryBudget: memoryBudget() }),
+    scene,
     feed: followLiveLayers(client, state.frozen),
     panel: createPanel(state.canEdit.peek() && !address.embed),
     tool: signal<ToolName | null>(null),
@@ -67,7 +75,7 @@ export function openRoom(
 
   effect(() => client.setPresence({ name: ownName.value }));
   effect(() => client.setPresence({ colour: ownColour.value }));
-  state.away.subscribe((away) => away || parts.scene.retry());
+  state.away.subscribe((away) => away || scene.retry());
   addEventListener('beforeunload', (event) => state.hasUnsaved() && event.preventDefault());
 
   return {

@@ -3,6 +3,7 @@ import { applyChanges } from '#shared/room/apply';
 import { holdSame, reuseEqual } from '#shared/room/differences';
 import type { RoomDocument } from '#shared/room/document';
 import type { Author } from '#shared/room/records';
+import type { Style } from '#shared/style/style';
 import type { ConnectionStatus, RoomClient } from '#shared/sync/client';
 import { type AudienceChoice, createAudienceChoice } from './audience.ts';
 import { createEditing, type Editing } from './editing.ts';
@@ -30,10 +31,14 @@ export interface PageState extends Mirror, AudienceChoice, Editing {
   say(...message: Parameters<typeof say>): void;
 }
 
-export function createPageState(client: RoomClient): PageState {
+/** `defaultsOf` gives the lists that a layer has while its style has none. */
+export function createPageState(
+  client: RoomClient,
+  defaultsOf: (layer: string) => Style = () => ({}),
+): PageState {
   const mirror = mirrorClient(client);
   const choice = createAudienceChoice(mirror);
-  const editing = createEditing(client, mirror, choice);
+  const editing = createEditing(client, mirror, choice, defaultsOf);
   const frozen = signal<ReadonlyMap<string, number>>(new Map());
   const preparations = signal(0);
   let author: Author | undefined;

@@ -61,9 +61,13 @@ export interface Conditions {
 /** Milliseconds after which the rest of a batch waits, so that edits to a large document hold up no other room. */
 const BATCH_TIME = 20;
 
-const operationSchema = v.object({ changes: changesSchema, held: v.optional(changesSchema) });
+const operationSchema = v.object({
+  changes: changesSchema,
+  held: v.optional(changesSchema),
+  seen: v.optional(changesSchema),
+});
 
-export function parseOperation(input: Pick<EditMessage, 'changes' | 'held'>): Operation {
+export function parseOperation(input: Pick<EditMessage, 'changes' | 'held' | 'seen'>): Operation {
   return parseInput(operationSchema, input, 'edit');
 }
 

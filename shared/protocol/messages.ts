@@ -59,6 +59,7 @@ const editSchema = v.strictObject({
   n: count,
   changes: v.unknown(),
   held: v.optional(v.unknown()),
+  seen: v.optional(v.unknown()),
 });
 
 export const clientMessageSchema = v.variant('type', [

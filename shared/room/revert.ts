@@ -1,11 +1,14 @@
 import { dependantsOf } from './apply.ts';
 import { changedFields, changeFor, differences, holdsField } from './differences.ts';
 import type { Change, RoomDocument } from './document.ts';
+import { mergeLists } from './merge-lists.ts';
 
 /** An atomic list of changes. With `held`, each applies only where the document still holds what its twin wrote. */
 export interface Operation {
   changes: Change[];
   held?: Change[];
+  /** The lists that the changes replace, as their author had them. What others have done to them since is kept. */
+  seen?: Change[];
 }
 
 /** The document on either side of one edit. */
@@ -15,7 +18,7 @@ export interface Transition {
 }
 
 /** The operation that takes an edit back. Who presents, the playback and what people answered are not for undo. */
-export function inverseOf({ before, after }: Transition): Required<Operation> {
+export function inverseOf({ before, after }: Transition): Operation & { held: Change[] } {
   const changes: Change[] = [];
   const held: Change[] = [];
   const [old, current] = [before, after].map(({ settings }) => ({
@@ -63,10 +66,10 @@ function partStillHeld(document: RoomDocument, change: Change, held: Change): Ch
 /** The changes that an operation by this viewer comes to in this document. */
 export function effectiveChanges(
   document: RoomDocument,
-  { changes, held }: Operation,
+  { changes, held, seen }: Operation,
   viewer: string,
 ): Change[] {
-  if (!held) return changes;
+  if (!held) return seen ? changes.map((change) => mergeLists(change, seen, document)) : changes;
   const kept = changes.flatMap((change, index) =>
     held[index] ? partStillHeld(document, change, held[index]) : [],
   );

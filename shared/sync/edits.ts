@@ -18,8 +18,8 @@ function checked(operation: Operation): Operation {
       `An edit can take up to ${MESSAGE_BYTES / 2 ** 20} MiB. Split this one.`,
     );
   }
-  const { changes, held } = JSON.parse(text);
-  return { changes: parseInput(changesSchema, changes, 'edit'), held };
+  const { changes, ...rest } = JSON.parse(text);
+  return { changes: parseInput(changesSchema, changes, 'edit'), ...rest };
 }
 
 interface Carrier {

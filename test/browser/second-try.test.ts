@@ -136,3 +136,43 @@ it('is one person in two tabs that open at once, and undoes from a dropdown', as
   await first.getByLabel('Colour by').press('Control+z');
   await expect.poll(() => first.getByLabel('Colour by').inputValue()).not.toBe('x');
 });
+
+it('keeps a part that one editor adds offline, and what another did to the parts meanwhile', async () => {
+  const { links } = await pages.roomWith({ 'run.dump': DUMP });
+  const tunnel = await openTunnel(pages.server.port);
+  const options = { viewport: { width: 1100, height: 700 }, panel: true };
+  const [ada, bo] = await Promise.all([
+    pages.open(tunnel.reroute(links.edit), options),
+    pages.open(links.edit, options),
+  ]);
+  await button(ada, 'Add a part').click();
+  const back = defer();
+  await ada.getByLabel('Query for a new part').fill('x > 1');
+  await finalPicture(ada);
+  Object.assign(tunnel, { held: back.promise }).cut();
+  await ada.getByText('Offline, and trying').waitFor();
+  await ada.keyboard.press('Enter');
+  await button(bo.locator('.part'), /^Hide/).click();
+  await bo.getByText('Saved', { exact: true }).waitFor();
+  back.resolve();
+  for (const page of [ada, bo]) {
+    const hidden = () => page.locator('.part').evaluateAll((rows) => rows.map((row) => row.dataset.hidden));
+    await expect.poll(hidden).toEqual(['true', 'false']);
+  }
+});
+
+it("keeps a small embed's bars off the balls, also when its viewer scrubs alone", async () => {
+  const { links } = await pages.roomWith({ 'run.dump': DUMP });
+  const page = await pages.open(`${links.view}&embed`, {
+    phone: true,
+    viewport: { width: 360, height: 480 },
+  });
+  await page.getByRole('slider', { name: 'Frame' }).fill('1');
+  await button(page, 'Rejoin').waitFor();
+  const top = await page
+    .locator('.hud .card:visible')
+    .evaluateAll((cards) =>
+      Math.min(...cards.map((card) => card.getBoundingClientRect().top).filter((top) => top > 100)),
+    );
+  for (const id of [10, 20, 30, 40, 50]) expect((await findBall(page, id)).y).toBeLessThan(top - 60);
+});

@@ -199,3 +199,39 @@ test('an edit that is made and undone offline never reaches the room, where it w
     '',
   ]);
 });
+
+const part = (name, fields?) => ({ name, shape: 'balls', ...fields });
+const [a, b, c, d] = ['a', 'b', 'c', 'd'].map((name) => part(name));
+const [faint, large] = [{ opacity: 0.5 }, { scale: 2 }];
+const hiding = (...hidden) => [{ by: 'class', column: 'type', hidden }];
+const many = Array.from({ length: 31 }, (_, place) => part(String(place)));
+
+test.each([
+  [
+    'two parts',
+    'parts',
+    [a, b],
+    [part('a', faint), b],
+    [a, part('b', large)],
+    [part('a', faint), part('b', large)],
+  ],
+  ['one part', 'parts', [a], [part('a', faint)], [part('a', large)], [part('a', { ...faint, ...large })]],
+  ['new parts', 'parts', [a], [a, c], [a, d], [a, d, c]],
+  ['a removal', 'parts', [a, b], [b], [a, b, c], [b, c]],
+  ['classes', 'filters', hiding('1'), hiding('1', '2'), hiding('1', '3'), hiding('1', '3', '2')],
+  ['the first hidden classes', 'filters', [], hiding('2'), hiding('3'), hiding('3', '2')],
+  ['a collision, where the later stands', 'parts', [a, b], [part('a', faint), b], [b], [part('a', faint), b]],
+  ['too many, where the later stands', 'parts', many, [...many, c], [...many, d], [...many, c]],
+])('E9: changes of one list by two editors are both kept: %s', async (_, list, start, mine, theirs, both) => {
+  const { me, page, edit, other, tunnel } = await twoEditors();
+  await edit(style({ [list]: start }));
+  Object.assign(tunnel, { blocked: true }).cut();
+  await until(me, () => me.status === 'offline');
+  page.change(style({ [list]: mine }));
+  await other.edit(style({ [list]: theirs }));
+  tunnel.blocked = false;
+  await allSaved(me);
+  expect(me.document.styles.one[list]).toEqual(both);
+  await page.undo();
+  expect(me.document.styles.one[list]).toEqual(theirs);
+});
