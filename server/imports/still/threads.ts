@@ -4,8 +4,8 @@ import { builtPath } from '../../dist.ts';
 import type { LazChunks } from '../../formats/binary/laz-chunks.ts';
 import type { EncodedSegment, SegmentTask } from './tasks.ts';
 
-/** Each holds a segment. With the reader's thread and zlib's four, they keep nine cores busy. */
-const MOST_THREADS = 4;
+/** Each holds a segment. With the reader's thread and zlib's four they use eight cores, and each adds to the memory. */
+const MOST_THREADS = 3;
 
 export interface ImportThreads {
   count: number;
