@@ -62,7 +62,7 @@ export class Jobs {
       const timer = setTimeout(() => halt.abort(overdue(deadline)), deadline);
       try {
         const task = { input, port, calls: Object.keys(host) };
-        return await lane.pool.run(task, { filename: jobFile(module), transferList: [port], signal: stop });
+        return await lane.pool.run({ file: jobFile(module), task }, { transferList: [port], signal: stop });
       } finally {
         clearTimeout(timer);
         ours.close();

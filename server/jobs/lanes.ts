@@ -34,7 +34,14 @@ export function laneNamed(name: LaneName): Lane {
   const { threads, idleTimeout, deadline } = LANES[name];
   const lane = lanes.get(name) ?? {
     // The threads run built code, so a loader that the main thread was started with must stay out of them.
-    pool: new Piscina({ maxThreads: threads, minThreads: 0, idleTimeout, execArgv: [], recordTiming: false }),
+    pool: new Piscina({
+      filename: jobFile('jobs/thread'),
+      maxThreads: threads,
+      minThreads: 0,
+      idleTimeout,
+      execArgv: [],
+      recordTiming: false,
+    }),
     queue: new FairQueue(threads),
     deadline,
   };
@@ -50,5 +57,5 @@ export function jobFile(module: string): string {
 export function warmUp(module: string, lane: LaneName): void {
   const { pool } = laneNamed(lane);
   if (pool.threads.length > 0) return;
-  pool.run(null, { filename: jobFile(module) }).catch(() => {});
+  pool.run({ file: jobFile(module), task: null }).catch(() => {});
 }

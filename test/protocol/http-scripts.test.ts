@@ -32,6 +32,16 @@ async function listen(link) {
   };
 }
 
+// First in the file, since it needs a thread that has loaded nothing yet.
+it('runs a job in a thread where an earlier one left code half loaded', async () => {
+  const { request } = await createRoom();
+  await request('layers/table.csv', { method: 'PUT', body: 'x,y,z\n0,0,0\n50,0,0\n' });
+  await request('notes', postJson({ text: 'Far', ball: { layer: 'table.csv', id: 1 } }));
+  await request('views', postJson({ name: 'Front' }));
+  const selected = request('layers/table.csv/selection', postJson({ where: 'x > 1' }));
+  expect(await readJson(selected)).toMatchObject({ count: 1 });
+});
+
 it("edits with the link's own rights, and as nobody else", async () => {
   const { post, links } = await roomWithRun();
   const { id } = await readJson(post('notes', { text: 'Mine', ball: { layer: 'run', id: 2 }, frame: 1 }));
