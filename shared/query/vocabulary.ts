@@ -4,7 +4,7 @@ import type { ColumnSummary, FrameSummary } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn, IDS, listFields } from '../data/fields.ts';
 import { cite, type Scanner } from './language/scanner.ts';
-import { EVERYTHING, NOTHING, not, type Predicate, type QueryField, ROWS } from './predicate.ts';
+import { anyOf, EVERYTHING, NOTHING, not, type Predicate, type QueryField, ROWS } from './predicate.ts';
 import { nearestName, type Place, QueryError } from './query-error.ts';
 import { quoteName } from './quote.ts';
 
@@ -74,6 +74,10 @@ function listClasses(frame: FrameSummary, description: Description): Map<string,
     if (tests.every(({ column }) => findColumn(frame, column))) classes.set(name, { kind: 'class', name });
   }
   if (classes.has('hydrogen')) classes.set('noh', not({ kind: 'class', name: 'hydrogen' }));
+  if (classes.has('protein')) {
+    const polymer = anyOf({ kind: 'class', name: 'protein' }, { kind: 'class', name: 'nucleic' });
+    classes.set('polymer', polymer).set('hetero', not(polymer));
+  }
   if (classes.has('backbone') && findColumn(frame, description.roles.residueNumber))
     for (const name of ['helix', 'strand'] as const) classes.set(name, { kind: 'structure', name });
   return classes;

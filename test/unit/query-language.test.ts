@@ -278,3 +278,8 @@ test.each([
   const scan = await open(frameOf(inLine(5), { classification: [2, 3, 5, 9, 6] }), describeAs('scan'));
   expect(await matchingIds(query, scan)).toEqual(rows);
 });
+
+test('polymer and hetero divide the atoms between them', async () => {
+  expect(await matchingIds('hetero', atoms)).toEqual([5, 6, 7, 8, 9, 12]);
+  expect(await matchingIds('polymer', atoms)).toEqual(await matchingIds('not hetero', atoms));
+});
