@@ -99,3 +99,21 @@ test.each([
 ])('a zip with %s is refused', async (_, bytes, message) => {
   await expect(read('a.xlsx', bytes)).rejects.toThrow(message);
 });
+
+test.each(['pandas.feather', 'polars.arrows'])(
+  '%s is refused if a header overstates a list',
+  async (name) => {
+    const causes = [];
+    const whole = fixture(name);
+    for (let at = 8; at + 4 <= whole.length; at += 4) {
+      const count = whole.readUInt32LE(at);
+      if (count === 0 || count > 30) continue;
+      const bytes = Buffer.from(whole);
+      bytes.writeUInt32LE(2e9, at);
+      const result = await read(name, bytes).catch((error) => error);
+      if (!result.balls) expect(result).toBeInstanceOf(FormatError);
+      causes.push(result.message);
+    }
+    expect(causes).toContainEqual(expect.stringContaining('a header lists more than it holds'));
+  },
+);

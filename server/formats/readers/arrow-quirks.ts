@@ -4,12 +4,8 @@ import lz4 from 'lz4js';
 const LZ4_MAGIC = 0x184d2204;
 const [HAS_BLOCK_SUMS, HAS_SIZE] = [16, 8];
 const STORED_BLOCK = 2 ** 31;
-/** In an Arrow file's footer: its last fields, its two lists of blocks, and the length of each block's entry. */
-const TAIL_BYTES = 10;
-const [DICTIONARIES_FIELD, RECORDS_FIELD] = [8, 10];
-const BLOCK_BYTES = 24;
 
-function bufferOf({ buffer, byteOffset, length }: Uint8Array): Buffer {
+export function bufferOf({ buffer, byteOffset, length }: Uint8Array): Buffer {
   return Buffer.from(buffer, byteOffset, length);
 }
 
@@ -32,23 +28,9 @@ export function unpackLz4Frame(packed: Uint8Array, length: number): Uint8Array {
   return plain;
 }
 
-/** Where the footer's entries for one kind of block lie. The footer is a FlatBuffers table. */
-function blockEntries(file: Buffer, field: number): number[] {
-  const footer = file.length - TAIL_BYTES - file.readInt32LE(file.length - TAIL_BYTES);
-  const table = footer + file.readUInt32LE(footer);
-  const fields = table - file.readInt32LE(table);
-  const place = field < file.readUInt16LE(fields) ? file.readUInt16LE(fields + field) : 0;
-  if (place === 0) return [];
-  const list = table + place + file.readUInt32LE(table + place);
-  const count = file.readUInt32LE(list);
-  if (list + count * BLOCK_BYTES > file.length) throw new Error('its footer lists more blocks than it holds');
-  return Array.from({ length: count }, (_, entry) => list + 4 + entry * BLOCK_BYTES);
-}
-
 /** A file's dictionaries may follow the records that use them, and flechette looks only before. */
-export function withDictionariesFirst(bytes: Uint8Array): Uint8Array {
+export function withDictionariesFirst(bytes: Uint8Array, entries: readonly number[]): Uint8Array {
   const file = bufferOf(bytes);
-  const entries = [...blockEntries(file, DICTIONARIES_FIELD), ...blockEntries(file, RECORDS_FIELD)];
   const starts = entries.map((entry) => Number(file.readBigInt64LE(entry)));
   if (starts.every((start, at) => at === 0 || start > starts[at - 1])) return bytes;
   const ordered = bufferOf(new Uint8Array(bytes));

@@ -1,4 +1,3 @@
-import { runInNewContext } from 'node:vm';
 import type { Column } from '#shared/data/frame';
 import { columnsFromCells, LONGEST_LIST } from '../columns/from-cells.ts';
 import { quote } from '../format-error.ts';
@@ -8,23 +7,13 @@ import { wholeFile } from '../input/ranges.ts';
 import { checkSize, MAX_HELD_BYTES } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { typedTableFrame } from '../table/table-frame.ts';
+import { checkedBlocks, checkStream } from './arrow-headers.ts';
 
 const END_OF_STREAM = Buffer.from([255, 255, 255, 255, 0, 0, 0, 0]);
-const LEAST_WAIT_MS = 3000;
-const SLOWEST_BYTES_A_MS = 200;
 const MOST_UNPACKED_BYTES = 4 * MAX_HELD_BYTES;
 
 function isStream(bytes: Uint8Array): boolean {
   return bytes[0] === END_OF_STREAM[0];
-}
-
-/** flechette believes the length of any list in a header, and would loop for minutes over a damaged one. */
-function withDeadline<Result>(bytes: number, decode: () => Result): Result {
-  return runInNewContext(
-    'decode()',
-    { decode },
-    { timeout: Math.ceil(LEAST_WAIT_MS + bytes / SLOWEST_BYTES_A_MS) },
-  );
 }
 
 async function readColumns(input: Input, bytes: Uint8Array): Promise<[string, Column?][]> {
@@ -55,10 +44,10 @@ async function readColumns(input: Input, bytes: Uint8Array): Promise<[string, Co
     CompressionType.ZSTD,
     codec((packed) => decompressZstd(packed)),
   );
-  const ordered = isStream(bytes) ? bytes : quirks.withDictionariesFirst(bytes);
-  const { schema, children, numRows } = withDeadline(bytes.length, () =>
-    tableFromIPC(ordered, { useBigInt: true, useDate: true }),
-  );
+  const file = quirks.bufferOf(bytes);
+  if (isStream(bytes)) checkStream(file);
+  const ordered = isStream(bytes) ? bytes : quirks.withDictionariesFirst(bytes, checkedBlocks(file));
+  const { schema, children, numRows } = tableFromIPC(ordered, { useBigInt: true, useDate: true });
   checkSize(input.asWhole, numRows, children.length);
   return children.flatMap((column, at): [string, Column?][] => {
     const { name, type } = schema.fields[at];
