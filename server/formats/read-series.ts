@@ -7,13 +7,23 @@ import type { ReadFrame, Source } from './reader.ts';
 /** A run of a thousand dumps may have as many remarks, and the first few say enough. */
 export const MOST_NOTICES = 10;
 
-/** A restart writes the frame that it starts from once more. */
-function repeats(earlier: Frame, frame: Frame): boolean {
-  const isNear = (axis: 'x' | 'y' | 'z'): boolean =>
-    frame[axis].every((value, ball) => Math.abs(value - earlier[axis][ball]) < 0.02);
-  const isSameMoment =
-    frame.time !== undefined && frame.time === earlier.time && frame.x.length === earlier.x.length;
-  return isSameMoment && isNear('x') && isNear('y') && isNear('z');
+const SAMPLED_BALLS = 16;
+
+/** The count and a few balls' coordinates, to know a frame again by. */
+function sampleOf({ x, y, z }: Frame): number[] {
+  const balls = Array.from({ length: SAMPLED_BALLS }, (_, at) => Math.floor((at * x.length) / SAMPLED_BALLS));
+  return [x.length, ...balls.flatMap((ball) => [x[ball], y[ball], z[ball]])];
+}
+
+/**
+ * A restart goes back to a checkpoint, and writes the frames since then once more. A file that goes back to the very
+ * first frame is another run from the same structure. `samples` has the frames so far, by their times.
+ */
+function isRestart(samples: ReadonlyMap<number, number[]>, first: Frame): boolean {
+  const [start] = samples.keys();
+  if (first.time === undefined || (samples.size > 1 && first.time === start)) return false;
+  const sample = sampleOf(first);
+  return samples.get(first.time)?.every((value, at) => Math.abs(value - sample[at]) < 0.02) ?? false;
 }
 
 /** Reads files one after another as one trajectory, which the first of them describes. */
@@ -26,7 +36,8 @@ export async function* readSeries(
     `Read ${grouped(sources.length)} files as one trajectory, from ${first} to ${last}.`,
   ]);
   let known: Description | undefined;
-  let latest: Frame | undefined;
+  const samples = new Map<number, number[]>();
+  let latest = -Infinity;
   let frames = 0;
 
   function describe(later: Description): Description {
@@ -42,9 +53,12 @@ export async function* readSeries(
     const reading = readOne(source);
     try {
       let step = await reading.next();
-      if (!step.done && latest && repeats(latest, step.value.frame)) {
-        notices.add('A frame that ends one file and starts the next is shown once.');
-        step = await reading.next();
+      const repeats = !step.done && isRestart(samples, step.value.frame);
+      for (let before = -Infinity; repeats && !step.done; step = await reading.next()) {
+        const { time = Infinity } = step.value.frame;
+        if (time > latest || time <= before) break;
+        before = time;
+        notices.add('Frames whose times a restart repeats are shown once, from the earlier file.');
       }
       for (; !step.done; step = await reading.next()) {
         if (++frames > MAX_FRAMES)
@@ -53,8 +67,10 @@ export async function* readSeries(
             undefined,
             `the files are over the limit of ${grouped(MAX_FRAMES)} frames`,
           );
-        latest = step.value.frame;
-        yield { frame: latest, description: describe(step.value.description) };
+        const { frame } = step.value;
+        if (frame.time !== undefined) samples.set(frame.time, sampleOf(frame));
+        latest = frame.time ?? -Infinity;
+        yield { frame, description: describe(step.value.description) };
       }
       for (const notice of step.value.notices) notices.add(`${source.name}: ${notice}`);
     } catch (error) {

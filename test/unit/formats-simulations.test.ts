@@ -184,9 +184,21 @@ test('the parts of a run are one trajectory, without a repeated frame or a last 
   expect(frames.map(({ time }) => time)).toEqual([0, 1, 2]);
   expect(notices).toEqual([
     'Read 3 files as one trajectory, from a.xyz to c.extxyz.',
-    'A frame that ends one file and starts the next is shown once.',
+    'Frames whose times a restart repeats are shown once, from the earlier file.',
     expect.stringContaining('Left out c.extxyz'),
   ]);
   const damaged = [memorySource('b.xyz', xyz(1).replace('C 1', 'C one'))];
   await expect(read('a.xyz', xyz(0), { parts: damaged })).rejects.toThrow('b.xyz, line 3');
+});
+
+test('a restart from an earlier checkpoint repeats no frame, and a run whose clock starts again loses none', async () => {
+  const xyz = (shift: number, ...times: number[]) =>
+    lines(...times.map((time) => ['1', `time=${time}`, `C ${time + shift} 0 0`]));
+  const timesWith = async (second: string) =>
+    (await read('a.xyz', xyz(0, 0, 1, 2, 3), { parts: [memorySource('b.xyz', second)] })).frames.map(
+      ({ time }) => time,
+    );
+  expect(await timesWith(xyz(0, 1, 2, 3, 4))).toEqual([0, 1, 2, 3, 4]);
+  expect(await timesWith(xyz(5, 1, 2))).toEqual([0, 1, 2, 3, 1, 2]);
+  expect(await timesWith(xyz(0, 0, 1))).toEqual([0, 1, 2, 3, 0, 1]);
 });
