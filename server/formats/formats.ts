@@ -108,7 +108,8 @@ export const FORMATS: readonly Format[] = [
 ];
 
 export function formatNamed(name: string): Format | undefined {
-  // VASP's files have names in place of extensions.
+  // COLMAP's and VASP's files have names in place of extensions.
+  if (/^points3D\.txt(\.gz)?$/.test(name)) return FORMATS.find(({ read }) => read === readColmap);
   const extension = extensionOf(name) || (/^(POSCAR|CONTCAR|XDATCAR)/.test(name) ? 'vasp' : '');
   return FORMATS.find(({ extensions }) => extensions.includes(extension));
 }

@@ -158,3 +158,40 @@ test("an OBJ gives its vertices alone, and COLMAP's points their colours and ima
   );
   expect([cloud.balls, cloud.column('blue'), cloud.column('images')]).toEqual([[[1, 2, 3]], [7], [2]]);
 });
+
+test.each([
+  ['Volume', 'table'],
+  ['ReturnNumber', 'scan'],
+])('a long table with an intensity and a %s is a %s', async (name, kind) => {
+  expect((await read('a.csv', `x,y,z,Intensity,${name}\n${'1,2,3,4,5\n'.repeat(50_000)}`)).kind).toBe(kind);
+});
+
+test.each([
+  [',0,1', '#,X,Y'],
+  [',0,1,label', '#,X,Y,B cell'],
+  ['0,1,label', 'X,Y,B cell'],
+  ['"","1","2"', '"#",X,Y'],
+  ['cell,V1,V2', '#,X,Y'],
+  ['X,Y,Width,Height', 'X,Y,2.5,3.5'],
+  ['age,tsne-2d-one,tsne-2d-two', '3.5,X,Y'],
+])('an embedding saved under %s is flat, with no ball for its header', async (header, pattern) => {
+  const row = (at: number) => pattern.replace('#', `${at}`).replace('X', `${at}.5`).replace('Y', `-${at}.25`);
+  const { balls, kind, frame } = await read('a.csv', lines(header, rows(30, row)));
+  expect([kind, balls.length, balls[1], frame.skipped ?? 0]).toEqual(['table', 30, [1.5, -1.25, 0], 0]);
+});
+
+test.each([
+  ['a.gjf', 'a Gaussian input', ['#P', '', 'Salt', '', '0 1', 'Na 0.0 0.0 0.0', 'Cl 2.8 0.0 0.0', '']],
+  ['a.inp', 'an ORCA input', ['! B3LYP', '* xyz 0 1', 'Na 0.0 0.0 0.0', 'Cl 2.8 0.0 0.0', '*']],
+  ['a.car', 'a BIOSYM archive', ['!BIOSYM archive 3', 'PBC=OFF', 'Na1 0.5 0.5 0.5 XXXX 1 xx Na 0.0']],
+  ['geometry.in', 'an FHI-aims geometry', ['atom_frac 0.0 0.0 0.0 Na', 'atom_frac 0.5 0.5 0.5 Cl']],
+  ['a.cell', 'a CASTEP cell', ['%BLOCK LATTICE_CART', '5 0 0', '0 5 0', '0 0 5', '%ENDBLOCK LATTICE_CART']],
+  ['a.swc', "a neuron's SWC", ['1 1 0.5 0.5 0.5 2 -1', '2 3 1.5 0.5 0.5 1 1', '3 3 2.5 0.5 0.5 1 2']],
+])('%s is refused as %s', async (name, format, text) => {
+  await expect(read(name, lines(text))).rejects.toThrow(`this is ${format};`);
+});
+
+test("COLMAP's points are known by the file's name, without their comments", async () => {
+  const { balls } = await read('points3D.txt', lines('7 1 2 3 9 9 9 0.5 1 2', '3 4 5 6 9 9 9 0.5 1 2 3 4'));
+  expect(balls.flat()).toEqual([1, 2, 3, 4, 5, 6]);
+});

@@ -12,6 +12,7 @@ const TRIPLES = [
   ],
   ['longitude|long|lon|lng', 'latitude|lat', 'elevation|elev|height|altitude|alt|depth|h|z'],
 ].map((triple) => triple.map((names) => names.split('|')));
+const NUMBERINGS = ['0 1 2', '1 2 3', 'one two three'].map((words) => words.split(' ').map((word) => [word]));
 
 const POSITION = /^(pos|position|coords?|coordinates?|points?|cartn|centroid|cent(er|re)|loc|location|p|r|)$/;
 const EMBEDDING =
@@ -59,6 +60,13 @@ function* families(names: readonly string[], parts: readonly string[][]): Genera
   }
 }
 
+/** Beside a width, a height is the size of a box and not its place. */
+function withoutBoxHeight(names: readonly string[]): readonly string[] {
+  const plain = new Set(names.map(plainName));
+  const sizes = [plain.has('w') && 'h', plain.has('width') && 'height'];
+  return names.filter((name) => !sizes.includes(plainName(name)));
+}
+
 function* matches(names: readonly string[]): Generator<Match> {
   const firstWords = names.map((name) => plainName(name).split(' ')[0]);
   for (const [order, parts] of TRIPLES.entries()) {
@@ -69,8 +77,8 @@ function* matches(names: readonly string[]): Generator<Match> {
     const [x, y, z] = parts.map((words) => names.find((_, index) => words.includes(firstWords[index])));
     if (x && y && z) yield { axes: [x, y, z], rank: 3 };
   }
-  for (const first of [0, 1]) {
-    for (const [axes, rest] of families(names, [[`${first}`], [`${first + 1}`], [`${first + 2}`]])) {
+  for (const parts of NUMBERINGS) {
+    for (const [axes, rest] of families(names, parts)) {
       if (rest && (POSITION.test(rest) || rest === 'x')) yield { axes, rank: 4 };
       else if (EMBEDDING.test(rest)) yield { axes, rank: /umap|sne/.test(rest) ? 5 : 6 };
     }
@@ -79,7 +87,7 @@ function* matches(names: readonly string[]): Generator<Match> {
 
 /** Finds the coordinates under the names that people use. `sure` is false if others could have been meant. */
 export function namedAxes(names: readonly string[]): { axes: Axes; sure: boolean } | undefined {
-  const all = [...matches(names)].sort((a, b) => a.rank - b.rank);
+  const all = [...matches(withoutBoxHeight(names))].sort((a, b) => a.rank - b.rank);
   const solid = all.filter((match) => !isFlat(match));
   const isEmbedding = ({ rank }: Match): boolean => rank >= 5;
   // Three names of places beat any two, as `x, y, elev_m` does `x, y`. Two embeddings are weighed by their kind.

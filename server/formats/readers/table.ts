@@ -3,7 +3,7 @@ import { extensionOf } from '#shared/sync/pair-files';
 import { rowsInBatch } from '../batches.ts';
 import { FormatError } from '../format-error.ts';
 import { isBlank } from '../frames/atoms.ts';
-import { namedAxes } from '../frames/axes.ts';
+import { namedAxes, plainName } from '../frames/axes.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
@@ -17,6 +17,9 @@ const HEAD_BYTES = 2 ** 18;
 const MAX_LINES_IN_ROW = 1000;
 const POINT_TEXT = ['xyz', 'pts', 'asc'];
 const FEWEST_SCANNED = 50_000;
+/** The columns that scanners and their programs write beside the coordinates. */
+const SCANNED =
+  /^(intensity|[rgb]f?|red|green|blue|infrared|n ?[xyz]|classification|ring|synthetic|key ?point|withheld|overlap|user data|column \d+)$|scalar|normal|return|scan|time|flight|source|reflect|amplitude/;
 
 /** Adds rows until so many wait, and says whether it stopped for that. */
 async function gatherRows(lines: Lines, layout: Layout, rows: TableRows, most: number): Promise<boolean> {
@@ -99,9 +102,11 @@ async function* readAgain(
   }
 }
 
-/** Scanners write no header, or else x, y and z with an intensity, for very many points or as point text. */
-function isScan(name: string, { header, names }: Layout, rows: number): boolean {
+/** Scanners write no header, or else x, y, z, an intensity and little more, for very many points or as point text. */
+function isScan(name: string, { header, names, axes }: Layout, rows: number): boolean {
   if (header.length === 0) return true;
   const lit = namedAxes(names)?.sure === true && names.some((name) => /^(scalar.)?intensity$/i.test(name));
-  return lit && (rows >= FEWEST_SCANNED || POINT_TEXT.includes(extensionOf(name)));
+  const others = names.filter((name) => !axes.includes(name));
+  const isScanned = rows >= FEWEST_SCANNED && others.every((name) => SCANNED.test(plainName(name)));
+  return lit && (isScanned || POINT_TEXT.includes(extensionOf(name)));
 }

@@ -6,6 +6,8 @@ import { holdsLabels } from '../frames/roles.ts';
 import type { Input } from '../input/input.ts';
 
 const COUNTER = /^(.* )?(id|index|unnamed 0|row|no)$/;
+/** Fewer numbers may run 1, 2, 3 by chance. */
+const FEWEST_COUNTED = 10;
 
 /** The coordinates of a table. `numeric` has the first values of each column that holds numbers. */
 export function tableAxes(
@@ -28,9 +30,14 @@ export function tableAxes(
   return [x, y, z];
 }
 
-/** Labels serve as coordinates only where there is nothing else, as on a grid. */
+/** Labels and row numbers serve as coordinates only where there is nothing else, as on a grid. */
 function measurements(numeric: ReadonlyMap<string, ArrayLike<number>>): string[] {
   const given = [...numeric].filter(([name]) => !COUNTER.test(plainName(name)));
-  const measured = given.filter(([name, values]) => !holdsLabels(name, values));
+  const measured = given.filter(([name, values]) => !holdsLabels(name, values) && !countsRows(values));
   return (measured.length >= 2 ? measured : given).map(([name]) => name);
+}
+
+function countsRows(values: ArrayLike<number>): boolean {
+  const isNext = (value: number, row: number): boolean => value === values[0] + row;
+  return values.length > FEWEST_COUNTED && [0, 1].includes(values[0]) && Array.from(values).every(isNext);
 }

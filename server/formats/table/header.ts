@@ -31,7 +31,10 @@ export function findHeader(rows: SampleRow[], firstData: number, width: number, 
     !isUnitsOrCount(row);
   const plain = above.findLastIndex((row) => isNames(row) && (!row.comment || row === above.at(-1)));
   const rest = rows.slice(firstData);
-  return plain < 0 && rest.length > 0 && (isNumbering(rest) || isSeries(rest)) ? firstData : plain;
+  if (plain >= 0 || rest.length === 0) return plain;
+  // Over an index and two columns, the names 0 and 1 are too few numbers to have passed for data.
+  if (firstData > 0 && isNumbering(rows.slice(firstData - 1))) return firstData - 1;
+  return isNumbering(rest) || isSeries(rest) ? firstData : -1;
 }
 
 /** Where spaces part the columns, `x (m)` is still one name. */
@@ -42,15 +45,22 @@ export function joinUnits(cells: readonly string[]): string[] {
   return names;
 }
 
-/** pandas numbers the columns of an array from 0. */
+/** pandas numbers the columns of an array from 0 and R from 1. Named ones, such as a label, may have been added. */
 function isNumbering([{ cells }, ...rest]: readonly SampleRow[]): boolean {
   const indexed = cells[0] === '';
-  const numbered = cells.slice(indexed ? 1 : 0).every((cell, index) => cell === String(index));
-  return (
-    numbered &&
-    rest.length > 0 &&
-    (indexed || rest.every((row) => row.cells.slice(0, 3).every((cell) => /[.,]/.test(cell))))
+  const from = Number(indexed);
+  const first = Number(indexed && cells[1] === '1');
+  const count = cells.filter(isNumeral).length;
+  const isName = (cell: string, column: number): boolean =>
+    !meansMissing(cell) && rest.every((row) => row.cells[column] !== cell);
+  const numbered = cells.every(
+    (cell, column) =>
+      column < from ||
+      (column < from + count ? cell === String(first + column - from) : isName(cell, column)),
   );
+  const hasDecimals = (row: SampleRow): boolean =>
+    row.cells.slice(0, Math.min(3, count)).every((cell) => /[.,]/.test(cell) || meansMissing(cell));
+  return numbered && count > 1 && rest.length > 0 && (indexed || rest.every(hasDecimals));
 }
 
 /** Whether the first row names its columns by numbers, such as years or wavelengths. */
