@@ -1,5 +1,7 @@
 """Each kind of data arrives exactly, and its selection comes back in the same kind."""
 
+from decimal import Decimal
+
 import anndata
 import ase.build
 import MDAnalysis
@@ -29,6 +31,7 @@ def test_pandas_types_arrive_exactly(show):
             "wide": [2**40, 0, -1],
             "gap": pd.array([1, None, 3], "Int64"),
             "long gap": pd.array([LONG, None, 3], "Int64"),
+            "objects": np.array([np.int64(1), np.float32(2), Decimal("1.5")], object),
             "digits": ["007", "1e3", None],
             "class": pd.Categorical(["β", None, 'a,"b"\n']),
             "kept": [True, False, True],
@@ -49,6 +52,7 @@ def test_pandas_types_arrive_exactly(show):
         "long": [str(LONG), str(LONG + 1), 3],
         "wide": [2**40, 0, -1],
         "long gap": [str(LONG), "", "3"],
+        "objects": [1, 2, 1.5],
         "digits": ["007", "1e3", ""],
         "class": ["β", "", 'a,"b"\n'],
         "kept": ["true", "false", "true"],
@@ -74,12 +78,53 @@ def test_rows_come_back_past_gaps_and_repeated_labels(show):
     pd.testing.assert_frame_equal(room.selection, wanted)
 
 
+def test_rows_come_back_from_data_that_has_changed_in_place(show):
+    frame = pd.DataFrame({"x": [3.0, 2, 1, 0], "y": 0.0})
+    room = show(frame)
+    room.select("x > 2")
+    frame["later"] = 1
+    assert room.selection.to_dict("list") == {"x": [3], "y": [0], "later": [1]}
+    frame.sort_values("x", inplace=True, ignore_index=True)
+    assert room.selection.x.tolist() == [3]
+
+    cells = anndata.AnnData(np.eye(4), pd.DataFrame(index=[*"abcd"]), obsm={"X_umap": np.eye(4)})
+    room = show(cells)
+    room.select(["a", "c"])
+    # What Scanpy's filters call.
+    cells._inplace_subset_obs([1, 2, 3])
+    assert room.selection.obs_names.tolist() == ["c"]
+    cells.obs_names = [*"xyz"]
+    with pytest.raises(ballroom.BallroomError, match="changed since"):
+        len(room.selection)
+
+    atoms = ase.build.molecule("H2O")
+    room = show(atoms)
+    room.select("element O")
+    del atoms[0]
+    assert room.selection.get_chemical_symbols() == ["O"]
+
+
+def test_a_mask_selects_its_own_rows_or_is_refused(show):
+    frame = pd.DataFrame({"x": [3.0, 2, 1, 0], "y": 0.0, "gap": pd.array([1, None, 0, 1], "Int64")})
+    room = show(frame[1:])
+    for mask, wanted in [(frame.gap > 0, [0]), (frame.sort_values("x").x > 1, [2])]:
+        room.select(mask)
+        assert room.selection.x.tolist() == wanted
+    for wrong, cause in [(np.ones(4, bool), "4 values, for 3 rows"), (frame, "Give a query")]:
+        with pytest.raises(ballroom.BallroomError, match=cause):
+            room.select(wrong)
+    assert show(pl.DataFrame({"x": [1, 2], "y": [3, 4]})).select(pl.Series([None, True])) == 1
+
+
 def test_polars(show):
     frame = pl.DataFrame(
         {"umap 1": [1.0, 2, 3], "umap 2": [4.0, 5, 6], "n": [LONG, None, 1], "tag": ["a", None, "b"]}
-    ).with_columns(pl.col("tag").cast(pl.Categorical).alias("class"))
+    ).with_columns(
+        pl.col("tag").cast(pl.Categorical).alias("class"), pl.struct("tag", "umap 2").alias("both")
+    )
     room = show(frame.lazy())
-    assert columns_of(room, fields=["n", "tag", "class"]) == {
+    assert columns_of(room, fields=["n", "tag", "class", "both umap 2"]) == {
+        "both umap 2": [4, 5, 6],
         "n": [str(LONG), "", "1"],
         "tag": ["a", "", "b"],
         "class": ["a", "", "b"],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -49,12 +50,18 @@ def _text(value: object) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
+def _fits_float(value: object) -> bool:
+    if isinstance(value, (int, np.integer)):
+        return not isinstance(value, (bool, np.timedelta64)) and abs(int(value)) <= SAFE
+    # Databases give their numbers as decimals.
+    return isinstance(value, (float, np.floating)) or (
+        isinstance(value, Decimal) and abs(float(value)) <= SAFE
+    )
+
+
 def _objects(values: list[Any]) -> Encoded:
     """Numbers with gaps stay numbers, unless a float64 would round one."""
-    if all(
-        value is None or (type(value) is int and abs(value) <= SAFE) or type(value) is float
-        for value in values
-    ):
+    if all(value is None or _fits_float(value) for value in values):
         return np.array(values, np.float64), None
     return _labelled(values)
 

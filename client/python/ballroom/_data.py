@@ -1,10 +1,10 @@
-"""Turns what a user has into a file for the server, and remembers the way back to their rows."""
+"""Turns what a user has into a file for the server, with the way back to their rows."""
 
 from __future__ import annotations
 
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,7 @@ from numpy.typing import NDArray
 from ._arrays import balls_frame, instance_of, table_frame
 from ._atoms import ase_fields, mdanalysis_fields, mdanalysis_frames
 from ._connection import BallroomError
-
-#: Gives the user's own object with only these rows, in this frame.
-Take = Callable[[NDArray[np.intp], int], Any]
+from ._origin import Origin, indexed, of_anndata, of_ase, of_pandas
 
 EMBEDDINGS = ("X_umap", "X_tsne", "spatial", "X_pca")
 READ_BYTES = 2**20
@@ -28,7 +26,7 @@ class Data:
     parts: Iterable[bytes]
     #: Tells the format where the bytes do not, and stands for the data in errors.
     filename: str = "data.arrays"
-    take: Take | None = None
+    origin: Origin | None = None
     #: A table's coordinate columns.
     axes: Sequence[str] | None = None
 
@@ -74,12 +72,21 @@ def _pandas_table(frame: Any, first: dict[str, Any]) -> bytes:
     return table_frame(columns, name if index.nlevels == 1 and index.is_unique else None)
 
 
-def _from_polars(frame: Any) -> Data:
-    columns = {}
+def _polars_columns(frame: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each field of a struct becomes a column."""
     for series in frame:
-        is_vector = series.dtype.base_type().__name__ == "Array"
-        columns[series.name] = series.to_numpy() if is_vector else series
-    return Data([table_frame(columns)], take=lambda rows, _: frame[rows])
+        name, kind = prefix + series.name, series.dtype.base_type().__name__
+        if kind == "Struct":
+            yield from _polars_columns(series.struct.unnest(), f"{name} ")
+        else:
+            yield name, series.to_numpy() if kind == "Array" else series
+
+
+def _from_polars(frame: Any) -> Data:
+    columns: dict[str, Any] = {}
+    for name, values in _polars_columns(frame):
+        columns[_unused(name, columns)] = values
+    return Data([table_frame(columns)], origin=indexed(frame))
 
 
 def _from_anndata(cells: Any, basis: str | None) -> Data:
@@ -89,13 +96,13 @@ def _from_anndata(cells: Any, basis: str | None) -> Data:
         raise _invalid(f"There is no embedding {basis or 'in obsm'}. It has {list(cells.obsm) or 'none'}.")
     places = np.asarray(cells.obsm[key])
     axes = {f"{key.removeprefix('X_')} {axis + 1}": values for axis, values in enumerate(places.T[:3])}
-    return Data([_pandas_table(cells.obs, axes)], take=lambda rows, _: cells[rows], axes=list(axes))
+    return Data([_pandas_table(cells.obs, axes)], origin=of_anndata(cells), axes=list(axes))
 
 
 def _from_array(array: NDArray[Any]) -> Data:
     names = array.dtype.names
     if names and array.ndim == 1 and any(array.dtype[name].kind in "OMm" for name in names):
-        return Data([table_frame({name: array[name] for name in names})], take=lambda rows, _: array[rows])
+        return Data([table_frame({name: array[name] for name in names})], origin=indexed(array))
     if not names and array.dtype.kind not in "fiu":
         raise _invalid(f"An array of {array.dtype} holds no coordinates. Give numbers.")
     file = io.BytesIO()
@@ -103,11 +110,9 @@ def _from_array(array: NDArray[Any]) -> Data:
     # As the server reads them: frames come first, and three long rows are x, y and z.
     is_series = array.ndim > (1 if names else 2)
     is_upright = not names and array.ndim == 2 and len(array) == 3 and not 2 <= array.shape[1] <= 10
-    return Data(
-        [file.getvalue()],
-        "data.npy",
-        take=lambda rows, _: array.take(rows, axis=int(is_series or is_upright)),
-    )
+    axis = int(is_series or is_upright)
+    origin = Origin(lambda rows, _: array.take(rows, axis), array.shape[axis] if array.ndim else None)
+    return Data([file.getvalue()], "data.npy", origin)
 
 
 def _from_frames(frames: Iterable[Any]) -> Data:
@@ -124,31 +129,26 @@ def _from_frames(frames: Iterable[Any]) -> Data:
         )
 
     is_indexable = kept and not isinstance(kept[0], Mapping)
-    take = (lambda rows, frame: kept[frame][rows]) if kept and is_indexable else None
-    return Data((balls_frame(fields_of(frame)) for frame in frames), take=take)
+    origin = Origin(lambda rows, frame: kept[frame][rows]) if kept and is_indexable else None
+    return Data((balls_frame(fields_of(frame)) for frame in frames), origin=origin)
 
 
 def _from_object(data: Any, basis: str | None, is_live: bool) -> Data:
     if isinstance(data, (str, os.PathLike)):
         return from_path(data)
     if instance_of(data, "pandas", "DataFrame"):
-        # Rows go by position, so sorting or dropping in place must not move them. The values are shared.
-        shown = data.copy(deep=False)
-        return Data(
-            [_pandas_table(shown, {})],
-            take=lambda rows, _: (data if data.index.equals(shown.index) else shown).iloc[rows],
-        )
+        return Data([_pandas_table(data, {})], origin=of_pandas(data))
     if instance_of(data, "polars", "DataFrame", "LazyFrame"):
         return _from_polars(data.lazy().collect())
     if instance_of(data, "anndata", "AnnData"):
         return _from_anndata(data, basis)
     if instance_of(data, "ase", "Atoms"):
-        return Data([balls_frame(ase_fields(data))], take=lambda rows, _: data[rows])
+        return Data([balls_frame(ase_fields(data))], origin=of_ase(data))
     if instance_of(data, "MDAnalysis", "Universe", "AtomGroup", "ResidueGroup", "SegmentGroup"):
         # An index makes a group that stays as it is, of one that would follow the frames.
         group = data.atoms[:]
         parts = [balls_frame(mdanalysis_fields(group))] if is_live else mdanalysis_frames(group)
-        return Data(parts, take=lambda rows, _: group[rows])
+        return Data(parts, origin=indexed(group))
     if isinstance(data, np.ndarray):
         return _from_array(data)
     if isinstance(data, Mapping):
@@ -173,7 +173,9 @@ def to_data(data: Any, fields: dict[str, Any], is_live: bool = False) -> Data:
     if fields and not isinstance(data, np.ndarray):
         raise _invalid(f'"{next(iter(fields))}" goes only with an array of positions.')
     if fields:
-        return Data([balls_frame(fields | {"positions": data})], take=lambda rows, _: data[rows])
+        # Positions may come flat, as the SDK takes them.
+        rows = data if data.size % 3 else data.reshape(-1, 3)
+        return Data([balls_frame(fields | {"positions": data})], origin=indexed(rows))
     found = _from_object(data, basis, is_live)
     if axes is not None:
         found.axes = [str(axis) for axis in axes]

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from ._arrays import SAFE
 from ._connection import BallroomError, Connection, camel_case, without_none
-from ._data import Take, from_path, to_data
+from ._data import from_path, to_data
 from ._events import Document
+from ._origin import Origin, as_list, is_mask
 from ._publisher import Part, Publisher
 from ._upload import upload
 
@@ -22,7 +23,7 @@ Effect = Literal["highlight", "isolate", "hide"]
 
 #: The way back to the user's object, by room and layer. A cell that runs again makes new `Layer`s, and
 #: the old ones must not go on to take rows from the old data.
-_origins: dict[tuple[str, str], Take | None] = {}
+_origins: dict[tuple[str, str], Origin | None] = {}
 
 
 def _as_array(values: list[Any]) -> NDArray[Any]:
@@ -66,7 +67,7 @@ class Layer:
         layer = self._id_in(connection.get("document")) or token_hex(8)
         result = upload(connection, layer, self.name, given, from_path(topology) if topology else None)
         self._publisher.abandon()
-        _origins[self._origin] = given.take
+        _origins[self._origin] = given.origin
         self._send_early_style()
         return result
 
@@ -144,9 +145,9 @@ class Layer:
         connection = self._settle()
         answers = [connection.get(f"selections/{key}/rows") for key in keys]
         rows, firsts = np.unique(np.array([row for one in answers for row in one["rows"]], np.intp), True)
-        take = _origins.get(self._origin)
-        if take:
-            return take(rows, answers[0]["frame"] if answers else 0)
+        origin = _origins.get(self._origin)
+        if origin:
+            return origin.take(rows, answers[0]["frame"] if answers else 0)
         tables = [
             connection.get(f"selections/{key}/balls.json?frame={one['frame']}")
             for key, one in zip(keys, answers, strict=True)
@@ -198,8 +199,8 @@ class Layer:
         return [key for key in fresh if not key.startswith("script-")] or fresh
 
     def _ids_of(self, balls: Iterable[Any]) -> list[Any]:
-        given = [each.item() if isinstance(each, np.generic) else each for each in balls]
-        if not given or not all(type(each) is bool for each in given):
+        given = as_list(balls, _origins.get(self._origin))
+        if not is_mask(given):
             return [str(each) if type(each) is int and abs(each) > SAFE else each for each in given]
         placed = self._post("rows", {})
         rows = placed["rows"]
@@ -212,7 +213,7 @@ class Layer:
         given = to_data(data, fields, is_live=True)
         query = urlencode(without_none(filename=given.filename, columns=given.axes and ",".join(given.axes)))
         self._publisher.send(Part(mode, query, b"".join(given.parts)))
-        _origins[self._origin] = given.take if mode == "push" else None
+        _origins[self._origin] = given.origin if mode == "push" else None
         self._send_early_style()
 
     def _send_early_style(self) -> None:
