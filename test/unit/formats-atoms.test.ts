@@ -238,3 +238,11 @@ describe('SDF', () => {
     ]);
   });
 });
+
+test.each([
+  [1.46, 'C'],
+  [2.4, 'Ca'],
+])('in an XYZ, a CA at %s Å from a nitrogen is %s', async (distance, element) => {
+  const { column } = await read('a.xyz', `2\n\nN 0 0 0\nCA ${distance} 0 0\n`);
+  expect(column('element')).toEqual(['N', element]);
+});

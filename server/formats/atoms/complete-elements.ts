@@ -85,7 +85,7 @@ function findBeads(sorts: readonly Sort[], total: number): (sort: Sort) => boole
 }
 
 /** Whether an atom has a neighbour nearer than this element could be bonded, as the carbon `CU` of urea has. */
-function isTooCrowded(frame: Frame, atoms: TextColumn, row: number, symbol: string): boolean {
+export function isTooCrowded(frame: Frame, atoms: TextColumn, row: number, symbol: string): boolean {
   const { x, y, z } = frame;
   const alternates = textOf(frame, 'alternate location');
   if (alternates?.labels[alternates.values[row]]) return false;

@@ -3,13 +3,14 @@ import { textColumn } from '#shared/data/columns';
 import type { Cell, Column } from '#shared/data/frame';
 import { AtomLines } from '../atoms/atom-lines.ts';
 import { guessElement, isBeadName, isVirtualSite } from '../atoms/atom-names.ts';
+import { isTooCrowded } from '../atoms/complete-elements.ts';
 import { addElementsOfMasses } from '../atoms/masses.ts';
 import { readTitle } from '../atoms/title-values.ts';
 import { FloatBuilder } from '../columns/builder.ts';
 import { relabel, TextBuilder } from '../columns/text-builder.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
-import { distinctNames, numbersOf, XYZ } from '../frames/assemble.ts';
+import { distinctNames, frameOf, numbersOf, XYZ } from '../frames/assemble.ts';
 import { cellOfVectors } from '../frames/cell.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import { usualSymbol } from '../frames/roles.ts';
@@ -151,7 +152,11 @@ function nameSpecies(columns: Map<string, Column>, numberedTypes: boolean): void
   columns.delete('species');
   const isPlain = (label: string): boolean =>
     findElement(label) !== undefined || /^(\*|xx?|bq)$/i.test(label);
-  if (species.labels.every(isPlain)) {
+  // A backbone's names, N, CA, C and O, are all symbols too.
+  const isAtomName = (label: string, index: number): boolean =>
+    /^[HCNO][A-Z]$/.test(label) &&
+    isTooCrowded(frameOf(columns, XYZ), species, species.values.indexOf(index), label);
+  if (species.labels.every(isPlain) && !species.labels.some(isAtomName)) {
     columns.set('element', relabel(species, usualSymbol));
     return;
   }
