@@ -107,7 +107,7 @@ test.each(['pandas.feather', 'polars.arrows'])(
     const whole = fixture(name);
     for (let at = 8; at + 4 <= whole.length; at += 4) {
       const count = whole.readUInt32LE(at);
-      if (count === 0 || count > 30) continue;
+      if (count > 30 || (count === 0 && whole.readUInt32LE(at - 4) !== 1)) continue;
       const bytes = Buffer.from(whole);
       bytes.writeUInt32LE(2e9, at);
       const result = await read(name, bytes).catch((error) => error);

@@ -2,13 +2,14 @@
 import { MAX_BALLS } from '../limits.ts';
 
 /** What a FlatBuffers table leads to, by the number of the field: another table, or a list of tables or of values. */
-type Shape = Record<number, { table: Shape } | { tables: Shape } | { valueBytes: number }>;
+type Shape = Record<number, { table: Shape } | { tables: Shape } | { valueBytes: number; counts?: true }>;
 
 const METADATA = { tables: {} };
 const FIELD: Shape = { 6: METADATA };
 FIELD[5] = { tables: FIELD };
 const SCHEMA: Shape = { 1: { tables: FIELD }, 2: METADATA };
-const RECORDS: Shape = { 1: { valueBytes: 16 }, 2: { valueBytes: 16 }, 4: { valueBytes: 8 } };
+/** Its last list counts the buffers of each column of views. */
+const RECORDS: Shape = { 1: { valueBytes: 16 }, 2: { valueBytes: 16 }, 4: { valueBytes: 8, counts: true } };
 const BLOCK_BYTES = 24;
 const BLOCKS = { valueBytes: BLOCK_BYTES };
 const FOOTER: Shape = { 1: { table: SCHEMA }, 2: BLOCKS, 3: BLOCKS, 4: METADATA };
@@ -49,8 +50,12 @@ function checkLists(bytes: Buffer, root: Shape): void {
       if (at === undefined) continue;
       const target = follow(bytes, at);
       if ('table' in part) waiting.push([target, part.table]);
-      else if ('valueBytes' in part) entriesOf(bytes, target, part.valueBytes);
-      else for (const entry of entriesOf(bytes, target, 4)) waiting.push([follow(bytes, entry), part.tables]);
+      else if ('valueBytes' in part) {
+        const entries = entriesOf(bytes, target, part.valueBytes);
+        if (part.counts && entries.some((entry) => bytes.readBigUInt64LE(entry) > bytes.length))
+          throw new Error('a header counts more buffers than it holds');
+      } else
+        for (const entry of entriesOf(bytes, target, 4)) waiting.push([follow(bytes, entry), part.tables]);
     }
   }
 }
