@@ -1,11 +1,11 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
-import { countUp, joinColumns, pickRows, pickValues } from '../data/columns.ts';
+import { countUp, joinColumns, joinValues, pickRows, pickValues } from '../data/columns.ts';
 import type { Piece } from '../data/dataset.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import { markedBalls } from '../query/masks.ts';
-import type { ShapeMembers } from '../shapes/shape.ts';
+import type { MeshLinks, ShapeMembers } from '../shapes/shape.ts';
 import { SHAPES } from '../shapes/shapes.ts';
 import { maskOf } from '../style/ball-marks.ts';
 import { typicalRadius } from '../style/sizes.ts';
@@ -69,6 +69,16 @@ function membersOf(scope: QueryScope, places: Places, positions: Float32Array): 
   };
 }
 
+/** Where nothing is hidden the triangles stay the same array, so that renderers keep their uploads. */
+function paintMesh(link: MeshLinks, ofMembers: Uint32Array): Pick<UnsizedMesh, 'colours' | 'triangles'> {
+  const colours = pickValues(ofMembers, link.members);
+  const lids = link.lids?.(colours);
+  return {
+    colours,
+    triangles: lids?.length ? (joinValues([link.triangles, lids]) as Uint32Array) : link.triangles,
+  };
+}
+
 /** The sticks and meshes of each drawing of a whole frame. Those in `earlier` that still hold are only painted again. */
 export function buildSticks(
   { recipe, frame, arranged, origin, drawings }: FramePlan,
@@ -125,14 +135,13 @@ export function buildSticks(
     let balls: Uint32Array | undefined;
     const meshes = await allInOrder(meshLinks.length, (at) =>
       inTurn((): UnsizedMesh => {
-        const { members: vertices, triangles } = meshLinks[at];
-        const painted = { colours: pickValues(colours, vertices), triangles };
+        const painted = paintMesh(meshLinks[at], colours);
         if (known) return { ...known.meshes[at], ...painted };
         const surface = surfaceThrough(meshLinks[at], positions);
         // Made here, in a time slice and ahead of playback, for the radius that it most likely gets.
         surface(typicalRadius(lead.size, recipe.source.calibration) * lead.scale);
         balls ??= ballsAt(places, scope);
-        return { ...painted, surface, balls: pickValues(balls, vertices) };
+        return { ...painted, surface, balls: pickValues(balls, meshLinks[at].members) };
       }),
     );
     return { key, places, links, batches: sticks, meshLinks, meshes };

@@ -44,6 +44,8 @@ export interface MeshLinks {
   /** For each vertex, the member that it stands for and takes its colour from. */
   members: Uint32Array;
   triangles: Uint32Array;
+  /** Further triangles, which close the holes that hidden vertices leave. It is given each vertex's colour. */
+  lids?(colours: Uint32Array): Uint32Array;
   /** `radius` is the shape's tube radius, as scaled. */
   surface(positions: Float32Array, radius: number): Surface;
 }

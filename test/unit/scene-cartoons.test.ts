@@ -60,7 +60,7 @@ function countSurfaces({ positions, normals, triangles }: MeshBatch): number {
   }
   expect(new Set(edges.values())).toEqual(new Set([0]));
   expect(agreeing / area).toBeGreaterThan(0.99);
-  return new Set(keys.map(rootOf)).size;
+  return new Set([...new Set(triangles)].map((vertex) => rootOf(keys[vertex]))).size;
 }
 
 /** For each residue's number: its colour, and how far its surface reaches from its middle. */
@@ -106,6 +106,21 @@ describe('a cartoon', () => {
   ])('with %s is in the right number of pieces', async (_, change, pieces) => {
     const { scene } = await open(foldChain(FOLD).flatMap(change));
     expect(scene.drawable.layers[0].meshes.map(countSurfaces)).toEqual([pieces]);
+  });
+
+  test('is closed where a filter hides residues, and has its plain triangles again afterwards', async () => {
+    const { scene, restyle } = await open(foldChain(FOLD));
+    const mesh = () => scene.drawable.layers[0].meshes[0];
+    const whole = mesh().triangles;
+    await restyle({ filters: [{ by: 'range', column: 'residue number', range: [9, 25] }] });
+    const { colours, triangles } = mesh();
+    const shown = triangles.filter((_, at) =>
+      [0, 1, 2].every((corner) => colours[triangles[at - (at % 3) + corner]] >>> 24),
+    );
+    expect(shown.length).toBeLessThan(whole.length);
+    expect(countSurfaces({ ...mesh(), triangles: shown })).toBe(1);
+    await restyle({ filters: [] });
+    expect(mesh().triangles).toBe(whole);
   });
 
   test('of DNA has a closed plate and a stalk for each base', async () => {

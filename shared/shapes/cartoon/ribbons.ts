@@ -1,3 +1,4 @@
+import { SHOWN } from '../../style/colour.ts';
 import type { MeshLinks, Surface } from '../shape.ts';
 import { findGuides, type Guides } from './guides.ts';
 import type { Run } from './runs.ts';
@@ -20,6 +21,19 @@ function joinSections(triangles: Uint32Array, filled: number, first: number, sid
     triangles[filled + 5] = here + sides;
   }
   return filled;
+}
+
+/** A fan across each section that shows while the one before or after it is hidden. */
+function lidsOf(colours: Uint32Array, sides: number): Uint32Array {
+  const triangles: number[] = [];
+  for (let next = sides; next < colours.length; next += sides) {
+    const shows = colours[next] & SHOWN;
+    if (shows === (colours[next - sides] & SHOWN)) continue;
+    const first = shows ? next : next - sides;
+    for (let corner = first + 1; corner + 1 < first + sides; corner++)
+      triangles.push(first, shows ? corner + 1 : corner, shows ? corner : corner + 1);
+  }
+  return Uint32Array.from(triangles);
 }
 
 /**
@@ -121,6 +135,7 @@ export function linkRibbons(runs: readonly Run[], { segments, sides }: Fineness)
   return {
     members,
     triangles: triangles.slice(0, filled),
+    lids: (colours) => lidsOf(colours, sides),
     surface(positions, radius) {
       const surface = { positions: new Float32Array(3 * count), normals: new Float32Array(3 * count) };
       runs.reduce(
