@@ -2,6 +2,7 @@ import { inTurn } from '../async/time-slices.ts';
 import { columnValue } from '../data/columns.ts';
 import { type Field, findColumn, IDS, listFields } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
+import type { Operator } from '../projection/camera.ts';
 import { loadField } from '../query/data-source.ts';
 import { markedBalls } from '../query/masks.ts';
 import { inAll, maskOf } from '../style/ball-marks.ts';
@@ -14,6 +15,8 @@ export interface BallLabel {
   text: string;
   chunk: number;
   ball: number;
+  /** Of the copy that it is on. */
+  operator?: Operator;
 }
 
 /** For one part. No screen holds more, and a larger part gets an even sample. */
@@ -39,6 +42,15 @@ function textOf(column: Column, ball: number): string {
   if (typeof value !== 'number' || Number.isInteger(value)) return String(value);
   if (Number.isNaN(value)) return '';
   return String(Number(value.toPrecision(column.values instanceof Float32Array ? 6 : 12)));
+}
+
+/** A ball that is in none of the named copies keeps its label where the file has it. */
+function inCopies(label: BallLabel, names: readonly string[], { frame, copies }: FramePlan): BallLabel[] {
+  const index = frame.chunks[label.chunk].first + label.ball;
+  const named = copies?.groups
+    .flatMap((group) => (group.has(index) ? group.copies : []))
+    .filter(({ name = '' }) => names.includes(name));
+  return named?.length ? named.map(({ operator }) => ({ ...label, operator })) : [label];
 }
 
 export async function labelPart(
@@ -78,5 +90,6 @@ export async function labelPart(
       }
     });
   }
-  return [...found.values()];
+  const copies = byResidue && labels.copies;
+  return [...found.values()].flatMap((label) => (copies ? inCopies(label, copies, plan) : label));
 }

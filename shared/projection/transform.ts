@@ -27,6 +27,13 @@ export function applyOperator(operator: Operator | undefined, point: Vector): Ve
   return operator ? add(turnByOperator(operator, point), [operator[3], operator[7], operator[11]]) : point;
 }
 
+/** The inverse of a rotation is its transpose. */
+export function undoOperator(operator: Operator | undefined, point: Vector): Vector {
+  if (!operator) return point;
+  const [x, y, z] = subtract(point, [operator[3], operator[7], operator[11]]);
+  return mapAxes((column) => operator[column] * x + operator[4 + column] * y + operator[8 + column] * z);
+}
+
 /** From a file's coordinates to the world. */
 export function transformPoint(
   { pivot, stretch, rotation, translation, operator }: ObjectTransform,

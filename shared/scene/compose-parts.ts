@@ -3,6 +3,7 @@ import type { DrawingArrays } from '../loading/interpolate-frames.ts';
 import { countLegend } from '../loading/legends.ts';
 import type { FramePlan } from '../loading/plan.ts';
 import type { Box, Vector } from '../projection/camera.ts';
+import { applyOperator } from '../projection/transform.ts';
 import { mapAxes } from '../projection/vector.ts';
 import type { DrawLayer } from '../raster/drawable.ts';
 import { isWithin } from '../raster/runs.ts';
@@ -64,10 +65,11 @@ export function placeLabels(
   [{ balls }]: readonly DrawingArrays[],
   cut?: Box,
 ): Label[] {
-  return labels.flatMap(({ text, chunk, ball }) => {
+  return labels.flatMap(({ text, chunk, ball, operator }) => {
     const positions = balls[chunks.findIndex(({ index }) => index === chunk)]?.positions;
     if (!positions || (cut && !isWithin(cut, positions, 3 * ball))) return [];
-    return { text, kind: 'part', place: mapAxes((axis) => plan.origin[axis] + positions[3 * ball + axis]) };
+    const place = mapAxes((axis) => plan.origin[axis] + positions[3 * ball + axis]);
+    return { text, kind: 'part', place: applyOperator(operator, place) };
   });
 }
 

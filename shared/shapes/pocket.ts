@@ -19,8 +19,10 @@ const NAMES = {
 /** A pocket as queries. Where its centre and its walls are in different layers, each layer has only its own. */
 export interface Pocket {
   centre?: string;
-  /** The atoms near the centre. By default, those within reach of it in each frame. */
+  /** Atoms that are near the centre across layers or copies, where `within` does not reach. */
   near?: string;
+  /** The copies that the centre and the walls are in, where some are not the file's own atoms. */
+  copies?: string[];
   /** Whether the centre is part of a chain, and so is drawn as its neighbours are. */
   inChain?: boolean;
   /** Whether the centre's layer has no chains round it. */
@@ -41,16 +43,17 @@ export function withoutPocket(parts: readonly Part[]): Part[] {
 }
 
 /** Some parts, with a pocket in place of any that they had. */
-export function withPocket(parts: readonly Part[], { centre, near, inChain, alone }: Pocket): Part[] {
+export function withPocket(parts: readonly Part[], { centre, near, copies, inChain, alone }: Pocket): Part[] {
   const colour = { by: 'element' } as const;
   const touching = centre && `within ${CONTACT_REACH} of (${centre})`;
+  const around = [centre && `within ${POCKET_REACH} of (${centre})`, near].filter(Boolean);
   const walls: Part = {
     name: NAMES.residues,
-    query: `(protein or nucleic) and same residue as (${near ?? `within ${POCKET_REACH} of (${centre})`})`,
+    query: `(protein or nucleic) and same residue as (${around.length > 1 ? `(${around.join(') or (')})` : around[0]})`,
     shape: 'sticks',
     colour,
     scale: 0.75,
-    labels: { by: 'residue' },
+    labels: { by: 'residue', ...(copies && { copies }) },
   };
   const middle: Part[] = [
     {

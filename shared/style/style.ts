@@ -58,8 +58,14 @@ const filterSchema = v.variant('by', [
   v.strictObject({ by: v.literal('query'), query: querySchema }),
 ]);
 
+export const MOST_LABELLED_COPIES = 32;
+
 const labelsSchema = v.variant('by', [
-  v.strictObject({ by: v.literal('residue') }),
+  v.strictObject({
+    by: v.literal('residue'),
+    /** The copies of an assembly or a cell that get them. The empty name, which is the default, is the file's atoms. */
+    copies: v.optional(v.pipe(v.array(text), v.maxLength(MOST_LABELLED_COPIES))),
+  }),
   v.strictObject({ by: v.literal('id') }),
   v.strictObject({ by: v.literal('value'), column: text }),
 ]);

@@ -65,3 +65,47 @@ it("shows a viewer the pocket of a docked ligand in its receptor's layer, and cl
   await expect.poll(labelsOf(page)).toEqual([]);
   expect(await contacts()).toEqual([]);
 });
+
+it('takes the walls of a pocket from the next copy of an assembly, and labels them there', async () => {
+  // The ligand lies 60 Å from its own helix, and against that of the other copy.
+  const operators = [0, 60].flatMap((shift, copy) =>
+    [0, 1, 2].map((row) => {
+      const values = [0, 1, 2].map((column) => Number(row === column).toFixed(6));
+      return `REMARK 350   BIOMT${row + 1}   ${copy + 1}  ${values.join('  ')}${(row === 0 ? shift : 0).toFixed(5).padStart(15)}\n`;
+    }),
+  );
+  const header = `REMARK 350 BIOMOLECULE: 1\nREMARK 350 APPLY THE FOLLOWING TO CHAINS: A\n${operators.join('')}`;
+  const far = ligand.map((atom) => ({ ...atom, place: add(atom.place, [60, 0, 0]) }));
+  const { links } = await pages.roomWith({ 'dimer.pdb': header + pdb([...helix, ...far]) });
+  const page = await pages.open(links.edit, SMALL);
+  await tap(page, helix.length + 2);
+  await button(page, 'Show its pocket').click();
+  await expect.poll(labelsOf(page)).toContain('LEU 30 A');
+  const { places, contacts } = await page.evaluate(() => ({
+    places: ballroom.scene.labels.filter(({ text }) => text === 'LEU 30 A').map(({ place }) => place[0]),
+    contacts: Object.values(ballroom.document.value.measurements).map(({ balls }) =>
+      balls.map(({ id, copy }) => [id, copy ?? '']),
+    ),
+  }));
+  expect(Math.max(...places) - Math.min(...places)).toBeCloseTo(60);
+  expect(contacts).toContainEqual([
+    [helix.length + 1, ''],
+    [helix.length - 4, '1.2'],
+  ]);
+});
+
+it('fetches none of the code for molecules in a room that has none', async () => {
+  const scriptsOf = async (files) => {
+    const page = await pages.open((await pages.roomWith(files)).links.edit, SMALL);
+    await finalPicture(page);
+    return page.evaluate(async () => {
+      const scripts = performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js'));
+      return (await Promise.all(scripts.map(async ({ name }) => (await fetch(name)).text()))).join();
+    });
+  };
+  // Names that minifying keeps: of the cartoon's geometry, of pockets and of copies.
+  const words = ['stalks', 'Delete some first', 'copies are over its limit'];
+  const plain = await scriptsOf({ 'points.csv': 'x,y,z\n0,0,0\n1,2,3\n' });
+  expect(words.filter((word) => plain.includes(word))).toEqual([]);
+  expect(await scriptsOf({ 'helix.pdb': pdb(helix) })).toContain(words[0]);
+});

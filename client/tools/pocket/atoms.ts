@@ -4,7 +4,8 @@ import { INSERTION_CODE, SEGMENT } from '#shared/chemistry/residues';
 import { columnValue, textColumn } from '#shared/data/columns';
 import type { Roles } from '#shared/data/description';
 import type { Column } from '#shared/data/frame';
-import { untransformPoint } from '#shared/projection/transform';
+import { boxAround, growBox } from '#shared/projection/box';
+import { undoOperator, untransformPoint } from '#shared/projection/transform';
 import { distance } from '#shared/projection/vector';
 import { quoteName, quoteValue, tidyValue } from '#shared/query/quote';
 import type { BallRef } from '#shared/room/records';
@@ -24,7 +25,7 @@ export function roleOf(workspace: Workspace, atom: BallDetails, role: keyof Role
   return fieldOf(atom, layerOf(workspace, atom.ball.layer)?.dataset.description.roles[role]);
 }
 
-/** The atoms that a query matches. `like` gives their layer. */
+/** The atoms that a query matches. `like` gives their layer and copy. */
 export async function atomsMatching(
   workspace: Workspace,
   like: Omit<BallRef, 'id'>,
@@ -60,23 +61,33 @@ export function residuesQuery({ dataset }: SceneLayer, atoms: readonly BallDetai
   return [...numbers].map(([tests, own]) => `${tests}resid ${[...own].join(' ')}`).join(' or ') || 'none';
 }
 
-/** The atoms of a layer's chains that lie within reach of some atoms of another layer. */
+/** The atoms of a layer's chains that lie within reach of some atoms, in each copy of it but their own. */
 export async function atomsNear(
   workspace: Workspace,
   layer: SceneLayer,
   centre: readonly BallDetails[],
 ): Promise<BallDetails[]> {
+  const drawn = workspace.scene.drawable.layers.filter(({ id, owner = id }) => owner === layer.id);
+  const operators = new Map(drawn.map(({ copy, transform }) => [copy, transform.operator]));
+  for (const { ball } of centre) if (ball.layer === layer.id) operators.delete(ball.copy);
   const places = centre.map(({ world }) => untransformPoint(layer.transform, world));
-  const inBox = layer.dataset.description.axes.map((name, axis) => {
-    const values = places.map((place) => place[axis]);
-    return `${quoteName(name)} ${Math.min(...values) - POCKET_REACH} to ${Math.max(...values) + POCKET_REACH}`;
-  });
-  const atoms = await atomsMatching(
-    workspace,
-    { layer: layer.id },
-    ['(protein or nucleic)', ...inBox].join(' and '),
+  const near: BallDetails[] = [];
+  for (const [copy, operator] of operators) {
+    const { min, max } = growBox(
+      boxAround(places.map((place) => undoOperator(operator, place))),
+      POCKET_REACH,
+    );
+    const { bounds } = layer.frame;
+    if (min.some((low, axis) => low > bounds.max[axis] || max[axis] < bounds.min[axis])) continue;
+    const inBox = layer.dataset.description.axes.map(
+      (name, axis) => `${quoteName(name)} ${min[axis]} to ${max[axis]}`,
+    );
+    const like = { layer: layer.id, ...(copy && { copy }) };
+    near.push(...(await atomsMatching(workspace, like, ['(protein or nucleic)', ...inBox].join(' and '))));
+  }
+  return near.filter(({ position, moved = position }) =>
+    places.some((place) => distance(place, moved) <= POCKET_REACH),
   );
-  return atoms.filter(({ position }) => places.some((place) => distance(place, position) <= POCKET_REACH));
 }
 
 /** The hydrogen bonds and metal contacts that join one set of atoms to another. */

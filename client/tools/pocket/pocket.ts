@@ -8,7 +8,7 @@ import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { BallDetails, SceneLayer } from '#shared/scene/scene';
 import { hasPocket, POCKET_REACH, withoutPocket, withPocket } from '#shared/shapes/pocket';
-import { MOST_PARTS, type Part } from '#shared/style/style';
+import { MOST_LABELLED_COPIES, MOST_PARTS, type Part } from '#shared/style/style';
 import type { Workspace } from '../../state/workspace.ts';
 import { layerOf } from '../common/balls.ts';
 import { uncover } from '../common/look-at.ts';
@@ -18,7 +18,7 @@ import { hasChains } from './has-chains.ts';
 
 /** In ångströms: how far before the centre's nearest atom the cut lies, and the room round the walls' inner face. */
 const [CLEARANCE, MARGIN] = [2.5, 2];
-/** A part lies in one layer, so contacts between two are measurements, whose ids start like this. */
+/** A part lies in one layer and one copy, so contacts between two are measurements, whose ids start like this. */
 const CONTACT_PREFIX = 'pocket-';
 
 function setParts(id: string, parts: Part[]): Change {
@@ -60,27 +60,30 @@ async function centreQuery({ scene }: Workspace, layer: SceneLayer, atom: BallDe
   return all.count === own.count ? named : exact;
 }
 
-/** Shows what surrounds an atom's residue, in one edit, and flies there. Chains in other layers count too. */
+function copiesOf(atoms: readonly BallDetails[]): string[] | undefined {
+  const names = [...new Set(atoms.map(({ ball }) => ball.copy ?? ''))];
+  return names.some(Boolean) ? names.slice(0, MOST_LABELLED_COPIES) : undefined;
+}
+
+/** Shows what surrounds an atom's residue, in one edit, and flies there. Chains in other layers and copies count too. */
 export async function openPocket(workspace: Workspace, atom: BallDetails): Promise<void> {
   const layer = layerOf(workspace, atom.ball.layer);
   if (!layer) return;
   const query = await centreQuery(workspace, layer, atom);
   const centre = await atomsMatching(workspace, atom.ball, query);
   const inChain = ['protein', 'nucleic'].includes(residueKind(roleOf(workspace, atom, 'residueName')));
-  const changes = [
-    setParts(
-      layer.id,
-      withPocket(partsOf(workspace, layer), { centre: query, inChain, alone: !hasChains(layer) }),
-    ),
-  ];
+  const changes: Change[] = [];
   for (const other of workspace.scene.layers) {
-    if (other.id === layer.id || other.style.hidden) continue;
-    if (!hasChains(other)) continue;
-    const walls = await atomsNear(workspace, other, centre);
+    const isOwn = other.id === layer.id;
+    const walls = hasChains(other) && !other.style.hidden ? await atomsNear(workspace, other, centre) : [];
+    if (!isOwn && walls.length === 0) continue;
+    const pocket = {
+      ...(isOwn && { centre: query, inChain, alone: !hasChains(layer) }),
+      near: walls.length > 0 ? residuesQuery(other, walls) : undefined,
+      copies: copiesOf(isOwn ? [atom, ...walls] : walls),
+    };
+    changes.push(setParts(other.id, withPocket(partsOf(workspace, other), pocket)));
     if (walls.length === 0) continue;
-    changes.push(
-      setParts(other.id, withPocket(partsOf(workspace, other), { near: residuesQuery(other, walls) })),
-    );
     for (const balls of await contactsBetween(workspace, centre, walls)) {
       const value = { author: workspace.author.value, createdAt: workspace.client.now(), balls };
       changes.push({ type: 'put', collection: 'measurements', id: CONTACT_PREFIX + randomId(), value });
