@@ -20,6 +20,8 @@ export const NO_BALL = 0xffffffff;
 /** The force fields have other names for the oxygen at a chain's end. */
 const SLOTS = new Map(Object.entries({ N: 1, CA: 2, C: 3, O: 4, OT1: 4, OC1: 4, O1: 4 }));
 
+const loadAssigner = (): Promise<typeof import('./kabsch-sander.ts')> => import('./kabsch-sander.ts');
+
 function byLabel(column: Column, convert: (label: string) => number): (ball: number) => number {
   if (column.kind !== 'text') return () => 0;
   const converted = column.labels.map(convert);
@@ -115,7 +117,7 @@ async function fromCoordinates(
     });
   });
   const prolines = new Uint8Array(count).map((_, acid) => backbone[BACKBONE_STRIDE * acid + 5]);
-  const { assignStructure } = await import('./kabsch-sander.ts');
+  const { assignStructure } = await loadAssigner();
   const structures = await inTurns(assignStructure(atoms, prolines, createUnwrap(frame.cell)));
   for (let acid = 0; acid < count; acid++) out[backbone[BACKBONE_STRIDE * acid]] = structures[acid];
 }
@@ -138,7 +140,11 @@ export function structurePiece(
     key: `structure:${backbone.key}:${key}`,
     spatial,
     async load() {
-      const residues = await load(residuesPiece(frame, description, load));
+      const [residues] = await Promise.all([
+        load(residuesPiece(frame, description, load)),
+        // Fetched alongside, which saves a round trip.
+        spatial ? loadAssigner() : frame.chunks.length > 0 && load(frame.column(SECONDARY_STRUCTURE, 0)),
+      ]);
       const structures = new Uint32Array(countResidues(residues));
       if (spatial) await fromCoordinates(frame, await load(backbone), load, structures);
       else await fromRecords(frame, residues, load, structures);

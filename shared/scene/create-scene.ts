@@ -80,7 +80,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     } else if (settled) retries = 0;
     if (!settled) return;
     for (const resolve of waiting.splice(0)) resolve();
-    if (prefetched || input.sampleOnly) return;
+    if (prefetched || input.sampleOnly || set.entries.size === 0) return;
     // Fetched once all else is there, so that selecting works should the connection then be lost.
     prefetched = true;
     loadQueries().catch(() => {});
