@@ -89,10 +89,27 @@ function allowanceAmong(layers: readonly SizedLayer[], bytes: number): number {
   return MARGIN * (sizes.at(-1) ?? 0);
 }
 
-function pinnedBalls({ notes, measurements, answers }: RoomDocument, layer: string): Set<BallId> {
+/** A chart of a measurement outlives the measurement, also in a saved view. */
+function chartedBalls({ styles, views }: RoomDocument): { layer: string; id: BallId }[] {
+  return [styles, ...Object.values(views).map((view) => view.styles)]
+    .flatMap((each) => Object.entries(each))
+    .flatMap(([layer, { charts }]) =>
+      (charts ?? []).flatMap((chart) => {
+        if (chart.kind !== 'series') return [];
+        const { quantity } = chart;
+        if (quantity.of === 'drawn') return quantity.balls;
+        const places = 'at' in quantity ? quantity.at : [];
+        return places.flatMap((place) => (typeof place === 'string' ? [] : { layer, ...place }));
+      }),
+    );
+}
+
+function pinnedBalls(document: RoomDocument, layer: string): Set<BallId> {
+  const { notes, measurements, answers } = document;
   const balls = [
     ...[...Object.values(notes), ...Object.values(answers)].flatMap(({ ball }) => ball ?? []),
     ...Object.values(measurements).flatMap(({ balls }) => balls),
+    ...chartedBalls(document),
   ];
   return new Set(balls.filter((ball) => ball.layer === layer).map(({ id }) => id));
 }

@@ -1,4 +1,4 @@
-import type { QuestionOn, Topic } from '#shared/charts/questions';
+import { isDrawn, type QuestionOn, type Topic } from '#shared/charts/questions';
 import { digest } from '#shared/data/digest';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Question } from '#shared/protocol/queries';
@@ -38,7 +38,7 @@ function selectionId(layer: string, effect: Selection['effect']): string {
 
 /** Whether the answer follows from the layer's data alone, and not from the room's clock or selections. */
 function standsAlone(question: QuestionOn<Topic>): boolean {
-  if (/\bselected\b/i.test(JSON.stringify(Object.values(question)))) return false;
+  if (isDrawn(question) || /\bselected\b/i.test(JSON.stringify(Object.values(question)))) return false;
   return (
     'quantity' in question ||
     (question.frame !== undefined && (question.selections ?? question.selected) !== undefined)

@@ -3,7 +3,7 @@ import { hashSchema } from '../data/marks.ts';
 import { allOf, anyOf, EVERYTHING, not, type Predicate } from '../query/predicate.ts';
 import { QueryError } from '../query/query-error.ts';
 import { type AskedLayer, noSuchFrame } from '../room/ask.ts';
-import { quantitySchema, sliceEntries } from '../style/charts.ts';
+import { type DrawnQuantity, quantitySchema, sliceEntries } from '../style/charts.ts';
 import { passingColumnFilter, withinCut } from '../style/filters.ts';
 import { querySchema, styleSchema } from '../style/style.ts';
 import { type Distribution, findDistribution } from './distribution.ts';
@@ -133,4 +133,11 @@ export function answer<Name extends Topic>(
   asked: AskedLayer,
 ): Promise<Answers[Name]> {
   return ANSWERS[topic](question, asked);
+}
+
+/** Whether it takes a scene of the room, and not one layer's data, to answer. */
+export function isDrawn(
+  question: QuestionOn<Topic>,
+): question is QuestionOn<'series'> & { quantity: DrawnQuantity } {
+  return 'quantity' in question && question.quantity.of === 'drawn';
 }

@@ -128,6 +128,7 @@ function valueSampler(name: string, start: Start): Sampler {
 
 /** `start` is the layer's first frame. */
 export async function createSampler(quantity: Quantity, start: Start): Promise<Sampler> {
+  if (quantity.of === 'drawn') throw new QueryError('A live layer has no series between layers or copies.');
   if ('at' in quantity) return measurementSampler(quantity, start);
   if (quantity.of === 'value') return valueSampler(quantity.name, start);
   const predicate = quantity.where?.trim() ? await start.parse(quantity.where) : EVERYTHING;

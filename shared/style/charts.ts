@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { marked } from '../data/marks.ts';
 import { MAX_QUERY_LENGTH } from '../query/predicate.ts';
 
 const finite = v.pipe(v.number(), v.finite());
@@ -14,6 +15,12 @@ export const MOST_CORNERS = 200;
 /** The centre of a query's balls, or one ball. */
 const placeSchema = v.union([query, v.strictObject({ id: v.union([finite, text]) })]);
 
+const drawnBallSchema = v.strictObject({
+  layer: marked(text, { record: 'layers' }),
+  id: v.union([finite, text]),
+  copy: v.optional(text),
+});
+
 /** Something that has one number in each frame. */
 export const quantitySchema = v.variant('of', [
   /** Two places make a distance, three an angle and four a dihedral. */
@@ -24,6 +31,12 @@ export const quantitySchema = v.variant('of', [
   v.strictObject({
     of: v.picklist(['path', 'area']),
     at: v.pipe(v.array(placeSchema), v.minLength(2), v.maxLength(MOST_CORNERS)),
+  }),
+  /** A measurement between layers or copies, as they are placed. */
+  v.strictObject({
+    of: v.literal('drawn'),
+    kind: v.optional(v.picklist(['path', 'area'])),
+    balls: v.pipe(v.array(drawnBallSchema), v.minLength(2), v.maxLength(MOST_CORNERS)),
   }),
   v.strictObject({ of: v.literal('value'), name: text }),
   v.strictObject({ of: v.literal('count'), where: v.optional(query) }),
@@ -52,6 +65,7 @@ export const chartSchema = v.variant('kind', [
 ]);
 
 export type Quantity = v.InferOutput<typeof quantitySchema>;
+export type DrawnQuantity = Extract<Quantity, { of: 'drawn' }>;
 export type Place = v.InferOutput<typeof placeSchema>;
 export type Chart = v.InferOutput<typeof chartSchema>;
 export type ChartOf<Kind extends Chart['kind']> = Extract<Chart, { kind: Kind }>;

@@ -1,14 +1,16 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { PNG } from 'pngjs';
 import { expect, it, onTestFinished } from 'vitest';
 import { joinRoom } from '../../server/sdk.ts';
-import { drag, finalPicture, seriousViolations, usePages } from '../support/page.ts';
+import { drag, finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
 import { temporaryDirectory } from '../support/server.ts';
 import {
   barriersOn,
   button,
   classroom,
+  DUMP,
   middleOf,
   openTab,
   pickBalls,
@@ -61,10 +63,25 @@ async function savedChart(page) {
   return savedLines(page, 'Save as CSV');
 }
 
+/** Saves it as a picture, and counts the colours below the title. */
+async function coloursInLastChart(page) {
+  await button(page, 'Chart options').last().click();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    button(page, 'Save as picture').click(),
+  ]);
+  const { data, width } = PNG.sync.read(await readFile(await download.path()));
+  return new Set(data.subarray(4 * width * 60)).size;
+}
+
 it('brushes one chart into the picture and the others, for everyone or for one phone, and keeps charts in views', async () => {
   const { editor, phone } = await classroom(pages, CELLS);
   await addChart(editor, 'Distribution of', 'cell type');
-  await addChart(editor, 'Distribution of', 'score');
+  await button(editor, 'Chart').press('Enter');
+  await editor.locator('.chart-chooser select:focus').waitFor();
+  await press(editor, 'ArrowDown', 'End', 'Enter');
+  await region(editor, 'Chart: score').waitFor();
+  await button(editor, 'Chart').and(editor.locator(':focus')).waitFor();
   await expect.poll(captionsOn(phone)).toEqual(['40 rows', '40 rows']);
 
   const { x, y, width } = await plot(editor, 'Distribution of score').locator('.u-over').boundingBox();
@@ -75,12 +92,7 @@ it('brushes one chart into the picture and the others, for everyone or for one p
   await expect.poll(queriesOn(phone)).toEqual([['score >= 10 and score < 30 and `cell type` == "=B"', 5]]);
   await expect.poll(captionsOn(phone)).toEqual(['5 of 40 rows', '5 of 40 rows']);
   expect(await savedChart(editor)).toEqual(['cell type,count,selected', "'=B,10,5", 'T,30,0']);
-  await button(editor, 'Chart options').first().click();
-  const [download] = await Promise.all([
-    editor.waitForEvent('download'),
-    button(editor, 'Save as picture').click(),
-  ]);
-  expect((await readFile(await download.path())).subarray(1, 4).toString()).toBe('PNG');
+  expect(await coloursInLastChart(editor)).toBeGreaterThan(10);
 
   await openTab(editor, 'Select');
   await expect
@@ -89,6 +101,11 @@ it('brushes one chart into the picture and the others, for everyone or for one p
   expect(await seriousViolations(editor)).toEqual([]);
   await button(editor, 'Undo').click();
   await expect.poll(captionsOn(phone)).toEqual(['20 of 40 rows', '20 of 40 rows']);
+  await button(editor, 'Chart').click();
+  await button(editor, 'What is selected').click();
+  await editor.locator('.chart .makeup').first().waitFor();
+  expect(await coloursInLastChart(editor)).toBeGreaterThan(10);
+  await button(editor, 'Close the chart').last().click();
 
   await plot(phone, 'Distribution of cell type').scrollIntoViewIfNeeded();
   const bars = await middleOf(plot(phone, 'Distribution of cell type'));
@@ -132,6 +149,20 @@ it('plots a measurement against time, goes to a frame from it, and does so in an
     await expect.poll(captionsOn(phone)).toEqual([`-${time} at ${time} ps`]);
   }
   expect(await plot(phone, 'over time').getAttribute('aria-valuemax')).toBe('2');
+});
+
+it('plots a distance between two layers', async () => {
+  const room = await pages.roomWith({ 'run.dump': DUMP, 'mark.csv': 'x,y,z\n-2,0,0\n-2,3,3\n' });
+  const page = await pages.open(room.links.view);
+  await button(page, 'Measure').click();
+  for (const { x, y } of [await findBall(page, 0, room.layers[1]), await findBall(page, 20, room.layers[0])])
+    await page.mouse.click(x, y);
+  await openTab(page, 'Measure');
+  await button(page, 'Chart the distance over time').click();
+  await expect.poll(captionsOn(page)).toEqual(['5 at step 0']);
+  await plot(page, 'over time').focus();
+  await press(page, 'End', 'Enter');
+  await expect.poll(captionsOn(page)).toEqual(['16 at step 1,100']);
 });
 
 it('surveys a scan: slope, path, area, and a section that picks in the scene', async () => {

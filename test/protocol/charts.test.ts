@@ -7,7 +7,7 @@ import { postJson, readJson, requestRoom } from '#shared/sync/api';
 import { ResultCache } from '../../server/jobs/result-cache.ts';
 import { joinRoom } from '../../server/sdk.ts';
 import { temporaryDirectory } from '../support/server.ts';
-import { ballroom, dumpFrame, useTwoNodes } from '../support/ways.ts';
+import { ballroom, documentAt, dumpFrame, useTwoNodes } from '../support/ways.ts';
 
 const { createRoom } = useTwoNodes();
 const RUN = Array.from({ length: 20 }, (_, step) => dumpFrame(step, 3)).join('');
@@ -50,6 +50,36 @@ it('gives the same series over HTTP, in the SDK, and from files and a link on th
     '',
     expect.stringContaining('Nothing matches "id 7".'),
   ]);
+});
+
+it('leaves gaps until a query first matches, however the frames are cut into steps', async () => {
+  const { layer, post } = await roomWithRun();
+  const quantity = { of: 'measurement', at: ['id 1', 'id 2 and z > 17'] };
+  const series = await layer.series(quantity, { onProgress() {} });
+  expect(series.values.slice(17)).toEqual([null, Math.hypot(1, 38), Math.hypot(1, 38)]);
+  expect(await post('series', { quantity })).toEqual(series);
+  await expect(layer.series({ ...quantity, at: ['id 1', 'id 7'] })).rejects.toThrow(
+    'Nothing matches "id 7".',
+  );
+});
+
+it('measures between two layers, and between two copies, as they are placed in each frame', async () => {
+  const { room, layer } = await roomWithRun();
+  await room.request('layers/still?filename=still.dump', { method: 'PUT', body: dumpFrame(4) });
+  const { layers } = await documentAt(room.links.view);
+  const still = Object.keys(layers).find((id) => id !== layer.id);
+  const from = (ball) =>
+    layer.series({ of: 'drawn', balls: [ball, { layer: layer.id, id: 1 }] }, { onProgress() {} });
+  const steps = Array.from({ length: 20 }, (_, step) => step);
+  expect(await from({ layer: still, id: 1 })).toMatchObject({
+    times: steps,
+    values: steps.map((step) => Math.abs(step - 4)),
+  });
+  await room.request('layers/still/place', postJson({ translation: [0, 0, -4] }));
+  expect((await from({ layer: still, id: 1 })).values).toEqual(steps);
+  await layer.style({ repeat: [2, 1, 1] });
+  expect((await from({ layer: layer.id, id: 1, copy: '1,0,0' })).values).toEqual(steps.map(() => 100));
+  await expect(from({ layer: 'gone', id: 1 })).rejects.toThrow('needs the layer "gone"');
 });
 
 it("follows the room's selection and data, and refuses mistakes by name", async () => {

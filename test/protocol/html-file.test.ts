@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 import { seededRandom } from '#shared/data/random';
 import { uploadFiles } from '#shared/sync/upload';
 import { sampleFrame } from '../../server/archive/sample-frame.ts';
-import { noteBy, put, signed } from '../support/records.ts';
+import { noteBy, patch, put, signed } from '../support/records.ts';
 import { joinRoom, temporaryDirectory, until } from '../support/server.ts';
 import { ballroom, documentAt, pointsOf, storedLayer, useTwoNodes } from '../support/ways.ts';
 
@@ -66,10 +66,15 @@ it("holds no secret, no unrevealed answer and no markup of a user's, and becomes
     await expect(reopen(damaged)).rejects.toThrow(/not a whole exported room/);
 });
 
-it('thins a large still to an even sample, whose balls keep their ids, with those that notes are on', async () => {
+it('thins a large still to an even sample, whose balls keep their ids, with those that notes and charts are on', async () => {
   const { owner, layer, links, html } = await roomOf('gas.xyz', frameOf(90_000));
   const pinned = [5, 40_001, 89_999];
   await owner.edit(pinned.map((id) => put('notes', `on-${id}`, { ...noteBy(owner), ball: { layer, id } })));
+  const at = [7, 8, 9, 10].map((id) => ({ id }));
+  await owner.edit([
+    patch('styles', layer, { charts: [{ kind: 'series', quantity: { of: 'measurement', at } }] }),
+  ]);
+  pinned.push(...at.map(({ id }) => id));
   const file = await html('maxMb=1');
   const whole = await loadFrame(await (await storedLayer(links.view, 'gas.xyz')).frame(0));
   const sample = await loadFrame(await (await storedLayer(await reopen(file), 'gas.xyz')).frame(0));

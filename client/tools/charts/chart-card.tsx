@@ -7,7 +7,7 @@ import { download } from '../../widgets/download.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { saveCsv } from '../common/save-csv.ts';
 import { reporting } from '../common/tasks.ts';
-import { colourOf } from './canvas.ts';
+import { pictureOf } from './chart-picture.ts';
 import { chartingOf, type OpenChart } from './charting.ts';
 
 export interface ChartProps<Kind extends Chart['kind']> extends ToolProps {
@@ -26,26 +26,6 @@ interface CardProps extends ToolProps {
   /** Absent until there is something to save. */
   csv?(): BlobPart[] | Promise<BlobPart[]>;
   children: ComponentChildren;
-}
-
-/** The canvas on the card's own ground, between its title and its caption. */
-function pictureOf(plot: HTMLCanvasElement, title: string, caption: string): Promise<Blob | null> {
-  const scale = plot.width / plot.clientWidth;
-  const [margin, line] = [10 * scale, 24 * scale];
-  const canvas = Object.assign(document.createElement('canvas'), {
-    width: plot.width + 2 * margin,
-    height: plot.height + 2 * line + margin,
-  });
-  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
-  context.fillStyle = colourOf('surface');
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  context.drawImage(plot, margin, line + margin / 2);
-  context.fillStyle = colourOf('text');
-  context.font = `600 ${13 * scale}px Inter, system-ui, sans-serif`;
-  context.fillText(title, margin, line - margin / 2, plot.width);
-  context.font = `${11 * scale}px Inter, system-ui, sans-serif`;
-  context.fillText(caption, margin, canvas.height - margin, plot.width);
-  return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
 export function ChartCard({
@@ -71,11 +51,7 @@ export function ChartCard({
   }
 
   async function savePicture(): Promise<void> {
-    const [plot, caption] = [
-      card.current?.querySelector('canvas'),
-      card.current?.querySelector('.chart-caption'),
-    ];
-    const picture = plot && (await pictureOf(plot, title, caption?.textContent ?? ''));
+    const picture = card.current && (await pictureOf(card.current, title));
     if (picture) download(`${settings.name} ${title}.png`, picture);
   }
 
@@ -115,15 +91,13 @@ export function ChartCard({
                 disabled={!csv}
                 onClick={() => save(async () => saveCsv(workspace, title, (await csv?.()) ?? []))}
               />
-              {open.chart.kind !== 'makeup' && (
-                <Button
-                  label="Save as picture"
-                  icon={Image}
-                  kind="outline"
-                  disabled={!csv}
-                  onClick={() => save(savePicture)}
-                />
-              )}
+              <Button
+                label="Save as picture"
+                icon={Image}
+                kind="outline"
+                disabled={!csv}
+                onClick={() => save(savePicture)}
+              />
             </div>
           </div>
         )}

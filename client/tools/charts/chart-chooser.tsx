@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { Chart, ChartOf, Quantity } from '#shared/style/charts';
 import type { Workspace } from '../../state/workspace.ts';
@@ -11,7 +11,7 @@ import { wordsOf } from '../select/query-answer.ts';
 import { RuleField } from '../select/rule-field.tsx';
 import { exampleQuery } from '../select/search.tsx';
 import { selectingOf } from '../select/selecting.ts';
-import { chartingOf, hasFrames, quantityOf } from './charting.ts';
+import { chartingOf, hasFrames, seriesOf } from './charting.ts';
 import { measurementTitle, titleOf } from './titles.ts';
 
 type Offer = readonly [text: string, chart: Chart | 'count'];
@@ -22,8 +22,10 @@ function offersOverTime(workspace: Workspace, layer: SceneLayer): Offer[] {
     return [titleOf(chart), chart];
   };
   const measured = measuringOf(workspace).readings.value.flatMap((measurement) => {
-    const quantity = measurement.balls[0].layer === layer.id && quantityOf(measurement);
-    return quantity ? [offer(quantity, measurementTitle(workspace, measurement))] : [];
+    const series = seriesOf(workspace, measurement);
+    return series?.layer.id === layer.id
+      ? [offer(series.quantity, measurementTitle(workspace, measurement))]
+      : [];
   });
   const names = layer.fields.find(({ name }) => name === layer.dataset.description.roles.atomName)?.classes;
   const hasProtein = wordsOf(layer).classes.has('protein') && names?.some(({ label }) => label === 'CA');
@@ -38,11 +40,32 @@ function offersOverTime(workspace: Workspace, layer: SceneLayer): Offer[] {
   ];
 }
 
+/** On a closed list, an arrow or a letter would add the first chart that it comes to. */
+function openListByKey(event: KeyboardEvent): void {
+  const { target, key, ctrlKey, metaKey, altKey } = event;
+  if (!(target instanceof HTMLSelectElement) || target.value !== '' || ctrlKey || metaKey || altKey) return;
+  if (!/^(Arrow.*|Page.*|Home|End|\S)$/.test(key)) return;
+  event.preventDefault();
+  try {
+    target.showPicker();
+  } catch {
+    // Safari and frames of another origin refuse. Space opens the list there.
+  }
+}
+
 /** The bar from which a chart is added. */
 export function ChartChooser({ workspace }: ToolProps): VNode | null {
   const { add, choosing } = chartingOf(workspace);
   const [wanted, setWanted] = useState('');
   const [isCounting, setCounting] = useState(false);
+  const bar = useRef<HTMLDivElement>(null);
+  // The bar comes before its button in the order of Tab. A click leaves no button focused.
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    if (!(opener instanceof HTMLButtonElement)) return;
+    bar.current?.querySelector('select')?.focus();
+    return () => opener.focus();
+  }, []);
   void workspace.sceneVersion.value;
   const layers = selectingOf(workspace).shownLayers();
   const layer = layers.find(({ id }) => id === wanted) ?? layers[0];
@@ -64,7 +87,8 @@ export function ChartChooser({ workspace }: ToolProps): VNode | null {
     />
   );
   return (
-    <div class="card tool-options chart-chooser">
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys are those of the lists inside.
+    <div ref={bar} class="card tool-options chart-chooser" onKeyDown={openListByKey}>
       {layers.length > 1 && (
         <Choice
           label="Layer to chart"

@@ -20,13 +20,19 @@ export function hasFrames({ feed }: Workspace, { id, dataset }: SceneLayer): boo
   return dataset.frameCount > 1 || feed.datasets.has(id);
 }
 
-/** Undefined for one between layers or copies, or between points that are pinned where they were. */
-export function quantityOf({ balls, kind }: Pick<Measurement, 'balls' | 'kind'>): Quantity | undefined {
-  if (
-    balls.some(({ layer, copy, position }) => position || layer !== balls[0].layer || copy !== balls[0].copy)
-  )
-    return undefined;
-  return { of: kind ?? 'measurement', at: balls.map(({ id }) => ({ id })) };
+/** What to plot for a measurement, and the layer with most frames, which holds its chart. Undefined if it cannot change. */
+export function seriesOf(
+  workspace: Workspace,
+  { balls, kind }: Pick<Measurement, 'balls' | 'kind'>,
+): { layer: SceneLayer; quantity: Quantity } | undefined {
+  const layers = workspace.scene.layers.filter(({ id }) => balls.some((ball) => ball.layer === id));
+  const [layer] = layers.toSorted((a, b) => b.dataset.frameCount - a.dataset.frameCount);
+  if (!layer || !hasFrames(workspace, layer) || balls.some(({ position }) => position)) return undefined;
+  if (balls.every((ball) => ball.layer === layer.id && ball.copy === balls[0].copy))
+    return { layer, quantity: { of: kind ?? 'measurement', at: balls.map(({ id }) => ({ id })) } };
+  if (layers.some(({ id }) => workspace.feed.datasets.has(id))) return undefined;
+  const drawn = balls.map(({ layer, id, copy }) => ({ layer, id, ...(copy && { copy }) }));
+  return { layer, quantity: { of: 'drawn', ...(kind && { kind }), balls: drawn } };
 }
 
 export const chartingOf = perWorkspace((workspace) => {

@@ -47,7 +47,7 @@ function drawingOf(series: Series): Drawing {
 function Options({ workspace, open }: Props): VNode | null {
   const { layer, chart } = open;
   const { quantity } = chart;
-  if ('at' in quantity || quantity.of === 'value') return null;
+  if ('at' in quantity || quantity.of === 'value' || quantity.of === 'drawn') return null;
   const set = (fields: object): void =>
     chartingOf(workspace).replace(open, { ...chart, quantity: { ...quantity, ...fields } });
   const columns = layer.fields.filter(({ kind }) => kind !== 'text').map(({ name }) => [name, name] as const);

@@ -9,6 +9,7 @@ const capital = (word: string): string => word[0].toUpperCase() + word.slice(1);
 export function titleOf({ title, quantity }: ChartOf<'series'>): string {
   if (title) return title;
   if (quantity.of === 'value') return quantity.name;
+  if (quantity.of === 'drawn') return capital(quantity.kind ?? measurementKind(quantity.balls.length));
   if ('at' in quantity) {
     const kind = quantity.of === 'measurement' ? measurementKind(quantity.at.length) : quantity.of;
     return `${capital(kind)} ${quantity.at.map((place) => (typeof place === 'string' ? place : place.id)).join(' – ')}`;

@@ -2,6 +2,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { orNull } from '#shared/charts/makeup';
 import { createSampler, type Sampler, type Series } from '#shared/charts/series';
 import { seriesInSteps } from '#shared/charts/series-in-steps';
+import { findDrawnSeries } from '#shared/picture/drawn-series';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { Quantity } from '#shared/style/charts';
 import { messageOf } from '../../state/messages.ts';
@@ -19,6 +20,13 @@ export interface SeriesState {
 /** The frames that a live layer's chart holds. Older ones scroll out. */
 const LIVE_FRAMES = 600;
 
+/** All of the room that a measurement between layers or copies depends on. */
+function placingOf({ document }: Workspace, quantity: Quantity): string {
+  const { layers, styles } = document.value;
+  const ids = quantity.of === 'drawn' ? new Set(quantity.balls.map(({ layer }) => layer)) : [];
+  return JSON.stringify([...ids].map((id) => [layers[id], { ...styles[id], charts: undefined }]));
+}
+
 /** Over all of a stored layer's frames. It stops where it is while `paused`. */
 export function useStoredSeries(
   workspace: Workspace,
@@ -35,8 +43,13 @@ export function useStoredSeries(
     if (paused) return;
     const halt = new AbortController();
     const show = (next: SeriesState): void => void (halt.signal.aborted || setState(next));
+    const room = { document: workspace.document.peek(), readBlob: workspace.readBlob, signal: halt.signal };
     seriesInSteps(
-      (frames) => ask(workspace, layer, 'series', { quantity, frames }, halt.signal),
+      // The server does not know where this viewer alone has put the layers.
+      (frames) =>
+        quantity.of === 'drawn'
+          ? findDrawnSeries(quantity, room, frames)
+          : ask(workspace, layer, 'series', { quantity, frames }, halt.signal),
       undefined,
       (progress, series) => show({ series, progress }),
     ).then(
@@ -44,7 +57,7 @@ export function useStoredSeries(
       (error) => show({ problem: messageOf(error) }),
     );
     return () => halt.abort();
-  }, [layer.dataset, JSON.stringify(quantity), paused, returns]);
+  }, [layer.dataset, JSON.stringify(quantity), placingOf(workspace, quantity), paused, returns]);
   return state;
 }
 

@@ -3,9 +3,9 @@ import { Fragment, type VNode } from 'preact';
 import { measurementKind } from '#shared/room/geometry';
 import { Button } from '../../widgets/button.tsx';
 import { AudienceBadge, Section } from '../../widgets/section.tsx';
-import { chartingOf, hasFrames, quantityOf } from '../charts/charting.ts';
+import { chartingOf, seriesOf } from '../charts/charting.ts';
 import { measurementTitle } from '../charts/titles.ts';
-import { ballKey, layerOf, nameOf } from '../common/balls.ts';
+import { ballKey, nameOf } from '../common/balls.ts';
 import { LongList } from '../common/long-list.tsx';
 import { lookAt } from '../common/look-at.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
@@ -24,8 +24,7 @@ export function MeasurementList({ workspace }: ToolProps): VNode {
   function row(index: number): VNode {
     const measurement = readings.value[index];
     const { id, author, balls, reading, kind = measurementKind(balls.length) } = measurement;
-    const layer = layerOf(workspace, balls[0].layer);
-    const quantity = layer && hasFrames(workspace, layer) && quantityOf(measurement);
+    const series = seriesOf(workspace, measurement);
     const text = reading === 'absent' ? 'Not in this frame' : (reading?.text ?? 'Measuring…');
     const audience = audienceOf(workspace, 'measurements', id);
     const { viewer } = workspace.author.value;
@@ -54,15 +53,15 @@ export function MeasurementList({ workspace }: ToolProps): VNode {
             {balls.length > NAMED_BALLS && ` and ${balls.length - NAMED_BALLS} more`}
           </span>
         </button>
-        {quantity && (
+        {series && (
           <Button
             label={`Chart the ${kind} over time`}
             icon={ChartLine}
             iconOnly
             onClick={() =>
-              chartingOf(workspace).add(layer.id, {
+              chartingOf(workspace).add(series.layer.id, {
                 kind: 'series',
-                quantity,
+                quantity: series.quantity,
                 title: measurementTitle(workspace, measurement),
               })
             }
