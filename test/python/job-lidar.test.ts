@@ -7,4 +7,4 @@ it('streams lidar from Python over a survey: a late viewer, a freeze, a measurem
   const desk = await createDesk();
   const start = [636_500, 849_200, 430];
   await streamLidar(desk, { file: await desk.save('survey.las', groundAround(start)), start, seconds: 1 });
-});
+}, 240_000);

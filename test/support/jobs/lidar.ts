@@ -51,7 +51,8 @@ export async function streamLidar(desk: Desk, { file, start, seconds }: Survey) 
 
   await engineer.getByLabel('Stretch to keep').selectOption('Last 30 s');
   await button(engineer, 'Keep as a trajectory').click();
-  await engineer.getByText(/^Kept \d+ frames/).waitFor();
+  // A slower machine has both more frames to keep by now and longer work on each, so only the test's limit holds.
+  await engineer.getByText(/^Kept \d+ frames/).waitFor({ timeout: 0 });
   await region(late, 'Timeline').waitFor();
   await desk.step('kept', engineer, late);
   await button(engineer, 'Return to live').click();
