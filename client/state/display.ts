@@ -105,9 +105,7 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
     markProgress();
   }
 
-  function draw(): void {
-    scheduled = false;
-    steerByKeys();
+  function feedScene(): void {
     scene.update({
       document: document.peek(),
       draft: draft.peek(),
@@ -116,6 +114,12 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
       theme: theme.peek(),
       now: client.now(),
     });
+  }
+
+  function draw(): void {
+    scheduled = false;
+    steerByKeys();
+    feedScene();
     const shifting = shift.step();
     viewport.value = reuseEqual(viewport.peek(), { ...size.peek(), shift: shift.value });
     const visible = size.peek().width > 0 && size.peek().height > 0;
@@ -134,6 +138,8 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
     });
   }
 
+  // The data is asked for at once, and travels while the page is laid out.
+  feedScene();
   new ResizeObserver(() => {
     size.value = { width: element.clientWidth, height: element.clientHeight };
   }).observe(element);

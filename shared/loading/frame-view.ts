@@ -23,6 +23,9 @@ export interface FrameView {
   finished: boolean;
 }
 
+export const fetchStickCode = (): Promise<typeof import('./build-sticks.ts')> =>
+  ignorable(import('./build-sticks.ts'));
+
 function inFrameOrder(chunks: readonly ChunkBuffers[]): ChunkBuffers[] {
   return chunks.toSorted((a, b) => a.index - b.index);
 }
@@ -52,7 +55,7 @@ export async function* buildView(
   // Sticks join balls from all over the frame, so a sample has none. Their code is fetched along with the balls.
   const hasSticks =
     chunkCount === plan.frame.chunks.length && plan.drawings.some(({ lead }) => SHAPES[lead.shape].link);
-  const stickCode = hasSticks ? ignorable(import('./build-sticks.ts')) : undefined;
+  const stickCode = hasSticks ? fetchStickCode() : undefined;
   const chunks: ChunkBuffers[] = [];
   // With nothing on show, the first chunk has the connection to itself.
   const alone = earlier.length === 0 ? Math.min(1, chunkCount) : 0;
