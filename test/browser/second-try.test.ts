@@ -63,6 +63,10 @@ it('keeps a phone in step with the presenter, as one person in all its tabs', as
   await scannedAgain.goto(phone.url());
   await scannedAgain.getByText('Answered').waitFor();
   await pickBalls(scannedAgain, 50);
+  await scannedAgain.waitForFunction(
+    () =>
+      Object.values(ballroom.client.document.answers)[0].ball.id === 50 && !ballroom.client.hasPendingEdits,
+  );
   await editor.getByText('1 of 1 following').waitFor();
   await button(editor, 'Reveal').click();
   await expect.poll(textsOf(editor, '.question .votes .clip')).toEqual(['Particle 50']);
