@@ -27,9 +27,7 @@ function BallCount({ room }: { room: OpenRoom }): VNode {
       </span>
     );
   const why =
-    loaded < wanted
-      ? 'More detail is on its way'
-      : "As much as this view and this device's memory allow. Closer views show more";
+    loaded < wanted ? 'More detail is on its way' : "As much as this view and this device's memory allow";
   return (
     <span class="clip" title={why}>
       {formatCount(loaded)} of {formatCount(total)}
