@@ -31,14 +31,16 @@ export function createLabelTest({
   // A long list of plain words takes one look-up.
   const isWord = ({ glob, anyCase }: Pattern): boolean => anyCase && !/[*?[]/.test(glob);
   const words = new Set(patterns.filter(isWord).map(({ glob }) => glob.toLowerCase()));
+  const longestWord = [...words].reduce((longest, { length }) => Math.max(longest, length), 0);
   const globs = patterns.filter((pattern) => !isWord(pattern)).map(compileGlob);
   const spans = intervals.filter(({ alphabetical }) => alphabetical).map(createIntervalTest);
   const ranges = intervals.filter(({ alphabetical }) => !alphabetical).map(createIntervalTest);
+  // A look-up hashes the label, which is most of the cost of searching a column of ids.
   return (label) => {
-    if (exact.has(label)) return true;
+    if (exact.size > 0 && exact.has(label)) return true;
     const trimmed = label.trim();
     if (trimmed === '') return false;
-    if (words.size > 0 && words.has(trimmed.toLowerCase())) return true;
+    if (trimmed.length <= longestWord && words.has(trimmed.toLowerCase())) return true;
     if (globs.some((fits) => fits(trimmed)) || spans.some((holds) => holds(label))) return true;
     const number = ranges.length > 0 ? exactly(trimmed) : Number.NaN;
     return ranges.some((holds) => holds(number));
