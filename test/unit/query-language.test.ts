@@ -122,6 +122,8 @@ describe('a molecule', () => {
     ['resid 87-88 and not chain A', [4]],
     ['resid 100 to 200 9', [5, 6, 12]],
     ['resid 52A', [15]],
+    ['resn HIS+GLY and name CA', [1, 3]],
+    ['resi 9+100-200', [5, 6, 12]],
     ["name O5' Na+", [10, 12]],
     ['name C[AB] and resname H??', [1, 2, 4]],
     ['name "O.*"', [7, 9, 10]],

@@ -139,6 +139,16 @@ function checkConnective({ classes }: Term, value: Value): void {
     throw new QueryError(`${cite(text)} is no keyword.`, value, near);
 }
 
+/** PyMOL's `name CA+CB`. A plus can also be part of a value, as in `Na+` and `1e+5`. */
+function splitAtPlus(term: Term, value: Value): Value[] {
+  const { text, quoted } = value;
+  const parts = text.split('+');
+  const isOneValue = quoted || asNumber(text) || parts.includes('');
+  const mayHoldPlus =
+    term.kind === 'text' && (term.classes?.some(({ label }) => label.includes('+')) ?? true);
+  return isOneValue || mayHoldPlus ? [value] : parts.map((part) => ({ ...value, text: part }));
+}
+
 function takeList(scanner: Scanner, vocabulary: Vocabulary, term: Term, listed: boolean): Predicate[] {
   const predicates: Predicate[] = [];
   while (!listed || !scanner.peek(CONNECTIVE)) {
@@ -150,9 +160,8 @@ function takeList(scanner: Scanner, vocabulary: Vocabulary, term: Term, listed: 
     }
     if (listed && predicates.length > 0) checkConnective(term, value);
     const last = scanner.take(RANGE_WORD) && (scanner.value() ?? scanner.unexpected('the end of the range'));
-    predicates.push(
-      last ? valuesBetween(vocabulary, term, [value, last]) : valueIs(vocabulary, term, value, listed),
-    );
+    if (last) predicates.push(valuesBetween(vocabulary, term, [value, last]));
+    else predicates.push(...splitAtPlus(term, value).map((one) => valueIs(vocabulary, term, one, listed)));
     scanner.take(/,/y);
   }
   return predicates;
