@@ -1,6 +1,7 @@
 import { INSERTION_CODE } from '../../chemistry/residues.ts';
 import { classesNamed } from '../../data/class-names.ts';
 import { escapeGlob } from '../matching/glob.ts';
+import { createLabelTest } from '../matching/value-tests.ts';
 import {
   allOf,
   anyOf,
@@ -143,10 +144,11 @@ function checkConnective({ classes }: Term, value: Value): void {
 function splitAtPlus(term: Term, value: Value): Value[] {
   const { text, quoted } = value;
   const parts = text.split('+');
-  const isOneValue = quoted || asNumber(text) || parts.includes('');
-  const mayHoldPlus =
-    term.kind === 'text' && (term.classes?.some(({ label }) => label.includes('+')) ?? true);
-  return isOneValue || mayHoldPlus ? [value] : parts.map((part) => ({ ...value, text: part }));
+  if (parts.length === 1) return [value];
+  const passes = createLabelTest({ patterns: [{ glob: text, anyCase: true }] });
+  const mayBeLabel = term.kind === 'text' && (term.classes?.some(({ label }) => passes(label)) ?? true);
+  const isList = !quoted && !mayBeLabel && !asNumber(text) && parts.every((part) => /[^*?]/.test(part));
+  return isList ? parts.map((part) => ({ ...value, text: part })) : [value];
 }
 
 function takeList(scanner: Scanner, vocabulary: Vocabulary, term: Term, listed: boolean): Predicate[] {
