@@ -5,7 +5,7 @@ import { formatCount } from '../widgets/counts.ts';
 import './class-list.css';
 
 interface ClassListProps {
-  classes: readonly { label: string; name: string; count: number; hidden: boolean; colour?: string }[];
+  classes: readonly { label: string; name: string; count?: number; hidden: boolean; colour?: string }[];
   /** Gives every label that is now to be hidden. */
   onHide(labels: string[]): void;
 }
@@ -51,7 +51,7 @@ export function ClassList({ classes, onHide }: ClassListProps): VNode {
               onClick={(event) => press(label, event)}
             >
               <span class="grow clip">{name || '(empty)'}</span>
-              <span class="muted small numeric">{formatCount(count)}</span>
+              <span class="muted small numeric">{count === undefined ? '…' : formatCount(count)}</span>
             </button>
           </li>
         ))}

@@ -1,9 +1,10 @@
+import { countedBy } from '#shared/charts/counted';
 import { BallroomError } from '#shared/protocol/errors';
 import { type CountAnswer, MAX_ANSWER_VALUES, type Question } from '#shared/protocol/queries';
 import { countMatches, findMatches } from '#shared/query/evaluate';
 import { exportBalls, exportedColumns } from '#shared/query/export-csv';
 import { exportMembers } from '#shared/query/export-json';
-import { allOf } from '#shared/query/predicate';
+import { allOf, NOTHING } from '#shared/query/predicate';
 import { findTerm, unknownColumn, vocabularyOf } from '#shared/query/vocabulary';
 import type { AskedLayer } from '#shared/room/ask';
 import { defineJob, type JobHost } from '../jobs/job.ts';
@@ -32,26 +33,30 @@ function columnsNamed({ source, frame }: AskedLayer, names?: string[]): string[]
   return [...new Set(exact)];
 }
 
+function checkSize(count: number, names: readonly string[]): void {
+  if (count * (names.length + 1) <= MAX_ANSWER_VALUES) return;
+  const limit = `An answer holds up to ${MAX_ANSWER_VALUES / 1e6} million values, and ${count} balls match.`;
+  throw new BallroomError('too-large', `${limit} Narrow the query or the fields, or use "ballroom select".`);
+}
+
 async function answer(input: AnswerInput, host: AnswerHost): Promise<void> {
-  const { document, selection, where, format } = input;
+  const { document, selection, format } = input;
   const asked = await openLayer(input, host, input.frame);
   const { source, frame, frameIndex } = asked;
   const predicate = allOf(
     ...(selection === undefined ? [] : [asked.predicateOf(document.selections[selection])]),
-    ...(where === undefined ? [] : [await asked.parse(where)]),
+    await countedBy(input, asked),
+    // A chart takes an empty query for none, but a script's search for nothing finds nothing.
+    ...(input.where?.trim() === '' ? [NOTHING] : []),
   );
   const summary = (count: number): string =>
     JSON.stringify({ count, frame: frameIndex } satisfies CountAnswer);
   if (format === 'count') return host.send(summary(await countMatches(predicate, asked)));
   const names = format === 'rows' ? [] : columnsNamed(asked, input.fields);
+  // Holding the matches of a large scan, only to refuse them, would take gigabytes.
+  if (frame.count > MAX_ANSWER_VALUES) checkSize(await countMatches(predicate, asked), names);
   const balls = await findMatches(predicate, asked);
-  if (balls.count * (names.length + 1) > MAX_ANSWER_VALUES) {
-    const limit = `An answer holds up to ${MAX_ANSWER_VALUES / 1e6} million values, and ${balls.count} balls match.`;
-    throw new BallroomError(
-      'too-large',
-      `${limit} Narrow the query or the fields, or use "ballroom select".`,
-    );
-  }
+  checkSize(balls.count, names);
   if (format === 'balls.csv') {
     for await (const piece of exportBalls(source, frame, balls, { names, plain: true }))
       await host.send(piece);

@@ -21,6 +21,8 @@ export interface Distribution extends Counts {
 export interface Binning {
   column: string;
   log?: boolean;
+  /** A bar for each of the column's classes, also where they are many numbers. */
+  classes?: boolean;
   /** In place of the automatic ones. */
   edges?: number[];
 }
@@ -30,8 +32,11 @@ const MOST_NUMBER_CLASSES = 24;
 const MOST_LABELS = 100_000;
 
 /** The labels, if the column's summary shows it to be one of classes. */
-export function classesOf({ kind, classes }: ColumnSummary): string[] | undefined {
-  if (!classes || (kind !== 'text' && classes.length > MOST_NUMBER_CLASSES)) return undefined;
+export function classesOf(
+  { kind, classes }: ColumnSummary,
+  most = MOST_NUMBER_CLASSES,
+): string[] | undefined {
+  if (!classes || (kind !== 'text' && classes.length > most)) return undefined;
   return classes.map(({ label }) => label).filter((label) => label !== '');
 }
 
@@ -89,9 +94,10 @@ async function countAll(
 export async function findDistribution(population: Population, binning: Binning): Promise<Distribution> {
   const summary = columnNamed(population, binning.column);
   const column = summary.name;
-  const wantsBins = summary.kind !== 'text' && (binning.log || binning.edges || !classesOf(summary));
+  const classes = classesOf(summary, binning.classes ? Infinity : undefined);
+  const wantsBins = summary.kind !== 'text' && (binning.log || binning.edges || !classes);
   if (!wantsBins) {
-    const labels = classesOf(summary) ?? (await findLabels(population, column));
+    const labels = classes ?? (await findLabels(population, column));
     return {
       column,
       labels,

@@ -1,11 +1,10 @@
 import * as v from 'valibot';
-import { hashSchema } from '../data/marks.ts';
-import { allOf, anyOf, EVERYTHING, not, type Predicate } from '../query/predicate.ts';
+import { anyOf } from '../query/predicate.ts';
 import { QueryError } from '../query/query-error.ts';
 import { type AskedLayer, noSuchFrame } from '../room/ask.ts';
 import { type DrawnQuantity, quantitySchema, sliceEntries } from '../style/charts.ts';
-import { passingColumnFilter, withinCut } from '../style/filters.ts';
 import { querySchema, styleSchema } from '../style/style.ts';
+import { countedBy, countedEntries, selectionsThat } from './counted.ts';
 import { type Distribution, findDistribution } from './distribution.ts';
 import { findMakeup, type Makeup } from './makeup.ts';
 import type { Population } from './population.ts';
@@ -16,26 +15,9 @@ const frameSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 const populationEntries = {
   frame: v.optional(frameSchema),
-  /** Only these balls are counted. */
-  where: v.optional(querySchema),
+  ...countedEntries,
   /** By default, what is highlighted. */
   selected: v.optional(querySchema),
-  /** These two as in a style. What they hide is not counted. */
-  filters: styleSchema.entries.filters,
-  cut: styleSchema.entries.cut,
-  /** In place of the room's highlights. Those that isolate or hide count as filters. */
-  selections: v.optional(
-    v.pipe(
-      v.array(
-        v.strictObject({
-          ids: v.optional(hashSchema),
-          query: v.optional(querySchema),
-          effect: v.picklist(['highlight', 'isolate', 'hide']),
-        }),
-      ),
-      v.maxLength(1000),
-    ),
-  ),
 };
 
 const edgesSchema = v.pipe(
@@ -51,6 +33,7 @@ export const questionSchemas = {
     ...populationEntries,
     column: v.string(),
     log: v.optional(v.boolean()),
+    classes: v.optional(v.boolean()),
     edges: v.optional(edgesSchema),
   }),
   makeup: v.strictObject(populationEntries),
@@ -78,38 +61,14 @@ export interface Answers {
 }
 
 export async function populationOf(question: QuestionOn<'makeup'>, asked: AskedLayer): Promise<Population> {
-  const { where, selected = 'selected', filters, cut, selections } = question;
-  const { description } = asked.source.dataset;
-  // As in the picture, a rule that cannot be read does nothing.
-  async function orNothing(read: () => Predicate | Promise<Predicate>): Promise<Predicate[]> {
-    try {
-      return [await read()];
-    } catch (error) {
-      if (error instanceof QueryError) return [];
-      throw error;
-    }
-  }
-  async function having(effect: string): Promise<Predicate[]> {
-    const own = selections?.filter((selection) => selection.effect === effect) ?? [];
-    return (await Promise.all(own.map((selection) => orNothing(() => asked.predicateOf(selection))))).flat();
-  }
-  const passing = (filters ?? []).map((filter) =>
-    orNothing(() => {
-      if (filter.by !== 'query') return passingColumnFilter(filter, asked.frame, description);
-      return filter.query.trim() ? asked.parse(filter.query) : EVERYTHING;
-    }),
-  );
+  const { selected, selections } = question;
   return {
     ...asked,
-    counted: allOf(
-      where?.trim() ? await asked.parse(where) : EVERYTHING,
-      withinCut(cut, description),
-      ...(await Promise.all(passing)).flat(),
-      ...(await having('isolate')),
-      ...(await having('hide')).map(not),
-    ),
+    counted: await countedBy(question, asked),
     chosen:
-      selections && !question.selected ? anyOf(...(await having('highlight'))) : await asked.parse(selected),
+      selections && !selected
+        ? anyOf(...(await selectionsThat('highlight', question, asked)))
+        : await asked.parse(selected ?? 'selected'),
   };
 }
 

@@ -13,6 +13,8 @@ export interface LegendPlan {
   content: LegendContent;
   /** Counts a chunk's drawn balls in each class. Absent where the frame's own counts hold. */
   tally?: { painter: Painter; length: number };
+  /** Those that it is the legend of. */
+  parts: readonly DrawnPart[];
 }
 
 function countCodes(codes: ArrayLike<number>, mask: Uint8Array, counts: Uint32Array): Uint32Array {
@@ -67,6 +69,7 @@ export function planLegends(
     const plan = {
       key: `${content.kind}/${alike.length > 1 ? place : ''}/${content.title}`,
       content: { ...content, title },
+      parts: own,
     };
     if (content.kind !== 'classes') return plan;
     // A class that the legend itself hides keeps its count, to show what a click brings back.
@@ -81,7 +84,7 @@ export function planLegends(
 
 /** A legend of the balls that are drawn, given each chunk's tally. There is none once it has no class left. */
 export function countLegend(
-  { content, tally }: LegendPlan,
+  { content, tally, parts }: LegendPlan,
   tallies: readonly (Uint32Array | undefined)[],
 ): LegendContent | undefined {
   if (content.kind !== 'classes' || !tally) return content;
@@ -91,5 +94,10 @@ export function countLegend(
       count: tallies.reduce((sum, counts) => sum + (counts?.[place] ?? 0), 0),
     }))
     .filter(({ count, hidden }) => count > 0 || hidden);
-  return classes.length > 0 ? { ...content, classes } : undefined;
+  const members = parts.map(({ given }) => ({
+    ids: given.ids ?? undefined,
+    query: given.query ?? undefined,
+  }));
+  const tallied = { classes: content.classes, parts: members };
+  return classes.length > 0 ? { ...content, classes, tallied } : undefined;
 }

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { countedEntries } from '../charts/counted.ts';
 import type { BallTable } from '../query/export-json.ts';
 import { nameSchema } from '../room/records.ts';
 import { hexColourSchema, querySchema } from '../style/style.ts';
@@ -17,8 +18,7 @@ const frameSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 /** As a JSON body, or as the parameters of an address, where everything is text. */
 export const questionSchema = v.strictObject({
-  /** A query. Without one, every ball. */
-  where: v.optional(v.string()),
+  ...countedEntries,
   frame: v.optional(v.union([frameSchema, v.pipe(v.string(), v.digits(), v.transform(Number), frameSchema)])),
   /** The columns that are wanted. Without it, all. */
   fields: v.optional(

@@ -16,6 +16,7 @@ import {
   matchWithin,
 } from './matching/match-across.ts';
 import { type Matcher, pieceOf, type QueryScope, work } from './matching/matcher.ts';
+import { matchPolygon } from './matching/polygon.ts';
 import { createValueMarker, markLabels, mayPass, mayPassWithin } from './matching/value-tests.ts';
 import { parseQuery } from './parse.ts';
 import type { Predicate, QueryField } from './predicate.ts';
@@ -190,6 +191,8 @@ function compile(predicate: Predicate, scope: QueryScope): Matcher {
       return matchStructure(scope, predicate.name);
     case 'within':
       return matchWithin(scope, predicate.distance, inner(predicate.of));
+    case 'polygon':
+      return matchPolygon(scope, predicate);
     case 'same residue':
       return matchSameResidue(scope, inner(predicate.of));
     case 'same value': {

@@ -1,4 +1,5 @@
 import { takeComparison } from './language/comparison.ts';
+import { takePolygon } from './language/polygon.ts';
 import { cite, keywords, Scanner, UNSIGNED } from './language/scanner.ts';
 import { isKnownText, searchText, takeShorthand } from './language/shorthand.ts';
 import { hasLabel, startsColumnTest, takeColumnTest } from './language/values.ts';
@@ -91,6 +92,8 @@ class Parser extends Scanner {
   #named(): Predicate | undefined {
     const vocabulary = this.#vocabulary;
     if (this.take(NOT)) return not(this.nested(() => this.#condition()));
+    const polygon = takePolygon(this);
+    if (polygon) return polygon;
     // MDAnalysis starts a comparison with this word.
     if (!findTerm(vocabulary, 'prop')) this.take(keywords('prop'));
     const comparison = takeComparison(this, vocabulary);

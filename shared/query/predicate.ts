@@ -44,6 +44,14 @@ export type Expression =
   | { kind: 'call'; name: (typeof FUNCTIONS)[number]; of: Expression }
   | { kind: 'operation'; operator: Operator; left: Expression; right: Expression };
 
+export interface Polygon {
+  kind: 'polygon';
+  /** As x, y pairs. */
+  corners: readonly number[];
+  /** Four rows of weights for x, y, z and 1. With their sums a, b, c and d, a ball shows at a / c, b / c if d > 0. */
+  through?: readonly number[];
+}
+
 /** Which balls are meant. It is data, and is never run as code. A test of a column that a frame lacks fails. */
 export type Predicate =
   | { kind: 'and' | 'or'; of: readonly Predicate[] }
@@ -53,6 +61,7 @@ export type Predicate =
   | { kind: 'class'; name: AtomClass }
   | { kind: 'structure'; name: 'helix' | 'strand' }
   | { kind: 'within'; distance: number; of: Predicate }
+  | Polygon
   | { kind: 'same residue'; of: Predicate }
   | { kind: 'same value'; field: QueryField; of: Predicate }
   | { kind: 'set'; balls: Subset }

@@ -5,21 +5,23 @@ import type { FramePlan } from '../loading/plan.ts';
 import { drawsInPlace } from '../loading/plan.ts';
 import { boxAround } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
+import type { View } from '../projection/view.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
-import { findMatches, type QueryScope } from '../query/evaluate.ts';
-import { createMask } from '../query/masks.ts';
+import { findMatches, matchPredicate, type QueryScope } from '../query/evaluate.ts';
+import { createMask, intersect } from '../query/masks.ts';
 import { parseQuery } from '../query/parse.ts';
-import { NOTHING } from '../query/predicate.ts';
+import { EVERYTHING, NOTHING } from '../query/predicate.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
 import { inAll, inAny, type Marks, maskOf } from '../style/ball-marks.ts';
 import { withinCut } from '../style/filters.ts';
 import { cutOfCopy } from './compose-copies.ts';
 import type { ComposedLayer } from './compose-layer.ts';
+import { lassoDrawn } from './lasso.ts';
+import { lassoQuery } from './lasso-query.ts';
 
 export { describeBall } from '../query/describe.ts';
 export { exportBalls } from '../query/export-csv.ts';
 export { describeInFrame } from '../query/find-balls.ts';
-export { lassoBalls } from './lasso.ts';
 
 function scopeOf({ recipe, frame }: FramePlan): QueryScope {
   return { source: recipe.source, frame };
@@ -62,7 +64,10 @@ function markDrawnWithin({ frame, arranged, copies, recipe }: FramePlan, cut: Bo
 }
 
 /** The balls that are in a part on show, and that no filter, cut or selection hides, loaded or not. */
-export function findShown({ view: { plan }, about: { style, dataset } }: ComposedLayer): Promise<FoundBalls> {
+export function findShown(
+  { view: { plan }, about: { style, dataset } }: ComposedLayer,
+  among = EVERYTHING,
+): Promise<FoundBalls> {
   const scope = scopeOf(plan);
   const { cut, hidden } = style;
   const drawn =
@@ -74,5 +79,20 @@ export function findShown({ view: { plan }, about: { style, dataset } }: Compose
       ? markDrawnWithin(plan, cut)
       : markMatches(withinCut(cut, dataset.description), scope);
   const marks = inAll(inAny(...drawn), plan.membership.passing(), inCut) ?? inCut;
-  return findMarked(scope.source, plan.frame, async (chunk) => maskOf(await marks(chunk).load()));
+  const { mask } = matchPredicate(among, scope);
+  return findMarked(scope.source, plan.frame, async (chunk) => {
+    const candidates = await mask(chunk).load();
+    return candidates.includes(1) ? intersect(candidates, maskOf(await marks(chunk).load())) : candidates;
+  });
+}
+
+export function lassoBalls(
+  layer: ComposedLayer,
+  outline: readonly number[],
+  view: View,
+): Promise<FoundBalls> {
+  const { followsCamera, frame, dataset, transform } = layer.about;
+  if (!followsCamera) return lassoDrawn(layer, outline, view);
+  const query = lassoQuery(outline, view, transform);
+  return findShown(layer, parseQuery(query, vocabularyOf(frame, dataset.description)));
 }

@@ -11,7 +11,7 @@ import { postJson, readJson } from '../sync/api.ts';
 import type { RoomClient } from '../sync/client.ts';
 
 /** Without a `frame`, it is the one that the room shows. Without `fields`, every column is given. */
-export type RowOptions = Omit<Question, 'where'>;
+export type RowOptions = Pick<Question, 'frame' | 'fields'>;
 
 export interface SelectOptions {
   effect?: Selection['effect'];

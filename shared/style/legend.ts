@@ -9,12 +9,22 @@ import { rampStops, SEQUENCE_MAP, STRUCTURE_COLOURS } from './palettes.ts';
 import { radiusFactor } from './sizes.ts';
 import type { Colour, Filter, Size } from './style.ts';
 
+interface LegendClass {
+  label: string;
+  name: string;
+  colour: string;
+  count: number;
+  hidden: boolean;
+}
+
 /** What the colours or sizes of a layer's drawn parts mean. */
 export type LegendContent = { title: string } & (
   | {
       kind: 'classes';
       column: string;
-      classes: { label: string; name: string; colour: string; count: number; hidden: boolean }[];
+      classes: LegendClass[];
+      /** Set where the counts are of the loaded balls that show: all the frame's classes, and the parts that count. */
+      tallied?: { classes: LegendClass[]; parts: { ids?: string; query?: string }[] };
     }
   | { kind: 'ramp'; column: string; range: Range; log?: boolean; colours: string[] }
   /** A few values from low to high, each with its radius as a share of the largest. */

@@ -11,13 +11,13 @@ import { notingOf } from '../../client/tools/notes/noting.ts';
 import { viewingOf } from '../../client/tools/views/viewing.ts';
 
 /** The page's own state, tools and scene on a real socket, with no screen. A camera jumps where the page's eases. */
-export async function openHeadlessTab(link: string, identity: string) {
+export async function openHeadlessTab(link: string, identity: string, memoryBudget = MEMORY_BUDGETS.phone) {
   const client = connect(link, { WebSocket, identity });
   await client.ready;
   const inBrowser = joinTabs(client, client.self.id, () => true);
   const state = createPageState(client);
   const camera = signal(client.self.camera ?? DEFAULT_CAMERA);
-  const scene = createScene({ readBlob: state.readBlob, memoryBudget: MEMORY_BUDGETS.phone });
+  const scene = createScene({ readBlob: state.readBlob, memoryBudget });
   client.setPresence({ camera: camera.value });
   const page = {
     ...state,

@@ -123,6 +123,15 @@ test('a query on the axes reads only the chunks that can match', async () => {
   );
   expect(await countMatches('x 10 to 19 and y < 5', scope)).toBe(50);
   expect(reads).toBeLessThan(scope.frame.chunks.length / 3);
+  reads = 0;
+  const triangle = 'POLYGON ((999.5 999.5, 1010 999.5, 999.5 1010, 999.5 999.5))';
+  expect(await countMatches(triangle, scope)).toBe(55);
+  expect(reads).toBeLessThan(scope.frame.chunks.length / 3);
+  reads = 0;
+  expect(await countMatches('polygon ((-1 -1, 2e3 -1, 2e3 2e3, -1 2e3))', scope)).toBe(SIDE * SIDE);
+  expect(reads).toBe(0);
+  await expect(countMatches('polygon ((0 0, 1 1))', scope)).rejects.toThrow('three corners');
+  await expect(countMatches('polygon ((0 0, 1 1e999, 2 0))', scope)).rejects.toThrow('too large');
   expect(await countMatches('not (x 10 to 19 and y < 5)', scope)).toBe(SIDE * SIDE - 50);
   expect(await countMatches('x < 1 or y >= 1099', scope)).toBe(2 * SIDE - 1);
 });

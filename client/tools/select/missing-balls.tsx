@@ -2,13 +2,14 @@ import { Download, Eye } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Selection } from '#shared/room/records';
+import type { SceneLayer } from '#shared/scene/scene';
 import { Button } from '../../widgets/button.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { type Entry, removeRecords } from '../common/records.ts';
 import { newestOnly } from '../common/tasks.ts';
 import { countBalls } from '../common/words.ts';
-import { isOnServer } from './large-layers.ts';
-import { saveBalls } from './save-balls.ts';
+import { isOnServer, searchOnServer, shownOn } from './large-layers.ts';
+import { saveShown } from './save-balls.ts';
 import { restFromCounting, selectingOf } from './selecting.ts';
 
 /** Selections overlap, and filters take more away, so the count is of what is left in the frame on show. */
@@ -21,19 +22,30 @@ function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selectio
   const [count, setCount] = useState<number | null>(null);
   const recount = useMemo(
     () =>
-      newestOnly(async (wanted: string[]) => {
-        const sets = await Promise.all(wanted.map((id) => scene.shown(id)));
-        setCount(sets.reduce((sum, balls) => sum + balls.count, 0));
+      newestOnly(async (wanted: SceneLayer[]) => {
+        if (wanted.some(({ id }) => isOnServer(workspace, id))) setCount(null);
+        const sets = await Promise.all(
+          wanted.map((layer) =>
+            isOnServer(workspace, layer.id)
+              ? searchOnServer(workspace, layer.id, shownOn(workspace, layer))
+              : scene.shown(layer.id),
+          ),
+        );
+        // Where the server cannot count, the page would have to fetch all of a layer that is too large to hold.
+        const isKnown = sets.every((balls) => balls !== undefined);
+        setCount(isKnown ? sets.reduce((sum, balls) => sum + balls.count, 0) : null);
         await restFromCounting();
       }),
     [scene],
   );
-  // Counting would fetch all of a layer that is too large to hold.
-  const isLarge = ids.some((id) => isOnServer(workspace, id));
-  useEffect(
-    () => (isLarge ? setCount(null) : recount(ids)),
-    [workspace.sceneVersion.value, workspace.document.value.selections],
+  // The scene changes with each chunk that arrives, but the server's count does not.
+  const questions = layers.map((layer) =>
+    isOnServer(workspace, layer.id)
+      ? [layer.id, layer.frame.count, shownOn(workspace, layer), workspace.away.value]
+      : workspace.sceneVersion.value,
   );
+  void workspace.sceneVersion.value;
+  useEffect(() => recount(layers), [JSON.stringify([questions, cutting])]);
   const total = countBalls(
     workspace,
     layers.reduce((sum, { frame }) => sum + frame.count, 0),
@@ -48,14 +60,8 @@ function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selectio
         label="Save what is shown as CSV"
         icon={Download}
         iconOnly
-        disabled={count === 0 || isLarge}
-        onClick={() =>
-          saveBalls(
-            workspace,
-            'shown',
-            ids.map((id) => [id, scene.shown(id)]),
-          )
-        }
+        disabled={!count}
+        onClick={() => saveShown(workspace, layers)}
       />
       <Button
         label="Show all"

@@ -1,4 +1,5 @@
 import type { Change } from '#shared/room/document';
+import { hasLasso } from '#shared/scene/lasso-query';
 import type { SceneLayer } from '#shared/scene/scene';
 import { SHAPES, shapesFor } from '#shared/shapes/shapes';
 import { MOST_PARTS, type Part } from '#shared/style/style';
@@ -15,6 +16,7 @@ export function partsOf({ document }: Workspace, layer: SceneLayer): Part[] {
 }
 
 export function nameForQuery(query: string): string {
+  if (hasLasso(query)) return 'Selection';
   return query.length > LONGEST_NAME ? `${query.slice(0, LONGEST_NAME)}…` : query;
 }
 

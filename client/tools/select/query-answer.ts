@@ -7,7 +7,7 @@ import { type Vocabulary, vocabularyOf } from '#shared/query/vocabulary';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { Workspace } from '../../state/workspace.ts';
 import { newestOnly } from '../common/tasks.ts';
-import { isOnServer, searchOnServer } from './large-layers.ts';
+import { searchOnServer } from './large-layers.ts';
 import { restFromCounting, selectingOf } from './selecting.ts';
 
 export interface Matched {
@@ -50,10 +50,7 @@ async function matchLayer(
     .current.peek()
     .filter((selection) => selection.layer === layer.id)
     .map((selection) => scene.selected(selection));
-  const counted =
-    !needsSelection && isOnServer(workspace, layer.id)
-      ? await searchOnServer(workspace, layer.id, query, signal)
-      : undefined;
+  const counted = needsSelection ? undefined : await searchOnServer(workspace, layer.id, query, signal);
   const balls = counted ?? (await scene.search(layer.id, null, query, { selected, signal }));
   return { layer: layer.id, balls, needsSelection };
 }

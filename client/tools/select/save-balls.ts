@@ -1,14 +1,25 @@
+import type { Counted } from '#shared/charts/counted';
 import type { BallSet } from '#shared/query/ball-set';
 import { CSV_BYTE_ORDER_MARK } from '#shared/query/csv';
 import type { Selection } from '#shared/room/records';
+import type { SceneLayer } from '#shared/scene/scene';
 import type { Workspace } from '../../state/workspace.ts';
 import { saveCsv } from '../common/save-csv.ts';
 import { reporting } from '../common/tasks.ts';
-import { exportOnServer, isOnServer } from './large-layers.ts';
+import { exportOnServer, membersOf, shownOn } from './large-layers.ts';
 
-async function exportInPage({ scene }: Workspace, layer: string, balls: BallSet): Promise<BlobPart[]> {
+/** `question` and `findInPage` mean the same balls. */
+async function exportLayer(
+  workspace: Workspace,
+  layer: string,
+  question: Counted,
+  findInPage: () => BallSet | Promise<BallSet>,
+): Promise<BlobPart[]> {
+  const served = await exportOnServer(workspace, layer, question);
+  if (served) return [CSV_BYTE_ORDER_MARK, served];
   const pieces: Blob[] = [];
-  for await (const bytes of scene.exportCsv(layer, balls)) pieces.push(new Blob([bytes]));
+  for await (const bytes of workspace.scene.exportCsv(layer, await findInPage()))
+    pieces.push(new Blob([bytes]));
   return pieces;
 }
 
@@ -26,26 +37,19 @@ function saveFiles(
   return reporting(workspace, 'The file was not saved', Promise.all(saved));
 }
 
-export function saveBalls(
-  workspace: Workspace,
-  subject: string,
-  sets: readonly (readonly [layer: string, balls: Promise<BallSet>])[],
-): Promise<void> {
+export function saveShown(workspace: Workspace, layers: readonly SceneLayer[]): Promise<void> {
+  const exportOne = (layer: SceneLayer): Promise<BlobPart[]> =>
+    exportLayer(workspace, layer.id, shownOn(workspace, layer), () => workspace.scene.shown(layer.id));
   return saveFiles(
     workspace,
-    subject,
-    sets.map(([layer, found]) => [layer, found.then((balls) => exportInPage(workspace, layer, balls))]),
+    'shown',
+    layers.map((layer) => [layer.id, exportOne(layer)]),
   );
 }
 
 export function saveSelections(workspace: Workspace, selections: readonly Selection[]): Promise<void> {
-  async function exportOne(selection: Selection): Promise<BlobPart[]> {
-    const { layer } = selection;
-    const served = isOnServer(workspace, layer) && (await exportOnServer(workspace, selection));
-    return served
-      ? [CSV_BYTE_ORDER_MARK, served]
-      : exportInPage(workspace, layer, workspace.scene.selected(selection));
-  }
+  const exportOne = (selection: Selection): Promise<BlobPart[]> =>
+    exportLayer(workspace, selection.layer, membersOf(selection), () => workspace.scene.selected(selection));
   return saveFiles(
     workspace,
     'selection',

@@ -14,18 +14,24 @@ import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { type Entry, entriesOf, removeRecords } from '../common/records.ts';
 import { reporting } from '../common/tasks.ts';
-import { isOnServer, searchOnServer } from './large-layers.ts';
+import { lassoLayer, toggleByQuery, uniteByQuery } from './by-query.ts';
+import { searchOnServer } from './large-layers.ts';
 import { addParts, nameForQuery } from './parts.ts';
 
 type Found = readonly (readonly [layer: string, balls: FoundBalls])[];
-type Combine = (before: Column, found: Column) => Column;
+
+/** How balls join a selection: by query where that can be done, and else by their ids. */
+interface Combine<Balls> {
+  byQuery(before: Selection, found: Balls): Promise<FoundBalls | undefined>;
+  byIds(before: Column, found: Column): Column;
+}
 
 /** Milliseconds for which storing a selection waits on the picture that shows it. */
 const HEAD_START = 100;
 
 export async function readIds(workspace: Workspace, selection: Selection): Promise<Column> {
   const { layer, query } = selection;
-  const found = query && isOnServer(workspace, layer) && (await searchOnServer(workspace, layer, query));
+  const found = query && (await searchOnServer(workspace, layer, query));
   return (found || workspace.scene.selected(selection)).ids();
 }
 
@@ -104,17 +110,18 @@ export const selectingOf = perWorkspace((workspace) => {
   }
 
   /** With `combine`, what is found joins the selection. Without, it takes its place. */
-  async function select(
-    found: readonly (readonly [layer: string, balls: BallSet])[],
-    combine?: Combine,
+  async function select<Balls extends BallSet>(
+    found: readonly (readonly [layer: string, balls: Balls])[],
+    combine?: Combine<Balls>,
   ): Promise<void> {
     const old = current.value.filter(({ layer }) => !combine || found.some(([id]) => id === layer));
-    const fresh = found.map(([layer, balls]) => {
+    const fresh = found.map(async ([layer, balls]) => {
       const before = old.find((entry) => entry.layer === layer);
       if (!combine || !before) return store(workspace, layer, balls, 'highlight');
       const combined = async (): Promise<Column> =>
-        combine(await readIds(workspace, before), await balls.ids());
-      return store(workspace, layer, ballsWithIds(combined), 'highlight');
+        combine.byIds(await readIds(workspace, before), await balls.ids());
+      const joined = (await combine.byQuery(before, balls)) ?? ballsWithIds(combined);
+      return store(workspace, layer, joined, 'highlight');
     });
     replace(workspace, old, (await Promise.all(fresh)).flat());
   }
@@ -127,7 +134,8 @@ export const selectingOf = perWorkspace((workspace) => {
     workspace.draft.value = { found: listed, replaces, colour: workspace.author.value.colour };
     try {
       await nextPicture(workspace);
-      await select(found, adds ? uniteIds : undefined);
+      const byQuery = (before: Selection, more: FoundBalls) => uniteByQuery(workspace, before, more);
+      await select(found, adds ? { byQuery, byIds: uniteIds } : undefined);
     } finally {
       workspace.draft.value = null;
     }
@@ -147,14 +155,19 @@ export const selectingOf = perWorkspace((workspace) => {
     shownLayers,
     pick: (ball: BallRef, adds: boolean): Promise<void> =>
       inTurn(() =>
-        select([[ball.layer, ballsWithIds(async () => idColumn([ball.id]))]], adds ? toggleIds : undefined),
+        select(
+          [[ball.layer, ballsWithIds(async () => idColumn([ball.id]))]],
+          adds
+            ? { byQuery: (before) => toggleByQuery(workspace, before, ball.id), byIds: toggleIds }
+            : undefined,
+        ),
       ),
     clear: (): Promise<void> => inTurn(() => select([])),
     lasso(outline: readonly number[], adds: boolean): Promise<void> {
       const [camera, viewport, layers] = [workspace.camera.value, workspace.viewport.value, shownLayers()];
-      const inLayer = async ({ id }: SceneLayer): Promise<Found[number]> => [
-        id,
-        await workspace.scene.lasso(id, outline, camera, viewport),
+      const inLayer = async (layer: SceneLayer): Promise<Found[number]> => [
+        layer.id,
+        await lassoLayer(workspace, layer, outline, [camera, viewport]),
       ];
       return inTurn(async () => selectDraft(await Promise.all(layers.map(inLayer)), adds));
     },

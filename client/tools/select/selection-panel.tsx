@@ -5,6 +5,7 @@ import { columnValue } from '#shared/data/columns';
 import type { Column } from '#shared/data/frame';
 import { naturalOrder } from '#shared/data/summary';
 import type { Selection } from '#shared/room/records';
+import { hasLasso } from '#shared/scene/lasso-query';
 import { Button } from '../../widgets/button.tsx';
 import { AudienceBadge, Section } from '../../widgets/section.tsx';
 import { actOnBall } from '../actions.ts';
@@ -15,6 +16,7 @@ import type { ToolProps } from '../common/per-workspace.ts';
 import { audienceOf, removeRecords } from '../common/records.ts';
 import { reporting } from '../common/tasks.ts';
 import { countBalls, wordFor } from '../common/words.ts';
+import { isOnServer } from './large-layers.ts';
 import { saveSelections } from './save-balls.ts';
 import { BallSearch } from './search.tsx';
 import { SelectionActions } from './select-bar.tsx';
@@ -71,9 +73,9 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
 
   function row(index: number): VNode {
     const selection = kept[index];
-    const { id, author, effect } = selection;
+    const { id, author, effect, query } = selection;
     // A query is answered anew in each frame, so its first count may not hold.
-    const summary = `${selection.query ?? countBalls(workspace, selection.count, [selection.layer])} ${EFFECTS[effect]}`;
+    const summary = `${query && !hasLasso(query) ? query : countBalls(workspace, selection.count, [selection.layer])} ${EFFECTS[effect]}`;
     return (
       <li key={id} class="entry" style={{ '--colour': author.colour }}>
         <div class="entry-main">
@@ -128,13 +130,19 @@ export function SelectionPanel({ workspace }: ToolProps): VNode {
         layers.map((layer) => <SelectionMakeup key={layer.id} workspace={workspace} layer={layer} />)}
       {count > 0 && (
         <Section title="One by one">
-          {settled.map((selection) => (
-            <SelectedBalls
-              key={selection.ids ?? selection.query}
-              workspace={workspace}
-              selection={selection}
-            />
-          ))}
+          {settled.map((selection) =>
+            selection.query && selection.count > MOST_SORTED && isOnServer(workspace, selection.layer) ? (
+              <p key={selection.id} class="muted">
+                Too many to list. Narrow the selection, or save it as CSV.
+              </p>
+            ) : (
+              <SelectedBalls
+                key={selection.ids ?? selection.query}
+                workspace={workspace}
+                selection={selection}
+              />
+            ),
+          )}
         </Section>
       )}
       {kept.length > 0 && (

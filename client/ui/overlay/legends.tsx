@@ -9,6 +9,7 @@ import type { OpenRoom } from '../../state/open-room.ts';
 import { Button } from '../../widgets/button.tsx';
 import { formatNumber } from '../../widgets/numbers.ts';
 import { ClassList } from '../class-list.tsx';
+import { lazy } from '../lazy.tsx';
 import { restyle, withHidden } from '../restyle.ts';
 
 type LegendOf<Kind> = Extract<Legend, { kind: Kind }>;
@@ -17,6 +18,8 @@ type LegendOf<Kind> = Extract<Legend, { kind: Kind }>;
 const SHORT_LIST = 5;
 /** The width of the largest ball in a legend of sizes, in pixels. */
 const LARGEST_BALL = 22;
+
+const CountedClasses = lazy(async () => (await import('./counted-classes.tsx')).CountedClasses);
 
 function Ramp({ colours, range }: LegendOf<'ramp'>): VNode {
   const [low, high] = formatRange(range);
@@ -53,6 +56,10 @@ function Contents({ room, legend }: { room: OpenRoom; legend: Legend }): VNode {
       restyle(room, layer, {
         filters: withHidden(filtersOf(room, layer), column, labels),
       });
+    const large =
+      legend.tallied &&
+      room.shown.layers.value.find(({ id, followsCamera }) => id === layer && followsCamera);
+    if (large) return <CountedClasses workspace={room} layer={large} legend={legend} onHide={hide} />;
     return <ClassList classes={classes} onHide={hide} />;
   }
   return (
