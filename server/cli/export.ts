@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { parseInput } from '#shared/protocol/errors';
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { parseLink } from '#shared/protocol/link';
 import { THINNED_HEADER, type Thinning, thinningSchema } from '#shared/protocol/room-file';
 import { applyChanges } from '#shared/room/apply';
@@ -15,12 +15,12 @@ import { pack } from '../blobs/packing.ts';
 import { createProgress } from './progress.ts';
 import { isLink } from './sources.ts';
 import { subjectOfFiles } from './subject.ts';
+import { choicesOf } from './table-options.ts';
 import { interruption, say } from './terminal.ts';
 import { checkOutput, writeWhole } from './write-whole.ts';
 
-export interface ExportOptions extends Thinning {
+export interface ExportOptions extends TableChoices, Thinning {
   output: string;
-  columns?: Columns;
 }
 
 function save(output: string, bytes: AsyncIterable<Uint8Array>, signal: AbortSignal): Promise<void> {
@@ -40,9 +40,9 @@ async function exportLink(link: string, options: ExportOptions, signal: AbortSig
 }
 
 async function exportFiles(paths: string[], options: ExportOptions, signal: AbortSignal): Promise<string> {
-  const { output, columns } = options;
+  const { output } = options;
   const progress = createProgress();
-  const reading = subjectOfFiles(paths, { columns, lastFrame: Infinity, progress, signal });
+  const reading = subjectOfFiles(paths, { ...choicesOf(options), lastFrame: Infinity, progress, signal });
   const { document, writeBlob, close, ...subject } = await reading.finally(progress.clear);
   try {
     const name = document.settings.name || basename(paths[0]);

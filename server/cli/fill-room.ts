@@ -1,4 +1,4 @@
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { createRoom, listRooms } from '#shared/sync/api';
 import { type Pair, pairFiles } from '#shared/sync/pair-files';
@@ -8,11 +8,11 @@ import { FileRoom } from './file-room.ts';
 import { mendLayer } from './mend-layer.ts';
 import { fingerprintOf, type LayerReceipt, openReceipts, type ReceiptBook } from './receipts.ts';
 import type { Given } from './sources.ts';
+import { choicesOf } from './table-options.ts';
 import { say } from './terminal.ts';
 
-export interface Filling {
+export interface Filling extends TableChoices {
   dataDirectory: string;
-  columns?: Columns;
   /** Makes a new room even if the files have one. */
   isNew?: boolean;
   signal: AbortSignal;
@@ -45,11 +45,11 @@ async function addFile(
   room: FileRoom,
   pair: Pair<Given>,
   order: number,
-  columns?: Columns,
+  choices: TableChoices,
 ): Promise<LayerReceipt[]> {
   const { layers } = await room.document();
   const layer = layerIdOf(room, order);
-  await room.read(pair, layer, { columns });
+  await room.read(pair, layer, choices);
   return receiptsFor(room, (id) => (isArchive(pair.file.name) ? !Object.hasOwn(layers, id) : id === layer));
 }
 
@@ -83,9 +83,9 @@ async function fill(
     for (const [order, pair] of pairs.entries()) {
       const isRecorded = order < receipts.files.length;
       const read = known && !hasReceipts ? await adoptFile(room, pair, order) : receipts.files.at(order);
-      for (const layer of read ?? []) await mendLayer(room, pair, layer, filling.columns);
+      for (const layer of read ?? []) await mendLayer(room, pair, layer, choicesOf(filling));
       if (isRecorded) continue;
-      receipts.files.push(read ?? (await addFile(room, pair, order, filling.columns)));
+      receipts.files.push(read ?? (await addFile(room, pair, order, choicesOf(filling))));
       await book.write(receipts);
     }
   } catch (error) {
@@ -97,7 +97,7 @@ async function fill(
 
 /** Finds the files' room or makes it, and reads into it what it lacks. A failure leaves no new room. */
 export async function fillRoom(owner: Owner, files: readonly Given[], filling: Filling): Promise<void> {
-  const source = fingerprintOf(files, filling.columns);
+  const source = fingerprintOf(files, choicesOf(filling));
   const book = await openReceipts(filling.dataDirectory, source, filling.signal);
   await fill(owner, pairFiles(files), { source, book }, filling).finally(book.close);
 }

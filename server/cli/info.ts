@@ -1,24 +1,23 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import type { TableChoices } from '#shared/protocol/imports';
 import { filesOf, isTile, pairFiles } from '#shared/sync/pair-files';
 import { printable } from '../formats/format-error.ts';
 import type { Summary } from '../formats/summary.ts';
 import { sourceOf } from './sources.ts';
+import { withTableOptions } from './table-options.ts';
 
-interface InfoOptions {
+interface InfoOptions extends TableChoices {
   topology?: string;
-  columns?: [string, string, string];
   json?: boolean;
 }
 
 export function addInfoCommand(program: Command): void {
-  program
-    .command('info')
+  withTableOptions(program.command('info'))
     .description('print what Ballroom reads from a file')
     .argument('<file...>', 'a file, or a trajectory and its topology; - reads standard input')
     .option('--topology <file>', 'the structure that names the atoms of a DCD, XTC, TRR or NPY')
-    .option('--columns <x,y,z>', "a table's coordinate columns, by name or number", parseColumns)
     .option('--json', 'print one line of JSON')
-    .action(async (paths: string[], { topology, columns, json }: InfoOptions) => {
+    .action(async (paths: string[], { topology, json, ...choices }: InfoOptions) => {
       // Loading the readers would slow the start of every other command.
       const { summarise } = await import('../formats/summary.ts');
       const { signal } = new AbortController();
@@ -31,20 +30,13 @@ export function addInfoCommand(program: Command): void {
       );
       for (const layer of layers) {
         const summary = await summarise(layer.file, {
-          columns,
+          ...choices,
           parts: layer.parts,
           topology: topology ? sourceOf(topology, signal) : layer.topology,
         });
         console.log(json ? JSON.stringify(summary) : formatSummary(summary));
       }
     });
-}
-
-export function parseColumns(text: string): [string, string, string] {
-  const [x, y, z = '', ...extra] = text.split(',');
-  if (y === undefined || extra.length > 0)
-    throw new InvalidArgumentError('Give two or three columns, such as x,y,z.');
-  return [x, y, z];
 }
 
 function formatSummary(summary: Summary): string {

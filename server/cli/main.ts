@@ -2,8 +2,9 @@
 // Each command is loaded only when it runs, which keeps the start quick.
 import { createRequire } from 'node:module';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addInfoCommand, parseColumns } from './info.ts';
+import { addInfoCommand } from './info.ts';
 import { isLink } from './sources.ts';
+import { withTableOptions } from './table-options.ts';
 import { say } from './terminal.ts';
 import { CommandWithVariables } from './variables.ts';
 
@@ -39,10 +40,6 @@ function withData(command: Command): Command {
   return command.option('--data <directory>', 'where rooms are stored');
 }
 
-function withColumns(command: Command): Command {
-  return command.option('--columns <x,y,z>', "a table's coordinate columns, by name or number", parseColumns);
-}
-
 function withServer(command: Command): Command {
   return withData(command)
     .option('--port <number>', 'the port to listen on; 0 is any free one', parsePort)
@@ -74,7 +71,7 @@ program
       say(`ballroom: ${text.replace(/^error: |(?<=:\/\/).*@/g, '').trim()} (see --help)`),
   });
 
-withColumns(withServer(program))
+withTableOptions(withServer(program))
   .description('Open files in a room and print its links. With no file, open the home page and the demos.')
   .argument('[file...]', 'files of balls, or an exported ROOM.ballroom or ROOM.html')
   .option('--new', 'make a new room even if these files have one')
@@ -84,7 +81,7 @@ withColumns(withServer(program))
 
 addInfoCommand(program);
 
-withColumns(program.command('render'))
+withTableOptions(program.command('render'))
   .description('draw files or a room as a picture or a movie')
   .argument('[file-or-link...]')
   .requiredOption('-o, --output <file>', 'OUT.png, OUT.svg or OUT.mp4')
@@ -106,7 +103,7 @@ withColumns(program.command('render'))
     (await import('./render.ts')).render(inputs.length > 0 ? inputs : [required()], options),
   );
 
-withColumns(program.command('select'))
+withTableOptions(program.command('select'))
   .description('print the balls that match a query, as CSV')
   .argument('[file-or-link...]')
   .requiredOption('--where <query>', 'such as "protein and within 4 of resname HEM" or "z > 5"')
@@ -121,7 +118,7 @@ withColumns(program.command('select'))
     (await import('./select.ts')).select(inputs.length > 0 ? inputs : [required()], options),
   );
 
-withColumns(program.command('measure'))
+withTableOptions(program.command('measure'))
   .description('print a distance, angle or dihedral in every frame, as CSV')
   .argument('[file-or-link...]')
   .requiredOption(
@@ -135,7 +132,7 @@ withColumns(program.command('measure'))
     (await import('./measure.ts')).measure(inputs.length > 0 ? inputs : [required()], options),
   );
 
-withColumns(program.command('push'))
+withTableOptions(program.command('push'))
   .description('add or replace a layer in a running room')
   .usage('[options] <file...> [link]')
   .argument('<file...>', "files, or - for standard input, and then the room's edit link")
@@ -147,7 +144,7 @@ withColumns(program.command('push'))
     await (await import('./push.ts')).push(words, required(link), options);
   });
 
-withColumns(program.command('export'))
+withTableOptions(program.command('export'))
   .description('write files or a room as one file, which Ballroom opens again')
   .argument('[file-or-link...]')
   .requiredOption('-o, --output <file>', 'ROOM.html, which any browser opens, or the whole ROOM.ballroom')

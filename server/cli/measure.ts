@@ -2,7 +2,7 @@ import { answer } from '#shared/charts/questions';
 import { createSampler, type Sampler, SERIES_HEADER, type Series, seriesRows } from '#shared/charts/series';
 import type { FrameRange } from '#shared/charts/series-in-steps';
 import { datasetOfFrame } from '#shared/data/memory-dataset';
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { type CsvCell, csvCell } from '#shared/query/csv';
 import { locateMistake, QueryError } from '#shared/query/query-error';
 import { askLayer, noSuchFrame } from '#shared/room/ask';
@@ -17,13 +17,13 @@ import { chooseLayers } from './choose-layers.ts';
 import { createProgress, type Progress } from './progress.ts';
 import { isLink, sourceOf } from './sources.ts';
 import { subjectOfFiles } from './subject.ts';
+import { choicesOf } from './table-options.ts';
 import { interruption, print, say } from './terminal.ts';
 
-export interface MeasureOptions {
+export interface MeasureOptions extends TableChoices {
   at: string[];
   frames?: FrameRange;
   layer?: string;
-  columns?: Columns;
 }
 
 interface Task extends MeasureOptions {
@@ -42,7 +42,7 @@ function onlyLayer(document: RoomDocument, name?: string): string {
 
 /** Takes each frame as it is read, so that memory follows a frame and nothing is stored. */
 async function measureFiles(paths: string[], task: Task): Promise<Rows> {
-  const { quantity, frames: [first, last] = [0, Infinity], columns, progress, signal } = task;
+  const { quantity, frames: [first, last] = [0, Infinity], progress, signal } = task;
   const sources = paths.map((path) =>
     withProgress(sourceOf(path, signal), (share) => progress.show('measuring', share)),
   );
@@ -50,7 +50,7 @@ async function measureFiles(paths: string[], task: Task): Promise<Rows> {
   if (layers.length !== 1)
     throw new Error(`Choose one of ${list(pairFiles(sources).map(({ file }) => file.name))} with --layer.`);
   const [{ file, parts, topology }] = layers;
-  const reading = readFrames(file, { columns, parts, topology });
+  const reading = readFrames(file, { ...choicesOf(task), parts, topology });
   const readBlob = (): Promise<never> => Promise.reject(new Error('Files have no stored data.'));
   const rows: Rows = [];
   let sampler: Sampler | undefined;

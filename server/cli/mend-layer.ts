@@ -1,4 +1,4 @@
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { randomId } from '#shared/room/ids';
 import type { Layer } from '#shared/room/records';
 import type { Pair } from '#shared/sync/pair-files';
@@ -22,7 +22,7 @@ export async function mendLayer(
   room: FileRoom,
   pair: Pair<Given>,
   { id, manifest, table }: LayerReceipt,
-  columns?: Columns,
+  choices: TableChoices,
 ): Promise<void> {
   // Live frames that wait are other data too. One that was lost cannot be kept.
   await room.request(`layers/${id}/flush`, { method: 'POST' }).catch((error) => {
@@ -39,7 +39,7 @@ export async function mendLayer(
   if (layer.manifest !== manifest && !chosen) await setAside(room, layer);
   else if (await room.isIntact(id)) return;
   else say(`The layer "${layer.name}" is damaged, so ${pair.file.name} is read again.`);
-  if (!isArchive(pair.file.name)) return room.read(pair, id, chosen ?? { columns });
+  if (!isArchive(pair.file.name)) return room.read(pair, id, chosen ?? choices);
   await room.restoreBlobs(pair.file);
   await room.edit([{ type: 'patch', collection: 'layers', id, fields: { manifest } }]);
 }

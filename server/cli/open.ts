@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { formatServerLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { linksOf } from '#shared/sync/api';
@@ -16,10 +16,10 @@ import {
   startOrFind,
 } from './local-server.ts';
 import { sourceOf } from './sources.ts';
+import { choicesOf } from './table-options.ts';
 import { aborted, interruption, say } from './terminal.ts';
 
-export interface OpenOptions extends ListenOptions {
-  columns?: Columns;
+export interface OpenOptions extends TableChoices, ListenOptions {
   open: boolean;
   new?: boolean;
   json?: boolean;
@@ -52,7 +52,7 @@ export async function open(paths: string[], options: OpenOptions): Promise<void>
     await (files.length > 0
       ? fillRoom(owner, files, {
           dataDirectory: dataDirectoryOf(options),
-          columns: options.columns,
+          ...choicesOf(options),
           isNew: options.new,
           signal,
           onReady,

@@ -1,4 +1,4 @@
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { isEditor } from '#shared/room/document';
 import { layerNamed } from '#shared/room/layer-names';
 import type { RoomClient } from '#shared/sync/client';
@@ -7,24 +7,25 @@ import { uploadFiles } from '#shared/sync/upload';
 import { joinRoom } from '../sdk.ts';
 import { createProgress, sayImported } from './progress.ts';
 import { type Given, sourceOf } from './sources.ts';
+import { choicesOf } from './table-options.ts';
 import { interruption, printJson } from './terminal.ts';
 
-export interface PushOptions {
+export interface PushOptions extends TableChoices {
   watch?: boolean;
   name?: string;
-  columns?: Columns;
   json?: boolean;
 }
 
 async function upload(
   client: RoomClient,
   files: Given[],
-  { name, columns, json }: PushOptions,
+  options: PushOptions,
   signal: AbortSignal,
 ): Promise<void> {
+  const { name, json } = options;
   const progress = createProgress();
   const results = await uploadFiles(client, files, {
-    columns,
+    ...choicesOf(options),
     signal,
     target: (file) => ({ layer: layerNamed(client.document, name ?? file), name }),
     onProgress: (step) => progress.show(`${step.stage} ${step.name}`, step.share),
@@ -51,7 +52,7 @@ export async function push(paths: string[], link: string, options: PushOptions):
     const layerName = options.name ?? file.name;
     await watch(
       client,
-      { source: file, path: file.path, topology, columns: options.columns, layerName },
+      { source: file, path: file.path, topology, ...choicesOf(options), layerName },
       signal,
     );
   } finally {

@@ -3,7 +3,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { isDiskFull } from '../store/failure.ts';
 import type { Given } from './sources.ts';
 import { say } from './terminal.ts';
@@ -35,9 +35,13 @@ export interface ReceiptBook {
 const NO_BOOK: ReceiptBook = { read: async () => undefined, write: async () => {}, close() {} };
 
 /** The same for the same files until one of them changes. A pipe is never the same. */
-export function fingerprintOf(files: readonly Given[], columns?: Columns): string | undefined {
+export function fingerprintOf(
+  files: readonly Given[],
+  { columns, header, sheet }: TableChoices = {},
+): string | undefined {
   const facts = files.map(({ path, size }) => path && [realpathSync(path), size, statSync(path).mtimeMs]);
-  return facts.every(Boolean) ? JSON.stringify([facts, columns]) : undefined;
+  const others = header === undefined && sheet === undefined ? [] : [header, sheet];
+  return facts.every(Boolean) ? JSON.stringify([facts, columns, ...others]) : undefined;
 }
 
 /** SQLite's lock is the system's own, so it ends with a process that is killed. */

@@ -3,7 +3,7 @@ import { dirname, extname } from 'node:path';
 import type { MovieKind } from '#shared/picture/movie';
 import { type PictureOptions, parseSize } from '#shared/picture/options';
 import type { UpAxis } from '#shared/projection/camera';
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
 import { checkFfmpeg } from '../pictures/ffmpeg.ts';
 import { createPhotographer } from '../pictures/photographer.ts';
@@ -11,16 +11,16 @@ import { createProgress } from './progress.ts';
 import { renderMovie } from './render-movie.ts';
 import { isLink } from './sources.ts';
 import { subjectOfFiles, subjectOfLink } from './subject.ts';
+import { choicesOf } from './table-options.ts';
 import { interruption, print } from './terminal.ts';
 
-export interface RenderOptions extends Pick<PictureOptions, 'view' | 'transparent'> {
+export interface RenderOptions extends TableChoices, Pick<PictureOptions, 'view' | 'transparent'> {
   dark?: boolean;
   output: string;
   size: string;
   frames?: string;
   movie?: MovieKind;
   fps?: number;
-  columns?: Columns;
   up?: UpAxis;
 }
 
@@ -51,7 +51,7 @@ function numbered(output: string, frame: number): string {
 }
 
 export async function render(inputs: string[], options: RenderOptions): Promise<void> {
-  const { output, frames, view, transparent, movie: kind, fps, columns } = options;
+  const { output, frames, view, transparent, movie: kind, fps } = options;
   const theme = options.dark ? 'dark' : 'light';
   const format = formatOf(options);
   const look = { ...parseSize(options.size), view, transparent, theme } as const;
@@ -62,7 +62,9 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
   const lastFrame = range?.last ?? (format === 'mp4' && kind !== 'turn' ? Infinity : 0);
   const subject = isLink(inputs[0])
     ? await subjectOfLink(inputs[0])
-    : await subjectOfFiles(inputs, { columns, lastFrame, progress, signal }).finally(progress.clear);
+    : await subjectOfFiles(inputs, { ...choicesOf(options), lastFrame, progress, signal }).finally(
+        progress.clear,
+      );
   // A starting camera was set for the room's own up axis.
   if (options.up)
     subject.document = applyChanges(subject.document, [

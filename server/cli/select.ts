@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import type { Dataset } from '#shared/data/dataset';
 import { datasetOfFrame } from '#shared/data/memory-dataset';
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import type { FoundBalls } from '#shared/query/ball-set';
 import { findMatches } from '#shared/query/evaluate';
 import { exportBalls, exportedColumns } from '#shared/query/export-csv';
@@ -18,17 +18,17 @@ import { chooseLayers } from './choose-layers.ts';
 import { createProgress } from './progress.ts';
 import { isLink, sourceOf } from './sources.ts';
 import { type Subject, subjectOfFiles, subjectOfLink } from './subject.ts';
+import { choicesOf } from './table-options.ts';
 import { interruption, say } from './terminal.ts';
 
 /** A larger file may hold more points than fit in memory, so it goes through chunks on the disk. */
 const MOST_HELD_BYTES = 150e6;
 
-export interface SelectOptions {
+export interface SelectOptions extends TableChoices {
   where: string;
   frame?: number;
   layer?: string;
   count?: boolean;
-  columns?: Columns;
 }
 
 /** `frameCount` is that of the longest file, as far as it was read, where each layer holds only the wanted frame. */
@@ -42,7 +42,7 @@ interface Found extends AskedLayer {
 /** Takes each file's frame as it is read, since sorting and storing it would take several times as long. */
 async function readFiles(
   paths: string[],
-  { frame = 0, columns }: SelectOptions,
+  { frame = 0, ...options }: SelectOptions,
   signal: AbortSignal,
 ): Promise<Opened> {
   const layers: Record<string, RoomDocument['layers'][string]> = {};
@@ -51,7 +51,7 @@ async function readFiles(
   for (const [order, { file, parts, topology }] of pairFiles(
     paths.map((path) => sourceOf(path, signal)),
   ).entries()) {
-    const frames = readFrames(file, { columns, parts, topology });
+    const frames = readFrames(file, { ...choicesOf(options), parts, topology });
     let last: ReadFrame | undefined;
     // One frame more is read than is wanted, since a file's last notices come only with its end.
     for (let index = 0; ; index++) {
@@ -78,8 +78,10 @@ function open(inputs: string[], options: SelectOptions, signal: AbortSignal): Pr
   const mayBeHuge = bytes > MOST_HELD_BYTES && !options.frame;
   if (!inputs.some(isArchive) && !mayBeHuge) return readFiles(inputs, options, signal);
   const progress = createProgress();
-  const { columns, frame: lastFrame = 0 } = options;
-  return subjectOfFiles(inputs, { columns, lastFrame, progress, signal }).finally(progress.clear);
+  const { frame: lastFrame = 0 } = options;
+  return subjectOfFiles(inputs, { ...choicesOf(options), lastFrame, progress, signal }).finally(
+    progress.clear,
+  );
 }
 
 /** A layer that lacks the query's columns has no matches, as long as some layer has them. */

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
 import { liveSourceOf, snapshotLive } from '#shared/live/feed';
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
 import { createDocument, createLayer } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
@@ -14,6 +14,7 @@ import { writeFile } from '../imports/write-file.ts';
 import type { RoomState } from '../pictures/photographer.ts';
 import type { Progress } from './progress.ts';
 import { sourceOf } from './sources.ts';
+import { choicesOf } from './table-options.ts';
 import { say } from './terminal.ts';
 
 /** What `ballroom render` draws. */
@@ -22,8 +23,7 @@ export interface Subject extends RoomState {
   close(): Promise<void>;
 }
 
-interface FileOptions {
-  columns?: Columns;
+interface FileOptions extends TableChoices {
   /** Reading stops after this frame. */
   lastFrame: number;
   progress: Progress;
@@ -48,7 +48,7 @@ export async function subjectOfFiles(
   paths: string[],
   options: FileOptions,
 ): Promise<Subject & { writeBlob: WriteBlob }> {
-  const { columns, lastFrame, progress, signal } = options;
+  const { lastFrame, progress, signal } = options;
   const sources = paths
     .map((path) => sourceOf(path, signal))
     .map((source) =>
@@ -72,7 +72,7 @@ export async function subjectOfFiles(
       }
       const writing = await writeFile(
         file,
-        { columns, parts, topology, lastFrame, scratchDirectory: tmpdir() },
+        { ...choicesOf(options), parts, topology, lastFrame, scratchDirectory: tmpdir() },
         { writeBlob },
       );
       progress.clear();

@@ -37,6 +37,7 @@ const BY_START: Foreign[] = [
   [/^\xdfe\xdfe\xdfe\xdfe/, 'GSD', AS_TRAJECTORY],
   [/^(- of Ulm|AFFormat)ASE/, 'an ASE trajectory', AS_TRAJECTORY],
   [/^\0\0\0.\0\0\0.VERSION/s, 'a GROMACS run input (TPR)', 'convert it to GRO or PDB'],
+  [/^P\0\0\0[ -~]{80}P\0\0\0/, 'TRZ', AS_TRAJECTORY],
   [/^ASTM-E57/, 'E57', AS_POINTS],
   [/^glTF/, 'glTF', AS_POINTS],
   [/^DRACO/, 'Draco', AS_POINTS],
@@ -53,7 +54,10 @@ const BY_START: Foreign[] = [
   [/^.{344}n[i+]1\0/s, 'NIfTI', A_GRID],
 ];
 
-/** Text that has rows of numbers, and would otherwise pass for a table. */
+/**
+ * Text that has rows of numbers, and would otherwise pass for a table. Every table is tried against these, so a
+ * repeated part must match a line in one way only: the tries would multiply from line to line.
+ */
 const BY_TEXT: Foreign[] = [
   [/^# vtk DataFile/, 'VTK', AS_POINTS],
   [/^\s*solid\b[^\n]*\s+facet /, 'STL', AS_POINTS],
@@ -72,11 +76,12 @@ const BY_TEXT: Foreign[] = [
   [/^object 1 class gridpositions/m, 'an OpenDX map', A_GRID],
   [/^\s*(\{\s*"|\[\s*[[{])/, 'JSON', AS_TABLE],
   [
-    /^[^\n]*\n[^\n]*\n( *-?\d+( +-?\d+\.\d+\S*){3}( +1)?[ \r]*\n){4} *\d+( +-?\d+\.\d+\S*){4}/,
+    /^[^\n]*\n[^\n]*\n( *-?\d+( +-?\d+\.\S+){3}( +1)?[ \r]*\n){4} *\d+( +-?\d+\.\S+){4}/,
     'a Gaussian cube',
     AS_ATOMS,
   ],
-  [/^ *(PRIMVEC|PRIMCOORD|ANIMSTEPS)\b/m, 'XSF', AS_ATOMS],
+  [/^ *(PRIMVEC|PRIMCOORD|ANIMSTEPS)\b|^ *ATOMS[ \r]*\n *\w{1,3} +-?\d+\./m, 'XSF', AS_ATOMS],
+  [/^begin\b.*\r?\n(comment|lattice|atom) /, 'a RuNNer or n2p2 data set', AS_TRAJECTORY],
   [/^ vasp\.\d/, "VASP's OUTCAR", 'open CONTCAR'],
   [
     /Entering Gaussian System|\* O {3}R {3}C {3}A \*|Program PWSCF/,
@@ -84,6 +89,7 @@ const BY_TEXT: Foreign[] = [
     AS_ATOMS,
   ],
   [/^ *ATOMIC_POSITIONS/m, 'a Quantum ESPRESSO input', AS_ATOMS],
+  [/^\$coordinates/m, 'a DMol3 geometry', AS_ATOMS],
   [/^\$coord/m, 'a Turbomole file', AS_ATOMS],
   [
     /^(%.*\r?\n)*#.*\r?\n( *\S.*\r?\n)* *\r?\n( *\S.*\r?\n)+ *\r?\n *-?\d +\d\b.*\r?\n *[A-Z]/,
@@ -92,8 +98,57 @@ const BY_TEXT: Foreign[] = [
   ],
   [/^\* *xyz +-?\d+ +\d/im, 'an ORCA input', AS_ATOMS],
   [/^ *&(FORCE_EVAL|COORD)\b/im, 'a CP2K input', AS_ATOMS],
+  [/^ ?\$(CONTRL|DATA)\b/im, 'a GAMESS input', AS_ATOMS],
+  [
+    /^ *geometry\b.*\r?\n( *[a-z].*\r?\n)*? *[A-Z][a-z]?\d*( +-?\d+\.\S+){3}|^(permanent|scratch)_dir /m,
+    'an NWChem input',
+    AS_ATOMS,
+  ],
+  [/^\$molecule\b/im, 'a Q-Chem input', AS_ATOMS],
+  [/^\[Molden Format\]/im, 'a Molden file', AS_ATOMS],
+  [/^%block +AtomicCoordinates/im, 'a SIESTA input', AS_ATOMS],
+  [
+    /^(#.*\r?\n)* *\d+ +[CSFH][ \r]*\n( *[A-Z][a-z]?\b)+[ \r]*\n *1 +\d+ /,
+    'a DFTB+ geometry (gen)',
+    AS_ATOMS,
+  ],
+  [/^.*\r?\n *[012] +[0-7]\b[-+.\dEe \r]*\ntimestep /, 'a DL_POLY HISTORY', AS_TRAJECTORY],
+  [
+    /^.*\r?\n *[012] +[0-7]\b[-+.\dEe \r]*\n([-+.\dEe \r]+\n){0,3} *[A-Za-z]\S*( +\d+)?[ \r]*\n *-?\d*\.\d/,
+    'a DL_POLY CONFIG',
+    AS_ATOMS,
+  ],
+  [
+    /^ *\d+\b.*\r?\n([-.\d \r]+\n)? *1 +[A-Za-z]\S*( +-?\d+\.\d+){3}( +\d+)+[ \r]*\n( *2 |$)/,
+    'a Tinker XYZ or ARC',
+    AS_ATOMS,
+  ],
+  [/^ *\(Version 6f format/, 'an RMCProfile configuration', AS_ATOMS],
+  [
+    /^ *[0-3] +\d +\d\b.*\r?\n(( *-?\d*\.\S+ +\S+ +\S+)[ \r]*\n){3} *\d+[ \r]*\n *-?[01]?\./,
+    'a CRYSTAL geometry (fort.34)',
+    AS_ATOMS,
+  ],
+  [/^\d+ \d+ \d+\.\d+ [01] [01] \d+[ \r]*\n[01] [01] [01] /, 'a GPUMD model (xyz.in)', AS_ATOMS],
+  [/^ *BEGIN header\b[\s\S]*<-- [A-Za-z]/, 'a CASTEP trajectory', AS_TRAJECTORY],
+  [/^ *avec[ \r]*$/m, 'an Elk input', AS_ATOMS],
+  [/^\d +vectors in cartesian|^\S+ +accuracy[ \r]*$/m, 'a FINDSYM input', AS_ATOMS],
+  [/^asymmetric_unit_cell/, 'a JSV structure', AS_ATOMS],
+  [/^set cell +[-\d]/m, 'a Qbox input', AS_ATOMS],
+  [/^=+ v_sim |^[#!]keyword: /m, 'a V_Sim structure', AS_ATOMS],
+  [/^(from \S+ )?import [a-z_]+( as \w+)?\r?$/m, 'a Python script', NO_BALLS],
+  [/^\[ \S+ \][ \r]*\n *\d+\s/, 'a GROMACS index', NO_BALLS],
+  [
+    /^(select \w+,|atomselect macro |DEFINE \w+ SELE|@~\w+ \(\{)/m,
+    'a selection for PyMOL, VMD, CHARMM or Jmol',
+    NO_BALLS,
+  ],
   [/^ *natom +\d+[ \r]*$/m, 'an ABINIT input', AS_ATOMS],
-  [/^ *(lattice_vector|atom_frac) +[-\d]/m, 'an FHI-aims geometry', AS_ATOMS],
+  [
+    /^ *(lattice_vector|atom_frac) +[-\d]|^ *atom( +-?\d+\.\d+){3} +[A-Z][a-z]?[ \r]*$/m,
+    'an FHI-aims geometry',
+    AS_ATOMS,
+  ],
   [/^%BLOCK +(LATTICE|POSITIONS)_/im, 'a CASTEP cell', AS_ATOMS],
   [/^#\$magres/, 'a magres file', AS_ATOMS],
   [/^!BIOSYM archive/, 'a BIOSYM archive', AS_ATOMS],
@@ -120,6 +175,8 @@ const BY_EXTENSION: Record<string, [name: string, advice: string] | undefined> =
   mmtf: ['MMTF', 'download the entry as mmCIF'],
   swc: ["a neuron's SWC", 'save it as CSV, under the header id,type,x,y,z,radius,parent'],
   gjf: ['a Gaussian input', AS_ATOMS],
+  coor: ['a binary NAMD restart', AS_ATOMS],
+  namdbin: ['a binary NAMD restart', AS_ATOMS],
   mdcrd: ['an Amber trajectory', AS_TRAJECTORY],
 };
 
@@ -136,7 +193,7 @@ export function refusalByStart(head: string): string | undefined {
 /** Why a file of no format that Ballroom reads is no table either, if it is known to be something else. */
 export function refusalAsTable(file: string, head: string, isBinary: boolean): string | undefined {
   const extension = extensionOf(file);
-  const named = Object.hasOwn(BY_EXTENSION, extension) && (isBinary || extension !== 'bin');
+  const named = Object.hasOwn(BY_EXTENSION, extension) && (isBinary || !['bin', 'coor'].includes(extension));
   const found =
     BY_TEXT.find(([start]) => start.test(head.slice(0, 4096)))?.slice(1) ??
     (named ? BY_EXTENSION[extension] : undefined);

@@ -1,7 +1,9 @@
 import type { Description } from '#shared/data/description';
 import { skipUnplaced } from '#shared/data/skip-unplaced';
-import { isTile } from '#shared/sync/pair-files';
+import { isTile, mayBeTile } from '#shared/sync/pair-files';
 import { CutOff, FormatError } from './format-error.ts';
+import { TABLE } from './formats.ts';
+import { westOf, withLongitudesFrom } from './frames/longitudes.ts';
 import type { Input } from './input/input.ts';
 import { openInput } from './input/open-input.ts';
 import { grouped, MAX_FRAMES } from './limits.ts';
@@ -22,7 +24,7 @@ export async function* readFrames(
   options: ReadOptions = {},
 ): AsyncGenerator<ReadFrame, Description> {
   const { parts = [], ...forEach } = options;
-  if (parts.length > 0 && isTile(source.name))
+  if (parts.length > 0 && (isTile(source.name) || (await isPointTile(source))))
     return yield* readTiles(
       [source, ...parts],
       (tile) => readFrames(tile, { ...forEach, keepsBlank: true }),
@@ -34,11 +36,15 @@ export async function* readFrames(
     );
   const input = await openInput(source);
   let known: ParsedFrame['description'] | undefined;
+  let west: number | undefined;
   let frames = 0;
   let balls = 0;
   let skipped = 0;
   try {
-    for await (const parsed of await parseFrames(input, options)) {
+    for await (const given of await parseFrames(input, options)) {
+      // Tiles would each count in their own way.
+      if (!known && !options.keepsBlank) west = westOf(given);
+      const parsed = west === undefined ? given : withLongitudesFrom(west, given);
       const frame = skipUnplaced(parsed.frame);
       if (balls + skipped === 0 && !parsed.unfinished && !options.keepsBlank)
         for (const name of parsed.blank ?? []) frame.columns.delete(name);
@@ -71,6 +77,12 @@ export async function* readFrames(
       `Skipped ${grouped(skipped)} ${skipped === 1 ? 'row' : 'rows'} with empty or non-finite coordinates.`,
     );
   return { ...known, notices: [...input.notices] };
+}
+
+async function isPointTile(source: Source): Promise<boolean> {
+  if (!mayBeTile(source.name)) return false;
+  const input = await openInput(source);
+  return (await recognise(input).finally(() => input.close())) === TABLE;
 }
 
 async function parseFrames(input: Input, options: ReadOptions): Promise<AsyncIterable<ParsedFrame>> {

@@ -31,6 +31,8 @@ const querySchema = v.strictObject({
       columnsSchema,
     ),
   ),
+  header: v.optional(v.pipe(v.string(), v.digits(), v.maxLength(9), v.transform(Number))),
+  sheet: v.optional(v.string()),
   id: v.optional(idSchema),
 });
 
@@ -56,11 +58,11 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
 
   router.put(path, edit, async (request, response) => {
     const { layer, name } = await targetOf(request, response);
-    const { filename = name, columns } = parseInput(querySchema, request.query, 'query');
+    const { filename = name, columns, header, sheet } = parseInput(querySchema, request.query, 'query');
     if (Number(request.get('content-length')) > MAX_FILE_BYTES) {
       throw new BallroomError('too-large', `A file can be up to ${MAX_FILE_BYTES / 1e9} GB.`);
     }
-    const file = { layer: layer.id, name, filename, columns, bytes: request };
+    const file = { layer: layer.id, name, filename, columns, header, sheet, bytes: request };
     response.json(await importStream(intake, importer, accessOf(response), file));
   });
 
@@ -71,10 +73,10 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
       raw({ type: () => true, limit: MAX_LIVE_FRAME_BYTES }),
       async (request, response) => {
         const { layer, name } = await targetOf(request, response);
-        const { filename = name, columns, id } = parseInput(querySchema, request.query, 'query');
+        const { filename = name, id, ...choices } = parseInput(querySchema, request.query, 'query');
         const { bytes, frame } = await readLiveFrame(
           context,
-          { name: filename, bytes: request.body ?? new Uint8Array(), columns },
+          { name: filename, bytes: request.body ?? new Uint8Array(), ...choices },
           { room: layer.room, signal: whileWaiting(context, response) },
         );
         await streams.receive(layer, { mode, name, bytes, frame, request: id });

@@ -1,16 +1,15 @@
 import { errorFrom } from '#shared/protocol/errors';
-import type { Columns, ImportResult } from '#shared/protocol/imports';
+import type { ImportResult, TableChoices } from '#shared/protocol/imports';
 import { writePieces } from '#shared/protocol/pieces';
 import { randomId } from '#shared/room/ids';
 import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
 import { type Asker, type Intake, planImport } from './plans.ts';
 
-export interface StreamedFile {
+export interface StreamedFile extends TableChoices {
   layer: string;
   name: string;
   filename: string;
-  columns?: Columns;
   bytes: AsyncIterable<Uint8Array>;
 }
 
@@ -19,7 +18,7 @@ export async function importStream(
   intake: Intake,
   importer: Importer,
   asker: Asker,
-  { layer, name, filename, columns, bytes }: StreamedFile,
+  { layer, name, filename, columns, header, sheet, bytes }: StreamedFile,
 ): Promise<ImportResult> {
   const id = randomId();
   const blobs = new DraftBlobs(intake.context, asker.room, id);
@@ -34,6 +33,8 @@ export async function importStream(
     name,
     file,
     columns: columns && [...columns],
+    header,
+    sheet,
   });
   for (;;) {
     const status = await importer.ask(plan, 1000);

@@ -1,23 +1,22 @@
 import { packFrame } from '#shared/data/packed-frame';
 import { BallroomError } from '#shared/protocol/errors';
-import type { Columns } from '#shared/protocol/imports';
+import type { TableChoices } from '#shared/protocol/imports';
 import { MAX_LIVE_FRAME_BYTES } from '#shared/protocol/live';
 import { readFrames } from '../formats/read-frames.ts';
 import { defineJob } from '../jobs/job.ts';
 
-export interface PackInput {
+export interface PackInput extends TableChoices {
   name: string;
   bytes: Uint8Array;
-  columns?: Columns;
 }
 
 /** Reads a file of any format as one live frame. */
-export default defineJob(async ({ name, bytes, columns }: PackInput): Promise<Uint8Array> => {
+export default defineJob(async ({ name, bytes, ...choices }: PackInput): Promise<Uint8Array> => {
   async function* open(): AsyncIterable<Uint8Array> {
     yield bytes;
   }
   const packed: Uint8Array[] = [];
-  for await (const { frame, description } of readFrames({ name, size: bytes.length, open }, { columns })) {
+  for await (const { frame, description } of readFrames({ name, size: bytes.length, open }, choices)) {
     if (packed.length > 0) {
       throw new BallroomError(
         'unreadable',

@@ -2,8 +2,12 @@ import { naturalOrder } from '../data/summary.ts';
 
 const COORDINATES_ONLY = ['dcd', 'xtc', 'trr'];
 const TOPOLOGIES = 'pdb ent gro psf cif mmcif xyz extxyz sdf mol mol2 pqr pdbqt data lmp vasp'.split(' ');
-/** Numbered structures are as often different molecules, so their names must say that they are moments. */
-const MOMENT = /^(.*[^a-z])?(frame|step|snap|snapshot|traj)[^a-z]*\.(xyz|extxyz|pdb|gro)$/;
+const NUMBERED_STRUCTURE = /\d[^.]*\.(xyz|extxyz|pdb|gro)$/;
+/** A few numbered structures are as often different molecules, so their names must say that they are moments. */
+const MOMENT =
+  /^(.*[^a-z])?(frame|step|snap|snapshot|traj|md|conf|image|iter|time|t)[^a-z]*\.(xyz|extxyz|pdb|gro)$/;
+/** Predictions come as five models to compare. More are of no use on top of each other. */
+const FEWEST_IN_RUN = 6;
 /** Dumps are named `dump.100` as often as `melt.100.dump`. */
 const DUMP =
   /\.(dump|lammpstrj|lammpsdump|liggghts)(\.\d+)?$|^dump[^a-z](?!.*\.(csv|tsv|vtk|ply|pcd|la[sz]|npy)$)/;
@@ -41,13 +45,32 @@ export function isTile(name: string): boolean {
   return ['las', 'laz'].includes(extensionOf(name));
 }
 
+/** Numbered `.xyz` files are frames if they hold atoms, and tiles if they hold a scan's points. */
+export function mayBeTile(name: string): boolean {
+  return extensionOf(name) === 'xyz' && !MOMENT.test(plainName(name));
+}
+
+function withoutNumber(name: string): string {
+  return plainName(name).replace(/\.part\d+(?=\.\w+$)|[._-]?\d+(?=\D*$)/, '');
+}
+
+/** The names, without their numbers, that many structures share. */
+function longRuns(files: readonly { name: string }[]): Set<string> {
+  const counts = new Map<string, number>();
+  for (const name of files.map((file) => plainName(file.name))) {
+    if (NUMBERED_STRUCTURE.test(name) && !REPLICA.test(name))
+      counts.set(withoutNumber(name), (counts.get(withoutNumber(name)) ?? 0) + 1);
+  }
+  return new Set([...counts].filter(([, count]) => count >= FEWEST_IN_RUN).map(([name]) => name));
+}
+
 /** What the names of a trajectory's files have in common: all but their last number. */
-function seriesOf(fileName: string): string | undefined {
+function seriesOf(fileName: string, runs: ReadonlySet<string>): string | undefined {
   if (isTile(fileName)) return 'tiles';
   const name = plainName(fileName);
   const isTrajectory = COORDINATES_ONLY.includes(extensionOf(name)) && !REPLICA.test(name);
-  if (!isTrajectory && !DUMP.test(name) && !MOMENT.test(name)) return undefined;
-  return name.replace(/\.part\d+(?=\.\w+$)|[._-]?\d+(?=\D*$)/, '');
+  const series = withoutNumber(name);
+  return isTrajectory || DUMP.test(name) || MOMENT.test(name) || runs.has(series) ? series : undefined;
 }
 
 function topologyOf<File extends { name: string }>(file: File, files: readonly File[]): File | undefined {
@@ -72,10 +95,11 @@ function topologyOf<File extends { name: string }>(file: File, files: readonly F
 export function pairFiles<File extends { name: string }>(files: readonly File[]): Pair<File>[] {
   const topologies = files.map((file) => topologyOf(file, files));
   const serving = new Set(topologies);
+  const runs = longRuns(files);
   const groups = new Map<string, { members: Map<string, File>; topology?: File }>();
   for (const [index, file] of files.entries()) {
     if (serving.has(file)) continue;
-    const [topology, series] = [topologies[index], seriesOf(file.name)];
+    const [topology, series] = [topologies[index], seriesOf(file.name, runs)];
     const shared = series && `${series}/${topology && files.indexOf(topology)}`;
     // Files of one name are from different folders, and so from different runs.
     const key = shared && !groups.get(shared)?.members.has(file.name) ? shared : String(index);

@@ -26,7 +26,7 @@ export interface UploadProgress {
   share: number;
 }
 
-export interface UploadOptions {
+export interface UploadOptions extends Omit<TableChoices, 'columns'> {
   /** A table's coordinate columns. Two make a flat plot. */
   columns?: Columns | readonly [string, string];
   /** The layer that a file of this name adds or replaces. Without it every file makes a new one. */
@@ -63,7 +63,7 @@ export function uploadSource(
 async function uploadPair(
   client: Requester,
   pair: Pair<UploadSource>,
-  { columns, target, signal, onProgress }: UploadOptions,
+  { columns, header, sheet, target, signal, onProgress }: UploadOptions,
 ): Promise<ImportResult> {
   const { layer, name = pair.file.name } = target?.(pair.file.name) ?? { layer: randomId() };
   const total = filesOf(pair).reduce((sum, { size }) => sum + (size ?? Infinity), 0);
@@ -100,6 +100,8 @@ async function uploadPair(
       parts: pair.parts && parts,
       topology,
       columns: columns && [columns[0], columns[1], columns[2] ?? ''],
+      header,
+      sheet,
     },
     {
       draft,

@@ -42,6 +42,36 @@ function workplace(files: Record<string, string> = {}) {
   };
 }
 
+it("takes a table's header and a workbook's sheet, on the command line and over HTTP", async () => {
+  const server = await startTestServer();
+  onTestFinished(() => server.close());
+  const { links } = await server.createRoom();
+  const table = '7,5,9\n1,2,3\n4,5,6\n';
+  const workbook = join(import.meta.dirname, '../fixtures/tables/workbook.xlsx');
+  const { run } = workplace({ 'a.csv': table });
+  const [info, selected, pushed, missing] = await Promise.all([
+    run(['info', 'a.csv', '--header', '1', '--json']),
+    run(['select', 'a.csv', '--header', '1', '--where', 'x > 2']),
+    run(['push', 'a.csv', links.edit, '--header', '1', '--json']),
+    run(['push', workbook, links.edit, '--sheet', 'Sales']),
+  ]);
+  expect([JSON.parse(info.stdout).balls, JSON.parse(pushed.stdout).balls]).toEqual([2, 2]);
+  expect(selected.stdout.trim().split(/\r?\n/)).toEqual(['row,7,5,9', '1,4,5,6']);
+  expect(missing.stderr).toContain('there is no sheet "Sales"');
+  const { room, secret } = parseLink(links.edit);
+  for (const [method, path] of [
+    ['PUT', 'b.csv'],
+    ['POST', 'c.csv/push'],
+  ]) {
+    const response = await fetch(`${server.url}api/rooms/${room}/layers/${path}?header=1`, {
+      method,
+      body: table,
+      headers: { authorization: `Bearer ${secret}` },
+    });
+    expect(await response.json()).toMatchObject({ balls: 2 });
+  }
+});
+
 describe('a file on the web', () => {
   it('is fetched by the command line, by its address or as an entry of the PDB', async () => {
     const files = { '/my%20points.csv': TABLE, '/entries/1abc.cif': writeCif([[[1, 2, 3]]]) };

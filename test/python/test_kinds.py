@@ -64,6 +64,14 @@ def test_pandas_types_arrive_exactly(show):
     assert room.selection.index.tolist() == ["AAC-1", "TTA-1"]
 
 
+def test_a_file_takes_its_header_line(show, tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("7,5,9\n1,2,3\n4,5,6\n")
+    room = show(path, header=1)
+    assert room.select("x > 0") == 2
+    assert room.upload(path, header=0)["balls"] == 3
+
+
 def test_rows_come_back_past_gaps_and_repeated_labels(show):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(70_000, 4)), columns=[*"abc", "pct_mito"])
     frame.index = frame.index % 100

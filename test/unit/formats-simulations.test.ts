@@ -177,6 +177,18 @@ test.each([
   expect(pairs.map(spell)).toEqual(layers);
 });
 
+test.each([
+  ['conf#.gro', 2, 1],
+  ['ranked_#.pdb', 5, 5],
+  ['protein_#.pdb', 6, 1],
+  ['geometry#.xyz', 12, 1],
+  ['#abc.pdb', 3, 3],
+  ['rep#.gro', 8, 8],
+])('of files named %s, %i are %i layers', (pattern, count, layers) => {
+  const files = Array.from({ length: count }, (_, at) => ({ name: pattern.replace('#', `${at}`) }));
+  expect(pairFiles(files)).toHaveLength(layers);
+});
+
 test('the parts of a run are one trajectory, without a repeated frame or a last file that was only begun', async () => {
   const xyz = (...times: number[]) => lines(...times.map((time) => ['1', `time=${time}`, `C ${time} 0 0`]));
   const parts = [memorySource('b.xyz', xyz(1, 2)), memorySource('c.extxyz', '1\n')];

@@ -86,6 +86,33 @@ test('a sheet that is read in pieces keeps every row in its place', async () => 
   expect([...frame.z]).toEqual(rows.map((_, at) => (at + 1) / 8));
 });
 
+test('the pieces of a long sheet find their strings in a long list', async () => {
+  const count = 30_000;
+  const names = Array.from({ length: count }, (_, at) => `sample number ${at}`);
+  const rows = names.map((_, at) => {
+    const numbers = [...'BCD'].map((column) => `<c r="${column}${at + 1}"><v>${at / 8}</v></c>`);
+    return `<row spans="1:4" r="${at + 1}"><c r="A${at + 1}" t="s"><v>${count - 1 - at}</v></c>${numbers.join('')}</row>`;
+  });
+  const parts = {
+    ...unzipSync(fixture('workbook.xlsx')),
+    'xl/sharedStrings.xml': Buffer.from(
+      `<sst>${names.map((name) => `<si><t>${name}</t></si>`).join('')}</sst>`,
+    ),
+    'xl/worksheets/sheet2.xml': Buffer.from(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`),
+  };
+  const { column } = await read('a.xlsx', zipSync(parts, { level: 0 }));
+  expect(column('column 1')).toEqual(names.toReversed());
+});
+
+test.each(['pandas.parquet', 'pandas.feather', 'polars.parquet', 'polars.arrows'])(
+  '%s comes in batches, whatever its own groups of rows',
+  async (name) => {
+    const { positions, column } = await read(name, fixture(name), { batchRows: 2 });
+    expect(positions.map((balls) => balls.map(([x]) => x))).toEqual([[1.5, 4], [7]]);
+    expect([column('kind', 0), column('kind', 1)]).toEqual([['Bœuf', ''], ['T']]);
+  },
+);
+
 test.each([
   ['a cell in the far corner', fixture('far-cell.xlsx'), 'the sheets span 16,384,000,001 cells'],
   [

@@ -29,6 +29,9 @@ class Data:
     origin: Origin | None = None
     #: A table's coordinate columns.
     axes: Sequence[str] | None = None
+    #: The line of a file's header, from 1, or 0 for none.
+    header: int | None = None
+    sheet: str | None = None
 
 
 def _invalid(message: str) -> BallroomError:
@@ -162,9 +165,11 @@ def _from_object(data: Any, basis: str | None, is_live: bool) -> Data:
 
 
 def to_data(data: Any, fields: dict[str, Any], is_live: bool = False) -> Data:
-    """`fields` are those of the SDK's `Balls`, or `basis` and `columns` to choose the coordinates."""
+    """`fields` are those of the SDK's `Balls`, or say how to read: `basis`, `columns`, `header`, `sheet`."""
     fields = {name: value for name, value in fields.items() if value is not None}
     basis = fields.pop("basis", None)
+    is_path = isinstance(data, (str, os.PathLike))
+    header, sheet = (fields.pop(name, None) if is_path else None for name in ("header", "sheet"))
     axes = None if isinstance(fields.get("columns", {}), Mapping) else fields.pop("columns")
     if axes is not None and (isinstance(axes, str) or len(axes) not in (2, 3)):
         raise _invalid('"columns" lists two or three coordinates, or is a dict of further values.')
@@ -177,6 +182,7 @@ def to_data(data: Any, fields: dict[str, Any], is_live: bool = False) -> Data:
         rows = data if data.size % 3 else data.reshape(-1, 3)
         return Data([balls_frame(fields | {"positions": data})], origin=indexed(rows))
     found = _from_object(data, basis, is_live)
+    found.header, found.sheet = header, sheet
     if axes is not None:
         found.axes = [str(axis) for axis in axes]
     return found

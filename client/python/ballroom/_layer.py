@@ -211,7 +211,10 @@ class Layer:
 
     def _send(self, mode: str, data: Any, fields: dict[str, Any]) -> None:
         given = to_data(data, fields, is_live=True)
-        query = urlencode(without_none(filename=given.filename, columns=given.axes and ",".join(given.axes)))
+        choices = without_none(
+            columns=given.axes and ",".join(given.axes), header=given.header, sheet=given.sheet
+        )
+        query = urlencode({"filename": given.filename, **choices})
         self._publisher.send(Part(mode, query, b"".join(given.parts)))
         _origins[self._origin] = given.origin if mode == "push" else None
         self._send_early_style()

@@ -99,10 +99,17 @@ class Room:
         self.layer().style(**fields)
 
     def upload(
-        self, path: FilePath, *, topology: FilePath | None = None, columns: Sequence[str] | None = None
+        self,
+        path: FilePath,
+        *,
+        topology: FilePath | None = None,
+        columns: Sequence[str] | None = None,
+        header: int | None = None,
+        sheet: str | None = None,
     ) -> dict[str, Any]:
         """Adds a file of any supported format, in place of the layer with its name."""
-        return self.layer(from_path(path).filename).set(path, topology=topology, columns=columns)
+        layer = self.layer(from_path(path).filename)
+        return layer.set(path, topology=topology, columns=columns, header=header, sheet=sheet)
 
     def selection_rows(
         self, id: str, *, frame: int | None = None, fields: Sequence[str] | None = None

@@ -63,7 +63,7 @@ def upload(
             file=_send(connection, data, draft, stored),
         )
         request = {"from": "file", "id": draft, "layer": layer, "name": name, **files}
-        request |= without_none(columns=data.axes)
+        request |= without_none(columns=data.axes, header=data.header, sheet=data.sheet)
         while (status := connection.post("imports", request, DATA_PATIENCE))["state"] == "reading":
             pass
     except BaseException:

@@ -19,6 +19,7 @@ const EMBEDDING =
   /umap|t ?sne|^(x )?(sne|pca?|pcoa?|dim|dimension|axis|comp|component|mds|nmds|dc|phate|pacmap|spatial|projection)$|principal|embed/;
 const NOT_POSITION =
   /^(v|f|n|i|a|d|q|mu|vel|velocity|force|normal|omega|tq|scale|rot|size|sigma|err|error|std)$/;
+const STATISTIC = /^(score|value|err|error|std|sigma)$/;
 
 /** A name as lower-case words, without accents or a unit in brackets: `PosX (µm)` gives `pos x`. */
 export function plainName(name: string): string {
@@ -68,7 +69,12 @@ function withoutBoxHeight(names: readonly string[]): readonly string[] {
 }
 
 function* matches(names: readonly string[]): Generator<Match> {
-  const firstWords = names.map((name) => plainName(name).split(' ')[0]);
+  // `z_acc` belongs with `x_acc` and `y_acc`, and is no third to `x` and `y`.
+  const inFamily = [...families(names, TRIPLES[0])].flatMap(([axes]) => (isFlat({ axes }) ? [] : axes));
+  const firstWords = names.map((name) => {
+    const [first, second] = plainName(name).split(' ');
+    return inFamily.includes(name) || STATISTIC.test(second ?? '') ? '' : first;
+  });
   for (const [order, parts] of TRIPLES.entries()) {
     for (const [axes, rest] of families(names, parts)) {
       if (!NOT_POSITION.test(rest))
@@ -90,8 +96,12 @@ export function namedAxes(names: readonly string[]): { axes: Axes; sure: boolean
   const all = [...matches(withoutBoxHeight(names))].sort((a, b) => a.rank - b.rank);
   const solid = all.filter((match) => !isFlat(match));
   const isEmbedding = ({ rank }: Match): boolean => rank >= 5;
-  // Three names of places beat any two, as `x, y, elev_m` does `x, y`. Two embeddings are weighed by their kind.
-  const best = solid.find((match) => !isEmbedding(match) || match.rank === all[0].rank) ?? all[0];
+  const isAnyVector = ({ rank }: Match): boolean => Math.floor(rank) === 2;
+  // Three names of places beat any two, as `x, y, elev_m` does `x, y`. Three of an embedding, or of a vector that may be
+  // no place, such as `acc_x`, beat only two of their own kind.
+  const mayWin = (match: Match): boolean =>
+    isEmbedding(match) ? match.rank === all[0].rank : !isAnyVector(match) || isAnyVector(all[0]);
+  const best = solid.find(mayWin) ?? all[0];
   return best && { axes: best.axes, sure: best.rank < 0.5 && !isFlat(best) };
 }
 

@@ -120,7 +120,7 @@ function isClasses(column: Column): boolean {
 }
 
 /** The distinct values, or none if they are too many or not all whole. */
-function wholeClasses(values: ArrayLike<number>): number[] {
+export function wholeClasses(values: ArrayLike<number>): number[] {
   const seen = new Set<number>();
   for (let index = 0; index < values.length; index++) {
     if (Number.isNaN(values[index]) || (index > 0 && values[index] === values[index - 1])) continue;
@@ -135,8 +135,13 @@ export function holdsLabels(name: string, values: ArrayLike<number>): boolean {
   const plain = plainName(name);
   if (CLASS_NAMES.test(plain)) return classes.length > 0;
   if (AMOUNTS.test(plain) || classes.length < 2 || classes.length * 3 > values.length) return false;
+  return classes.length <= FEW_LABELS || areNumbered(classes);
+}
+
+/** Whether classes are numbered from -1, 0 or 1, with hardly a gap. */
+export function areNumbered(classes: readonly number[]): boolean {
   const [least, most] = [Math.min(...classes), Math.max(...classes)];
-  return classes.length <= FEW_LABELS || (Math.abs(least) <= 1 && classes.length > 0.9 * (most - least));
+  return Math.abs(least) <= 1 && classes.length > 0.9 * (most - least);
 }
 
 function repeats(column: Column): boolean {

@@ -17,8 +17,6 @@ const FOOTER: Shape = { 1: { table: SCHEMA }, 2: BLOCKS, 3: BLOCKS, 4: METADATA 
 const CONTENTS: Shape[] = [{}, SCHEMA, { 1: { table: RECORDS } }, RECORDS];
 const DICTIONARY = 2;
 const UNION = 14;
-/** A file ends with its footer's length and `ARROW1`. */
-const TAIL_BYTES = 10;
 
 function follow(bytes: Buffer, at: number): number {
   return at + bytes.readUInt32LE(at);
@@ -69,33 +67,49 @@ function checkDictionary(head: Buffer, dictionary: number): void {
     throw new Error('a dictionary has a wrong length');
 }
 
-/** Gives where the next message starts, or nothing at the end mark. */
-function checkMessage(file: Buffer, start: number): number | undefined {
-  const from = start + (file.readInt32LE(start) === -1 ? 8 : 4);
-  const length = file.readUInt32LE(from - 4);
-  if (length === 0) return undefined;
-  const head = file.subarray(from, from + length);
-  const [type, content, body] = [1, 2, 3].map((field) => fieldAt(head, follow(head, 0), field));
-  checkLists(head, { 2: { table: CONTENTS[type ? head[type] : 0] ?? {} }, 4: METADATA });
-  if (type && content && head[type] === DICTIONARY) checkDictionary(head, follow(head, content));
-  return from + length + (body ? Math.max(0, Number(head.readBigInt64LE(body))) : 0);
+/** What a message's header says of it. */
+export interface Head {
+  isRecords: boolean;
+  rows: number;
+  /** Of a schema. */
+  columnCount: number;
+  bodyBytes: number;
 }
 
-export function checkStream(stream: Buffer): void {
-  for (let at: number | undefined = 0; at !== undefined && at < stream.length; )
-    at = checkMessage(stream, at);
+export function checkedHead(head: Buffer): Head {
+  const [typeAt, contentAt, body] = [1, 2, 3].map((field) => fieldAt(head, follow(head, 0), field));
+  const type = typeAt && contentAt ? head[typeAt] : 0;
+  checkLists(head, { 2: { table: CONTENTS[type] ?? {} }, 4: METADATA });
+  const content = contentAt ? follow(head, contentAt) : 0;
+  if (type === DICTIONARY) checkDictionary(head, content);
+  const count = (at?: number | false): number => (at ? Math.max(0, Number(head.readBigInt64LE(at))) : 0);
+  const fields = CONTENTS[type] === SCHEMA && fieldAt(head, content, 1);
+  return {
+    isRecords: CONTENTS[type] === RECORDS,
+    rows: count(CONTENTS[type] === RECORDS && fieldAt(head, content, 0)),
+    columnCount: fields ? head.readUInt32LE(follow(head, fields)) : 0,
+    bodyBytes: count(body),
+  };
 }
 
-/** Checks a file's headers, and gives where the footer's entries for its dictionaries and then its records lie. */
-export function checkedBlocks(file: Buffer): number[] {
-  const start = file.length - TAIL_BYTES - file.readUInt32LE(file.length - TAIL_BYTES);
-  if (start < 0) throw new Error('its footer is longer than the file');
-  const footer = file.subarray(start);
+/** A message's header up to the offset of its content, which is a schema: the root, the places of the fields, and those. */
+const SCHEMA_HEAD = Buffer.from(
+  '10000000 0a000c00 08000a00 04000000 0c000000 00000000 00000100 00000000'.replaceAll(' ', ''),
+  'hex',
+);
+const [CONTENT_AT, VERSION_AT] = [20, 24];
+
+/**
+ * A file's footer as the header of a schema's message, since Polars starts its files with none that can be read, and
+ * where the other messages start. Dictionaries come first, which in the file they need not.
+ */
+export function checkedFooter(footer: Buffer): { schema: Buffer; starts: number[] } {
   checkLists(footer, FOOTER);
-  const entries = [2, 3].flatMap((field) => {
-    const at = fieldAt(footer, follow(footer, 0), field);
-    return at === undefined ? [] : entriesOf(file, start + follow(footer, at), BLOCK_BYTES);
-  });
-  for (const entry of entries) checkMessage(file, Number(file.readBigInt64LE(entry)));
-  return entries;
+  const [version, table, ...lists] = [0, 1, 2, 3].map((field) => fieldAt(footer, follow(footer, 0), field));
+  if (!table) throw new Error('its footer has no schema');
+  const schema = Buffer.concat([SCHEMA_HEAD, footer]);
+  schema.writeUInt32LE(SCHEMA_HEAD.length + follow(footer, table) - CONTENT_AT, CONTENT_AT);
+  schema.writeInt16LE(version ? footer.readInt16LE(version) : 0, VERSION_AT);
+  const entries = lists.flatMap((at) => (at ? entriesOf(footer, follow(footer, at), BLOCK_BYTES) : []));
+  return { schema, starts: entries.map((entry) => Number(footer.readBigInt64LE(entry))) };
 }

@@ -5,13 +5,9 @@ const LZ4_MAGIC = 0x184d2204;
 const [HAS_BLOCK_SUMS, HAS_SIZE] = [16, 8];
 const STORED_BLOCK = 2 ** 31;
 
-export function bufferOf({ buffer, byteOffset, length }: Uint8Array): Buffer {
-  return Buffer.from(buffer, byteOffset, length);
-}
-
 /** lz4js takes a block's checksum to come before it, so only the blocks are left to it. */
 export function unpackLz4Frame(packed: Uint8Array, length: number): Uint8Array {
-  const frame = bufferOf(packed);
+  const frame = Buffer.from(packed.buffer, packed.byteOffset, packed.length);
   if (frame.readUInt32LE(0) !== LZ4_MAGIC) throw new Error('a buffer is no LZ4 frame');
   const plain = new Uint8Array(length);
   let filled = 0;
@@ -26,19 +22,4 @@ export function unpackLz4Frame(packed: Uint8Array, length: number): Uint8Array {
   }
   if (filled !== length) throw new Error('a buffer unpacks to another length than it states');
   return plain;
-}
-
-/** A file's dictionaries may follow the records that use them, and flechette looks only before. */
-export function withDictionariesFirst(bytes: Uint8Array, entries: readonly number[]): Uint8Array {
-  const file = bufferOf(bytes);
-  const starts = entries.map((entry) => Number(file.readBigInt64LE(entry)));
-  if (starts.every((start, at) => at === 0 || start > starts[at - 1])) return bytes;
-  const ordered = bufferOf(new Uint8Array(bytes));
-  let next = starts.reduce((least, start) => Math.min(least, start));
-  for (const [at, entry] of entries.entries()) {
-    const length = file.readInt32LE(entry + 8) + Number(file.readBigInt64LE(entry + 16));
-    ordered.writeBigInt64LE(BigInt(next), entry);
-    next += file.copy(ordered, next, starts[at], starts[at] + length);
-  }
-  return ordered;
 }

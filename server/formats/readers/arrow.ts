@@ -1,22 +1,17 @@
+import { sum } from 'd3-array';
 import type { Column } from '#shared/data/frame';
 import { columnsFromCells, LONGEST_LIST } from '../columns/from-cells.ts';
 import { quote } from '../format-error.ts';
 import type { Input } from '../input/input.ts';
 import { refusingDamage } from '../input/library-errors.ts';
-import { wholeFile } from '../input/ranges.ts';
 import { checkSize, MAX_HELD_BYTES } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
-import { typedTableFrame } from '../table/table-frame.ts';
-import { checkedBlocks, checkStream } from './arrow-headers.ts';
+import { readRowGroups } from '../table/row-groups.ts';
+import { arrowMessages, type Message } from './arrow-messages.ts';
 
-const END_OF_STREAM = Buffer.from([255, 255, 255, 255, 0, 0, 0, 0]);
 const MOST_UNPACKED_BYTES = 4 * MAX_HELD_BYTES;
 
-function isStream(bytes: Uint8Array): boolean {
-  return bytes[0] === END_OF_STREAM[0];
-}
-
-async function readColumns(input: Input, bytes: Uint8Array): Promise<[string, Column?][]> {
+async function readColumns(input: Input, messages: Message[]): Promise<[string, Column?][]> {
   const [{ CompressionType, setCompressionCodec, tableFromIPC }, { decompressZstd }, quirks] =
     await Promise.all([
       import('@uwdata/flechette'),
@@ -44,10 +39,10 @@ async function readColumns(input: Input, bytes: Uint8Array): Promise<[string, Co
     CompressionType.ZSTD,
     codec((packed) => decompressZstd(packed)),
   );
-  const file = quirks.bufferOf(bytes);
-  if (isStream(bytes)) checkStream(file);
-  const ordered = isStream(bytes) ? bytes : quirks.withDictionariesFirst(bytes, checkedBlocks(file));
-  const { schema, children, numRows } = tableFromIPC(ordered, { useBigInt: true, useDate: true });
+  const stream = messages.map(({ bytes }) => bytes);
+  const { schema, children, numRows } = tableFromIPC(stream, { useBigInt: true, useDate: true });
+  if (numRows !== sum(messages, ({ rows }) => rows))
+    throw new Error('its batches have other lengths than they state');
   checkSize(input.asWhole, numRows, children.length);
   return children.flatMap((column, at): [string, Column?][] => {
     const { name, type } = schema.fields[at];
@@ -62,15 +57,29 @@ async function readColumns(input: Input, bytes: Uint8Array): Promise<[string, Co
 
 /** Arrow's files and streams. Feather is the file under another name. */
 export async function* readArrow(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
-  const bytes = await wholeFile(input, 'Arrow');
-  const closed = isStream(bytes)
-    ? END_OF_STREAM.equals(bytes.subarray(-8))
-    : Buffer.from('ARROW1').equals(bytes.subarray(-6));
-  if (!closed && !isStream(bytes)) throw input.asWhole.fail('the Arrow file is cut off');
-  if (!closed) input.notices.add('The stream has no end mark, so it may be cut short.');
-  yield typedTableFrame(
-    input,
-    await refusingDamage(input, 'Arrow', () => readColumns(input, bytes)),
-    options,
-  );
+  const messages = arrowMessages(input);
+  const { value: schema } = await messages.next();
+  if (!schema) throw input.asWhole.fail('the Arrow stream is empty');
+  let shared: Message[] = [schema];
+  let held = 0;
+
+  async function* groups(): AsyncGenerator<Message> {
+    for await (const message of messages) {
+      held += message.bytes.length;
+      if (held > MAX_HELD_BYTES)
+        throw input.asWhole.fail(
+          `Arrow is read up to ${MAX_HELD_BYTES / 1e9} GB at a time; leave out its longest columns`,
+        );
+      yield message;
+    }
+  }
+
+  function read(some: Message[]): Promise<[string, Column?][]> {
+    const all = shared.concat(some);
+    shared = all.filter(({ isRecords }) => !isRecords);
+    held = sum(shared, ({ bytes }) => bytes.length);
+    return refusingDamage(input, 'Arrow', () => readColumns(input, all));
+  }
+
+  yield* readRowGroups(input, { columnCount: schema.columnCount, groups: groups(), read }, options);
 }

@@ -27,7 +27,9 @@ interface FixedField extends RowField {
 }
 
 export function resemblesGro([, count = '', first = '']: readonly string[]): boolean {
-  return /^\s*\d+\s*$/.test(count) && /^[ \d]{4}\d *[a-z][^.]{4,9}[ \d]{4}\d( *-?\d+\.\d+){3}/i.test(first);
+  return (
+    /^\s*\d+\s*$/.test(count) && /^[ \d]{4}\d(?=.{0,9}[a-z])[^.]{10}[ \d]{4}\d( *-?\d+\.\d+){3}/i.test(first)
+  );
 }
 
 /** GROMACS coordinates, converted from nanometres to ångströms. */
@@ -98,6 +100,8 @@ function fieldsOf(lines: Lines, first: string): FixedField[] {
 
 async function readBox(lines: Lines): Promise<number[]> {
   const text = await lines.expect('the box line');
+  // ASE leaves the line empty for a molecule without a cell.
+  if (!text.trim() && !lines.unterminated) return [];
   // Long sides fill their ten columns and touch.
   const numbers = text.match(/-?\d+\.\d{5}(?=\d{4,}\.)|[-+]?[\d.]+(e[-+]?\d+)?/gi) ?? [];
   const decimals = numbers.map((number) => number.split('.')[1]?.length ?? 0);

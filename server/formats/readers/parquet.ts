@@ -5,9 +5,8 @@ import { quote } from '../format-error.ts';
 import type { Input } from '../input/input.ts';
 import { refusingDamage } from '../input/library-errors.ts';
 import { rangesOf } from '../input/ranges.ts';
-import { checkSize } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
-import { typedTableFrame } from '../table/table-frame.ts';
+import { type GroupedTable, readRowGroups } from '../table/row-groups.ts';
 
 /** Whether a column's lists are long, by its count of values, so that they need not be read to be left out. */
 function holdsLongLists({ row_groups }: FileMetaData, name: string): boolean {
@@ -20,39 +19,52 @@ function holdsLongLists({ row_groups }: FileMetaData, name: string): boolean {
   );
 }
 
-async function readColumns(input: Input, file: AsyncBuffer): Promise<[string, Column?][]> {
+interface RowGroup {
+  rowStart: number;
+  rows: number;
+}
+
+async function openTable(input: Input, file: AsyncBuffer): Promise<GroupedTable<RowGroup>> {
   const [{ parquetMetadataAsync, parquetScan, parquetSchema }, { compressors }] = await Promise.all([
     import('hyparquet'),
     import('hyparquet-compressors'),
   ]);
   const metadata = await parquetMetadataAsync(file);
   const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-  const rows = metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
-  checkSize(input.asWhole, rows, names.length);
-  const columns: [string, Column?][] = [];
-  for (const column of names) {
-    if (holdsLongLists(metadata, column)) {
-      columns.push([column]);
-      continue;
-    }
+  let end = 0;
+  const groups = metadata.row_groups.map(({ num_rows }) => {
+    end += Number(num_rows);
+    return { rowStart: end - Number(num_rows), rows: Number(num_rows) };
+  });
+
+  async function readColumn(column: string, some: RowGroup[]): Promise<[string, Column?][]> {
+    if (holdsLongLists(metadata, column)) return [[column]];
     // A scan keeps the last run of each of its columns, so each has its own.
     const scan = await parquetScan({ file, metadata, compressors, columns: [column], utf8: false });
     const runs: ArrayLike<unknown>[] = [];
-    for (const range of scan.ranges) runs.push(await scan.readColumn({ column, ...range }));
-    if (runs.reduce((sum, run) => sum + run.length, 0) !== rows)
-      throw new Error(`the column ${quote(column)} has another length than the table`);
-    columns.push(...columnsFromCells(column, runs));
+    for (const { rowStart, rows } of some.filter((group) => group.rows > 0)) {
+      runs.push(await scan.readColumn({ column, rowStart, rowEnd: rowStart + rows }));
+      if (runs.at(-1)?.length !== rows)
+        throw new Error(`the column ${quote(column)} has another length than the table`);
+    }
+    return columnsFromCells(column, runs);
   }
-  return columns;
+
+  async function read(some: RowGroup[]): Promise<[string, Column?][]> {
+    const columns: [string, Column?][] = [];
+    for (const name of names)
+      columns.push(...(await refusingDamage(input, 'Parquet', () => readColumn(name, some))));
+    return columns;
+  }
+
+  return { columnCount: names.length, groups, read };
 }
 
-/** Parquet, a column at a time. */
+/** Parquet, a column of some row groups at a time. */
 export async function* readParquet(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const { size, read } = await rangesOf(input);
   const slice = async (start: number, end = size): Promise<ArrayBuffer> =>
     new Uint8Array(await read(start, end - start)).buffer;
-  const columns = await refusingDamage(input, 'Parquet', () =>
-    readColumns(input, { byteLength: size, slice }),
-  );
-  yield typedTableFrame(input, columns, options);
+  const table = await refusingDamage(input, 'Parquet', () => openTable(input, { byteLength: size, slice }));
+  yield* readRowGroups(input, table, options);
 }

@@ -1,5 +1,4 @@
 import type { Column } from '#shared/data/frame';
-import { extensionOf } from '#shared/sync/pair-files';
 import { rowsInBatch } from '../batches.ts';
 import { FormatError } from '../format-error.ts';
 import { isBlank } from '../frames/atoms.ts';
@@ -7,7 +6,7 @@ import { namedAxes, plainName } from '../frames/axes.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
-import { findLayout, type Layout } from '../table/layout.ts';
+import { findLayout, isPointText, type Layout } from '../table/layout.ts';
 import { commentMark } from '../table/sample.ts';
 import { tableFrame } from '../table/table-frame.ts';
 import { TableRows } from '../table/table-rows.ts';
@@ -15,11 +14,11 @@ import { Lines } from '../text/lines.ts';
 
 const HEAD_BYTES = 2 ** 18;
 const MAX_LINES_IN_ROW = 1000;
-const POINT_TEXT = ['xyz', 'pts', 'asc'];
+const INTENSITY = /^(scalar )?intensity$/;
 const FEWEST_SCANNED = 50_000;
 /** The columns that scanners and their programs write beside the coordinates. */
 const SCANNED =
-  /^(intensity|[rgb]f?|red|green|blue|infrared|n ?[xyz]|classification|ring|synthetic|key ?point|withheld|overlap|user data|column \d+)$|scalar|normal|return|scan|time|flight|source|reflect|amplitude/;
+  /^([rgb]f?|red|green|blue|infrared|n ?[xyz]|classification|ring|synthetic|key ?point|withheld|overlap|user data|column \d+)$|scalar|normal|return|scan|time|flight|source|reflect|amplitude/;
 
 /** Adds rows until so many wait, and says whether it stopped for that. */
 async function gatherRows(lines: Lines, layout: Layout, rows: TableRows, most: number): Promise<boolean> {
@@ -102,11 +101,17 @@ async function* readAgain(
   }
 }
 
-/** Scanners write no header, or else x, y, z, an intensity and little more, for very many points or as point text. */
+/**
+ * Scanners write no header, or x, y and z as point text, or very many points with only columns of their own.
+ * Microscopes and spectrometers measure an intensity too, so that column counts neither way.
+ */
 function isScan(name: string, { header, names, axes }: Layout, rows: number): boolean {
   if (header.length === 0) return true;
-  const lit = namedAxes(names)?.sure === true && names.some((name) => /^(scalar.)?intensity$/i.test(name));
-  const others = names.filter((name) => !axes.includes(name));
-  const isScanned = rows >= FEWEST_SCANNED && others.every((name) => SCANNED.test(plainName(name)));
-  return lit && (isScanned || POINT_TEXT.includes(extensionOf(name)));
+  if (!namedAxes(names)?.sure) return false;
+  const others = names
+    .filter((name) => !axes.includes(name))
+    .map(plainName)
+    .filter((name) => !INTENSITY.test(name));
+  const isScanned = others.every((name) => SCANNED.test(name));
+  return isScanned && (isPointText(name) || (rows >= FEWEST_SCANNED && others.length > 0));
 }

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { greatest } from 'd3-array';
 import { cellText } from '../columns/from-cells.ts';
 import { list, quote } from '../format-error.ts';
@@ -13,7 +12,6 @@ import { readTable } from './table.ts';
 type Rows = readonly (readonly unknown[])[];
 
 const HEAD_ROWS = 30;
-const ROWS_IN_PIECE = 4096;
 
 function countNumbers(rows: Rows): number {
   return rows.reduce((sum, row) => sum + row.filter((cell) => typeof cell === 'number').length, 0);
@@ -25,7 +23,7 @@ function namesAxes(rows: Rows): boolean {
 }
 
 /** A sheet as tab-separated lines, one a row, since titles, totals and remarks are those of any table. */
-function* linesOf(rows: Rows): Generator<Buffer> {
+async function* linesOf(input: Input, rows: Rows, rest: AsyncGenerator<Rows>): AsyncGenerator<Buffer> {
   const margin = (rows[0] ?? []).findIndex((_, column) => rows.some((row) => row[column] != null));
   // Beside text such as 1,5 a number such as 1.234 would pass for thousands.
   const hasCommas = rows.some((row) =>
@@ -36,18 +34,20 @@ function* linesOf(rows: Rows): Generator<Buffer> {
     const text = cellText(cell).replace(/\s+/g, ' ');
     return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
   };
-  for (let first = 0; first < rows.length; first += ROWS_IN_PIECE) {
-    const piece = rows.slice(first, first + ROWS_IN_PIECE);
+  for (let piece: Rows | undefined = rows; piece; ) {
     yield Buffer.from(piece.map((row) => `${row.slice(margin).map(spell).join('\t')}\n`).join(''));
+    piece = (await refusingDamage(input, 'XLSX', () => rest.next())).value;
   }
 }
 
-/** One sheet of a workbook: the first that names coordinates, or else the one with most numbers. */
+/** One sheet of a workbook: the first that names coordinates, or else the one with most numbers in its first piece. */
 export async function* readXlsx(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const bytes = await wholeFile(input, 'a zip, as XLSX is,', MAX_WORKBOOK_BYTES);
-  const { readSheets } = await import('./xlsx-sheets.ts');
-  const sheets = await refusingDamage(input, 'XLSX or zip', () => readSheets(input.asWhole, bytes));
-  const filled = sheets.filter(({ data }) => data.length > 0);
+  const { openWorkbook } = await import('./xlsx-sheets.ts');
+  const { heads, rest } = await refusingDamage(input, 'XLSX or zip', () =>
+    openWorkbook(input.asWhole, bytes),
+  );
+  const filled = heads.filter(({ data }) => data.length > 0);
   const choices = filled.map(({ sheet }) => sheet);
   if (filled.length === 0) throw input.asWhole.fail('the workbook is empty');
   const chosen =
@@ -60,7 +60,8 @@ export async function* readXlsx(input: Input, options: ReadOptions): AsyncGenera
     );
   if (choices.length > 1 && options.sheet === undefined)
     input.notices.add(`Took the sheet ${quote(chosen.sheet)}, of ${list(choices)}.`);
-  const open = async (): Promise<Input> => new Input(input.name, Readable.from(linesOf(chosen.data)));
+  const open = async (): Promise<Input> =>
+    new Input(input.name, linesOf(input, chosen.data, rest(chosen.sheet)));
   const text = Object.assign(await open(), { reopen: open });
   for await (const parsed of readTable(text, options)) {
     for (const notice of text.notices) input.notices.add(notice);

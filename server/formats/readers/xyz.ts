@@ -33,6 +33,8 @@ export function resemblesXyz(lines: readonly string[]): boolean {
   const numbers = (line: string): number =>
     words(line).filter((word) => !Number.isNaN(parseNumber(word))).length;
   if (/^\s*[a-z*]/i.test(first)) return numbers(first) > 0;
+  // A second whole number, or a name, shows that the first is no element but counts the atoms.
+  if (/^\s*\d+\s+(\d+(\s+\S*\.\S+){3}\s*$|[a-z])/i.test(first) && Number(words(first)[0]) <= 2) return false;
   return /^\s*\d{1,3}\s/.test(first) && numbers(first) >= 4 && numbers(comment) !== words(first).length;
 }
 

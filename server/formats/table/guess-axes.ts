@@ -2,12 +2,11 @@ import { NO_AXIS } from '#shared/data/description';
 import { list, type Place } from '../format-error.ts';
 import type { Axes } from '../frames/assemble.ts';
 import { CHOOSE_AXES, chosenAxes, guessNotice, namedAxes, plainName } from '../frames/axes.ts';
+import { FEWEST_COUNTED } from '../frames/bare-columns.ts';
 import { holdsLabels } from '../frames/roles.ts';
 import type { Input } from '../input/input.ts';
 
 const COUNTER = /^(.* )?(id|index|unnamed 0|row|no)$/;
-/** Fewer numbers may run 1, 2, 3 by chance. */
-const FEWEST_COUNTED = 10;
 
 /** The coordinates of a table. `numeric` has the first values of each column that holds numbers. */
 export function tableAxes(

@@ -1,4 +1,5 @@
 import type { Description } from '#shared/data/description';
+import { extensionOf } from '#shared/sync/pair-files';
 import { FormatError, list, type Place } from '../format-error.ts';
 import { type Axes, distinctNames } from '../frames/assemble.ts';
 import { nameBareColumns } from '../frames/bare-columns.ts';
@@ -10,7 +11,7 @@ import { meansMissing } from '../text/decimal.ts';
 import { isNumeral, type Notation, parseWritten, plainNumeral } from '../text/notation.ts';
 import { tableAxes } from './guess-axes.ts';
 import { findHeader, headerNames, isUnitsOrCount, joinUnits } from './header.ts';
-import { findNotation, isData, type SampleRow, sampleTable } from './sample.ts';
+import { findNotation, isData, type SampleRow, sampleTable, spreadRows } from './sample.ts';
 
 /** How many of a table's first rows the page offers as its header. */
 const HEADER_CHOICES = 12;
@@ -27,6 +28,10 @@ export interface Layout {
   axes: Axes;
   /** How many lines come before the data. */
   linesBefore: number;
+}
+
+export function isPointText(name: string): boolean {
+  return ['xyz', 'pts', 'asc'].includes(extensionOf(name));
 }
 
 /** Works out how a table is written from its first lines. */
@@ -72,13 +77,24 @@ export function findLayout(input: Input, head: Buffer, options: ReadOptions): La
     );
   }
   const data = body.some(isData) ? body.filter(isData) : body;
-  const cellsOf = (column: number): string[] =>
-    data.map(({ cells }) => cells[column] ?? '').filter((cell) => !meansMissing(cell));
-  checkSize(place, 0, Math.max(width, header?.cells.length ?? 0));
-  const values = Array.from({ length: Math.max(width, header?.cells.length ?? 0) }, (_, column) =>
-    cellsOf(column).map((cell) => parseWritten(plainNumeral(cell), notation)),
+  const columnCount = Math.max(width, header?.cells.length ?? 0);
+  checkSize(place, 0, columnCount);
+  const valuesOf = (some: readonly SampleRow[]): number[][] =>
+    Array.from({ length: columnCount }, (_, column) =>
+      some
+        .map(({ cells }) => cells[column] ?? '')
+        .filter((cell) => !meansMissing(cell))
+        .map((cell) => parseWritten(plainNumeral(cell), notation)),
+    );
+  const values = valuesOf(data);
+  const later = header
+    ? []
+    : spreadRows(head, delimiter).filter(({ comment, cells }) => !comment && cells.length === width);
+  const names = distinctNames(
+    header
+      ? headerNames(header.cells, values, width)
+      : nameBareColumns(values, valuesOf(later), isPointText(input.name) ? 3 : 2),
   );
-  const names = distinctNames(header ? headerNames(header.cells, values, width) : nameBareColumns(values));
   const numeric = names
     .map((name, column) => [name, values[column]] as const)
     .filter(([, numbers]) => numbers.filter(Number.isFinite).length * 2 > numbers.length);

@@ -11,6 +11,7 @@ import {
 
 const SAMPLE_ROWS = 300;
 const SAMPLE_CELLS = 20_000;
+const SPREAD_ROWS = 64;
 const SAMPLE_LINES = 2000;
 const COMMENT =
   /^(#(?!([\da-f]{6}|[\da-f]{3}|N\/A|[A-Z/0]+[!?])[,;|\s])#*|\/\/|%+(?=[\s%a-z])|!(?=\s)|```\w*)/i;
@@ -74,6 +75,14 @@ export function sampleTable(head: Buffer): Sample {
   const spaced = samples[samples.length - 1];
   // Tabs that only line columns up give rows of different lengths.
   return best.delimiter === TAB && !isEven(best) && isEven(spaced) && counts.at(-1) === most ? spaced : best;
+}
+
+/** A few rows from each part of the head, since labels are often in order and the first rows then hold only one. */
+export function spreadRows(head: Buffer, delimiter: number): SampleRow[] {
+  return Array.from({ length: SPREAD_ROWS }, (_, at) => {
+    const start = head.indexOf(LINE_FEED, Math.floor((at * head.length) / SPREAD_ROWS)) + 1;
+    return splitRows(Buffer.from(head.subarray(start, head.indexOf(LINE_FEED, start) + 1)), delimiter);
+  }).flat();
 }
 
 function numerals({ rows }: Sample): number {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { seededRandom } from '#shared/data/random';
@@ -7,6 +8,7 @@ const BATCH = 10_000;
 const LAMMPS_FRAMES = 10;
 
 export type FileKind = keyof typeof WRITERS;
+export type OtherKind = keyof typeof OTHER_WRITERS;
 
 /** What a reader gives as proof of its work. */
 export interface Proof {
@@ -18,7 +20,7 @@ export interface Proof {
 interface Writer {
   extension: string;
   /** What comes before the ball at this index. */
-  before(index: number, count: number): string;
+  before(index: number, count: number): string | Buffer;
   ball(index: number, position: number[], random: () => number): string | Buffer;
 }
 
@@ -104,11 +106,90 @@ const WRITERS = {
   },
 } satisfies Record<string, Writer>;
 
+function atStart(text: (count: number) => string | Buffer): Writer['before'] {
+  return (index, count) => (index === 0 ? text(count) : '');
+}
+
+function bigEndian(values: Int32Array | Float32Array): Buffer {
+  return Buffer.from(values.buffer).swap32();
+}
+
+const COMPONENT_ITEMS = 'comp_id atom_id type_symbol model_Cartn_x model_Cartn_y model_Cartn_z'.split(' ');
+
+/** The formats that are timed without a peer. */
+const OTHER_WRITERS = {
+  poscar: {
+    extension: 'vasp',
+    before: atStart((count) => `bench\n1\n400 0 0\n0 400 0\n0 0 400\nSi\n${count}\nCartesian\n`),
+    ball: (_, position) => `${fixed(position, 10, 16).join(' ')}\n`,
+  },
+  'lammps-data': {
+    extension: 'data',
+    before: atStart(
+      (count) =>
+        `bench\n\n${count} atoms\n3 atom types\n${[...'xyz'].map((axis) => `-200 200 ${axis}lo ${axis}hi\n`).join('')}\nAtoms # full\n\n`,
+    ),
+    ball: (index, position) =>
+      `${index + 1} ${index >> 3} ${(index % 3) + 1} -0.25 ${fixed(position, 6).join(' ')}\n`,
+  },
+  mol2: {
+    extension: 'mol2',
+    before: atStart(
+      (count) => `@<TRIPOS>MOLECULE\nbench\n${count} 0\nPROTEIN\nUSER_CHARGES\n\n@<TRIPOS>ATOM\n`,
+    ),
+    ball(index, position) {
+      const { atom, residue, number } = atomAt(index);
+      return `${index + 1} ${atom} ${fixed(position, 4).join(' ')} ${atom[0]}.3 ${number} ${residue} -0.25\n`;
+    },
+  },
+  pqr: {
+    extension: 'pqr',
+    before: () => '',
+    ball(index, position) {
+      const { atom, residue, number, chain } = atomAt(index);
+      return `ATOM ${index + 1} ${atom} ${residue} ${chain} ${number} ${fixed(position, 3).join(' ')} -0.2500 1.7000\n`;
+    },
+  },
+  pdbqt: {
+    extension: 'pdbqt',
+    before: () => '',
+    ball: (index, position, random) =>
+      `${WRITERS.pdb.ball(index, position, random).slice(0, 66)}    -0.250 ${atomAt(index).atom[0]} \n`,
+  },
+  'component-cif': {
+    extension: 'cif',
+    before: atStart(
+      () => `data_LIG\nloop_\n${COMPONENT_ITEMS.map((item) => `_chem_comp_atom.${item}\n`).join('')}`,
+    ),
+    ball: (index, position) => `LIG C${index} C ${fixed(position, 3).join(' ')}\n`,
+  },
+  trr: {
+    extension: 'trr',
+    before: atStart((count) =>
+      Buffer.concat([
+        bigEndian(Int32Array.of(1993, 13, 12)),
+        Buffer.from('GMX_trn_file'),
+        bigEndian(Int32Array.of(0, 0, 0, 0, 0, 0, 0, 12 * count, 0, 0, count, 0, 0, 0, 0)),
+      ]),
+    ),
+    ball: (_, position) => bigEndian(Float32Array.from(position, (value) => value / 10)),
+  },
+  obj: { extension: 'obj', before: () => '', ball: (_, position) => `v ${fixed(position, 6).join(' ')}\n` },
+  colmap: {
+    extension: 'txt',
+    before: atStart(() => '# 3D point list with one line of data per point:\n'),
+    ball: (index, position, random) =>
+      `${[index, ...fixed(position, 6), ...colour(random)].join(' ')} 0.5 1 20 2 31 3 7\n`,
+  },
+} satisfies Record<string, Writer>;
+
 export const FILE_KINDS = Object.keys(WRITERS) as FileKind[];
+export const OTHER_KINDS = Object.keys(OTHER_WRITERS) as OtherKind[];
+export const TABLE_KINDS = ['parquet', 'feather', 'xlsx'] as const;
 
 /** Writes the file unless it is there already, and says what reading it must give. */
-export function benchFile(kind: FileKind, count: number): { path: string; proof: Proof } {
-  const writer: Writer = WRITERS[kind];
+export function benchFile(kind: FileKind | OtherKind, count: number): { path: string; proof: Proof } {
+  const writer: Writer = { ...WRITERS, ...OTHER_WRITERS }[kind];
   const path = join(CACHE, `${kind}-${count}.${writer.extension}`);
   mkdirSync(CACHE, { recursive: true });
   const file = existsSync(path) ? undefined : openSync(`${path}.part`, 'w');
@@ -132,4 +213,17 @@ export function benchFile(kind: FileKind, count: number): { path: string; proof:
     renameSync(`${path}.part`, path);
   }
   return { path, proof: { balls: count, sum } };
+}
+
+/** The CSV's table as pandas saves it. */
+export function tableFile(kind: (typeof TABLE_KINDS)[number], count: number): { path: string; proof: Proof } {
+  const { path: csv, proof } = benchFile('csv', count);
+  const [path, part] = ['table', 'part'].map((name) => join(CACHE, `${name}-${count}.${kind}`));
+  if (!existsSync(path)) {
+    const save = kind === 'xlsx' ? 'to_excel(sys.argv[2], index=False)' : `to_${kind}(sys.argv[2])`;
+    const script = `import sys, pandas; pandas.read_csv(sys.argv[1]).${save}`;
+    execFileSync(process.env.PANDAS_PYTHON ?? 'python3', ['-c', script, csv, part]);
+    renameSync(part, path);
+  }
+  return { path, proof };
 }

@@ -1,7 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { compare, figure, median, type Row, type Suite, worst } from '../suite.ts';
-import { benchFile, FILE_KINDS, type FileKind, type Proof } from './files.ts';
+import {
+  benchFile,
+  FILE_KINDS,
+  type FileKind,
+  OTHER_KINDS,
+  type Proof,
+  TABLE_KINDS,
+  tableFile,
+} from './files.ts';
 
 import { type Cost, timeImport, timePicture } from './whole-way.ts';
 
@@ -40,6 +48,19 @@ function compareReaders(kind: FileKind): Row[] {
   return [row(kind, 'milliseconds', 'ms'), row(`${kind}-memory`, 'megabytes', 'MB')];
 }
 
+/** At two sizes, to show how the time grows. */
+function ownRows(kind: string, fileOf: (count: number) => { path: string; proof: Proof }): Row[] {
+  const [small, large] = [BALLS / 10, BALLS].map(fileOf).map(({ path, proof }) => {
+    const runs = [1, 2, 3].map(() => readOnce('./ours.ts', path, proof));
+    return (cost: keyof Cost): number => median(runs.map((run) => run[cost]));
+  });
+  return [
+    figure(`format-${kind}-100k`, small('milliseconds'), 'ms'),
+    figure(`format-${kind}-1m`, large('milliseconds'), 'ms'),
+    figure(`format-${kind}-1m-memory`, large('megabytes'), 'MB'),
+  ];
+}
+
 async function pictureRow(kind: FileKind): Promise<Row> {
   const { path } = benchFile(kind, BALLS);
   return figure(
@@ -63,6 +84,14 @@ export const suite: Suite = async function* (wanted) {
   const isWanted = ({ id }: Row): boolean => wanted(id);
   for (const kind of FILE_KINDS) if (wanted(`${kind}-memory`)) yield* compareReaders(kind).filter(isWanted);
   for (const kind of FILE_KINDS) if (wanted(`${kind}-picture`)) yield await pictureRow(kind);
+  const others = [
+    ...TABLE_KINDS.map((kind) => [kind, (count: number) => tableFile(kind, count)] as const),
+    ...OTHER_KINDS.map((kind) => [kind, (count: number) => benchFile(kind, count)] as const),
+  ];
+  for (const [kind, fileOf] of others) {
+    if (wanted(`format-${kind}-100k`) || wanted(`format-${kind}-1m-memory`))
+      yield* ownRows(kind, fileOf).filter(isWanted);
+  }
   for (const kind of ['ply-binary', 'csv'] as const) {
     if (wanted(`import-${kind}-1m`) || wanted(`import-${kind}-10m-memory`))
       yield* (await importRows(kind)).filter(isWanted);
