@@ -36,8 +36,7 @@ export async function pack(hash: string, bytes: Uint8Array): Promise<Buffer> {
   // Ball columns are planes of like bytes, where runs are all there is to find.
   const strategy = isContainer(bytes) ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY;
   const level = (await isWorthDeflating(bytes)) ? 1 : 0;
-  // A lower memLevel makes shorter blocks, so fewer of them mix two planes under one code.
-  const options = { level, memLevel: 7, strategy, chunkSize: chunkSizeFor(bytes.length) };
+  const options = { level, strategy, chunkSize: chunkSizeFor(bytes.length) };
   const stored = await promisify(gzip)(bytes, options);
   stored.writeUInt32LE(stampOf(hash, stored), STAMP_AT);
   return stored;

@@ -31,6 +31,8 @@ export interface ReadOptions {
   batchRows?: number;
   /** Leaves `blank` columns to the caller also in a whole frame, since other files add to it. */
   keepsBlank?: boolean;
+  /** Where the bytes of a pipe or gzip wait, for a format that is not read in order. */
+  scratchDirectory?: string;
   /** Decodes LAZ on other threads. */
   decodeLaz?: (chunks: LazChunks) => Promise<Uint8Array | undefined>;
 }

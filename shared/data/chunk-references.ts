@@ -14,7 +14,9 @@ export function isBlobReference(reference: string): boolean {
 /** A chunk up to this size stays in its page, since a blob costs a request, a block of the disk and a sync. */
 export function inlining(writeBlob: WriteBlob, mostBytes: number): WriteBlob {
   return async (bytes) =>
-    bytes.length <= mostBytes ? INLINE + btoa(String.fromCharCode(...bytes)) : writeBlob(bytes);
+    bytes.length <= mostBytes
+      ? INLINE + btoa(Reflect.apply(String.fromCharCode, null, bytes))
+      : writeBlob(bytes);
 }
 
 export function keyOfChunk(reference: string): string {

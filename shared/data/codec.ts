@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { ARRAY_TYPES, layoutOf, layoutSchema, toColumn, viewValues } from './column-layout.ts';
+import { isUniform } from './columns.ts';
 import { CHUNK_VERSION, corrupt, seal, unseal } from './container.ts';
 import { fromDecimals, MAX_PLACES, toDecimals } from './decimals.ts';
 import type { Column, NumberArray } from './frame.ts';
@@ -9,55 +10,54 @@ import { createScratch } from './scratch.ts';
 
 const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
+/** The two ways in which scans put 8-bit colour in 16-bit fields. */
+const COLOUR_FACTORS = [256, 257];
+
 const packingSchema = v.object({
   ...layoutSchema.entries,
   count: whole,
   /** Stands in for the sections of a column whose values are all this one. */
   same: v.optional(v.number()),
+  /** The sections hold bytes, and each value is its byte times this. */
+  times: v.optional(v.picklist(COLOUR_FACTORS)),
   decimal: v.optional(v.object({ places: v.pipe(whole, v.maxValue(MAX_PLACES)), base: v.number() })),
 });
 
 type Packing = v.InferOutput<typeof packingSchema>;
 
 const wordScratch = createScratch();
+const byteScratch = createScratch();
 /** For the sections of three coordinates. */
 const planeScratches = Array.from({ length: 6 }, createScratch);
 
-function wordsOf(values: Column['values']): Uint32Array {
-  return new Uint32Array(values.buffer, values.byteOffset, values.byteLength / 4);
-}
-
-function isUniform(values: NumberArray): boolean {
-  const [first] = values;
-  if (!Number.isFinite(first) || values.at(-1) !== first) return false;
-  for (let at = 1; at < values.length; at++) if (values[at] !== first) return false;
-  return true;
+function wordsOf(values: Column['values']): Int32Array {
+  return new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
 }
 
 /** Adds the column's sections: two for 64-bit values, their low and high words, and otherwise one. */
 function encodeColumn(column: Column, sections: Uint8Array[]): Packing {
   const { values } = column;
   const packing = { ...layoutOf(column), count: values.length };
-  function addSection(words: Uint32Array, bits: number, differences: boolean): void {
+  function addSection(words: Int32Array, bits: number, differences: boolean): void {
     const planes = planeScratches[sections.length]?.(Uint8Array, 4 * words.length);
     sections.push(toPlanes(words, bits, differences, planes));
   }
   const decimals = values instanceof Float64Array ? toDecimals(values) : undefined;
   if (decimals) {
-    addSection(decimals.steps, 32, true);
+    addSection(wordsOf(decimals.steps), 32, true);
     return { ...packing, decimal: { places: decimals.places, base: decimals.base } };
   }
   const bits = values.BYTES_PER_ELEMENT * 8;
   if (bits === 64) {
     const pairs = wordsOf(values);
-    const half = wordScratch(Uint32Array, values.length);
+    const half = wordScratch(Int32Array, values.length);
     for (const side of [0, 1]) {
       for (let at = 0; at < half.length; at++) half[at] = pairs[at * 2 + side];
       addSection(half, 32, true);
     }
   } else {
-    const words = bits === 32 ? wordsOf(values) : wordScratch(Uint32Array, values.length);
-    if (bits < 32) words.set(values as NumberArray);
+    const words = wordScratch(Int32Array, values.length);
+    words.set(bits === 32 ? wordsOf(values) : (values as NumberArray));
     // Labels have no order, so their differences would only be more varied than they are.
     addSection(words, bits, column.kind !== 'text');
   }
@@ -73,6 +73,8 @@ function decodeValues(packing: Packing, nextWords: () => Uint32Array<ArrayBuffer
     return values.fill(packing.same);
   }
   const words = nextWords();
+  const { times } = packing;
+  if (times) for (let at = 0; at < words.length; at++) words[at] = (words[at] & 255) * times;
   if (packing.decimal) return fromDecimals({ ...packing.decimal, steps: words });
   if (Values.BYTES_PER_ELEMENT === 4) return viewValues(packing, words);
   if (Values.BYTES_PER_ELEMENT < 4) {
@@ -96,16 +98,32 @@ export function encodeColumns(columns: readonly Column[]): Uint8Array<ArrayBuffe
   return seal(packings, sections);
 }
 
-/** As `encodeColumns`, but a chunk of one column whose values are all the same takes only a header. */
+/** The bytes that give these values when multiplied, if there are such. They serve until the next call. */
+function toBytes(values: Uint16Array, times: number): Uint8Array | undefined {
+  const bytes = byteScratch(Uint8Array, values.length);
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if ((value >> 8) * times !== value) return undefined;
+    bytes[at] = value >> 8;
+  }
+  return bytes;
+}
+
+/** As `encodeColumns`, but a chunk of one value takes only a header, and 8-bit colour in 16 bits takes 8. */
 export function encodeBriefly(columns: readonly Column[]): Uint8Array<ArrayBuffer> {
   const [column] = columns;
-  if (columns.length > 1 || column.kind === 'bigint' || !isUniform(column.values))
-    return encodeColumns(columns);
-  return seal(
-    [{ ...layoutOf(column), count: column.values.length, same: column.values[0] }],
-    [],
-    CHUNK_VERSION,
-  );
+  if (columns.length > 1 || column.kind === 'bigint') return encodeColumns(columns);
+  const { values } = column;
+  const layout = { ...layoutOf(column), count: values.length };
+  if (isUniform(values)) return seal([{ ...layout, same: values[0] }], [], CHUNK_VERSION);
+  for (const times of COLOUR_FACTORS) {
+    const bytes = column.kind === 'number' && values instanceof Uint16Array && toBytes(values, times);
+    if (!bytes) continue;
+    const sections: Uint8Array[] = [];
+    encodeColumn({ kind: 'number', values: bytes }, sections);
+    return seal([{ ...layout, times }], sections, CHUNK_VERSION);
+  }
+  return encodeColumns(columns);
 }
 
 /** Throws a `ChunkError` for anything but a whole blob from `encodeColumns`. With `rows`, in rising order, it gives only those. */

@@ -42,12 +42,12 @@ function padded(length: number): number {
 }
 
 /** Browsers do not check gzip's own checksum, so the data carries one from end to end. */
-function checksum(words: Uint32Array): number {
+function checksum(words: Int32Array): number {
   let sum = 0;
-  for (let at = CHECKED_FROM_WORD; at < words.length; at++) {
+  for (let at = CHECKED_FROM_WORD, { length } = words; at < length; at++) {
     sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ words[at], 0x9e3779b1);
   }
-  return sum >>> 0;
+  return sum;
 }
 
 export function isContainer(bytes: Uint8Array): boolean {
@@ -84,8 +84,10 @@ export function seal(
     bytes.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
     offset += padded(byteLength);
   }
-  const words = new Uint32Array(bytes.buffer);
-  words.set([MAGIC, version, 0, headerLength]);
+  const words = new Int32Array(bytes.buffer);
+  words[0] = MAGIC;
+  words[1] = version;
+  words[3] = headerLength;
   words[2] = checksum(words);
   return bytes;
 }
@@ -111,7 +113,8 @@ export function unseal<Content>(
     const message = `The ball data has format ${version}, and this Ballroom reads up to ${CHUNK_VERSION}. Upgrade Ballroom.`;
     throw new ChunkError(message, 'newer-version');
   }
-  if (version === 0 || sum !== checksum(words)) throw corrupt('its checksum is wrong');
+  if (version === 0 || sum !== checksum(new Int32Array(words.buffer, words.byteOffset, words.length)) >>> 0)
+    throw corrupt('its checksum is wrong');
 
   const header = new TextDecoder().decode(bytes.subarray(PREFIX_BYTES, PREFIX_BYTES + headerLength));
   const envelope = parseHeader(envelopeSchema, () => JSON.parse(header));

@@ -1,8 +1,21 @@
 const PIECE_CHARACTERS = 2 ** 20;
 
+const encoder = new TextEncoder();
+
+/** What is left of so many characters after a value's texts. It stops once that is below zero. */
+function roomAfter(value: unknown, room: number): number {
+  if (typeof value === 'string') return room - value.length - 3;
+  if (typeof value !== 'object' || value === null) return room;
+  const members = Array.isArray(value) ? value : Object.values(value);
+  let left = room;
+  for (let at = 0; at < members.length && left >= 0; at++) left = roomAfter(members[at], left);
+  return left;
+}
+
 /** The JSON of plain data. Lists of texts come in pieces, which spares making and copying one huge string. */
 function* jsonPieces(value: unknown): Generator<string> {
-  if (typeof value !== 'object' || value === null) return yield JSON.stringify(value) ?? 'null';
+  if (typeof value !== 'object' || value === null || roomAfter(value, PIECE_CHARACTERS) >= 0)
+    return yield JSON.stringify(value) ?? 'null';
   const isList = Array.isArray(value);
   let separator = '';
   yield isList ? '[' : '{';
@@ -25,7 +38,6 @@ function* jsonPieces(value: unknown): Generator<string> {
 
 /** The bytes of `JSON.stringify`, in parts of about a megabyte. */
 export function* encodeJson(value: object): Generator<Uint8Array> {
-  const encoder = new TextEncoder();
   let text = '';
   for (const piece of jsonPieces(value)) {
     text += piece;

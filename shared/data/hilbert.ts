@@ -1,6 +1,6 @@
 import type { Vector } from '../projection/camera.ts';
 import { countUp } from './columns.ts';
-import type { Positions } from './frame.ts';
+import type { Coordinates, Positions } from './frame.ts';
 
 const GRID_BITS = 10;
 const GRID = 1 << GRID_BITS;
@@ -8,7 +8,7 @@ const GRID = 1 << GRID_BITS;
 const CROWDED = 96;
 
 /** A number's bits, spaced three apart. */
-const spread = Uint32Array.from({ length: GRID }, (_, value) => {
+const spread = Int32Array.from({ length: GRID }, (_, value) => {
   let bits = 0;
   for (let bit = 0; bit < GRID_BITS; bit++) bits |= ((value >> bit) & 1) << (bit * 3);
   return bits;
@@ -35,81 +35,133 @@ const steps = Uint16Array.from({ length: 24 * 64 }, (_, index) => {
   return (inner.state << 6) | (outer.rank << 3) | inner.rank;
 });
 
-function curveKey(x: number, y: number, z: number): number {
-  const octants = spread[x] | (spread[y] << 1) | (spread[z] << 2);
-  let key = 0;
-  let step = 0;
-  for (let shift = GRID_BITS * 3 - 6; shift >= 0; shift -= 6) {
-    step = steps[(step & ~63) | ((octants >> shift) & 63)];
-    key = (key << 6) | (step & 63);
-  }
-  return key;
+function curveKey(octants: number): number {
+  const first = steps[octants >> 24];
+  const second = steps[(first & ~63) | ((octants >> 18) & 63)];
+  const third = steps[(second & ~63) | ((octants >> 12) & 63)];
+  const fourth = steps[(third & ~63) | ((octants >> 6) & 63)];
+  const fifth = steps[(fourth & ~63) | (octants & 63)];
+  return (
+    ((first & 63) << 24) | ((second & 63) << 18) | ((third & 63) << 12) | ((fourth & 63) << 6) | (fifth & 63)
+  );
 }
 
-/** Each ball's place along the curve through the balls' bounding cube, or undefined if they all coincide. */
-function curveKeys({ x, y, z }: Positions, balls: Uint32Array, lengths: Vector): Uint32Array | undefined {
-  let side = 0;
-  const [minX, minY, minZ] = [x, y, z].map((values, axis) => {
-    let min = Infinity;
-    let max = -Infinity;
-    for (let at = 0; at < balls.length; at++) {
-      const value = values[balls[at]];
-      if (value < min) min = value;
-      if (value > max) max = value;
-    }
-    side = Math.max(side, (max - min) * lengths[axis]);
-    return min;
-  });
-  const scale = (GRID - 0.5) / side;
-  if (!(scale > 0 && scale < Infinity)) return undefined;
-  const [scaleX, scaleY, scaleZ] = lengths.map((length) => length * scale);
-  const keys = new Uint32Array(balls.length);
-  for (let at = 0; at < balls.length; at++) {
-    const ball = balls[at];
-    keys[at] = curveKey(
-      ((x[ball] - minX) * scaleX) | 0,
-      ((y[ball] - minY) * scaleY) | 0,
-      ((z[ball] - minZ) * scaleZ) | 0,
-    );
+function spanOf(values: Coordinates, balls: Uint32Array): [number, number] {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let at = 0, { length } = balls; at < length; at++) {
+    const value = values[balls[at]];
+    if (value < min) min = value;
+    if (value > max) max = value;
   }
-  return keys;
+  return [min, max];
 }
 
-const starts = new Uint32Array(GRID + 1);
+/** Adds each ball's step on one axis of the grid to its octants. */
+function addAxis(
+  values: Coordinates,
+  balls: Uint32Array,
+  min: number,
+  scale: number,
+  axis: number,
+  octants: Int32Array,
+): void {
+  for (let at = 0, { length } = balls; at < length; at++)
+    octants[at] |= spread[((values[balls[at]] - min) * scale) | 0] << axis;
+}
 
-/** One pass of a radix sort, on the ten bits from `shift` up. */
-function distribute(shift: number, [keys, balls]: Uint32Array[], [toKeys, toBalls]: Uint32Array[]): void {
-  starts.fill(0);
-  for (let at = 0; at < keys.length; at++) starts[((keys[at] >> shift) & (GRID - 1)) + 1]++;
-  for (let digit = 1; digit < GRID; digit++) starts[digit] += starts[digit - 1];
-  for (let at = 0; at < keys.length; at++) {
-    const to = starts[(keys[at] >> shift) & (GRID - 1)]++;
-    toKeys[to] = keys[at];
+/** For each of a key's three digits, where the next ball with each value goes. */
+const places = new Int32Array(3 * GRID);
+
+/** Turns octants into places along the curve, and counts their digits. */
+function toKeys(keys: Int32Array): void {
+  places.fill(0);
+  for (let at = 0, { length } = keys; at < length; at++) {
+    const key = curveKey(keys[at]);
+    keys[at] = key;
+    places[key & (GRID - 1)]++;
+    places[GRID + ((key >> GRID_BITS) & (GRID - 1))]++;
+    places[2 * GRID + (key >> (2 * GRID_BITS))]++;
+  }
+}
+
+/** One pass of a radix sort. */
+function distribute(
+  digit: number,
+  keys: Int32Array,
+  balls: Uint32Array,
+  toKeys: Int32Array,
+  toBalls: Uint32Array,
+): void {
+  const next = places.subarray(digit * GRID);
+  for (let value = 0, sum = 0; value < GRID; value++) {
+    const count = next[value];
+    next[value] = sum;
+    sum += count;
+  }
+  const shift = digit * GRID_BITS;
+  for (let at = 0, { length } = keys; at < length; at++) {
+    const key = keys[at];
+    const to = next[(key >> shift) & (GRID - 1)]++;
+    toKeys[to] = key;
     toBalls[to] = balls[at];
   }
 }
 
-function sortAlongCurve(positions: Positions, balls: Uint32Array, lengths: Vector): void {
-  const unsorted = curveKeys(positions, balls, lengths);
-  if (!unsorted) return;
-  const given = [unsorted, balls];
-  const sorted = [new Uint32Array(balls.length), new Uint32Array(balls.length)];
-  distribute(0, given, sorted);
-  distribute(GRID_BITS, sorted, given);
-  distribute(GRID_BITS * 2, given, sorted);
-  balls.set(sorted[1]);
+/** Sorts along the curve through the balls' bounding cube. The other arrays are as long as `balls`, to work in. */
+function sortAlongCurve(
+  positions: Positions,
+  lengths: Vector,
+  balls: Uint32Array,
+  otherBalls: Uint32Array,
+  otherKeys: Int32Array,
+  keys: Int32Array,
+): void {
+  const axes = [positions.x, positions.y, positions.z];
+  const spans = axes.map((values) => spanOf(values, balls));
+  const scale = (GRID - 0.5) / Math.max(0, ...spans.map(([min, max], axis) => (max - min) * lengths[axis]));
+  if (!(scale > 0 && scale < Infinity)) return;
+  otherKeys.fill(0);
+  for (const [axis, values] of axes.entries())
+    addAxis(values, balls, spans[axis][0], lengths[axis] * scale, axis, otherKeys);
+  toKeys(otherKeys);
+  distribute(0, otherKeys, balls, keys, otherBalls);
+  distribute(1, keys, otherBalls, otherKeys, balls);
+  distribute(2, otherKeys, balls, keys, otherBalls);
+  balls.set(otherBalls);
 
-  const [keys] = sorted;
-  for (let start = 0, end = 1; end <= keys.length; end++) {
-    if (end < keys.length && keys[end] === keys[start]) continue;
-    if (end - start > CROWDED) sortAlongCurve(positions, balls.subarray(start, end), lengths);
-    start = end;
+  for (let start = nextCrowd(keys, 0); start < keys.length; ) {
+    let end = start + CROWDED;
+    while (end < keys.length && keys[end] === keys[start]) end++;
+    sortAlongCurve(
+      positions,
+      lengths,
+      balls.subarray(start, end),
+      otherBalls.subarray(start, end),
+      otherKeys.subarray(start, end),
+      keys.subarray(start, end),
+    );
+    start = nextCrowd(keys, end);
   }
+}
+
+/** Where the next crowded cell starts among sorted keys, or their end. */
+function nextCrowd(keys: Int32Array, from: number): number {
+  for (let at = from; at + CROWDED < keys.length; at++) if (keys[at] === keys[at + CROWDED]) return at;
+  return keys.length;
 }
 
 /** The balls' indices along a Hilbert curve, so that neighbours in the order are neighbours in space. `lengths` are those of a unit on each axis. */
 export function hilbertOrder(positions: Positions, lengths: Vector = [1, 1, 1]): Uint32Array {
   const order = countUp(positions.x.length);
-  sortAlongCurve(positions, order, lengths);
+  const { length } = order;
+  sortAlongCurve(
+    positions,
+    lengths,
+    order,
+    new Uint32Array(length),
+    new Int32Array(length),
+    new Int32Array(length),
+  );
   return order;
 }

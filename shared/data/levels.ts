@@ -50,11 +50,11 @@ export function levelOrder(
   coarsest = coarsestStride(alongCurve.length),
 ): Uint32Array {
   const order = new Uint32Array(alongCurve.length);
+  const { length } = order;
   let filled = 0;
-  for (let stride = coarsest; stride >= 1; stride /= GROWTH) {
-    for (let step = 0; step * stride < order.length; step++) {
-      if (stride === coarsest || step % GROWTH !== 0) order[filled++] = alongCurve[step * stride];
-    }
-  }
+  for (let at = 0; at < length; at += coarsest) order[filled++] = alongCurve[at];
+  for (let stride = Math.floor(coarsest / GROWTH); stride >= 1; stride = Math.floor(stride / GROWTH))
+    for (let step = 1, at = stride; at < length; step++, at += stride)
+      if (step % GROWTH !== 0) order[filled++] = alongCurve[at];
   return order;
 }

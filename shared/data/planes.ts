@@ -1,32 +1,48 @@
 /**
  * Makes 32-bit words easy for gzip. Neighbours in spatial order are alike, so their differences are small;
  * those are stored with the sign in the lowest bit, one byte plane after another, without the planes that
- * hold only zeros.
+ * hold only zeros. It overwrites `words`.
  */
 export function toPlanes(
-  words: Uint32Array,
+  words: Int32Array,
   bits: number,
   differences: boolean,
   planes: Uint8Array = new Uint8Array(words.length * 4),
 ): Uint8Array {
   const count = words.length;
-  const unused = 32 - bits;
+  const used = differences ? toDifferences(words, 32 - bits) : words.reduce((all, word) => all | word, 0);
+  const width = 4 - (Math.clz32(used | 1) >> 3);
+  for (let plane = 0; plane < width; plane++)
+    fillPlane(words, 8 * plane, new DataView(planes.buffer, planes.byteOffset + plane * count, count));
+  return planes.subarray(0, count * width);
+}
+
+/** Gives the bits that any of them has. */
+function toDifferences(words: Int32Array, unused: number): number {
   let previous = 0;
-  let used = 1;
-  for (let at = 0; at < count; at++) {
-    let word = words[at] | 0;
-    if (differences) {
-      const step = ((word - previous) << unused) >> unused;
-      previous = word;
-      word = (step << 1) ^ (step >> 31);
-    }
-    used |= word;
-    planes[at] = word;
-    planes[at + count] = word >>> 8;
-    planes[at + count * 2] = word >>> 16;
-    planes[at + count * 3] = word >>> 24;
+  let used = 0;
+  for (let at = 0, { length } = words; at < length; at++) {
+    const word = words[at];
+    const step = ((word - previous) << unused) >> unused;
+    const folded = (step << 1) ^ (step >> 31);
+    previous = word;
+    words[at] = folded;
+    used |= folded;
   }
-  return planes.subarray(0, count * (4 - (Math.clz32(used) >> 3)));
+  return used;
+}
+
+function fillPlane(words: Int32Array, shift: number, plane: DataView): void {
+  const { length } = words;
+  for (let at = 0; at < length % 4; at++) plane.setUint8(at, words[at] >> shift);
+  for (let at = length % 4; at < length; at += 4) {
+    const low = ((words[at] >> shift) & 255) | (((words[at + 1] >> shift) & 255) << 8);
+    plane.setInt32(
+      at,
+      low | (((words[at + 2] >> shift) & 255) << 16) | ((words[at + 3] >> shift) << 24),
+      true,
+    );
+  }
 }
 
 /** Undoes `toPlanes`. Bits above those that were stored are left for the narrower array to drop. */

@@ -1,4 +1,5 @@
 import type { Box, Vector } from '../projection/camera.ts';
+import { isUniform } from './columns.ts';
 import type { ColumnSummary, FrameFacts } from './dataset.ts';
 import type { Column, Frame, NumberArray, Positions } from './frame.ts';
 
@@ -17,36 +18,28 @@ type Range = NonNullable<ColumnSummary['range']>;
 /** Sorted finite values from all over a list, at uneven steps that no pattern in the data can follow. */
 function sortedSample(count: number, valueAt: (index: number) => number): Float64Array {
   const sample = new Float64Array(Math.max(0, Math.min(count, SAMPLE)));
+  let filled = 0;
   for (let at = 0; at < sample.length; at++) {
-    sample[at] = valueAt(count <= SAMPLE ? at : Math.floor(((at * GOLDEN_FRACTION) % 1) * count));
+    const value = valueAt(count <= SAMPLE ? at : Math.floor(((at * GOLDEN_FRACTION) % 1) * count));
+    if (Number.isFinite(value)) sample[filled++] = value;
   }
-  return sample.filter(Number.isFinite).sort();
+  return (filled < sample.length ? sample.subarray(0, filled) : sample).sort();
 }
 
-/** Values pass through these in blocks, since a loop that has seen many array types runs several times slower. */
+/** Values pass through this in blocks, since a loop that has seen many array types runs several times slower. */
 const floats = new Float64Array(4096);
-const integers = new Int32Array(4096);
-
-function* inBlocks<Block extends Float64Array | Int32Array>(
-  values: NumberArray,
-  block: Block,
-): Generator<Block> {
-  for (let first = 0; first < values.length; first += block.length) {
-    const part = values.subarray(first, first + block.length);
-    block.set(part);
-    yield block.subarray(0, part.length) as Block;
-  }
-}
 
 function widen(span: [number, number], values: Float64Array, from: number, to: number): void {
-  let [min, max] = span;
-  for (let at = 0; at < values.length; at++) {
+  // Taken from `span`, these would not be known as numbers, and the loop would run at a third of the speed.
+  let min = Infinity;
+  let max = -Infinity;
+  for (let at = 0, { length } = values; at < length; at++) {
     const value = values[at];
     if (value < min && value >= from) min = value;
     if (value > max && value <= to) max = value;
   }
-  span[0] = min;
-  span[1] = max;
+  span[0] = Math.min(span[0], min);
+  span[1] = Math.max(span[1], max);
 }
 
 /** The least and greatest value between two fences. */
@@ -56,8 +49,13 @@ export function extent(
   to = Number.MAX_VALUE,
 ): [number, number] {
   const span: [number, number] = [Infinity, -Infinity];
-  for (const block of values instanceof Float64Array ? [values] : inBlocks(values, floats))
-    widen(span, block, from, to);
+  if (values instanceof Float64Array) widen(span, values, from, to);
+  else
+    for (let first = 0; first < values.length; first += floats.length) {
+      const part = values.subarray(first, first + floats.length);
+      floats.set(part);
+      widen(span, floats.subarray(0, part.length), from, to);
+    }
   return span;
 }
 
@@ -100,25 +98,40 @@ function mostClasses({ length }: NumberArray): number {
   return Math.min(MAX_CLASSES, Math.max(FEW_NUMBER_CLASSES, length >> 1));
 }
 
-/** A run of one value is counted at once. */
-function tally(values: Int32Array, counts: Uint32Array): void {
-  const mask = counts.length - 1;
-  for (let at = 0; at < values.length; ) {
-    const start = at;
-    const value = values[at++];
-    while (at < values.length && values[at] === value) at++;
-    counts[value & mask] += at - start;
-  }
+/** Four lists of counts take turns, so that in a run of one value no count waits for the one before. */
+function tallyBytes(values: Uint8Array, counts: Uint32Array): void {
+  for (let at = 0, { length } = values; at < length; at++) counts[((at & 3) << 8) | values[at]]++;
+}
+
+function tallyPairs(values: Uint16Array, counts: Uint32Array): void {
+  for (let at = 0, { length } = values; at < length; at++) counts[values[at]]++;
+}
+
+/** How often each pattern of 8 or 16 bits comes. */
+function tally({ buffer, byteOffset, length, BYTES_PER_ELEMENT }: NumberArray): Uint32Array {
+  const counts = new Uint32Array(BYTES_PER_ELEMENT === 1 ? 4 * 256 : 256 * 256);
+  if (BYTES_PER_ELEMENT === 1) tallyBytes(new Uint8Array(buffer, byteOffset, length), counts);
+  else tallyPairs(new Uint16Array(buffer, byteOffset, length), counts);
+  return BYTES_PER_ELEMENT === 1
+    ? counts
+        .subarray(0, 256)
+        .map((count, at) => count + counts[256 + at] + counts[512 + at] + counts[768 + at])
+    : counts;
+}
+
+function valuesIn(counts: Uint32Array, least: number): number[] {
+  const present: number[] = [];
+  for (let value = least, { length } = counts; value < least + length; value++)
+    if (counts[value & (length - 1)] > 0) present.push(value);
+  return present;
 }
 
 /** For integers of 8 or 16 bits, one pass gives both the range and the classes. */
 function summariseNarrow(values: NumberArray): Pick<ColumnSummary, 'range' | 'classes'> {
-  const counts = new Uint32Array(256 ** values.BYTES_PER_ELEMENT);
-  for (const block of inBlocks(values, integers)) tally(block, counts);
+  const counts = tally(values);
   const least = values instanceof Int8Array || values instanceof Int16Array ? -counts.length / 2 : 0;
   const countOf = (value: number): number => counts[value & (counts.length - 1)];
-  const present: number[] = [];
-  for (let value = least; value < least + counts.length; value++) if (countOf(value) > 0) present.push(value);
+  const present = valuesIn(counts, least);
   const few = present.length <= mostClasses(values);
   return {
     range: rangeOf(values, [present[0], present[present.length - 1]]),
@@ -129,7 +142,7 @@ function summariseNarrow(values: NumberArray): Pick<ColumnSummary, 'range' | 'cl
 function numberClasses(values: NumberArray): ColumnSummary['classes'] {
   const tallies = new Map<number, { count: number }>();
   const most = mostClasses(values);
-  for (let at = 0; at < values.length; at++) {
+  for (let at = 0, { length } = values; at < length; at++) {
     const value = values[at];
     const tally = tallies.get(value);
     if (tally) tally.count++;
@@ -145,7 +158,14 @@ function numberClasses(values: NumberArray): ColumnSummary['classes'] {
 export function summariseColumn(name: string, column: Column): ColumnSummary {
   const { kind } = column;
   if (kind === 'bigint') return { name, kind, range: rangeOf(Float64Array.from(column.values, Number)) };
-  if (kind === 'number' && column.values.BYTES_PER_ELEMENT <= 2 && column.values.length > integers.length)
+  if (kind === 'number' && isUniform(column.values)) {
+    const [value] = column.values;
+    const classes = Number.isInteger(value)
+      ? [{ label: String(value), count: column.values.length }]
+      : undefined;
+    return { name, kind, range: rangeOf(column.values, [value, value]), classes };
+  }
+  if (kind === 'number' && column.values.BYTES_PER_ELEMENT <= 2 && column.values.length > floats.length)
     return { name, kind, ...summariseNarrow(column.values) };
   if (kind === 'number')
     return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };

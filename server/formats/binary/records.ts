@@ -46,7 +46,7 @@ export class FieldReader {
   }
 
   /** Copies the field from `count` records of `stride` bytes, as the rows from `first` on. */
-  copy(records: Buffer, stride: number, first: number, count: number): void {
+  copy(records: Uint8Array, stride: number, first: number, count: number): void {
     if (count === 0) return;
     const { type, offset, bigEndian = false } = this.#field;
     const view = new DataView(records.buffer, records.byteOffset + offset, records.length - offset);
@@ -89,7 +89,12 @@ export async function readRecords(
 
 /** Takes few enough records to stay in the cache while each field passes over them. */
 export async function takeRecords(input: Input, stride: number, most: number): Promise<Buffer> {
-  await input.fill(stride);
+  if (input.bytes.length < stride) {
+    // Only the record that lies across two pieces of the stream is copied.
+    const start = input.advance(stride);
+    const wanted = stride - start.length;
+    return (await input.fill(wanted)) ? Buffer.concat([start, input.advance(wanted)]) : Buffer.alloc(0);
+  }
   return input.advance(
     stride * Math.min(most, Math.floor(input.bytes.length / stride), Math.ceil(2 ** 17 / stride)),
   );
@@ -106,20 +111,23 @@ function wholeColumn(values: BigInt64Array | BigUint64Array): Column {
 }
 
 function copy8(view: DataView, stride: number, values: Uint8Array): void {
-  for (let row = 0; row < values.length; row++) values[row] = view.getUint8(row * stride);
+  for (let row = 0, at = 0, { length } = values; row < length; row++, at += stride)
+    values[row] = view.getUint8(at);
 }
 
 function copy16(view: DataView, stride: number, littleEndian: boolean, values: Uint16Array): void {
-  for (let row = 0; row < values.length; row++) values[row] = view.getUint16(row * stride, littleEndian);
+  for (let row = 0, at = 0, { length } = values; row < length; row++, at += stride)
+    values[row] = view.getUint16(at, littleEndian);
 }
 
 function copy32(view: DataView, stride: number, littleEndian: boolean, values: Int32Array): void {
-  for (let row = 0; row < values.length; row++) values[row] = view.getInt32(row * stride, littleEndian);
+  for (let row = 0, at = 0, { length } = values; row < length; row++, at += stride)
+    values[row] = view.getInt32(at, littleEndian);
 }
 
 function copy64(view: DataView, stride: number, littleEndian: boolean, halves: Int32Array): void {
   const low = littleEndian ? 0 : 4;
-  for (let half = 0, offset = 0; half < halves.length; half += 2, offset += stride) {
+  for (let half = 0, offset = 0, { length } = halves; half < length; half += 2, offset += stride) {
     halves[half] = view.getInt32(offset + low, littleEndian);
     halves[half + 1] = view.getInt32(offset + 4 - low, littleEndian);
   }

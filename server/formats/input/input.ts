@@ -23,6 +23,8 @@ export class Input implements Place {
   readonly asWhole: Place = { fail: (cause) => new FormatError(this.name, undefined, cause) };
   /** What the source threw when a range was read, which is no fault of the file's. */
   readonly sourceErrors = new Set<unknown>();
+  /** Holds what `rangesOf` has put on the disk. */
+  spool?: { close(): void };
   #kept?: Uint8Array[];
   readonly #chunks: AsyncIterator<Uint8Array>;
 
@@ -100,6 +102,8 @@ export class Input implements Place {
   }
 
   async close(): Promise<void> {
+    this.spool?.close();
+    this.spool = undefined;
     await this.#chunks.return?.();
   }
 }

@@ -1,5 +1,8 @@
+import { tmpdir } from 'node:os';
 import { MAX_HELD_BYTES } from '../limits.ts';
+import type { ReadOptions } from '../reader.ts';
 import type { Input } from './input.ts';
+import { UnnamedFile } from './unnamed-file.ts';
 
 /** A file's plain bytes, in any order. */
 export interface Ranges {
@@ -8,11 +11,18 @@ export interface Ranges {
   read(offset: number, length: number): Promise<Uint8Array>;
 }
 
+/** Up to so many bytes of a stream stay in memory. */
+const HELD_BYTES = 2 ** 25;
+
 /**
- * For a format whose parts are found by their offsets. Call it before taking any bytes from the input.
- * A pipe or a gzip cannot seek, so it is read into memory, and the input can then be read from its start as usual.
+ * For a format whose parts are found by their offsets. It covers the bytes that the input has not yet taken, and
+ * the input is of no further use. A pipe or a gzip cannot seek, so a long one waits on the disk until the input closes.
  */
-export async function rangesOf(input: Input): Promise<Ranges> {
+export async function rangesOf(
+  input: Input,
+  { scratchDirectory = tmpdir() }: Pick<ReadOptions, 'scratchDirectory'> = {},
+  mostHeld = HELD_BYTES,
+): Promise<Ranges> {
   const known = input.ranges;
   if (known)
     return {
@@ -25,14 +35,21 @@ export async function rangesOf(input: Input): Promise<Ranges> {
             })
           : Promise.resolve(new Uint8Array()),
     };
-  if (await input.fill(MAX_HELD_BYTES + 1)) {
-    throw input.fail(
-      `through a pipe or gzip, this format is read up to ${MAX_HELD_BYTES / 1e9} GB; name the unzipped file`,
-    );
-  }
+  const start = input.offset;
+  const file = (await input.fill(mostHeld + 1)) ? new UnnamedFile(scratchDirectory) : undefined;
+  input.spool = file;
+  if (file) for await (const bytes of input.rest()) file.append([bytes]);
   if (input.broken) throw input.cutOff('the gzip is cut off');
-  const { bytes } = input;
-  return { size: bytes.length, read: async (offset, length) => bytes.subarray(offset, offset + length) };
+  const size = start + (file?.size ?? input.bytes.length);
+  input.ranges = {
+    size,
+    read: async (offset, length) =>
+      offset < start
+        ? new Uint8Array()
+        : (file?.read(offset - start, length) ??
+          input.bytes.subarray(offset - start, offset - start + length)),
+  };
+  return rangesOf(input);
 }
 
 /** All of a file that a library needs in one piece, aligned for typed arrays. */
@@ -41,8 +58,9 @@ export async function wholeFile(
   format: string,
   mostBytes = MAX_HELD_BYTES,
 ): Promise<Uint8Array> {
-  const { size, read } = await rangesOf(input);
-  if (size > mostBytes) throw input.asWhole.fail(`${format} is read up to ${mostBytes / 1e9} GB`);
+  if (input.ranges ? input.ranges.size > mostBytes : await input.fill(mostBytes + 1))
+    throw input.asWhole.fail(`${format} is read up to ${mostBytes / 1e9} GB`);
+  const { size, read } = await rangesOf(input, {}, mostBytes);
   const bytes = await read(0, size);
   return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
 }

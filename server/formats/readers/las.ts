@@ -36,9 +36,8 @@ const FORMAT_AT = 104;
 
 /** LAS and LAZ, in the file's own units. */
 export async function* readLas(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
-  const isCompressed = (await input.fill(FORMAT_AT + 1)) && input.bytes[FORMAT_AT] > 63;
-  const ranges = isCompressed ? await rangesOf(input) : undefined;
   const header = await readLasHeader(input);
+  const ranges = header.bytes[FORMAT_AT] > 63 ? await rangesOf(input, options) : undefined;
   const units = await readLasUnits(input, header.bytes);
   const { count, fields, stride, format } = header;
   const take = ranges && count > 0 ? await openLazPoints(input, ranges, header, options) : undefined;
@@ -85,7 +84,11 @@ function scaled(stored: NumberArray, scale: number, shift: number): Float64Array
     (power) => isWhole(scale, power) && isWhole(shift, power),
   );
   const [times, plus] = power ? [Math.round(scale * power), Math.round(shift * power)] : [scale, shift];
-  const values = new Float64Array(stored);
-  for (let row = 0; row < values.length; row++) values[row] = (values[row] * times + plus) / (power ?? 1);
+  return rescale(new Float64Array(stored), times, plus, power ?? 1);
+}
+
+function rescale(values: Float64Array, times: number, plus: number, power: number): Float64Array {
+  for (let row = 0, { length } = values; row < length; row++)
+    values[row] = (values[row] * times + plus) / power;
   return values;
 }

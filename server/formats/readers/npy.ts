@@ -1,14 +1,16 @@
+import { Readable } from 'node:stream';
 import { pickRows } from '#shared/data/columns';
 import type { Column } from '#shared/data/frame';
 import { type Batch, batchesOf } from '../batches.ts';
 import { readRecords, takeRecords } from '../binary/records.ts';
 import { TextBuilder } from '../columns/text-builder.ts';
-import { list } from '../format-error.ts';
+import { CutOff, list } from '../format-error.ts';
 import { type Axes, distinctNames, numbersOf } from '../frames/assemble.ts';
 import { nameBareColumns } from '../frames/bare-columns.ts';
 import { fieldAxes, parsedFrameOf } from '../frames/named-fields.ts';
-import type { Input } from '../input/input.ts';
-import { checkSize } from '../limits.ts';
+import { Input } from '../input/input.ts';
+import { rangesOf } from '../input/ranges.ts';
+import { checkSize, grouped } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { decodeText } from '../text/characters.ts';
 import { type NpyField, type NpyHeader, readNpyHeader } from './npy-header.ts';
@@ -81,14 +83,31 @@ async function* readColumns(
     }
     return;
   }
+  if (frames === 1) {
+    const start = input.offset;
+    for (const batch of batchesOf(input, count, width * fields.length, options)) {
+      const { size, read } = await rangesOf(input, options);
+      if (size < start + width * count * itemBytes)
+        throw new CutOff(input.name, `offset ${size}`, `the file ends inside its ${grouped(count)} points`);
+      const columns: Column[] = [];
+      for (let item = 0; item < width; item++) {
+        const bytes = await read(start + (item * count + batch.first) * itemBytes, batch.count * itemBytes);
+        columns.push(
+          ...(await readItems(new Input(input.name, Readable.from([bytes])), batch, fields, itemBytes)),
+        );
+      }
+      yield { columns, unfinished: batch.unfinished };
+    }
+    return;
+  }
   // In Fortran's order the frames are interleaved, so none is whole before the file's end.
   checkSize(input, frames * count, width * fields.length);
   const whole: Column[] = [];
   for (let item = 0; item < width; item++)
     whole.push(...(await readItems(input, frames * count, fields, itemBytes)));
   for (let frame = 0; frame < frames; frame++) {
-    const rows = new Uint32Array(frames > 1 ? count : 0).map((_, row) => row * frames + frame);
-    yield { columns: frames > 1 ? whole.map((column) => pickRows(column, rows)) : whole };
+    const rows = new Uint32Array(count).map((_, row) => row * frames + frame);
+    yield { columns: whole.map((column) => pickRows(column, rows)) };
   }
 }
 

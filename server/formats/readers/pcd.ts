@@ -7,7 +7,8 @@ import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { distinctNames, numbersOf } from '../frames/assemble.ts';
 import { fieldAxes, parsedFrameOf } from '../frames/named-fields.ts';
-import type { Input } from '../input/input.ts';
+import { Input } from '../input/input.ts';
+import { rangesOf } from '../input/ranges.ts';
 import { checkSize } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { HeaderLines } from '../text/header-lines.ts';
@@ -48,24 +49,39 @@ export async function* readPcd(input: Input, options: ReadOptions): AsyncGenerat
     name,
     builder: axes.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder(),
   });
+  const expanded = new Input(input.name, expand(input, layout));
+  /** Compressed data goes field by field, not point by point. */
+  async function readCompressed(batch: Batch): Promise<Map<string, Column>> {
+    const ranges = await rangesOf(expanded, options);
+    const columns = new Map<string, Column>();
+    let group: Uint8Array = new Uint8Array();
+    for (const field of fields) {
+      const { name, offset, groupOffset, groupBytes } = field;
+      if (offset === groupOffset)
+        group = await ranges.read(groupOffset * count + groupBytes * batch.first, groupBytes * batch.count);
+      const reader = new FieldReader({ ...field, offset: offset - groupOffset }, batch.count);
+      reader.copy(group, groupBytes, 0, batch.count);
+      columns.set(name, reader.finish());
+    }
+    return columns;
+  }
   function read(batch: Batch): Promise<Map<string, Column>> {
     if (encoding === 'ascii') return readRows(lines, batch, fields.map(fieldOf));
     if (encoding === 'binary') return readRecords(input, batch, fields, stride);
-    if (encoding === 'binary_compressed') return readCompressed(input, layout);
+    if (encoding === 'binary_compressed') return readCompressed(batch);
     throw header.fail(`the data is ${quote(encoding)}, not ascii, binary or binary_compressed`);
   }
   const packed = fields.find(
     ({ name, type }) => /^rgba?$/i.test(name) && sizeOf(type) === 4 && !axes.includes(name),
   );
-  for (const batch of batchesOf(
-    header,
-    count,
-    fields.length,
-    encoding === 'binary_compressed' ? {} : options,
-  )) {
-    const columns = await read(batch);
-    if (packed) unpackColours(columns, packed);
-    yield { ...parsedFrameOf(columns, axes, 'scan'), unfinished: batch.unfinished };
+  try {
+    for (const batch of batchesOf(header, count, fields.length, options)) {
+      const columns = await read(batch);
+      if (packed) unpackColours(columns, packed);
+      yield { ...parsedFrameOf(columns, axes, 'scan'), unfinished: batch.unfinished };
+    }
+  } finally {
+    await expanded.close();
   }
 }
 
@@ -106,11 +122,7 @@ async function readHeader(header: HeaderLines): Promise<PcdHeader> {
   };
 }
 
-/** Compressed data goes field by field, not point by point. */
-async function readCompressed(
-  input: Input,
-  { count, fields, stride }: PcdHeader,
-): Promise<Map<string, Column>> {
+async function* expand(input: Input, { count, stride }: PcdHeader): AsyncGenerator<Uint8Array> {
   const sizes = await input.take(8, 'the compressed data');
   const length = sizes.readUInt32LE(4);
   if (length !== count * stride || sizes.readUInt32LE() > length * 2 + 64) {
@@ -118,15 +130,7 @@ async function readCompressed(
       `the compressed data is said to hold ${length} bytes, but the points need ${count * stride}`,
     );
   }
-  const plain = expandLzf(await input.take(sizes.readUInt32LE(), 'the compressed data'), length);
-  if (!plain) throw input.fail('the compressed data that ends here is damaged');
-  return new Map(
-    fields.map((field) => {
-      const reader = new FieldReader({ ...field, offset: field.offset - field.groupOffset }, count);
-      reader.copy(plain.subarray(field.groupOffset * count), field.groupBytes, 0, count);
-      return [field.name, reader.finish()];
-    }),
-  );
+  yield* expandLzf(input, sizes.readUInt32LE(), length);
 }
 
 /** The colour is a pattern of bits, even where it is printed as a decimal fraction. */

@@ -18,18 +18,19 @@ export function sortIntoBuckets(
   return { rows, starts };
 }
 
-/**
- * Cuts space into boxes that hold equal shares of some shuffled balls, with a k-d tree. Gives a way to find the
- * cell of each of any balls. `lengths` are those of a unit on each axis.
- */
-export function createCells(
-  model: Positions,
-  count: number,
-  lengths: Vector,
-): (balls: Positions) => Uint16Array {
+/** A k-d tree, as plain data that another thread can take. */
+export interface Cells {
+  count: number;
+  axisOf: Uint8Array;
+  planeOf: Float64Array;
+  /** Two for each node: another node, or the complement of a cell's number. The root is node 0. */
+  children: Int32Array;
+}
+
+/** Cuts space into two or more boxes that hold equal shares of some shuffled balls. `lengths` are those of a unit on each axis. */
+export function createCells(model: Positions, count: number, lengths: Vector): Cells {
   const axisOf = new Uint8Array(count);
   const planeOf = new Float64Array(count);
-  /** Two for each node: another node, or the complement of a cell's number. */
   const children = new Int32Array(2 * count);
   let [nodes, cells] = [0, 0];
 
@@ -55,18 +56,31 @@ export function createCells(
     return node;
   }
 
-  const root = split(countUp(Math.min(model.x.length, SAMPLE_FOR_CELL * count)), count);
-  const place = new Float64Array(3);
-  return ({ x, y, z }) => {
-    const found = new Uint16Array(x.length);
-    for (let ball = 0; ball < found.length; ball++) {
-      place[0] = x[ball];
-      place[1] = y[ball];
-      place[2] = z[ball];
-      let node = root;
-      while (node >= 0) node = children[2 * node + +(place[axisOf[node]] >= planeOf[node])];
-      found[ball] = ~node;
+  split(countUp(Math.min(model.x.length, SAMPLE_FOR_CELL * count)), count);
+  return { count, axisOf, planeOf, children };
+}
+
+/** Two balls go down the tree side by side, since each step waits for the one before. */
+export function findCells({ axisOf, planeOf, children }: Cells, { x, y, z }: Positions): Uint16Array {
+  const { length } = x;
+  const found = new Uint16Array(length);
+  const places = new Float64Array(6);
+  for (let ball = 0; ball < length; ball += 2) {
+    const next = Math.min(ball + 1, length - 1);
+    places[0] = x[ball];
+    places[1] = y[ball];
+    places[2] = z[ball];
+    places[3] = x[next];
+    places[4] = y[next];
+    places[5] = z[next];
+    let first = 0;
+    let second = 0;
+    while ((first & second) >= 0) {
+      if (first >= 0) first = children[2 * first + +(places[axisOf[first]] >= planeOf[first])];
+      if (second >= 0) second = children[2 * second + +(places[3 + axisOf[second]] >= planeOf[second])];
     }
-    return found;
-  };
+    found[ball] = ~first;
+    found[next] = ~second;
+  }
+  return found;
 }

@@ -1,44 +1,64 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
-import { failed } from '../../store/failure.ts';
+import { Deserializer, Serializer } from 'node:v8';
+import { ARRAY_TYPES } from '#shared/data/column-layout';
+import { UnnamedFile } from '../../formats/input/unnamed-file.ts';
+
+const VIEWS = Object.values(ARRAY_TYPES);
+const PADDING = new Uint8Array(8);
 
 /** Where a value lies in the file. */
 export interface Slot {
   offset: number;
   length: number;
+  /** Its typed arrays come first, and take so many bytes. */
+  arrayBytes: number;
 }
 
-/** Values that wait on the disk. The file has no name, so it goes with its thread however that ends. */
+/** Leaves typed arrays out of the stream, so that they go to the disk and back with no copy. */
+class ArraysApart extends Serializer {
+  readonly parts: ArrayBufferView[] = [];
+  arrayBytes = 0;
+  declare _setTreatArrayBufferViewsAsHostObjects: (apart: boolean) => void;
+
+  _writeHostObject(view: Uint8Array): void {
+    this.writeUint32(VIEWS.findIndex((View) => view instanceof View));
+    this.writeUint32(this.arrayBytes);
+    this.writeUint32(view.length);
+    const padding = PADDING.subarray(0, -view.byteLength & 7);
+    this.parts.push(view, padding);
+    this.arrayBytes += view.byteLength + padding.length;
+  }
+}
+
+/** Values that wait on the disk. */
 export class ScratchFile<Value> {
-  readonly #descriptor: number;
-  #size = 0;
+  readonly #file: UnnamedFile;
 
   constructor(directory: string) {
-    const path = join(directory, `scratch-${randomUUID()}`);
-    this.#descriptor = openSync(path, 'wx+', 0o600);
-    unlinkSync(path);
+    this.#file = new UnnamedFile(directory);
   }
 
   put(value: Value): Slot {
-    const bytes = serialize(value);
-    try {
-      writeFileSync(this.#descriptor, bytes);
-    } catch (error) {
-      failed(error as Error);
-    }
-    this.#size += bytes.length;
-    return { offset: this.#size - bytes.length, length: bytes.length };
+    const writer = new ArraysApart();
+    writer._setTreatArrayBufferViewsAsHostObjects(true);
+    writer.writeHeader();
+    writer.writeValue(value);
+    const offset = this.#file.size;
+    this.#file.append([...writer.parts, writer.releaseBuffer()]);
+    return { offset, length: this.#file.size - offset, arrayBytes: writer.arrayBytes };
   }
 
-  get({ offset, length }: Slot): Value {
-    const bytes = Buffer.allocUnsafeSlow(length);
-    readSync(this.#descriptor, bytes, 0, length, offset);
-    return deserialize(bytes);
+  /** The value's arrays share one buffer. */
+  get({ offset, length, arrayBytes }: Slot): Value {
+    const bytes = this.#file.read(offset, length);
+    const reader: Deserializer = Object.assign(new Deserializer(bytes.subarray(arrayBytes)), {
+      _readHostObject: () =>
+        new VIEWS[reader.readUint32()](bytes.buffer, reader.readUint32(), reader.readUint32()),
+    });
+    reader.readHeader();
+    return reader.readValue();
   }
 
   close(): void {
-    closeSync(this.#descriptor);
+    this.#file.close();
   }
 }

@@ -20,7 +20,7 @@ const USUAL_SEGMENTS = 200;
 
 export interface StillTools {
   batchRows: number;
-  threads: Pick<ImportThreads, 'count' | 'encodeSegment'>;
+  threads: Pick<ImportThreads, 'count' | 'encodeSegment' | 'sortIntoCells'>;
   /** Where shuffled balls and ids wait. */
   scratchDirectory: string;
   /** The share of the input that has been read, or 0 where that is unknown. */
@@ -69,8 +69,14 @@ export class StillWriter {
       const share = this.#tools.shareRead();
       const segments =
         share > 0 ? (this.balls / share - this.balls + frame.x.length) / this.#most : USUAL_SEGMENTS;
-      this.#unshuffler ??= new Unshuffler(batch, segments, lengths, this.#tools.scratchDirectory);
-      this.#unshuffler.add(batch);
+      this.#unshuffler ??= new Unshuffler(
+        batch,
+        segments,
+        lengths,
+        this.#tools.scratchDirectory,
+        this.#tools.threads,
+      );
+      await this.#unshuffler.add(batch);
     } else {
       await this.drain(progress);
       await this.#tiers.add(batch);
@@ -79,7 +85,7 @@ export class StillWriter {
 
   /** Stores the shuffled balls that wait. */
   async drain(progress: () => Promise<void>): Promise<void> {
-    for (const frame of this.#unshuffler?.take(this.#most) ?? []) {
+    for await (const frame of this.#unshuffler?.take(this.#most) ?? []) {
       await this.#tiers.add(frame);
       await progress();
     }
