@@ -33,6 +33,7 @@ export function skipUnplaced(frame: Frame): Frame {
 }
 
 function allFinite(values: Coordinates): boolean {
-  for (let index = 0; index < values.length; index++) if (!Number.isFinite(values[index])) return false;
+  for (let index = 0, { length } = values; index < length; index++)
+    if (!Number.isFinite(values[index])) return false;
   return true;
 }

@@ -11,6 +11,12 @@ const AMOUNTS =
   /\b(n|num|number|counts?|total|age|year|time|frame|step|intensity|score|size|red|green|blue|[rgbxyz])\b/;
 const CLASS_NAMES =
   /^(.* )?(type|class|classification|cluster|clusters|label|category|group|species|kind|phase|leiden|louvain)( id| name)?$/;
+const COLOUR_NAMES = ['r|red', 'g|green', 'b|blue'].map(
+  (name) => new RegExp(`^(diffuse |colou?r |rgb )?(${name})f?$`),
+);
+const VELOCITY_NAMES = ['x|0', 'y|1', 'z|2'].map(
+  (axis) => new RegExp(`^(v|vel|velo|velocity|velocities) ?(${axis})$`),
+);
 const HEX_COLOUR = /^(#[\da-f]{3}|#[\da-f]{6}|)$/i;
 
 /** Guesses what columns mean from their names and values. Element symbols are put in their usual case. */
@@ -25,14 +31,10 @@ export function guessRoles(
     const names = patterns.flatMap((pattern) => find(pattern, isNumbers) ?? []);
     return names.length === 3 ? names : [];
   };
-  const colours = triple(
-    ['r|red', 'g|green', 'b|blue'].map((name) => new RegExp(`^(diffuse |colou?r |rgb )?(${name})f?$`)),
-  );
+  const colours = triple(COLOUR_NAMES);
   const colourMax = colourScale(colours.map((name) => columns.get(name)?.values as NumberArray));
   const [red, green, blue] = colourMax ? colours : [];
-  const [velocityX, velocityY, velocityZ] = triple(
-    ['x|0', 'y|1', 'z|2'].map((axis) => new RegExp(`^(v|vel|velo|velocity|velocities) ?(${axis})$`)),
-  );
+  const [velocityX, velocityY, velocityZ] = triple(VELOCITY_NAMES);
   const element = find(/^(element|elem|symbol|species|atom)( symbol)?$/, isElements);
   const symbols = element && columns.get(element);
   if (symbols && symbols.kind === 'text') columns.set(element, relabel(symbols, usualSymbol));
@@ -80,12 +82,13 @@ export function usualSymbol(label: string): string {
 function colourScale(channels: readonly NumberArray[]): number | undefined {
   let max = 0;
   for (const values of channels) {
-    const bytes = values instanceof Uint8Array;
+    // Past this, no later value of an unsigned type can change the answer.
+    const enough = values instanceof Uint8Array ? 1 : values instanceof Uint16Array ? 255 : Infinity;
     for (let index = 0; index < values.length; index++) {
       const value = values[index];
       if (value < 0) return undefined;
       if (value > max) max = value;
-      if (bytes && max > 1) break;
+      if (max > enough) break;
     }
   }
   return max > 0 ? [1, 255, 65535].find((full) => max < full + 1) : undefined;

@@ -62,7 +62,7 @@ async function openTable(input: Input, file: AsyncBuffer): Promise<GroupedTable<
 
 /** Parquet, a column of some row groups at a time. */
 export async function* readParquet(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
-  const { size, read } = await rangesOf(input);
+  const { size, read } = await rangesOf(input, options);
   const slice = async (start: number, end = size): Promise<ArrayBuffer> =>
     new Uint8Array(await read(start, end - start)).buffer;
   const table = await refusingDamage(input, 'Parquet', () => openTable(input, { byteLength: size, slice }));
