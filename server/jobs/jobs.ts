@@ -1,5 +1,5 @@
 import { MessageChannel } from 'node:worker_threads';
-import { callsOver } from '#shared/async/rpc';
+import { callsOver, moving } from '#shared/async/rpc';
 import { BallroomError, errorFrom } from '#shared/protocol/errors';
 import type { Blobs } from '../blobs/blobs.ts';
 import type { Job, JobHost, Outcome } from './job.ts';
@@ -23,6 +23,14 @@ type TypesOf<Module> =
     : never;
 
 type HostCall = (...given: unknown[]) => Promise<unknown>;
+
+/**
+ * Bytes that are left behind as garbage make this thread collect its whole heap every few hundred chunks. Small ones
+ * lie in Node's shared pool, and must stay.
+ */
+function handOver(bytes: Uint8Array): Uint8Array {
+  return bytes.buffer.byteLength > Buffer.poolSize ? moving(bytes, [bytes.buffer as ArrayBuffer]) : bytes;
+}
 
 function overdue(deadline: number): BallroomError {
   return new BallroomError('too-slow', `The work was stopped at its limit of ${deadline / 1000} s.`);
@@ -49,7 +57,9 @@ export class Jobs {
     const { deadline = lane.deadline } = options;
     const halt = new AbortController();
     const stop = signal ? AbortSignal.any([halt.signal, signal]) : halt.signal;
-    const host = { readBlob: this.#blobs.of(room).readBlob, report: async () => {}, ...options.host };
+    const readBlob = async (hash: string): Promise<Uint8Array> =>
+      handOver(await this.#blobs.read(room, hash));
+    const host = { readBlob, report: async () => {}, ...options.host };
     // A failure on this side ends the job, and reaches the caller with its class and code.
     const guarded = Object.entries(host as Record<string, HostCall>).map(([name, call]) => [
       name,

@@ -123,7 +123,8 @@ export class Queries {
       (notice) => notice.kind === 'live' && notice.layer === layer,
     );
     const live = new LiveLayer(this.#context, room, layer);
-    const host = { ...blobs.of(room), readLive: (sequence: number) => live.frame(sequence) };
+    const { writeBlob } = blobs.of(room);
+    const host = { writeBlob, readLive: (sequence: number) => live.frame(sequence) };
     return {
       input: { document, layer, notices, now: Date.now() },
       options: { room, lane: 'queries', signal: this.#signal, host },
