@@ -1,17 +1,46 @@
 import { defaultClientConditions, defineConfig, mergeConfig, type Plugin, type UserConfig } from 'vite';
 
-/** D3 builds each of its colour schemes with a call, and the bundler keeps every call that is not marked as pure. */
-const onlyUsedColourSchemes: Plugin = {
-  name: 'only-used-colour-schemes',
+/** D3 builds its colour schemes and much else with calls, and the bundler keeps every call that is not marked as pure. */
+const onlyUsedD3: Plugin = {
+  name: 'only-used-d3',
   transform: {
-    filter: { id: /node_modules\/d3-(scale-chromatic|interpolate)\// },
+    filter: { id: /node_modules\/d3-(array|scale-chromatic|interpolate)\// },
     handler: (code) => ({
       code: code.replace(
-        /^(var [\w$]+ =) ((?:new )?[\w$]+\([^;=]*\));$/gm,
+        /^((?:var|const) [\w$]+ =) ((?:new )?[\w$]+\([^;=]*\)(?:\.\w+)?);$/gm,
         '$1 /* @__PURE__ */ (() => $2)();',
       ),
       map: null,
     }),
+  },
+};
+
+/**
+ * Each of these scripts holds the modules that match, with all that they import and no earlier one has taken. Left to
+ * the bundler, a molecule's first picture would need a dozen, which queue with its data for six connections.
+ */
+const SCRIPTS = {
+  queries: /shared\/(loading\/match-membership|chemistry\/tables)\.ts$/,
+  molecules:
+    /shared\/.*\/(build-sticks|link-bonds|bond-orders|cartoon\/link|kabsch-sander|residue-colours)\.ts$/,
+  // What the controls share with the data's code, and then with the home page.
+  columns: /shared\/.*\/(summary|id-finder|join-groups|csv)\.ts$/,
+  widgets: /client\/ui\/(delete-room-button|file-drop|toasts|use-task)\.tsx$/,
+  hud: /client\/ui\/hud\/hud\.tsx$/,
+};
+
+const served: UserConfig = {
+  build: {
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: 'index', tags: ['$initial'] },
+            ...Object.entries(SCRIPTS).map(([name, test]) => ({ name, test })),
+          ],
+        },
+      },
+    },
   },
 };
 
@@ -20,7 +49,7 @@ const page: UserConfig = {
   // Relative addresses let the page work under any proxy sub-path.
   base: './',
   resolve: { conditions: ['ballroom-source', ...defaultClientConditions] },
-  plugins: [onlyUsedColourSchemes],
+  plugins: [onlyUsedD3],
   worker: { format: 'es' },
   build: {
     // The oldest browsers, as docs/using.md states them. Only syntax and CSS are rewritten for them, and no API.
@@ -28,6 +57,7 @@ const page: UserConfig = {
     outDir: '../dist/page',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
     license: { fileName: 'licences.md' },
   },
 };
@@ -51,4 +81,4 @@ const singleFile: UserConfig = {
   },
 };
 
-export default defineConfig(({ mode }) => (mode === 'single-file' ? mergeConfig(page, singleFile) : page));
+export default defineConfig(({ mode }) => mergeConfig(page, mode === 'single-file' ? singleFile : served));

@@ -71,7 +71,7 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
   const shift = createEasing(wantedShift(), mixShift);
   const viewport: Signal<Viewport> = signal({ ...size.peek(), shift: shift.value });
   const shown = watchScene(scene);
-  let [scheduled, arrived, loaded] = [false, false, false];
+  let [scheduled, arrived, loaded, painting] = [false, false, false, false];
   const viewpoint = createViewpoint({ ...parts, layers: shown.layers, viewport, redraw });
   const camera = signal(viewpoint.glide.value);
   const pictured = signal(false);
@@ -127,12 +127,18 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
     if (next.camera) scene.lookFrom(next.camera, viewport.peek());
     // Until the camera is placed, data would flash by at the wrong size.
     const drawable = next.camera ? scene.drawable : { ...scene.drawable, layers: [] };
-    renderer.show(drawable, next.camera ?? viewpoint.glide.value, viewport.peek());
+    // An empty picture would hold up the first real one.
+    painting ||= drawable.layers.length > 0;
+    if (painting) renderer.show(drawable, next.camera ?? viewpoint.glide.value, viewport.peek());
     shown.refresh(arrived);
     arrived = false;
     if (shifting || next.moving || (visible && scene.animated)) redraw();
     if (scheduled) return;
     void scene.settled().then(() => {
+      if (!painting && !scheduled) {
+        painting = true;
+        redraw();
+      }
       loaded = !scheduled;
       markProgress();
     });
@@ -152,7 +158,11 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
   draft.subscribe(redraw);
   pictured.subscribe(redraw);
   theme.subscribe(redraw);
-  feed.onChange(redraw);
+  feed.onChange(() => {
+    // A live frame is built at once, and not an animation frame later.
+    feedScene();
+    redraw();
+  });
   scene.onChange(() => {
     arrived = true;
     redraw();

@@ -1,10 +1,10 @@
-import { LRUCache } from 'lru-cache';
 import { allInOrder } from '../async/time-slices.ts';
 import { joinGroups } from '../chemistry/join-groups.ts';
 import { placeWhole } from '../chemistry/periodic/whole.ts';
 import { columnValue, countUp, joinColumns, pickRows } from '../data/columns.ts';
 import { IDS } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
+import { Recent } from '../data/recent.ts';
 import { naturalOrder } from '../data/summary.ts';
 import { loadField } from '../query/data-source.ts';
 import { matchPredicate, type QueryScope } from '../query/evaluate.ts';
@@ -26,7 +26,7 @@ function ranksOf(ids: Column): Uint32Array {
 
 /** Finds a predicate's balls frame after frame. Where the columns that it reads have not changed, nothing is read. */
 export function followGroup(predicate: Predicate): (scope: QueryScope) => Promise<Group> {
-  const known = new LRUCache<string, Promise<Group>>({ max: 2 });
+  const known = new Recent<string, Promise<Group>>(2);
   return (scope) => {
     const { source, frame } = scope;
     const matches = matchPredicate(predicate, scope);

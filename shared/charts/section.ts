@@ -110,7 +110,7 @@ async function paint(
   const [colour, colours] = [possibleColour([wanted], description, frame), new Uint32Array(balls.length)];
   if (!colour) return colours;
   const range = (colour.by === 'value' && colour.range) || ([0, 1] as const);
-  const painter = colourPainter(colour, range, createCalibration(description, source.first), frame);
+  const painter = colourPainter(colour, range, await createCalibration(description, source.first), frame);
   const columns = painter.fields.map(async (field) =>
     pickRows(await loadField(source, frame, field as string, chunk), balls),
   );

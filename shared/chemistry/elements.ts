@@ -57,9 +57,6 @@ const BY_SYMBOL = new Map(ELEMENTS.map((element) => [element.symbol.toUpperCase(
 BY_SYMBOL.set('D', { ...ELEMENTS[0], symbol: 'D' });
 BY_SYMBOL.set('T', { ...ELEMENTS[0], symbol: 'T' });
 
-/** The column that is `yes` for a massless point, which has no element. A frame without any lacks it. */
-export const VIRTUAL_SITE = 'virtual site';
-
 /** The element with a symbol in any letter case. D and T are hydrogen under their own symbols. */
 export function findElement(symbol: string): Element | undefined {
   return BY_SYMBOL.get(symbol.toUpperCase());

@@ -3,6 +3,8 @@ import { type Description, NO_AXIS } from './description.ts';
 import type { Column, NumberArray } from './frame.ts';
 
 export const SPEED = 'speed';
+/** The column that is `yes` for a massless point, which has no element. A frame without any lacks it. */
+export const VIRTUAL_SITE = 'virtual site';
 /** Stands for the balls' ids, which no column name could do without clashing. */
 export const IDS = Symbol('ids');
 

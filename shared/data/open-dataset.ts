@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import type { ChunkedFrame, Dataset, ReadBlob } from './dataset.ts';
 import { decodePage, type Page, readManifest } from './manifest.ts';
+import { Recent } from './recent.ts';
 import { withoutEntryRepeats } from './released-entries.ts';
 import { openFrame, type Readers } from './stored-frame.ts';
 
@@ -13,13 +13,15 @@ const SEGMENT_PAGES_KEPT = 1024;
 const MOST_SKIPPED = 64;
 
 export function createReaders(readBlob: ReadBlob, pagesKept = SEGMENT_PAGES_KEPT): Readers {
-  const kept = new LRUCache<string, Page>({
-    max: pagesKept,
-    // Several frames wait on one page, so neither a caller's signal nor its eviction may cancel it.
-    ignoreFetchAbort: true,
-    fetchMethod: async (hash) => decodePage(await readBlob(hash)),
-  });
-  return { readBlob, readPage: (hash) => kept.forceFetch(hash) };
+  const kept = new Recent<string, Promise<Page>>(pagesKept);
+  function readPage(hash: string): Promise<Page> {
+    // Several frames wait on one page, so no caller's signal may cancel it.
+    const page = kept.get(hash) ?? readBlob(hash).then(decodePage);
+    kept.set(hash, page);
+    page.catch(() => kept.delete(hash));
+    return page;
+  }
+  return { readBlob, readPage };
 }
 
 /** Opens a stored layer by its manifest. No chunk is fetched until it is asked for. */

@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import type { Piece } from './dataset.ts';
 import type { Column, Positions } from './frame.ts';
+import { Recent } from './recent.ts';
 
 export type PieceData = Column | Positions | Uint32Array;
 export type LoadPiece = <Data extends PieceData>(piece: Piece<Data>) => Promise<Data>;
@@ -17,16 +17,13 @@ function sizeOf(data: PieceData): number {
 
 /** Loads each piece once while it is in use, and forgets the least recently used beyond `maxBytes`. */
 export function createPieceCache(maxBytes: number, signal: AbortSignal): LoadPiece {
-  const cache = new LRUCache<string, PieceData>({
-    maxSize: Math.max(1, Math.floor(maxBytes)),
-    sizeCalculation: (data) => sizeOf(data) + 8 * OVERHEAD_BYTES,
-  });
+  const cache = new Recent<string, PieceData>(maxBytes);
   const loading = new Map<string, Promise<PieceData>>();
   signal.addEventListener('abort', () => cache.clear());
 
   async function fetchPiece({ key, load }: Piece<PieceData>): Promise<PieceData> {
     const data = await load(signal);
-    if (!signal.aborted) cache.set(key, data);
+    if (!signal.aborted) cache.set(key, data, sizeOf(data) + 8 * OVERHEAD_BYTES);
     return data;
   }
 

@@ -2,7 +2,7 @@ import { SHAPES } from '../shapes/shapes.ts';
 import { type Allowance, copiesOf, withSmoothing } from './budget.ts';
 import { type Choice, Chooser, type LayerSight } from './choose-chunks.ts';
 import { describeError } from './describe-error.ts';
-import { ballsOf, buildView, type FrameView, fetchStickCode, overlay } from './frame-view.ts';
+import { ballsOf, buildView, type FrameView, overlay } from './frame-view.ts';
 import { drawsInPlace, type FramePlan, planFrame, type Recipe } from './plan.ts';
 import { dueFrame, framesToLoad, idleness, lateness, type Playhead } from './schedule.ts';
 
@@ -65,8 +65,6 @@ export class FrameLoader {
   constructor(request: FrameRequest, hooks: LoaderHooks) {
     this.#request = request;
     this.#hooks = hooks;
-    // Nearly every molecule has sticks, and its plan, which says so, takes a round trip of its own.
-    if (request.recipe.source.dataset.description.kind === 'molecule') void fetchStickCode();
   }
 
   get due(): number {

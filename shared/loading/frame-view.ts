@@ -1,5 +1,6 @@
 import { ignorable } from '../async/deferred.ts';
 import { inOrder } from '../async/time-slices.ts';
+import type { BallBatch } from '../raster/drawable.ts';
 import { SHAPES } from '../shapes/shapes.ts';
 import { endsLevel } from './budget.ts';
 import type { Choice } from './choose-chunks.ts';
@@ -8,7 +9,7 @@ import { drawingKey } from './drawings.ts';
 import { buildLabels } from './labels.ts';
 import type { BallLabel } from './part-labels.ts';
 import type { FramePlan } from './plan.ts';
-import type { StickSet } from './sticks.ts';
+import type { StickSet, UnsizedMesh, UnsizedSticks } from './sticks.ts';
 
 /** A frame, or some of its chunks, ready to draw. */
 export interface FrameView {
@@ -23,8 +24,20 @@ export interface FrameView {
   finished: boolean;
 }
 
-export const fetchStickCode = (): Promise<typeof import('./build-sticks.ts')> =>
-  ignorable(import('./build-sticks.ts'));
+/** The balls, sticks and meshes of one of a plan's drawings. */
+export interface DrawingArrays {
+  balls: BallBatch[];
+  sticks: UnsizedSticks[];
+  meshes: UnsizedMesh[];
+}
+
+export function stillArrays({ plan, chunks, sticks }: FrameView): DrawingArrays[] {
+  return plan.drawings.map((_, drawing) => ({
+    balls: chunks.map(({ batches }) => batches[drawing]),
+    sticks: sticks[drawing]?.batches ?? [],
+    meshes: sticks[drawing]?.meshes ?? [],
+  }));
+}
 
 function inFrameOrder(chunks: readonly ChunkBuffers[]): ChunkBuffers[] {
   return chunks.toSorted((a, b) => a.index - b.index);
@@ -55,7 +68,7 @@ export async function* buildView(
   // Sticks join balls from all over the frame, so a sample has none. Their code is fetched along with the balls.
   const hasSticks =
     chunkCount === plan.frame.chunks.length && plan.drawings.some(({ lead }) => SHAPES[lead.shape].link);
-  const stickCode = hasSticks ? fetchStickCode() : undefined;
+  const stickCode = hasSticks ? ignorable(import('./build-sticks.ts')) : undefined;
   const chunks: ChunkBuffers[] = [];
   // With nothing on show, the first chunk has the connection to itself.
   const alone = earlier.length === 0 ? Math.min(1, chunkCount) : 0;

@@ -1,7 +1,7 @@
-import { LRUCache } from 'lru-cache';
 import { decodeColumns } from '../data/codec.ts';
 import { corrupt } from '../data/container.ts';
 import type { Column } from '../data/frame.ts';
+import { Recent } from '../data/recent.ts';
 import { type BallSet, ballsWithIds } from '../query/ball-set.ts';
 import { describeError } from './describe-error.ts';
 
@@ -11,7 +11,7 @@ const MOST_REMEMBERED = 3;
 /** The balls of a room's selections and parts, by the hashes of their ids. */
 export class IdBlobs {
   readonly #readBlob: (hash: string) => Promise<Uint8Array>;
-  readonly #recent = new LRUCache<string, BallSet>({ max: MOST_REMEMBERED });
+  readonly #recent = new Recent<string, BallSet>(MOST_REMEMBERED);
   #current = new Map<string, BallSet>();
 
   constructor(readBlob: (hash: string) => Promise<Uint8Array>) {

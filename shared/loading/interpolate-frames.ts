@@ -1,14 +1,14 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
-import { createUnwrap, guessWalls, isPeriodic } from '../chemistry/cell.ts';
+import { createUnwrap, isPeriodic } from '../chemistry/cell.ts';
+import { guessWalls } from '../chemistry/guess-walls.ts';
 import { joinColumns, joinValues } from '../data/columns.ts';
 import { createIdFinder } from '../data/id-finder.ts';
 import { subtract } from '../projection/vector.ts';
-import type { BallBatch } from '../raster/drawable.ts';
-import type { FrameView } from './frame-view.ts';
-import { gather, surfaceThrough, type UnsizedMesh, type UnsizedSticks } from './sticks.ts';
+import { type DrawingArrays, type FrameView, stillArrays } from './frame-view.ts';
+import { gather, surfaceThrough } from './sticks.ts';
 
-/** For each chunk of a frame, the step of each ball to its place in the next. */
-export type Interpolation = Float32Array[];
+/** A view's arrays, `share` of the way to the next frame. */
+export type Interpolation = (share: number) => DrawingArrays[];
 
 /** For each chunk, the index of each of its balls in `to`, or -1. Undefined where they keep their order. */
 async function matchBalls(from: FrameView, to: FrameView): Promise<Int32Array[] | undefined> {
@@ -40,7 +40,7 @@ export async function planInterpolation(from: FrameView, to: FrameView): Promise
       ? guessWalls(targets as Float32Array, sample.length / 3, sampledStep)
       : createUnwrap(cell);
   const step = new Float64Array(3);
-  return allInOrder(from.chunks.length, (chunk) =>
+  const stepsByChunk = await allInOrder(from.chunks.length, (chunk) =>
     inTurn(() => {
       const { first, positions } = from.chunks[chunk].batches[0];
       const steps = new Float32Array(positions.length);
@@ -55,31 +55,12 @@ export async function planInterpolation(from: FrameView, to: FrameView): Promise
       return steps;
     }),
   );
+  return (share) => interpolateView(from, stepsByChunk, share);
 }
 
-/** The balls, sticks and meshes of one of a plan's drawings. */
-export interface DrawingArrays {
-  balls: BallBatch[];
-  sticks: UnsizedSticks[];
-  meshes: UnsizedMesh[];
-}
-
-export function stillArrays({ plan, chunks, sticks }: FrameView): DrawingArrays[] {
-  return plan.drawings.map((_, drawing) => ({
-    balls: chunks.map(({ batches }) => batches[drawing]),
-    sticks: sticks[drawing]?.batches ?? [],
-    meshes: sticks[drawing]?.meshes ?? [],
-  }));
-}
-
-/** A view's arrays, `share` of the way to the next frame. */
-export function interpolateView(
-  view: FrameView,
-  interpolation: Interpolation,
-  share: number,
-): DrawingArrays[] {
+function interpolateView(view: FrameView, stepsByChunk: Float32Array[], share: number): DrawingArrays[] {
   const moved = view.chunks.map(({ positions: { values: start } }, chunk) => {
-    const steps = interpolation[chunk];
+    const steps = stepsByChunk[chunk];
     const positions = new Float32Array(start.length);
     for (let at = 0; at < start.length; at++) positions[at] = start[at] + steps[at] * share;
     return positions;

@@ -4,16 +4,22 @@ import type { Style } from '../style/style.ts';
 import { describeError } from './describe-error.ts';
 import type { FrameLoader } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
-import { type Interpolation, planInterpolation } from './interpolate-frames.ts';
+import type { Interpolation } from './interpolate-frames.ts';
+import type { MarkedSelection } from './membership.ts';
 import type { FramePlan } from './plan.ts';
 import type { Playhead } from './schedule.ts';
 import { selectionKey } from './selections.ts';
 import { haveSameItems } from './steady.ts';
 import { type TrackedBall, Tracker } from './tracker.ts';
-import { Trails } from './trails.ts';
+import type { Trails } from './trails.ts';
 
 /** Frames from the one on show that get their interpolation and their tracked balls in advance. */
 const FRAMES_PREPARED = 3;
+
+function trailedSelections({ membership, recipe: { source } }: FramePlan, style: Style): MarkedSelection[] {
+  const moves = source.live || source.dataset.frameCount > 1;
+  return style.trails && moves ? membership.selections.filter(({ effect }) => effect !== 'hide') : [];
+}
 
 type Chore = 'places' | 'trails' | 'interpolation';
 
@@ -26,6 +32,7 @@ export class LayerMotion {
   readonly #running = new Set<Chore>();
   /** The newest trails that were asked for, and what they follow. */
   #prepared: { subject: unknown[]; trails: Trails } | undefined;
+  #trailCode: typeof import('./trails.ts') | undefined;
   readonly #interpolations = signal<ReadonlyMap<FrameView, Interpolation>>(new Map());
 
   constructor(changed: () => void) {
@@ -49,7 +56,11 @@ export class LayerMotion {
 
   /** A failure here does not hold the frame back. It is met again, and reported, once the frame shows. */
   async prepare(plan: FramePlan, style: Style): Promise<void> {
-    await Promise.allSettled([this.tracker.fill(plan), this.#trailsFor(plan, style)?.record(plan)]);
+    const recordTrails = async (): Promise<void> => {
+      if (this.#lacksTrailCode(plan, style)) await this.#loadTrailCode();
+      await this.#trailsFor(plan, style)?.record(plan);
+    };
+    await Promise.allSettled([this.tracker.fill(plan), recordTrails()]);
   }
 
   advance(loader: FrameLoader, style: Style, playhead: Playhead): void {
@@ -64,6 +75,7 @@ export class LayerMotion {
     const unplaced = coming.find((view) => this.tracker.lacks(view.plan.frame));
     if (unplaced) this.#start('places', () => this.tracker.fill(unplaced.plan));
 
+    if (this.#lacksTrailCode(plan, style)) this.#start('trails', () => this.#loadTrailCode());
     const trails = this.#trailsFor(plan, style);
     const moment = trails?.missing(plan, style.trails ?? 0, playhead.rate === 0);
     this.trails.value = trails;
@@ -78,8 +90,9 @@ export class LayerMotion {
       const next = loader.upcoming(view.plan.frameIndex + 1);
       if (known.has(view) || !view.finished || !next?.finished) continue;
       this.#start('interpolation', async () => {
-        const steps = await planInterpolation(view, next);
-        this.#interpolations.value = new Map(this.#interpolations.peek()).set(view, steps);
+        const { planInterpolation } = await import('./interpolate-frames.ts');
+        const interpolation = await planInterpolation(view, next);
+        this.#interpolations.value = new Map(this.#interpolations.peek()).set(view, interpolation);
       });
     }
   }
@@ -88,17 +101,25 @@ export class LayerMotion {
     this.error = undefined;
   }
 
-  #trailsFor({ membership, periodicity, recipe: { source } }: FramePlan, style: Style): Trails | undefined {
-    const selections = membership.selections.filter(({ effect }) => effect !== 'hide');
-    if (!style.trails || selections.length === 0 || !(source.live || source.dataset.frameCount > 1))
-      return undefined;
+  #lacksTrailCode(plan: FramePlan, style: Style): boolean {
+    return !this.#trailCode && trailedSelections(plan, style).length > 0;
+  }
+
+  async #loadTrailCode(): Promise<void> {
+    this.#trailCode = await import('./trails.ts');
+  }
+
+  #trailsFor(plan: FramePlan, style: Style): Trails | undefined {
+    const { source } = plan.recipe;
+    const selections = trailedSelections(plan, style);
+    if (!this.#trailCode || selections.length === 0) return undefined;
     const subject = [
       source.live ? source.calibration : source,
-      JSON.stringify(periodicity),
+      JSON.stringify(plan.periodicity),
       ...selections.map(selectionKey),
     ];
     if (!this.#prepared || !haveSameItems(this.#prepared.subject, subject))
-      this.#prepared = { subject, trails: new Trails(selections) };
+      this.#prepared = { subject, trails: new this.#trailCode.Trails(selections) };
     return this.#prepared.trails;
   }
 

@@ -11,6 +11,7 @@ import { EVERYTHING, type Predicate } from '../query/predicate.ts';
 import { maskOf } from '../style/ball-marks.ts';
 import { type Calibration, calibrationSuits, createCalibration } from '../style/calibration.ts';
 import { SAMPLE_SIZE, sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
+import { prefetchForMolecule } from './stick-pieces.ts';
 
 /** A layer's dataset, with what must hold steady across its frames. */
 export interface LayerSource extends DataSource {
@@ -37,6 +38,8 @@ export async function openSource(
 ): Promise<LayerSource> {
   const { description } = dataset;
   const first = await dataset.frame(0);
+  const data = { dataset, first, live, load: live ? loadDirectly : cache };
+  prefetchForMolecule({ source: data, frame: first });
   const held =
     earlier && (live || earlier.live) && calibrationSuits(earlier.calibration, description, first)
       ? earlier
@@ -46,13 +49,10 @@ export async function openSource(
     return steadyRange(held && spanOf(held.extent), spanOf(first.core));
   });
   return {
-    dataset,
-    first,
-    live,
+    ...data,
     arrival: (earlier?.arrival ?? 0) + 1,
-    calibration: held?.calibration ?? createCalibration(description, first),
+    calibration: held?.calibration ?? (await createCalibration(description, first)),
     extent: { min: mapAxes((axis) => spans[axis][0]), max: mapAxes((axis) => spans[axis][1]) },
-    load: live ? loadDirectly : cache,
     ranges: new Map(),
     heldRanges: held?.heldRanges ?? new Map(),
   };

@@ -8,7 +8,7 @@ import { SHAPES } from '../shapes/shapes.ts';
 /** A chunk's pieces of the columns that a part's shape reads. */
 export function piecesRead(
   { source, frame }: QueryScope,
-  { shape }: FullPart,
+  { shape }: Pick<FullPart, 'shape'>,
   chunk: number,
 ): Piece<Column>[] {
   const { roles } = source.dataset.description;
@@ -24,7 +24,10 @@ export function bondsPiece({ frame: { bonds } }: QueryScope): Piece<Uint32Array>
 }
 
 /** A frame of one chunk shows only with its sticks, so what they need is fetched along with its balls. */
-export function prefetchForSticks(scope: QueryScope, parts: readonly FullPart[]): void {
+export function prefetchForSticks(
+  scope: QueryScope,
+  parts: readonly Pick<FullPart, 'shape' | 'hidden'>[],
+): void {
   const { source, frame } = scope;
   const linked = parts.filter(({ shape, hidden }) => !hidden && SHAPES[shape].link);
   if (source.live || frame.chunks.length !== 1 || linked.length === 0) return;
@@ -35,4 +38,17 @@ export function prefetchForSticks(scope: QueryScope, parts: readonly FullPart[])
     bonds && source.load(bonds),
     ...linked.flatMap((part) => piecesRead(scope, part, 0).map(source.load)),
   ]);
+}
+
+/** A molecule's parts are known only once its code is there, so what the usual ones need travels with that. */
+export function prefetchForMolecule(scope: QueryScope): void {
+  const { description } = scope.source.dataset;
+  if (description.kind !== 'molecule') return;
+  const usual = (['ball-and-stick', 'cartoon'] as const).filter((shape) =>
+    SHAPES[shape].suits(scope.frame, description),
+  );
+  prefetchForSticks(
+    scope,
+    usual.map((shape) => ({ shape, hidden: false })),
+  );
 }

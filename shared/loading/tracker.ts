@@ -1,7 +1,6 @@
 import { isPeriodic } from '../chemistry/cell.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
-import { idColumn } from '../data/id-finder.ts';
 import type { Vector } from '../projection/camera.ts';
 import { mapAxes } from '../projection/vector.ts';
 import type { FoundBall } from '../query/describe.ts';
@@ -70,7 +69,10 @@ export class Tracker {
 
   async fill({ frame, recipe }: FramePlan): Promise<void> {
     if (!this.lacks(frame)) return;
-    const { createBallFinder } = await import('../query/find-balls.ts');
+    const [{ createBallFinder }, { idColumn }] = await Promise.all([
+      import('../query/find-balls.ts'),
+      import('../data/id-finder.ts'),
+    ]);
     this.#search ??= {
       ids: [...this.#asked.keys()],
       find: createBallFinder(idColumn([...this.#asked.keys()])),

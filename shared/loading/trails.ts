@@ -4,7 +4,7 @@ import { columnValue } from '../data/columns.ts';
 import type { BallId } from '../data/frame.ts';
 import { idColumn } from '../data/id-finder.ts';
 import { frameOf } from '../query/data-source.ts';
-import type { BallFinder } from '../query/find-balls.ts';
+import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
 import type { StickBatch } from '../raster/drawable.ts';
 import { mixColours } from '../style/colour.ts';
 import type { MarkedSelection } from './membership.ts';
@@ -112,7 +112,7 @@ export class Trails {
         if (!colours.has(columnValue(ids, row))) colours.set(columnValue(ids, row), colour);
     }
     this.#colours = [...colours.values()];
-    return (await import('../query/find-balls.ts')).createBallFinder(idColumn([...colours.keys()]));
+    return createBallFinder(idColumn([...colours.keys()]));
   }
 
   /** Leaves out a ball that is absent at either end, has not moved, or has wrapped round the box. */

@@ -3,7 +3,7 @@ import { joinColumns, joinDistinct, pickRows } from '../data/columns.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import { IDS, type Subset } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
-import { createIdFinder, type IdFinder } from '../data/id-finder.ts';
+import type { IdFinder } from '../data/id-finder.ts';
 import { type DataSource, loadField } from './data-source.ts';
 import { markedBalls } from './masks.ts';
 
@@ -41,7 +41,11 @@ export function ballsWithIds(loadIds: () => Promise<Column>, name = `set-${++set
     name,
     ids,
     async within(chunkIds) {
-      const [ours, theirs] = await Promise.all([ids(), chunkIds.load()]);
+      const [ours, theirs, { createIdFinder }] = await Promise.all([
+        ids(),
+        chunkIds.load(),
+        import('../data/id-finder.ts'),
+      ]);
       return inTurn(() => {
         find ??= createIdFinder(ours);
         return matchedBalls(find(theirs));

@@ -1,9 +1,9 @@
-import { LRUCache } from 'lru-cache';
 import { allInOrder, inTurn } from '../async/time-slices.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import { numbersOf } from '../data/fields.ts';
 import type { BallId, Column } from '../data/frame.ts';
 import { createIdFinder, idColumn } from '../data/id-finder.ts';
+import { Recent } from '../data/recent.ts';
 import type { Box, Vector } from '../projection/camera.ts';
 import { type DataSource, frameOf } from './data-source.ts';
 import { type BallFacts, describeBall, type FoundBall, readablePosition } from './describe.ts';
@@ -29,7 +29,7 @@ function holds({ min, max }: Box, place: Vector): boolean {
 export function createBallFinder(ids: Column): BallFinder {
   const find = createIdFinder(ids);
   const numbers = numbersOf(ids);
-  const matches = new LRUCache<string, [ball: number, row: number][]>({ max: REMEMBERED_CHUNKS });
+  const matches = new Recent<string, [ball: number, row: number][]>(REMEMBERED_CHUNKS);
 
   async function match(chunkIds: Column): Promise<[ball: number, row: number][]> {
     const pairs: [number, number][] = [];

@@ -1,4 +1,4 @@
-import type { DrawingArrays } from '../loading/interpolate-frames.ts';
+import type { DrawingArrays } from '../loading/frame-view.ts';
 import type { FramePlan } from '../loading/plan.ts';
 import { boxAround, boxCorners, joinBoxes } from '../projection/box.ts';
 import type { Box, Operator } from '../projection/camera.ts';

@@ -1,8 +1,7 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
 import { cellCorners } from '../chemistry/cell.ts';
 import { listFields } from '../data/fields.ts';
-import type { FrameView } from '../loading/frame-view.ts';
-import { interpolateView, stillArrays } from '../loading/interpolate-frames.ts';
+import { type FrameView, stillArrays } from '../loading/frame-view.ts';
 import type { LayerState } from '../loading/layer-state.ts';
 import { steady } from '../loading/steady.ts';
 import { growBox, transformBox } from '../projection/box.ts';
@@ -11,7 +10,6 @@ import { transformPoint } from '../projection/transform.ts';
 import type { DrawLayer } from '../raster/drawable.ts';
 import { rotationAt } from '../room/clock.ts';
 import type { Layer } from '../room/records.ts';
-import { looksFor } from '../shapes/looks.ts';
 import { resolveAppearance } from '../shapes/parts.ts';
 import { packColour } from '../style/colour.ts';
 import { typicalRadius } from '../style/sizes.ts';
@@ -96,8 +94,8 @@ export function composeLayer(
     return share > 0 && share < 1 && state.motion.interpolationFrom(view.value) ? share : 0;
   });
   const arrays = computed(() => {
-    const steps = between.value > 0 && state.motion.interpolationFrom(view.value);
-    return steps ? interpolateView(view.value, steps, between.value) : stillArrays(view.value);
+    const interpolate = between.value > 0 && state.motion.interpolationFrom(view.value);
+    return interpolate ? interpolate(between.value) : stillArrays(view.value);
   });
   const seams = computed(() => seamArrays(plan.value, arrays.value));
   const core = computed(() => coreOf(plan.value));
@@ -132,8 +130,6 @@ export function composeLayer(
       : listLegends(view.value, baked.value.parts, { layer: id, layerName: layerName.value }),
   );
   const fields = computed(() => listFields(frame.value, source.value.dataset.description));
-  // From the first frame, so that the choice holds still as the frames play.
-  const looks = computed(() => looksFor(state.style.value, calibration.value));
   const followsCamera = computed(() => view.value.choice.gaps !== undefined);
   const about = computed(
     (): SceneLayer => ({
@@ -150,7 +146,7 @@ export function composeLayer(
       ...wanted.value,
       fields: fields.value,
       queryErrors: plan.value.membership.errors,
-      looks: looks.value,
+      calibration: calibration.value,
       legends: legends.value,
     }),
   );

@@ -1,5 +1,4 @@
-import { ballsOf, type FrameView, gapIn } from '../loading/frame-view.ts';
-import type { DrawingArrays } from '../loading/interpolate-frames.ts';
+import { ballsOf, type DrawingArrays, type FrameView, gapIn } from '../loading/frame-view.ts';
 import { countLegend } from '../loading/legends.ts';
 import type { FramePlan } from '../loading/plan.ts';
 import type { Box, Vector } from '../projection/camera.ts';

@@ -8,8 +8,8 @@ import type { BallHit, DrawScene } from '../raster/drawable.ts';
 import type { RoomDocument } from '../room/document.ts';
 import type { Located } from '../room/geometry.ts';
 import type { BallRef, Selection } from '../room/records.ts';
-import type { NamedLook } from '../shapes/looks.ts';
 import type { FullPart } from '../shapes/parts.ts';
+import type { Calibration } from '../style/calibration.ts';
 import type { FullStyle } from '../style/defaults.ts';
 import type { Legend } from '../style/legend.ts';
 import type { Periodicity } from '../style/periodicity.ts';
@@ -60,7 +60,7 @@ export interface SceneLayer {
   parts: FullPart[];
   /** Why a query picks nothing or hides nothing here, by its text. */
   queryErrors: ReadonlyMap<string, string>;
-  looks: NamedLook[];
+  calibration: Calibration;
   /** None while the layer is hidden. */
   legends: Legend[];
 }

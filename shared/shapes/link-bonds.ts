@@ -1,6 +1,7 @@
 import { inTurn, inTurns } from '../async/time-slices.ts';
-import { createUnwrap, guessWalls, isPeriodic } from '../chemistry/cell.ts';
+import { createUnwrap, isPeriodic } from '../chemistry/cell.ts';
 import { findBonds } from '../chemistry/find-bonds.ts';
+import { guessWalls } from '../chemistry/guess-walls.ts';
 import { bondColours, inBatches, type ShapeMembers, type StickLinks } from './shape.ts';
 
 /** The file's bonds, less those that reach through a periodic wall to the far side of the box. */

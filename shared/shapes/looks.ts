@@ -24,7 +24,7 @@ const CLEARED: Style = { parts: null, bonds: null, backbone: null, scale: null, 
 
 function moleculeLooks(calibration: Calibration): Offer[] {
   const { frame, description } = calibration;
-  const counts = compositionOf(frame, description);
+  const counts = compositionOf(frame, calibration);
   const traces = SHAPES.trace.suits(frame, description) && counts.polymer > 0;
   const bonds = SHAPES.sticks.suits(frame, description);
   const chains = residueParts(counts, chainShape(calibration), 'ball-and-stick');

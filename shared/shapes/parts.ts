@@ -93,11 +93,8 @@ function plainParts(
   if (bonds)
     return [{ ...wholePart(calibration, 'ball-and-stick'), ...(style.scale && { scale: 1 }) }, ...trace];
   // Of this frame and not the first, so that a ligand which arrives later has a part to be in.
-  const counts = compositionOf(frame, calibration.description);
-  if (
-    (style.bonds ?? style.size ?? style.scale ?? null) === null &&
-    isCrystal(calibration.frame, calibration.description)
-  )
+  const counts = compositionOf(frame, calibration);
+  if ((style.bonds ?? style.size ?? style.scale ?? null) === null && isCrystal(calibration))
     return [{ ...wholePart(calibration, 'balls'), scale: CRYSTAL_SCALE }];
   const isSolute = counts.polymer === 0 && counts.ligand > 0 && counts.water > counts.ligand;
   if (isSolute && size.by === 'element' && (style.bonds ?? style.backbone ?? style.size ?? null) === null)

@@ -13,6 +13,8 @@ export interface Calibration {
   stretch: Vector;
   /** Of a ball that has no radius of its own, in the world. */
   radius: number;
+  /** Absent where the layer has neither elements nor residues, so that other rooms do without the tables. */
+  chemistry?: typeof import('../chemistry/tables.ts');
   /** By column, the classes of the earlier tables in the same plot, whose colours this one's keep. */
   earlierClasses?: ReadonlyMap<string, readonly string[]>;
 }
@@ -27,7 +29,11 @@ function defaultRadius(description: Description, { count, spacing }: FrameSummar
   return kind === 'scan' ? Math.min(spacing * 0.75, scatter * 1.2) : Math.min(spacing * 0.42, side / 12);
 }
 
-export function createCalibration(description: Description, frame: ChunkedFrame): Calibration {
+function namesAtoms({ roles }: Description): boolean {
+  return (roles.element ?? roles.residueName) !== undefined;
+}
+
+export async function createCalibration(description: Description, frame: ChunkedFrame): Promise<Calibration> {
   const stretch = defaultStretch(description, frame);
   const side = Math.max(...mapAxes((axis) => boxSize(frame.core)[axis] * Math.abs(stretch[axis]))) || 1;
   return {
@@ -36,6 +42,7 @@ export function createCalibration(description: Description, frame: ChunkedFrame)
     pivot: boxCentre(frame.core),
     stretch,
     radius: defaultRadius(description, frame, side),
+    chemistry: namesAtoms(description) ? await import('../chemistry/tables.ts') : undefined,
   };
 }
 
@@ -50,6 +57,7 @@ export function calibrationSuits(
 ): boolean {
   const shape = ({ kind, axes, roles }: Description): string => JSON.stringify([kind, axes, roles.element]);
   if (shape(description) !== shape(calibration.description)) return false;
+  if (namesAtoms(description) && !calibration.chemistry) return false;
   if (frame.count === 0) return true;
   const outgrown = calibration.frame.count < FAIR_SAMPLE && frame.count > 4 * calibration.frame.count;
   const growth = length(boxSize(frame.core)) / length(boxSize(calibration.frame.core));

@@ -1,4 +1,3 @@
-import { findElement } from '../chemistry/elements.ts';
 import { hasLasClasses } from '../data/class-names.ts';
 import { type Description, isFlat } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
@@ -10,8 +9,8 @@ import type { Colour } from './style.ts';
 
 const UNKNOWN_ELEMENT = fromHex('#e88fc0');
 
-export function elementColour(symbol: string): number {
-  const element = findElement(symbol);
+export function elementColour({ chemistry }: Calibration, symbol: string): number {
+  const element = chemistry?.findElement(symbol);
   return element ? fromHex(element.colour) : UNKNOWN_ELEMENT;
 }
 

@@ -1,7 +1,6 @@
-import { residueKind } from '../chemistry/atom-classes.ts';
 import type { FrameSummary } from '../data/dataset.ts';
-import type { Description } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
+import type { Calibration } from './calibration.ts';
 
 /**
  * How many atoms are in each kind of residue. Proteins and nucleic acids are polymers. Of those, the `unusual` are the
@@ -12,10 +11,10 @@ export type Composition = Record<'polymer' | 'unusual' | 'ligand' | 'ion' | 'wat
 /** Chains of fewer atoms than this start with those atoms on show. */
 export const SHORT_CHAINS = 200;
 
-export function compositionOf(frame: FrameSummary, description: Description): Composition {
+export function compositionOf(frame: FrameSummary, { description, chemistry }: Calibration): Composition {
   const counts = { protein: 0, nucleic: 0, ligand: 0, ion: 0, water: 0 };
   for (const { label, count } of findColumn(frame, description.roles.residueName)?.classes ?? [])
-    counts[residueKind(label)] += count;
+    if (chemistry) counts[chemistry.residueKind(label)] += count;
   const { protein, nucleic, ...others } = counts;
   const hetero = findColumn(frame, 'record')?.classes?.find(({ label }) => label === 'HETATM')?.count ?? 0;
   const unusual = hetero - others.ligand - others.ion - others.water;

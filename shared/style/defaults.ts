@@ -1,9 +1,14 @@
-import { HALOGENS } from '../chemistry/atom-classes.ts';
 import { cellCorners } from '../chemistry/cell.ts';
-import { findElement, VIRTUAL_SITE } from '../chemistry/elements.ts';
 import type { ChunkedFrame, ColumnSummary, FrameSummary } from '../data/dataset.ts';
 import { type Description, isFlat } from '../data/description.ts';
-import { findColumn, listFields, presentColumns, SPEED, velocityColumns } from '../data/fields.ts';
+import {
+  findColumn,
+  listFields,
+  presentColumns,
+  SPEED,
+  VIRTUAL_SITE,
+  velocityColumns,
+} from '../data/fields.ts';
 import { boxAround, boxCentre, boxSize } from '../projection/box.ts';
 import type { UpAxis } from '../projection/camera.ts';
 import type { Calibration } from './calibration.ts';
@@ -101,11 +106,14 @@ export function isTraceOnly({ frame, description }: Calibration): boolean {
   return frame.count > 3 && names.includes('CA') && names.every((name) => name === 'CA' || name === 'P');
 }
 
-function isBallAndStick({ frame, description }: Calibration): boolean {
+function isBallAndStick(calibration: Calibration): boolean {
+  const { frame, description, chemistry } = calibration;
+  if (!chemistry) return false;
+  const { findElement, HALOGENS } = chemistry;
   const elements = classLabels(frame, description.roles.element).map(findElement);
   const nonMetals = elements.flatMap((element) => (element && !element.metal ? element.symbol : []));
   // The bonds of a salt or a metal say little, and would hide the cell's edges.
-  if (isCrystal(frame, description)) return nonMetals.some((symbol) => !HALOGENS.has(symbol.toUpperCase()));
+  if (isCrystal(calibration)) return nonMetals.some((symbol) => !HALOGENS.has(symbol.toUpperCase()));
   return frame.count <= MOST_BALL_AND_STICK && nonMetals.length > 0;
 }
 
@@ -114,7 +122,7 @@ function startsAsChains(calibration: Calibration): boolean {
   const names = classLabels(frame, description.roles.atomName);
   return (
     frame.count <= MOST_IN_CARTOON &&
-    compositionOf(frame, description).polymer >= (isBallAndStick(calibration) ? SHORT_CHAINS : 1) &&
+    compositionOf(frame, calibration).polymer >= (isBallAndStick(calibration) ? SHORT_CHAINS : 1) &&
     (names.includes('CA') || names.includes('P'))
   );
 }
@@ -201,9 +209,7 @@ export function resolveStyle(style: Style, calibration: Calibration, frame: Chun
     cut: style.cut ?? null,
     bonds,
     backbone,
-    cell:
-      style.cell ??
-      (kind === 'molecule' ? fillsCell(calibration) || isCrystal(calibration.frame, description) : true),
+    cell: style.cell ?? (kind === 'molecule' ? fillsCell(calibration) || isCrystal(calibration) : true),
     axes: style.axes ?? kind === 'table',
     sorted: style.sorted ?? false,
     smooth: style.smooth ?? false,

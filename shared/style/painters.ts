@@ -26,7 +26,7 @@ export function classColouring(
   if (column === undefined) return undefined;
   const carbon = colour.by === 'element' && colour.carbon;
   const byElement = (symbol: string): number =>
-    carbon && symbol === 'C' ? fromHex(carbon) : elementColour(symbol);
+    carbon && symbol === 'C' ? fromHex(carbon) : elementColour(calibration, symbol);
   const automatic = column === roles.element ? byElement : classColours(calibration, column);
   const chosen = (colour.by === 'class' && colour.colours) || {};
   const colourOf = (label: string): number =>

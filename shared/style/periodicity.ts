@@ -4,6 +4,7 @@ import type { Description } from '../data/description.ts';
 import { findColumn, presentColumns } from '../data/fields.ts';
 import { cross, dot } from '../projection/vector.ts';
 import type { DataSource } from '../query/data-source.ts';
+import type { Calibration } from './calibration.ts';
 import { compositionOf } from './composition.ts';
 import type { Style } from './style.ts';
 
@@ -25,10 +26,10 @@ const CRYSTAL = { atoms: 10_000, volume: 150 };
 const MOST_MADE_WHOLE = { stored: 500_000, live: 30_000 };
 
 /** A cell that is full of matter, and is no snapshot of a run in water. */
-export function isCrystal(frame: FrameSummary, description: Description): boolean {
+export function isCrystal(calibration: Calibration, frame: FrameSummary = calibration.frame): boolean {
   const { cell, count, time } = frame;
-  if (description.kind !== 'molecule' || !isPeriodic(cell) || time !== undefined) return false;
-  const { polymer, water } = compositionOf(frame, description);
+  if (calibration.description.kind !== 'molecule' || !isPeriodic(cell) || time !== undefined) return false;
+  const { polymer, water } = compositionOf(frame, calibration);
   const [a, b, c] = cell.vectors;
   const volume = Math.abs(dot(a, cross(b, c)));
   return polymer === 0 && water < count / 2 && count <= CRYSTAL.atoms && volume < CRYSTAL.volume * count;
@@ -42,12 +43,17 @@ export function hasImageFlags(frame: FrameSummary, { axes, scaledAxes = axes }: 
 /** `bonded` says whether bonds are drawn, which makes them known where the file has only elements. */
 export function resolvePeriodicity(
   style: Pick<Style, keyof Periodicity>,
-  { dataset: { description, frameCount }, first, live }: DataSource,
+  {
+    dataset: { description, frameCount },
+    first,
+    live,
+    calibration,
+  }: DataSource & { calibration: Calibration },
   bonded: boolean,
 ): Periodicity {
   const { assemblies = [], roles } = description;
   const periodic = isPeriodic(first.cell);
-  const crystal = frameCount === 1 && !live && isCrystal(first, description);
+  const crystal = frameCount === 1 && !live && isCrystal(calibration, first);
   const knowsBonds = bonded || first.bonds !== undefined || !!findColumn(first, roles.residueNumber);
   const wanted = style.images ?? (crystal ? 'wrap' : 'file');
   const possible = wanted === 'flags' ? hasImageFlags(first, description) : wanted !== 'continuity' || !live;

@@ -1,4 +1,3 @@
-import { findElement } from '../chemistry/elements.ts';
 import type { FrameSummary } from '../data/dataset.ts';
 import { numbersOf, type Range } from '../data/fields.ts';
 import type { NumberArray } from '../data/frame.ts';
@@ -32,7 +31,7 @@ function sizeFromFile(values: NumberArray, factor: number, fallback: number, rad
 export function sizePainter(
   size: FullStyle['size'],
   range: Range,
-  { description, radius }: Calibration,
+  { description, radius, chemistry }: Calibration,
   frame: FrameSummary,
 ): Painter<Float32Array> | number {
   const { roles } = description;
@@ -45,7 +44,8 @@ export function sizePainter(
       paint: ([column], out) => sizeByValue(numbersOf(column), range, radius, out),
     };
   if (size.by === 'element' && roles.element !== undefined) {
-    const radiusOf = (symbol: string): number => findElement(symbol)?.vanDerWaals ?? UNKNOWN_ATOM_RADIUS;
+    const radiusOf = (symbol: string): number =>
+      chemistry?.findElement(symbol)?.vanDerWaals ?? UNKNOWN_ATOM_RADIUS;
     return { key, fields: [roles.element], paint: ([column], radii) => mapClasses(column, radii, radiusOf) };
   }
   const column = fileSizeColumn(frame, description);

@@ -5,6 +5,7 @@ import { textColumn } from '#shared/data/columns';
 import { idColumn } from '#shared/data/id-finder';
 import { composeView, projectPoint } from '#shared/projection/view';
 import { createRasteriser } from '#shared/raster/rasteriser';
+import { looksFor } from '#shared/shapes/looks';
 import type { Part } from '#shared/style/style';
 import { describeAs, frameOf, inLine, openScene, randomPoints, valuesOf } from '../support/scenes.ts';
 
@@ -187,14 +188,18 @@ describe('a protein', () => {
   test('starts as its chains, with its ligand and ion, and its water is one switch away', async () => {
     const { scene, update, restyle, balls } = await openScene([protein()], molecule);
     await update();
-    const { parts, looks } = scene.layers[0];
+    const { parts, calibration } = scene.layers[0];
     expect(parts.map(({ name, shape, hidden }) => [name, shape, hidden])).toEqual([
       ['Chains', 'cartoon', false],
       ['Ligands', 'ball-and-stick', false],
       ['Ions', 'balls', false],
       ['Water', 'ball-and-stick', true],
     ]);
-    expect(looks.filter(({ current }) => current).map(({ name }) => name)).toEqual(['Cartoon']);
+    expect(
+      looksFor({}, calibration)
+        .filter(({ current }) => current)
+        .map(({ name }) => name),
+    ).toEqual(['Cartoon']);
     expect(countsOf(legendOf(scene, 'chain'))).toEqual({ A: 500, B: 500 });
     expect(countsOf(legendOf(scene, 'element'))).toEqual({ N: 1, O: 1, Zn: 1 });
     expect(scene.drawable.layers[1].sticks[0].colours).toHaveLength(2);
@@ -207,10 +212,11 @@ describe('a protein', () => {
   test('every look is current once it is chosen, and its parts can be listed without a change', async () => {
     const { scene, update, restyle, balls } = await openScene([protein()], molecule);
     await update();
-    expect(scene.layers[0].looks).toHaveLength(5);
-    for (const { name, style } of [...scene.layers[0].looks, { style: { bonds: true, scale: 0.4 } }]) {
+    const { calibration } = scene.layers[0];
+    expect(looksFor({}, calibration)).toHaveLength(5);
+    for (const { name, style } of [...looksFor({}, calibration), { style: { bonds: true, scale: 0.4 } }]) {
       await restyle(style);
-      expect(scene.layers[0].looks.find(({ current }) => current)?.name).toBe(name);
+      expect(looksFor(style, calibration).find(({ current }) => current)?.name).toBe(name);
       const before = balls();
       await restyle({ ...style, parts: scene.layers[0].parts.map(({ given }) => given) });
       expect(balls()).toEqual(before);
@@ -220,7 +226,9 @@ describe('a protein', () => {
   test('a binding site and its labels follow the frames', async () => {
     const { scene, update, restyle, play } = await openScene([protein(), protein(38)], molecule);
     await update();
-    await restyle(scene.layers[0].looks.find(({ name }) => name === 'Binding site').style);
+    await restyle(
+      looksFor({}, scene.layers[0].calibration).find(({ name }) => name === 'Binding site').style,
+    );
     expect(scene.labels.map(({ text }) => text)).toEqual(['ALA 3 A']);
     await play({ frame: 1 });
     expect(scene.labels.map(({ text }) => text)).toEqual(['ALA 11 A']);

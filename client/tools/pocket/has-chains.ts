@@ -1,6 +1,6 @@
 import type { SceneLayer } from '#shared/scene/scene';
 import { compositionOf } from '#shared/style/composition';
 
-export function hasChains({ frame, dataset: { description } }: SceneLayer): boolean {
-  return description.kind === 'molecule' && compositionOf(frame, description).polymer > 0;
+export function hasChains({ frame, calibration }: SceneLayer): boolean {
+  return calibration.description.kind === 'molecule' && compositionOf(frame, calibration).polymer > 0;
 }

@@ -1,6 +1,7 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { NamedLook } from '#shared/shapes/looks';
+import { useMemo } from 'preact/hooks';
+import { looksFor, type NamedLook } from '#shared/shapes/looks';
 import { hasPocket } from '#shared/shapes/pocket';
 import { editedPart } from '../../state/panel-focus.ts';
 import { Button } from '../../widgets/button.tsx';
@@ -20,10 +21,12 @@ function appearanceOf({ room, layer }: LayerProps): AppearanceProps {
 export function LookSection(props: LayerProps): VNode {
   const { room, layer } = props;
   const appearance = appearanceOf(props);
+  const { asked } = appearance;
+  // From the first frame, so that the choice holds still as the frames play.
+  const looks = useMemo(() => looksFor(asked, layer.calibration), [asked, layer.calibration]);
 
   function choose({ name, style }: NamedLook): void {
-    const losesParts =
-      room.document.value.styles[layer.id]?.parts && !layer.looks.some(({ current }) => current);
+    const losesParts = room.document.value.styles[layer.id]?.parts && !looks.some(({ current }) => current);
     editedPart.value = null;
     restyle(room, layer.id, style);
     if (losesParts) room.offerUndo(`${name} took the place of the layer's parts.`);
@@ -35,7 +38,7 @@ export function LookSection(props: LayerProps): VNode {
   return (
     <Section title="Look">
       <fieldset class="looks" aria-label="Looks">
-        {layer.looks.map((look) => (
+        {looks.map((look) => (
           <Button
             key={look.name}
             label={look.name}

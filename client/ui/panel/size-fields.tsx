@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { findColumn } from '#shared/data/fields';
 import type { SceneLayer } from '#shared/scene/scene';
-import { createCalibration } from '#shared/style/calibration';
 import { fileSizeColumn } from '#shared/style/defaults';
 import type { Size } from '#shared/style/style';
 import { Choice, Field, NumberInput, type Options, Slider } from '../../widgets/fields.tsx';
@@ -21,13 +20,11 @@ function sourcesOf({ frame, dataset: { description }, fields }: SceneLayer): Opt
   ];
 }
 
-function sizeFor(choice: string, { dataset, frame }: SceneLayer): Size | null {
+function sizeFor(choice: string, { calibration }: SceneLayer): Size | null {
   const column = chosenColumn(choice);
   if (column !== undefined) return { by: 'value', column };
   if (choice === 'element' || choice === 'file') return { by: choice };
-  return choice === 'fixed'
-    ? { by: 'fixed', radius: createCalibration(dataset.description, frame).radius }
-    : null;
+  return choice === 'fixed' ? { by: 'fixed', radius: calibration.radius } : null;
 }
 
 export function SizeSource(props: AppearanceProps): VNode {

@@ -1,5 +1,6 @@
-import { findElement, VIRTUAL_SITE } from '#shared/chemistry/elements';
+import { findElement } from '#shared/chemistry/elements';
 import { labelIndices } from '#shared/data/columns';
+import { VIRTUAL_SITE } from '#shared/data/fields';
 import type { Frame, TextColumn } from '#shared/data/frame';
 import { relabel } from '../columns/text-builder.ts';
 import { usualSymbol } from '../frames/roles.ts';

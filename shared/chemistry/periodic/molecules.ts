@@ -1,10 +1,11 @@
-import { LRUCache } from 'lru-cache';
 import type { Steps } from '../../async/steps.ts';
 import { inTurn, inTurns } from '../../async/time-slices.ts';
+import { pickValues } from '../../data/columns.ts';
 import type { ChunkedFrame } from '../../data/dataset.ts';
 import { findColumn } from '../../data/fields.ts';
 import { createIdFinder } from '../../data/id-finder.ts';
 import { mapClasses } from '../../data/map-classes.ts';
+import { Recent } from '../../data/recent.ts';
 import { residueKind } from '../atom-classes.ts';
 import { isPeriodic } from '../cell.ts';
 import { findElement } from '../elements.ts';
@@ -147,6 +148,13 @@ async function findMolecules(scope: FrameScope): Promise<Molecules> {
 
 const idsKey = (frame: ChunkedFrame): string => frameKey(frame, (chunk) => [frame.ids(chunk)]);
 
+/** For each ball another, once all have `moved` to new places. */
+function moveLinks(links: Uint32Array, moved: Int32Array): Uint32Array {
+  const result = new Uint32Array(links.length);
+  for (let ball = 0; ball < links.length; ball++) result[moved[ball]] = moved[links[ball]];
+  return result;
+}
+
 /** The first frame's molecules in another frame's order of balls, unless that has other balls. */
 async function carryOver(scope: FrameScope): Promise<Molecules | undefined> {
   const first = { ...scope, frame: scope.source.first };
@@ -156,17 +164,22 @@ async function carryOver(scope: FrameScope): Promise<Molecules | undefined> {
   return inTurn(() => {
     const moved = createIdFinder(ours)(theirs);
     if (moved.includes(-1)) return undefined;
-    const [roots, parents] = [new Uint32Array(moved.length), new Uint32Array(moved.length)];
-    for (let ball = 0; ball < moved.length; ball++) {
-      roots[moved[ball]] = moved[known.roots[ball]];
-      parents[moved[ball]] = moved[known.parents[ball]];
-    }
-    return { ...known, roots, parents, order: known.order.map((ball) => moved[ball]) };
+    let order: Uint32Array | undefined;
+    return {
+      roots: moveLinks(known.roots, moved),
+      parents: moveLinks(known.parents, moved),
+      // Measuring does without it.
+      get order() {
+        order ??= pickValues(new Uint32Array(moved.buffer), known.order);
+        return order;
+      },
+      longestBond: known.longestBond,
+    };
   });
 }
 
 /** By the first frame's dataset, so that they go when it does. */
-const caches = new WeakMap<object, LRUCache<string, Promise<Molecules>>>();
+const caches = new WeakMap<object, Recent<string, Promise<Molecules>>>();
 
 /**
  * Undefined where the frame is not periodic, or tells nothing of bonds. In a file of residues the first frame's bonds
@@ -183,7 +196,7 @@ export async function moleculesOf(scope: FrameScope): Promise<Molecules | undefi
   const key = byResidue
     ? idsKey(frame)
     : (frame.bonds?.key ?? frameKey(frame, (chunk) => [frame.positions(chunk)]) + JSON.stringify(frame.cell));
-  const cache = caches.get(dataset) ?? new LRUCache({ max: 3 });
+  const cache = caches.get(dataset) ?? new Recent(3);
   caches.set(dataset, cache);
   async function find(): Promise<Molecules> {
     if (!byResidue || !isPeriodic(first.cell)) return findMolecules(scope);

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { inTurn } from '../../async/time-slices.ts';
 import { createLattice } from '../../chemistry/lattice.ts';
 import { readPlaces } from '../../chemistry/periodic/frame-reading.ts';
@@ -8,6 +7,7 @@ import type { ChunkedFrame } from '../../data/dataset.ts';
 import { digest } from '../../data/digest.ts';
 import { findColumn } from '../../data/fields.ts';
 import type { Cell } from '../../data/frame.ts';
+import { Recent } from '../../data/recent.ts';
 import { summarisePositions } from '../../data/summary.ts';
 import type { Operator } from '../../projection/camera.ts';
 import { applyOperator, turnByOperator } from '../../projection/transform.ts';
@@ -64,7 +64,7 @@ class Arranger {
   readonly #wanted: Periodicity;
   readonly #continuity: Continuity;
   /** A change of colour plans the frame on show again. */
-  readonly #recent = new LRUCache<number, Promise<Arrangement>>({ max: 2 });
+  readonly #recent = new Recent<number, Promise<Arrangement>>(2);
   #steadier: Promise<Steadier> | undefined;
 
   constructor(key: string, wanted: Periodicity, continuity: Continuity) {
