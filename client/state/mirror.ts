@@ -1,7 +1,7 @@
 import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
 import type { Notice } from '#shared/protocol/notices';
 import { reuseEqual } from '#shared/room/differences';
-import { type Change, createLayer, type RoomDocument } from '#shared/room/document';
+import { type Change, createLayer, PROVISIONAL_TIME, type RoomDocument } from '#shared/room/document';
 import type { ConnectionStatus, RoomClient, Viewer } from '#shared/sync/client';
 import { say } from './messages.ts';
 
@@ -24,9 +24,6 @@ export interface Mirror {
   /** What is on its way into the document: imports being read, and others' drags. */
   provisional: ReadonlySignal<readonly Change[]>;
 }
-
-/** Later than any stored layer, so that one still being read comes last. */
-const PROVISIONAL_TIME = Number.MAX_SAFE_INTEGER;
 
 function importsUnderWay(notices: readonly Notice[], { layers }: RoomDocument): Change[] {
   return notices.flatMap((notice): Change[] => {

@@ -1,5 +1,6 @@
 import { dequal } from 'dequal';
 import type { Chunk, FrameSummary } from '../data/dataset.ts';
+import { GROWTH } from '../data/levels.ts';
 import { boxCentre, boxSize } from '../projection/box.ts';
 import { boxOnScreen, overlapOf } from '../projection/box-on-screen.ts';
 import type { Box, ObjectTransform, Vector } from '../projection/camera.ts';
@@ -91,14 +92,21 @@ function createGapMeasure({ view, transform, cut }: LayerSight): (chunk: Chunk) 
   };
 }
 
+/** How many times wider than usual the gaps are that a chunk fills. An import under way still lacks some levels. */
+function createLeapMeasure({ chunks }: FrameSummary): (chunk: Chunk) => number {
+  const finest: number[] = [];
+  for (const { level, stride } of chunks) finest[level] = Math.min(finest[level] ?? Infinity, stride);
+  return ({ level, stride }) => Math.sqrt(Math.max(1, (finest[level - 1] ?? 0) / (GROWTH * stride)));
+}
+
 /** The chunks in sight whose balls are furthest apart on the picture, up to `limit` balls, after a small even sample. */
 function chooseInSight(frame: FrameSummary, limit: number, sight?: LayerSight): Choice {
   const even = chooseEvenly(frame, Math.min(SURROUNDINGS, limit / 8));
   const surroundings = even.chunks.length;
   if (!sight) return frame.count > MOST_LOADED_WHOLE ? even : chooseEvenly(frame, limit);
-  const gapOf = createGapMeasure(sight);
+  const [gapOf, leapOf] = [createGapMeasure(sight), createLeapMeasure(frame)];
   const candidates = frame.chunks
-    .map((chunk, index) => ({ index, gap: index < surroundings ? 0 : gapOf(chunk) }))
+    .map((chunk, index) => ({ index, gap: index < surroundings ? 0 : gapOf(chunk) * leapOf(chunk) }))
     .filter(({ gap }) => gap >= LEAST_GAP)
     .sort((a, b) => b.gap - a.gap);
   let { chunks, balls } = even;

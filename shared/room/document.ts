@@ -50,6 +50,9 @@ export function createDocument(name: string): RoomDocument {
   };
 }
 
+/** When a layer that is still being imported was made: later than any stored one, so that it comes last. */
+export const PROVISIONAL_TIME = Number.MAX_SAFE_INTEGER;
+
 export function createLayer(name: string, manifest: string, createdAt: number): Layer {
   return {
     name,

@@ -10,6 +10,7 @@ import { haveSameItems, steady } from '../loading/steady.ts';
 import { boxAround } from '../projection/box.ts';
 import type { View } from '../projection/view.ts';
 import { frameAt } from '../room/clock.ts';
+import { PROVISIONAL_TIME } from '../room/document.ts';
 import type { Layer } from '../room/records.ts';
 import type { Style } from '../style/style.ts';
 import { type ComposedLayer, composeLayer } from './compose-layer.ts';
@@ -18,6 +19,8 @@ import { plotOf, sharesSpace } from './shared-plots.ts';
 import { THEMES } from './theme.ts';
 
 const NO_STYLE: Style = {};
+/** The part of a budget for a layer that is still being imported. It is loaded anew as it grows, and may outgrow any budget. */
+const IMPORT_SHARE = 1 / 8;
 
 function sightOf(layer: ComposedLayer | undefined, view: View): LayerSight | undefined {
   if (!layer) return undefined;
@@ -113,8 +116,14 @@ export class LayerSet {
       states.map(({ need }) => need),
     );
     this.#clock.now.value = input.now;
-    for (const [place, { state, composed }] of [...this.entries.values()].entries())
-      state.advance(playhead, allowances[place], ticking, () => view && sightOf(composed.peek(), view));
+    for (const [place, { record, state, composed }] of [...this.entries.values()].entries()) {
+      const share = record.peek().createdAt === PROVISIONAL_TIME ? IMPORT_SHARE : 1;
+      const allowance = {
+        ...allowances[place],
+        drawn: Math.min(allowances[place].drawn, share * this.#budget),
+      };
+      state.advance(playhead, allowance, ticking, () => view && sightOf(composed.peek(), view));
+    }
     this.#clock.position.value = playhead.position;
   }
 

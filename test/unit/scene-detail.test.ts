@@ -7,6 +7,7 @@ import { composeView } from '#shared/projection/view';
 import { countMatches } from '#shared/query/evaluate';
 import { listRuns } from '#shared/raster/runs';
 import { sizesFor } from '#shared/raster/sizing';
+import { PROVISIONAL_TIME } from '#shared/room/document';
 import { createMemoryBlobs } from '../support/blobs.ts';
 import { scopeOf } from '../support/queries.ts';
 import { describeAs, openScene } from '../support/scenes.ts';
@@ -89,6 +90,29 @@ test('a layer that is too large to hold has every ball where the camera or the c
   await look(above(550, 550, 400));
   expect(loadedNear(scene, 620, 620)).toBe(21 * 21);
   expect(loadedNear(scene, 460, 460)).toBeLessThan((21 * 21) / 3);
+});
+
+test('a layer that fits the budget is loaded whole only once its import has ended', async () => {
+  const { scene, place } = await openScene([ground], scan, 8 * BUDGET);
+  await place({ createdAt: PROVISIONAL_TIME });
+  scene.lookFrom(above(100, 150, 40), viewport);
+  await scene.settled();
+  expect(loadedNear(scene, 100, 150)).toBe(21 * 21);
+  expect(scene.progress.loaded).toBeLessThan(SIDE ** 2 / 2);
+  await place({ createdAt: 0 });
+  expect(scene.progress.loaded).toBe(SIDE ** 2);
+});
+
+test('fine chunks fill in a first level that is far coarser, as that of an import under way is', () => {
+  const view = composeView(above(0, 0, 1600), viewport, 'z');
+  const bounds = { min: [-200, -200, 0], max: [200, 200, 0] } as const;
+  const fine = Array.from({ length: 5 }, () => ({ count: 50_000, level: 1, stride: 16, bounds }));
+  const chosenUnder = (stride) =>
+    new Chooser().choose({ count: 1e8, chunks: [{ count: 100, level: 0, stride }, ...fine] }, 1e6, () => ({
+      view,
+      transform: IDENTITY_TRANSFORM,
+    })).chunks.length;
+  expect([chosenUnder(64), chosenUnder(1000)]).toEqual([1, 6]);
 });
 
 test('flight lines that pass by the eye, but not through the picture, are left out', () => {
