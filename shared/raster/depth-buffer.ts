@@ -63,6 +63,8 @@ export class DepthBuffer {
   closenessBits = new Int32Array(0);
   /** Of two at one depth, the lower id wins. */
   ids = new Int32Array(0);
+  /** For each row of the picture, a first column and one beyond the last, outside which it is empty. */
+  spans = new Int32Array(0);
   private tilesAcross = 0;
   /** For each tile, a closeness that no pixel of it is below. */
   private floors = new Float32Array(0);
@@ -103,6 +105,36 @@ export class DepthBuffer {
     return this.holds(column, row) ? this.ids[this.origin + row * this.width + column] : NO_ID;
   }
 
+  /** The first pixel from `first` on at which something is drawn, or else `end`. */
+  skipEmpty(first: number, end: number): number {
+    const { ids } = this;
+    let pixel = first | 0;
+    const lastFour = (end - 4) | 0;
+    while (
+      pixel <= lastFour &&
+      (ids[pixel] & ids[(pixel + 1) | 0] & ids[(pixel + 2) | 0] & ids[(pixel + 3) | 0]) === NO_ID
+    ) {
+      pixel = (pixel + 4) | 0;
+    }
+    while (pixel < end && ids[pixel] === NO_ID) pixel++;
+    return pixel;
+  }
+
+  /** Finds the span of each row, once all is drawn. */
+  measureSpans(): void {
+    const { ids, width } = this;
+    if (this.spans.length < 2 * this.bottom) this.spans = new Int32Array(2 * this.bottom);
+    for (let row = this.top; row < this.bottom; row++) {
+      const start = this.origin + row * width;
+      let end = (start + this.right) | 0;
+      const first = this.skipEmpty(start + this.left, end);
+      while (end - first > 4 && (ids[end - 1] & ids[end - 2] & ids[end - 3] & ids[end - 4]) === NO_ID)
+        end -= 4;
+      this.spans[2 * row] = first - start;
+      this.spans[2 * row + 1] = end - start;
+    }
+  }
+
   /** Keeps the nearer of what a pixel holds and what is offered. */
   offer(pixel: number, closeness: number, id: number): void {
     const offered = Math.fround(closeness);
@@ -116,21 +148,51 @@ export class DepthBuffer {
   /** False only if nothing in the patch could win a pixel. */
   mayShow(patch: Patch): boolean {
     if (patch.left >= patch.right || patch.top >= patch.bottom) return false;
-    const { floors, witnesses, closeness } = this;
     const limit = Math.fround(patch.closeness);
     const firstColumn = (patch.left - this.left) >> TILE_BITS;
     const lastColumn = (patch.right - 1 - this.left) >> TILE_BITS;
     const lastRow = (patch.bottom - 1 - this.top) >> TILE_BITS;
     for (let row = (patch.top - this.top) >> TILE_BITS; row <= lastRow; row++) {
-      const start = Math.imul(row, this.tilesAcross);
-      for (let tile = (start + firstColumn) | 0, last = (start + lastColumn) | 0; tile <= last; tile++) {
-        if (floors[tile] > limit) continue;
-        if (closeness[witnesses[tile]] <= limit) return true;
-        this.survey(tile - start, row);
-        if (floors[tile] <= limit) return true;
-      }
+      for (let column = firstColumn; column <= lastColumn; column++)
+        if (this.isOpen(column, row, limit)) return true;
     }
     return false;
+  }
+
+  /** Shrinks a patch to the tiles in which it could win a pixel. False if there are none. */
+  narrow(patch: Patch): boolean {
+    if (patch.left >= patch.right || patch.top >= patch.bottom) return false;
+    const limit = Math.fround(patch.closeness);
+    const firstColumn = (patch.left - this.left) >> TILE_BITS;
+    const lastColumn = (patch.right - 1 - this.left) >> TILE_BITS;
+    const lastRow = (patch.bottom - 1 - this.top) >> TILE_BITS;
+    let left = lastColumn + 1;
+    let right = 0;
+    let top = lastRow + 1;
+    let bottom = 0;
+    for (let row = (patch.top - this.top) >> TILE_BITS; row <= lastRow; row++) {
+      for (let column = firstColumn; column <= lastColumn; column++) {
+        if (!this.isOpen(column, row, limit)) continue;
+        left = Math.min(left, column);
+        right = Math.max(right, column + 1);
+        top = Math.min(top, row);
+        bottom = row + 1;
+      }
+    }
+    patch.left = Math.max(patch.left, this.left + (left << TILE_BITS));
+    patch.right = Math.min(patch.right, this.left + (right << TILE_BITS));
+    patch.top = Math.max(patch.top, this.top + (top << TILE_BITS));
+    patch.bottom = Math.min(patch.bottom, this.top + (bottom << TILE_BITS));
+    return bottom > 0;
+  }
+
+  /** Whether some pixel of a tile is no closer than `limit`. */
+  private isOpen(column: number, row: number, limit: number): boolean {
+    const tile = (Math.imul(row, this.tilesAcross) + column) | 0;
+    if (this.floors[tile] > limit) return false;
+    if (this.closeness[this.witnesses[tile]] <= limit) return true;
+    this.survey(column, row);
+    return this.floors[tile] <= limit;
   }
 
   /** Finds a tile's farthest pixel. */

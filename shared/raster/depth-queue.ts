@@ -1,4 +1,4 @@
-export const SLOTS = 256;
+const SLOTS = 256;
 
 /** Ends a list. Entry 0 is never used. */
 const NONE = 0;
@@ -13,13 +13,23 @@ export class DepthQueue {
   private entries = new Int32Array(1 << 16);
   private used = 2;
   private free = NONE;
+  private firstZ = 0.5;
+  private slotsPerUnit = 0.5;
 
-  clear(): void {
+  /** The slots share out `depth`, from `firstZ` on. */
+  clear(firstZ: number, depth: number): void {
+    this.firstZ = firstZ;
+    this.slotsPerUnit = SLOTS / depth;
     this.heads.fill(NONE);
     this.slot = 0;
     this.size = 0;
     this.used = 2;
     this.free = NONE;
+  }
+
+  slotAt(z: number): number {
+    const slot = (z - this.firstZ) * this.slotsPerUnit;
+    return slot < SLOTS ? Math.max(0, slot) | 0 : SLOTS - 1;
   }
 
   /** An item for a slot that has passed comes out next. */

@@ -4,19 +4,25 @@ import type { Box } from '../projection/camera.ts';
 import { pixelsPerUnit, toEyeSpace } from '../projection/view.ts';
 import { type Bounds, CLUSTER_SIZE, prepareBatch } from './clusters.ts';
 import { Patch } from './depth-buffer.ts';
-import { DepthQueue, SLOTS } from './depth-queue.ts';
+import { DepthQueue } from './depth-queue.ts';
 import { drawDiscs } from './discs.ts';
 import type { Drawing } from './drawing.ts';
-import { EyeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
+import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { Sphere } from './sphere.ts';
 import { Strip } from './strip.ts';
 import { coverBox, EyeBox, placeBounds } from './visibility.ts';
 
-/** An item of the queue is the number of its first ball, whose lowest bits are free to hold one of these. */
+/**
+ * A box in the queue is the number of its first ball, whose lowest bits are free to hold one of these. A single ball is
+ * its id with every bit flipped, which is negative.
+ */
 const CLUSTER = 0;
 const GROUP = 1;
 const BLOCK = 2;
 const TIER_MASK = 3;
+
+/** In pixels. A smaller ball is drawn sooner than it is queued. */
+const AREA_WORTH_WAITING = 150;
 
 const RUNS_PER_STEP = 8;
 /** Roughly in pixels. */
@@ -30,8 +36,15 @@ const patch = new Patch();
 const sphere = new Sphere();
 const strip = new Strip();
 
-/** Returns how much work it was. */
-function drawCluster(drawing: Drawing, first: number, cull: boolean): number {
+/** Draws `ball`, which `sphere` covers, and returns how much work it was. */
+function drawSphere({ view, buffer }: Drawing, id: number): number {
+  sphere.trace(ball, view);
+  sphere.draw(buffer, id);
+  return sphere.patch.area;
+}
+
+/** Returns how much work it was. With a queue it culls, and leaves large balls to wait their own turn there. */
+function drawCluster(drawing: Drawing, first: number, queue?: DepthQueue): number {
   const { runs, view, sizes, buffer } = drawing;
   strip.place(runs[first >> RUN_BITS], first, view, sizes);
   if (strip.discs.count > 0) drawDiscs(strip.discs, buffer);
@@ -43,12 +56,20 @@ function drawCluster(drawing: Drawing, first: number, cull: boolean): number {
     ball.z = balls[4 * index + 2];
     ball.radius = balls[4 * index + 3];
     sphere.cover(ball, drawing);
-    if (cull && !buffer.mayShow(sphere.patch)) continue;
-    sphere.trace(ball, view);
-    sphere.draw(buffer, ids[index]);
-    work += sphere.patch.area;
+    if (queue && !buffer.mayShow(sphere.patch)) continue;
+    if (queue && sphere.patch.area > AREA_WORTH_WAITING)
+      queue.add(~ids[index], queue.slotAt(ball.z - ball.radius));
+    else work += drawSphere(drawing, ids[index]);
   }
   return work;
+}
+
+/** Draws what still shows of a ball that has waited. */
+function drawWaiting(drawing: Drawing, id: number): number {
+  const run = drawing.runs[id >> (RUN_BITS + 1)];
+  placeBall(run, run.start + ((id >> 1) & (RUN_LENGTH - 1)), drawing.view, drawing.sizes, ball);
+  sphere.cover(ball, drawing);
+  return drawing.buffer.narrow(sphere.patch) ? drawSphere(drawing, id) : 0;
 }
 
 /** The number after `length` balls from `first`, or after the last of its run. */
@@ -56,37 +77,34 @@ function endOf({ runs }: Drawing, first: number, length: number): number {
   return Math.min(first + length, (first & -RUN_LENGTH) + runs[first >> RUN_BITS].count);
 }
 
-function drawClusters(drawing: Drawing, first: number, length: number, cull: boolean): number {
+function drawClusters(drawing: Drawing, first: number, length: number, queue?: DepthQueue): number {
   const end = endOf(drawing, first, length);
   let work = 0;
-  for (let number = first; number < end; number += CLUSTER_SIZE) work += drawCluster(drawing, number, cull);
+  for (let number = first; number < end; number += CLUSTER_SIZE) work += drawCluster(drawing, number, queue);
   return work;
 }
 
 /** Draws every opaque ball in turn: the picture that culling must equal. */
 export function drawEveryBall(drawing: Drawing): void {
   for (const [runNumber, run] of drawing.runs.entries()) {
-    if (!run.sorted) drawClusters(drawing, runNumber << RUN_BITS, RUN_LENGTH, false);
+    if (!run.sorted) drawClusters(drawing, runNumber << RUN_BITS, RUN_LENGTH);
   }
 }
 
 /**
  * Draws the opaque balls from near to far. Each block waits its turn by depth, and if it may still show it is
- * opened into groups, and those into clusters. By their turn most lie behind what is drawn, and are dropped whole.
+ * opened into groups, those into clusters, and those into balls. By their turn most lie behind what is drawn, and are dropped whole.
  */
 export class OpaquePass {
   private readonly queue = new DepthQueue();
   /** By run and tier. */
   private bounds: Bounds[][] = [];
-  private firstZ = 0.5;
-  private slotsPerUnit = 0.5;
 
   *draw(drawing: Drawing, sceneBounds: Box): Steps {
     const { view, runs } = drawing;
     const depths = boxCorners(sceneBounds).map((corner) => toEyeSpace(view, corner)[2]);
-    this.firstZ = Math.max(view.nearest, Math.min(...depths));
-    this.slotsPerUnit = SLOTS / Math.max(view.nearest, Math.max(...depths) - this.firstZ);
-    this.queue.clear();
+    const firstZ = Math.max(view.nearest, Math.min(...depths));
+    this.queue.clear(firstZ, Math.max(view.nearest, Math.max(...depths) - firstZ));
     this.bounds = [];
     for (const [runNumber, run] of runs.entries()) {
       if (run.sorted) continue;
@@ -108,8 +126,7 @@ export class OpaquePass {
     const end = endOf(drawing, first, length);
     for (let number = first; number < end; number += 1 << bounds.sizeBits) {
       placeBounds(runs[first >> RUN_BITS], bounds, number & (RUN_LENGTH - 1), view, sizes, box);
-      const slot = (box.z - box.halfZ - this.firstZ) * this.slotsPerUnit;
-      this.queue.add(number | tier, slot < SLOTS ? Math.max(0, slot) | 0 : SLOTS - 1);
+      this.queue.add(number | tier, this.queue.slotAt(box.z - box.halfZ));
     }
   }
 
@@ -118,6 +135,10 @@ export class OpaquePass {
     const { runs, view, sizes, buffer } = drawing;
     for (let work = 0; work < WORK_PER_STEP && queue.size > 0; work += WORK_PER_BOX) {
       const item = queue.take();
+      if (item < 0) {
+        work += drawWaiting(drawing, ~item);
+        continue;
+      }
       const tier = item & TIER_MASK;
       const number = item - tier;
       const bounds = this.bounds[number >> RUN_BITS][tier];
@@ -126,7 +147,7 @@ export class OpaquePass {
       if (!buffer.mayShow(patch)) continue;
       // Tiny balls hide little, and are quickest while their neighbours' pixels are still in the cache.
       const tiny = tier === GROUP && box.radius * pixelsPerUnit(view, Math.abs(box.z)) < sizes.flatRadius;
-      if (tier === CLUSTER || tiny) work += drawClusters(drawing, number, 1 << bounds.sizeBits, true);
+      if (tier === CLUSTER || tiny) work += drawClusters(drawing, number, 1 << bounds.sizeBits, queue);
       else this.enqueue(drawing, tier - 1, number, 1 << bounds.sizeBits);
     }
   }

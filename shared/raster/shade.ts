@@ -25,20 +25,6 @@ const KEPT = 1 << KEPT_BITS;
 const ball = new EyeBall();
 const capsule = new Capsule();
 
-/** Passes empty pixels four at a time while it can. */
-function skipEmpty(ids: Int32Array, first: number, end: number): number {
-  let pixel = first | 0;
-  const lastFour = (end - 4) | 0;
-  while (
-    pixel <= lastFour &&
-    (ids[pixel] & ids[(pixel + 1) | 0] & ids[(pixel + 2) | 0] & ids[(pixel + 3) | 0]) === NO_ID
-  ) {
-    pixel = (pixel + 4) | 0;
-  }
-  while (pixel < end && ids[pixel] === NO_ID) pixel++;
-  return pixel;
-}
-
 /** Lights each covered pixel once, from its id and depth. */
 export class Shader {
   /** By run, from its first ball on. */
@@ -58,11 +44,11 @@ export class Shader {
     const { buffer } = drawing;
     const { ids } = buffer;
     const start = buffer.origin + row * buffer.width;
-    const end = start + buffer.right;
+    const end = start + buffer.spans[2 * row + 1];
     const firstMeshRun = drawing.runs.length + drawing.stickRuns.length;
-    let pixel = start + buffer.left;
+    let pixel = start + buffer.spans[2 * row];
     while (pixel < end) {
-      pixel = skipEmpty(ids, pixel, end);
+      pixel = buffer.skipEmpty(pixel, end);
       if (pixel === end) break;
       const run = ids[pixel] >> ID_RUN_BITS;
       if (run >= firstMeshRun) {

@@ -13,7 +13,7 @@ export interface Shading {
    * `period >> 1` pixels up and to the left, and counts as 0 off the picture.
    */
   period: 1 | 4;
-  tapsPerPixel: number;
+  tapsPerPixel: 4;
   /** Set after set. Each tap is whole pixels right, whole pixels down, and a weight. */
   taps: Float32Array;
   strength: number;

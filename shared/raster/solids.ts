@@ -33,5 +33,6 @@ export function* drawSolids(
   yield* drawSticks(drawing);
   const opaque = meshRuns.filter(({ layer }) => layer.opacity >= 1);
   yield* drawMeshes(drawing, opaque, !bruteForce);
+  buffer.measureSpans();
   return drawing;
 }
