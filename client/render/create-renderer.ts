@@ -19,9 +19,6 @@ interface Surface {
   pacer: Pacer;
 }
 
-/** The work tried for a moving picture before any has been timed. */
-const FIRST_ALLOWANCE = { webgl: 2_000_000, cpu: 300_000 };
-
 /** A GPU that loses its context this often within a minute cannot hold the scene. */
 const MOST_LOSSES = 3;
 const LOSS_MEMORY_MILLISECONDS = 60_000;
@@ -63,7 +60,7 @@ export async function createRenderer(
     const { kind, canvas, painter } = await openPainter(prefer);
     canvas.dataset.renderer = kind;
     canvas.addEventListener('webglcontextlost', recover, { once: true, signal: lifetime.signal });
-    return { kind, canvas, painter, pacer: createPacer(painter, FIRST_ALLOWANCE[kind], announce) };
+    return { kind, canvas, painter, pacer: createPacer(painter, announce) };
   }
 
   function close({ canvas, painter, pacer }: Surface): void {

@@ -13,9 +13,9 @@ export interface Detail {
 /** Up to this many balls are always all drawn, with at least one pixel for each CSS pixel. */
 const SMALL_SCENE = 50_000;
 
-/** How many pixels cost as much as a ball. */
-const PIXELS_PER_BALL = 6;
 const BALLS_PER_STICK = 3;
+/** A ball that is painted in order is sorted first, and hides no other. */
+const EXTRA_FOR_SORTED = 3;
 const MOST_TUBE_STICKS = 300_000;
 const LOWEST_RATIO = 0.5;
 const RATIO_STEP = Math.SQRT1_2;
@@ -57,7 +57,10 @@ export function thinScene(scene: DrawScene, level: number): DrawScene {
 }
 
 /** From the whole picture down to the cheapest. Each step gives up balls or pixels, whichever cost more. */
-export function detailSteps({ scene, viewport, pixelRatio: fullRatio }: Shot): Detail[] {
+export function detailSteps(
+  { scene, viewport, pixelRatio: fullRatio }: Shot,
+  pixelsPerBall: number,
+): Detail[] {
   const isSmall = countBalls(scene.layers) <= SMALL_SCENE;
   const levels = [...new Set(scene.layers.flatMap((layer) => layer.balls.map((batch) => batch.level)))];
   // Fewer balls than a small scene has would save little time, and leave the thin parts of a cloud empty.
@@ -72,14 +75,18 @@ export function detailSteps({ scene, viewport, pixelRatio: fullRatio }: Shot): D
   let pixelRatio = fullRatio;
   for (;;) {
     const { layers } = thinScene(scene, level);
-    const ballWork = countBalls(layers) + countSticks(layers) * BALLS_PER_STICK + countTriangles(layers);
-    const pixelWork = (viewport.width * viewport.height * pixelRatio ** 2) / PIXELS_PER_BALL;
+    const sorted = countBalls(layers.filter((layer) => layer.sorted || layer.opacity < 1));
+    const ballWork =
+      countBalls(layers) +
+      sorted * EXTRA_FOR_SORTED +
+      countSticks(layers) * BALLS_PER_STICK +
+      countTriangles(layers);
+    const pixelWork = (viewport.width * viewport.height * pixelRatio ** 2) / pixelsPerBall;
     steps.push({ level, pixelRatio, work: ballWork + pixelWork });
 
-    const canShrink = pixelRatio > lowestRatio * 1.01;
-    const lowerLevel = ballWork > pixelWork || !canShrink ? lowerLevels.pop() : undefined;
+    const lowerLevel = ballWork > pixelWork ? lowerLevels.pop() : undefined;
     if (lowerLevel !== undefined) level = lowerLevel;
-    else if (canShrink) pixelRatio = Math.max(lowestRatio, pixelRatio * RATIO_STEP);
+    else if (pixelRatio > lowestRatio * 1.01) pixelRatio = Math.max(lowestRatio, pixelRatio * RATIO_STEP);
     else return steps;
   }
 }

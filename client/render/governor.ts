@@ -1,4 +1,5 @@
 import type { Detail } from './detail.ts';
+import type { Costs } from './painter.ts';
 
 /** Learns how much work this machine draws in time for a moving picture. */
 export interface Governor {
@@ -10,11 +11,7 @@ export interface Governor {
   record(milliseconds: number): void;
 }
 
-/** Detail is chosen to take this long, and given up only beyond the limit, so that it does not flicker. */
-const TARGET_MILLISECONDS = 20;
-const LIMIT_MILLISECONDS = 27;
-
-/** One slow picture is usually an upload or a busy moment, so decisions rest on the best of a few. */
+/** One slow picture is usually an upload or a busy moment, so decisions rest on the median of a few. */
 const PICTURES_PER_DECISION = 3;
 
 /** Part of a picture's time is fixed, so a step up that is not predicted to fit is tried too, after a longer wait. */
@@ -22,7 +19,7 @@ const LONGER_WAIT = 8;
 
 const MOST_PATIENCE = 64;
 
-export function createGovernor(firstAllowance: number): Governor {
+export function createGovernor({ firstAllowance, targetMilliseconds, limitMilliseconds }: Costs): Governor {
   let allowance = firstAllowance;
   let work = 0;
   let nextWork = 0;
@@ -39,13 +36,13 @@ export function createGovernor(firstAllowance: number): Governor {
   }
 
   function decide(milliseconds: number): void {
-    const predicted = (work * TARGET_MILLISECONDS) / Math.max(1, milliseconds);
-    if (milliseconds > LIMIT_MILLISECONDS) {
+    const predicted = (work * targetMilliseconds) / Math.max(1, milliseconds);
+    if (milliseconds > limitMilliseconds) {
       allowance = fallback ?? predicted;
       failed = { work, patience: Math.min(MOST_PATIENCE, 4 * patienceFor(work)) };
     }
     fallback = undefined;
-    calmDecisions = milliseconds < TARGET_MILLISECONDS && nextWork > allowance ? calmDecisions + 1 : 0;
+    calmDecisions = milliseconds < targetMilliseconds && nextWork > allowance ? calmDecisions + 1 : 0;
     if (calmDecisions < patienceFor(nextWork) * (predicted >= nextWork ? 1 : LONGER_WAIT)) return;
     fallback = allowance;
     allowance = nextWork;
@@ -66,7 +63,7 @@ export function createGovernor(firstAllowance: number): Governor {
     record(milliseconds) {
       times.push(milliseconds);
       if (times.length < PICTURES_PER_DECISION) return;
-      decide(Math.min(...times));
+      decide(times.sort((a, b) => a - b)[times.length >> 1]);
       times = [];
     },
   };

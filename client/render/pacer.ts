@@ -19,12 +19,11 @@ type PictureKind = 'quick' | 'whole' | 'smooth' | 'done';
 /** How long nothing must change before refining starts. */
 const REST_MILLISECONDS = 120;
 
-export function createPacer(
-  painter: Painter,
-  firstAllowance: number,
-  onPicture: (picture: ShownPicture) => void,
-): Pacer {
-  const governor = createGovernor(firstAllowance);
+/** A picture also waits for a busy page. Less detail mends little of that, so it counts for at most this many times its drawing. */
+const MOST_BLAME = 1.4;
+
+export function createPacer(painter: Painter, onPicture: (picture: ShownPicture) => void): Pacer {
+  const governor = createGovernor(painter.costs);
   let newest: Shot | undefined;
   let next: PictureKind = 'done';
   let level = Number.POSITIVE_INFINITY;
@@ -35,7 +34,7 @@ export function createPacer(
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   async function paint(shot: Shot, painted: PictureKind): Promise<void> {
-    const steps = detailSteps(shot);
+    const steps = detailSteps(shot, painter.costs.pixelsPerBall);
     const detail = painted === 'quick' ? governor.choose(steps) : steps[0];
     const scene = thinScene(shot.scene, detail.level);
     next = painted === 'smooth' ? 'done' : detail === steps[0] ? 'smooth' : 'whole';
@@ -43,7 +42,7 @@ export function createPacer(
 
     const start = performance.now();
     painter.keepOnly(shot.scene);
-    await painter.paint({
+    const drawing = await painter.paint({
       ...shot,
       scene,
       pixelRatio: detail.pixelRatio,
@@ -56,7 +55,7 @@ export function createPacer(
       },
     });
     const end = performance.now();
-    if (painted === 'quick') governor.record(end - start);
+    if (painted === 'quick') governor.record(Math.min(end - start, MOST_BLAME * drawing));
     // While data keeps arriving, half of the time is left for loading it.
     else if (painted === 'whole' && needs('whole')) restUntil = end + (end - start);
   }

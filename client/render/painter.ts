@@ -21,12 +21,24 @@ export interface PickJob extends Shot {
   region: Region;
 }
 
+/** What pictures cost a painter, and may cost. */
+export interface Costs {
+  /** How many pixels cost as much as a ball. */
+  pixelsPerBall: number;
+  /** The work tried for a moving picture before any has been timed. */
+  firstAllowance: number;
+  /** Detail is chosen to take this long, and given up only beyond the limit, so that it does not flicker. */
+  targetMilliseconds: number;
+  limitMilliseconds: number;
+}
+
 /** One way to draw on a canvas. It decides nothing about when to draw, or in how much detail. */
 export interface Painter {
   /** In pixels, of the largest picture that the GPU takes. */
   readonly longestSide: number;
-  /** Resolves when the work is really over, so that its duration is the picture's cost. One at a time. */
-  paint(job: PaintJob): Promise<void>;
+  readonly costs: Costs;
+  /** One at a time. Resolves when the work is really over, with the milliseconds that the drawing itself took. */
+  paint(job: PaintJob): Promise<number>;
   pick(job: PickJob): Promise<BallPick | null>;
   /** Frees all that is held for arrays outside this scene. */
   keepOnly(scene: DrawScene): void;

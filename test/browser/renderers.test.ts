@@ -91,6 +91,27 @@ test('the renderers pick the same ball and place on a mesh, and draw a crowd ali
   expect(crowd).toBeLessThan(2.5);
 });
 
+test('a moving picture that four workers share is the same as that of one', async () => {
+  const other = await site.open();
+  const differences = await other.evaluate(async () => {
+    const differences = [];
+    for (let seed = 0; seed < 3; seed++) {
+      const shot = harness.randomShot(seed, 1500);
+      shot.scene.look.shading = 'occlusion';
+      const pictures = [];
+      for (const value of [1, 8]) {
+        Object.defineProperty(navigator, 'hardwareConcurrency', { value, configurable: true });
+        pictures.push(await (await harness.openStage('cpu')).begin(shot));
+      }
+      differences.push(harness.difference(pictures[0], pictures[1]).mean);
+    }
+    return differences;
+  });
+  expect(other.workers().length).toBeGreaterThanOrEqual(3 * (1 + 4));
+  await other.close();
+  expect(differences).toEqual([0, 0, 0]);
+});
+
 test('WebGL leaves out hidden balls of a dense cloud and no others', async () => {
   const differences = await page.evaluate(async () => {
     const stages = [await harness.openStage('cpu'), await harness.openStage('webgl')];

@@ -23,17 +23,23 @@ function shotOf(balls, overrides = {}, pixelRatio = 1) {
 
 describe('the steps of detail', () => {
   test('go from every ball at full size to ever less work', () => {
-    const steps = detailSteps(shotOf(batches(1e7), {}, 2));
+    const steps = detailSteps(shotOf(batches(1e7), {}, 2), 6);
     expect(steps[0]).toMatchObject({ level: Infinity, pixelRatio: 2 });
     expect(steps.at(-1)).toMatchObject({ level: 1, pixelRatio: expect.closeTo(0.5) });
     expect(steps.slice(1).filter((step, index) => step.work >= steps[index].work)).toEqual([]);
   });
 
   test('never thin a small scene, nor draw it below one pixel for each CSS pixel', () => {
-    const steps = detailSteps(shotOf(batches(40_000), {}, 3));
+    const steps = detailSteps(shotOf(batches(40_000), {}, 3), 6);
     expect(steps.map((step) => step.level)).toEqual(steps.map(() => Infinity));
     expect(steps.at(-1).pixelRatio).toBe(1);
-    expect(detailSteps(shotOf(batches(40_000)))).toHaveLength(1);
+    expect(detailSteps(shotOf(batches(40_000)), 6)).toHaveLength(1);
+  });
+
+  test('keep every ball while the pixels cost more, unless the balls must be sorted', () => {
+    const levels = (layer) => detailSteps(shotOf(batches(1e5), layer), 1.5).map(({ level }) => level);
+    expect(levels({})).toEqual([Infinity, Infinity, Infinity]);
+    expect(levels({ opacity: 0.5 }).at(-1)).toBe(0);
   });
 
   test('drop the bonds of a thinned layer, and keep its hairlines', () => {
@@ -53,22 +59,23 @@ describe('pacing', () => {
   beforeEach(() => vi.useFakeTimers());
   afterEach(() => vi.useRealTimers());
 
-  /** A machine that takes `cost(balls)` milliseconds for a picture, and heeds an abort within 5. */
-  function simulate(cost) {
+  /** A machine that takes `cost(balls)` milliseconds for a picture, waits `delay` more, and heeds an abort within 5. */
+  function simulate(cost, delay = 0) {
     const pictures = [];
     const painter = {
+      costs: { pixelsPerBall: 6, firstAllowance: 300_000, targetMilliseconds: 20, limitMilliseconds: 27 },
       keepOnly() {},
       async paint({ scene, slicing, onShown }) {
-        for (let left = cost(countBalls(scene.layers)); left > 0; left -= 5) {
+        const milliseconds = cost(countBalls(scene.layers));
+        for (let left = milliseconds + delay; left > 0; left -= 5) {
           await new Promise((resolve) => setTimeout(resolve, Math.min(5, left)));
-          if (slicing?.signal.aborted) return;
+          if (slicing?.signal.aborted) return milliseconds;
         }
         onShown();
+        return milliseconds;
       },
     };
-    const pacer = createPacer(painter, 300_000, (picture) =>
-      pictures.push({ ...picture, time: performance.now() }),
-    );
+    const pacer = createPacer(painter, (picture) => pictures.push({ ...picture, time: performance.now() }));
     let pan = 0;
     async function drag(shot, frames) {
       for (let frame = 0; frame < frames; frame++) {
@@ -104,6 +111,12 @@ describe('pacing', () => {
     const { pictures, drag } = simulate(() => 17);
     await drag(shotOf(batches(1e7)), 300);
     expect(pictures.at(-1).drawn).toBe(1e7);
+  });
+
+  test('a page that is busy with other work keeps its detail', async () => {
+    const { pictures, drag } = simulate(() => 10, 30);
+    await drag(shotOf(batches(1e5)), 100);
+    expect(new Set(pictures.map(({ drawn }) => drawn))).toEqual(new Set([1e5]));
   });
 
   test('at rest the picture gets every ball, then smooth edges, and then nothing more is drawn', async () => {

@@ -1,6 +1,7 @@
 import { composeView } from '#shared/projection/view';
 import type { Region } from '#shared/raster/depth-buffer';
-import { type Painter, resizeCanvas } from '../painter.ts';
+import { countBalls } from '../detail.ts';
+import { type Costs, type Painter, resizeCanvas } from '../painter.ts';
 import { startRasteriser } from './remote-rasteriser.ts';
 
 /** Smoothing takes four samples a pixel, so a large picture is done in bands to bound its memory. */
@@ -16,30 +17,71 @@ function cutIntoBands(width: number, height: number, count: number): Region[] {
   }));
 }
 
+/** Shading makes a pixel nearly as dear as a ball, since most balls are hidden or tiny. The times give 30 pictures a second. */
+const COSTS: Costs = {
+  pixelsPerBall: 1.5,
+  firstAllowance: 500_000,
+  targetMilliseconds: 24,
+  limitMilliseconds: 33,
+};
+
+/** A band also draws the rows around it that its shading looks at, so more of them would gain little. */
+const MOST_WORKERS = 4;
+/** Each worker needs its own copy of the balls, so only moving pictures of up to so many are shared out. */
+const MOST_SHARED_BALLS = 3_000_000;
+
+/** While data arrives, half of the cores are left to load it. */
+function countWorkers(hasNewData: boolean): number {
+  return Math.max(1, Math.min(MOST_WORKERS, navigator.hardwareConcurrency >> Number(hasNewData)));
+}
+
 export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
   // This keeps the canvas in main memory, where the pixels are, and away from a GPU that may be imitated.
   const context = canvas.getContext('2d', { willReadFrequently: true });
   if (!context) throw new Error('This browser gives no canvas to draw on.');
-  const rasteriser = startRasteriser();
-  let spare: ArrayBuffer | undefined;
+  const workers = [startRasteriser()];
+  /** For each worker, the pixels of its last picture. */
+  const spares: ArrayBuffer[] = [];
 
   return {
     longestSide: Infinity,
+    costs: COSTS,
     async paint({ slicing, onShown, ...job }) {
       const { width, height } = composeView(job.camera, job.viewport, job.scene.up, job.pixelRatio);
-      const bandCount = job.smooth ? Math.ceil((width * height) / PIXELS_PER_SMOOTH_BAND) : 1;
-      for (const region of cutIntoBands(width, height, bandCount)) {
-        const into = spare?.byteLength ? spare : undefined;
-        const picture = await rasteriser.draw({ ...job, region, into }, slicing?.signal);
-        if (!picture || slicing?.signal.aborted) return;
+      const isShared = !slicing && countBalls(job.scene.layers) <= MOST_SHARED_BALLS;
+      const atOnce = isShared ? Math.min(height, countWorkers(!workers[0].holds(job.scene))) : 1;
+      // At rest is the time to start those that a drag will need.
+      const wanted = job.smooth ? countWorkers(false) : atOnce;
+      while (workers.length < wanted) workers.push(startRasteriser());
+      const bandCount = job.smooth ? Math.ceil((width * height) / PIXELS_PER_SMOOTH_BAND) : atOnce;
+      let milliseconds = 0;
+      for (const waiting = cutIntoBands(width, height, bandCount); waiting.length > 0; ) {
+        const bands = waiting.splice(0, atOnce);
+        const drawn = await Promise.all(
+          bands.map((region, at) =>
+            workers[at].draw(
+              { ...job, region, into: spares[at]?.byteLength ? spares[at] : undefined },
+              slicing?.signal,
+            ),
+          ),
+        );
+        if (!drawn.every((picture) => picture !== null) || slicing?.signal.aborted) return milliseconds;
         resizeCanvas(canvas, width, height);
-        context.putImageData(new ImageData(picture.pixels, region.width, region.height), 0, region.top);
-        spare = picture.pixels.buffer;
+        for (const [at, { pixels }] of drawn.entries()) {
+          context.putImageData(new ImageData(pixels, width), 0, bands[at].top);
+          spares[at] = pixels.buffer;
+        }
+        milliseconds += Math.max(...drawn.map((picture) => picture.milliseconds));
       }
       onShown();
+      return milliseconds;
     },
-    pick: rasteriser.pick,
-    keepOnly: rasteriser.keepOnly,
-    dispose: rasteriser.dispose,
+    pick: workers[0].pick,
+    keepOnly(scene) {
+      for (const worker of workers) worker.keepOnly(scene);
+    },
+    dispose() {
+      for (const worker of workers) worker.dispose();
+    },
   };
 }

@@ -15,6 +15,11 @@ export interface DrawJob extends Shot {
   into?: ArrayBuffer;
 }
 
+export interface TimedPicture extends Picture {
+  /** Of the drawing alone. */
+  milliseconds: number;
+}
+
 type Sent<Job> = Omit<Job, 'scene'> & { scene: KeyedScene };
 
 const arrays = new Map<number, SceneArray>();
@@ -33,14 +38,17 @@ const calls = {
     picks = undefined;
   },
   /** One at a time. Null if aborted. */
-  async draw(job: Sent<DrawJob>, mayAbort: boolean): Promise<Picture | null> {
+  async draw(job: Sent<DrawJob>, mayAbort: boolean): Promise<TimedPicture | null> {
+    const start = performance.now();
     const request = [withArrays(job.scene, arrays), job.camera, job.viewport, job] as const;
     drawing = new AbortController();
     const { signal } = drawing;
     const picture = mayAbort
       ? await inTurns(pictures.drawInSteps(...request), signal).catch(nullIfAborted(signal))
       : pictures.draw(...request);
-    return picture && moving(picture, [picture.pixels.buffer]);
+    return (
+      picture && moving({ ...picture, milliseconds: performance.now() - start }, [picture.pixels.buffer])
+    );
   },
   abort(): void {
     drawing?.abort();

@@ -3,11 +3,10 @@ import type { Steps } from '#shared/async/steps';
 import { inTurns } from '#shared/async/time-slices';
 import type { DrawScene } from '#shared/raster/drawable';
 import type { BallPick } from '#shared/raster/pick';
-import type { Picture } from '#shared/raster/rasteriser';
 import { nullIfAborted, type PickJob } from '../painter.ts';
 import { dropOutside, type SceneArray, sceneArrays } from '../scene-arrays.ts';
 import { withKeys } from './keyed-scene.ts';
-import type { DrawJob, RasterCalls } from './raster-worker.ts';
+import type { DrawJob, RasterCalls, TimedPicture } from './raster-worker.ts';
 import RasterWorker from './raster-worker.ts?worker';
 
 /**
@@ -16,8 +15,10 @@ import RasterWorker from './raster-worker.ts?worker';
  */
 export interface RemoteRasteriser {
   /** Null if aborted. With a signal, neither thread is ever busy for long. */
-  draw(job: DrawJob, signal?: AbortSignal): Promise<Picture | null>;
+  draw(job: DrawJob, signal?: AbortSignal): Promise<TimedPicture | null>;
   pick(job: PickJob): Promise<BallPick | null>;
+  /** Whether it has all of a scene's arrays already. */
+  holds(scene: DrawScene): boolean;
   keepOnly(scene: DrawScene): void;
   dispose(): void;
 }
@@ -73,6 +74,7 @@ export function startRasteriser(): RemoteRasteriser {
       );
     },
     pick: (job) => ask(() => remote.pick({ ...job, scene: withKeys(job.scene, keyOf) })),
+    holds: (scene) => [...sceneArrays(scene)].every((array) => keys.has(array)),
     keepOnly(scene) {
       const dropped = dropOutside(keys, scene);
       if (dropped.length > 0) remote.forget.asEvent(dropped);

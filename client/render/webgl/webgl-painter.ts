@@ -48,14 +48,16 @@ export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
   }
 
   /** Lets the GPU catch up after each slice, so that a new drag never waits behind much. */
-  async function paint(job: PaintJob): Promise<void> {
+  async function paint(job: PaintJob): Promise<number> {
     const { slicing } = job;
+    const start = performance.now();
     if (slicing) {
       const { signal, ballsPerSlice } = slicing;
       const catchUp = (): unknown => gpu.backlog >= ballsPerSlice && gpu.finish();
       await inTurns(paintInSteps(job), signal, catchUp).catch(nullIfAborted(signal));
     } else complete(paintInSteps(job));
     if (gpu.backlog > 0) await gpu.finish();
+    return performance.now() - start;
   }
 
   async function pick(job: PickJob): Promise<BallPick | null> {
@@ -81,10 +83,9 @@ export function createWebglPainter(gl: WebGL2RenderingContext): Painter {
   }
 
   return {
+    costs: { pixelsPerBall: 6, firstAllowance: 2_000_000, targetMilliseconds: 20, limitMilliseconds: 27 },
     longestSide: longestSideOf(gl),
-    async paint(job) {
-      await paint(job).catch(giveUp);
-    },
+    paint: async (job) => (await paint(job).catch(giveUp)) ?? 0,
     pick(job) {
       // A pick needs its sorted order until its pixels are back, so picks take turns.
       const result = lastPick.then(() => pick(job)).catch(giveUp);
