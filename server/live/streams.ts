@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { openDataset } from '#shared/data/open-dataset';
 import { summarisePositions } from '#shared/data/summary';
 import { boxCentre } from '#shared/projection/box';
@@ -27,6 +28,12 @@ import {
   storeDelay,
   waitingBalls,
 } from './stream.ts';
+
+/**
+ * V8 counts frames against the heap's limit, but sets that limit by how fast objects are made, which is slow. It would
+ * collect the whole heap every few frames. By itself it chooses from 10 to 300%.
+ */
+const ROOM_FOR_FRAMES = '--heap-growing-percent=200';
 
 /** Takes live frames, and stores the last when a script flushes or falls silent. */
 export class Streams {
@@ -168,6 +175,7 @@ export class Streams {
   async #start(layer: LiveLayer, arrival: Arrival): Promise<void> {
     const appends = arrival.mode === 'append';
     if (appends) await storeStream(this.#context, layer);
+    else setFlagsFromString(ROOM_FOR_FRAMES);
     const record = await layer.record();
     if (!record) return this.#createLayer(layer, arrival);
     const base = appends ? await this.#baseOf(layer, record) : null;

@@ -56,10 +56,12 @@ export function isContainer(bytes: Uint8Array): boolean {
   );
 }
 
+/** `spare` takes the bytes, if it is large enough. */
 export function seal(
   content: unknown,
   sections: readonly ArrayBufferView[] = [],
   version = OLDEST_READER,
+  spare?: ArrayBuffer,
 ): Uint8Array<ArrayBuffer> {
   const lengths = sections.map((section) => section.byteLength);
   const header: Uint8Array[] = [];
@@ -74,7 +76,9 @@ export function seal(
     }
   }
   let offset = PREFIX_BYTES + padded(headerLength);
-  const bytes = new Uint8Array(lengths.reduce((sum, length) => sum + padded(length), offset));
+  const size = lengths.reduce((sum, length) => sum + padded(length), offset);
+  const bytes =
+    spare && spare.byteLength >= size ? new Uint8Array(spare, 0, size).fill(0) : new Uint8Array(size);
   let filled = PREFIX_BYTES;
   for (const part of header) {
     bytes.set(part, filled);
@@ -84,7 +88,7 @@ export function seal(
     bytes.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
     offset += padded(byteLength);
   }
-  const words = new Int32Array(bytes.buffer);
+  const words = new Int32Array(bytes.buffer, 0, size / 4);
   words[0] = MAGIC;
   words[1] = version;
   words[3] = headerLength;

@@ -32,7 +32,11 @@ function numberColumns(...arrays: (NumberArray | undefined)[]): Column[] {
 }
 
 /** A whole frame in one buffer, as it is. Packing and unpacking cost about one copy, which suits live data. */
-export function packFrame(frame: Frame, description: Description): Uint8Array<ArrayBuffer> {
+export function packFrame(
+  frame: Frame,
+  description: Description,
+  spare?: ArrayBuffer,
+): Uint8Array<ArrayBuffer> {
   const { x, y, z, columns, rows, bonds, bondOrders, cell, time, values, skipped } = frame;
   const all = [...numberColumns(x, y, z), ...columns.values(), ...numberColumns(rows, bonds, bondOrders)];
   const header: v.InferOutput<typeof packedSchema> = {
@@ -50,6 +54,8 @@ export function packFrame(frame: Frame, description: Description): Uint8Array<Ar
   return seal(
     header,
     all.map((column) => column.values),
+    undefined,
+    spare,
   );
 }
 

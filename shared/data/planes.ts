@@ -51,19 +51,20 @@ export function fromPlanes(
   count: number,
   differences: boolean,
 ): Uint32Array<ArrayBuffer> {
-  const words = new Uint32Array(count);
-  words.set(planes.subarray(0, count));
-  for (let start = count, shift = 8; start < planes.length; start += count, shift += 8) {
-    for (let at = 0; at < count; at++) words[at] |= planes[start + at] << shift;
+  const words = new Int32Array(count);
+  const width = planes.length / count;
+  // A plane that is not stored reads the first again, and is masked away.
+  const second = width > 1 ? count | 0 : 0;
+  const third = width > 2 ? (2 * count) | 0 : 0;
+  const fourth = width > 3 ? (3 * count) | 0 : 0;
+  const stored = (-1 >>> (32 - 8 * width)) | 0;
+  for (let at = 0, value = 0, { length } = words; at < length; at++) {
+    const low = planes[at] | (planes[(second + at) | 0] << 8);
+    const word = (low | (planes[(third + at) | 0] << 16) | (planes[(fourth + at) | 0] << 24)) & stored;
+    value = differences ? (value + ((word >>> 1) ^ ((word << 31) >> 31))) | 0 : word;
+    words[at] = value;
   }
-  if (differences) {
-    let previous = 0;
-    for (let at = 0; at < count; at++) {
-      previous = (previous + ((words[at] >>> 1) ^ -(words[at] & 1))) | 0;
-      words[at] = previous;
-    }
-  }
-  return words;
+  return new Uint32Array(words.buffer);
 }
 
 /** As `fromPlanes` for some places, in rising order. It reads no further than the last, and keeps nothing else. */

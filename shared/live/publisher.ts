@@ -62,6 +62,8 @@ export function createPublisher(client: Requester, name: string): Publisher {
   let unflushed: Waiting | undefined;
   /** The pushed frame that the server holds only in memory. */
   let atRisk: Waiting | undefined;
+  /** The memory of a frame that a newer one has replaced on the server. New memory for each keeps the collector busy. */
+  let spare: ArrayBuffer | undefined;
   let sending = false;
   let failure: Error | undefined;
 
@@ -81,6 +83,8 @@ export function createPublisher(client: Requester, name: string): Publisher {
       await postBatch([atRisk]);
       await postBatch(batch);
     });
+    // A frame that is sent again takes its own place.
+    if (atRisk && atRisk.bytes !== first.bytes && first.mode === 'push') spare = atRisk.bytes.buffer;
     atRisk = first.mode === 'push' ? first : undefined;
   }
 
@@ -101,7 +105,8 @@ export function createPublisher(client: Requester, name: string): Publisher {
 
   function send(mode: LiveMode, frame: Frame, description: Description): void {
     if (failure) throw failure;
-    const bytes = packFrame(frame, description);
+    const bytes = packFrame(frame, description, spare);
+    spare = undefined;
     if (bytes.length > MAX_LIVE_FRAME_BYTES) {
       throw new BallroomError('too-large', 'A live frame holds up to 64 MiB. Store this one with set().');
     }
@@ -154,6 +159,7 @@ export function createPublisher(client: Requester, name: string): Publisher {
     if (sending) return;
     unflushed = undefined;
     atRisk = undefined;
+    spare = undefined;
   }
 
   const publisher = { dropped: 0, send, sent, flush, rescue, abandon };
