@@ -21,7 +21,8 @@ const LOG_FRAMES = `{
   };
   renderer.onPicture(({ camera, drawn }) => {
     const time = times.get(camera);
-    if (drawn > 0 && time !== undefined && time !== shown.at(-1)?.time) shown.push({ time, drawn, at: Date.now() });
+    const { width } = pictures.at(-1);
+    if (drawn > 0 && time !== undefined && time !== shown.at(-1)?.time) shown.push({ time, drawn, width, at: Date.now() });
   });
 }`;
 
@@ -29,6 +30,7 @@ interface Shown {
   /** The frame's own. */
   time: number;
   drawn: number;
+  width: number;
   at: number;
 }
 
@@ -56,6 +58,7 @@ function rowsOf(id: string, shown: Shown[], latencyOf: (picture: Shown) => numbe
     figure(`${id}-latency`, median(shown.map(latencyOf)), 'ms'),
     figure(`${id}-latency-p95`, quantile(shown.map(latencyOf), 0.95), 'ms'),
     figure(`${id}-drawn`, median(shown.map(({ drawn }) => drawn)), 'balls'),
+    figure(`${id}-width`, median(shown.map(({ width }) => width)), 'pixels'),
   ];
 }
 

@@ -1,4 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
 import { joinRoom } from '../../../server/sdk.ts';
 import { cameraAt, generateScene } from '../draw/scenes.ts';
 
@@ -24,25 +26,14 @@ export async function joinWithMotion(link: string, count: number) {
   return { room, layer, frames };
 }
 
-/** Pushes 100,000 balls 30 times a second until stopped. Each frame's time is the moment of its push. */
+/** Runs `push.ts` in a process of its own, as a user's script is, until it is stopped. */
 export async function startStream(link: string) {
-  const { room, layer, frames: generate } = await joinWithMotion(link, 100_000);
-  const frames = [...generate(RATE)];
-  layer.push(frames[0]);
-  await layer.sent();
-  let running = true;
-  let pushed = 0;
-  const pushing = (async () => {
-    for (let due = performance.now(); running; pushed++) {
-      layer.push({ ...frames[pushed % RATE], time: Date.now() });
-      due = Math.max(due + 1000 / RATE, performance.now());
-      await sleep(due - performance.now());
-    }
-  })();
+  const script = fork(join(import.meta.dirname, 'push.ts'), [link]);
+  const exited = once(script, 'exit');
+  await Promise.race([once(script, 'message'), exited]);
+  if (!script.connected) throw new Error('The script did not start.');
   return async function stop(): Promise<void> {
-    running = false;
-    await pushing;
-    await room.close();
-    console.error(`The script pushed ${pushed} frames and dropped ${layer.dropped}.`);
+    script.disconnect();
+    await exited;
   };
 }

@@ -1,7 +1,9 @@
-import { get } from 'node:http';
+import { once } from 'node:events';
+import { type ClientRequest, get } from 'node:http';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
-import { createLiveFeed } from '#shared/live/feed';
+import type { RoomLink } from '#shared/protocol/link';
 import { connect } from '#shared/sync/connect';
 import { figure, median, type Row } from '../suite.ts';
 import { startStream } from './script.ts';
@@ -11,19 +13,45 @@ const VIEWERS = 20;
 const MEASURED_SECONDS = 8;
 const SOAK_MINUTES = Number(process.env.SOAK_MINUTES ?? 10);
 
-/** The page's own feed, which fetches and checks each frame, with nothing drawn. */
+function getFrame({ base, room, secret }: RoomLink, layer: string, sequence: number): ClientRequest {
+  const address = `${base}api/rooms/${room}/live/${layer}/frames/${sequence}`;
+  return get(address, { headers: { authorization: `Bearer ${secret}` } });
+}
+
+/**
+ * Asks for the newest frame, one at a time, as the page's feed does. It only reads the bytes: unpacking them for
+ * twenty viewers would take the cores that the server needs to show its cost.
+ */
 async function joinViewer(link: string) {
   const client = connect(link, { WebSocket });
   await client.ready;
-  const feed = createLiveFeed(client);
+  let fetched = 0;
+  let fetching: Promise<void> | undefined;
+
+  async function fetchFrame(layer: string, sequence: number): Promise<void> {
+    const [response] = await once(getFrame(client.link, layer, sequence), 'response');
+    if (response.statusCode !== 200) throw new Error(`A viewer was answered with ${response.statusCode}.`);
+    await finished(response.resume());
+    fetched = Math.max(fetched, sequence);
+    viewer.frames++;
+    fetching = undefined;
+    catchUp();
+  }
+
+  function catchUp(): void {
+    const notice = client.notices.find((notice) => notice.kind === 'live');
+    if (notice && notice.newest > fetched) fetching ??= fetchFrame(notice.layer, notice.newest);
+  }
+
   const viewer = {
     frames: 0,
     async close(): Promise<void> {
-      feed.dispose();
+      fetched = Infinity;
       await client.close();
+      while (fetching) await fetching;
     },
   };
-  feed.onChange(() => viewer.frames++);
+  client.on('notices', catchUp);
   return viewer;
 }
 
@@ -37,12 +65,9 @@ function joinStalled(link: string): () => Promise<void> {
     }
   }
   const client = connect(link, { WebSocket: Stalling });
-  const { base, room, secret } = client.link;
-  const address = `${base}api/rooms/${room}/live/balls/frames/${Number.MAX_SAFE_INTEGER}`;
-  const request = get(address, { headers: { authorization: `Bearer ${secret}` } }, () => {}).on(
-    'error',
-    () => {},
-  );
+  const request = getFrame(client.link, 'balls', Number.MAX_SAFE_INTEGER)
+    .on('response', () => {})
+    .on('error', () => {});
   return async () => {
     request.destroy();
     await client.close();
