@@ -86,6 +86,26 @@ test('a sheet that is read in pieces keeps every row in its place', async () => 
   expect([...frame.z]).toEqual(rows.map((_, at) => (at + 1) / 8));
 });
 
+test('cells of every kind read the same in a later piece as in the first', async () => {
+  const cells = (row: number) =>
+    [
+      `<c r="A${row}" s="1"><v>1.5</v></c><c r="B${row}"><f>A1*2</f><v>3</v></c><c r="C${row}" t="n"><v>-2E-1</v></c>`,
+      `<c r="D${row}" s="2"><v>45292</v></c><c r="E${row}" s="1"/><c t="b" r="F${row}"><v>1</v></c>`,
+      `<c r="G${row}" t="inlineStr"><is><t>Bœuf &amp; T</t></is></c>`,
+    ].join('');
+  const rows = [1, 2, 4, 5].map((row) => `<row r="${row}">${cells(row)}</row>${' '.repeat(2 ** 22)}`);
+  const formats = [0, 2, 14].map((id) => `<xf numFmtId="${id}"/>`).join('');
+  const parts = {
+    ...unzipSync(fixture('workbook.xlsx')),
+    'xl/styles.xml': Buffer.from(`<styleSheet><cellXfs>${formats}</cellXfs></styleSheet>`),
+    'xl/worksheets/sheet2.xml': Buffer.from(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`),
+  };
+  const { balls, column } = await read('a.xlsx', zipSync(parts, { level: 0 }));
+  expect(
+    balls.map((ball, row) => [...ball, ...[4, 6, 7].map((at) => column(`column ${at}`)?.[row])]),
+  ).toEqual(rows.map(() => [1.5, 3, -0.2, '2024-01-01', 'true', 'Bœuf & T']));
+});
+
 test('the pieces of a long sheet find their strings in a long list', async () => {
   const count = 30_000;
   const names = Array.from({ length: count }, (_, at) => `sample number ${at}`);

@@ -2,10 +2,8 @@ import { type Unzipped, unzipSync, zipSync } from 'fflate';
 import readWorkbook, { readSheet, type Sheet } from 'read-excel-file/universal';
 import type { Place } from '../format-error.ts';
 import { FREE_EXPANSION_BYTES, grouped, MAX_EXPANSION, MAX_WORKBOOK_BYTES } from '../limits.ts';
+import { checkSheets, rowReader } from './xlsx-cells.ts';
 
-/** The library sets memory aside for every cell up to the last row and column, empty or not. */
-const MAX_CELLS = 50_000_000;
-const MAX_ROWS = 2 ** 20;
 const PIECE_BYTES = 2 ** 22;
 const STRINGS = 'xl/sharedStrings.xml';
 /** A cell that holds the number of a shared string, perhaps after a formula. */
@@ -21,19 +19,6 @@ const OTHER_ZIPS: [RegExp, string][] = [
   [/^Index\/Document\.iwa$/, 'this is a Numbers document; export it as XLSX or CSV'],
   [/^(word|ppt)\//, 'this is a Word or PowerPoint document; copy its table into a workbook'],
 ];
-
-/** How many cells lie up to the last row and the last column that has a value. */
-function spannedCells(place: Place, sheet: string): number {
-  let [rows, columns] = [0, 1];
-  for (const [, row] of sheet.matchAll(/row r="(\d+)"[^>/]*>/g)) rows = Math.max(rows, Number(row));
-  for (const [, letters] of sheet.matchAll(/c r="([A-Z]{2,})\d+"[^>/]*>/g))
-    columns = Math.max(
-      columns,
-      [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
-    );
-  if (rows > MAX_ROWS) throw place.fail(`a sheet has ${grouped(rows)} rows, which no workbook can`);
-  return rows * columns;
-}
 
 /** Refuses a zip that is no workbook, or one that would take far more memory than its data needs. */
 function unzipWorkbook(place: Place, zip: Uint8Array): Unzipped {
@@ -78,21 +63,11 @@ function cutBefore(part: Uint8Array, name: string, parent: string, spacing: numb
   };
 }
 
-/** The library fills in the rows before a piece's first, so those of a later piece are numbered from 1. */
-function renumbered(rows: string): string {
-  let [before, row] = [-1, 0];
-  return rows.replace(/(<(?:\w+:)?row)(\s[^<>]*)?>/g, (tag, opening, attributes = '') => {
-    row = Number(/\sr=["'](\d+)/.exec(attributes)?.[1] ?? row + 1);
-    if (before < 0) before = row - 1;
-    return `${opening} r="${row - before}"${tag.endsWith('/>') ? '/' : ''}>`;
-  });
-}
-
 export interface Workbook {
   /** The first piece of every sheet. */
   heads: Sheet[];
   /** The pieces of a sheet after its first. */
-  rest(sheet: string): AsyncGenerator<Sheet['data']>;
+  rest(head: Sheet): AsyncGenerator<unknown[][]>;
 }
 
 /** The library holds all that it reads, slows down and then overflows the stack on a long sheet, so it gets pieces. */
@@ -105,33 +80,40 @@ export async function openWorkbook(place: Place, zip: Uint8Array): Promise<Workb
   const strings =
     parts[STRINGS]?.length > PIECE_BYTES / 8 ? cutBefore(parts[STRINGS], 'si', 'sst', 1) : undefined;
 
-  function zipOfPieces(at: number, spanned: { cells: number }): Uint8Array {
+  /** The workbook with these rows in its sheets. */
+  function zipWith(rowsOf: (sheet: number) => string): Uint8Array {
     const pieces = { ...parts };
     const used = new Map<number, number>();
     const ownNumber = (_: string, start: string, digits: string): string => {
       if (!used.has(Number(digits))) used.set(Number(digits), used.size);
       return start + used.get(Number(digits));
     };
-    for (const { path, cut } of sheets) {
-      const rows = at === 0 ? cut.piece(at) : renumbered(cut.piece(at));
-      const text = cut.around(strings ? rows.replace(STRING_CELL, ownNumber) : rows);
-      spanned.cells += spannedCells(place, text);
-      pieces[path] = Buffer.from(text, 'latin1');
-    }
-    if (spanned.cells > MAX_CELLS)
-      throw place.fail(
-        `the sheets span ${grouped(spanned.cells)} cells; clear those far from the table, or save it as CSV`,
-      );
+    const texts = sheets.map(({ cut }, at) =>
+      cut.around(strings ? rowsOf(at).replace(STRING_CELL, ownNumber) : rowsOf(at)),
+    );
+    checkSheets(place, texts);
+    for (const [at, { path }] of sheets.entries()) pieces[path] = Buffer.from(texts[at], 'latin1');
     if (strings)
       pieces[STRINGS] = Buffer.from(strings.around([...used.keys()].map(strings.piece).join('')), 'latin1');
     return zipSync(pieces, { level: 0 });
   }
 
-  async function* rest(sheet: string): AsyncGenerator<Sheet['data']> {
-    const spanned = { cells: 0 };
-    for (let at = 1; sheets.some(({ cut }) => at < cut.count); at++)
-      yield await readSheet(zipOfPieces(at, spanned), sheet);
+  async function* rest({ sheet, data }: Sheet): AsyncGenerator<unknown[][]> {
+    if (sheets.every(({ cut }) => cut.count < 2)) return;
+    // The library does not say which part has a sheet, so each part is given its own number to hold.
+    const [[own]] = await readSheet(
+      zipWith((at) => `<row r="1"><c r="A1"><v>${at}</v></c></row>`),
+      sheet,
+    );
+    const { cut } = sheets[Number(own)];
+    const readRows = rowReader(place, data[0].length, (rows) =>
+      readSheet(
+        zipWith((at) => (at === own ? rows : '')),
+        sheet,
+      ),
+    );
+    for (let at = 1; at < cut.count; at++) yield await readRows(cut.piece(at));
   }
 
-  return { heads: await readWorkbook(zipOfPieces(0, { cells: 0 })), rest };
+  return { heads: await readWorkbook(zipWith((at) => sheets[at].cut.piece(0))), rest };
 }

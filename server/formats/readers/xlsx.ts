@@ -60,8 +60,7 @@ export async function* readXlsx(input: Input, options: ReadOptions): AsyncGenera
     );
   if (choices.length > 1 && options.sheet === undefined)
     input.notices.add(`Took the sheet ${quote(chosen.sheet)}, of ${list(choices)}.`);
-  const open = async (): Promise<Input> =>
-    new Input(input.name, linesOf(input, chosen.data, rest(chosen.sheet)));
+  const open = async (): Promise<Input> => new Input(input.name, linesOf(input, chosen.data, rest(chosen)));
   const text = Object.assign(await open(), { reopen: open });
   for await (const parsed of readTable(text, options)) {
     for (const notice of text.notices) input.notices.add(notice);
