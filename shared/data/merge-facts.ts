@@ -5,7 +5,7 @@ import { MAX_CLASSES, naturalOrder } from './summary.ts';
 type Range = NonNullable<ColumnSummary['range']>;
 
 /** One summary for the parts of a column. Its `low` and `high` are those of the widest parts. */
-function mergeSummaries(parts: readonly ColumnSummary[]): ColumnSummary {
+function mergeSummaries(parts: readonly ColumnSummary[], balls: number): ColumnSummary {
   if (parts.length === 1) return parts[0];
   const counts = new Map<string, number>();
   for (const { label, count } of parts.flatMap(({ classes }) => classes ?? [])) {
@@ -13,6 +13,9 @@ function mergeSummaries(parts: readonly ColumnSummary[]): ColumnSummary {
   }
   const { name } = parts[0];
   const kind = parts.every((part) => part.kind === parts[0].kind) ? parts[0].kind : 'text';
+  // A part in which a column of text is missing counts none of its balls.
+  const uncounted = [...counts.values()].reduce((left, count) => left - count, balls);
+  if (kind === 'text' && uncounted > 0) counts.set('', (counts.get('') ?? 0) + uncounted);
   const few = counts.size <= MAX_CLASSES;
   return {
     name,
@@ -40,8 +43,9 @@ export function mergeFacts(parts: readonly FrameFacts[]): FrameFacts {
   const filled = parts.some(({ count }) => count > 0) ? parts.filter(({ count }) => count > 0) : parts;
   const summaries = filled.flatMap(({ columns }) => columns);
   const { cell, time, values } = parts[parts.length - 1];
+  const balls = parts.reduce((sum, { count }) => sum + count, 0);
   return {
-    count: parts.reduce((sum, { count }) => sum + count, 0),
+    count: balls,
     skipped: parts.reduce((sum, { skipped }) => sum + skipped, 0),
     bounds: joinBoxes(filled.map(({ bounds }) => bounds)),
     core: joinBoxes(filled.map(({ core }) => core)),
@@ -50,7 +54,10 @@ export function mergeFacts(parts: readonly FrameFacts[]): FrameFacts {
     time,
     values,
     columns: [...new Set(summaries.map(({ name }) => name))].map((name) =>
-      mergeSummaries(summaries.filter((summary) => summary.name === name)),
+      mergeSummaries(
+        summaries.filter((summary) => summary.name === name),
+        balls,
+      ),
     ),
   };
 }

@@ -109,6 +109,12 @@ describe('a still that is read in batches', () => {
     expect((await ballsOf(frame))[1][2]).toBe('1');
   });
 
+  test('counts the empty cells of the batches before the first text', async () => {
+    const lines = Array.from({ length: 900 }, (_, at) => `${at},0,${at % 5},${at < 800 ? '' : 'late'}`);
+    const { frame } = await importText({ 'a.csv': `x,y,z,note\n${lines.join('\n')}` }, 200);
+    expect(frame.columns[0].classes.map(({ count }) => count)).toEqual([800, 100]);
+  });
+
   test.each([
     [
       'a.ply',
