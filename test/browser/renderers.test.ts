@@ -219,9 +219,10 @@ describe.each(['cpu', 'webgl'])('the %s renderer', (kind) => {
     expect(resting).not.toContain(false);
   });
 
-  test('copies each array once, and frees it when it leaves the scene', async () => {
+  test('copies each array once for each worker, and frees it when it leaves the scene', async () => {
     const other = await site.open();
     const counts = await other.evaluate(async (kind) => {
+      Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
       const held = harness.countCopies();
       const stage = await harness.openStage(kind);
       const [kept, dropped] = [1, 2].map((radius) => harness.batchOf(harness.cloud(50, radius)));
@@ -242,10 +243,12 @@ describe.each(['cpu', 'webgl'])('the %s renderer', (kind) => {
       return counts;
     }, kind);
     await other.close();
+    // The second worker joins in once the data stays the same.
+    const holders = kind === 'cpu' ? 2 : 1;
     expect(counts).toEqual([
       { made: 6, freed: 0 },
-      { made: 6, freed: 0 },
-      { made: 6, freed: 3 },
+      { made: 6 * holders, freed: 0 },
+      { made: 6 * holders, freed: 3 * holders },
     ]);
   });
 
