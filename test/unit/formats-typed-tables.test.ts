@@ -75,11 +75,16 @@ test('a workbook opens on the sheet with its table, under its titles, and anothe
   await expect(read('a.xlsx', bytes, { sheet: 'Other' })).rejects.toThrow('there is no sheet "Other"');
 });
 
+/** In short runs, since the library reads one long run of text in ever smaller steps. */
+const padding = (bytes: number) => `<gap/>${' '.repeat(1018)}`.repeat(bytes / 1024);
+
 test('a sheet that is read in pieces keeps every row in its place', async () => {
-  const padding = ' '.repeat(2 ** 20);
   const cells = (row: number) =>
     [...'ABC'].map((column) => `<c r="${column}${row}"><v>${row / 8}</v></c>`).join('');
-  const rows = Array.from({ length: 20 }, (_, at) => `<row r="${at + 1}">${cells(at + 1)}</row>${padding}`);
+  const rows = Array.from(
+    { length: 20 },
+    (_, at) => `<row r="${at + 1}">${cells(at + 1)}</row>${padding(2 ** 20)}`,
+  );
   const sheet = Buffer.from(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`);
   const parts = { ...unzipSync(fixture('workbook.xlsx')), 'xl/worksheets/sheet2.xml': sheet };
   const { frame } = await read('a.xlsx', zipSync(parts, { level: 0 }));
@@ -93,7 +98,7 @@ test('cells of every kind read the same in a later piece as in the first', async
       `<c r="D${row}" s="2"><v>45292</v></c><c r="E${row}" s="1"/><c t="b" r="F${row}"><v>1</v></c>`,
       `<c r="G${row}" t="inlineStr"><is><t>Bœuf &amp; T</t></is></c>`,
     ].join('');
-  const rows = [1, 2, 4, 5].map((row) => `<row r="${row}">${cells(row)}</row>${' '.repeat(2 ** 22)}`);
+  const rows = [1, 2, 4, 5].map((row) => `<row r="${row}">${cells(row)}</row>${padding(2 ** 22)}`);
   const formats = [0, 2, 14].map((id) => `<xf numFmtId="${id}"/>`).join('');
   const parts = {
     ...unzipSync(fixture('workbook.xlsx')),
