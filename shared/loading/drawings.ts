@@ -4,7 +4,7 @@ import type { FullPart } from '../shapes/parts.ts';
 import { SHAPES } from '../shapes/shapes.ts';
 import { inAll, inAny, type Marks, markNothing, outside } from '../style/ball-marks.ts';
 import type { Calibration } from '../style/calibration.ts';
-import { highlight, paintWithin, showOnly } from '../style/marked-painters.ts';
+import { enlarge, highlight, paintWithin, showOnly } from '../style/marked-painters.ts';
 import { colourPainter, type Painter } from '../style/painters.ts';
 import { scaledSizes, sizePainter } from '../style/sizes.ts';
 import type { Membership } from './membership.ts';
@@ -93,6 +93,11 @@ function planDrawing(parts: DrawnPart[], all: readonly DrawnPart[], around: Surr
     parts,
     sizes.map((size, place) => scaledSizes(size, parts[place].scale / lead.scale)),
   );
+  // An atom's size, or one that shows a value, must stay true.
+  const sizeIsFree =
+    calibration.description.kind === 'table' && sizes.every((size) => typeof size === 'number');
+  const selected = sizeIsFree && highlights.length > 0 && inAny(...highlights.map(({ marks }) => marks));
+  if (selected) radii.push(enlarge(selected));
   return {
     lead,
     members,

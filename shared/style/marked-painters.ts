@@ -8,6 +8,7 @@ import type { Painter } from './painters.ts';
 const HIGHLIGHT_WEIGHT = 224;
 /** In 256ths. Enough that no colour of the data can be taken for a selection's. */
 const DIM_WEIGHT = 196;
+const HIGHLIGHT_GROWTH = 0.5;
 
 /** Without a branch, which marks through the middle of the data would mispredict half the time. */
 function copyMarked(from: Int32Array, mask: Uint8Array, to: Int32Array): void {
@@ -58,6 +59,18 @@ export function highlight(selections: readonly { marks: Marks; colour: number }[
           holders[ball] ^= (holders[ball] ^ (place + 1)) & -mask[ball];
       for (let ball = 0; ball < colours.length; ball++)
         colours[ball] = mixColours(colours[ball] | 0, tints[holders[ball]], weights[holders[ball]]);
+    },
+  };
+}
+
+/** A larger ball also reaches nearer to the eye, so that in a flat plot it shows over those that overlap it. */
+export function enlarge(marks: Marks): Painter<Float32Array> {
+  return {
+    key: 'enlarge',
+    fields: [marks],
+    paint([marked], radii) {
+      const mask = maskOf(marked);
+      for (let ball = 0; ball < radii.length; ball++) radii[ball] *= 1 + HIGHLIGHT_GROWTH * mask[ball];
     },
   };
 }

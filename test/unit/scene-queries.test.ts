@@ -39,6 +39,18 @@ describe('selections', () => {
     expect(ballsAlongX()[1].colour).toBe('#ffffff');
   });
 
+  test('enlarge a table’s rows, so that dimmed ones do not cover them, unless size shows a value', async () => {
+    const { select, restyle, ballsAlongX } = await openScene([people], description);
+    const radii = () => ballsAlongX().map(({ radius }) => radius);
+    await restyle({ size: { by: 'fixed', radius: 2 } });
+    await select([[first], 'highlight'], [[3], 'highlight']);
+    expect(radii()).toEqual([3, 2, 3, 2]);
+    await restyle({ size: { by: 'value', column: 'score' } });
+    const whileSelected = radii();
+    await select();
+    expect(radii()).toEqual(whileSelected);
+  });
+
   test('one isolation narrows another, hiding wins, and the count is of what is left', async () => {
     const { scene, select, ballsAlongX } = await openScene([people], description);
     await select([[first, second, 3, 4], 'isolate'], [[second, 3, 4], 'isolate'], [[4], 'hide']);
