@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
 import { hashSchema } from '#shared/data/marks';
 import { BallroomError } from '#shared/protocol/errors';
-import { failed } from '../store/failure.ts';
+import { failed } from '../storage-failure.ts';
 import { hashOf, isIntact, pack, unpack } from './packing.ts';
 import type { BlobStorage } from './storage.ts';
 

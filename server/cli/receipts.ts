@@ -4,7 +4,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TableChoices } from '#shared/protocol/imports';
-import { isDiskFull } from '../store/failure.ts';
+import { isDiskFull } from '../storage-failure.ts';
 import type { Given } from './sources.ts';
 import { say } from './terminal.ts';
 

@@ -6,8 +6,8 @@ import { idSchema } from '#shared/room/records';
 import { unpack } from '../blobs/packing.ts';
 import { warmUp } from '../jobs/lanes.ts';
 import type { ServerContext } from '../rooms/context.ts';
+import { failed } from '../storage-failure.ts';
 import { UNNAMED_DRAFT } from '../store/drafts.ts';
-import { failed } from '../store/failure.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { sendNamed } from './send.ts';
 

@@ -4,7 +4,7 @@ import prettyBytes from 'pretty-bytes';
 import { ChunkError } from '#shared/data/container';
 import { PictureError } from '#shared/picture/options';
 import { BallroomError, ERROR_STATUS } from '#shared/protocol/errors';
-import { storageFailure } from '../store/failure.ts';
+import { storageFailure } from '../storage-failure.ts';
 
 function explain(cause: Error & { status?: number; limit?: number }): BallroomError {
   if (cause instanceof BallroomError) return cause;

@@ -1,8 +1,8 @@
 import type { ReadBlob } from '#shared/data/dataset';
 import { type Candidate, removeUnused } from '../rooms/collector.ts';
 import type { ServerContext } from '../rooms/context.ts';
+import { failed } from '../storage-failure.ts';
 import { UNNAMED_DRAFT } from '../store/drafts.ts';
-import { failed } from '../store/failure.ts';
 
 /** A room's blobs as one upload or import uses them. It remembers what it added, so that a failure can leave nothing. */
 export class DraftBlobs {

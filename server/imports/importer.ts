@@ -6,7 +6,7 @@ import { getValue, setValue } from '../bus/values.ts';
 import type { JobHost, JobProgress } from '../jobs/job.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { shuttingDown } from '../rooms/rooms.ts';
-import { failed } from '../store/failure.ts';
+import { failed } from '../storage-failure.ts';
 import { DraftBlobs } from './draft-blobs.ts';
 
 const BEAT = 250;

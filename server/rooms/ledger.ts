@@ -3,7 +3,7 @@ import { dequal } from 'dequal/lite';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Welcome } from '#shared/protocol/messages';
 import { isEditor } from '#shared/room/document';
-import { storageFailure } from '../store/failure.ts';
+import { storageFailure } from '../storage-failure.ts';
 import { type Entry, type Generations, logBytesOf, type RoomHead, type RoomLog } from '../store/room-log.ts';
 import { type Applied, orderProposals, type Proposal } from './commit.ts';
 import { quotaRefusal } from './quota.ts';

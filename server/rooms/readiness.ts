@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BallroomError } from '#shared/protocol/errors';
 import { randomId } from '#shared/room/ids';
-import { storageFailure } from '../store/failure.ts';
+import { storageFailure } from '../storage-failure.ts';
 import type { Backends } from './services.ts';
 
 /** Beside the rooms' folders, whose names are hexadecimal. */

@@ -12,7 +12,7 @@ import {
   type RoomDocument,
 } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
-import { failed } from '../store/failure.ts';
+import { failed } from '../storage-failure.ts';
 import type { StoredRoom } from '../store/store.ts';
 import { type Applied, parseOperation } from './commit.ts';
 import type { Editor } from './decide.ts';

@@ -3,7 +3,7 @@ import { EDIT_WINDOW, type EditMessage, type Profile } from '#shared/protocol/me
 import type { Motion } from '#shared/protocol/motion';
 import type { Role } from '#shared/room/document';
 import type { Operation } from '#shared/room/revert';
-import { storageFailure } from '../store/failure.ts';
+import { storageFailure } from '../storage-failure.ts';
 import { checkBlobs } from './check-blobs.ts';
 import { parseOperation } from './commit.ts';
 import type { Ledger } from './ledger.ts';

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
 import pLimit from 'p-limit';
+import { isDiskFull } from '../storage-failure.ts';
 import type { DatabaseFile } from './database.ts';
-import { isDiskFull } from './failure.ts';
 import type { Tables } from './tables.ts';
 
 /** Rows removed at a time: few enough to hold nobody up, and for the reserve of a full disk. */

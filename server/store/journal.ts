@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import { failed } from './failure.ts';
+import { failed } from '../storage-failure.ts';
 import type { Tables } from './tables.ts';
 
 /** What each live layer has been sent and has acknowledged, as far as that must outlive the server. */

@@ -5,8 +5,8 @@ import { type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely
 import type Sqlite from 'libsql';
 import { LRUCache } from 'lru-cache';
 import { BallroomError } from '#shared/protocol/errors';
+import { isDiskFull } from '../storage-failure.ts';
 import type { Database } from './database.ts';
-import { isDiskFull } from './failure.ts';
 import { fillReserve, openTombstones, spendReserve } from './full-disk.ts';
 
 /** Each step of shrinking writes up to this many pages, which the reserve has room for. */

@@ -1,10 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { CompiledQuery, Kysely, Migrator } from 'kysely';
 import { BallroomError } from '#shared/protocol/errors';
+import { failed, isDiskFull, storageFailure } from '../storage-failure.ts';
 import type { Database } from './database.ts';
 import { Deletions } from './deletions.ts';
 import { Drafts } from './drafts.ts';
-import { failed, isDiskFull, storageFailure } from './failure.ts';
 import { Journal } from './journal.ts';
 import { FIRST_GENERATIONS, parseGenerations, type RoomHead, RoomLog } from './room-log.ts';
 import { MIGRATIONS, type Tables } from './tables.ts';

@@ -26,6 +26,7 @@ const ORDER = {
   ],
   server: [
     'dist.ts',
+    'storage-failure.ts',
     'formats',
     'demos',
     'store',

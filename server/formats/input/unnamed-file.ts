@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync, writevSync } from 'node:fs';
 import { join } from 'node:path';
-import { failed } from '../../store/failure.ts';
+import { failed } from '../../storage-failure.ts';
 
 /** Bytes that wait on the disk. The file has no name, so it goes with its thread however that ends. */
 export class UnnamedFile {
