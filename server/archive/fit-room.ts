@@ -1,8 +1,8 @@
-import { referencedBlobs } from '#shared/data/blob-tree';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
+import { encodeIndex, readManifest } from '#shared/chunks/manifest';
+import { openDataset } from '#shared/chunks/open-dataset';
 import type { Dataset, ReadBlob, WriteBlob } from '#shared/data/dataset';
 import type { BallId } from '#shared/data/frame';
-import { encodeIndex, readManifest } from '#shared/data/manifest';
-import { openDataset } from '#shared/data/open-dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Thinning } from '#shared/protocol/room-file';
 import { applyChanges } from '#shared/room/apply';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Replace, replaceMarked } from '#shared/data/marks';
+import { type Replace, replaceMarked } from '#shared/chunks/marks';
 import type { Change, RoomDocument } from '#shared/room/document';
 import { COLLECTIONS, recordSchemas } from '#shared/room/records';
 

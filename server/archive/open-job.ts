@@ -1,4 +1,4 @@
-import { openDataset } from '#shared/data/open-dataset';
+import { openDataset } from '#shared/chunks/open-dataset';
 import type { ImportFile } from '#shared/protocol/imports';
 import type { RoomDocument } from '#shared/room/document';
 import { sourceOf, withProgress } from '../imports/sources.ts';

@@ -1,7 +1,7 @@
 import prettyBytes from 'pretty-bytes';
-import { type BlobRole, blobsNamedIn } from '#shared/data/blob-tree';
+import { type BlobRole, blobsNamedIn } from '#shared/chunks/blob-tree';
+import { createWriteQueue } from '#shared/chunks/write-queue';
 import type { WriteBlob } from '#shared/data/dataset';
-import { createWriteQueue } from '#shared/data/write-queue';
 import { BallroomError } from '#shared/protocol/errors';
 import { BLOB_FOLDER, INDEX_ENTRY } from '#shared/protocol/room-file';
 import { blobsOfDocument } from '#shared/room/blob-references';

@@ -1,5 +1,5 @@
+import { createDatasetWriter } from '#shared/chunks/dataset-writer';
 import type { Dataset, WriteBlob } from '#shared/data/dataset';
-import { createDatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
 import { type Sample, sampleFrame } from './sample-frame.ts';
 

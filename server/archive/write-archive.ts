@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { gzip, gzipSync } from 'node:zlib';
-import { referencedBlobs } from '#shared/data/blob-tree';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
 import { BallroomError } from '#shared/protocol/errors';
 import { BLOB_FOLDER, INDEX_ENTRY } from '#shared/protocol/room-file';
 import { blobsOfDocument } from '#shared/room/blob-references';

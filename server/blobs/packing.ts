@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
 import { constants, crc32, gunzip, gzip } from 'node:zlib';
-import { isContainer } from '#shared/data/container';
+import { isContainer } from '#shared/chunks/container';
 
 /** Where gzip's header has a time that readers ignore, and where the header ends. */
 const STAMP_AT = 4;

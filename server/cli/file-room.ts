@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { readManifest } from '#shared/data/manifest';
+import { readManifest } from '#shared/chunks/manifest';
 import type { ImportFile, TableChoices } from '#shared/protocol/imports';
 import type { RoomLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';

@@ -1,6 +1,6 @@
 import { Router, raw } from 'express';
 import * as v from 'valibot';
-import { isContainer } from '#shared/data/container';
+import { isContainer } from '#shared/chunks/container';
 import { parseInput } from '#shared/protocol/errors';
 import { idSchema } from '#shared/room/records';
 import { unpack } from '../blobs/packing.ts';

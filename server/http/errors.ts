@@ -1,7 +1,7 @@
 import type { ErrorRequestHandler } from 'express';
 import type { Logger } from 'pino';
 import prettyBytes from 'pretty-bytes';
-import { ChunkError } from '#shared/data/container';
+import { ChunkError } from '#shared/chunks/container';
 import { PictureError } from '#shared/picture/options';
 import { BallroomError, ERROR_STATUS } from '#shared/protocol/errors';
 import { storageFailure } from '../storage-failure.ts';

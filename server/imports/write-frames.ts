@@ -1,8 +1,8 @@
 import { moving } from '#shared/async/rpc';
+import { createDatasetWriter } from '#shared/chunks/dataset-writer';
+import type { Manifest } from '#shared/chunks/manifest';
 import type { WriteBlob } from '#shared/data/dataset';
-import { createDatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
-import type { Manifest } from '#shared/data/manifest';
 import type { ReadFrame } from '../formats/reader.ts';
 import type { JobHost } from '../jobs/job.ts';
 

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { referencedBlobs } from '#shared/data/blob-tree';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
 import type { Blobs } from '../blobs/blobs.ts';
 import { isDamage } from '../blobs/damage.ts';
 

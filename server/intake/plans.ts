@@ -1,4 +1,4 @@
-import { readManifest } from '#shared/data/manifest';
+import { readManifest } from '#shared/chunks/manifest';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ImportFile, ImportRequest, ImportResult } from '#shared/protocol/imports';
 import type { LinkName } from '#shared/protocol/rooms';

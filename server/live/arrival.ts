@@ -1,6 +1,6 @@
-import { isContainer } from '#shared/data/container';
+import { isContainer } from '#shared/chunks/container';
+import { unpackFrame } from '#shared/chunks/packed-frame';
 import type { Frame } from '#shared/data/frame';
-import { unpackFrame } from '#shared/data/packed-frame';
 import { BallroomError } from '#shared/protocol/errors';
 import type { LiveMode } from '#shared/protocol/live';
 import type { ServerContext } from '../rooms/context.ts';

@@ -1,4 +1,4 @@
-import { packFrame } from '#shared/data/packed-frame';
+import { packFrame } from '#shared/chunks/packed-frame';
 import { BallroomError } from '#shared/protocol/errors';
 import type { TableChoices } from '#shared/protocol/imports';
 import { MAX_LIVE_FRAME_BYTES } from '#shared/protocol/live';

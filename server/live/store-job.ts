@@ -1,5 +1,5 @@
+import { unpackFrame } from '#shared/chunks/packed-frame';
 import type { Description } from '#shared/data/description';
-import { unpackFrame } from '#shared/data/packed-frame';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ReadFrame } from '../formats/reader.ts';
 import { finish, type Written, writeFrames } from '../imports/write-frames.ts';

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import { openDataset } from '#shared/data/open-dataset';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { summarisePositions } from '#shared/data/summary';
 import { boxCentre } from '#shared/projection/box';
 import { BallroomError } from '#shared/protocol/errors';

@@ -1,5 +1,5 @@
 import { isDrawn, type QuestionOn, type Topic } from '#shared/charts/questions';
-import { digest } from '#shared/data/digest';
+import { digest } from '#shared/chunks/digest';
 import { BallroomError } from '#shared/protocol/errors';
 import type { Question } from '#shared/protocol/queries';
 import type { Change, RoomDocument } from '#shared/room/document';

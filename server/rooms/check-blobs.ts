@@ -1,5 +1,5 @@
-import { referencedBlobs } from '#shared/data/blob-tree';
-import { ChunkError } from '#shared/data/container';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
+import { ChunkError } from '#shared/chunks/container';
 import { BallroomError } from '#shared/protocol/errors';
 import { blobsOfChanges } from '#shared/room/blob-references';
 import type { Change, RoomDocument } from '#shared/room/document';

@@ -1,5 +1,5 @@
-import { referencedBlobs } from '#shared/data/blob-tree';
-import type { BlobKind } from '#shared/data/marks';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
+import type { BlobKind } from '#shared/chunks/marks';
 import { blobsOfDocument } from '#shared/room/blob-references';
 import { isDamage } from '../blobs/damage.ts';
 import type { Services } from './services.ts';

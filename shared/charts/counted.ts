@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { hashSchema } from '../data/marks.ts';
+import { hashSchema } from '../chunks/marks.ts';
 import { allOf, anyOf, EVERYTHING, not, type Predicate } from '../query/predicate.ts';
 import { QueryError } from '../query/query-error.ts';
 import type { AskedLayer } from '../room/ask.ts';

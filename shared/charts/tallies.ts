@@ -1,5 +1,5 @@
+import { digest } from '../chunks/digest.ts';
 import type { ColumnSummary } from '../data/dataset.ts';
-import { digest } from '../data/digest.ts';
 import { numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';

@@ -1,7 +1,7 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
+import { digest } from '../chunks/digest.ts';
 import type { ChunkedFrame, Piece } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
-import { digest } from '../data/digest.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';

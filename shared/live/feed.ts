@@ -1,10 +1,10 @@
 import { backoff } from '../async/backoff.ts';
 import { createEmitter } from '../async/emitter.ts';
+import { openDataset } from '../chunks/open-dataset.ts';
+import { unpackFrame } from '../chunks/packed-frame.ts';
 import { type Arrangement, arrange } from '../data/arrangement.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { datasetOfFrame } from '../data/memory-dataset.ts';
-import { openDataset } from '../data/open-dataset.ts';
-import { unpackFrame } from '../data/packed-frame.ts';
 import type { LiveNotice } from '../protocol/notices.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { type Accumulated, accumulatedDataset, addPart } from './appended-parts.ts';

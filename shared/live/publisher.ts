@@ -1,9 +1,9 @@
 import { type Deferred, defer } from '../async/deferred.ts';
 import { retry } from '../async/retry.ts';
+import { packFrame, unpackFrame } from '../chunks/packed-frame.ts';
 import type { Description } from '../data/description.ts';
 import type { Frame } from '../data/frame.ts';
 import { chainFrames } from '../data/join-frames.ts';
-import { packFrame, unpackFrame } from '../data/packed-frame.ts';
 import { BallroomError } from '../protocol/errors.ts';
 import { type LiveMode, MAX_LIVE_FRAME_BYTES } from '../protocol/live.ts';
 import { randomId } from '../room/ids.ts';

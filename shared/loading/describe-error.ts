@@ -1,4 +1,4 @@
-import { ChunkError } from '../data/container.ts';
+import { ChunkError } from '../chunks/container.ts';
 
 /** A sentence for the user. */
 export function describeError(error: unknown): string {

@@ -1,5 +1,5 @@
-import { decodeColumns } from '../data/codec.ts';
-import { corrupt } from '../data/container.ts';
+import { decodeColumns } from '../chunks/codec.ts';
+import { corrupt } from '../chunks/container.ts';
 import type { Column } from '../data/frame.ts';
 import { Recent } from '../data/recent.ts';
 import { type BallSet, ballsWithIds } from '../query/ball-set.ts';

@@ -1,8 +1,8 @@
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals-core';
 import { dequal } from 'dequal/lite';
+import { openDataset } from '../chunks/open-dataset.ts';
 import type { Dataset, ReadBlob } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
-import { openDataset } from '../data/open-dataset.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';
 import type { Box } from '../projection/camera.ts';
 import type { Style } from '../style/style.ts';

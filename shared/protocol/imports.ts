@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { hashSchema } from '../data/marks.ts';
+import { hashSchema } from '../chunks/marks.ts';
 import { idSchema } from '../room/records.ts';
 import type { Problem } from './errors.ts';
 

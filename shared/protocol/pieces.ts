@@ -1,5 +1,5 @@
+import { createWriteQueue } from '../chunks/write-queue.ts';
 import type { WriteBlob } from '../data/dataset.ts';
-import { createWriteQueue } from '../data/write-queue.ts';
 import { PIECE_BYTES, type UploadedFile } from './imports.ts';
 
 async function* cutIntoPieces(stream: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {

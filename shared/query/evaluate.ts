@@ -1,7 +1,7 @@
 import { inOrder } from '../async/time-slices.ts';
 import { type ColumnTest, classTests } from '../chemistry/atom-classes.ts';
+import { digest } from '../chunks/digest.ts';
 import type { ColumnSummary, Piece } from '../data/dataset.ts';
-import { digest } from '../data/digest.ts';
 import { findColumn, listFields, type Range, type Subset } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { type FoundBalls, findMarked } from './ball-set.ts';

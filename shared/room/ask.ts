@@ -1,7 +1,7 @@
 import { withElements } from '../chemistry/given-elements.ts';
-import { decodeColumns } from '../data/codec.ts';
+import { decodeColumns } from '../chunks/codec.ts';
+import { openDataset } from '../chunks/open-dataset.ts';
 import type { Dataset, ReadBlob } from '../data/dataset.ts';
-import { openDataset } from '../data/open-dataset.ts';
 import { createPieceCache } from '../data/piece-cache.ts';
 import { type BallSet, ballsWithIds } from '../query/ball-set.ts';
 import { type DataSource, frameOf } from '../query/data-source.ts';

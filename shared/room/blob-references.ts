@@ -1,4 +1,4 @@
-import { type BlobKind, replaceMarked } from '../data/marks.ts';
+import { type BlobKind, replaceMarked } from '../chunks/marks.ts';
 import { type Difference, differences } from './differences.ts';
 import type { Change, RoomDocument } from './document.ts';
 import { COLLECTIONS, type Collection, recordSchemas, settingsSchema } from './records.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { idsBlobSchema, manifestBlobSchema, marked } from '../data/marks.ts';
+import { idsBlobSchema, manifestBlobSchema, marked } from '../chunks/marks.ts';
 import { MOST_CORNERS } from '../style/charts.ts';
 import { hexColourSchema, querySchema, styleSchema, vectorSchema } from '../style/style.ts';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
+import { cellSchema } from '../chunks/manifest.ts';
 import { descriptionSchema } from '../data/description.ts';
-import { cellSchema } from '../data/manifest.ts';
 import type { PictureOptions } from '../picture/options.ts';
 import type { ViewCamera } from '../projection/camera.ts';
 import { parseInput } from '../protocol/errors.ts';

@@ -1,4 +1,4 @@
-import { ARRAY_TYPES } from '../data/column-layout.ts';
+import { ARRAY_TYPES } from '../chunks/column-layout.ts';
 import { pickRows, pickValues, textColumn } from '../data/columns.ts';
 import type { Description, Roles } from '../data/description.ts';
 import {

@@ -1,5 +1,5 @@
+import { openDataset } from '../chunks/open-dataset.ts';
 import type { ReadBlob } from '../data/dataset.ts';
-import { openDataset } from '../data/open-dataset.ts';
 import type { Vector, ViewCamera } from '../projection/camera.ts';
 import { BallroomError } from '../protocol/errors.ts';
 import { applyChanges } from '../room/apply.ts';

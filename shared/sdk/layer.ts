@@ -1,7 +1,7 @@
 import type { Answers, QuestionOn, Topic } from '../charts/questions.ts';
 import { type FrameRange, seriesInSteps } from '../charts/series-in-steps.ts';
+import { createDatasetWriter } from '../chunks/dataset-writer.ts';
 import type { WriteBlob } from '../data/dataset.ts';
-import { createDatasetWriter } from '../data/dataset-writer.ts';
 import type { BallId } from '../data/frame.ts';
 import { createPublisher, type Publisher } from '../live/publisher.ts';
 import { endLive } from '../live/requests.ts';

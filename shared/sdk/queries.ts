@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Series } from '../charts/series.ts';
 import type { FrameRange } from '../charts/series-in-steps.ts';
-import { decodeColumns } from '../data/codec.ts';
+import { decodeColumns } from '../chunks/codec.ts';
 import { columnValue } from '../data/columns.ts';
 import type { BallId } from '../data/frame.ts';
 import type { BallsAnswer, Question } from '../protocol/queries.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { marked } from '../data/marks.ts';
+import { marked } from '../chunks/marks.ts';
 import { MAX_QUERY_LENGTH } from '../query/predicate.ts';
 
 const finite = v.pipe(v.number(), v.finite());

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { idsBlobSchema } from '../data/marks.ts';
+import { idsBlobSchema } from '../chunks/marks.ts';
 import { MAX_QUERY_LENGTH } from '../query/predicate.ts';
 import { chartSchema, MOST_CHARTS } from './charts.ts';
 

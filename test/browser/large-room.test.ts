@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { openDataset } from '#shared/data/open-dataset';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { seededRandom } from '#shared/data/random';
 import { joinRoom } from '../../server/sdk.ts';
 import { finalPicture, readPixels, usePages } from '../support/page.ts';

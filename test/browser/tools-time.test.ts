@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { openDataset } from '#shared/data/open-dataset';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { holdLive } from '#shared/live/requests';
 import { joinRoom } from '../../server/sdk.ts';
 import { finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';

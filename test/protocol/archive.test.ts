@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { extract, pack } from 'tar-stream';
 import { expect, it } from 'vitest';
-import { decodeColumns, encodeColumns } from '#shared/data/codec';
+import { decodeColumns, encodeColumns } from '#shared/chunks/codec';
 import { parseLink } from '#shared/protocol/link';
 import { readRoomInfo, replaceLink, requestRoom } from '#shared/sync/api';
 import { readAgain, uploadFiles } from '#shared/sync/upload';

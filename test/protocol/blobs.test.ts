@@ -11,8 +11,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { referencedBlobs } from '#shared/data/blob-tree';
-import { encodeIndex, readManifest } from '#shared/data/manifest';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
+import { encodeIndex, readManifest } from '#shared/chunks/manifest';
 import { createLayer } from '#shared/room/document';
 import { inDraft } from '#shared/sync/draft';
 import { collectRoom, sweep } from '../../server/rooms/collector.ts';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { encodeColumns } from '#shared/data/codec';
+import { encodeColumns } from '#shared/chunks/codec';
 import { ERROR_STATUS } from '#shared/protocol/errors';
 import { parseLink } from '#shared/protocol/link';
 import type { RunningServer } from '../../server/index.ts';

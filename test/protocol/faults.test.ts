@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { referencedBlobs } from '#shared/data/blob-tree';
-import { openDataset } from '#shared/data/open-dataset';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { seededRandom } from '#shared/data/random';
 import { createRoom, linksOf } from '#shared/sync/api';
 import { uploadFiles } from '#shared/sync/upload';

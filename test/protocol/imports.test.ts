@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { defer } from '#shared/async/deferred';
-import { referencedBlobs } from '#shared/data/blob-tree';
-import { openDataset } from '#shared/data/open-dataset';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import { PIECE_BYTES } from '#shared/protocol/imports';
 import { parseLink } from '#shared/protocol/link';

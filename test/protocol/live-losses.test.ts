@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
-import { openDataset } from '#shared/data/open-dataset';
-import { packFrame } from '#shared/data/packed-frame';
+import { openDataset } from '#shared/chunks/open-dataset';
+import { packFrame } from '#shared/chunks/packed-frame';
 import { holdLive, keepHistory, readArrivals } from '#shared/live/requests';
 import { parseLink } from '#shared/protocol/link';
 import { toFrame } from '#shared/sdk/balls';

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { defer } from '#shared/async/deferred';
-import { packFrame } from '#shared/data/packed-frame';
+import { packFrame } from '#shared/chunks/packed-frame';
 import { createLiveFeed } from '#shared/live/feed';
 import { createPublisher } from '#shared/live/publisher';
 import { holdLive, keepHistory } from '#shared/live/requests';

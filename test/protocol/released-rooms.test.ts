@@ -3,9 +3,9 @@
 import { createHash } from 'node:crypto';
 import { cpSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { decodeColumns } from '#shared/data/codec';
+import { decodeColumns } from '#shared/chunks/codec';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { columnValue } from '#shared/data/columns';
-import { openDataset } from '#shared/data/open-dataset';
 import { formatLink } from '#shared/protocol/link';
 import { blobsOfDocument } from '#shared/room/blob-references';
 import { uploadFiles } from '#shared/sync/upload';

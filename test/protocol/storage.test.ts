@@ -2,7 +2,7 @@ import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kysely, sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
-import { openDataset } from '#shared/data/open-dataset';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { formatLink } from '#shared/protocol/link';
 import { createRoom, linksOf, listRooms, request } from '#shared/sync/api';
 import { startServer } from '../../server/index.ts';

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
+import { createDatasetWriter } from '#shared/chunks/dataset-writer';
+import { openDataset } from '#shared/chunks/open-dataset';
 import type { Dataset } from '#shared/data/dataset';
-import { createDatasetWriter } from '#shared/data/dataset-writer';
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
 import { chunkFrame } from '#shared/data/memory-dataset';
-import { openDataset } from '#shared/data/open-dataset';
 import { type Accumulated, addPart } from '#shared/live/appended-parts';
 
 /** A layer to which each part after the first has been appended, as a viewer holds it. */

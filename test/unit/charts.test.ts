@@ -4,7 +4,7 @@ import { evenEdges, logEdges } from '#shared/charts/bins';
 import { populationOf } from '#shared/charts/questions';
 import { exportSection, MOST_PROFILE_POINTS } from '#shared/charts/section';
 import { seriesInSteps } from '#shared/charts/series-in-steps';
-import { decodeColumns, encodeColumns } from '#shared/data/codec';
+import { decodeColumns, encodeColumns } from '#shared/chunks/codec';
 import { pickRows, textColumn } from '#shared/data/columns';
 import { gradientOf, pathLength, planArea } from '#shared/room/survey';
 import { layerToAsk } from '../support/charts.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodeColumns, encodeColumns } from '#shared/data/codec';
+import { decodeColumns, encodeColumns } from '#shared/chunks/codec';
+import { ChunkError, seal } from '#shared/chunks/container';
+import { packFrame, unpackFrame } from '#shared/chunks/packed-frame';
 import { columnValue, joinColumns, textColumn } from '#shared/data/columns';
-import { ChunkError, seal } from '#shared/data/container';
 import { areUnique, createIdFinder, idColumn } from '#shared/data/id-finder';
-import { packFrame, unpackFrame } from '#shared/data/packed-frame';
 
 const seeded = { seed: 7, numRuns: 300 };
 const description = { kind: 'scan', axes: ['x', 'y', 'z'], roles: {}, notices: [] };

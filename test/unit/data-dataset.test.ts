@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { referencedBlobs } from '#shared/data/blob-tree';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
+import { createDatasetWriter } from '#shared/chunks/dataset-writer';
 import { columnValue, countUp, joinColumns, pickRows, textColumn } from '#shared/data/columns';
-import { createDatasetWriter } from '#shared/data/dataset-writer';
 import { hilbertOrder } from '#shared/data/hilbert';
 import { joinFrames, numberRows } from '#shared/data/join-frames';
 import { datasetOfFrame } from '#shared/data/memory-dataset';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { createDatasetWriter } from '#shared/chunks/dataset-writer';
+import { encodeJson } from '#shared/chunks/encode-json';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { textColumn } from '#shared/data/columns';
-import { createDatasetWriter } from '#shared/data/dataset-writer';
-import { encodeJson } from '#shared/data/encode-json';
-import { openDataset } from '#shared/data/open-dataset';
 import { hashOf } from '../../server/blobs/packing.ts';
 
 const encoded = (value) => Buffer.concat([...encodeJson(value)]).toString();

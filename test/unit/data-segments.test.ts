@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { describe, expect, test } from 'vitest';
-import { referencedBlobs } from '#shared/data/blob-tree';
+import { referencedBlobs } from '#shared/chunks/blob-tree';
+import { openDataset } from '#shared/chunks/open-dataset';
+import { writeSegment, writeSegmentList } from '#shared/chunks/segment-writer';
 import { columnValue, countUp } from '#shared/data/columns';
 import { numberRows } from '#shared/data/join-frames';
-import { openDataset } from '#shared/data/open-dataset';
 import { seededRandom } from '#shared/data/random';
-import { writeSegment, writeSegmentList } from '#shared/data/segment-writer';
 import { boxSize } from '#shared/projection/box';
 import { pairFiles } from '#shared/sync/pair-files';
 import { readFrames } from '../../server/formats/read-frames.ts';

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { packFrame, unpackFrame } from '#shared/data/packed-frame';
+import { packFrame, unpackFrame } from '#shared/chunks/packed-frame';
 import { FormatError, readFrames } from '../../server/formats/index.ts';
 import { parseNumber } from '../../server/formats/text/decimal.ts';
 import * as binary from '../support/binary-writers.ts';

@@ -9,6 +9,7 @@ const ORDER = {
     'async',
     'projection',
     'data',
+    'chunks',
     'chemistry',
     'query',
     'style',

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
+import { openDataset } from '#shared/chunks/open-dataset';
 import type { Frame } from '#shared/data/frame';
-import { openDataset } from '#shared/data/open-dataset';
 import { Chooser } from '#shared/loading/choose-chunks';
 import { IDENTITY_TRANSFORM } from '#shared/projection/transform';
 import { composeView } from '#shared/projection/view';

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { openDataset } from '#shared/chunks/open-dataset';
+import { packFrame, unpackFrame } from '#shared/chunks/packed-frame';
 import { type Arrangement, arrange } from '#shared/data/arrangement';
 import { columnValue } from '#shared/data/columns';
 import { AROMATIC } from '#shared/data/frame';
 import { joinFrames, numberRows } from '#shared/data/join-frames';
 import { datasetOfFrame } from '#shared/data/memory-dataset';
-import { openDataset } from '#shared/data/open-dataset';
-import { packFrame, unpackFrame } from '#shared/data/packed-frame';
 import { seededRandom } from '#shared/data/random';
 import { accumulatedDataset, addPart } from '#shared/live/appended-parts';
 import { createDocument, createLayer } from '#shared/room/document';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { CHUNK_VERSION } from '#shared/data/container';
-import { manifestSchema } from '#shared/data/manifest';
-import { hashSchema, idsBlobSchema, replaceMarked } from '#shared/data/marks';
+import { CHUNK_VERSION } from '#shared/chunks/container';
+import { manifestSchema } from '#shared/chunks/manifest';
+import { hashSchema, idsBlobSchema, replaceMarked } from '#shared/chunks/marks';
 import { importRequestSchema } from '#shared/protocol/imports';
 import { clientMessageSchema, PROTOCOL_VERSION } from '#shared/protocol/messages';
 import { noticeSchema } from '#shared/protocol/notices';

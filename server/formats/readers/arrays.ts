@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { ARRAY_TYPES, layoutSchema, viewValues } from '#shared/data/column-layout';
+import { ARRAY_TYPES, layoutSchema, viewValues } from '#shared/chunks/column-layout';
 import { descriptionSchema } from '#shared/data/description';
 import type { Column, Frame } from '#shared/data/frame';
 import { BallroomError, parseInput } from '#shared/protocol/errors';

@@ -1,5 +1,5 @@
 import { Deserializer, Serializer } from 'node:v8';
-import { ARRAY_TYPES } from '#shared/data/column-layout';
+import { ARRAY_TYPES } from '#shared/chunks/column-layout';
 import { UnnamedFile } from '../../formats/input/unnamed-file.ts';
 
 const VIEWS = Object.values(ARRAY_TYPES);

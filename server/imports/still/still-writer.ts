@@ -1,10 +1,10 @@
+import type { Manifest } from '#shared/chunks/manifest';
+import { type SegmentedStill, writeSegmentList } from '#shared/chunks/segment-writer';
 import { idColumnOf } from '#shared/data/arrangement';
 import type { WriteBlob } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';
 import { numberRows } from '#shared/data/join-frames';
 import { axisScale } from '#shared/data/lengths';
-import type { Manifest } from '#shared/data/manifest';
-import { type SegmentedStill, writeSegmentList } from '#shared/data/segment-writer';
 import type { Box } from '#shared/projection/camera';
 import { BallroomError } from '#shared/protocol/errors';
 import { rowsInBatch } from '../../formats/batches.ts';

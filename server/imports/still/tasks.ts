@@ -1,8 +1,8 @@
 import { Piscina } from 'piscina';
+import { type WrittenSegment, writeSegment } from '#shared/chunks/segment-writer';
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
 import { pickBalls } from '#shared/data/join-frames';
-import { type WrittenSegment, writeSegment } from '#shared/data/segment-writer';
 import { hashOf } from '../../blobs/packing.ts';
 import { decodeLaz, type LazChunks } from '../../formats/binary/laz-chunks.ts';
 import { buffersOf, release } from './buffers.ts';

@@ -1,14 +1,14 @@
 import { median } from 'd3-array';
+import type { StoredSegment } from '#shared/chunks/manifest';
+import { type SegmentedStill, type WrittenSegment, writeSegment } from '#shared/chunks/segment-writer';
+import { createWriteQueue } from '#shared/chunks/write-queue';
 import { countUp } from '#shared/data/columns';
 import type { FrameFacts, WriteBlob } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
 import { joinFrames, pickBalls } from '#shared/data/join-frames';
 import { chunksOf, LENT_LEVELS, LENT_STRIDE } from '#shared/data/levels';
-import type { StoredSegment } from '#shared/data/manifest';
 import { mergeFacts } from '#shared/data/merge-facts';
-import { type SegmentedStill, type WrittenSegment, writeSegment } from '#shared/data/segment-writer';
-import { createWriteQueue } from '#shared/data/write-queue';
 import { boxSize } from '#shared/projection/box';
 import type { Box, Vector } from '#shared/projection/camera';
 import { mapAxes } from '#shared/projection/vector';

@@ -2,8 +2,8 @@ import { allInOrder, inOrder, inTurns } from '../../async/time-slices.ts';
 import { createLattice } from '../../chemistry/lattice.ts';
 import { residuesPiece } from '../../chemistry/residues.ts';
 import { STRUCTURES, structurePiece } from '../../chemistry/secondary-structure.ts';
+import { digest } from '../../chunks/digest.ts';
 import { columnValue, joinValues } from '../../data/columns.ts';
-import { digest } from '../../data/digest.ts';
 import type { Positions } from '../../data/frame.ts';
 import { inTrueLengths } from '../../data/lengths.ts';
 import {

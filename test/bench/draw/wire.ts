@@ -1,4 +1,4 @@
-import { openDataset } from '#shared/data/open-dataset';
+import { openDataset } from '#shared/chunks/open-dataset';
 import { pack } from '../../../server/blobs/packing.ts';
 import { createMemoryBlobs } from '../../support/blobs.ts';
 import { compare, type Row, type Suite, worst } from '../suite.ts';

@@ -1,10 +1,10 @@
-import { type Arrangement, arrange } from './arrangement.ts';
+import { type Arrangement, arrange } from '../data/arrangement.ts';
+import type { WriteBlob } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
+import type { Frame } from '../data/frame.ts';
+import { chunksOf } from '../data/levels.ts';
 import { inlining } from './chunk-references.ts';
-import type { WriteBlob } from './dataset.ts';
-import type { Description } from './description.ts';
-import type { Frame } from './frame.ts';
 import { toPage, type WrittenColumns, type WrittenFrame, writeFrame } from './frame-writer.ts';
-import { chunksOf } from './levels.ts';
 import { encodeIndex, type Manifest, type StoredColumn } from './manifest.ts';
 import { createWriteQueue } from './write-queue.ts';
 

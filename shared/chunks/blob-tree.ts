@@ -1,7 +1,7 @@
+import type { ReadBlob } from '../data/dataset.ts';
+import { chunksOf } from '../data/levels.ts';
 import { isBlobReference } from './chunk-references.ts';
 import { corrupt } from './container.ts';
-import type { ReadBlob } from './dataset.ts';
-import { chunksOf } from './levels.ts';
 import { decodeManifest, decodePage, type Page } from './manifest.ts';
 
 /** A manifest names pages and data, and a page names data and its segments' pages. */

@@ -1,6 +1,6 @@
-import type { FrameSummary } from './dataset.ts';
-import type { Description } from './description.ts';
-import { findColumn } from './fields.ts';
+import type { FrameSummary } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
+import { findColumn } from '../data/fields.ts';
 
 /** An entry's residues have fewer atoms than this each, with their hydrogens and their share of its waters. */
 const MOST_FOR_A_RESIDUE = 40;

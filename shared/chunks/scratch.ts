@@ -1,4 +1,4 @@
-import { CHUNK_BALLS } from './levels.ts';
+import { CHUNK_BALLS } from '../data/levels.ts';
 
 type Maker<Values> = {
   BYTES_PER_ELEMENT: number;

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
+import { isUniform } from '../data/columns.ts';
+import type { Column, NumberArray } from '../data/frame.ts';
+import { CHUNK_BALLS } from '../data/levels.ts';
 import { ARRAY_TYPES, layoutOf, layoutSchema, toColumn, viewValues } from './column-layout.ts';
-import { isUniform } from './columns.ts';
 import { CHUNK_VERSION, corrupt, seal, unseal } from './container.ts';
 import { fromDecimals, MAX_PLACES, toDecimals } from './decimals.ts';
-import type { Column, NumberArray } from './frame.ts';
-import { CHUNK_BALLS } from './levels.ts';
 import { fromPlanes, pickFromPlanes, toPlanes } from './planes.ts';
 import { createScratch } from './scratch.ts';
 

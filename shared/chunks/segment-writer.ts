@@ -1,14 +1,14 @@
-import { arrange } from './arrangement.ts';
+import { arrange } from '../data/arrangement.ts';
+import type { FrameFacts, WriteBlob } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
+import type { Frame } from '../data/frame.ts';
+import { pickBalls } from '../data/join-frames.ts';
+import { chunksOf, LENT_STRIDE } from '../data/levels.ts';
+import { extent } from '../data/summary.ts';
 import { inlining } from './chunk-references.ts';
 import { encodeBriefly } from './codec.ts';
-import type { FrameFacts, WriteBlob } from './dataset.ts';
-import type { Description } from './description.ts';
-import type { Frame } from './frame.ts';
 import { limitClasses, toPage, writeFrame } from './frame-writer.ts';
-import { pickBalls } from './join-frames.ts';
-import { chunksOf, LENT_STRIDE } from './levels.ts';
 import { encodeIndex, type Manifest, type StoredColumn, type StoredSegment } from './manifest.ts';
-import { extent } from './summary.ts';
 import { createWriteQueue } from './write-queue.ts';
 
 /** Enough for a chunk whose values are all the same. */

@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import { type Description, descriptionSchema } from '../data/description.ts';
+import type { Column, Frame, NumberArray } from '../data/frame.ts';
 import {
   layoutOf,
   layoutSchema,
@@ -9,8 +11,6 @@ import {
   viewValues,
 } from './column-layout.ts';
 import { corrupt, seal, unseal } from './container.ts';
-import { type Description, descriptionSchema } from './description.ts';
-import type { Column, Frame, NumberArray } from './frame.ts';
 import { cellSchema, frameValuesSchema } from './manifest.ts';
 
 /** The sections are x, y and z, then the named columns, then the rows, bonds and bond orders if there are any. */

@@ -1,12 +1,12 @@
+import type { Chunk, ChunkedFrame, Piece, ReadBlob } from '../data/dataset.ts';
+import type { Column } from '../data/frame.ts';
+import { asSegment, joinSegments, type Segment } from '../data/join-segments.ts';
+import { chunksOf } from '../data/levels.ts';
 import type { Box } from '../projection/camera.ts';
 import { keyOfChunk, readChunk } from './chunk-references.ts';
 import { decodeColumns } from './codec.ts';
 import { toBondOrders, toBonds, toCoordinates } from './column-layout.ts';
 import { corrupt } from './container.ts';
-import type { Chunk, ChunkedFrame, Piece, ReadBlob } from './dataset.ts';
-import type { Column } from './frame.ts';
-import { asSegment, joinSegments, type Segment } from './join-segments.ts';
-import { chunksOf } from './levels.ts';
 import type { Page, StoredColumn, StoredSegment } from './manifest.ts';
 
 export interface Readers {

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
+import type { ReadBlob } from '../data/dataset.ts';
+import { descriptionSchema } from '../data/description.ts';
 import { isBlobReference, referenceSchema } from './chunk-references.ts';
 import { CHUNK_VERSION, seal, unseal } from './container.ts';
-import type { ReadBlob } from './dataset.ts';
-import { descriptionSchema } from './description.ts';
 import { hashSchema } from './marks.ts';
 
 const finite = v.pipe(v.number(), v.finite());

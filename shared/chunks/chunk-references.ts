@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { ReadBlob, WriteBlob } from './dataset.ts';
+import type { ReadBlob, WriteBlob } from '../data/dataset.ts';
 import { digest } from './digest.ts';
 
 const INLINE = ':';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
+import { AROMATIC, type Column, type Coordinates } from '../data/frame.ts';
 import { corrupt } from './container.ts';
-import { AROMATIC, type Column, type Coordinates } from './frame.ts';
 
 export const ARRAY_TYPES = {
   f64: Float64Array,

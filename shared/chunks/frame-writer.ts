@@ -1,11 +1,11 @@
-import { type Arrangement, renumberBonds } from './arrangement.ts';
+import { type Arrangement, renumberBonds } from '../data/arrangement.ts';
+import { pickRows, pickValues } from '../data/columns.ts';
+import type { Chunk, ColumnSummary } from '../data/dataset.ts';
+import type { Column, Frame, NumberArray } from '../data/frame.ts';
+import { extent, summariseColumn, summariseFrame } from '../data/summary.ts';
 import { encodeColumns } from './codec.ts';
-import { pickRows, pickValues } from './columns.ts';
-import type { Chunk, ColumnSummary } from './dataset.ts';
-import type { Column, Frame, NumberArray } from './frame.ts';
 import type { Page, StoredColumn, StoredFrame } from './manifest.ts';
 import { createScratch } from './scratch.ts';
-import { extent, summariseColumn, summariseFrame } from './summary.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 /** Every viewer reads the manifest first, so it takes only this many characters of a frame's classes. */

@@ -1,6 +1,6 @@
-import type { ChunkedFrame, Dataset, ReadBlob } from './dataset.ts';
+import type { ChunkedFrame, Dataset, ReadBlob } from '../data/dataset.ts';
+import { Recent } from '../data/recent.ts';
 import { decodePage, type Page, readManifest } from './manifest.ts';
-import { Recent } from './recent.ts';
 import { withoutEntryRepeats } from './released-entries.ts';
 import { openFrame, type Readers } from './stored-frame.ts';
 
