@@ -2,9 +2,9 @@
 import { render } from 'preact';
 import './widgets/base.css';
 import './widgets/widgets.css';
-import { readAddress } from './state/address.ts';
+import { readAddress } from './state/browser/address.ts';
 import { openStaticClient } from './state/static-client.ts';
-import './state/theme.ts';
+import './state/browser/theme.ts';
 import './ui/app.css';
 import { RoomPage } from './ui/room-page.tsx';
 

@@ -9,10 +9,10 @@ import { reuseEqual } from '#shared/room/differences';
 import { attachControls } from '../controls/controls.ts';
 import { createEasing } from '../controls/easing.ts';
 import type { Gesture } from '../controls/pointer.ts';
+import { theme } from './browser/theme.ts';
 import type { Following } from './following.ts';
 import { shiftFor, showsCharts } from './layout.ts';
 import { type Shown, watchScene } from './shown.ts';
-import { theme } from './theme.ts';
 import { createViewpoint, type Viewpoint } from './viewpoint.ts';
 import type { Workspace } from './workspace.ts';
 

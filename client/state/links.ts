@@ -3,8 +3,8 @@ import { retry } from '#shared/async/retry';
 import type { LinkName, RoomSecrets } from '#shared/protocol/rooms';
 import { readRoomInfo, replaceLink } from '#shared/sync/api';
 import type { RoomClient } from '#shared/sync/client';
-import { showKey } from './access.ts';
-import { formatAddress, type Opening } from './address.ts';
+import { showKey } from './browser/access.ts';
+import { formatAddress, type Opening } from './browser/address.ts';
 
 export interface Links {
   /** Kept up as links are replaced. */

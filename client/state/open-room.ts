@@ -5,15 +5,15 @@ import type { Scene } from '#shared/scene/scene';
 import type { Style } from '#shared/style/style';
 import type { RoomClient } from '#shared/sync/client';
 import type { Renderer } from '../render/renderer.ts';
-import type { Address } from './address.ts';
+import type { Address } from './browser/address.ts';
+import { ownColour, ownName } from './browser/identity.ts';
+import { recall, remember } from './browser/storage.ts';
 import { type Display, runDisplay } from './display.ts';
-import { ownColour, ownName } from './identity.ts';
 import { isTouchScreen } from './layout.ts';
 import { createLinks, type Links } from './links.ts';
 import { followLiveLayers } from './live-layers.ts';
 import { openLink } from './opening.ts';
 import { createPageState } from './page-state.ts';
-import { recall, remember } from './storage.ts';
 import type { PanelTab, RoomFile, ToolName, Workspace } from './workspace.ts';
 
 /** A workspace, with the parts that only the page's own bars and panels need. */

@@ -1,5 +1,5 @@
 import type { ViewCamera } from '#shared/projection/camera';
-import type { Opening } from './address.ts';
+import type { Opening } from './browser/address.ts';
 import type { PageState } from './page-state.ts';
 
 /** Goes to the frame that a link asks for, for this viewer alone, and gives its camera. */

@@ -3,7 +3,7 @@ import { BallroomError } from '#shared/protocol/errors';
 import { BLOB_FOLDER, INDEX_ENTRY } from '#shared/protocol/room-file';
 import type { RoomDocument } from '#shared/room/document';
 import type { RoomClient } from '#shared/sync/client';
-import { ownColour, ownName } from './identity.ts';
+import { ownColour, ownName } from './browser/identity.ts';
 
 async function readEntry(name: string): Promise<Response> {
   const element = document.getElementById(name);

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { enterRoom } from '../state/access.ts';
-import { readAddress } from '../state/address.ts';
-import '../state/theme.ts';
+import { enterRoom } from '../state/browser/access.ts';
+import { readAddress } from '../state/browser/address.ts';
+import '../state/browser/theme.ts';
 import './app.css';
 import type { Contents } from './hud/fill-room.ts';
 import { lazy } from './lazy.tsx';

@@ -2,7 +2,7 @@ import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { RoomLink } from '#shared/protocol/link';
 import { deleteRoom } from '#shared/sync/api';
-import { forgetSecret } from '../state/access.ts';
+import { forgetSecret } from '../state/browser/access.ts';
 import type { ButtonProps } from '../widgets/button.tsx';
 import { ConfirmButton } from './confirm.tsx';
 

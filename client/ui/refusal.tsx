@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { recall } from '../state/browser/storage.ts';
 import { messageOf } from '../state/messages.ts';
-import { recall } from '../state/storage.ts';
 import { Button } from '../widgets/button.tsx';
 import { Notice } from './notice.tsx';
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { RoomClient } from '#shared/sync/client';
 import { createRenderer } from '../render/create-renderer.ts';
-import type { Address } from '../state/address.ts';
+import type { Address } from '../state/browser/address.ts';
 import { type OpenRoom, openRoom } from '../state/open-room.ts';
 import type { RoomFile } from '../state/workspace.ts';
 import type { Contents } from './hud/fill-room.ts';

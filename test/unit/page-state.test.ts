@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { parseLink } from '#shared/protocol/link';
-import { formatAddress, readAddress } from '../../client/state/address.ts';
+import { formatAddress, readAddress } from '../../client/state/browser/address.ts';
 import { makeWayFor } from '../../client/state/private-changes.ts';
 import { countOf, formatCount } from '../../client/widgets/counts.ts';
 

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type UPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import type { Range } from '#shared/data/fields';
-import { theme } from '../../state/theme.ts';
+import { theme } from '../../state/browser/theme.ts';
 import { createCanvas, type Drawing, dataOf, layoutKey } from './canvas.ts';
 
 /** A stretch of the x axis, which may be a single value, or with `y` a point. */

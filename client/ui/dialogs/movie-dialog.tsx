@@ -39,7 +39,7 @@ export function MovieDialog({ room }: { room: OpenRoom }): VNode {
 
   async function save(signal: AbortSignal): Promise<void> {
     setShare(0);
-    const { recordMovie } = await import('../../state/movie.ts');
+    const { recordMovie } = await import('./record-movie.ts');
     if (!canvas.current) return;
     const [width, height] = size.split('x').map(Number);
     const frames = kind === 'frames' ? ([first, last] as const) : undefined;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { VIEWER_COLOURS } from '#shared/protocol/colours';
-import { chosenColour, ownName } from '../../state/identity.ts';
+import { chosenColour, ownName } from '../../state/browser/identity.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { Avatar } from '../../widgets/avatar.tsx';
 import { Button } from '../../widgets/button.tsx';

@@ -37,7 +37,7 @@ export function PictureDialog({ room }: { room: OpenRoom }): VNode {
   const choices = { ...options, caption: views.value[place.value]?.caption };
 
   async function save(signal: AbortSignal): Promise<void> {
-    const { takePicture } = await import('../../state/picture.ts');
+    const { takePicture } = await import('./take-picture.ts');
     download(
       `${room.shared.peek().settings.name || 'room'}.${options.format}`,
       await takePicture(room, choices, signal),

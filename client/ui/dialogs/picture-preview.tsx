@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../state/messages.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
-import type { PictureChoices } from '../../state/picture.ts';
+import type { PictureChoices } from './take-picture.ts';
 
 /** The picture that these choices give. The last one stays while the next is drawn. */
 export function PicturePreview({ room, choices }: { room: OpenRoom; choices: PictureChoices }): VNode {
@@ -11,7 +11,7 @@ export function PicturePreview({ room, choices }: { room: OpenRoom; choices: Pic
   useEffect(() => {
     const outdated = new AbortController();
     const { signal } = outdated;
-    import('../../state/picture.ts')
+    import('./take-picture.ts')
       .then(({ previewPicture }) => previewPicture(room, choices, signal))
       .then(
         (picture) => signal.aborted || setShown({ url: URL.createObjectURL(picture), of: wanted }),

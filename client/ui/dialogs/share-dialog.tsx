@@ -2,7 +2,7 @@ import { Code, TriangleAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LinkName } from '#shared/protocol/rooms';
-import type { Opening } from '../../state/address.ts';
+import type { Opening } from '../../state/browser/address.ts';
 import { isLoopback, type Links } from '../../state/links.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { CopyButton } from '../../widgets/copy.tsx';

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import prettyBytes from 'pretty-bytes';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { linksOf } from '#shared/sync/api';
-import { theme } from '../../state/theme.ts';
+import { theme } from '../../state/browser/theme.ts';
 import { Button } from '../../widgets/button.tsx';
 import { DeleteRoomButton } from '../delete-room-button.tsx';
 

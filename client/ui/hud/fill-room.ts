@@ -1,8 +1,8 @@
 import { deleteRoom } from '#shared/sync/api';
-import { forgetSecret } from '../../state/access.ts';
+import { forgetSecret } from '../../state/browser/access.ts';
+import { remember } from '../../state/browser/storage.ts';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
-import { remember } from '../../state/storage.ts';
 
 /** What the home page made a room for. */
 export type Contents = { files: readonly File[] } | { demo: string };

@@ -10,9 +10,9 @@ import {
   Undo2,
 } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { chooseTheme, themeChoice } from '../../state/browser/theme.ts';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
-import { chooseTheme, themeChoice } from '../../state/theme.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Dropdown } from '../../widgets/dropdown.tsx';
 import { Segments } from '../../widgets/fields.tsx';

@@ -5,7 +5,7 @@ import { PictureError, type PictureOptions } from '#shared/picture/options';
 import { composeShot, reduceShot, type Shot, svgDocument } from '#shared/picture/shot';
 import { drawSvg } from '#shared/picture/svg';
 import type { Rasteriser } from '#shared/raster/rasteriser';
-import type { OpenRoom } from './open-room.ts';
+import type { OpenRoom } from '../../state/open-room.ts';
 
 const SVG_TYPE = 'image/svg+xml';
 /** The longer side of a preview, in pixels. */

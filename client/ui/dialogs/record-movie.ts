@@ -10,9 +10,9 @@ import { type MovieOptions, planMovie } from '#shared/picture/movie';
 import { PictureError } from '#shared/picture/options';
 import { createRasteriser } from '#shared/raster/rasteriser';
 import { createScene } from '#shared/scene/create-scene';
-import { memoryBudget, type OpenRoom } from './open-room.ts';
-import { paintShot } from './picture.ts';
-import { theme } from './theme.ts';
+import { theme } from '../../state/browser/theme.ts';
+import { memoryBudget, type OpenRoom } from '../../state/open-room.ts';
+import { paintShot } from './take-picture.ts';
 
 const OTHER_WAY = 'or make the movie with Ballroom on the command line';
 
