@@ -1,14 +1,14 @@
 import { extensionOf } from '#shared/sync/pair-files';
 import type { Reader } from './reader.ts';
 import { ARRAYS_MAGIC, readArrays } from './readers/arrays.ts';
-import { readArrow } from './readers/arrow.ts';
+import { readArrow } from './readers/arrow/arrow.ts';
 import { readCif, resemblesCif } from './readers/cif/cif.ts';
 import { readColmap, resemblesColmap } from './readers/colmap.ts';
 import { readDcd } from './readers/dcd.ts';
 import { readGro, resemblesGro } from './readers/gro.ts';
 import { readLammpsData, resemblesLammpsData } from './readers/lammps/data.ts';
 import { readLammps } from './readers/lammps/dump.ts';
-import { readLas } from './readers/las.ts';
+import { readLas } from './readers/las/las.ts';
 import { readMol2, resemblesMol2 } from './readers/mol2.ts';
 import { readNpy } from './readers/npy.ts';
 import { readObj, resemblesObj } from './readers/obj.ts';
@@ -28,7 +28,7 @@ import { readPsf } from './readers/psf.ts';
 import { readSdf, resemblesSdf } from './readers/sdf.ts';
 import { readTable } from './readers/table.ts';
 import { readTrr } from './readers/trr.ts';
-import { readXlsx } from './readers/xlsx.ts';
+import { readXlsx } from './readers/xlsx/xlsx.ts';
 import { readXtc } from './readers/xtc.ts';
 import { readXyz, resemblesXyz } from './readers/xyz.ts';
 

@@ -1,7 +1,7 @@
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
-import type { LazChunks } from './binary/laz-chunks.ts';
 import type { Input } from './input/input.ts';
+import type { LazChunks } from './readers/las/laz-chunks.ts';
 
 /** A file on disk, an upload or a request's body. It may be gzipped. */
 export interface Source {

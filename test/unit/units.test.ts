@@ -5,7 +5,7 @@ import { trueOffset } from '#shared/data/lengths';
 import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { countMatches } from '#shared/query/evaluate';
 import { defaultStretch, isTrueToScale } from '#shared/style/stretch';
-import { unitOfSystem } from '../../server/formats/readers/epsg-units.ts';
+import { unitOfSystem } from '../../server/formats/readers/las/epsg-units.ts';
 import { scopeOfFiles } from '../support/queries.ts';
 import { memorySource, read } from '../support/reading.ts';
 import { lines } from '../support/text-writers.ts';

@@ -4,7 +4,7 @@ import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
 import { pickBalls } from '#shared/data/join-frames';
 import { hashOf } from '../../blobs/packing.ts';
-import { decodeLaz, type LazChunks } from '../../formats/binary/laz-chunks.ts';
+import { decodeLaz, type LazChunks } from '../../formats/readers/las/laz-chunks.ts';
 import { buffersOf, release } from './buffers.ts';
 import { type Cells, findCells, sortIntoBuckets } from './cells.ts';
 

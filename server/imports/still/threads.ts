@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { builtPath } from '../../dist.ts';
-import type { LazChunks } from '../../formats/binary/laz-chunks.ts';
+import type { LazChunks } from '../../formats/readers/las/laz-chunks.ts';
 import { buffersOf } from './buffers.ts';
 import type { CellsTask, EncodedSegment, SegmentTask, SortedIntoCells } from './tasks.ts';
 

@@ -1,12 +1,12 @@
 import { inOrder } from '#shared/async/time-slices';
-import { decodeLaz, type LazChunks } from '../binary/laz-chunks.ts';
-import { createTableDecoder } from '../binary/laz-table.ts';
-import { CutOff, FormatError } from '../format-error.ts';
-import type { Input } from '../input/input.ts';
-import type { Ranges } from '../input/ranges.ts';
-import { MAX_BALLS } from '../limits.ts';
-import type { ReadOptions } from '../reader.ts';
-import { findRecord, type LasHeader, WAVEFORM_FORMATS } from './las-header.ts';
+import { CutOff, FormatError } from '../../format-error.ts';
+import type { Input } from '../../input/input.ts';
+import type { Ranges } from '../../input/ranges.ts';
+import { MAX_BALLS } from '../../limits.ts';
+import type { ReadOptions } from '../../reader.ts';
+import { findRecord, type LasHeader, WAVEFORM_FORMATS } from './header.ts';
+import { decodeLaz, type LazChunks } from './laz-chunks.ts';
+import { createTableDecoder } from './laz-table.ts';
 
 /** In place of the number of points in a chunk, where the table has each chunk's own. */
 const VARIABLE = 0xffffffff;

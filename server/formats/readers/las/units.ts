@@ -1,8 +1,8 @@
 import type { Units } from '#shared/data/lengths';
-import { FOOT, globeUnits, gridUnits, type LengthUnit, METRE, SURVEY_FOOT } from '../frames/units.ts';
-import type { Input } from '../input/input.ts';
+import { FOOT, globeUnits, gridUnits, type LengthUnit, METRE, SURVEY_FOOT } from '../../frames/units.ts';
+import type { Input } from '../../input/input.ts';
 import { unitOfSystem } from './epsg-units.ts';
-import { findRecord } from './las-header.ts';
+import { findRecord } from './header.ts';
 
 const PROJECTION = 'LASF_Projection';
 const [WKT_RECORD, KEYS_RECORD] = [2112, 34735];

@@ -1,8 +1,8 @@
 import { type Unzipped, unzipSync, zipSync } from 'fflate';
 import readWorkbook, { readSheet, type Sheet } from 'read-excel-file/universal';
-import type { Place } from '../format-error.ts';
-import { FREE_EXPANSION_BYTES, grouped, MAX_EXPANSION, MAX_WORKBOOK_BYTES } from '../limits.ts';
-import { checkSheets, rowReader } from './xlsx-cells.ts';
+import type { Place } from '../../format-error.ts';
+import { FREE_EXPANSION_BYTES, grouped, MAX_EXPANSION, MAX_WORKBOOK_BYTES } from '../../limits.ts';
+import { checkSheets, rowReader } from './cells.ts';
 
 const PIECE_BYTES = 2 ** 22;
 const STRINGS = 'xl/sharedStrings.xml';

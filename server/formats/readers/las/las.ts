@@ -1,14 +1,14 @@
 import type { Column, NumberArray } from '#shared/data/frame';
-import { batchesOf } from '../batches.ts';
-import { readRecords } from '../binary/records.ts';
-import { numbersOf, XYZ } from '../frames/assemble.ts';
-import { parsedFrameOf } from '../frames/named-fields.ts';
-import type { Input } from '../input/input.ts';
-import { rangesOf } from '../input/ranges.ts';
-import type { ParsedFrame, ReadOptions } from '../reader.ts';
-import { readLasHeader } from './las-header.ts';
-import { readLasUnits } from './las-units.ts';
+import { batchesOf } from '../../batches.ts';
+import { readRecords } from '../../binary/records.ts';
+import { numbersOf, XYZ } from '../../frames/assemble.ts';
+import { parsedFrameOf } from '../../frames/named-fields.ts';
+import type { Input } from '../../input/input.ts';
+import { rangesOf } from '../../input/ranges.ts';
+import type { ParsedFrame, ReadOptions } from '../../reader.ts';
+import { readLasHeader } from './header.ts';
 import { openLazPoints } from './laz.ts';
+import { readLasUnits } from './units.ts';
 
 /** A column that shares its byte with others: the byte's field, the lowest bit and the number of bits. */
 type BitField = [name: string, field: string, lowest: number, bits: number];

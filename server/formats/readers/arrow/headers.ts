@@ -1,5 +1,5 @@
 // flechette believes the length of any list in a header, and would fill the memory over a damaged one.
-import { MAX_BALLS } from '../limits.ts';
+import { MAX_BALLS } from '../../limits.ts';
 
 /** What a FlatBuffers table leads to, by the number of the field: another table, or a list of tables or of values. */
 type Shape = Record<number, { table: Shape } | { tables: Shape } | { valueBytes: number; counts?: true }>;

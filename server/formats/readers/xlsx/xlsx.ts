@@ -1,13 +1,13 @@
 import { greatest } from 'd3-array';
-import { cellText } from '../columns/from-cells.ts';
-import { list, quote } from '../format-error.ts';
-import { namedAxes } from '../frames/axes.ts';
-import { Input } from '../input/input.ts';
-import { refusingDamage } from '../input/library-errors.ts';
-import { wholeFile } from '../input/ranges.ts';
-import { MAX_WORKBOOK_BYTES } from '../limits.ts';
-import type { ParsedFrame, ReadOptions } from '../reader.ts';
-import { readTable } from './table.ts';
+import { cellText } from '../../columns/from-cells.ts';
+import { list, quote } from '../../format-error.ts';
+import { namedAxes } from '../../frames/axes.ts';
+import { Input } from '../../input/input.ts';
+import { refusingDamage } from '../../input/library-errors.ts';
+import { wholeFile } from '../../input/ranges.ts';
+import { MAX_WORKBOOK_BYTES } from '../../limits.ts';
+import type { ParsedFrame, ReadOptions } from '../../reader.ts';
+import { readTable } from '../table.ts';
 
 type Rows = readonly (readonly unknown[])[];
 
@@ -43,7 +43,7 @@ async function* linesOf(input: Input, rows: Rows, rest: AsyncGenerator<Rows>): A
 /** One sheet of a workbook: the first that names coordinates, or else the one with most numbers in its first piece. */
 export async function* readXlsx(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const bytes = await wholeFile(input, 'a zip, as XLSX is,', MAX_WORKBOOK_BYTES);
-  const { openWorkbook } = await import('./xlsx-sheets.ts');
+  const { openWorkbook } = await import('./workbook.ts');
   const { heads, rest } = await refusingDamage(input, 'XLSX or zip', () =>
     openWorkbook(input.asWhole, bytes),
   );

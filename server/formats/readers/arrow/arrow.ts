@@ -1,13 +1,13 @@
 import { sum } from 'd3-array';
 import type { Column } from '#shared/data/frame';
-import { columnsFromCells, LONGEST_LIST } from '../columns/from-cells.ts';
-import { quote } from '../format-error.ts';
-import type { Input } from '../input/input.ts';
-import { refusingDamage } from '../input/library-errors.ts';
-import { checkSize, MAX_HELD_BYTES } from '../limits.ts';
-import type { ParsedFrame, ReadOptions } from '../reader.ts';
-import { readRowGroups } from '../table/row-groups.ts';
-import { arrowMessages, type Message } from './arrow-messages.ts';
+import { columnsFromCells, LONGEST_LIST } from '../../columns/from-cells.ts';
+import { quote } from '../../format-error.ts';
+import type { Input } from '../../input/input.ts';
+import { refusingDamage } from '../../input/library-errors.ts';
+import { checkSize, MAX_HELD_BYTES } from '../../limits.ts';
+import type { ParsedFrame, ReadOptions } from '../../reader.ts';
+import { readRowGroups } from '../../table/row-groups.ts';
+import { arrowMessages, type Message } from './messages.ts';
 
 const MOST_UNPACKED_BYTES = 4 * MAX_HELD_BYTES;
 
@@ -16,7 +16,7 @@ async function readColumns(input: Input, messages: Message[]): Promise<[string, 
     await Promise.all([
       import('@uwdata/flechette'),
       import('hyparquet-compressors'),
-      import('./arrow-quirks.ts'),
+      import('./lz4-frames.ts'),
     ]);
   let unpacked = 0;
   const codec = (

@@ -1,5 +1,5 @@
-import type { Place } from '../format-error.ts';
-import { grouped } from '../limits.ts';
+import type { Place } from '../../format-error.ts';
+import { grouped } from '../../limits.ts';
 
 /** The library sets memory aside for every cell up to the last row and column, empty or not. */
 const MAX_CELLS = 50_000_000;

@@ -1,8 +1,8 @@
-import type { Input } from '../input/input.ts';
-import { refusingDamage } from '../input/library-errors.ts';
-import { rangesOf } from '../input/ranges.ts';
-import { MAX_HELD_BYTES } from '../limits.ts';
-import { checkedFooter, checkedHead, type Head } from './arrow-headers.ts';
+import type { Input } from '../../input/input.ts';
+import { refusingDamage } from '../../input/library-errors.ts';
+import { rangesOf } from '../../input/ranges.ts';
+import { MAX_HELD_BYTES } from '../../limits.ts';
+import { checkedFooter, checkedHead, type Head } from './headers.ts';
 
 const CONTINUATION = -1;
 /** A file ends with its footer's length and `ARROW1`. */

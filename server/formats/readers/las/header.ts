@@ -1,8 +1,8 @@
-import { type RecordField, type Scalar, sizeOf } from '../binary/records.ts';
-import { distinctNames } from '../frames/assemble.ts';
-import type { Input } from '../input/input.ts';
-import { MAX_LINE_BYTES } from '../limits.ts';
-import { decodeText } from '../text/characters.ts';
+import { type RecordField, type Scalar, sizeOf } from '../../binary/records.ts';
+import { distinctNames } from '../../frames/assemble.ts';
+import type { Input } from '../../input/input.ts';
+import { MAX_LINE_BYTES } from '../../limits.ts';
+import { decodeText } from '../../text/characters.ts';
 
 export interface LasField extends RecordField {
   /** The true value is the stored one times `scale`, plus `shift`. */

@@ -1,4 +1,4 @@
-import { FOOT, type LengthUnit, METRE, SURVEY_FOOT } from '../frames/units.ts';
+import { FOOT, type LengthUnit, METRE, SURVEY_FOOT } from '../../frames/units.ts';
 
 // The projected and vertical systems of the EPSG registry that are not in metres.
 const IN_FEET = `2222-2224 2251-2253 2256 2265-2266 2269-2270 2273 2280-2282 2867-2869 2896-2898 2901 2909-2910 2913-2914
