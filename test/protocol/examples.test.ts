@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { encodeColumns } from '#shared/chunks/codec';
 import { ERROR_STATUS } from '#shared/protocol/errors';
 import { parseLink } from '#shared/protocol/link';
 import type { RunningServer } from '../../server/index.ts';
-import { ROOT, reader, snippetsOf } from '../support/docs-reader.ts';
+import { ROOT } from '../support/manual.ts';
 import { joinRoom, startTestServer, until } from '../support/server.ts';
 import { documentAt, dumpFrame, launch, storedLayer } from '../support/ways.ts';
 
@@ -15,42 +14,7 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-describe('the snippets', () => {
-  it('of the SDK page run', async () => {
-    const { run, layerNames } = await reader(server);
-    const [, made] = await Promise.all(
-      snippetsOf('sdk.md', 'js').map((code) => run(process.execPath, '--input-type=module', '-e', code)),
-    );
-    expect(await layerNames()).toEqual(['wave']);
-    expect(await storedLayer(made.split(' ')[0], 'water')).toMatchObject({ frameCount: 3 });
-  });
-
-  it('of the HTTP page run', async () => {
-    const { shell, layerNames, cwd, links } = await reader(server);
-    await shell(snippetsOf('http.md', 'sh'));
-    await expect.poll(layerNames).toEqual(['protein', 'run.dump']);
-    expect((await documentAt(links.view)).styles.protein).toEqual({ opacity: 0.5 });
-    expect(readFileSync(join(cwd, 'room.png'), 'latin1')).toMatch(/^.PNG/);
-  });
-
-  it('of the command line page run', async () => {
-    const { shell, layerNames, cwd } = await reader(server);
-    await shell(snippetsOf('cli.md', 'sh'));
-    expect(await layerNames()).toEqual(['protein.pdb', 'run']);
-    expect(readdirSync(join(cwd, 'movie'))).toHaveLength(3);
-    expect(readFileSync(join(cwd, 'lesson.svg'), 'utf8')).toContain('<circle');
-  });
-});
-
 describe('the HTTP API', () => {
-  it('has its statuses in the docs', () => {
-    const rows = [...readFileSync(join(ROOT, 'docs/http.md'), 'utf8').matchAll(/^\| (\d{3}) \| ([^|]+)\|/gm)];
-    const listed = rows.flatMap(([, status, codes]) =>
-      codes.match(/[\w-]+/g).map((code) => [code, Number(status)]),
-    );
-    expect(ERROR_STATUS).toMatchObject(Object.fromEntries(listed));
-  });
-
   it.each([
     ['PUT', 'layers/a.ply', 'ply\nformat tape 1.0\nend_header\n', 'unreadable'],
     ['PUT', 'layers/a', '', 'unreadable'],

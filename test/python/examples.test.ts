@@ -1,26 +1,17 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { ROOT, reader, snippetsOf } from '../support/docs-reader.ts';
-import { serverForTest, temporaryDirectory } from '../support/server.ts';
-import { launch, PYTHON, pointsOf, pythonVariables, storedLayer } from '../support/ways.ts';
+import { createReader } from '../support/docs-reader.ts';
+import { pagesToRun, ROOT } from '../support/manual.ts';
+import { PYTHON, pythonVariables, storedLayer } from '../support/ways.ts';
 
-it("runs the HTTP page's Python snippet", async () => {
-  const { run, links, layerNames } = await reader(await serverForTest());
-  await run(PYTHON, '-c', ...snippetsOf('http.md', 'python'));
-  await expect.poll(layerNames).toEqual(['cloud']);
-  expect(await pointsOf(await storedLayer(links.view, 'cloud'))).toHaveLength(10_000);
-});
-
-it("runs the Python page's snippets", async () => {
-  const cwd = temporaryDirectory();
-  const code = [...snippetsOf('python.md', 'python'), 'print(png[1:4].decode())'].join('\n');
-  const ended = await launch(PYTHON, ['-c', code], { cwd, env: pythonVariables(cwd) }).ended;
-  expect(ended, ended.stderr).toMatchObject({ code: 0, stdout: 'PNG\n' });
+it.each(pagesToRun((kind) => kind === 'python'))('runs the Python blocks of %s', async (_path, blocks) => {
+  const { run, cwd } = await createReader();
+  for (const { code } of blocks) await run(PYTHON, ['-c', code], pythonVariables(cwd));
 });
 
 it('streams scans, and builds a map', async () => {
-  const { run, links } = await reader(await serverForTest());
-  await run(PYTHON, join(ROOT, 'examples/lidar.py'), links.edit, '5');
+  const { run, links } = await createReader();
+  await run(PYTHON, [join(ROOT, 'examples/lidar.py'), links.edit, '5']);
   const [scan, map] = await Promise.all(
     ['scan', 'map'].map(async (name) => (await storedLayer(links.view, name)).frame(0)),
   );

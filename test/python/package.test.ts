@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { builtPath } from '../../server/dist.ts';
-import { ROOT } from '../support/docs-reader.ts';
+import { ROOT } from '../support/manual.ts';
 import { TOOLS } from '../support/python.ts';
 import { temporaryDirectory } from '../support/server.ts';
 import { launch, PYTHON, pythonVariables } from '../support/ways.ts';

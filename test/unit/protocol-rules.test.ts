@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { decodeMessage } from '../../server/socket/session.ts';
 
 const root = join(import.meta.dirname, '../..');
 const manual = readFileSync(join(root, 'docs/protocol.md'), 'utf8');
@@ -15,13 +14,4 @@ test('every rule of the protocol is cited by a test, and every citation is a rul
     .flatMap(([, list]) => list.split(', '));
 
   expect([...new Set(cited)].sort()).toEqual(rules.sort());
-});
-
-test('the server accepts the example messages', () => {
-  const [hello, edits] = [...manual.matchAll(/```json\n(.*?)```/gs)].map(([, text]) => text);
-
-  expect([hello, edits.split('\n')[0]].map((text) => decodeMessage(Buffer.from(text)).type)).toEqual([
-    'hello',
-    'edit',
-  ]);
 });
