@@ -19,7 +19,7 @@ export const TOOLS = join(
 
 const run = promisify(execFile);
 
-async function setUpTools(): Promise<void> {
+export async function setUpTools(): Promise<void> {
   const whole = join(TOOLS, '.whole');
   if (existsSync(whole)) return;
   console.error(`Setting up Python in ${TOOLS}…`);

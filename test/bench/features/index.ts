@@ -3,6 +3,7 @@ import { figure, median, type Row, type Suite } from '../suite.ts';
 import { type InputName, inputFile } from './inputs.ts';
 import { INTERACTIONS } from './interactions.ts';
 import { pythonRows } from './python.ts';
+import { QUESTIONS } from './questions.ts';
 import { createViewers, type Stage, startHost, type Trial } from './stage.ts';
 import { TRANSFERS } from './transfers.ts';
 
@@ -49,8 +50,11 @@ export const suite: Suite = async function* (wanted) {
   try {
     for (const { size, balls, viewers } of SIZES) {
       for (const name of Object.keys(TRANSFERS) as InputName[]) {
-        const [transfers, interactions] = [TRANSFERS, INTERACTIONS].map((trials) =>
-          Object.entries(trials[name])
+        const [transfers, interactions] = [
+          { ...TRANSFERS[name], ...QUESTIONS[name] },
+          INTERACTIONS[name],
+        ].map((trials) =>
+          Object.entries(trials)
             .map(([id, trial]): Trials[number] => [`${id}/${size}`, trial])
             .filter(([id]) => wanted(id)),
         );

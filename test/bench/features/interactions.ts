@@ -2,12 +2,14 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { sum } from 'd3-array';
 import type { Page } from 'playwright-core';
+import type { Chart } from '#shared/style/charts';
 import type { Style } from '#shared/style/style';
 import { postJson } from '#shared/sync/api';
 import { checkPicture } from '../read/whole-way.ts';
-import { BATCHES, DUMP_FRAMES, type InputName } from './inputs.ts';
+import { BATCHES, type InputName } from './inputs.ts';
 import type { Facts, Outcome } from './probe.ts';
-import { now, type Stage, type Trial, timed } from './stage.ts';
+import { checkHtml, checkMovie } from './saved-files.ts';
+import { layerOf, now, type Stage, type Trial } from './stage.ts';
 
 /** A wobbly ring round the middle of the picture, which takes in most of the balls. */
 const OUTLINE = Array.from({ length: 24 }, (_, corner) => {
@@ -41,10 +43,6 @@ async function fromAfar(page: Page, call: () => Promise<unknown>, expected: Part
   };
   const { shownAt, wholeAt } = await change(page, act, expected);
   return (expected.sticks ? wholeAt : shownAt) - calledAt;
-}
-
-function layerOf({ script }: Stage) {
-  return script.layer(Object.values(script.document.layers)[0].name);
 }
 
 const SETTERS = {
@@ -177,12 +175,16 @@ const undo: Trial = async (stage) => {
   return byHand(page, () => page.keyboard.press('Control+z'), { tinted: count });
 };
 
-const pick: Trial = async ({ page }) => {
+async function clickBall(page: Page): Promise<void> {
   const { x, y } = await page.evaluate(async () => {
     for (let x = 470; ; x += 5) if (await ballroom.renderer.pick(x, 360)) return { x, y: 360 };
   });
   await page.evaluate('probe.begin()');
   await page.mouse.click(x, y);
+}
+
+const pick: Trial = async ({ page }) => {
+  await clickBall(page);
   const milliseconds: number = await page.evaluate('probe.card()');
   assert.match(await page.locator('.details').innerText(), /[ACGT]{16}-1[\s\S]*kind \d+/);
   await press(page, 'Close details');
@@ -242,10 +244,42 @@ const brush: Trial = async (stage) => {
   return Math.max(shownAt, chartedAt) - actedAt;
 };
 
-async function askServer(call: () => Promise<number>, expected: number): Promise<number> {
-  const [milliseconds, count] = await timed(call);
-  assert.equal(count, expected);
+function openChart(chart: () => Chart): Trial {
+  return async (stage) => {
+    await stage.page.evaluate('probe.begin()');
+    const milliseconds = await stage.page.evaluate((chart) => {
+      probe.act();
+      const { id } = ballroom.scene.layers[0];
+      ballroom.change([{ type: 'patch', collection: 'styles', id, fields: { charts: [chart] } }]);
+      return probe.chart();
+    }, chart());
+    await layerOf(stage).style({ charts: null });
+    await stage.page.locator('.chart').waitFor({ state: 'detached' });
+    return milliseconds;
+  };
+}
+
+const pocket: Trial = async (stage) => {
+  const { page } = stage;
+  await clickBall(page);
+  await page.getByRole('button', { name: 'Show its pocket' }).waitFor();
+  await page.evaluate('probe.begin()');
+  await press(page, 'Show its pocket');
+  const milliseconds: number = await page.evaluate('probe.labelled()');
+  await press(page, 'Close the pocket');
+  await page.waitForFunction(() => ballroom.scene.labels.length === 0);
   return milliseconds;
+};
+
+function handOver(way: string, check: (bytes: Buffer) => void): Trial {
+  return async ({ page }) => {
+    await press(page, 'Share');
+    await press(page, way);
+    const [milliseconds, bytes] = await download(page, 'Save');
+    check(bytes);
+    if (await page.getByRole('dialog').count()) await page.keyboard.press('Escape');
+    return milliseconds;
+  };
 }
 
 /** One viewer goes through a file's trials in this order. Each works without those before it. */
@@ -287,29 +321,12 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
     'undo/page': undo,
     'lasso/sdk': lassoHeard,
     'brush/page': brush,
-    'distribution/sdk': (stage) =>
-      askServer(
-        async () => sum((await layerOf(stage).distribution('score', { selected: 'depth <= 5000' })).selected),
-        stage.counts.shallow,
-      ),
-    'makeup/sdk': (stage) =>
-      askServer(
-        async () => (await layerOf(stage).makeup({ selected: 'depth <= 5000' })).selected,
-        stage.counts.shallow,
-      ),
-    'section/sdk': (stage) =>
-      askServer(
-        async () =>
-          (
-            await layerOf(stage).section(
-              { from: [-99, -99], to: [99, 99], width: 200 },
-              { where: 'quality <= 0.25' },
-            )
-          ).count,
-        stage.counts.poor,
-      ),
+    'distribution/page': openChart(() => ({ kind: 'distribution', column: 'score' })),
+    'section/page': openChart(() => ({ kind: 'section', from: [-99, -99], to: [99, 99], width: 200 })),
+    'html/page': handOver('HTML file…', checkHtml),
   },
   'molecule.pdb': {
+    'pocket/page': pocket,
     'bonds/page': ({ page, counts }) =>
       byHand(page, () => press(page, 'Ball and stick'), { sticks: counts.bonds }),
     'bonds/sdk': (stage) => addBonds(stage, 'sdk'),
@@ -322,13 +339,10 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
     'step/sdk': (stage) => seek(stage, 2),
     'search-numbers/page': (stage) => search(stage, '1000..1300', 101),
     'lasso-numbers/page': lasso,
-    'series/sdk': (stage) =>
-      askServer(
-        async () =>
-          (
-            await layerOf(stage).series({ of: 'mean', column: 'x', where: `row >= -${++queriesMade}` })
-          ).values.filter(Boolean).length,
-        DUMP_FRAMES,
-      ),
+    'series/page': openChart(() => ({
+      kind: 'series',
+      quantity: { of: 'mean', column: 'x', where: `row >= -${++queriesMade}` },
+    })),
+    'movie/page': handOver('Movie…', checkMovie),
   },
 };

@@ -33,11 +33,13 @@ const PATIENCE = 60_000;
 const now = (): number => performance.timeOrigin + performance.now();
 /** A picture names its camera, so each call to `show` gets a camera of its own. */
 const scenes = new WeakMap<object, DrawScene>();
+const labelled = new WeakSet<DrawScene>();
 let pictures: { time: number; drawn: number; layer: DrawLayer }[] = [];
 let before: DrawLayer | undefined;
 let actedAt = performance.timeOrigin;
 let cardAt = 0;
 let chartedAt = 0;
+let labelledAt = 0;
 let longestPause = 0;
 let pulse: ReturnType<typeof setInterval> | undefined;
 
@@ -47,10 +49,12 @@ function watch({ renderer }): void {
   renderer.show = (scene, camera, viewport) => {
     if (last.scene !== scene || last.camera !== camera) last = { scene, camera, own: { ...camera } };
     scenes.set(last.own, scene);
+    if (ballroom.scene.labels.length > 0) labelled.add(scene);
     show(scene, last.own, viewport);
   };
   renderer.onPicture(({ camera, drawn }) => {
     if (drawn > 0) pictures.push({ time: now(), drawn, layer: scenes.get(camera).layers[0] });
+    if (labelled.has(scenes.get(camera))) labelledAt ||= now();
   });
 }
 
@@ -98,7 +102,7 @@ export const probe = {
   async begin(): Promise<void> {
     await until(isAtRest);
     before = ballroom.scene.drawable.layers[0];
-    [pictures, cardAt] = [[], 0];
+    [pictures, cardAt, labelledAt] = [[], 0, 0];
   },
   /** Stands for an input, and starts watching how long the page's thread is busy at a time. */
   act(): void {
@@ -118,7 +122,7 @@ export const probe = {
       layer.balls.every((batch, at) => batch.first >= drawn || looksAlike(batch, final.balls[at])),
     );
     const whole = showing.find(
-      ({ layer, drawn }) => drawn === final.total && countSticks(layer) === countSticks(final),
+      ({ layer, drawn }) => drawn === pictures.at(-1).drawn && countSticks(layer) === countSticks(final),
     );
     return {
       ...factsOf(final),
@@ -133,6 +137,20 @@ export const probe = {
   async card(): Promise<number> {
     await until(() => cardAt);
     return cardAt - actedAt;
+  },
+  /** The same, to the first picture that has labels. */
+  async labelled(): Promise<number> {
+    await until(() => labelledAt);
+    return labelledAt - actedAt;
+  },
+  /** The same, to the frame that shows a chart with its answer. */
+  async chart(): Promise<number> {
+    while (!document.querySelector('.chart[aria-busy=false] .chart-caption')) {
+      if (now() - actedAt > PATIENCE) throw new Error('The chart never showed.');
+      await new Promise(requestAnimationFrame);
+    }
+    clearInterval(pulse);
+    return now() - actedAt;
   },
   actedAt: (): number => actedAt,
 };

@@ -37,6 +37,10 @@ export interface Stage extends Input {
 /** Gives milliseconds, and throws unless the work was done. */
 export type Trial = (stage: Stage) => Promise<number>;
 
+export function layerOf({ script }: Stage) {
+  return script.layer(Object.values(script.document.layers)[0].name);
+}
+
 export const VIEWPORT = { width: 1280, height: 720 };
 
 /** On the machine's clock, which the page shares. */

@@ -8,6 +8,7 @@ import { joinRoom } from '../../../server/sdk.ts';
 import { checkPicture } from '../read/whole-way.ts';
 import type { InputName } from './inputs.ts';
 import type { Outcome } from './probe.ts';
+import { checkHtml, checkMovie } from './saved-files.ts';
 import { runCommand, type Stage, type Trial, timed } from './stage.ts';
 
 const open: Trial = async ({ host }) => host.openedIn;
@@ -36,13 +37,15 @@ async function visit({ open, host, balls }: Stage): Promise<Outcome> {
   return outcome;
 }
 
-function drawing(draw: (stage: Stage) => Promise<Uint8Array>): Trial {
+function saving(check: (bytes: Uint8Array) => void, save: (stage: Stage) => Promise<Uint8Array>): Trial {
   return async (stage) => {
-    const [milliseconds, bytes] = await timed(() => draw(stage));
-    checkPicture(bytes);
+    const [milliseconds, bytes] = await timed(() => save(stage));
+    check(bytes);
     return milliseconds;
   };
 }
+
+const drawing = (draw: (stage: Stage) => Promise<Uint8Array>): Trial => saving(checkPicture, draw);
 
 function exporting(save: (stage: Stage) => Promise<Uint8Array>): Trial {
   return async (stage) => {
@@ -110,7 +113,12 @@ export const TRANSFERS: Record<InputName, Record<string, Trial>> = {
     'render/http': drawing((stage) => fetchBytes(stage, 'picture.png?theme=dark')),
     'export/cli': exporting((stage) => saveByCommand(stage, 'room.ballroom', 'export', stage.host.link)),
     'export/http': exporting((stage) => fetchBytes(stage, 'export')),
+    'html/cli': saving(checkHtml, (stage) => saveByCommand(stage, 'room.html', 'export', stage.host.link)),
+    'html/http': saving(checkHtml, (stage) => fetchBytes(stage, 'export.html')),
   },
   'molecule.pdb': { 'start/cli': open, 'render-molecule/cli': renderFile },
-  'gas.dump': { 'import-frames/cli': open },
+  'gas.dump': {
+    'import-frames/cli': open,
+    'movie/cli': saving(checkMovie, (stage) => saveByCommand(stage, 'run.mp4', 'render', stage.host.link)),
+  },
 };
