@@ -20,12 +20,13 @@ export function classifyChange(before: Shot, after: Shot): Change {
   const pairs = before.scene.layers.map((layer, index) => [layer, after.scene.layers[index]]);
   if (!pairs.every(([old, next]) => holdsAllOf(next, old))) return 'motion';
   const grown = pairs.filter(([old, next]) => batchesOf(next).length > batchesOf(old).length);
-  if (grown.length === 0) return 'none';
+  // The gap between a large scan's balls narrows as its chunks arrive.
+  if (grown.length === 0) return pairs.some(([old, next]) => old.gap !== next.gap) ? 'arrival' : 'none';
   return grown.some(([old]) => old.balls.length === 0 && !old.meshes?.length) ? 'motion' : 'arrival';
 }
 
 function settings(shot: Shot): string {
-  const layers = shot.scene.layers.map((layer) => ({ ...layer, balls: 0, sticks: 0, meshes: 0 }));
+  const layers = shot.scene.layers.map((layer) => ({ ...layer, balls: 0, sticks: 0, meshes: 0, gap: 0 }));
   return JSON.stringify({ ...shot, scene: { ...shot.scene, layers } });
 }
 

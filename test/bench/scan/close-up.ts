@@ -8,8 +8,11 @@ const DISTANCE = 120;
 /** Shares of the survey's side. */
 const PLACES = [0.21, 0.47, 0.78];
 
+/** Waits in the page, since a locator looks only every 500 ms. */
 function finalPicture(page: Page): Promise<void> {
-  return page.locator('[data-picture=final]').waitFor({ timeout: 300_000 });
+  return page.evaluate(`new Promise(function wait(resolve) {
+    document.querySelector('[data-picture=final]') ? resolve() : setTimeout(wait, 10, resolve);
+  })`);
 }
 
 /** The share of the points within 20 m of a place that the page has loaded. */
