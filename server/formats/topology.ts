@@ -1,4 +1,4 @@
-import { SECONDARY_STRUCTURE } from '#shared/chemistry/secondary-structure';
+import { SECONDARY_STRUCTURE } from '#shared/chemistry/names';
 import { renumberBonds } from '#shared/data/arrangement';
 import { countUp, pickRows } from '#shared/data/columns';
 import type { Frame } from '#shared/data/frame';

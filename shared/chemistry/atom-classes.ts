@@ -1,5 +1,6 @@
 import type { Roles } from '../data/description.ts';
 import { ELEMENTS, findElement } from './elements.ts';
+import type { AtomClass } from './names.ts';
 
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
 
@@ -46,19 +47,6 @@ export function residueKind(name: string): ResidueKind {
 /** `BB` is Martini's bead. */
 const PROTEIN_BACKBONE = words('N CA C O BB');
 const NUCLEIC_BACKBONE = words("P OP1 OP2 O1P O2P O5' C5' C4' C3' O3' O5* C5* C4* C3* O3*");
-
-export const ATOM_CLASSES = [
-  'protein',
-  'nucleic',
-  'ligand',
-  'ion',
-  'water',
-  'backbone',
-  'sidechain',
-  'hydrogen',
-] as const;
-
-export type AtomClass = (typeof ATOM_CLASSES)[number];
 
 /** A test of the labels of a text column. */
 export interface ColumnTest {

@@ -5,10 +5,7 @@ import type { Description } from '../data/description.ts';
 import { findColumn, numbersOf } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';
-
-/** What the molecular formats call these columns. */
-export const INSERTION_CODE = 'insertion code';
-export const SEGMENT = 'segment';
+import { residueColumns } from './names.ts';
 
 /** Names the given pieces of every chunk of a frame. */
 export function frameKey(frame: ChunkedFrame, pieces: (chunk: number) => { key: string }[]): string {
@@ -82,8 +79,7 @@ export function residuesPiece(
   { roles }: Description,
   load: LoadPiece,
 ): Piece<Uint32Array> {
-  const wanted = new Set([roles.residueNumber, roles.residueName, roles.chain, SEGMENT, INSERTION_CODE]);
-  const names = [...wanted].flatMap((name) => findColumn(frame, name)?.name ?? []);
+  const names = [...new Set(residueColumns(roles))].flatMap((name) => findColumn(frame, name)?.name ?? []);
   const key = frameKey(frame, (chunk) => [
     frame.rows(chunk),
     ...names.map((name) => frame.column(name, chunk)),

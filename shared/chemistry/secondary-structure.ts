@@ -6,17 +6,16 @@ import type { Column } from '../data/frame.ts';
 import type { LoadPiece } from '../data/piece-cache.ts';
 import { residueKind } from './atom-classes.ts';
 import { createUnwrap } from './cell.ts';
+import { SECONDARY_STRUCTURE } from './names.ts';
 import { countResidues, frameKey, residuesPiece } from './residues.ts';
 
 /** A residue's structure is its place in this list. */
 export const STRUCTURES = ['coil', 'helix', 'strand'] as const;
-/** The column in which readers put what a file's records say: `helix`, `strand` or `coil`. */
-export const SECONDARY_STRUCTURE = 'secondary structure';
 
 /** An amino acid in `backbonePiece` is its residue, the balls of its N, CA, C and O, and a 1 for proline. */
-export const BACKBONE_STRIDE = 6;
+const BACKBONE_STRIDE = 6;
 /** Stands for an atom that a residue lacks. */
-export const NO_BALL = 0xffffffff;
+const NO_BALL = 0xffffffff;
 /** The force fields have other names for the oxygen at a chain's end. */
 const SLOTS = new Map(Object.entries({ N: 1, CA: 2, C: 3, O: 4, OT1: 4, OC1: 4, O1: 4 }));
 
@@ -29,11 +28,7 @@ function byLabel(column: Column, convert: (label: string) => number): (ball: num
 }
 
 /** The amino acids in the file's order, `BACKBONE_STRIDE` numbers each. Of alternate locations, the first counts. */
-export function backbonePiece(
-  frame: ChunkedFrame,
-  description: Description,
-  load: LoadPiece,
-): Piece<Uint32Array> {
+function backbonePiece(frame: ChunkedFrame, description: Description, load: LoadPiece): Piece<Uint32Array> {
   const { roles } = description;
   const names = presentColumns(frame, [roles.residueName, roles.atomName]);
   const residuesOfBalls = residuesPiece(frame, description, load);
@@ -124,13 +119,13 @@ async function fromCoordinates(
 
 /**
  * The place in `STRUCTURES` of each residue of `residuesPiece`: by the file's records or, where it has none, from
- * this frame's coordinates, which `spatial` then says.
+ * this frame's coordinates.
  */
 export function structurePiece(
   frame: ChunkedFrame,
   description: Description,
   load: LoadPiece,
-): Piece<Uint32Array> & { spatial: boolean } {
+): Piece<Uint32Array> {
   const spatial = !findColumn(frame, SECONDARY_STRUCTURE);
   const backbone = backbonePiece(frame, description, load);
   const key = frameKey(frame, (chunk) => [
@@ -138,7 +133,6 @@ export function structurePiece(
   ]);
   return {
     key: `structure:${backbone.key}:${key}`,
-    spatial,
     async load() {
       const [residues] = await Promise.all([
         load(residuesPiece(frame, description, load)),

@@ -1,3 +1,3 @@
-// What styles ask about atoms. A calibration loads it where a layer has elements or residues.
-export { HALOGENS, residueKind } from './atom-classes.ts';
+// What styles and queries ask about atoms. They load it where a layer has elements or residues.
+export { classTests, HALOGENS, residueKind } from './atom-classes.ts';
 export { findElement } from './elements.ts';

@@ -1,3 +1,4 @@
+import { once } from '../async/once.ts';
 import { allInOrder, inTurn } from '../async/time-slices.ts';
 import { joinColumns, joinDistinct, pickRows } from '../data/columns.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
@@ -28,15 +29,8 @@ function matchedBalls(rows: Int32Array): Uint32Array {
 
 /** Equal names must mean equal ids. */
 export function ballsWithIds(loadIds: () => Promise<Column>, name = `set-${++setsMade}`): BallSet {
-  let loading: Promise<Column> | undefined;
+  const ids = once(loadIds);
   let find: IdFinder | undefined;
-  function ids(): Promise<Column> {
-    loading ??= loadIds().catch((error) => {
-      loading = undefined;
-      throw error;
-    });
-    return loading;
-  }
   return {
     name,
     ids,

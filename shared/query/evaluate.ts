@@ -1,8 +1,10 @@
+import { once } from '../async/once.ts';
 import { inOrder } from '../async/time-slices.ts';
-import { type ColumnTest, classTests } from '../chemistry/atom-classes.ts';
+import type { ColumnTest } from '../chemistry/atom-classes.ts';
+import { type AtomClass, classColumns } from '../chemistry/names.ts';
 import { digest } from '../chunks/digest.ts';
 import type { ColumnSummary, Piece } from '../data/dataset.ts';
-import { findColumn, listFields, type Range, type Subset } from '../data/fields.ts';
+import { findColumn, listFields, presentColumns, type Range, type Subset } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { type FoundBalls, findMarked } from './ball-set.ts';
 import { fieldPiece } from './data-source.ts';
@@ -43,6 +45,11 @@ function isAxis({ source }: QueryScope, field: QueryField): boolean {
   return source.dataset.description.axes.some((axis) => axis === field);
 }
 
+function fieldInputs(scope: QueryScope, fields: QueryField[]): Matcher['inputs'] {
+  return (chunk) =>
+    `${scope.frame.chunks[chunk].count} ${fields.map((field) => pieceOf(scope, field, chunk).key)}`;
+}
+
 /** A test of each ball by its own values. It fails where the frame lacks one of the fields. */
 function matchFields(
   scope: QueryScope,
@@ -53,8 +60,7 @@ function matchFields(
   return {
     local: true,
     spatial: fields.some((field) => isAxis(scope, field)),
-    inputs: (chunk) =>
-      `${scope.frame.chunks[chunk].count} ${fields.map((field) => pieceOf(scope, field, chunk).key)}`,
+    inputs: fieldInputs(scope, fields),
     async mark(chunk) {
       const columns = await Promise.all(fields.map((field) => pieceOf(scope, field, chunk).load()));
       return work(scope, () => mark(columns, scope.frame.chunks[chunk].count));
@@ -123,6 +129,28 @@ function matchLabels(scope: QueryScope, { column, passes }: ColumnTest): Matcher
   );
 }
 
+function matchClass(scope: QueryScope, name: AtomClass): Matcher {
+  const { roles } = scope.source.dataset.description;
+  const columns = presentColumns(scope.frame, classColumns(name, roles));
+  if (!columns) return matchAny(scope, []);
+  const prepare = once(async () => {
+    const { classTests } = await import('../chemistry/tables.ts');
+    const ways = classTests(name, roles).map((tests) =>
+      matchAll(
+        scope,
+        tests.map((test) => matchLabels(scope, test)),
+      ),
+    );
+    return ways.length === 1 ? ways[0] : matchAny(scope, ways);
+  });
+  return {
+    local: true,
+    spatial: false,
+    inputs: fieldInputs(scope, columns),
+    mark: async (chunk, wanted) => (await prepare()).mark(chunk, wanted),
+  };
+}
+
 function matchSet(scope: QueryScope, balls: Subset): Matcher {
   const piece = (chunk: number): Piece<Column> => fieldPiece(scope.source, scope.frame, balls, chunk);
   return {
@@ -173,16 +201,8 @@ function compile(predicate: Predicate, scope: QueryScope): Matcher {
         markComparison(predicate, (field) => columns[fields.indexOf(field)], count),
       );
     }
-    case 'class': {
-      const ways = classTests(predicate.name, scope.source.dataset.description.roles);
-      const matchers = ways.map((tests) =>
-        matchAll(
-          scope,
-          tests.map((test) => matchLabels(scope, test)),
-        ),
-      );
-      return matchers.length === 1 ? matchers[0] : matchAny(scope, matchers);
-    }
+    case 'class':
+      return matchClass(scope, predicate.name);
     case 'set':
       return matchSet(scope, predicate.balls);
     case 'selected':

@@ -1,4 +1,4 @@
-import type { AtomClass } from '../chemistry/atom-classes.ts';
+import type { AtomClass } from '../chemistry/names.ts';
 import type { IDS, Range, Subset } from '../data/fields.ts';
 import type { QueryError } from './query-error.ts';
 

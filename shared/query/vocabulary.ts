@@ -1,8 +1,7 @@
-import { ATOM_CLASSES, classTests } from '../chemistry/atom-classes.ts';
-import { INSERTION_CODE, SEGMENT } from '../chemistry/residues.ts';
+import { ATOM_CLASSES, classColumns, INSERTION_CODE, SEGMENT } from '../chemistry/names.ts';
 import type { ColumnSummary, FrameSummary } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
-import { findColumn, IDS, listFields } from '../data/fields.ts';
+import { findColumn, IDS, listFields, presentColumns } from '../data/fields.ts';
 import { cite, type Scanner } from './language/scanner.ts';
 import { anyOf, EVERYTHING, NOTHING, not, type Predicate, type QueryField, ROWS } from './predicate.ts';
 import { nearestName, type Place, QueryError } from './query-error.ts';
@@ -69,10 +68,9 @@ function listClasses(frame: FrameSummary, description: Description): Map<string,
     ['none', NOTHING],
     ['selected', { kind: 'selected' }],
   ]);
-  for (const name of ATOM_CLASSES) {
-    const tests = classTests(name, description.roles).flat();
-    if (tests.every(({ column }) => findColumn(frame, column))) classes.set(name, { kind: 'class', name });
-  }
+  for (const name of ATOM_CLASSES)
+    if (presentColumns(frame, classColumns(name, description.roles)))
+      classes.set(name, { kind: 'class', name });
   if (classes.has('hydrogen')) classes.set('noh', not({ kind: 'class', name: 'hydrogen' }));
   if (classes.has('protein')) {
     const polymer = anyOf({ kind: 'class', name: 'protein' }, { kind: 'class', name: 'nucleic' });

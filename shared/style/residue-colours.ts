@@ -1,6 +1,7 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
 import { residueKind } from '../chemistry/atom-classes.ts';
-import { countResidues, residuesPiece, SEGMENT } from '../chemistry/residues.ts';
+import { SEGMENT } from '../chemistry/names.ts';
+import { countResidues, residuesPiece } from '../chemistry/residues.ts';
 import { structurePiece } from '../chemistry/secondary-structure.ts';
 import { pickValues } from '../data/columns.ts';
 import type { Piece } from '../data/dataset.ts';

@@ -1,6 +1,6 @@
 import { inTurns } from '#shared/async/time-slices';
 import { findContacts } from '#shared/chemistry/find-contacts';
-import { INSERTION_CODE, SEGMENT } from '#shared/chemistry/residues';
+import { INSERTION_CODE, SEGMENT } from '#shared/chemistry/names';
 import { columnValue, textColumn } from '#shared/data/columns';
 import type { Roles } from '#shared/data/description';
 import type { Column } from '#shared/data/frame';

@@ -1,7 +1,7 @@
 import { bisectRight } from 'd3-array';
 import { residueKind } from '#shared/chemistry/atom-classes';
-import { INSERTION_CODE } from '#shared/chemistry/residues';
-import { SECONDARY_STRUCTURE, STRUCTURES } from '#shared/chemistry/secondary-structure';
+import { INSERTION_CODE, SECONDARY_STRUCTURE } from '#shared/chemistry/names';
+import { STRUCTURES } from '#shared/chemistry/secondary-structure';
 import { numbersOf } from '#shared/data/fields';
 import type { Frame } from '#shared/data/frame';
 

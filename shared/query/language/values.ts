@@ -1,4 +1,4 @@
-import { INSERTION_CODE } from '../../chemistry/residues.ts';
+import { INSERTION_CODE } from '../../chemistry/names.ts';
 import { classesNamed } from '../../data/class-names.ts';
 import { escapeGlob } from '../matching/glob.ts';
 import { createLabelTest } from '../matching/value-tests.ts';

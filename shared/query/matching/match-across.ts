@@ -1,9 +1,10 @@
+import { once } from '../../async/once.ts';
 import { allInOrder, inOrder, inTurns } from '../../async/time-slices.ts';
-import { createLattice } from '../../chemistry/lattice.ts';
-import { residuesPiece } from '../../chemistry/residues.ts';
-import { STRUCTURES, structurePiece } from '../../chemistry/secondary-structure.ts';
+import { isPeriodic } from '../../chemistry/cell.ts';
+import { residueColumns, SECONDARY_STRUCTURE } from '../../chemistry/names.ts';
 import { digest } from '../../chunks/digest.ts';
 import { columnValue, joinValues } from '../../data/columns.ts';
+import { findColumn } from '../../data/fields.ts';
 import type { Positions } from '../../data/frame.ts';
 import { inTrueLengths } from '../../data/lengths.ts';
 import {
@@ -18,7 +19,7 @@ import {
 } from '../masks.ts';
 import type { QueryField } from '../predicate.ts';
 import type { QueryError } from '../query-error.ts';
-import { type Matcher, pieceOf, type QueryScope, shared, work } from './matcher.ts';
+import { type Matcher, pieceOf, type QueryScope, work } from './matcher.ts';
 import { prepareNear } from './nearby.ts';
 import { createValueMarker } from './value-tests.ts';
 
@@ -52,8 +53,10 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
   const { source, frame } = scope;
   const lengths = async (chunk: number): Promise<Positions> =>
     inTrueLengths(source.dataset.description, await source.load(frame.positions(chunk)));
-  const prepare = shared(async () => {
-    const lattice = createLattice(frame.cell);
+  const prepare = once(async () => {
+    const lattice = isPeriodic(frame.cell)
+      ? (await import('../../chemistry/lattice.ts')).createLattice(frame.cell)
+      : undefined;
     const spans = lattice?.spansOf(frame.bounds) ?? [];
     // Where the balls lie in or just round the cell, a few more images cost less than wrapping every ball.
     const wraps = spans.some(([least, most]) => least < -STRAYING || most > 1 + STRAYING);
@@ -94,62 +97,39 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
   };
 }
 
-function lookUp(byResidue: Uint8Array, residues: Uint32Array): Mask {
-  const mask = createMask(residues.length);
-  for (let ball = 0; ball < mask.length; ball++) mask[ball] = byResidue[residues[ball]];
-  return mask;
-}
+const loadResidueCode = (): Promise<typeof import('./mark-residues.ts')> => import('./mark-residues.ts');
 
-/** Marks the balls whose residues `choose` gives a 1. It is handed each chunk's residues. */
-function byResidue(
-  scope: QueryScope,
-  choose: (residuesIn: (chunk: number) => Uint32Array) => Promise<Uint8Array>,
-): Matcher['mark'] {
-  const { source, frame } = scope;
-  const prepare = shared(async () => {
-    const residues = await source.load(residuesPiece(frame, source.dataset.description, source.load));
-    const byChunk = frame.chunks.map(({ first, count }) => residues.subarray(first, first + count));
-    return { byChunk, chosen: await choose((chunk) => byChunk[chunk]) };
-  });
-  return async (chunk) => {
-    const { byChunk, chosen } = await prepare();
-    return work(scope, () => lookUp(chosen, byChunk[chunk]));
-  };
-}
-
-function chooseMarked(mask: Mask, residues: Uint32Array, chosen: Uint8Array): void {
-  for (let ball = mask.indexOf(1); ball >= 0; ball = nextMarked(mask, ball)) chosen[residues[ball]] = 1;
+/** Names a chunk's rows, and its values of those columns that the frame has. */
+function columnKeys({ frame }: QueryScope, names: (string | undefined)[], chunk: number): string {
+  const columns = names.flatMap((name) => findColumn(frame, name) ?? []);
+  return String([frame.rows(chunk).key, ...columns.map(({ name }) => frame.column(name, chunk).key)]);
 }
 
 export function matchSameResidue(scope: QueryScope, inner: Matcher): Matcher {
-  const { source, frame } = scope;
-  const { key } = residuesPiece(frame, source.dataset.description, source.load);
+  const names = residueColumns(scope.source.dataset.description.roles);
+  const prepare = once(async () => (await loadResidueCode()).markSameResidue(scope, inner));
   return {
     local: false,
     spatial: inner.spatial,
-    inputs: everyChunk(scope, inner.inputs, key),
-    mark: byResidue(scope, async (residuesIn) => {
-      const chosen = new Uint8Array(frame.count);
-      await allInOrder(frame.chunks.length, async (chunk) => {
-        const mask = await inner.mark(chunk);
-        await work(scope, () => chooseMarked(mask, residuesIn(chunk), chosen));
-      });
-      return chosen;
-    }),
+    inputs: everyChunk(scope, (chunk) => inner.inputs(chunk) + columnKeys(scope, names, chunk)),
+    mark: async (chunk) => (await prepare())(chunk),
   };
 }
 
 export function matchStructure(scope: QueryScope, name: 'helix' | 'strand'): Matcher {
   const { source, frame } = scope;
-  const piece = structurePiece(frame, source.dataset.description, source.load);
+  const { roles } = source.dataset.description;
+  const names = [...residueColumns(roles), roles.atomName, SECONDARY_STRUCTURE];
+  const spatial = !findColumn(frame, SECONDARY_STRUCTURE);
+  const prepare = once(async () => (await loadResidueCode()).markStructure(scope, name));
   return {
     local: false,
-    spatial: piece.spatial,
-    inputs: (chunk) => `${piece.key}/${chunk}`,
-    mark: byResidue(scope, async () => {
-      const [structures, wanted] = [await source.load(piece), STRUCTURES.indexOf(name)];
-      return work(scope, () => new Uint8Array(structures.map((structure) => +(structure === wanted))));
-    }),
+    spatial,
+    inputs: everyChunk(
+      scope,
+      (chunk) => columnKeys(scope, names, chunk) + (spatial ? frame.positions(chunk).key : ''),
+    ),
+    mark: async (chunk) => (await prepare())(chunk),
   };
 }
 
@@ -159,7 +139,7 @@ export function matchSameValue(
   inner: Matcher,
   spatial: boolean,
 ): Matcher {
-  const prepare = shared(async () => {
+  const prepare = once(async () => {
     const labels = new Set<string>();
     await allInOrder(scope.frame.chunks.length, async (chunk) => {
       const balls = markedBalls(await inner.mark(chunk));
@@ -184,7 +164,7 @@ export function matchSameValue(
 }
 
 export function matchFirst(scope: QueryScope, choices: Matcher[], mistake?: QueryError): Matcher {
-  const choose = shared(async () => {
+  const choose = once(async () => {
     for (const choice of mistake ? choices : choices.slice(0, -1))
       for await (const mask of inOrder(scope.frame.chunks.length, (chunk) => choice.mark(chunk)))
         if (mask.includes(1)) return choice;

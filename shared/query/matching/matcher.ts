@@ -39,15 +39,3 @@ export function pieceOf({ source, frame }: QueryScope, field: QueryField, chunk:
 export function work<Result>({ signal }: QueryScope, run: () => Result): Promise<Result> {
   return inTurn(run, signal);
 }
-
-/** Loads once for all the chunks that wait for it, and again after a failure. */
-export function shared<Result>(load: () => Promise<Result>): () => Promise<Result> {
-  let loading: Promise<Result> | undefined;
-  return () => {
-    loading ??= load().catch((error) => {
-      loading = undefined;
-      throw error;
-    });
-    return loading;
-  };
-}
