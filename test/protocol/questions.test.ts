@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { randomId } from '#shared/room/ids';
 import { createPageState } from '../../client/state/page-state.ts';
+import { openHeadlessTab } from '../support/headless-tab.ts';
 import { joinRaw } from '../support/raw-socket.ts';
 import { patch, put, remove, signed } from '../support/records.ts';
 import { allSaved, joinRoom, serverForTest, until } from '../support/server.ts';
@@ -74,6 +75,28 @@ test('R5: removing a question reveals nothing, and undo brings it back with its 
   await undo();
   await teacher.edit([patch('questions', 'iron', { revealed: true })]);
   expect(teacher.document.answers[student.self.id]).toEqual(answer('first-guess'));
+});
+
+test('E7: undoing a question brings back the one before with its tally, unless new answers have replaced that', async () => {
+  const { links, teacher, student } = await lecture();
+  await teacher.edit([patch('questions', 'iron', { revealed: true })]);
+  const { page, client, asking, close } = await openHeadlessTab(links.edit, randomId(16));
+  onTestFinished(close);
+  const asked = () => Object.values(client.document.questions).map(({ text }) => text);
+
+  asking.ask('Where is the zinc?');
+  await allSaved(client);
+  await page.undo();
+  expect(asked()).toEqual(['Where is the iron?']);
+  expect(asking.tally.value).toEqual([{ ball: answer('first-guess').ball, count: 1 }]);
+
+  await page.redo();
+  expect(asked()).toEqual(['Where is the zinc?']);
+  await student.edit([
+    put('answers', student.self.id, { ...answer('zinc'), question: asking.question.value.id }),
+  ]);
+  await page.undo();
+  expect(asked()).toEqual([]);
 });
 
 test("an editor's selection stays private while it could give their answer away", async () => {

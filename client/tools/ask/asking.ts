@@ -79,9 +79,7 @@ export const askingOf = perWorkspace((workspace) => {
         text,
         revealed: false,
       };
-      // New answers take the place of the old, so the last question could only come back without its tally.
-      workspace.change(removals(), { audience: 'everyone', undoable: false });
-      workspace.change([{ type: 'put', collection: 'questions', id: randomId(), value }], {
+      workspace.change([...removals(), { type: 'put', collection: 'questions', id: randomId(), value }], {
         audience: 'everyone',
         onRefused: () => restoreUnsent(workspace, 'question', text),
       });
