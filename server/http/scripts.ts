@@ -3,6 +3,8 @@ import { BallroomError, parseInput } from '#shared/protocol/errors';
 import { MESSAGE_BYTES } from '#shared/protocol/messages';
 import type { Role } from '#shared/room/document';
 import { changesSchema } from '#shared/room/schemas';
+import { editedQueries } from '#shared/sdk/edited-queries';
+import { Queries } from '../queries/queries.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { roomEvents } from '../scripts/room-events.ts';
 import { editAsScript, editFromSight, type Script } from '../scripts/script-edits.ts';
@@ -28,7 +30,11 @@ export function scriptRoutes(context: ServerContext): Router {
   const readBody = receiveJson(context.backlog, MESSAGE_BYTES);
 
   router.post('/rooms/:room/edits', authorise(context, 'edit'), readBody, async (request, response) => {
-    await editAsScript(context, scriptOf(response), parseInput(changesSchema, request.body, 'edit'));
+    const [script, changes] = [scriptOf(response), parseInput(changesSchema, request.body, 'edit')];
+    const asked = new Queries(context, script.room, whileWaiting(context, response));
+    for (const [layer, queries] of editedQueries(await context.rooms.document(script.room), changes))
+      await asked.check(layer, queries);
+    await editAsScript(context, script, changes);
     response.status(204).end();
   });
 

@@ -15,14 +15,13 @@ import { layerNamed, setLayerData } from '../room/layer-names.ts';
 import type { Quantity, Slice } from '../style/charts.ts';
 import { type Style, styleSchema } from '../style/style.ts';
 import { newQueries } from '../style/style-queries.ts';
-import { postJson } from '../sync/api.ts';
 import type { RoomClient } from '../sync/client.ts';
 import { inDraft } from '../sync/draft.ts';
 import { placementSchema } from './arguments.ts';
 import { type Balls, toFrame } from './balls.ts';
 import { placementChange } from './changes.ts';
 import { existingLayer, layerRemoval } from './named-layers.ts';
-import { post, type RowOptions, type SelectOptions, type SeriesOptions } from './queries.ts';
+import { checkQueries, post, type RowOptions, type SelectOptions, type SeriesOptions } from './queries.ts';
 
 /** Angles are radians about x, y and z, and `spin` is in radians a second. */
 export interface Placement {
@@ -122,7 +121,7 @@ export class RoomLayer {
     return this.#inTurn(async () => {
       const { layers, styles } = this.#client.document;
       const hasData = Object.hasOwn(layers, this.id);
-      if (hasData) await this.#check(newQueries(fields, styles[this.id]));
+      if (hasData) await checkQueries(this.#client, this.id, newQueries(fields, styles[this.id]));
       await this.#client.edit([{ type: 'patch', collection: 'styles', id: this.id, fields }]);
       for (const field of Object.keys(fields) as (keyof Style)[]) delete this.#unchecked[field];
       if (!hasData) Object.assign(this.#unchecked, fields);
@@ -203,14 +202,11 @@ export class RoomLayer {
     return this.#inTurn(() => post(this.#client, `layers/${this.id}/${topic}`, question, signal));
   }
 
-  async #check(queries: string[]): Promise<void> {
-    if (queries.length > 0) await this.#client.request(`layers/${this.id}/check-queries`, postJson(queries));
-  }
-
   async #checkEarlyStyle(): Promise<void> {
     const queries = newQueries(this.#unchecked);
     this.#unchecked = {};
-    if (Object.hasOwn(this.#client.document.layers, this.id)) await this.#check(queries);
+    if (Object.hasOwn(this.#client.document.layers, this.id))
+      await checkQueries(this.#client, this.id, queries);
   }
 
   #send(mode: LiveMode, balls: Balls): void {

@@ -46,6 +46,11 @@ export function post<Answer>(
   return readJson(client.request(path, { ...postJson(body), signal }));
 }
 
+/** Throws the first mistake that the layer's data shows in the queries. */
+export async function checkQueries(client: RoomClient, layer: string, queries: string[]): Promise<void> {
+  if (queries.length > 0) await client.request(`layers/${layer}/check-queries`, postJson(queries));
+}
+
 /** In the frame that the room shows, where the selection is a query. */
 async function idsOf(client: RoomClient, { layer, ids, query }: Selection): Promise<BallId[]> {
   if (!ids)

@@ -23,8 +23,9 @@ import {
   viewInputSchema,
 } from './arguments.ts';
 import { noteChange, startCameraChange, viewChange } from './changes.ts';
+import { editedQueries } from './edited-queries.ts';
 import { RoomLayer } from './layer.ts';
-import { post, type RowOptions, type SelectionEvent, selectionTeller } from './queries.ts';
+import { checkQueries, post, type RowOptions, type SelectionEvent, selectionTeller } from './queries.ts';
 
 export interface NoteInput {
   text: string;
@@ -87,7 +88,11 @@ export class Room {
   /** Makes any changes to the document, as one operation. */
   async edit(given: Change[]): Promise<void> {
     const changes = parseInput(changesSchema, given, 'edit');
-    return this.#afterFrames(() => this.client.edit(changes));
+    return this.#afterFrames(async () => {
+      for (const [layer, queries] of editedQueries(this.document, changes))
+        await checkQueries(this.client, layer, queries);
+      await this.client.edit(changes);
+    });
   }
 
   /** Moves this script's own camera, which viewers can follow if it joined with a name. */

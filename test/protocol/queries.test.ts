@@ -141,7 +141,13 @@ it('refuses a style with a mistaken query, by HTTP or the SDK, and finds one tha
   const { links } = await filledRoom();
   const room = await script(links.edit);
   const part = (query) => ({ parts: [{ name: 'High', query, shape: 'balls' }] });
+  const layer = room.layer('cells').id;
+  const edits = [
+    (change) => room.edit([change]),
+    (change) => requestRoom(parseLink(links.edit), 'edits', postJson([change])),
+  ];
   const ways = [
+    ...edits.map((edit) => (fields) => edit({ type: 'patch', collection: 'styles', id: layer, fields })),
     (style) => room.layer('cells').style(style),
     (style) => requestRoom(parseLink(links.edit), 'layers/cells/style', postJson(style)),
   ];
@@ -154,8 +160,14 @@ it('refuses a style with a mistaken query, by HTTP or the SDK, and finds one tha
   const refusal = { code: 'invalid', message: expect.stringMatching(/"scroe > 1".*Did you mean score/) };
   for (const send of ways)
     for (const style of mistaken) await expect(send(style)).rejects.toMatchObject(refusal);
+  const author = { viewer: 'script', name: 'Script', colour: '#ff3d9a' };
+  const value = { author, layer, query: 'scroe > 1', count: 1, effect: 'hide' };
+  for (const edit of edits)
+    await expect(edit({ type: 'put', collection: 'selections', id: 'low', value })).rejects.toMatchObject(
+      refusal,
+    );
   await room.edit([]);
-  expect(room.document.styles[room.layer('cells').id]?.parts).toBeUndefined();
+  expect(room.document.styles[layer]?.parts).toBeUndefined();
   for (const [at, send] of ways.entries()) await send(part(`score > ${at}`));
 
   const early = room.layer('early');
