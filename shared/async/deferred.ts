@@ -4,7 +4,7 @@ export interface Deferred {
   reject(error: Error): void;
 }
 
-/** Lets callers ignore a promise whose failure is also told as an event. */
+/** Lets callers ignore a promise whose failure is told in another way. */
 export function ignorable<Result>(promise: Promise<Result>): Promise<Result> {
   promise.catch(() => {});
   return promise;

@@ -1,3 +1,4 @@
+import { ignorable } from './deferred.ts';
 import type { Steps } from './steps.ts';
 
 /** Milliseconds of work after which input and drawing get their turn. */
@@ -53,10 +54,8 @@ export async function* inOrder<Result>(
   const started: Promise<Result>[] = [];
   for (let index = 0; index < count; index++) {
     while (started.length < Math.min(LOOK_AHEAD, count - index)) {
-      const result = load(index + started.length);
       // A failure is reported when its turn comes, or never if the reader has left by then.
-      result.catch(() => {});
-      started.push(result);
+      started.push(ignorable(load(index + started.length)));
     }
     yield await started.splice(0, 1)[0];
   }

@@ -44,10 +44,7 @@ export function followGroup(predicate: Predicate): (scope: QueryScope) => Promis
         for (const ball of balls) group[ranks[next++]] = frame.chunks[chunk].first + ball;
       return group;
     }
-    const key = String(masks.map((mask, chunk) => mask.key + frame.ids(chunk).key));
-    const group = known.get(key) ?? find();
-    known.set(key, group);
-    return group;
+    return known.load(String(masks.map((mask, chunk) => mask.key + frame.ids(chunk).key)), find);
   };
 }
 

@@ -1,5 +1,6 @@
 import { mat3 } from 'gl-matrix';
 import type { Cell } from '../data/frame.ts';
+import { boxCorners } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
 import { add, dot, mapAxes, scale, ZERO } from '../projection/vector.ts';
 
@@ -69,10 +70,8 @@ export class Lattice {
   }
 
   /** The least and greatest fraction of each vector among the places in a box. */
-  spansOf({ min, max }: Box): Span[] {
-    const corners = Array.from({ length: 8 }, (_, corner) =>
-      Float64Array.from(mapAxes((axis) => ((corner >> axis) & 1 ? max : min)[axis])),
-    );
+  spansOf(box: Box): Span[] {
+    const corners = boxCorners(box).map((corner) => Float64Array.from(corner));
     return [0, 3, 6].map((row) => {
       const fractions = corners.map((corner) => this.#fraction(corner, row));
       return [Math.min(...fractions), Math.max(...fractions)];

@@ -28,7 +28,7 @@ function numbers(values: NumberArray): Column {
 const scratches = [0, 1, 2].map(createScratch);
 
 /** The result serves until the next call with the same `slot`. */
-function pickBriefly<Values extends NumberArray>(values: Values, rows: Uint32Array, slot = 0): Values {
+function pickIntoScratch<Values extends NumberArray>(values: Values, rows: Uint32Array, slot = 0): Values {
   return pickValues(
     values,
     rows,
@@ -37,7 +37,7 @@ function pickBriefly<Values extends NumberArray>(values: Values, rows: Uint32Arr
 }
 
 function pickColumn(column: Column, rows: Uint32Array): Column {
-  return column.kind === 'number' ? numbers(pickBriefly(column.values, rows)) : pickRows(column, rows);
+  return column.kind === 'number' ? numbers(pickIntoScratch(column.values, rows)) : pickRows(column, rows);
 }
 
 export function limitClasses<Summary extends ColumnSummary>(columns: readonly Summary[]): Summary[] {
@@ -107,7 +107,7 @@ export async function writeFrame(
 
   const boxes: number[] = [];
   const positions = await writeChunks((run) => {
-    const axes = [frame.x, frame.y, frame.z].map((axis, slot) => pickBriefly(axis, run, slot));
+    const axes = [frame.x, frame.y, frame.z].map((axis, slot) => pickIntoScratch(axis, run, slot));
     boxes.push(...axes.flatMap((values) => extent(values)));
     return encode(axes.map(numbers));
   });

@@ -14,14 +14,8 @@ const MOST_SKIPPED = 64;
 
 export function createReaders(readBlob: ReadBlob, pagesKept = SEGMENT_PAGES_KEPT): Readers {
   const kept = new Recent<string, Promise<Page>>(pagesKept);
-  function readPage(hash: string): Promise<Page> {
-    // Several frames wait on one page, so no caller's signal may cancel it.
-    const page = kept.get(hash) ?? readBlob(hash).then(decodePage);
-    kept.set(hash, page);
-    page.catch(() => kept.delete(hash));
-    return page;
-  }
-  return { readBlob, readPage };
+  // Several frames wait on one page, so no caller's signal may cancel it.
+  return { readBlob, readPage: (hash) => kept.load(hash, () => readBlob(hash).then(decodePage)) };
 }
 
 /** Opens a stored layer by its manifest. No chunk is fetched until it is asked for. */
@@ -42,7 +36,7 @@ export async function openDataset(hash: string, readBlob: ReadBlob, signal?: Abo
       Math.abs(index - latest) <= MOST_SKIPPED ? pages[place + Math.sign(index - latest)] : undefined;
     latest = index;
     const reading = place < pages.length ? readers.readPage(pages[place].hash) : lastPage;
-    if (ahead) readers.readPage(ahead.hash).catch(() => {});
+    if (ahead) void readers.readPage(ahead.hash);
     return openFrame(await reading, within, readers);
   }
 

@@ -90,8 +90,8 @@ function distribute(
   digit: number,
   keys: Int32Array,
   balls: Uint32Array,
-  toKeys: Int32Array,
-  toBalls: Uint32Array,
+  sortedKeys: Int32Array,
+  sortedBalls: Uint32Array,
 ): void {
   const next = places.subarray(digit * GRID);
   for (let value = 0, sum = 0; value < GRID; value++) {
@@ -103,8 +103,8 @@ function distribute(
   for (let at = 0, { length } = keys; at < length; at++) {
     const key = keys[at];
     const to = next[(key >> shift) & (GRID - 1)]++;
-    toKeys[to] = key;
-    toBalls[to] = balls[at];
+    sortedKeys[to] = key;
+    sortedBalls[to] = balls[at];
   }
 }
 

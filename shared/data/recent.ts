@@ -1,6 +1,6 @@
 /**
- * A map that forgets its least recently used entries once their sizes add up to more than `limit`. The server's
- * `lru-cache` would be a twentieth of the script that a first picture waits for.
+ * A map that forgets its least recently used entries once their sizes add up to more than `limit`. It is for code that the page
+ * runs, where the server's `lru-cache`, with its timers, would be a twentieth of what a first picture waits for.
  */
 export class Recent<Key, Value> {
   /** The least recently used first. */
@@ -27,6 +27,16 @@ export class Recent<Key, Value> {
     this.#entries.set(key, { value, size });
     this.#total += size;
     while (this.#total > this.#limit) this.delete(this.#entries.keys().next().value as Key);
+  }
+
+  /** For a map of promises: the one that is kept, or else a new one. One that fails is forgotten. */
+  load<Result>(this: Recent<Key, Promise<Result>>, key: Key, start: () => Promise<Result>): Promise<Result> {
+    const known = this.get(key);
+    if (known) return known;
+    const loading = start();
+    this.set(key, loading);
+    loading.catch(() => this.delete(key));
+    return loading;
   }
 
   delete(key: Key): void {

@@ -31,7 +31,7 @@ export function drawLabels(labels: readonly Label[], view: View, palette: Palett
     .toSorted((a, b) => Number(b.kind === 'axis') - Number(a.kind === 'axis'))
     .map(({ text, place, kind }) => {
       const { x, y, visible } = projectPoint(view, place);
-      const width = textWidth(text, FONT_SIZE);
+      const width = textWidth(text);
       const overlaps = placed.some(
         (other) => Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < FONT_SIZE,
       );
@@ -83,17 +83,17 @@ export function drawScaleBar({ width, text }: ScaleBar, view: View, palette: Pal
     { id: 'scale-bar' },
     element('path', { ...path, stroke: palette.paper, 'stroke-width': 4 }),
     element('path', { ...path, stroke: palette.ink, 'stroke-width': 1.5 }),
-    outlinedText(text, left + Math.max(width, textWidth(text, FONT_SIZE)) / 2, foot - FONT_SIZE, palette),
+    outlinedText(text, left + Math.max(width, textWidth(text)) / 2, foot - FONT_SIZE, palette),
   );
 }
 
 /** Wrapped, at the foot of the picture, and so far above it as `lift`. */
 export function drawCaption(caption: string, view: View, palette: Palette, lift: number, scale = 1): string {
   const [width, foot] = [view.width / scale, (view.height - lift) / scale];
-  const signs = Math.max(10, Math.floor((width - 40) / textWidth('n', FONT_SIZE)));
+  const lineLength = Math.max(10, Math.floor((width - 40) / textWidth('n')));
   const lines =
-    shorten(caption, signs * Math.ceil(4 * scale ** 2)).match(
-      new RegExp(`\\S.{0,${signs - 1}}(?=\\s|$)|\\S{${signs}}`, 'gu'),
+    shorten(caption, lineLength * Math.ceil(4 * scale ** 2)).match(
+      new RegExp(`\\S.{0,${lineLength - 1}}(?=\\s|$)|\\S{${lineLength}}`, 'gu'),
     ) ?? [];
   const markup = lines.map((line, at) =>
     outlinedText(line, width / 2, foot - (lines.length - at) * 16, palette),

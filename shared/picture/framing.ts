@@ -41,7 +41,7 @@ function filledSpans({ drawable, labels }: Scene, { camera, viewport }: Screen):
   for (const { place, text } of labels) {
     const { x, y, visible } = projectPoint(view, place);
     if (!visible || x < 0 || y < 0 || x > view.width || y > view.height) continue;
-    hold(0, x, textWidth(text, FONT_SIZE) / 2);
+    hold(0, x, textWidth(text) / 2);
     hold(1, y, FONT_SIZE / 2);
   }
   return spans.map(([least, most], axis) =>

@@ -1,11 +1,11 @@
 import type { Legend, SceneLayer } from '../scene/scene.ts';
-import { element, FONT_SIZE, shorten, textElement, textWidth } from './markup.ts';
+import { element, shorten, textElement, textWidth } from './markup.ts';
 import type { PictureSize } from './options.ts';
 
 const ROW = 17;
 const MARGIN = 14;
 const SWATCH = 17;
-const LABEL_SIGNS = 22;
+const LABEL_CHARACTERS = 22;
 const RAMP_ROWS = 7;
 const LARGEST_SIZE = 9;
 /** However many legends there are, each may take this much. */
@@ -35,7 +35,7 @@ function rampBlock({ colours, range }: LegendOf<'ramp'>, id: string, room: Pictu
     element('stop', { offset: at / (colours.length - 1), 'stop-color': colour }),
   );
   return {
-    width: SWATCH + Math.max(textWidth(low, FONT_SIZE), textWidth(high, FONT_SIZE)),
+    width: SWATCH + Math.max(textWidth(low), textWidth(high)),
     height,
     markup: [
       element('linearGradient', { id, x1: 0, y1: 1, x2: 0, y2: 0 }, ...stops),
@@ -49,10 +49,10 @@ function rampBlock({ colours, range }: LegendOf<'ramp'>, id: string, room: Pictu
 /** Classes run down and then across. Those that do not fit the room given are counted. */
 function classBlock(classes: { label: string; colour: string }[], room: PictureSize): Block {
   const shown = classes.map(({ label, colour }) => ({
-    label: shorten(label || '(empty)', LABEL_SIGNS),
+    label: shorten(label || '(empty)', LABEL_CHARACTERS),
     colour,
   }));
-  const columnWidth = SWATCH + 8 + Math.max(0, ...shown.map(({ label }) => textWidth(label, FONT_SIZE)));
+  const columnWidth = SWATCH + 8 + Math.max(0, ...shown.map(({ label }) => textWidth(label)));
   const mostRows = Math.max(2, Math.floor(room.height / ROW));
   const columns = Math.max(
     1,
@@ -77,7 +77,7 @@ function classBlock(classes: { label: string; colour: string }[], room: PictureS
   const more = fitting < shown.length ? `and ${shown.length - fitting} more` : '';
   if (more) markup.push(textElement(more, { y: rows * ROW + 10 }));
   return {
-    width: Math.max(columns * columnWidth, textWidth(more, FONT_SIZE)),
+    width: Math.max(columns * columnWidth, textWidth(more)),
     height: (rows + (more ? 1 : 0)) * ROW,
     markup,
   };
@@ -95,7 +95,7 @@ function sizeBlock({ steps }: LegendOf<'sizes'>): Block {
     }),
     textElement(texts[at], { x: row + 4, y: at * row + 12 }),
   ]);
-  const widest = Math.max(0, ...texts.map((text) => textWidth(text, FONT_SIZE)));
+  const widest = Math.max(0, ...texts.map((text) => textWidth(text)));
   return { width: row + 4 + widest, height: steps.length * row, markup };
 }
 
@@ -121,7 +121,7 @@ function blockOf(legend: Legend, id: string, room: PictureSize): Block {
 /** A block under its title, and under its layer's name if `named`. */
 function titledBlock(legend: Legend, id: string, named: boolean, room: PictureSize): Block {
   const lines = [legend.title, ...(named ? [legend.layerName] : [])].map((line) =>
-    shorten(line, LABEL_SIGNS),
+    shorten(line, LABEL_CHARACTERS),
   );
   const head = lines.length * ROW;
   const block = blockOf(legend, id, { ...room, height: room.height - head });
@@ -132,7 +132,7 @@ function titledBlock(legend: Legend, id: string, named: boolean, room: PictureSi
     }),
   );
   return {
-    width: Math.max(block.width, ...lines.map((line) => textWidth(line, FONT_SIZE) * 1.1)),
+    width: Math.max(block.width, ...lines.map((line) => textWidth(line) * 1.1)),
     height: head + block.height,
     markup: [...headings, element('g', { transform: `translate(0 ${head})` }, ...block.markup)],
   };

@@ -8,7 +8,7 @@ type Attributes = Record<string, string | number | undefined>;
 const FORBIDDEN = /[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 
 export function escapeText(text: string): string {
-  return text.replace(FORBIDDEN, ' ').replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return text.replace(FORBIDDEN, ' ').replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** A hundredth of a pixel is as fine as any picture shows. */
@@ -32,13 +32,13 @@ export function textElement(text: string, attributes: Attributes): string {
 }
 
 /** Generous for the sans-serif faces that a picture may meet. */
-export function textWidth(text: string, fontSize: number): number {
-  return text.length * fontSize * 0.62;
+export function textWidth(text: string): number {
+  return text.length * FONT_SIZE * 0.62;
 }
 
 export function shorten(text: string, most: number): string {
-  const signs = [...text];
-  return signs.length > most ? `${signs.slice(0, most - 1).join('')}…` : text;
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
 }
 
 export function hexColour(red: number, green: number, blue: number): string {

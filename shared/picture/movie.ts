@@ -1,9 +1,10 @@
 import type { ViewCamera } from '../projection/camera.ts';
 import { interpolateCamera } from '../projection/interpolate.ts';
 import { turnOnScreen } from '../projection/orientation.ts';
-import { length, subtract } from '../projection/vector.ts';
+import { distance } from '../projection/vector.ts';
 import { noSuchFrame } from '../room/ask.ts';
-import { formatTime, frameAt } from '../room/clock.ts';
+import { frameReached } from '../room/capture.ts';
+import { formatTime } from '../room/clock.ts';
 import type { SavedView } from '../room/records.ts';
 import { dwellOf, tourOf } from '../room/tour.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -76,7 +77,7 @@ function fitForTurn(scene: Scene, { viewpoint, viewport }: Shot): ViewCamera {
   const free = { width: viewport.width - 2 * (viewport.shift?.[0] ?? 0), height: viewport.height };
   const distances = sharesOf(FITTED_ANGLES).map((share) => {
     const { position, focalLength, fov } = scene.fit(free, turned(scene, viewpoint, share));
-    return focalLength + length(subtract(position, viewpoint.position)) / Math.tan(fov / 2);
+    return focalLength + distance(position, viewpoint.position) / Math.tan(fov / 2);
   });
   return { ...viewpoint, focalLength: Math.max(...distances) };
 }
@@ -141,7 +142,7 @@ export async function planMovie(
       const take = { view, camera: opening.viewpoint, caption: caption || undefined };
       return Array.from({ length }, (_, at) => ({ ...take, frame: first + at }));
     }
-    const frame = frames?.[0] ?? view?.frame ?? Math.floor(frameAt(settings.playback, frameCount, room.now));
+    const frame = frames?.[0] ?? view?.frame ?? frameReached(room.document, frameCount, room.now);
     const camera = given ?? fitForTurn(scene, await shoot({ frame, view }));
     const take = { view, frame, caption: caption ?? '' };
     return sharesOf(Math.ceil(SECONDS.turn * fps)).map((share) => ({

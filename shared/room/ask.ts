@@ -5,12 +5,11 @@ import type { Dataset, ReadBlob } from '../data/dataset.ts';
 import { createPieceCache } from '../data/piece-cache.ts';
 import { type BallSet, ballsWithIds } from '../query/ball-set.ts';
 import { type DataSource, frameOf } from '../query/data-source.ts';
-import type { QueryScope } from '../query/evaluate.ts';
-import { findMatches } from '../query/evaluate.ts';
+import { findMatches, type QueryScope } from '../query/evaluate.ts';
 import { parseQuery } from '../query/parse.ts';
 import { anyOf, inSet, mentions, type Predicate } from '../query/predicate.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
-import { frameAt } from './clock.ts';
+import { frameReached } from './capture.ts';
 import type { RoomDocument } from './document.ts';
 import type { Selection } from './records.ts';
 
@@ -66,10 +65,7 @@ export async function askLayer(
   const source = room.source ?? (await openSource(room, layer, signal));
   const { frameCount, description } = source.dataset;
   const { document, now = Date.now(), readBlob } = room;
-  const index = Math.min(
-    frameCount - 1,
-    frameIndex ?? Math.floor(frameAt(document.settings.playback, frameCount, now)),
-  );
+  const index = Math.min(frameCount - 1, frameIndex ?? frameReached(document, frameCount, now));
   const frame = await frameOf(source, index);
   const vocabulary = vocabularyOf(frame, description);
 

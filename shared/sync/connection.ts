@@ -17,7 +17,7 @@ import { Edits } from './edits.ts';
 import { OwnPresence } from './own-presence.ts';
 import { Roster } from './roster.ts';
 import { ServerClock } from './server-clock.ts';
-import { LastingSocket, type WebSocketConstructor } from './socket.ts';
+import { ReconnectingSocket, type WebSocketConstructor } from './socket.ts';
 
 /** Trying again would get the same answer. */
 const FINAL_CODES: ErrorCode[] = ['unauthorised', 'link-replaced', 'no-room', 'version', 'newer-data'];
@@ -58,7 +58,7 @@ export class Connection implements RoomClient {
     },
   });
   readonly #presence: OwnPresence;
-  readonly #socket: LastingSocket;
+  readonly #socket: ReconnectingSocket;
   #state: 'connecting' | 'online' | 'offline' | 'closed' = 'connecting';
 
   constructor(link: RoomLink, options: Required<ConnectOptions>) {
@@ -72,7 +72,7 @@ export class Connection implements RoomClient {
       isLed: () => this.leader !== null,
     });
     const address = `${link.base.replace(/^http/, 'ws')}api/socket`;
-    this.#socket = new LastingSocket(() => new options.WebSocket(address), {
+    this.#socket = new ReconnectingSocket(() => new options.WebSocket(address), {
       opened: () => this.#greet(),
       received: (message) => (message instanceof Uint8Array ? this.#move(message) : this.#receive(message)),
       lost: () => this.#lose(),
@@ -148,7 +148,7 @@ export class Connection implements RoomClient {
       replica.pendingCount > 0 && replica.pendingCount < waiting;
     ) {
       waiting = replica.pendingCount;
-      await this.#nextStatus(SILENCE);
+      await this.#untilAnswered(SILENCE);
     }
     const unsaved = replica.pendingCount;
     const error = new BallroomError(
@@ -160,7 +160,7 @@ export class Connection implements RoomClient {
   }
 
   /** Resolves when every edit is answered, or after the timeout. */
-  #nextStatus(timeout: number): Promise<void> {
+  #untilAnswered(timeout: number): Promise<void> {
     return new Promise((resolve) => {
       const finish = (): void => {
         stop();

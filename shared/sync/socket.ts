@@ -26,7 +26,7 @@ const TICK = 1000;
 const PATIENCE = 4000;
 
 /** A socket that comes back by itself until it is closed. */
-export class LastingSocket {
+export class ReconnectingSocket {
   /** Whether the socket is open, but the server is late. */
   isSilent = false;
   readonly #create: () => WebSocketLike;

@@ -26,3 +26,9 @@ test('sizes count once for each key, and a value over the limit pushes nothing o
   recent.set('a', 6, 10);
   expect(held(recent)).toBe('a');
 });
+
+test('a load is shared, and is started again after a failure', async () => {
+  const recent = new Recent<string, Promise<number>>(2);
+  await expect(recent.load('a', () => Promise.reject(new Error('Away')))).rejects.toThrow('Away');
+  expect(await Promise.all([1, 2].map((value) => recent.load('a', async () => value)))).toEqual([1, 1]);
+});

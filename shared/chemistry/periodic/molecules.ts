@@ -203,8 +203,5 @@ export async function moleculesOf(scope: FrameScope): Promise<Molecules | undefi
     if (key === idsKey(first)) return findMolecules({ source, frame: first });
     return (await carryOver(scope)) ?? findMolecules(scope);
   }
-  const found = cache.get(key) ?? find();
-  cache.set(key, found);
-  found.catch(() => cache.delete(key));
-  return found;
+  return cache.load(key, find);
 }

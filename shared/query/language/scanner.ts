@@ -1,7 +1,7 @@
 import { type Place, QueryError } from '../query-error.ts';
 
 /** Of brackets, `not`, `within` and `same` inside each other. */
-export const MAX_QUERY_DEPTH = 32;
+const MAX_QUERY_DEPTH = 32;
 
 export const UNSIGNED = String.raw`(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?`;
 export const NUMBER = `[+−-]?${UNSIGNED}`;

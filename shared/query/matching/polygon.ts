@@ -1,4 +1,5 @@
 import { extent } from '../../data/summary.ts';
+import { boxCorners } from '../../projection/box.ts';
 import type { Box } from '../../projection/camera.ts';
 import { createMask } from '../masks.ts';
 import type { Polygon } from '../predicate.ts';
@@ -11,11 +12,7 @@ const FROM_ABOVE = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1];
 /** An exact even-odd test, in which a point meets only the edges that cross its own band of the outline's height. */
 export function createOutlineTest(outline: readonly number[]): (x: number, y: number) => boolean {
   const corners = outline.length >> 1;
-  const heights = outline.filter((_, at) => at % 2 === 1);
-  const [top, bottom] = [
-    heights.reduce((a, b) => Math.min(a, b), Infinity),
-    heights.reduce((a, b) => Math.max(a, b), -Infinity),
-  ];
+  const [top, bottom] = extent(Float64Array.from(outline.filter((_, at) => at % 2 === 1)));
   if (corners < 3 || !(bottom > top)) return () => false;
   const perUnit = (BANDS - 1) / (bottom - top);
   const bands = Array.from({ length: BANDS }, (): number[] => []);
@@ -71,11 +68,9 @@ export function matchPolygon(scope: QueryScope, { corners, through = FROM_ABOVE 
     weights[4 * row] * x + weights[4 * row + 1] * y + weights[4 * row + 2] * z + weights[4 * row + 3];
 
   /** Whether every ball in a box is inside or none is. Undefined where the box alone does not tell. */
-  function judge({ min, max }: Box): boolean | undefined {
+  function judge(box: Box): boolean | undefined {
     const [across, down, divisors, depths] = [0, 1, 2, 3].map((row) =>
-      Float64Array.from({ length: 8 }, (_, corner) =>
-        weigh(row, (corner & 1 ? max : min)[0], (corner & 2 ? max : min)[1], (corner & 4 ? max : min)[2]),
-      ),
+      Float64Array.from(boxCorners(box), (corner) => weigh(row, ...corner)),
     );
     if (depths.every((depth) => depth <= 0)) return false;
     if (divisors.some((divisor) => divisor <= 0)) return undefined;
