@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { finite, whole } from '../data/number-schemas.ts';
 import { anyOf } from '../query/predicate.ts';
 import { QueryError } from '../query/query-error.ts';
 import { type AskedLayer, noSuchFrame } from '../room/ask.ts';
@@ -11,17 +12,15 @@ import type { Population } from './population.ts';
 import { findProfile, type Profile } from './section.ts';
 import { findSeries, type Series } from './series.ts';
 
-const frameSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-
 const populationEntries = {
-  frame: v.optional(frameSchema),
+  frame: v.optional(whole),
   ...countedEntries,
   /** By default, what is highlighted. */
   selected: v.optional(querySchema),
 };
 
 const edgesSchema = v.pipe(
-  v.array(v.pipe(v.number(), v.finite())),
+  v.array(finite),
   v.minLength(2),
   v.maxLength(10_001),
   v.check((edges) => edges.every((edge, at) => at === 0 || edge > edges[at - 1]), 'Edges must rise'),
@@ -43,7 +42,7 @@ export const questionSchemas = {
     /** The first and the last. By default, all. */
     frames: v.optional(
       v.pipe(
-        v.tuple([frameSchema, frameSchema]),
+        v.tuple([whole, whole]),
         v.check(([first, last]) => first <= last, 'The first frame must not come after the last'),
       ),
     ),

@@ -2,13 +2,12 @@ import * as v from 'valibot';
 import { isUniform } from '../data/columns.ts';
 import type { Column, NumberArray } from '../data/frame.ts';
 import { CHUNK_BALLS } from '../data/levels.ts';
+import { whole } from '../data/number-schemas.ts';
 import { ARRAY_TYPES, layoutOf, layoutSchema, toColumn, viewValues } from './column-layout.ts';
 import { CHUNK_VERSION, corrupt, seal, unseal } from './container.ts';
 import { fromDecimals, MAX_PLACES, toDecimals } from './decimals.ts';
 import { fromPlanes, pickFromPlanes, toPlanes } from './planes.ts';
 import { createScratch } from './scratch.ts';
-
-const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 /** The two ways in which scans put 8-bit colour in 16-bit fields. */
 const COLOUR_FACTORS = [256, 257];

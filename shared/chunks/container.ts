@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { whole } from '../data/number-schemas.ts';
 import { encodeJson } from './encode-json.ts';
 
 /**
@@ -20,7 +21,7 @@ const CHECKED_FROM_WORD = 3;
 const MAX_HEADER_BYTES = 500e6;
 
 const envelopeSchema = v.object({
-  sections: v.array(v.pipe(v.number(), v.safeInteger(), v.minValue(0))),
+  sections: v.array(whole),
   content: v.unknown(),
 });
 

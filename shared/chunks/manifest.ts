@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import type { ReadBlob } from '../data/dataset.ts';
 import { descriptionSchema } from '../data/description.ts';
+import { finite } from '../data/number-schemas.ts';
 import { isBlobReference, referenceSchema } from './chunk-references.ts';
 import { CHUNK_VERSION, seal, unseal } from './container.ts';
 import { hashSchema } from './marks.ts';
 
-const finite = v.pipe(v.number(), v.finite());
 const whole = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 32));
 const vector = v.pipe(v.tuple([finite, finite, finite]), v.readonly());
 const box = v.object({ min: vector, max: vector });

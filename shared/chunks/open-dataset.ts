@@ -1,8 +1,8 @@
 import type { ChunkedFrame, Dataset, ReadBlob } from '../data/dataset.ts';
 import { Recent } from '../data/recent.ts';
 import { decodePage, type Page, readManifest } from './manifest.ts';
-import { withoutEntryRepeats } from './released-entries.ts';
 import { openFrame, type Readers } from './stored-frame.ts';
+import { correctPeriodicity } from './version-1-cells.ts';
 
 /** Enough for playback to run across the end of one page while scrubbing returns to another. */
 const FRAME_PAGES_KEPT = 8;
@@ -44,6 +44,6 @@ export async function openDataset(hash: string, readBlob: ReadBlob, signal?: Abo
   return {
     description,
     frameCount,
-    frame: async (index) => withoutEntryRepeats(await frame(index), description),
+    frame: async (index) => correctPeriodicity(await frame(index), description),
   };
 }

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { finite } from './number-schemas.ts';
 
 const columnName = v.optional(v.pipe(v.string(), v.maxLength(1000)));
 
@@ -28,7 +29,7 @@ const rolesSchema = v.object({
 });
 
 /** The three rows of a rotation, each followed by that axis's shift: x' = m[0] x + m[1] y + m[2] z + m[3]. */
-const operatorSchema = v.pipe(v.array(v.pipe(v.number(), v.finite())), v.length(12));
+const operatorSchema = v.pipe(v.array(finite), v.length(12));
 
 /** A biological assembly. Each operator of a group places one copy of that group's chains. */
 const assemblySchema = v.object({

@@ -8,7 +8,7 @@ import { sizesFor } from '../raster/sizing.ts';
 import { drawSolids } from '../raster/solids.ts';
 import { Figure } from './figure/figure.ts';
 import { Paints } from './figure/paints.ts';
-import { shadeWhite } from './figure/survey.ts';
+import { shadeWhite } from './figure/sightings.ts';
 import { element, hexColour } from './markup.ts';
 import { type Shot, svgDocument } from './shot.ts';
 

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { hashSchema } from '../chunks/marks.ts';
+import { whole } from '../data/number-schemas.ts';
 import { idSchema } from '../room/records.ts';
 import type { Problem } from './errors.ts';
 
@@ -7,7 +8,6 @@ import type { Problem } from './errors.ts';
 export const PIECE_BYTES = 1_000_000;
 
 export const fileNameSchema = v.pipe(v.string(), v.minLength(1), v.maxLength(256));
-const size = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const columnName = v.pipe(v.string(), v.maxLength(1000));
 
 /** Two make a flat plot. */
@@ -17,18 +17,18 @@ export const columnsSchema = v.tuple([columnName, columnName, v.optional(columnN
 const tableChoices = {
   columns: v.optional(columnsSchema),
   /** The line of the header, from 1, or 0 for none. */
-  header: v.optional(size),
+  header: v.optional(whole),
   sheet: v.optional(columnName),
 };
 
 const uploadedFileSchema = v.strictObject({
   name: fileNameSchema,
-  size,
+  size: whole,
   pieces: v.array(hashSchema),
 });
 
 /** A file on the server's own disk, which only the command line on that machine may name. */
-const localFileSchema = v.strictObject({ name: fileNameSchema, size, path: v.string() });
+const localFileSchema = v.strictObject({ name: fileNameSchema, size: whole, path: v.string() });
 
 const fileSchema = v.union([uploadedFileSchema, localFileSchema]);
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { whole } from '../data/number-schemas.ts';
 import type { Change, Role, RoomDocument } from '../room/document.ts';
 import { idSchema, nameSchema } from '../room/records.ts';
 import { changesSchema } from '../room/schemas.ts';
@@ -26,7 +27,6 @@ export const EDIT_WINDOW = 128;
 export const BEAT_INTERVAL = 10_000;
 export const SILENCE = 30_000;
 
-const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const token = v.pipe(v.string(), v.regex(/^[\w-]{16,128}$/));
 const shortText = v.pipe(v.string(), v.maxLength(128));
 
@@ -47,7 +47,7 @@ const helloSchema = v.strictObject({
   /** Lasts across reloads. The public viewer id is derived from it. */
   identity: token,
   /** The last `seq` that this client heard, or null if it has sent no edit yet. */
-  since: v.nullable(count),
+  since: v.nullable(whole),
   /** A script is neither listed nor counted. */
   unseen: v.boolean(),
   profile: profileSchema,
@@ -56,7 +56,7 @@ const helloSchema = v.strictObject({
 /** The changes are checked when the edit's turn comes, so that bad ones use up its number. */
 const editSchema = v.strictObject({
   type: v.literal('edit'),
-  n: count,
+  n: whole,
   changes: v.unknown(),
   held: v.optional(v.unknown()),
   seen: v.optional(v.unknown()),

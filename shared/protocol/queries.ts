@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { countedEntries } from '../charts/counted.ts';
+import { whole } from '../data/number-schemas.ts';
 import type { BallTable } from '../query/export-json.ts';
 import { nameSchema } from '../room/records.ts';
 import { hexColourSchema, querySchema } from '../style/style.ts';
@@ -14,12 +15,10 @@ const MOST_CHECKED = 2500;
 /** Who writes what a script without a socket does. */
 export const SCRIPT_AUTHOR = { viewer: 'script', name: 'Script', colour: '#ff3d9a' };
 
-const frameSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-
 /** As a JSON body, or as the parameters of an address, where everything is text. */
 export const questionSchema = v.strictObject({
   ...countedEntries,
-  frame: v.optional(v.union([frameSchema, v.pipe(v.string(), v.digits(), v.transform(Number), frameSchema)])),
+  frame: v.optional(v.union([whole, v.pipe(v.string(), v.digits(), v.transform(Number), whole)])),
   /** The columns that are wanted. Without it, all. */
   fields: v.optional(
     v.union([

@@ -1,10 +1,9 @@
 import * as v from 'valibot';
 import { idsBlobSchema, manifestBlobSchema, marked } from '../chunks/marks.ts';
+import { finite, whole } from '../data/number-schemas.ts';
 import { MOST_CORNERS } from '../style/charts.ts';
 import { hexColourSchema, querySchema, styleSchema, vectorSchema } from '../style/style.ts';
 
-const finite = v.pipe(v.number(), v.finite());
-const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const nameSchema = v.pipe(v.string(), v.maxLength(256));
 const prose = v.pipe(v.string(), v.maxLength(4000));
 /** Milliseconds on the server's clock. */
@@ -87,7 +86,7 @@ const selectionSchema = v.strictObject({
   /** In place of ids. It is answered anew in each frame. */
   query: v.optional(querySchema),
   /** How many balls it had when it was made. */
-  count,
+  count: whole,
   effect: v.picklist(['highlight', 'isolate', 'hide']),
 });
 
@@ -108,7 +107,7 @@ const noteSchema = v.strictObject({
   /** Where it was pinned, in the world. */
   place: vectorSchema,
   camera: cameraSchema,
-  frame: count,
+  frame: whole,
   resolved: v.boolean(),
 });
 
@@ -125,7 +124,7 @@ const viewSchema = v.strictObject({
   /** Its place in the tour. */
   order: finite,
   camera: cameraSchema,
-  frame: count,
+  frame: whole,
   styles: v.record(idIn('layers'), styleSchema),
   /** Absent in a view that leaves the room's selections as they are. */
   selections: v.optional(v.record(idIn('selections'), selectionSchema)),

@@ -2,15 +2,15 @@ import type { ViewCamera } from '../projection/camera.ts';
 import type { Listing, RosterUpdate } from '../protocol/messages.ts';
 import { FIELD, NO_POSE, toPose } from '../protocol/motion.ts';
 import { readFrame, type Track, trackFromJson } from '../protocol/motion-codec.ts';
+import { CameraBuffer } from './camera-buffer.ts';
 import type { Viewer } from './client.ts';
-import { Trail } from './trail.ts';
 
 interface Mover {
   id: string;
   slot: number;
   lag: number;
   track: Track;
-  trail: Trail;
+  cameras: CameraBuffer;
 }
 
 /** The other viewers on show, and their motion. */
@@ -51,7 +51,7 @@ export class Roster {
   /** A follower sends no camera, and sees what their leader sees. */
   cameraOf(viewer: string): { camera: ViewCamera; aspect: number; moving: boolean } | undefined {
     const mover = this.#movers.get(this.leaderOf(viewer) ?? '');
-    const shown = mover?.trail.at(performance.now(), mover.lag);
+    const shown = mover?.cameras.at(performance.now(), mover.lag);
     return mover && shown && { ...shown, aspect: mover.track.values[FIELD.aspect] };
   }
 
@@ -62,7 +62,7 @@ export class Roster {
     if (slot === null) {
       this.#movers.delete(id);
     } else if (track) {
-      const mover = { id, slot, lag, track: trackFromJson(track), trail: new Trail() };
+      const mover = { id, slot, lag, track: trackFromJson(track), cameras: new CameraBuffer() };
       this.#movers.set(id, mover);
       this.#moved(mover, performance.now());
     } else if (known) {
@@ -70,10 +70,10 @@ export class Roster {
     }
   }
 
-  #moved({ id, lag, track, trail }: Mover, arrival: number): void {
+  #moved({ id, lag, track, cameras }: Mover, arrival: number): void {
     const pose = toPose(track.values);
     const viewer = this.viewers.get(id);
     if (viewer) Object.assign(viewer, pose);
-    if (pose.camera) trail.add(track.values[FIELD.time], pose.camera, arrival, lag);
+    if (pose.camera) cameras.add(track.values[FIELD.time], pose.camera, arrival, lag);
   }
 }

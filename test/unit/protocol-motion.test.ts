@@ -10,7 +10,7 @@ import {
   trackFromJson,
   writeEntry,
 } from '#shared/protocol/motion-codec';
-import { Trail } from '#shared/sync/trail';
+import { CameraBuffer } from '#shared/sync/camera-buffer';
 
 fc.configureGlobal({ seed: 7, numRuns: 200 });
 
@@ -76,7 +76,7 @@ test('P3: a steady orbit costs a few bytes a frame', () => {
 });
 
 test("P3: at a crowd's rate, with 50 ms of jitter, a follower stays within 0.5° of a 90°/s orbit, 200 ms behind", () => {
-  const [random, trail, lag, transit, clockError] = [seededRandom(1), new Trail(), 160, 20, 1e6];
+  const [random, buffer, lag, transit, clockError] = [seededRandom(1), new CameraBuffer(), 160, 20, 1e6];
   const arrivals = Array.from({ length: 18 }, (_, index) => ({
     time: index * 100,
     arrival: index * 100 + transit + (index % 6 && 50 * random()),
@@ -84,20 +84,20 @@ test("P3: at a crowd's rate, with 50 ms of jitter, a follower stays within 0.5°
   for (let now = 0; now < 1700; now += 4) {
     while (arrivals[0]?.arrival <= now) {
       const { time, arrival } = arrivals.shift();
-      trail.add(time + clockError, orbit(time), arrival, lag);
+      buffer.add(time + clockError, orbit(time), arrival, lag);
     }
     if (now < 200) continue;
-    const stray = trail.at(now, lag).camera.pan - orbit(now - lag - transit).pan;
+    const stray = buffer.at(now, lag).camera.pan - orbit(now - lag - transit).pan;
     expect((Math.abs(stray) * 180) / Math.PI).toBeLessThan(0.5);
   }
 });
 
 test('a camera that moves after a rest starts from where it stood, and ends at rest', () => {
-  const trail = new Trail();
-  trail.add(0, orbit(0), 10, 100);
-  trail.add(60_000, orbit(1000), 60_010, 100);
+  const buffer = new CameraBuffer();
+  buffer.add(0, orbit(0), 10, 100);
+  buffer.add(60_000, orbit(1000), 60_010, 100);
 
-  expect(trail.at(60_010, 100)).toEqual({ camera: orbit(0), moving: true });
-  expect(trail.at(60_085, 100).camera.pan).toBeCloseTo(orbit(500).pan);
-  expect(trail.at(60_110, 100)).toEqual({ camera: orbit(1000), moving: false });
+  expect(buffer.at(60_010, 100)).toEqual({ camera: orbit(0), moving: true });
+  expect(buffer.at(60_085, 100).camera.pan).toBeCloseTo(orbit(500).pan);
+  expect(buffer.at(60_110, 100)).toEqual({ camera: orbit(1000), moving: false });
 });

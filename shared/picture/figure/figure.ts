@@ -12,8 +12,8 @@ import { ballDepth, ballShape, ballSurface } from './ball-shape.ts';
 import { clipPath } from './clip.ts';
 import type { Paints } from './paints.ts';
 import type { SvgShape } from './shape.ts';
+import { findSightings, type Sighting } from './sightings.ts';
 import { hairlineMarkup, stickDepth, stickShape } from './stick-shape.ts';
-import { type Sighting, survey } from './survey.ts';
 import { triangleDepth, triangleShape } from './triangle-shape.ts';
 
 const SHAPES_PER_STEP = 64;
@@ -40,7 +40,7 @@ export class Figure {
   /** What has an id in the drawing's buffer, far to near. Hairlines come last, since they leave out what is hidden. */
   *solids(drawing: Drawing, shaded?: Int32Array): Steps<string> {
     const { buffer } = drawing;
-    const sightings = yield* survey(drawing, shaded);
+    const sightings = yield* findSightings(drawing, shaded);
     const isHairline = ({ id }: Sighting): boolean => kindOf(drawing, id) === 'stick' && (id & FLAT) !== 0;
     const solids = [...sightings.values()].filter((seen) => !isHairline(seen));
     const depths = Float32Array.from(solids, ({ id }) => DEPTHS[kindOf(drawing, id)](drawing, id >> 1));

@@ -13,8 +13,8 @@ const CREEP = 0.5;
 /** A longer gap between samples is a rest, after which the way here may be another. */
 const REST = 1000;
 
-/** A viewer's recent cameras, played back at their sender's own timing, a fixed lag behind the quickest. */
-export class Trail {
+/** A jitter buffer: a viewer's recent cameras, played back at their sender's own timing, a fixed lag behind the quickest. */
+export class CameraBuffer {
   #samples: Sample[] = [];
   /** Arrival on this clock minus a sample's time: the quickest way here, plus the difference of the clocks. */
   #transit = 0;

@@ -41,7 +41,7 @@ export function* shadeWhite(
 }
 
 /** All that has an id in the buffer, by that id. */
-export function* survey({ buffer, view }: Drawing, shaded?: Int32Array): Steps<Map<number, Sighting>> {
+export function* findSightings({ buffer, view }: Drawing, shaded?: Int32Array): Steps<Map<number, Sighting>> {
   const sightings = new Map<number, Sighting>();
   for (let row = 0; row < view.height; row++) {
     let seen: Sighting | undefined;

@@ -9,7 +9,7 @@ const MOST_FOR_A_RESIDUE = 40;
  * Chunks of version 1 mark every cell as periodic, and do not say how a structure was found. An X-ray or NMR entry
  * among them is a PDB or mmCIF file of chains, with no time, that does not lie in a simulation's water.
  */
-export function withoutEntryRepeats<Frame extends FrameSummary>(frame: Frame, { roles }: Description): Frame {
+export function correctPeriodicity<Frame extends FrameSummary>(frame: Frame, { roles }: Description): Frame {
   const { cell, count, time } = frame;
   if (!cell || time !== undefined || !findColumn(frame, 'B factor')) return frame;
   const countOf = (column: string | undefined, ...labels: string[]): number =>
