@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { applyChanges } from '../room/apply.ts';
 import type { Change, RoomDocument } from '../room/document.ts';
 import { newQueries } from '../style/style-queries.ts';
@@ -12,7 +13,10 @@ export function editedQueries(
     ([id, { query }]) => query !== before.selections[id]?.query,
   );
   return Object.keys(layers).flatMap((id) => {
-    if (layers[id].manifest !== before.layers[id]?.manifest) return [];
+    const hasSameData =
+      layers[id].manifest === before.layers[id]?.manifest &&
+      dequal(styles[id]?.elements, before.styles[id]?.elements);
+    if (!hasSameData) return [];
     const queries = [
       ...newQueries(styles[id] ?? {}, before.styles[id]),
       ...selecting.flatMap(([, { layer, query }]) => (layer === id && query) || []),

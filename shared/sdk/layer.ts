@@ -203,7 +203,7 @@ export class RoomLayer {
   }
 
   async #checkEarlyStyle(): Promise<void> {
-    const queries = newQueries(this.#unchecked);
+    const queries = newQueries({ ...this.#unchecked, elements: undefined });
     this.#unchecked = {};
     if (Object.hasOwn(this.#client.document.layers, this.id))
       await checkQueries(this.#client, this.id, queries);

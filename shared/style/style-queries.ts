@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import type { Chart } from './charts.ts';
 import type { Style } from './style.ts';
 
@@ -19,6 +20,8 @@ function queriesOf({ parts, filters, centre, align, charts }: Style): string[] {
 
 /** The queries that a change brings to a style. One that is there already is not its sender's to mend. */
 export function newQueries(fields: Style, before: Style = {}): string[] {
+  // They may use the elements that come with them, which the layer lacks until the change is made.
+  if (fields.elements && !dequal(fields.elements, before.elements)) return [];
   const known = new Set(queriesOf(before));
   return [...new Set(queriesOf(fields))].filter((query) => !known.has(query));
 }

@@ -169,6 +169,10 @@ it('refuses a style with a mistaken query, by HTTP or the SDK, and finds one tha
   await room.edit([]);
   expect(room.document.styles[layer]?.parts).toBeUndefined();
   for (const [at, send] of ways.entries()) await send(part(`score > ${at}`));
+  for (const send of ways) {
+    await send({ elements: null, parts: null });
+    await send({ elements: { T: 'Fe' }, ...part('element Fe') });
+  }
 
   const early = room.layer('early');
   await early.style(part('scroe > 1'));

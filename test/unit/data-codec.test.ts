@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { decodeColumns, encodeColumns } from '#shared/chunks/codec';
 import { ChunkError, seal } from '#shared/chunks/container';
 import { packFrame, unpackFrame } from '#shared/chunks/packed-frame';
-import { columnValue, joinColumns, textColumn } from '#shared/data/columns';
+import { columnValue, joinColumns, pickRows, textColumn } from '#shared/data/columns';
 import { areUnique, createIdFinder, idColumn } from '#shared/data/id-finder';
 
 const seeded = { seed: 7, numRuns: 300 };
@@ -39,6 +39,27 @@ describe('the chunk codec', () => {
         expect(decodeColumns(encodeColumns(columns))).toEqual(columns);
       }),
       seeded,
+    );
+  });
+
+  test('some rows of a chunk decode as all of them do', () => {
+    const values = fc.oneof(
+      fc.float64Array({ minLength: 1 }),
+      fc.int16Array({ minLength: 1 }),
+      fc.float32Array({ minLength: 1 }),
+    );
+    fc.assert(
+      fc.property(values, fc.array(fc.nat()), (values, picks) => {
+        const bytes = encodeColumns([
+          { kind: 'number', values },
+          textColumn(values.length, (at) => `${at % 3}`),
+        ]);
+        const rows = Uint32Array.from(picks, (pick) => pick % values.length).sort();
+        expect(decodeColumns(bytes, rows)).toEqual(
+          decodeColumns(bytes).map((column) => pickRows(column, rows)),
+        );
+      }),
+      { seed: 1 },
     );
   });
 
