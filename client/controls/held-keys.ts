@@ -63,9 +63,16 @@ export function listenToHeldKeys(onPress: () => void): HeldKeys {
         (Number(names.has(plus)) - Number(names.has(minus))) * seconds * (fast ? 3 : 1);
       const speed = Math.min(camera.focalLength, sceneSize) * 0.6;
       const [right, down] = [along('ArrowRight', 'ArrowLeft'), along('ArrowDown', 'ArrowUp')];
+      const [sideways, forward] = [along('KeyD', 'KeyA'), along('KeyW', 'KeyS')];
       const turned = turn(camera, right * TURN_RATE, down * TURN_RATE, handling, up);
-      const tilted = tilt(turned, along('KeyQ', 'KeyE') * TURN_RATE);
-      const moved = travel(tilted, [along('KeyD', 'KeyA') * speed, 0, along('KeyW', 'KeyS') * speed], up);
+      const moved =
+        handling === 'flat'
+          ? travel(camera, [(sideways + right) * speed, (down - forward) * speed, 0], up)
+          : travel(
+              tilt(turned, along('KeyQ', 'KeyE') * TURN_RATE),
+              [sideways * speed, 0, forward * speed],
+              up,
+            );
       return zoom(moved, moved.position, Math.exp(along('farther', 'closer') * 1.5), sceneSize);
     },
   };

@@ -86,6 +86,7 @@ export function openRoom(
     compact: address.embed,
     sceneVersion: display.shown.version,
     flyTo: display.viewpoint.flyTo,
+    fit: display.viewpoint.fit,
     linkTo: links?.linkTo ?? linkToFile,
   };
 }

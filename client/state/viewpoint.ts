@@ -10,7 +10,7 @@ import type { RoomClient } from '#shared/sync/client';
 import { createEasing, type Easing } from '../controls/easing.ts';
 import { freeSize, type Handling, holdWholeView } from '../controls/moves.ts';
 import type { Following } from './following.ts';
-import { fitBetweenBars, showsCharts } from './layout.ts';
+import { fitBetweenBars, shiftFor, showsCharts } from './layout.ts';
 
 /** Where this viewer's camera is, and who moves it. */
 export interface Viewpoint {
@@ -45,6 +45,8 @@ interface Parts {
 
 const JOIN_MILLISECONDS = 400;
 const ROOM_FOR_LASSO = 1.15;
+/** The share by which a distance may differ from a fit's, and still count as one. */
+const NEAR_FIT = 0.3;
 
 export function isFlatRoom(layers: readonly SceneLayer[]): boolean {
   return layers.length > 0 && layers.every(({ dataset }) => isFlat(dataset.description));
@@ -65,9 +67,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
   let ledBy: string | null = null;
   /** The leader's own field of view, while the camera still has the one that holds their picture. */
   let plainFov: number | null = null;
-  /** The last camera that was fitted to all the data, and the height that it had for that. */
-  let fitted: { camera: ViewCamera; height: number } | undefined;
-  let hasHadCharts = false;
+  let hadCharts = showsCharts(document.peek());
 
   function flyTo(camera: ViewCamera): void {
     if (placed) glide.ease(camera);
@@ -87,22 +87,21 @@ export function createViewpoint(parts: Parts): Viewpoint {
     // A flat plot is fitted face on, and a plot that stops being flat from its usual side.
     const flat = isFlatRoom(scene.layers);
     const from = flat || facesFlat ? undefined : { ...glide.goal, fov: plainFov ?? glide.goal.fov };
-    flyTo(
-      only ? fitBetweenBars(scene, parts.viewport.peek(), from, only) : fitAll(parts.viewport.peek(), from),
-    );
+    flyTo(fitBetweenBars(scene, parts.viewport.peek(), from, only));
   }
 
-  function fitAll(viewport: Viewport, from?: ViewCamera): ViewCamera {
-    fitted = { camera: fitBetweenBars(scene, viewport, from), height: freeSize(viewport)[1] };
-    return fitted.camera;
-  }
-
-  /** A fit that nobody has moved since makes room for the charts, and takes it back when they close. */
-  function makeRoomForCharts(viewport: Viewport): void {
-    hasHadCharts ||= showsCharts(document.peek());
-    const isUntouched = !client.leader && glide.goal === fitted?.camera && scene.layers.length > 0;
-    if (hasHadCharts && isUntouched && fitted?.height !== freeSize(viewport)[1])
-      glide.jump(fitAll(viewport, glide.goal));
+  /** A camera that rests at about the distance of a fit backs away for the charts, and comes back when they close. */
+  function makeRoomForCharts({ width, height, shift: [left] = [0, 0] }: Viewport): void {
+    const [{ value, goal }, hasCharts] = [glide, showsCharts(document.peek())];
+    if (hasCharts === hadCharts) return;
+    hadCharts = hasCharts;
+    if (client.leader || value !== goal || scene.layers.length === 0) return;
+    const [before, after] = [!hasCharts, hasCharts].map((charts) => {
+      const shift = [left, shiftFor(null, width, height, 0, charts)[1]] as const;
+      return fitBetweenBars(scene, { width, height, shift }, goal).focalLength;
+    });
+    const share = goal.focalLength / before;
+    if (Math.abs(share - 1) < NEAR_FIT) glide.ease({ ...goal, focalLength: share * after });
   }
 
   /** New data moves no camera, unless it is the first in an empty room. */
@@ -115,7 +114,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     if (placed) return;
     const arrived = ids.every((id) => scene.errors.has(id) || scene.layers.some((layer) => layer.id === id));
     if (!arrived || !scene.layers.some(({ frame }) => frame.count > 0)) return;
-    glide.jump(settings.camera ?? fitAll(viewport));
+    glide.jump(settings.camera ?? fitBetweenBars(scene, viewport));
     placed = true;
     const isImported = ({ id }: SceneLayer): boolean =>
       client.notices.some(({ kind, layer }) => kind === 'import' && layer === id);
@@ -181,9 +180,9 @@ export function createViewpoint(parts: Parts): Viewpoint {
       flyTo({ ...camera, focalLength: camera.focalLength * ROOM_FOR_LASSO });
     },
     step(viewport) {
+      makeRoomForCharts(viewport);
       place(viewport);
       followColumns();
-      makeRoomForCharts(viewport);
       followImport(viewport);
       const leaderMoves = chase(viewport);
       const moving = glide.step() || leaderMoves;

@@ -44,6 +44,8 @@ export interface Workspace extends PageState {
   draft: Signal<DraftSelection | null>;
   /** Eases to a camera, and stops following. */
   flyTo(camera: ViewCamera): void;
+  /** Flies to where all the data shows. */
+  fit(): void;
   onGesture(listener: (gesture: Gesture) => void): () => void;
   /** The view link, opening on a saved view if one is given. */
   linkTo(opening?: { view?: string }): string;

@@ -1,3 +1,4 @@
+import { isFlat } from '../data/description.ts';
 import { formatTick } from '../scene/axes.ts';
 import type { SceneLayer } from '../scene/scene.ts';
 import { isTrueToScale } from '../style/stretch.ts';
@@ -16,7 +17,9 @@ export function scaleBarFor(all: readonly SceneLayer[], zoom: number): ScaleBar 
   const stretched = layers.some(
     ({ dataset, transform }) => !isTrueToScale(dataset.description, transform.stretch),
   );
-  if (layers.length === 0 || stretched) return undefined;
+  // The ticks of a flat plot give the scale already.
+  const hasTicks = layers.every(({ dataset, style }) => isFlat(dataset.description) && style.axes);
+  if (layers.length === 0 || stretched || hasTicks) return undefined;
   const [unit, otherUnit] = new Set(layers.map(({ dataset }) => dataset.description.unit ?? ''));
   const decade = 10 ** Math.floor(Math.log10(LONGEST / zoom));
   const span = decade * ([5, 2].find((step) => step * decade * zoom <= LONGEST) ?? 1);

@@ -45,12 +45,20 @@ export function colourOf(token: string): string {
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-function tickText({ labels, whole }: Axis, value: number | null): string {
+/** Whether an axis writes its thousands as 5k and 10k: all of them or none. */
+function isCompact(splits: readonly (number | null)[]): boolean {
+  const sizes = splits.map((tick) => Math.abs(tick ?? 0)).filter((size) => size >= 1000);
+  return (
+    sizes.some((size) => size >= 1e4) &&
+    sizes.every((size) => size < 1e15 && Number(size.toPrecision(3)) === size)
+  );
+}
+
+function tickText({ labels, whole }: Axis, value: number | null, splits: readonly (number | null)[]): string {
   if (value === null || ((labels || whole) && !Number.isInteger(value))) return '';
   if (!labels) {
-    const isRound =
-      Math.abs(value) >= 1e4 && Math.abs(value) < 1e15 && Number(value.toPrecision(3)) === value;
-    return isRound ? compact.format(value) : formatNumber(Number(value.toPrecision(12)));
+    if (Math.abs(value) >= 1000 && isCompact(splits)) return compact.format(value).replace('K', 'k');
+    return formatNumber(Number(value.toPrecision(12)));
   }
   const label = labels[value] ?? '';
   return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
@@ -134,7 +142,7 @@ export function createCanvas(parent: HTMLElement, latest: () => Drawing): UPlot 
     gap: 2,
     ticks: { stroke: line, size: 3, width: 1 },
     grid: { stroke: line, width: 1, show: name === 'y' || mark === 'dots' },
-    values: (_, splits) => splits.map((tick) => tickText(latest()[name], tick)),
+    values: (_, splits) => splits.map((tick) => tickText(latest()[name], tick, splits)),
   });
   const slant = (plot: UPlot): number => {
     const { labels = [] } = latest().x;

@@ -9,7 +9,7 @@ import { Button } from '../../widgets/button.tsx';
 import { formatCoordinate } from '../../widgets/numbers.ts';
 import { askingOf } from '../ask/asking.ts';
 import { besides } from '../common/anchored.ts';
-import { ballKey, describeBall, layerOf, nameFrom, positionOf, track } from '../common/balls.ts';
+import { ballKey, describeBall, lastingRef, layerOf, nameFrom, positionOf, track } from '../common/balls.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { onScreen, pictureOf } from '../common/picture.ts';
 import { Ring } from '../common/ring.tsx';
@@ -84,7 +84,7 @@ function PinnedCard({ workspace, ball }: ToolProps & { ball: BallRef }): VNode |
   };
   const measure = (): void => {
     workspace.tool.value = 'measure';
-    measuringOf(workspace).pick(ball);
+    measuringOf(workspace).pick(lastingRef(workspace, details));
     close();
   };
   const note = (): void => {

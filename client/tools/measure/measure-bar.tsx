@@ -1,4 +1,4 @@
-import { List, Trash2 } from 'lucide-preact';
+import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { Button } from '../../widgets/button.tsx';
 import { NumberInput, Segments } from '../../widgets/fields.tsx';
@@ -59,17 +59,6 @@ export function MeasureBar({ workspace }: ToolProps): VNode {
         disabled={!last}
         onClick={() => last && removeRecords(workspace, 'measurements', [last.id])}
       />
-      {!workspace.compact && (
-        <Button
-          label="List measurements"
-          class="wide-only"
-          icon={List}
-          iconOnly
-          onClick={() => {
-            workspace.panel.value = 'measure';
-          }}
-        />
-      )}
     </div>
   );
 }

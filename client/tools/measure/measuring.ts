@@ -67,6 +67,11 @@ export const measuringOf = perWorkspace((workspace) => {
     kind.value = 'distance';
     picks.value = [];
   });
+  // Another editor may delete a layer between two picks.
+  effect(() => {
+    const present = picks.value.filter(({ layer }) => layer in workspace.document.value.layers);
+    if (present.length < picks.value.length) picks.value = present;
+  });
   const typedWidth = signal<number | null>(null);
   const width = computed(() => {
     const layer = layers.value.find(isSurvey);

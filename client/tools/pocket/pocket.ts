@@ -98,5 +98,5 @@ export async function openPocket(workspace: Workspace, atom: BallDetails): Promi
 
 export function closePocket(workspace: Workspace): void {
   workspace.change(closing(workspace));
-  workspace.flyTo(workspace.scene.fit(workspace.viewport.value, workspace.camera.value));
+  workspace.fit();
 }

@@ -127,6 +127,7 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
         <Button
           label="Rejoin"
           icon={Undo2}
+          iconOnly
           kind="primary"
           class={classes('timeline-return', !player.apart.value && 'unused')}
           title="Go back to the room's frame"

@@ -41,7 +41,10 @@ function AssemblyNote({ room }: { room: OpenRoom }): VNode | null {
     ({ periodicity, style }) => (!style.hidden && periodicity.assembly) || [],
   );
   return names.length === 0 ? null : (
-    <span class="clip" title="The biological assembly. The panel has the others, and the deposited atoms.">
+    <span
+      class="assembly clip"
+      title="The biological assembly. The panel has the others, and the deposited atoms."
+    >
       {names.length === 1 ? `Assembly ${names[0]}` : 'Assemblies'}
     </span>
   );

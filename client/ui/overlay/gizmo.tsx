@@ -51,7 +51,7 @@ function axisEnds(rotation: Matrix): AxisEnd[] {
 
 /** Shows the world's axes. Pressing one looks from its end, and pressing it again from the other. */
 export function Gizmo({ room }: { room: OpenRoom }): VNode | null {
-  if (!room.pictured.value) return null;
+  if (!room.pictured.value || room.viewpoint.handling.value === 'flat') return null;
   const up = room.shown.up.value;
   const ends = axisEnds(cameraRotation(room.camera.value, up));
   const snap = ({ index, side, depth }: AxisEnd): void => {

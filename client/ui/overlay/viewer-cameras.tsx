@@ -16,7 +16,7 @@ const LENGTH = 26;
 const INSET = { x: 52, y: 130 };
 
 /** Where an eye shows. One out of sight is held at the edge, on the side where it is. */
-function locateEye(view: View, eye: Vector): { x: number; y: number; away: boolean } | null {
+function locateEye(view: View, eye: Vector): { x: number; y: number } | null {
   const point = toEyeSpace(view, eye);
   // Someone who stands where this viewer does is in no direction.
   if (length(point) < view.focalLength * 0.03) return null;
@@ -24,9 +24,8 @@ function locateEye(view: View, eye: Vector): { x: number; y: number; away: boole
   const [x, y] = point[0] || point[1] ? point : [0, 1];
   const toEdge = 1 / Math.max(Math.abs(x) / reach[0], Math.abs(y) / reach[1]);
   const pixels = point[2] > view.nearest ? pixelsPerUnit(view, point[2]) : Infinity;
-  const away = pixels > toEdge;
-  const [dx, dy] = away ? [x * toEdge, y * toEdge] : [point[0] * pixels, point[1] * pixels];
-  return { x: view.centreX + dx, y: view.centreY + dy, away };
+  const [dx, dy] = pixels > toEdge ? [x * toEdge, y * toEdge] : [point[0] * pixels, point[1] * pixels];
+  return { x: view.centreX + dx, y: view.centreY + dy };
 }
 
 /** A pyramid from the eye to the picture's corners, turned as this viewer sees it. */
@@ -63,7 +62,8 @@ export function ViewerCameras({ room }: { room: OpenRoom }): VNode | null {
     const frame = requestAnimationFrame(() => redraw(undefined));
     return () => cancelAnimationFrame(frame);
   });
-  if (viewers.length === 0) return null;
+  // Over a flat plot every eye is straight above, and its place says nothing.
+  if (viewers.length === 0 || room.viewpoint.handling.value === 'flat') return null;
   void room.motionVersion.value;
   const up = room.shown.up.value;
   const view = pictureOf(room).view.value;
@@ -77,12 +77,7 @@ export function ViewerCameras({ room }: { room: OpenRoom }): VNode | null {
         ({ viewer, camera, covered, ...spot }) => {
           const { rays, frame } = outline(camera, view, up);
           return (
-            <div
-              key={viewer.id}
-              class="viewer-camera"
-              data-away={spot.away}
-              style={{ ...placed(spot), color: viewer.colour }}
-            >
+            <div key={viewer.id} class="viewer-camera" style={{ ...placed(spot), color: viewer.colour }}>
               <svg viewBox="-36 -36 72 72" aria-hidden="true">
                 <path d={rays} />
                 <path d={frame} class="frame" />

@@ -1,4 +1,4 @@
-import { Flag, Focus, ImageDown } from 'lucide-preact';
+import { Flag, Focus } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { boxSize } from '#shared/projection/box';
 import type { ViewCamera } from '#shared/projection/camera';
@@ -9,7 +9,6 @@ import { isFlatRoom } from '../../state/viewpoint.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox, Field, NumberInput, Segments, Slider } from '../../widgets/fields.tsx';
 import { Fold, Section } from '../../widgets/section.tsx';
-import { openDialog } from '../dialogs/open-dialog.ts';
 import { DEGREE } from './motion.ts';
 import { NumberSlider } from './number-slider.tsx';
 
@@ -171,16 +170,7 @@ export function CameraTab({ room }: { room: OpenRoom }): VNode {
           }}
         />
         <LensFields room={room} />
-        <div class="row">
-          <Button class="grow" label="Fit" shortcut="F" icon={Focus} kind="outline" onClick={viewpoint.fit} />
-          <Button
-            class="grow"
-            label="Save a picture…"
-            icon={ImageDown}
-            kind="outline"
-            onClick={() => openDialog('picture')}
-          />
-        </div>
+        <Button label="Fit" shortcut="F" icon={Focus} kind="outline" onClick={viewpoint.fit} />
       </Section>
       <Section title="Scene">
         <SceneFields room={room} />

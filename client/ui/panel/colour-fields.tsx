@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { ColumnSummary } from '#shared/data/dataset';
 import { findColumn } from '#shared/data/fields';
 import { isChain } from '#shared/shapes/parts';
+import { chainColour } from '#shared/shapes/trace';
 import { fileColourColumns, hasResidues } from '#shared/style/defaults';
 import type { Colour } from '#shared/style/style';
 import { Choice, Field, type Options, Segments } from '../../widgets/fields.tsx';
@@ -27,11 +28,12 @@ export function isClassLike({ kind, classes }: ColumnSummary): boolean {
 }
 
 function sourcesOf(
-  { frame, dataset: { description }, fields, parts }: LayerProps['layer'],
+  { frame, dataset: { description }, fields, parts, calibration }: LayerProps['layer'],
   isPart = false,
 ): Options<string> {
-  // A cartoon has no elements to show, and goes by its chains in their place.
-  const element = !isPart && parts.some(isChain) ? 'Chain and element' : 'Element';
+  // A cartoon has no elements to show, and goes by its chains in their place, or along its only one.
+  const cartoon = chainColour(calibration)?.by === 'sequence' ? 'Sequence' : 'Chain';
+  const element = !isPart && parts.some(isChain) ? `${cartoon} and element` : 'Element';
   return [
     ...(findColumn(frame, description.roles.element) ? [['element', element] as const] : []),
     ...(hasResidues(frame, description) ? RESIDUE_COLOURS : []),

@@ -102,7 +102,8 @@ export function FilterSection(props: LayerProps): VNode {
     const filter: Filter = isClassLike(field)
       ? { by: 'class', column, hidden: [] }
       : { by: 'range', column, range: await limitsOf(props, column) };
-    set([...filters, filter]);
+    // Others may have changed the filters while the range was worked out.
+    set([...filtersOf(room, layer.id), filter]);
   }
 
   function card(filter: Filter, at: number): VNode {
