@@ -12,7 +12,7 @@ export interface AudienceChoice {
   canEdit: ReadonlySignal<boolean>;
   /** Whether this viewer's notes, replies and measurements can reach the room. */
   canComment: ReadonlySignal<boolean>;
-  /** Whether this viewer has the floor. */
+
   presenting: ReadonlySignal<boolean>;
   /** Always `me` with a view or comment link, and `everyone` while presenting. */
   audience: ReadonlySignal<Recipients>;

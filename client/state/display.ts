@@ -73,19 +73,19 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
   const shown = watchScene(scene);
   let [scheduled, arrived, loaded, painting] = [false, false, false, false];
   const viewpoint = createViewpoint({ ...parts, layers: shown.layers, viewport, redraw });
-  const camera = signal(viewpoint.glide.value);
+  const camera = signal(viewpoint.easing.value);
   const pictured = signal(false);
   const gestures = createEmitter<{ gesture: Gesture }>();
 
   const steerByKeys = attachControls(element, {
-    camera: viewpoint.glide,
+    camera: viewpoint.easing,
     pick: (x, y, reach) => renderer.pick(x, y, reach),
     centreOf: (ball) => drawnCentre(scene.drawable, ball),
     surroundings: () => ({
       viewport: viewport.peek(),
       up: scene.drawable.up,
       handling: viewpoint.handling.peek(),
-      size: length(boxSize(scene.drawable.bounds)) || viewpoint.glide.value.focalLength,
+      size: length(boxSize(scene.drawable.bounds)) || viewpoint.easing.value.focalLength,
     }),
     onSteer: viewpoint.steered,
     fit: viewpoint.fit,
@@ -129,7 +129,7 @@ export function runDisplay(element: HTMLElement, parts: Parts): Display {
     const drawable = next.camera ? scene.drawable : { ...scene.drawable, layers: [] };
     // An empty picture would hold up the first real one.
     painting ||= drawable.layers.length > 0;
-    if (painting) renderer.show(drawable, next.camera ?? viewpoint.glide.value, viewport.peek());
+    if (painting) renderer.show(drawable, next.camera ?? viewpoint.easing.value, viewport.peek());
     shown.refresh(arrived);
     arrived = false;
     if (shifting || next.moving || (visible && scene.animated)) redraw();

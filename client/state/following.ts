@@ -19,7 +19,7 @@ export interface Following {
   leader: ReadonlySignal<Viewer | null>;
   /** Whom to offer the way back to: the presenter, or the last viewer followed. */
   wayBack: ReadonlySignal<Viewer | null>;
-  /** Another viewer who has the floor. */
+  /** Null for the presenter themselves. */
   presenter: ReadonlySignal<Viewer | null>;
   /** Counts up each time that this viewer is brought back to the room's picture. */
   returns: ReadonlySignal<number>;
@@ -47,16 +47,14 @@ interface Parts {
 
 export function createFollowing({ client, mirror, editing, choice, frozen }: Parts): Following {
   const left = signal<string | null>(null);
-  const floor = computed(() => mirror.shared.value.settings.presenter);
-  const calledAt = computed(() => floor.value?.calledAt);
+  const presentation = computed(() => mirror.shared.value.settings.presenter);
+  const calledAt = computed(() => presentation.value?.calledAt);
   const viewer = (id?: string | null): Viewer | null =>
     mirror.others.value.find((other) => other.id === id) ?? null;
-  const leader = computed(() =>
-    mirror.self.value.following && mirror.others.value ? viewer(client.leader) : null,
-  );
   const followed = computed(() => mirror.self.value.following);
-  const presenter = computed(() => viewer(floor.value?.viewer));
-  const presentedView = computed(() => floor.value?.view);
+  const leader = computed(() => (followed.value ? viewer(client.leader) : null));
+  const presenter = computed(() => viewer(presentation.value?.viewer));
+  const presentedView = computed(() => presentation.value?.view);
   const returns = signal(0);
   const { presenting } = choice;
 
@@ -66,7 +64,7 @@ export function createFollowing({ client, mirror, editing, choice, frozen }: Par
     returns.value++;
   }
 
-  function setFloor(next: Settings['presenter']): void {
+  function setPresentation(next: Settings['presenter']): void {
     editing.change([{ type: 'settings', fields: { presenter: next } }], {
       audience: 'everyone',
       undoable: false,
@@ -91,7 +89,7 @@ export function createFollowing({ client, mirror, editing, choice, frozen }: Par
     lookAway() {
       const { following } = client.self;
       if (!following) return;
-      left.value = following === floor.peek()?.viewer ? null : following;
+      left.value = following === presentation.peek()?.viewer ? null : following;
       client.setPresence({ following: null });
     },
     stop() {
@@ -101,15 +99,16 @@ export function createFollowing({ client, mirror, editing, choice, frozen }: Par
     present() {
       batch(() => {
         choice.chooseAudience('everyone');
-        setFloor({ viewer: client.self.id, calledAt: client.now() });
+        setPresentation({ viewer: client.self.id, calledAt: client.now() });
       });
     },
     announce(view) {
-      const now = floor.peek();
+      const now = presentation.peek();
       if (now && presenting.peek() && (now.view ?? null) !== view)
-        setFloor({ viewer: now.viewer, calledAt: now.calledAt, ...(view && { view }) });
+        setPresentation({ viewer: now.viewer, calledAt: now.calledAt, ...(view && { view }) });
     },
-    callBack: () => setFloor({ ...floor.peek(), viewer: client.self.id, calledAt: client.now() }),
-    endPresentation: () => setFloor(null),
+    callBack: () =>
+      setPresentation({ ...presentation.peek(), viewer: client.self.id, calledAt: client.now() }),
+    endPresentation: () => setPresentation(null),
   };
 }

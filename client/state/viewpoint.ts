@@ -14,7 +14,7 @@ import { fitBetweenBars, shiftFor, showsCharts } from './layout.ts';
 
 /** Where this viewer's camera is, and who moves it. */
 export interface Viewpoint {
-  glide: Easing<ViewCamera>;
+  easing: Easing<ViewCamera>;
   handling: ReadonlySignal<Handling>;
   /** Null takes the room's way, or the one that suits the data. */
   chosenHandling: Signal<Handling | null>;
@@ -54,7 +54,7 @@ export function isFlatRoom(layers: readonly SceneLayer[]): boolean {
 
 export function createViewpoint(parts: Parts): Viewpoint {
   const { client, scene, document, layers, following, start, redraw } = parts;
-  const glide = createEasing(start ?? DEFAULT_CAMERA, interpolateCamera);
+  const easing = createEasing(start ?? DEFAULT_CAMERA, interpolateCamera);
   const chosenHandling = signal<Handling | null>(null);
   const seenLayers = new Set<string>();
   let placed = start !== null;
@@ -70,8 +70,8 @@ export function createViewpoint(parts: Parts): Viewpoint {
   let hadCharts = showsCharts(document.peek());
 
   function flyTo(camera: ViewCamera): void {
-    if (placed) glide.ease(camera);
-    else glide.jump(camera);
+    if (placed) easing.ease(camera);
+    else easing.jump(camera);
     [placed, plainFov] = [true, null];
     steered();
   }
@@ -86,13 +86,13 @@ export function createViewpoint(parts: Parts): Viewpoint {
     if (scene.layers.length === 0) return;
     // A flat plot is fitted face on, and a plot that stops being flat from its usual side.
     const flat = isFlatRoom(scene.layers);
-    const from = flat || facesFlat ? undefined : { ...glide.goal, fov: plainFov ?? glide.goal.fov };
+    const from = flat || facesFlat ? undefined : { ...easing.goal, fov: plainFov ?? easing.goal.fov };
     flyTo(fitBetweenBars(scene, parts.viewport.peek(), from, only));
   }
 
   /** A camera that rests at about the distance of a fit backs away for the charts, and comes back when they close. */
   function makeRoomForCharts({ width, height, shift: [left] = [0, 0] }: Viewport): void {
-    const [{ value, goal }, hasCharts] = [glide, showsCharts(document.peek())];
+    const [{ value, goal }, hasCharts] = [easing, showsCharts(document.peek())];
     if (hasCharts === hadCharts) return;
     hadCharts = hasCharts;
     if (client.leader || value !== goal || scene.layers.length === 0) return;
@@ -101,7 +101,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
       return fitBetweenBars(scene, { width, height, shift }, goal).focalLength;
     });
     const share = goal.focalLength / before;
-    if (Math.abs(share - 1) < NEAR_FIT) glide.ease({ ...goal, focalLength: share * after });
+    if (Math.abs(share - 1) < NEAR_FIT) easing.ease({ ...goal, focalLength: share * after });
   }
 
   /** New data moves no camera, unless it is the first in an empty room. */
@@ -114,7 +114,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     if (placed) return;
     const arrived = ids.every((id) => scene.errors.has(id) || scene.layers.some((layer) => layer.id === id));
     if (!arrived || !scene.layers.some(({ frame }) => frame.count > 0)) return;
-    glide.jump(settings.camera ?? fitBetweenBars(scene, viewport));
+    easing.jump(settings.camera ?? fitBetweenBars(scene, viewport));
     placed = true;
     const isImported = ({ id }: SceneLayer): boolean =>
       client.notices.some(({ kind, layer }) => kind === 'import' && layer === id);
@@ -127,7 +127,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     if (!now || client.leader || now.frame.count === arriving?.frame.count || now.dataset.frameCount > 1)
       return;
     arriving = now;
-    glide.ease(fitBetweenBars(scene, viewport));
+    easing.ease(fitBetweenBars(scene, viewport));
   }
 
   /** A table with other columns is somewhere else, and at another scale. The first layer sets the room's space. */
@@ -144,9 +144,9 @@ export function createViewpoint(parts: Parts): Viewpoint {
     const seen = leader ? client.cameraOf(leader) : undefined;
     if (seen) {
       const camera = holdWholeView(seen.camera, seen.aspect, viewport);
-      if (!placed) glide.jump(camera);
-      else if (leader === ledBy) glide.aim(camera);
-      else glide.ease(camera, JOIN_MILLISECONDS);
+      if (!placed) easing.jump(camera);
+      else if (leader === ledBy) easing.aim(camera);
+      else easing.ease(camera, JOIN_MILLISECONDS);
       [placed, plainFov] = [true, seen.camera.fov];
     }
     ledBy = seen ? leader : null;
@@ -157,7 +157,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
   client.on('motion', () => client.leader && redraw());
 
   return {
-    glide,
+    easing,
     chosenHandling,
     flyTo,
     steered,
@@ -168,7 +168,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
       return layers.value[0]?.dataset.description.kind === 'molecule' ? 'trackball' : 'turntable';
     }),
     adjust(fields) {
-      glide.jump({ ...glide.goal, ...fields });
+      easing.jump({ ...easing.goal, ...fields });
       if (fields.fov) plainFov = null;
       steered();
     },
@@ -176,7 +176,7 @@ export function createViewpoint(parts: Parts): Viewpoint {
     fitLayer: fitTo,
     showStrays({ transform, frame }) {
       const box = transformBox(transform, frame.bounds);
-      const camera = fitCamera(box, parts.viewport.peek(), glide.goal, scene.drawable.up);
+      const camera = fitCamera(box, parts.viewport.peek(), easing.goal, scene.drawable.up);
       flyTo({ ...camera, focalLength: camera.focalLength * ROOM_FOR_LASSO });
     },
     step(viewport) {
@@ -185,11 +185,11 @@ export function createViewpoint(parts: Parts): Viewpoint {
       followColumns();
       followImport(viewport);
       const leaderMoves = chase(viewport);
-      const moving = glide.step() || leaderMoves;
+      const moving = easing.step() || leaderMoves;
       if (!placed) return { camera: null, moving };
       const [width, height] = freeSize(viewport);
-      client.setPresence({ camera: glide.value, aspect: width / height });
-      return { camera: glide.value, moving };
+      client.setPresence({ camera: easing.value, aspect: width / height });
+      return { camera: easing.value, moving };
     },
   };
 }

@@ -5,4 +5,3 @@ import './styles/marks.css';
 
 export { ToolDock } from './dock.tsx';
 export { ToolOverlay } from './overlay.tsx';
-export { openView, viewingOf } from './views/viewing.ts';

@@ -9,3 +9,7 @@ export function formatCount(count: number): string {
 export function countOf(count: number, noun: string, exact = false): string {
   return `${exact ? count.toLocaleString('en') : formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export function capitalised(word: string): string {
+  return word[0].toUpperCase() + word.slice(1);
+}

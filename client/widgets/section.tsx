@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { ChevronDown } from 'lucide-preact';
+import { ChevronDown, Info, type LucideIcon } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 
 interface SectionProps {
@@ -18,6 +18,22 @@ export function Section({ title, actions, children }: SectionProps): VNode {
       </div>
       {children}
     </section>
+  );
+}
+
+/** A line of small print after an icon. */
+export function Remark({
+  icon: Icon = Info,
+  children,
+}: {
+  icon?: LucideIcon;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <p class="remark muted small">
+      <Icon size={14} aria-hidden="true" />
+      <span class="breakable">{children}</span>
+    </p>
   );
 }
 

@@ -1,16 +1,15 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { type Answers, answer, type QuestionOn, type Topic } from '#shared/charts/questions';
-import { BallroomError } from '#shared/protocol/errors';
 import { parseQuery } from '#shared/query/parse';
 import { inSet } from '#shared/query/predicate';
 import { vocabularyOf } from '#shared/query/vocabulary';
 import type { AskedLayer } from '#shared/room/ask';
 import type { SceneLayer } from '#shared/scene/scene';
-import { postJson, readJson } from '#shared/sync/api';
-import { filtersOf } from '../../state/filters.ts';
 import { messageOf } from '../../state/messages.ts';
+import { filtersOf } from '../../state/restyle.ts';
 import type { Workspace } from '../../state/workspace.ts';
 import { newestOnly } from '../common/tasks.ts';
+import { askServer } from '../select/large-layers.ts';
 import { restFromCounting } from '../select/selecting.ts';
 
 /** Balls times columns, up to which the page fetches the data and then answers with no round trip. */
@@ -50,16 +49,10 @@ export async function ask<Name extends Topic>(
   question: QuestionOn<Name>,
   signal?: AbortSignal,
 ): Promise<Answers[Name]> {
-  try {
-    if (needsServer(workspace, layer, topic))
-      return await readJson(
-        workspace.client.request(`layers/${layer.id}/${topic}`, { ...postJson(question), signal }),
-      );
-  } catch (error) {
-    // The server has neither a private selection nor a layer that is still being imported.
-    if (!(error instanceof BallroomError && error.code === 'not-found')) throw error;
-  }
-  return answer(topic, question, askedInPage(workspace, layer, signal));
+  const served =
+    needsServer(workspace, layer, topic) &&
+    (await askServer(workspace, `layers/${layer.id}/${topic}`, question, signal));
+  return served ? served.json() : answer(topic, question, askedInPage(workspace, layer, signal));
 }
 
 /** What this viewer's filters, cut and selections make of a layer. Their own highlight takes the place of others'. */

@@ -32,7 +32,7 @@ function conditionOf(predicate: Predicate): Condition | undefined {
 }
 
 /** The selection's query is all that is kept of the brushes, so undo restores them. Any other selection has none. */
-export function conditionsIn(query: string | undefined, layer: SceneLayer): Condition[] {
+function conditionsIn(query: string | undefined, layer: SceneLayer): Condition[] {
   try {
     const predicate = parseQuery(query ?? 'all', wordsOf(layer));
     const conditions = (predicate.kind === 'and' ? predicate.of : [predicate]).map(conditionOf);

@@ -3,11 +3,10 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Chart } from '#shared/style/charts';
 import { Button, classes } from '../../widgets/button.tsx';
-import { download } from '../../widgets/download.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { saveCsv } from '../common/save-csv.ts';
+import { saveCsv, saveFile } from '../common/save-file.ts';
 import { reporting } from '../common/tasks.ts';
-import { pictureOf } from './chart-picture.ts';
+import { drawChartPicture } from './chart-picture.ts';
 import { chartingOf, type OpenChart } from './charting.ts';
 
 export interface ChartProps<Kind extends Chart['kind']> extends ToolProps {
@@ -41,7 +40,7 @@ export function ChartCard({
 }: CardProps): VNode {
   const card = useRef<HTMLElement>(null);
   const [showsOptions, setShowsOptions] = useState(false);
-  const { layers, settings } = workspace.document.value;
+  const { layers } = workspace.document.value;
   const title =
     Object.keys(layers).length > 1 ? `${props.title} · ${layers[open.layer.id]?.name}` : props.title;
 
@@ -51,8 +50,8 @@ export function ChartCard({
   }
 
   async function savePicture(): Promise<void> {
-    const picture = card.current && (await pictureOf(card.current, title));
-    if (picture) download(`${settings.name} ${title}.png`, picture);
+    const picture = card.current && (await drawChartPicture(card.current, title));
+    if (picture) saveFile(workspace, ` ${title}.png`, picture);
   }
 
   return (

@@ -5,12 +5,12 @@ import type { Chart, ChartOf, Quantity } from '#shared/style/charts';
 import type { Workspace } from '../../state/workspace.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Choice } from '../../widgets/fields.tsx';
+import { shownLayers } from '../common/balls.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { measuringOf } from '../measure/measuring.ts';
 import { wordsOf } from '../select/query-answer.ts';
 import { RuleField } from '../select/rule-field.tsx';
 import { exampleQuery } from '../select/search.tsx';
-import { selectingOf } from '../select/selecting.ts';
 import { chartingOf, hasFrames, seriesOf } from './charting.ts';
 import { measurementTitle, titleOf } from './titles.ts';
 
@@ -66,8 +66,7 @@ export function ChartChooser({ workspace }: ToolProps): VNode | null {
     bar.current?.querySelector('select')?.focus();
     return () => opener.focus();
   }, []);
-  void workspace.sceneVersion.value;
-  const layers = selectingOf(workspace).shownLayers();
+  const layers = shownLayers(workspace);
   const layer = layers.find(({ id }) => id === wanted) ?? layers[0];
   if (!layer) return null;
 

@@ -46,7 +46,7 @@ function tableFigure(rows: HTMLTableRowElement[]): Figure {
 }
 
 /** What a chart's card shows, on its own ground and without its buttons. */
-export function pictureOf(card: HTMLElement, title: string): Promise<Blob | null> {
+export function drawChartPicture(card: HTMLElement, title: string): Promise<Blob | null> {
   const plot = card.querySelector('canvas');
   const { width, height, scale, draw } = plot
     ? plotFigure(plot)

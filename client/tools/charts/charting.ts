@@ -1,10 +1,10 @@
 import { computed, signal } from '@preact/signals';
 import { dequal } from 'dequal/lite';
 import type { Range } from '#shared/data/fields';
-import type { Change } from '#shared/room/document';
 import type { Measurement } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import { type Chart, MOST_CHARTS, type Quantity } from '#shared/style/charts';
+import { restyle } from '../../state/restyle.ts';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 
@@ -39,10 +39,7 @@ export const chartingOf = perWorkspace((workspace) => {
   const styles = computed(() => workspace.document.value.styles);
   const chartsOf = (layer: string): Chart[] => styles.value[layer]?.charts ?? [];
 
-  function set(layer: string, charts: Chart[]): void {
-    const change: Change = { type: 'patch', collection: 'styles', id: layer, fields: { charts } };
-    workspace.change([change]);
-  }
+  const set = (layer: string, charts: Chart[]): void => restyle(workspace, layer, { charts });
 
   const open = computed((): OpenChart[] => {
     void workspace.sceneVersion.value;

@@ -9,6 +9,7 @@ import type { BallRef } from '#shared/room/records';
 import type { BallDetails, SceneLayer } from '#shared/scene/scene';
 import { ballWord } from '#shared/style/ball-words';
 import type { Workspace } from '../../state/workspace.ts';
+import { capitalised } from '../../widgets/counts.ts';
 import { perWorkspace } from './per-workspace.ts';
 import { pictureOf } from './picture.ts';
 
@@ -19,6 +20,12 @@ export const ballKey = ({ layer, id, copy }: BallRef): string => `${layer} ${cop
 
 export function layerOf({ scene }: Workspace, layer: string): SceneLayer | undefined {
   return scene.layers.find(({ id }) => id === layer);
+}
+
+/** Those that are not hidden. Whatever reads this is run again when the scene changes. */
+export function shownLayers({ scene, sceneVersion }: Workspace): SceneLayer[] {
+  void sceneVersion.value;
+  return scene.layers.filter(({ style }) => !style.hidden);
 }
 
 /** Where a ball is. Whatever reads this is run again when the ball moves. */
@@ -50,9 +57,7 @@ function ballName(id: BallId, fields: BallDetails['fields'], description?: Descr
     String(fields.find(([name]) => name === roles[role])?.[1] ?? '');
   const residue = (['residueName', 'residueNumber', 'chain'] as const).map(field).filter(Boolean).join(' ');
   if (field('atomName') && field('residueName')) return `${field('atomName')} · ${residue}`;
-  return typeof id === 'string' && !field('element')
-    ? id
-    : `${field('element') || word[0].toUpperCase() + word.slice(1)} ${id}`;
+  return typeof id === 'string' && !field('element') ? id : `${field('element') || capitalised(word)} ${id}`;
 }
 
 export function nameFrom(

@@ -3,10 +3,7 @@ import { ballWord } from '#shared/style/ball-words';
 import type { Workspace } from '../../state/workspace.ts';
 
 /** The kinds of data in the layers with these ids, or else in all that show. */
-export function kindsIn(
-  { scene, sceneVersion }: Workspace,
-  layers?: readonly string[],
-): Description['kind'][] {
+function kindsIn({ scene, sceneVersion }: Workspace, layers?: readonly string[]): Description['kind'][] {
   void sceneVersion.value;
   return scene.layers
     .filter(({ id, style }) => (layers ? layers.includes(id) : !style.hidden))

@@ -1,6 +1,7 @@
 import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { Button } from '../../widgets/button.tsx';
+import { capitalised } from '../../widgets/counts.ts';
 import { NumberInput, Segments } from '../../widgets/fields.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { removeRecords } from '../common/records.ts';
@@ -21,7 +22,7 @@ export function MeasureBar({ workspace }: ToolProps): VNode {
       {gradient && <p class="gradient small numeric">{gradient}</p>}
       <Segments
         label="What to measure"
-        options={kinds.value.map((name) => [name, name[0].toUpperCase() + name.slice(1)] as const)}
+        options={kinds.value.map((name) => [name, capitalised(name)] as const)}
         value={kind.value}
         onChange={(chosen) => {
           kind.value = chosen;

@@ -8,7 +8,7 @@ import type { BallRef } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import { MOST_CORNERS } from '#shared/style/charts';
 import { chartingOf } from '../charts/charting.ts';
-import { ballKey } from '../common/balls.ts';
+import { ballKey, shownLayers } from '../common/balls.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { pictureOf } from '../common/picture.ts';
 import { newestFirst } from '../common/records.ts';
@@ -43,10 +43,7 @@ function isSurvey({ dataset: { description }, transform: { stretch } }: SceneLay
 export const measuringOf = perWorkspace((workspace) => {
   const kind = signal<MeasuringKind>('distance');
   const picks = signal<readonly BallRef[]>([]);
-  const layers = computed(() => {
-    void workspace.sceneVersion.value;
-    return workspace.scene.layers.filter(({ style }) => !style.hidden);
-  });
+  const layers = computed(() => shownLayers(workspace));
   /** Plans and heights take z to be up. */
   const isUpright = computed(() => pictureOf(workspace).balls.value.drawable.up === 'z');
   const kinds = computed((): MeasuringKind[] => {

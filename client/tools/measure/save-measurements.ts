@@ -4,7 +4,7 @@ import { measurementKind, readMeasurement } from '#shared/room/geometry';
 import type { Workspace } from '../../state/workspace.ts';
 import { ballCells, layerOf } from '../common/balls.ts';
 import { newestFirst } from '../common/records.ts';
-import { saveCsv } from '../common/save-csv.ts';
+import { saveCsv } from '../common/save-file.ts';
 
 /** A row for each, with its balls and their coordinates as the file has them. */
 export async function saveMeasurements(workspace: Workspace): Promise<void> {

@@ -9,7 +9,7 @@ import { ballCells } from '../common/balls.ts';
 import { LongList } from '../common/long-list.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { placeCells } from '../common/places.ts';
-import { saveCsv } from '../common/save-csv.ts';
+import { saveCsv } from '../common/save-file.ts';
 import { reporting } from '../common/tasks.ts';
 import { notingOf } from './noting.ts';
 import { Byline } from './thread.tsx';

@@ -9,6 +9,7 @@ import { randomId } from '#shared/room/ids';
 import type { BallDetails, SceneLayer } from '#shared/scene/scene';
 import { hasPocket, POCKET_REACH, withoutPocket, withPocket } from '#shared/shapes/pocket';
 import { MOST_LABELLED_COPIES, MOST_PARTS, type Part } from '#shared/style/style';
+import { styleChange } from '../../state/restyle.ts';
 import type { Workspace } from '../../state/workspace.ts';
 import { layerOf } from '../common/balls.ts';
 import { uncover } from '../common/look-at.ts';
@@ -23,7 +24,7 @@ const CONTACT_PREFIX = 'pocket-';
 
 function setParts(id: string, parts: Part[]): Change {
   if (parts.length > MOST_PARTS) throw new Error(`a layer can have ${MOST_PARTS} parts. Delete some first.`);
-  return { type: 'patch', collection: 'styles', id, fields: { parts } };
+  return styleChange(id, { parts });
 }
 
 /** The changes that take any pocket away. */

@@ -6,7 +6,7 @@ import { ballsWithIds, type FoundBalls } from '#shared/query/ball-set';
 import type { Selection } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import { postJson, readJson } from '#shared/sync/api';
-import { filtersOf } from '../../state/filters.ts';
+import { filtersOf } from '../../state/restyle.ts';
 import type { Workspace } from '../../state/workspace.ts';
 
 /** Whether a layer has more balls than this page can hold, and a server to go through them. */
@@ -30,10 +30,10 @@ export function shownOn(workspace: Workspace, { id, parts }: SceneLayer): Counte
 }
 
 /** Undefined for what the server does not have: a private selection, or a layer that is still being imported. */
-async function ask(
+export async function askServer(
   { client }: Workspace,
   path: string,
-  question: Counted,
+  question: object,
   signal?: AbortSignal,
 ): Promise<Response | undefined> {
   try {
@@ -53,7 +53,7 @@ export async function searchOnServer(
 ): Promise<FoundBalls | undefined> {
   if (!isOnServer(workspace, layer)) return undefined;
   const [question, query] = typeof wanted === 'string' ? [{ where: wanted }, wanted] : [wanted];
-  const answer = await ask(workspace, `layers/${layer}/count`, question, signal);
+  const answer = await askServer(workspace, `layers/${layer}/count`, question, signal);
   if (!answer) return undefined;
   const { count }: CountAnswer = await answer.json();
   const balls = ballsWithIds(async () => {
@@ -73,7 +73,7 @@ export async function exportOnServer(
   question: Counted,
 ): Promise<Blob | undefined> {
   if (!isOnServer(workspace, layer)) return undefined;
-  return (await ask(workspace, `layers/${layer}/balls.csv`, question))?.blob();
+  return (await askServer(workspace, `layers/${layer}/balls.csv`, question))?.blob();
 }
 
 export function membersOf({ ids, query }: Selection): Counted {

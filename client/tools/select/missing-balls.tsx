@@ -4,6 +4,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Selection } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import { Button } from '../../widgets/button.tsx';
+import { shownLayers } from '../common/balls.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { type Entry, removeRecords } from '../common/records.ts';
 import { newestOnly } from '../common/tasks.ts';
@@ -15,9 +16,7 @@ import { restFromCounting, selectingOf } from './selecting.ts';
 /** Selections overlap, and filters take more away, so the count is of what is left in the frame on show. */
 function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selection>[] }): VNode {
   const { scene } = workspace;
-  const layers = selectingOf(workspace)
-    .shownLayers()
-    .filter(({ id }) => cutting.some(({ layer }) => layer === id));
+  const layers = shownLayers(workspace).filter(({ id }) => cutting.some(({ layer }) => layer === id));
   const ids = layers.map(({ id }) => id);
   const [count, setCount] = useState<number | null>(null);
   const recount = useMemo(
@@ -44,7 +43,6 @@ function Remainder({ workspace, cutting }: ToolProps & { cutting: Entry<Selectio
       ? [layer.id, layer.frame.count, shownOn(workspace, layer), workspace.away.value]
       : workspace.sceneVersion.value,
   );
-  void workspace.sceneVersion.value;
   useEffect(() => recount(layers), [JSON.stringify([questions, cutting])]);
   const total = countBalls(
     workspace,

@@ -4,7 +4,9 @@ import type { SceneLayer } from '#shared/scene/scene';
 import { SHAPES, shapesFor } from '#shared/shapes/shapes';
 import { MOST_PARTS, type Part } from '#shared/style/style';
 import { editedLayer, editedPart } from '../../state/panel-focus.ts';
+import { styleChange } from '../../state/restyle.ts';
 import type { Workspace } from '../../state/workspace.ts';
+import { layerOf } from '../common/balls.ts';
 
 /** They stand out on element colours and on the colour maps, and from each other. */
 const PART_COLOURS = ['#f0369b', '#ff8c1a', '#12b886', '#9b5cf6', '#f5d90a', '#00b8d9'];
@@ -46,7 +48,7 @@ export function addParts(
   others: readonly Change[] = [],
 ): void {
   const lists = wanted.flatMap(([id, part]) => {
-    const layer = workspace.scene.layers.find((layer) => layer.id === id);
+    const layer = layerOf(workspace, id);
     return layer ? [{ id, parts: [...partsOf(workspace, layer), { ...part, ...standOut(layer) }] }] : [];
   });
   if (lists.length === 0) return;
@@ -54,9 +56,6 @@ export function addParts(
     workspace.say(`A layer can have ${MOST_PARTS} parts. Delete one to make another.`, 'error');
     return;
   }
-  const changes = lists.map(
-    ({ id, parts }): Change => ({ type: 'patch', collection: 'styles', id, fields: { parts } }),
-  );
-  workspace.change([...changes, ...others]);
+  workspace.change([...lists.map(({ id, parts }) => styleChange(id, { parts })), ...others]);
   editLayer(workspace, lists[0].id, lists[0].parts.length - 1);
 }

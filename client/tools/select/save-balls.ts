@@ -4,7 +4,7 @@ import { CSV_BYTE_ORDER_MARK } from '#shared/query/csv';
 import type { Selection } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { Workspace } from '../../state/workspace.ts';
-import { saveCsv } from '../common/save-csv.ts';
+import { saveCsv } from '../common/save-file.ts';
 import { reporting } from '../common/tasks.ts';
 import { exportOnServer, membersOf, shownOn } from './large-layers.ts';
 

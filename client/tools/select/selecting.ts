@@ -11,6 +11,7 @@ import type { BallRef, Selection } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import { nameBlob } from '#shared/sync/name-blob';
 import type { Workspace } from '../../state/workspace.ts';
+import { shownLayers } from '../common/balls.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { type Entry, entriesOf, removeRecords } from '../common/records.ts';
 import { reporting } from '../common/tasks.ts';
@@ -95,8 +96,6 @@ export const selectingOf = perWorkspace((workspace) => {
   const pending = signal(0);
   let queue = Promise.resolve();
 
-  const shownLayers = (): SceneLayer[] => workspace.scene.layers.filter(({ style }) => !style.hidden);
-
   /** Each step builds on the one before, so they take turns. */
   function inTurn(step: () => Promise<void>): Promise<void> {
     if (pending.value > 0 && workspace.away.value)
@@ -152,7 +151,7 @@ export const selectingOf = perWorkspace((workspace) => {
     adding: signal(false),
     /** The lasso being drawn, as x, y pairs. */
     outline: signal<readonly number[]>([]),
-    shownLayers,
+    shownLayers: (): SceneLayer[] => shownLayers(workspace),
     pick: (ball: BallRef, adds: boolean): Promise<void> =>
       inTurn(() =>
         select(
@@ -164,7 +163,11 @@ export const selectingOf = perWorkspace((workspace) => {
       ),
     clear: (): Promise<void> => inTurn(() => select([])),
     lasso(outline: readonly number[], adds: boolean): Promise<void> {
-      const [camera, viewport, layers] = [workspace.camera.value, workspace.viewport.value, shownLayers()];
+      const [camera, viewport, layers] = [
+        workspace.camera.value,
+        workspace.viewport.value,
+        shownLayers(workspace),
+      ];
       const inLayer = async (layer: SceneLayer): Promise<Found[number]> => [
         layer.id,
         await lassoLayer(workspace, layer, outline, [camera, viewport]),

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { holdLive, keepHistory } from '#shared/live/requests';
 import type { LiveNotice } from '#shared/protocol/notices';
-import type { Change } from '#shared/room/document';
+import { styleChange } from '../../state/restyle.ts';
 import { countOf } from '../../widgets/counts.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { reporting } from '../common/tasks.ts';
@@ -69,15 +69,10 @@ export const liveOf = perWorkspace((workspace) => {
   }
 
   function resume(stream: LiveNotice): void {
-    const setHidden = (id: string, hidden: boolean): Change => ({
-      type: 'patch',
-      collection: 'styles',
-      id,
-      fields: { hidden },
-    });
-    const standIns = standInsFor(stream).map((id) => setHidden(id, true));
+    const standIns = standInsFor(stream).map((id) => styleChange(id, { hidden: true }));
     const isBlank = workspace.scene.layers.every(({ style }) => style.hidden);
-    if (standIns.length > 0 || isBlank) workspace.change([setHidden(stream.layer, false), ...standIns]);
+    if (standIns.length > 0 || isBlank)
+      workspace.change([styleChange(stream.layer, { hidden: false }), ...standIns]);
     void hold(stream, null);
   }
 

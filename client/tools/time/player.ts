@@ -2,12 +2,13 @@ import { computed, effect, signal } from '@preact/signals';
 import type { Change } from '#shared/room/document';
 import type { Playback } from '#shared/room/records';
 import type { Recipients } from '../../state/workspace.ts';
+import { shownLayers } from '../common/balls.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { adjusted, frameOf, isPlaying, type Moment, pausedAt, played, stepped } from './playback.ts';
 
 const FIRST_SPEED = 10;
 
-export const isPlaybackChange = (change: Change): boolean =>
+const isPlaybackChange = (change: Change): boolean =>
   change.type === 'settings' && 'playback' in change.fields;
 
 const playbackChange = (playback: Playback): Change => ({ type: 'settings', fields: { playback } });
@@ -48,10 +49,7 @@ export const playerOf = perWorkspace((workspace) => {
     /** Whether this viewer has left the room's clock. */
     apart,
     /** Whether any layer on show has frames to play. */
-    canPlay: computed(() => {
-      void workspace.sceneVersion.value;
-      return workspace.scene.layers.some(({ dataset, style }) => dataset.frameCount > 1 && !style.hidden);
-    }),
+    canPlay: computed(() => shownLayers(workspace).some(({ dataset }) => dataset.frameCount > 1)),
     audience,
     moment,
     /** The frame that is drawn, which lags the clock while it loads. */

@@ -2,8 +2,8 @@ import { ChevronLeft, ChevronRight, Pause, Play, SlidersHorizontal, Undo2 } from
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatTime } from '#shared/room/clock';
-import type { Change } from '#shared/room/document';
 import type { Style } from '#shared/style/style';
+import { styleChange } from '../../state/restyle.ts';
 import { Button, classes } from '../../widgets/button.tsx';
 import { Checkbox, Choice, Slider } from '../../widgets/fields.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
@@ -24,7 +24,7 @@ function PlaybackOptions({ workspace }: ToolProps): VNode {
     moving.some(({ id, style }) => styles[id]?.[field] ?? style[field]);
   const restyle = (fields: Style): void =>
     workspace.change(
-      moving.map(({ id }): Change => ({ type: 'patch', collection: 'styles', id, fields })),
+      moving.map(({ id }) => styleChange(id, fields)),
       { audience: audience.value },
     );
   const speeds = [...new Set([...SPEEDS, speed.value])].sort((a, b) => a - b);

@@ -6,6 +6,7 @@ import type { SavedView, Selection } from '#shared/room/records';
 import type { Style } from '#shared/style/style';
 import type { PageState } from '../../state/page-state.ts';
 import { visitedView } from '../../state/private-changes.ts';
+import { styleChange } from '../../state/restyle.ts';
 
 /** Whether a change alters what a view holds of the balls, their style or which of them show, or marks a visit. */
 export function isLookChange(change: Change): boolean {
@@ -41,12 +42,9 @@ function reselect({ shared, author }: PageState, saved: readonly Selection[]): C
 /** Just for me, the whole style is held. Else only the fields that differ are, so that others' changes show. */
 function restyle({ shared, audience }: PageState, id: string, value: Style): Change[] {
   if (audience.value === 'me') return [{ type: 'put', collection: 'styles', id, value }];
-  return Object.entries(changedFields(shared.value.styles[id] ?? {}, value)).map(([field, wanted]) => ({
-    type: 'patch',
-    collection: 'styles',
-    id,
-    fields: { [field]: wanted },
-  }));
+  return Object.entries(changedFields(shared.value.styles[id] ?? {}, value)).map(([field, wanted]) =>
+    styleChange(id, { [field]: wanted }),
+  );
 }
 
 /** The changes that give the room's balls a view's look. Layers that came after the view keep their style. */

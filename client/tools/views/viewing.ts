@@ -5,7 +5,6 @@ import { randomId } from '#shared/room/ids';
 import type { SavedView } from '#shared/room/records';
 import { dwellOf, tourOf } from '#shared/room/tour';
 import { overridesPicture, visitedView, visitTo } from '../../state/private-changes.ts';
-import type { Workspace } from '../../state/workspace.ts';
 import { uncover } from '../common/look-at.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { sightOf } from '../common/sight.ts';
@@ -76,6 +75,7 @@ export const viewingOf = perWorkspace((workspace) => {
     timer = setTimeout(() => tourFrom(place.value + 1), dwellOf(view));
   }
 
+  /** For everyone if this viewer is presenting, else for them alone. */
   function open(id: string): void {
     stopTour();
     if (Object.hasOwn(records.value, id)) show(id);
@@ -148,8 +148,3 @@ export const viewingOf = perWorkspace((workspace) => {
     },
   };
 });
-
-/** Opens a saved view: for everyone if this viewer is presenting, else for them alone. */
-export function openView(workspace: Workspace, id: string): void {
-  viewingOf(workspace).open(id);
-}

@@ -4,9 +4,9 @@ import { useState } from 'preact/hooks';
 import { formatFrozen } from '#shared/protocol/live';
 import { FILE_MEGABYTES, THINNED_HEADER } from '#shared/protocol/room-file';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { saveFile } from '../../tools/common/save-file.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
-import { download } from '../../widgets/download.ts';
 import { Field, Segments } from '../../widgets/fields.tsx';
 import { useTask } from '../use-task.tsx';
 import { closeDialog } from './open-dialog.ts';
@@ -25,7 +25,7 @@ export function HtmlDialog({ room }: { room: OpenRoom }): VNode {
   async function save(signal: AbortSignal): Promise<void> {
     const query = new URLSearchParams({ maxMb, thin, frozen: formatFrozen(room.frozen.value) });
     const response = await room.client.request(`export.html?${query}`, { signal });
-    download(`${room.shared.peek().settings.name || 'room'}.html`, await response.blob());
+    saveFile(room, '.html', await response.blob());
     closeDialog();
     const thinned = response.headers.get(THINNED_HEADER);
     if (thinned) room.say(`To fit in the file, ${decodeURIComponent(thinned)}`);

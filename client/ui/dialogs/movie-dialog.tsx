@@ -3,9 +3,9 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { MovieKind } from '#shared/picture/movie';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { saveFile } from '../../tools/common/save-file.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
-import { download } from '../../widgets/download.ts';
 import { Field, NumberInput, Segments } from '../../widgets/fields.tsx';
 import { useTask } from '../use-task.tsx';
 import { closeDialog } from './open-dialog.ts';
@@ -44,7 +44,7 @@ export function MovieDialog({ room }: { room: OpenRoom }): VNode {
     const [width, height] = size.split('x').map(Number);
     const frames = kind === 'frames' ? ([first, last] as const) : undefined;
     const options = { kind, width, height, frames, canvas: canvas.current, onProgress: setShare };
-    download(`${room.shared.peek().settings.name || 'room'}.mp4`, await recordMovie(room, options, signal));
+    saveFile(room, '.mp4', await recordMovie(room, options, signal));
     closeDialog();
   }
 

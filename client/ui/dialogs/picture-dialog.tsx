@@ -2,10 +2,10 @@ import { ImageDown } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { saveFile } from '../../tools/common/save-file.ts';
 import { viewingOf } from '../../tools/views/viewing.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
-import { download } from '../../widgets/download.ts';
 import { Checkbox, Field, NumberInput, Segments } from '../../widgets/fields.tsx';
 import { useTask } from '../use-task.tsx';
 import { closeDialog } from './open-dialog.ts';
@@ -38,10 +38,7 @@ export function PictureDialog({ room }: { room: OpenRoom }): VNode {
 
   async function save(signal: AbortSignal): Promise<void> {
     const { takePicture } = await import('./take-picture.ts');
-    download(
-      `${room.shared.peek().settings.name || 'room'}.${options.format}`,
-      await takePicture(room, choices, signal),
-    );
+    saveFile(room, `.${options.format}`, await takePicture(room, choices, signal));
     closeDialog();
   }
 

@@ -3,8 +3,8 @@ import type { VNode } from 'preact';
 import { formatFrozen } from '#shared/protocol/live';
 import type { Links } from '../../state/links.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { saveFile } from '../../tools/common/save-file.ts';
 import { Button } from '../../widgets/button.tsx';
-import { download } from '../../widgets/download.ts';
 import { Field, TextInput } from '../../widgets/fields.tsx';
 import { DeleteRoomButton } from '../delete-room-button.tsx';
 import { useTask } from '../use-task.tsx';
@@ -17,7 +17,7 @@ export function RoomFiles({ room }: { room: OpenRoom }): VNode {
 
   async function exportRoom(): Promise<void> {
     const response = await room.client.request(`export?frozen=${formatFrozen(room.frozen.value)}`);
-    download(`${room.shared.peek().settings.name || 'room'}.ballroom`, await response.blob());
+    saveFile(room, '.ballroom', await response.blob());
   }
 
   return (

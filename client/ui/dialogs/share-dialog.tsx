@@ -8,6 +8,7 @@ import type { OpenRoom } from '../../state/open-room.ts';
 import { CopyButton } from '../../widgets/copy.tsx';
 import { Dialog } from '../../widgets/dialog.tsx';
 import { Checkbox, Segments } from '../../widgets/fields.tsx';
+import { Remark } from '../../widgets/section.tsx';
 import { closeDialog } from './open-dialog.ts';
 import { QrCode } from './qr-code.tsx';
 import { ReplaceLinkButton } from './replace-link-button.tsx';
@@ -36,7 +37,7 @@ const PRIVATE_HOST = /^(10|192\.168|172\.(1[6-9]|2\d|3[01])|169\.254)\.[\d.]+$|^
 function presentView({ viewpoint, scene }: OpenRoom): Opening {
   const frame =
     scene.frameCount > 1 ? Math.max(...scene.layers.map(({ frameIndex }) => frameIndex)) : undefined;
-  return { camera: viewpoint.glide.goal, frame };
+  return { camera: viewpoint.easing.goal, frame };
 }
 
 function embedCode(link: string): string {
@@ -96,15 +97,12 @@ function Reach({ links }: { links: Links }): VNode | null {
   const address = links.base();
   if (!isLoopback(address) && !PRIVATE_HOST.test(new URL(address).hostname)) return null;
   return (
-    <p class="remark muted small">
-      <TriangleAlert size={14} aria-hidden="true" />
-      <span>
-        This address works only on this {isLoopback(address) ? 'computer' : 'network'}. Send anyone else an
-        HTML file, a movie, or a link for comments through a tunnel. Ballroom's guide to hosting shows how to
-        open one
-        {isLoopback(address) && ', and how to let in phones on this network'}.
-      </span>
-    </p>
+    <Remark icon={TriangleAlert}>
+      This address works only on this {isLoopback(address) ? 'computer' : 'network'}. Send anyone else an HTML
+      file, a movie, or a link for comments through a tunnel. Ballroom's guide to hosting shows how to open
+      one
+      {isLoopback(address) && ', and how to let in phones on this network'}.
+    </Remark>
   );
 }
 

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { OpenRoom } from '../../state/open-room.ts';
 import type { PanelTab } from '../../state/workspace.ts';
-import { viewingOf } from '../../tools/index.tsx';
+import { viewingOf } from '../../tools/views/viewing.ts';
 import { Button } from '../../widgets/button.tsx';
 import { openDialog } from '../dialogs/open-dialog.ts';
 import { AudienceSwitch } from './audience-switch.tsx';

@@ -5,7 +5,8 @@ import { createImporter } from '../../state/importer.ts';
 import { isTouchScreen } from '../../state/layout.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { chartingOf } from '../../tools/charts/charting.ts';
-import { openView, ToolDock, ToolOverlay } from '../../tools/index.tsx';
+import { ToolDock, ToolOverlay } from '../../tools/index.tsx';
+import { viewingOf } from '../../tools/views/viewing.ts';
 import { classes } from '../../widgets/button.tsx';
 import { Dialogs } from '../dialogs/dialogs.tsx';
 import { FileDrop } from '../file-drop.tsx';
@@ -25,7 +26,7 @@ import './bars.css';
 import { ImportJobs } from './import-jobs.tsx';
 import { People } from './people.tsx';
 import { BackToData, EmptyState, Thinned, Troubles } from './room-state.tsx';
-import { listenToShortcuts } from './shortcuts.ts';
+import { listenToPageKeys } from './shortcuts.ts';
 import { TitleBar } from './title-bar.tsx';
 
 const Panel = lazy(async () => (await import('../panel/panel.tsx')).Panel);
@@ -55,9 +56,9 @@ export function Hud({ room, view, contents }: HudProps): VNode {
   const { compact } = room;
   const canEdit = room.canEdit.value;
   const { hasAny: hasCharts, choosing } = chartingOf(room);
-  useEffect(() => listenToShortcuts(room), [room]);
+  useEffect(() => listenToPageKeys(room), [room]);
   useEffect(() => void (contents && fillRoom(room, importer, contents)), [room, importer, contents]);
-  useEffect(() => void (view && openView(room, view)), [room, view]);
+  useEffect(() => void (view && viewingOf(room).open(view)), [room, view]);
   const flies = useComputed(() => room.viewpoint.handling.value === 'fly').value;
   useEffect(() => void (flies && explainFlying(room)), [room, flies]);
   return (

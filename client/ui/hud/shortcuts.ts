@@ -3,7 +3,7 @@ import { isShortcut } from '../../widgets/keys.ts';
 import { openDialog } from '../dialogs/open-dialog.ts';
 
 /** The page's own keys; the camera and the tools listen for theirs. Returns the way to stop. */
-export function listenToShortcuts(room: OpenRoom): () => void {
+export function listenToPageKeys(room: OpenRoom): () => void {
   function actionFor({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): (() => void) | undefined {
     const letter = key.toLowerCase();
     if (altKey) return undefined;

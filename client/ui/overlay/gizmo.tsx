@@ -57,7 +57,7 @@ export function Gizmo({ room }: { room: OpenRoom }): VNode | null {
   const snap = ({ index, side, depth }: AxisEnd): void => {
     const sign = depth < -0.999 * LENGTH ? side : -side;
     const forward = mapAxes((own) => (own === index ? sign : 0));
-    room.flyTo({ ...room.viewpoint.glide.goal, ...anglesLookingAlong(forward, up) });
+    room.flyTo({ ...room.viewpoint.easing.goal, ...anglesLookingAlong(forward, up) });
   };
   return (
     <div class="gizmo">

@@ -3,14 +3,13 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatRange } from '#shared/picture/legends';
 import type { Legend } from '#shared/scene/scene';
-import { filtersOf } from '../../state/filters.ts';
 import { isNarrow, isTouchScreen } from '../../state/layout.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { filtersOf, restyle, withHidden } from '../../state/restyle.ts';
 import { Button } from '../../widgets/button.tsx';
 import { formatNumber } from '../../widgets/numbers.ts';
 import { ClassList } from '../class-list.tsx';
 import { lazy } from '../lazy.tsx';
-import { restyle, withHidden } from '../restyle.ts';
 
 type LegendOf<Kind> = Extract<Legend, { kind: Kind }>;
 

@@ -1,6 +1,6 @@
 import type { FullPart } from '#shared/shapes/parts';
 import type { Part, Style } from '#shared/style/style';
-import { styleSlider } from '../restyle.ts';
+import { styleSlider } from '../../state/restyle.ts';
 import type { LayerProps } from './layer-props.ts';
 
 type Aspect = 'colour' | 'size' | 'scale' | 'opacity';

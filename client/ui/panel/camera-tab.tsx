@@ -149,7 +149,7 @@ export function CameraTab({ room }: { room: OpenRoom }): VNode {
   const { viewpoint } = room;
   const startHere = (): void => {
     const navigation = viewpoint.handling.value === 'fly' ? 'fly' : 'orbit';
-    room.change([{ type: 'settings', fields: { camera: viewpoint.glide.goal, navigation } }], {
+    room.change([{ type: 'settings', fields: { camera: viewpoint.easing.goal, navigation } }], {
       audience: 'everyone',
     });
     room.say('Everyone who joins now starts with this camera.');

@@ -5,9 +5,10 @@ import { isChain } from '#shared/shapes/parts';
 import { chainColour } from '#shared/shapes/trace';
 import { fileColourColumns, hasResidues } from '#shared/style/defaults';
 import type { Colour } from '#shared/style/style';
+import { restyle } from '../../state/restyle.ts';
 import { Choice, Field, type Options, Segments } from '../../widgets/fields.tsx';
-import { restyle } from '../restyle.ts';
-import { type AppearanceProps, appearanceSlider, INHERITED, nameFor } from './appearance.ts';
+import { type AppearanceProps, INHERITED, nameFor } from './appearance.ts';
+import { ColourWell } from './colour-well.tsx';
 import { chosenColumn, columnChoice, type LayerProps } from './layer-props.ts';
 import { ClassFields, RampFields } from './scale-fields.tsx';
 
@@ -49,7 +50,6 @@ export function ColourFields(props: AppearanceProps): VNode {
   const colour = isPart && !asked.colour ? undefined : shown.colour;
   const field = colour && 'column' in colour ? fields.find(({ name }) => name === colour.column) : undefined;
   const set = (next: Colour | null): void => restyle(room, id, styleWith({ colour: next }));
-  const fixed = appearanceSlider(props, (hex: string) => ({ colour: { by: 'fixed', colour: hex } }));
 
   function choose(choice: string): void {
     const chosen = fields.find(({ name }) => name === chosenColumn(choice));
@@ -71,14 +71,11 @@ export function ColourFields(props: AppearanceProps): VNode {
           onChange={choose}
         />
         {colour?.by === 'fixed' && (
-          <input
-            type="color"
-            class="colour-well"
-            aria-label={nameFor(props, 'Colour')}
+          <ColourWell
+            {...props}
+            label="Colour"
             value={colour.colour}
-            onInput={(event) => fixed.onDrag(event.currentTarget.value)}
-            onChange={(event) => fixed.onChange(event.currentTarget.value)}
-            onBlur={() => room.preview(null)}
+            colourWith={(hex) => ({ by: 'fixed', colour: hex })}
           />
         )}
       </Field>

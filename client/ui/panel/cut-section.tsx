@@ -3,7 +3,7 @@ import { boxCentre, boxSize } from '#shared/projection/box';
 import type { Box } from '#shared/projection/camera';
 import { Field, Segments } from '../../widgets/fields.tsx';
 import { Fold } from '../../widgets/section.tsx';
-import { restyle, styleSlider } from '../restyle.ts';
+import { restyle, styleSlider } from '../../state/restyle.ts';
 import { createSlab, firstBox, firstSlab, slabAxis, withSpan } from './cuts.ts';
 import type { LayerProps } from './layer-props.ts';
 import { NumberSlider } from './number-slider.tsx';

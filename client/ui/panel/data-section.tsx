@@ -1,5 +1,4 @@
 import { dequal } from 'dequal/lite';
-import { Info } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { NO_AXIS } from '#shared/data/description';
@@ -9,6 +8,7 @@ import type { Importer } from '../../state/importer.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
 import { Choice, Field } from '../../widgets/fields.tsx';
+import { Remark } from '../../widgets/section.tsx';
 import type { LayerProps } from './layer-props.ts';
 
 type DataProps = LayerProps & { importer: Importer };
@@ -102,10 +102,7 @@ export function DataSection(props: DataProps): VNode {
   return (
     <>
       {remarks.map((remark) => (
-        <p key={remark} class="remark muted small">
-          <Info size={14} aria-hidden="true" />
-          <span class="breakable">{remark}</span>
-        </p>
+        <Remark key={remark}>{remark}</Remark>
       ))}
       {!dequal(frame.core, frame.bounds) && (
         <div class="row">

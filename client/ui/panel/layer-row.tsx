@@ -6,7 +6,7 @@ import type { OpenRoom } from '../../state/open-room.ts';
 import { countBalls } from '../../tools/common/words.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
-import { restyle } from '../restyle.ts';
+import { restyle } from '../../state/restyle.ts';
 
 interface LayerRowProps {
   room: OpenRoom;

@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
@@ -32,6 +33,8 @@ export function LayersTab({ room, importer }: { room: OpenRoom; importer: Import
   const layer = layers.find((layer) => layer.id === id);
   // A file that is still being read is not in the room yet, and so cannot be placed. Its style is a record of its own.
   const isStored = id !== undefined && id in room.shared.value.layers;
+  // A layer that goes in the middle of a drag takes the slider along, and nothing else would end the preview.
+  useEffect(() => () => room.preview(null), [room, id]);
   const add = <Button label="Add a file" icon={Plus} onClick={() => chooseFiles(importer.addFiles)} />;
   return (
     <>

@@ -4,10 +4,10 @@ import { useMemo } from 'preact/hooks';
 import { looksFor, type NamedLook } from '#shared/shapes/looks';
 import { hasPocket } from '#shared/shapes/pocket';
 import { editedPart } from '../../state/panel-focus.ts';
+import { restyle } from '../../state/restyle.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Checkbox } from '../../widgets/fields.tsx';
 import { Fold, Section } from '../../widgets/section.tsx';
-import { restyle } from '../restyle.ts';
 import type { AppearanceProps } from './appearance.ts';
 import { ColourFields } from './colour-fields.tsx';
 import type { LayerProps } from './layer-props.ts';
@@ -76,7 +76,7 @@ export function MoreStyle(props: LayerProps): VNode {
     <Fold title="More style" summary={summary.filter(Boolean).join(', ')}>
       <SizeSource {...appearance} />
       <OpacityField {...appearance} />
-      <div class="extras row wrap">
+      <div class="checks row wrap">
         {guide('axes', 'Axes')}
         {layer.frame.cell && guide('cell', 'Cell')}
       </div>

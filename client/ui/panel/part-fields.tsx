@@ -10,7 +10,7 @@ import { nameForQuery } from '../../tools/select/parts.ts';
 import { RuleField } from '../../tools/select/rule-field.tsx';
 import { Button } from '../../widgets/button.tsx';
 import { Choice, Field, type Options, TextInput } from '../../widgets/fields.tsx';
-import { restyle } from '../restyle.ts';
+import { restyle } from '../../state/restyle.ts';
 import { ColourFields } from './colour-fields.tsx';
 import { chosenColumn, columnChoice, type LayerProps } from './layer-props.ts';
 import { OpacityField, ScaleField, SizeSource } from './size-fields.tsx';

@@ -9,7 +9,7 @@ import { RuleField } from '../../tools/select/rule-field.tsx';
 import { exampleQuery } from '../../tools/select/search.tsx';
 import { Button } from '../../widgets/button.tsx';
 import { Section } from '../../widgets/section.tsx';
-import { restyle } from '../restyle.ts';
+import { restyle } from '../../state/restyle.ts';
 import type { LayerProps } from './layer-props.ts';
 import { PartFields } from './part-fields.tsx';
 

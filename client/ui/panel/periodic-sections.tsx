@@ -1,4 +1,3 @@
-import { Info } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { isPeriodic } from '#shared/chemistry/cell';
 import { findElement } from '#shared/chemistry/elements';
@@ -7,11 +6,11 @@ import { findColumn } from '#shared/data/fields';
 import { mapAxes } from '#shared/projection/vector';
 import { hasImageFlags, type Periodicity } from '#shared/style/periodicity';
 import { MOST_REPEATS, type Style } from '#shared/style/style';
+import { restyle } from '../../state/restyle.ts';
 import { RuleField } from '../../tools/select/rule-field.tsx';
 import { countOf } from '../../widgets/counts.ts';
 import { Checkbox, Choice, Field, type Options, TextInput } from '../../widgets/fields.tsx';
-import { Fold } from '../../widgets/section.tsx';
-import { restyle } from '../restyle.ts';
+import { Fold, Remark } from '../../widgets/section.tsx';
 import type { LayerProps } from './layer-props.ts';
 
 const IMAGES: Options<Periodicity['images']> = [
@@ -78,10 +77,9 @@ export function AssemblyField(props: LayerProps): VNode {
         </Field>
       )}
       {placingProblem && (
-        <p class="remark muted small" role="status">
-          <Info size={14} aria-hidden="true" />
-          <span class="breakable">{placingProblem}</span>
-        </p>
+        <div role="status">
+          <Remark>{placingProblem}</Remark>
+        </div>
       )}
     </>
   );
@@ -127,7 +125,7 @@ function CellFields(props: LayerProps): VNode {
             ),
         )}
       </Field>
-      <div class="extras row wrap">
+      <div class="checks row wrap">
         {hasMolecules && (
           <Checkbox
             label="Whole molecules"

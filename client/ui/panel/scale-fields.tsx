@@ -5,16 +5,18 @@ import type { Range } from '#shared/data/fields';
 import { namesClusters } from '#shared/style/classes';
 import { rampShare } from '#shared/style/painters';
 import { COLOUR_MAPS, type Colour } from '#shared/style/style';
+import { restyle } from '../../state/restyle.ts';
 import { RangeHistogram } from '../../tools/charts/range-histogram.tsx';
 import { Button } from '../../widgets/button.tsx';
+import { capitalised } from '../../widgets/counts.ts';
 import { Checkbox, Choice, Field } from '../../widgets/fields.tsx';
-import { restyle } from '../restyle.ts';
-import { type AppearanceProps, appearanceSlider, nameFor } from './appearance.ts';
+import { type AppearanceProps, nameFor } from './appearance.ts';
+import { ColourWell } from './colour-well.tsx';
 import { RangeNumbers } from './range-fields.tsx';
 
 type ScaleProps<Kind> = AppearanceProps & { colour: Extract<Colour, { by: Kind }> };
 
-const MAPS = COLOUR_MAPS.map((map) => [map, map[0].toUpperCase() + map.slice(1)] as const);
+const MAPS = COLOUR_MAPS.map((map) => [map, capitalised(map)] as const);
 
 /** How a column's values become colours. */
 export function RampFields(props: ScaleProps<'value'>): VNode {
@@ -94,9 +96,7 @@ export function ClassFields(props: ScaleProps<'class'>): VNode {
   const chosen = classes.find(({ label }) => label === wanted) ?? classes[0];
   const set = (fields: Partial<typeof colour>): void =>
     restyle(room, layer.id, styleWith({ colour: { ...colour, ...fields } }));
-  const well = appearanceSlider(props, (hex: string) => ({
-    colour: { ...colour, colours: { ...colour.colours, [chosen.label]: hex } },
-  }));
+
   return (
     <>
       {chosen && (
@@ -107,14 +107,11 @@ export function ClassFields(props: ScaleProps<'class'>): VNode {
             options={classes.map(({ label, name }) => [label, name || '(empty)'] as const)}
             onChange={setWanted}
           />
-          <input
-            type="color"
-            class="colour-well"
-            aria-label={nameFor(props, 'Class colour')}
+          <ColourWell
+            {...props}
+            label="Class colour"
             value={chosen.colour}
-            onInput={(event) => well.onDrag(event.currentTarget.value)}
-            onChange={(event) => well.onChange(event.currentTarget.value)}
-            onBlur={() => room.preview(null)}
+            colourWith={(hex) => ({ ...colour, colours: { ...colour.colours, [chosen.label]: hex } })}
           />
           {colour.colours && (
             <Button

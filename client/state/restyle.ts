@@ -1,16 +1,22 @@
 import type { Change } from '#shared/room/document';
-import type { FullStyle } from '#shared/style/defaults';
+import { defaultFilters, type FullStyle } from '#shared/style/defaults';
 import type { Style } from '#shared/style/style';
-import type { Workspace } from '../state/workspace.ts';
+import type { Workspace } from './workspace.ts';
 
 export type Filter = FullStyle['filters'][number];
 
-function styleChange(id: string, fields: Style): Change[] {
-  return [{ type: 'patch', collection: 'styles', id, fields }];
+/** A layer's own filters, or else those that its data starts with. */
+export function filtersOf({ document, scene }: Workspace, layer: string): Filter[] {
+  const frame = scene.layers.find(({ id }) => id === layer)?.frame;
+  return document.value.styles[layer]?.filters ?? (frame ? defaultFilters(frame) : []);
+}
+
+export function styleChange(id: string, fields: Style): Change {
+  return { type: 'patch', collection: 'styles', id, fields };
 }
 
 export function restyle(workspace: Workspace, layer: string, fields: Style): void {
-  workspace.change(styleChange(layer, fields));
+  workspace.change([styleChange(layer, fields)]);
 }
 
 /** A slider's handlers: it shows a style while it is dragged, and sets it when it is let go. */
@@ -20,7 +26,7 @@ export function styleSlider<Value>(
   styleAt: (value: Value) => Style,
 ): { onDrag(value: Value): void; onChange(value: Value): void } {
   return {
-    onDrag: (value) => workspace.preview(styleChange(layer, styleAt(value))),
+    onDrag: (value) => workspace.preview([styleChange(layer, styleAt(value))]),
     onChange: (value) => restyle(workspace, layer, styleAt(value)),
   };
 }
