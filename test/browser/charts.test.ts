@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
 import { expect, it, onTestFinished } from 'vitest';
 import { joinRoom } from '../../server/sdk.ts';
-import { drag, finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
+import { cameraOf, drag, finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
 import { temporaryDirectory } from '../support/server.ts';
 import {
   barriersOn,
@@ -149,6 +149,21 @@ it('plots a measurement against time, goes to a frame from it, and does so in an
     await expect.poll(captionsOn(phone)).toEqual([`-${time} at ${time} ps`]);
   }
   expect(await plot(phone, 'over time').getAttribute('aria-valuemax')).toBe('2');
+});
+
+it('keeps a fitted plot in view above a chart, also after a reload, and comes back when that closes', async () => {
+  const { links } = await pages.roomWith({ 'flat.csv': 'a,b\n0,0\n1,3\n3,1\n' });
+  const page = await pages.open(links.view, { viewport: { width: 1000, height: 600 } });
+  const distance = async () => (await cameraOf(page)).focalLength;
+  const fitted = await distance();
+  await page.reload();
+  await finalPicture(page);
+  await addChart(page, 'Distribution of', 'a');
+  await expect.poll(distance).toBeGreaterThan(1.2 * fitted);
+  await finalPicture(page);
+  expect((await findBall(page, 1)).y).toBeGreaterThan(44);
+  await button(page, 'Close the chart').click();
+  await expect.poll(distance).toBeCloseTo(fitted, 2);
 });
 
 it('plots a distance between two layers', async () => {

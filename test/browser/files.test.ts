@@ -235,7 +235,13 @@ it('shows two tables of two coordinates as one flat plot that a drag moves, and 
   const before = await cameraOf(page);
   await drag(page, { x: 400, y: 200 }, { x: 480, y: 260 });
   await expect.poll(async () => (await cameraOf(page)).position).not.toEqual(before.position);
-  expect(await cameraOf(page)).toMatchObject({ pan: 0, pitch: Math.PI / 2, orthographic: true });
+  await finalPicture(page);
+  const dragged = await cameraOf(page);
+  await page.keyboard.press('q');
+  await page.keyboard.press('ArrowUp');
+  await expect.poll(async () => (await cameraOf(page)).position[1]).toBeGreaterThan(dragged.position[1]);
+  expect(await cameraOf(page)).toMatchObject({ pan: 0, pitch: Math.PI / 2, tilt: 0, orthographic: true });
+  expect(await page.locator('.gizmo, .scale-bar').count()).toBe(0);
 
   await page.getByLabel('Header row').selectOption('2');
   await expect.poll(() => page.getByLabel('Y column').inputValue()).toBe('1.5');

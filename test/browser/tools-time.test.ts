@@ -2,8 +2,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { openDataset } from '#shared/chunks/open-dataset';
 import { holdLive } from '#shared/live/requests';
 import { joinRoom } from '../../server/sdk.ts';
-import { finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
-import { barriersOn, button, DUMP, region } from '../support/tools.ts';
+import { finalPicture, seriousViolations, usePages } from '../support/page.ts';
+import { barriersOn, button, DUMP, pickBalls, region } from '../support/tools.ts';
 
 const pages = usePages();
 
@@ -156,11 +156,9 @@ it('keeps a measurement on a scan without ids at the points that were picked', a
   push([0, 0, 0, 3, 4, 0]);
   await script.flush();
   const page = await pages.open(links.edit);
-  await button(page, 'Measure').click();
-  for (const index of [0, 1]) {
-    const { x, y } = await findBall(page, index);
-    await page.mouse.click(x, y);
-  }
+  await pickBalls(page, 1);
+  await button(page, 'Measure this point').click();
+  await pickBalls(page, 0);
   await page.locator('.measurement', { hasText: '5.000' }).waitFor();
   push([0, 0, 0, 1, 0, 0, 3, 4, 0]);
   await page.waitForFunction(() => ballroom.scene.layers[0].frame.count === 3);
