@@ -18,7 +18,8 @@ export function scaleBarFor(all: readonly SceneLayer[], zoom: number): ScaleBar 
     ({ dataset, transform }) => !isTrueToScale(dataset.description, transform.stretch),
   );
   // The ticks of a flat plot give the scale already.
-  const hasTicks = layers.every(({ dataset, style }) => isFlat(dataset.description) && style.axes);
+  const hasTicks =
+    layers.every(({ dataset }) => isFlat(dataset.description)) && layers.some(({ style }) => style.axes);
   if (layers.length === 0 || stretched || hasTicks) return undefined;
   const [unit, otherUnit] = new Set(layers.map(({ dataset }) => dataset.description.unit ?? ''));
   const decade = 10 ** Math.floor(Math.log10(LONGEST / zoom));

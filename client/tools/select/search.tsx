@@ -2,11 +2,11 @@ import { Funnel, Shapes } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { quoteName } from '#shared/query/quote';
-import type { Change } from '#shared/room/document';
 import type { SceneLayer } from '#shared/scene/scene';
-import { filtersOf } from '../../state/filters.ts';
+import { filtersOf, styleChange } from '../../state/restyle.ts';
 import { Button } from '../../widgets/button.tsx';
 import { formatNumber } from '../../widgets/numbers.ts';
+import { shownLayers } from '../common/balls.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { editLayer } from './parts.ts';
 import { answerQuery, type Matched, useAnswer, wordsOf } from './query-answer.ts';
@@ -25,11 +25,10 @@ export function exampleQuery(layer: SceneLayer | undefined): string {
 }
 
 export function BallSearch({ workspace }: ToolProps): VNode {
-  void workspace.sceneVersion.value;
   const selecting = selectingOf(workspace);
   const { query, wantsSearch, adding } = selecting;
   const field = useRef<HTMLInputElement>(null);
-  const question = { workspace, layers: selecting.shownLayers() };
+  const question = { workspace, layers: shownLayers(workspace) };
   const text = query.value;
   const answer = useAnswer(question, text);
   const matched = answer && 'count' in answer ? answer : null;
@@ -61,11 +60,8 @@ export function BallSearch({ workspace }: ToolProps): VNode {
     else void selecting.makePartOfQuery(holding, text.trim());
   });
   const filter = withMatches(({ found }) => {
-    const changes = found.map(([id]): Change => {
-      const filters = [...filtersOf(workspace, id), { by: 'query', query: text.trim() } as const];
-      return { type: 'patch', collection: 'styles', id, fields: { filters } };
-    });
-    workspace.change(changes);
+    const rule = { by: 'query', query: text.trim() } as const;
+    workspace.change(found.map(([id]) => styleChange(id, { filters: [...filtersOf(workspace, id), rule] })));
     editLayer(workspace, found[0][0]);
   });
 

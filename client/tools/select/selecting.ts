@@ -151,7 +151,6 @@ export const selectingOf = perWorkspace((workspace) => {
     adding: signal(false),
     /** The lasso being drawn, as x, y pairs. */
     outline: signal<readonly number[]>([]),
-    shownLayers: (): SceneLayer[] => shownLayers(workspace),
     pick: (ball: BallRef, adds: boolean): Promise<void> =>
       inTurn(() =>
         select(

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { boxCentre, boxSize } from '#shared/projection/box';
 import type { Box } from '#shared/projection/camera';
+import { restyle, styleSlider } from '../../state/restyle.ts';
 import { Field, Segments } from '../../widgets/fields.tsx';
 import { Fold } from '../../widgets/section.tsx';
-import { restyle, styleSlider } from '../../state/restyle.ts';
 import { createSlab, firstBox, firstSlab, slabAxis, withSpan } from './cuts.ts';
 import type { LayerProps } from './layer-props.ts';
 import { NumberSlider } from './number-slider.tsx';

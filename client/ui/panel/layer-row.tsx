@@ -3,10 +3,10 @@ import type { VNode } from 'preact';
 import type { Layer } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
 import type { OpenRoom } from '../../state/open-room.ts';
+import { restyle } from '../../state/restyle.ts';
 import { countBalls } from '../../tools/common/words.ts';
 import { Button } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
-import { restyle } from '../../state/restyle.ts';
 
 interface LayerRowProps {
   room: OpenRoom;

@@ -4,12 +4,12 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { SHAPES } from '#shared/shapes/shapes';
 import type { Part } from '#shared/style/style';
 import { editedPart } from '../../state/panel-focus.ts';
+import { restyle } from '../../state/restyle.ts';
 import { addParts, nameForQuery, partsOf } from '../../tools/select/parts.ts';
 import { RuleField } from '../../tools/select/rule-field.tsx';
 import { exampleQuery } from '../../tools/select/search.tsx';
 import { Button } from '../../widgets/button.tsx';
 import { Section } from '../../widgets/section.tsx';
-import { restyle } from '../../state/restyle.ts';
 import type { LayerProps } from './layer-props.ts';
 import { PartFields } from './part-fields.tsx';
 

@@ -3,8 +3,8 @@ import { findColumn } from '#shared/data/fields';
 import type { SceneLayer } from '#shared/scene/scene';
 import { fileSizeColumn } from '#shared/style/defaults';
 import type { Size } from '#shared/style/style';
-import { Choice, Field, NumberInput, type Options, Slider } from '../../widgets/fields.tsx';
 import { restyle } from '../../state/restyle.ts';
+import { Choice, Field, NumberInput, type Options, Slider } from '../../widgets/fields.tsx';
 import { type AppearanceProps, appearanceSlider, INHERITED, nameFor } from './appearance.ts';
 import { chosenColumn, columnChoice } from './layer-props.ts';
 
