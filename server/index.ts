@@ -42,6 +42,8 @@ export interface ServerOptions extends ClusterOptions {
   logLevel?: LevelWithSilent;
   /** Gets a line of JSON for each event. The default is standard error. */
   logStream?: DestinationStream;
+  /** Lets the server change V8's settings, which hold for the whole process, so that pushed frames take less CPU. */
+  ownsProcess?: boolean;
   /** Storage that the caller has opened, and will close. */
   backends?: Backends;
 }
@@ -104,6 +106,7 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
     jobs: new Jobs(services.blobs),
     dataDirectory,
     publicBase,
+    ownsProcess: options.ownsProcess ?? false,
     closing: closing.signal,
     onClose: (task) => void closingTasks.push(task),
   };

@@ -1,3 +1,5 @@
+import type { WriteBlob } from '#shared/data/dataset';
+import { BallroomError } from '#shared/protocol/errors';
 import type { Thinning } from '#shared/protocol/room-file';
 import { isDamage } from '../blobs/damage.ts';
 import { pack } from '../blobs/packing.ts';
@@ -17,10 +19,17 @@ interface ExportOptions extends SnapshotOptions {
   html?: Thinning;
 }
 
+/** What a running export has written to temporary files. */
+interface DiskUse {
+  room: string;
+  bytes: number;
+}
+
 /** One node's exports of whole rooms. */
 export class Exporter {
   readonly #context: ServerContext;
   readonly #queue = new FairQueue(EXPORTS_AT_ONCE);
+  readonly #diskUses = new Set<DiskUse>();
 
   constructor(context: ServerContext) {
     this.#context = context;
@@ -34,8 +43,9 @@ export class Exporter {
   ): Promise<void> {
     const { blobs, jobs } = this.#context;
     const { signal, html } = options;
+    const use = { room, bytes: 0 };
     return this.#queue.run(room, signal, () =>
-      withSnapshot(this.#context, room, options, async (document, readBlob, writeBlob) => {
+      withSnapshot(this.#context, room, options, async (document, readBlob, writeAside) => {
         // The chunks of a live frame or of a thinned layer are not among the room's blobs.
         const readPacked = (hash: string): Promise<Buffer> =>
           blobs.readPacked(room, hash).catch(async (error) => {
@@ -45,8 +55,23 @@ export class Exporter {
         if (!html) return send({ bytes: await archiveOf(document, readPacked) });
         const runFitting: HtmlSource['runFitting'] = (input, host) =>
           jobs.run<typeof FitJob>('archive/fit-job', input, { room, lane: 'exports', host, signal });
+        const writeBlob = this.#counted(writeAside, use);
         await send(await htmlOf(document, { readBlob, writeBlob, readPacked, runFitting }, html));
-      }),
+      }).finally(() => this.#diskUses.delete(use)),
     );
+  }
+
+  /** Any view link can ask for thinned files, so the room's other exports limit what this one may write. */
+  #counted(write: WriteBlob, use: DiskUse): WriteBlob {
+    this.#diskUses.add(use);
+    return async (bytes) => {
+      const others = [...this.#diskUses].filter((other) => other !== use && other.room === use.room);
+      const held = others.reduce((sum, other) => sum + other.bytes, 0);
+      // Of those that pass the limit together, the one that has got furthest goes on.
+      const isBehind = others.some((other) => other.bytes > use.bytes);
+      use.bytes += bytes.length;
+      if (!isBehind || held + use.bytes <= this.#context.limits.exportBytes) return write(bytes);
+      throw new BallroomError('too-fast', 'Other large exports of this room are running. Try again shortly.');
+    };
   }
 }

@@ -31,7 +31,14 @@ function hostOf({ host, lan }: ListenOptions): string | undefined {
 
 export function serverOptionsOf(options: ListenOptions): ServerOptions {
   const { port = DEFAULT_PORT, publicUrl, allowOrigin: allowOrigins } = options;
-  return { port, host: hostOf(options), data: dataDirectoryOf(options), publicUrl, allowOrigins };
+  return {
+    port,
+    host: hostOf(options),
+    data: dataDirectoryOf(options),
+    publicUrl,
+    allowOrigins,
+    ownsProcess: true,
+  };
 }
 
 /** Leaves word in the data directory of how to reach the server that owns it. */

@@ -25,7 +25,7 @@ function apiRoutes({ importer, ...intake }: StartedIntake): Router[] {
     importRoutes(intake, importer),
     layerRoutes(intake, importer),
     liveRoutes(intake),
-    exportRoutes(intake),
+    exportRoutes(context),
     pictureRoutes(context),
     queryRoutes(context),
     roomRoutes(context),

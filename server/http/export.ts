@@ -4,7 +4,7 @@ import { parseInput } from '#shared/protocol/errors';
 import { frozenSchema } from '#shared/protocol/live';
 import { THINNED_HEADER, thinningSchema } from '#shared/protocol/room-file';
 import { Exporter } from '../archive/exporter.ts';
-import type { Intake } from '../intake/plans.ts';
+import type { ServerContext } from '../rooms/context.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
 import { sendStream } from './send.ts';
@@ -14,7 +14,7 @@ function headerOf(text: string): string {
   return encodeURIComponent(Buffer.from(shorten(text, 250)).toString());
 }
 
-export function exportRoutes({ context }: Intake): Router {
+export function exportRoutes(context: ServerContext): Router {
   const exporter = new Exporter(context);
   const exportAs =
     (extension: 'ballroom' | 'html'): RequestHandler =>

@@ -5,10 +5,10 @@ import { pipeline } from 'node:stream/promises';
 import { Router } from 'express';
 import type { Registry } from 'prom-client';
 import type { ServerContext } from '../rooms/context.ts';
-import { createReadinessCheck } from '../rooms/readiness.ts';
 import { shuttingDown } from '../rooms/rooms.ts';
 import { authoriseServer } from './authorise.ts';
 import { createRegistry } from './metrics.ts';
+import { createReadinessCheck } from './readiness.ts';
 
 /** These tell nothing, and answer under any Host, as a load balancer's probes need. */
 export function probeRoutes(context: ServerContext): Router {

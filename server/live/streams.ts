@@ -175,7 +175,7 @@ export class Streams {
   async #start(layer: LiveLayer, arrival: Arrival): Promise<void> {
     const appends = arrival.mode === 'append';
     if (appends) await storeStream(this.#context, layer);
-    else setFlagsFromString(ROOM_FOR_FRAMES);
+    else if (this.#context.ownsProcess) setFlagsFromString(ROOM_FOR_FRAMES);
     const record = await layer.record();
     if (!record) return this.#createLayer(layer, arrival);
     const base = appends ? await this.#baseOf(layer, record) : null;

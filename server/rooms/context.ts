@@ -9,6 +9,8 @@ export interface ServerContext extends Services {
   dataDirectory: string;
   /** An address that other people can reach, where there is one. */
   publicBase: string | null;
+  /** Whether settings of the whole process are the server's to change. */
+  ownsProcess: boolean;
   /** Aborts when the server starts to close. */
   closing: AbortSignal;
   /** Runs a task when the server closes, while edits and blobs can still be stored. */

@@ -16,6 +16,8 @@ export const DEFAULT_LIMITS = {
   roomBytes: 200e9,
   /** The recent frames of all the live layers that one node is pushed. */
   liveBytes: 2 ** 30,
+  /** The temporary files that one room's HTML exports may hold together. One export alone may hold more. */
+  exportBytes: 2 ** 30,
   /** What may wait to be sent to one socket before it is dropped. */
   backlogBytes: 32 * 2 ** 20,
   /** What may wait for all slow clients of a node together. */

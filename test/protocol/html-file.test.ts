@@ -4,12 +4,13 @@ import { gunzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { seededRandom } from '#shared/data/random';
 import { uploadFiles } from '#shared/sync/upload';
+import { Exporter } from '../../server/archive/exporter.ts';
 import { sampleFrame } from '../../server/archive/sample-frame.ts';
 import { noteBy, patch, put, signed } from '../support/records.ts';
 import { joinRoom, temporaryDirectory, until } from '../support/server.ts';
 import { ballroom, documentAt, pointsOf, storedLayer, useTwoNodes } from '../support/ways.ts';
 
-const { createRoom } = useTwoNodes();
+const { createRoom, nodes } = useTwoNodes();
 const MARKUP = '</title></script>"><img src=x onerror=alert(1)>';
 const random = seededRandom(1);
 /** Random digits do not pack, so few balls make a large file. */
@@ -88,6 +89,19 @@ it('thins a large still to an even sample, whose balls keep their ids, with thos
   expect(pinned.filter((row) => sample.rows.includes(row))).toEqual(pinned);
   expect(sample.x).toEqual(Float64Array.from(sample.rows, (row) => whole.x[row]));
   expect(sample.x.filter((x) => x < 50).length / sample.x.length).toBeCloseTo(0.5, 1);
+});
+
+it("refuses an export while the room's others hold too much temporary disk, but never one alone", async () => {
+  const { id } = await roomOf('run.xyz', Array.from({ length: 60 }, () => frameOf(1000)).join(''));
+  const { context } = nodes[0];
+  const exporter = new Exporter({ ...context, limits: { ...context.limits, exportBytes: 1000 } });
+  const options = { signal: new AbortController().signal, html: { maxMb: 1 } };
+  const send = async ({ thinned }) => expect(thinned).toContain('one frame in');
+
+  await exporter.export(id, options, () =>
+    expect(exporter.export(id, options, send)).rejects.toMatchObject({ code: 'too-fast' }),
+  );
+  await exporter.export(id, options, send);
 });
 
 it('thins a trajectory to every nth frame, or to the same balls in all frames', async () => {

@@ -26,6 +26,7 @@ export const join: Join = async (address, isMover, decodes = true) => {
       void client.on('motion', () => seen(client.viewers.get(String(other))?.camera?.pan)),
     present: () =>
       client.edit([{ type: 'settings', fields: { presenter: { viewer: id, calledAt: client.now() } } }]),
+    follow: (other) => client.setPresence({ following: String(other) }),
     shownPan: (other) => client.cameraOf(String(other))?.camera.pan,
   };
 };

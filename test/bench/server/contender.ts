@@ -22,6 +22,7 @@ export interface Participant {
   watch(id: unknown, seen: (pan: number | undefined) => void): void;
   /** Ballroom alone has these. */
   present?(): Promise<void>;
+  follow?(id: unknown): void;
   shownPan?(id: unknown): number | undefined;
 }
 

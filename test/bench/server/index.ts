@@ -19,10 +19,10 @@ const FOLLOWER_COUNTS = [2500, 5000, 7500, 10_000];
 const MOTION_ROWS: [id: string, measure: keyof Motion, unit: string, equalRates: boolean, WorkloadName[]][] =
   [
     ['cpu-equal', 'cores', 'core', true, ALL],
-    ['cpu-default', 'cores', 'core', false, ALL],
     ['bytes-equal', 'bytesAViewer', 'B/s', true, ALL],
-    ['bytes-crowd', 'bytesAViewer', 'B/s', false, ['workshop']],
     ['latency', 'p50', 'ms', true, ['lecture']],
+    ['bytes-crowd', 'bytesAViewer', 'B/s', false, ['workshop']],
+    ['cpu-default', 'cores', 'core', false, ALL],
   ];
 
 /** Any server that batches loses a sample when two fall in one tick. A peer that falls behind only saves work. */
@@ -31,8 +31,8 @@ function check(contender: Contender, name: WorkloadName, equalRates: boolean, mo
     contender === 'Ballroom' && equalRates ? 0.8 * motion.movesASecond : name === 'workshop' ? 1 : 4;
   if (!(motion.updatesASecond >= needed))
     throw new Error(`${contender} delivered too few updates in ${name}`);
-  if (!equalRates && name === 'lecture' && !(motion.lag > 0 && motion.lag <= 200 && motion.stray <= 0.5)) {
-    throw new Error(`A follower was ${motion.lag} ms behind and ${motion.stray}° off`);
+  if (!equalRates && !(motion.lag > 0 && motion.lag <= 200 && motion.stray <= 0.5)) {
+    throw new Error(`A follower was ${motion.lag} ms behind and ${motion.stray}° off in ${name}`);
   }
 }
 

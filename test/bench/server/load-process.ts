@@ -94,6 +94,10 @@ const functions = {
       if (pan !== undefined) lags.push(ageOf(pan));
     }, 16);
   },
+  /** The first room's last viewer, whose camera is the one checked, follows its first. */
+  follow() {
+    rooms[0].at(-1)?.follow?.(rooms[0][0].id);
+  },
   async watch(time: number) {
     moves = 0;
     ages = [];
@@ -109,8 +113,8 @@ const functions = {
       p50: median(ages),
       p99: quantile(ages, 0.99),
       lag,
-      /** In degrees, from where the leader was `lag` ago. */
-      stray: quantile(strays, 0.95) ?? 0,
+      /** The most, in degrees, from where the leader was `lag` ago. */
+      stray: Math.max(0, ...strays),
     };
   },
 };

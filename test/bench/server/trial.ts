@@ -10,6 +10,8 @@ import type { ServerFunctions } from './server-process.ts';
 const WARM_UP = 2000;
 const WINDOW = 1500;
 const WINDOWS = 3;
+/** For a new follower's camera to reach its leader's rate. */
+const SETTLING = 700;
 
 export type Motion = Awaited<ReturnType<LoadFunctions['watch']>> & { cores: number; bytesAViewer: number };
 
@@ -57,6 +59,19 @@ export function timeJoins(
   });
 }
 
+function mediansOf<Figures extends Record<string, number>>(windows: Figures[]): Figures {
+  const medians = Object.keys(windows[0]).map((name) => [name, median(windows.map((each) => each[name]))]);
+  return Object.fromEntries(medians);
+}
+
+/** Where all move, nobody follows. So one starts to once the costs are measured, while the others move on. */
+async function timeFollowing(load: Child<LoadFunctions>): Promise<Pick<Motion, 'lag' | 'stray'>> {
+  await load.call('follow');
+  await load.call('watch', SETTLING);
+  const { lag, stray } = await load.call('watch', WINDOW);
+  return { lag, stray };
+}
+
 /** The median of each measure over a few windows. */
 export function timeMotion(contender: Contender, workload: Workload, equalRates: boolean): Promise<Motion> {
   return withLoad(contender, workload, equalRates, async (addresses, server, load) => {
@@ -78,9 +93,6 @@ export function timeMotion(contender: Contender, workload: Workload, equalRates:
         bytesAViewer: rate('bytes') / workload.rooms / workload.viewers,
       });
     }
-    const names = Object.keys(windows[0]) as (keyof Motion)[];
-    return Object.fromEntries(
-      names.map((name) => [name, median(windows.map((each) => each[name]))]),
-    ) as Motion;
+    return { ...mediansOf(windows), ...(!equalRates && workload.movers > 1 && (await timeFollowing(load))) };
   });
 }

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BallroomError } from '#shared/protocol/errors';
 import { randomId } from '#shared/room/ids';
+import type { Backends } from '../rooms/services.ts';
 import { storageFailure } from '../storage-failure.ts';
-import type { Backends } from './services.ts';
 
 /** Beside the rooms' folders, whose names are hexadecimal. */
 const PROBES = 'ready';
