@@ -1,4 +1,12 @@
-import { defaultClientConditions, defineConfig, mergeConfig, type Plugin, type UserConfig } from 'vite';
+import { readdirSync } from 'node:fs';
+import {
+  defaultClientConditions,
+  defaultServerConditions,
+  defineConfig,
+  mergeConfig,
+  type Plugin,
+  type UserConfig,
+} from 'vite';
 
 /** D3 builds its colour schemes and much else with calls, and the bundler keeps every call that is not marked as pure. */
 const onlyUsedD3: Plugin = {
@@ -81,4 +89,39 @@ const singleFile: UserConfig = {
   },
 };
 
-export default defineConfig(({ mode }) => mergeConfig(page, mode === 'single-file' ? singleFile : served));
+/** What a process or a thread starts with, and the readers, which the benchmarks load. */
+const SERVER_ENTRY = /^(cli\/main|.*-job|imports\/still\/tasks|formats\/index)\.ts$/;
+
+/**
+ * Node takes longer to load many small modules than to read most files. These bundles take the place of the
+ * compiler's entry files; the rest of its output is the package's library.
+ */
+function server(): UserConfig {
+  const entries = readdirSync('server', { recursive: true, encoding: 'utf8' })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => SERVER_ENTRY.test(path));
+  return {
+    plugins: [onlyUsedD3],
+    ssr: {
+      resolve: { conditions: ['ballroom-source', ...defaultServerConditions] },
+      noExternal: true,
+      // These look for files or optional modules beside their own.
+      external: ['@resvg/resvg-wasm', 'ioredis', 'laz-perf', 'open', 'pg', 'piscina', 'ws'],
+    },
+    build: {
+      ssr: true,
+      outDir: 'dist/server',
+      emptyOutDir: false,
+      license: { fileName: 'bundled/licences.md' },
+      rolldownOptions: {
+        input: Object.fromEntries(entries.map((path) => [path.slice(0, -'.ts'.length), `server/${path}`])),
+        // The engine folds constants into hot loops, and no variables.
+        output: { chunkFileNames: 'bundled/[name].js', topLevelVar: false },
+      },
+    },
+  };
+}
+
+export default defineConfig(({ mode }) =>
+  mode === 'server' ? server() : mergeConfig(page, mode === 'single-file' ? singleFile : served),
+);
