@@ -104,13 +104,14 @@ export class NumberList {
 
 /** Widens a range to hold the values. It is endless if one is not whole. */
 function wholeRange(values: Float64Array, least: number, most: number): [number, number] {
-  let min = least;
-  let max = most;
-  for (let index = 0; index < values.length; index++) {
+  // Taken from the arguments, these would not be known as floats, and the loop would run at a third of the speed.
+  let min = Infinity;
+  let max = -Infinity;
+  for (let index = 0, { length } = values; index < length; index++) {
     const value = values[index];
-    if (value !== Math.floor(value)) return [min, Infinity];
+    if (value !== Math.floor(value)) return [least, Infinity];
     if (value > max) max = value;
     if (value < min) min = value;
   }
-  return [min, max];
+  return [Math.min(min, least), Math.max(max, most)];
 }

@@ -5,6 +5,11 @@ import type { Fields } from '../text/fields.ts';
 import type { Builder } from './builder.ts';
 import { NumberList } from './number-list.ts';
 
+/** The hash of an ASCII text up to this length is the text itself, so the two need not be compared. */
+const EXACT_LENGTH = 4;
+/** Set in the hash of every other text. */
+const INEXACT = 1 << 31;
+
 /** Looks labels up by their bytes, so that a repeated one makes no string. A Map would also stop at 16M labels. */
 export class TextBuilder implements Builder {
   readonly #codes = new NumberList();
@@ -21,36 +26,48 @@ export class TextBuilder implements Builder {
   }
 
   #codeOfBytes(bytes: Buffer, start: number, end: number): number {
-    let hash = 0;
+    let hash = 1;
     let allBits = 0;
     for (let index = start; index < end; index++) {
-      hash = mix(hash, bytes[index]);
-      allBits |= bytes[index];
+      const byte = bytes[index];
+      hash = mix(hash, byte);
+      allBits |= byte;
     }
-    if (allBits < 128) {
-      const slots = this.#slots;
-      for (let slot = firstSlot(slots, hash); slots[slot + 1] > 0; slot = nextSlot(slots, slot)) {
-        const code = slots[slot + 1] - 1;
-        if (slots[slot] === hash && spells(this.#labels[code], bytes, start, end)) return code;
-      }
+    if (allBits >= 128) return this.#codeOf(decodeText(bytes, start, end));
+    const isExact = end - start <= EXACT_LENGTH;
+    if (!isExact) hash |= INEXACT;
+    const slots = this.#slots;
+    let slot = firstSlot(slots, hash);
+    for (; slots[slot + 1] > 0; slot = nextSlot(slots, slot)) {
+      const code = slots[slot + 1] - 1;
+      if (slots[slot] === hash && (isExact || spells(this.#labels[code], bytes, start, end))) return code;
     }
-    return this.#codeOf(decodeText(bytes, start, end));
+    return this.#insert(slot, hash, bytes.toString('latin1', start, end));
   }
 
   #codeOf(text: string): number {
-    let hash = 0;
-    for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
+    let hash = 1;
+    let allBits = 0;
+    for (let index = 0; index < text.length; index++) {
+      hash = mix(hash, text.charCodeAt(index));
+      allBits |= text.charCodeAt(index);
+    }
+    if (text.length > EXACT_LENGTH || allBits >= 128) hash |= INEXACT;
     const slots = this.#slots;
     let slot = firstSlot(slots, hash);
     while (slots[slot + 1] > 0 && (slots[slot] !== hash || this.#labels[slots[slot + 1] - 1] !== text)) {
       slot = nextSlot(slots, slot);
     }
-    if (slots[slot + 1] === 0) {
-      slots[slot] = hash;
-      slots[slot + 1] = this.#labels.push(text);
-    }
-    if (this.#labels.length * 4 > slots.length) this.#slots = doubled(slots);
-    return slots[slot + 1] - 1;
+    return slots[slot + 1] > 0 ? slots[slot + 1] - 1 : this.#insert(slot, hash, text);
+  }
+
+  #insert(slot: number, hash: number, text: string): number {
+    const slots = this.#slots;
+    const count = this.#labels.push(text);
+    slots[slot] = hash;
+    slots[slot + 1] = count;
+    if (count * 4 > slots.length) this.#slots = doubled(slots);
+    return count - 1;
   }
 
   finish(): TextColumn {
@@ -67,12 +84,13 @@ export function relabel({ values, labels }: TextColumn, rewrite: (label: string)
   return { kind: 'text', values: pickValues(merged.values, values), labels: merged.labels };
 }
 
+/** From 1, the first four ASCII characters only shift in. Later ones also stir the bits that they push out. */
 function mix(hash: number, code: number): number {
-  return Math.imul((hash << 5) ^ (hash >>> 27) ^ code, 0x9e3779b1);
+  return (hash << 7) ^ code ^ Math.imul(hash >>> 25, 0x9e3779b1);
 }
 
 function firstSlot(slots: Int32Array, hash: number): number {
-  return (hash ^ (hash >>> 15)) & (slots.length - 2);
+  return (Math.imul(hash, 0x85ebca6b) >>> Math.clz32(slots.length - 1)) & ~1;
 }
 
 function nextSlot(slots: Int32Array, slot: number): number {

@@ -55,10 +55,10 @@ export class ValueBuilder implements Builder {
     }
     const value = fields.number(field);
     const start = fields.starts[field];
-    const padded =
-      fields.bytes[start] === ZERO && fields.ends[field] > start + 1 && fields.bytes[start + 1] >= ZERO;
-    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER && !padded && this.#numbers.length >= SPELLED_ROWS)
-      this.#numbers.push(value);
+    const end = fields.ends[field];
+    const padded = fields.bytes[start] === ZERO && end > start + 1 && fields.bytes[start + 1] >= ZERO;
+    const isOrdinary = start === end || (Math.abs(value) <= Number.MAX_SAFE_INTEGER && !padded);
+    if (isOrdinary && this.#numbers.length >= SPELLED_ROWS) this.#numbers.push(value);
     else this.#addWithCare(fields, field);
   }
 

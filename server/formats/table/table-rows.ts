@@ -15,7 +15,7 @@ import { OddRows } from './odd-rows.ts';
 import { mayBeName } from './sample.ts';
 
 const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
-const TOTAL_INITIALS = [...Buffer.from('gst')];
+const [LETTER_G, LETTER_S, LETTER_T] = Buffer.from('gst');
 
 /** Gathers a table's rows into columns. */
 export class TableRows {
@@ -201,8 +201,9 @@ export class TableRows {
   #isTotal(sum: number): boolean {
     const { fields } = this;
     const initial = fields.bytes[fields.starts[0]] | LOWER_CASE;
-    if (!TOTAL_INITIALS.includes(initial) || this.#labelsLeft === 0 || this.#count < 2) return false;
-    if (fields.ends[0] - fields.starts[0] > 12 || !TOTAL.test(fields.text(0))) return false;
+    if (fields.ends[0] - fields.starts[0] > 12) return false;
+    if (initial !== LETTER_G && initial !== LETTER_S && initial !== LETTER_T) return false;
+    if (this.#labelsLeft === 0 || this.#count < 2 || !TOTAL.test(fields.text(0))) return false;
     this.#labelsLeft--;
     const above = this.#coordinates.reduce((total, values) => total + values.sum(), this.#taken.sum);
     if (!(Math.abs(sum - above) <= 1e-3 * Math.abs(sum))) return false;

@@ -88,11 +88,25 @@ async function* readAtoms(
   let model: number | undefined;
   let countBefore = 0;
   let closed = false;
+  const modelAt = (first: number): number => (modelField < 0 ? 0 : fields.number(first + modelField) || 0);
+
+  /** Goes on while each line is one atom of this model. The engine optimises a loop poorly inside a generator. */
+  function addWholeRows(): void {
+    while (lines.next()) {
+      tokens.split();
+      if (fields.count !== width || tokens.kindAt(0) !== 'value' || modelAt(0) !== model) {
+        lines.back();
+        return;
+      }
+      atoms.add(fields, 0);
+    }
+  }
+
   for (let first = tokens.at; first >= fields.count || tokens.kindAt(first) === 'value'; first = 0) {
     closed = fields.count === 0 && !lines.blank;
     if ((fields.count - first) % width !== 0) await completeRow(lines, tokens, first, width);
     for (; first < fields.count; first += width) {
-      const rowModel = modelField < 0 ? 0 : fields.number(first + modelField) || 0;
+      const rowModel = modelAt(first);
       if (model !== undefined && rowModel !== model) {
         countBefore = atoms.count;
         block.atoms = atoms;
@@ -102,6 +116,7 @@ async function* readAtoms(
       model = rowModel;
       atoms.add(fields, first);
     }
+    if (!closed) addWholeRows();
     if (!lines.next() && !(await lines.read())) {
       if (!closed && atoms.count < countBefore) throw lines.cutOff('the file ends inside a model');
       tokens.at = fields.count;
