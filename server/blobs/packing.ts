@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
-import { constants, crc32, gunzip, gzip } from 'node:zlib';
+import { constants, crc32, gunzip, gzip, type ZlibOptions } from 'node:zlib';
 import { isContainer } from '#shared/chunks/container';
 
 /** Where gzip's header has a time that readers ignore, and where the header ends. */
 const STAMP_AT = 4;
 const HEADER_BYTES = 10;
 const SAMPLE_BYTES = 4096;
+
+const MATCHES = { level: 1 };
+const RUNS = { level: 1, strategy: constants.Z_RLE };
+const LETTERS = { level: 1, strategy: constants.Z_HUFFMAN_ONLY };
 
 export function hashOf(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex').slice(0, 32);
@@ -22,21 +26,26 @@ function chunkSizeFor(bytes: number): number {
   return Math.min(bytes + 1024, 2 ** 22);
 }
 
-/** Deflate is at its slowest on raw floats and on compressed files, and gains almost nothing there. */
-async function isWorthDeflating(bytes: Uint8Array): Promise<boolean> {
-  if (isContainer(bytes) || bytes.length < 32 * SAMPLE_BYTES) return true;
+/** The quickest way to deflate these bytes that loses little. */
+async function chooseDeflation(bytes: Uint8Array): Promise<ZlibOptions> {
+  // Ball columns are planes of like bytes, where runs are all there is to find.
+  if (isContainer(bytes)) return RUNS;
+  if (bytes.length < 32 * SAMPLE_BYTES) return MATCHES;
   const samples = [1, 3, 5, 7].map((eighth) =>
     bytes.subarray((eighth * bytes.length) >> 3).subarray(0, SAMPLE_BYTES),
   );
-  const deflated = await promisify(gzip)(Buffer.concat(samples), { level: 1 });
-  return deflated.length < 0.85 * samples.length * SAMPLE_BYTES;
+  const sample = Buffer.concat(samples);
+  const [byMatches, byLetters] = await Promise.all(
+    [MATCHES, LETTERS].map(async (options) => (await promisify(gzip)(sample, options)).length),
+  );
+  // Deflate is at its slowest on raw floats and on compressed files, and gains almost nothing there.
+  if (byMatches >= 0.85 * sample.length) return { level: 0 };
+  // In a table of numbers, the search for matches takes most of the time and finds few.
+  return byLetters < 1.3 * byMatches ? LETTERS : MATCHES;
 }
 
 export async function pack(hash: string, bytes: Uint8Array): Promise<Buffer> {
-  // Ball columns are planes of like bytes, where runs are all there is to find.
-  const strategy = isContainer(bytes) ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY;
-  const level = (await isWorthDeflating(bytes)) ? 1 : 0;
-  const options = { level, strategy, chunkSize: chunkSizeFor(bytes.length) };
+  const options = { ...(await chooseDeflation(bytes)), chunkSize: chunkSizeFor(bytes.length) };
   const stored = await promisify(gzip)(bytes, options);
   stored.writeUInt32LE(stampOf(hash, stored), STAMP_AT);
   return stored;

@@ -3,6 +3,7 @@ import type { TableChoices } from '#shared/protocol/imports';
 import { formatServerLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { linksOf } from '#shared/sync/api';
+import { laneOf } from '../imports/lane.ts';
 import type { RunningServer } from '../index.ts';
 import { warmUp } from '../jobs/lanes.ts';
 import { announce } from './announce.ts';
@@ -38,7 +39,7 @@ async function start(options: OpenOptions): Promise<RunningServer> {
 export async function open(paths: string[], options: OpenOptions): Promise<void> {
   const signal = interruption();
   const files = paths.map((path) => sourceOf(path, signal));
-  if (files.length > 0) warmUp('imports/file-job', 'small');
+  if (files.length > 0) warmUp('imports/file-job', laneOf(files));
   const found = await startOrFind(options, () => start(options));
   const owner = 'owner' in found ? found.owner : await recordOwner(found.started, options);
 

@@ -1,4 +1,5 @@
-import type { ImportFile, TableChoices } from '#shared/protocol/imports';
+import type { Description } from '#shared/data/description';
+import type { ImportFile, TableChoices, UploadedFile } from '#shared/protocol/imports';
 import { writePieces } from '#shared/protocol/pieces';
 import { defineJob } from '../jobs/job.ts';
 import { sourceOf } from './sources.ts';
@@ -14,17 +15,26 @@ export interface FileInput extends TableChoices {
 
 export default defineJob(async ({ file, parts, topology, ...choices }: FileInput, host): Promise<Written> => {
   const source = sourceOf(file, host.readBlob);
+  let keeping: Promise<UploadedFile> | undefined;
+
+  /** A table is kept, so that other columns can be chosen. It is compressed while its balls are sorted. */
+  function keepTable({ axisChoices }: Description): void {
+    if (!axisChoices) return;
+    keeping =
+      'pieces' in file ? Promise.resolve(file) : writePieces(file.name, source.open(), host.writeBlob);
+    // A failure is thrown when its turn comes.
+    keeping.catch(() => {});
+  }
+
   const writing = await writeFile(
     source,
     {
       ...choices,
+      onDescribed: keepTable,
       parts: parts?.map((part) => sourceOf(part, host.readBlob)),
       topology: topology && sourceOf(topology, host.readBlob),
     },
     host,
   );
-  if (!writing.description.axisChoices) return finish(writing);
-  return finish(writing, {
-    source: 'pieces' in file ? file : await writePieces(file.name, source.open(), host.writeBlob),
-  });
+  return finish(writing, { source: await keeping });
 });

@@ -57,14 +57,16 @@ export interface FileWriting extends ReadOptions {
   scratchDirectory: string;
   /** Reading stops after this frame. */
   lastFrame?: number;
+  /** Told what the file holds once its first frame or batch is read, before that is stored. */
+  onDescribed?(description: Description): void;
 }
 
 /** Reads a file, with its parts, into chunks. */
 export async function writeFile(file: Source, given: FileWriting, host: Host): Promise<Writing> {
   const { scratchDirectory, lastFrame, parts = [], batchRows = SEGMENT_BALLS } = given;
-  const sources = [file, ...(given.parts ?? [])];
+  const sources = [file, ...parts];
   const threads = createImportThreads();
-  const total = [...sources, ...parts].reduce((sum, { size = 0 }) => sum + size, 0);
+  const total = sources.reduce((sum, { size = 0 }) => sum + size, 0);
   let bytesRead = 0;
   const shareRead = (): number => (total > 0 ? Math.min(1, bytesRead / total) : 0);
   let inBatches = false;
@@ -85,15 +87,10 @@ export async function writeFile(file: Source, given: FileWriting, host: Host): P
   });
   try {
     const first = await frames.next();
-    inBatches = !first.done && first.value.unfinished === true;
-    if (inBatches)
-      return await writeStill(
-        first.value as ReadFrame,
-        frames,
-        { batchRows, threads, scratchDirectory, shareRead },
-        host,
-      );
-    return await writeFrames(frames, host, { first, lastFrame });
+    if (!first.done) given.onDescribed?.(first.value.description);
+    if (first.done || !first.value.unfinished) return await writeFrames(frames, host, { first, lastFrame });
+    inBatches = true;
+    return await writeStill(first.value, frames, { batchRows, threads, scratchDirectory, shareRead }, host);
   } finally {
     await Promise.all([frames.return(undefined as unknown as Description), threads.close()]);
   }

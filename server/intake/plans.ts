@@ -1,26 +1,25 @@
 import { readManifest } from '#shared/chunks/manifest';
 import { BallroomError } from '#shared/protocol/errors';
-import type { ImportFile, ImportRequest, ImportResult } from '#shared/protocol/imports';
+import type { ImportRequest, ImportResult } from '#shared/protocol/imports';
 import type { LinkName } from '#shared/protocol/rooms';
 import { type Change, createLayer, type RoomDocument } from '#shared/room/document';
 import { setLayerData } from '#shared/room/layer-names';
-import { extensionOf, filesOf } from '#shared/sync/pair-files';
+import { filesOf } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { archiveChanges } from '../archive/merge.ts';
 import type OpenJob from '../archive/open-job.ts';
 import { columnChanges, demoChanges } from '../imports/changes.ts';
 import type DemoJob from '../imports/demo-job.ts';
 import type FileJob from '../imports/file-job.ts';
+import type { FileInput } from '../imports/file-job.ts';
 import type { Import } from '../imports/importer.ts';
+import { laneOf } from '../imports/lane.ts';
+import type { Written } from '../imports/write-frames.ts';
 import type { RunOptions } from '../jobs/jobs.ts';
 import { readHistory } from '../live/keep-history.ts';
 import { LiveLayer } from '../live/live-layer.ts';
 import type { Streams } from '../live/streams.ts';
 import type { ServerContext } from '../rooms/context.ts';
-
-const SMALL_FILE_BYTES = 8e6;
-/** A script's arrays are neither parsed nor unpacked, so this many times as much of them is as little work. */
-const ARRAYS_ALLOWANCE = 8;
 
 export interface Intake {
   context: ServerContext;
@@ -42,24 +41,30 @@ interface Imported extends Omit<ImportResult, 'layer'> {
 type Running = Omit<RunOptions, 'lane'>;
 type RequestFrom<From> = Extract<ImportRequest, { from: From }>;
 
-function laneOf(files: readonly ImportFile[]): RunOptions['lane'] {
-  const workOf = ({ name, size }: ImportFile): number =>
-    extensionOf(name) === 'arrays' ? size / ARRAYS_ALLOWANCE : size;
-  return files.reduce((sum, file) => sum + workOf(file), 0) <= SMALL_FILE_BYTES ? 'small' : 'large';
-}
-
 function asLayer(id: string, name: string, manifest: string): Imported['changes'] {
   return (document) => [setLayerData(document, id, createLayer(name, manifest, Date.now()))];
 }
 
+function runFileJob(
+  context: ServerContext,
+  input: Omit<FileInput, 'scratchDirectory'>,
+  running: Running,
+): Promise<Written> {
+  return context.jobs.run<typeof FileJob>(
+    'imports/file-job',
+    { ...input, scratchDirectory: context.dataDirectory },
+    { ...running, lane: laneOf(filesOf(input)) },
+  );
+}
+
 async function readFile(
-  { context }: Intake,
+  context: ServerContext,
   request: RequestFrom<'file'>,
   running: Running,
 ): Promise<Imported> {
   const { layer, file, parts, topology, columns, header, sheet, name = file.name } = request;
-  const options = { ...running, lane: laneOf(filesOf(request)) };
   if (isArchive(file.name)) {
+    const options = { ...running, lane: laneOf([file]) };
     const { document, ...counts } = await context.jobs.run<typeof OpenJob>('archive/open-job', file, options);
     return {
       name,
@@ -69,16 +74,12 @@ async function readFile(
         archiveChanges(room, document, { salt: request.id, isOwner: link === 'owner' }),
     };
   }
-  const written = await context.jobs.run<typeof FileJob>(
-    'imports/file-job',
-    { scratchDirectory: context.dataDirectory, file, parts, topology, columns, header, sheet },
-    options,
-  );
+  const written = await runFileJob(context, { file, parts, topology, columns, header, sheet }, running);
   return { name, ...written, changes: asLayer(layer, name, written.manifest) };
 }
 
 async function readAgain(
-  { context }: Intake,
+  context: ServerContext,
   room: string,
   { layer, columns, header, sheet }: RequestFrom<'source'>,
   running: Running,
@@ -89,18 +90,13 @@ async function readAgain(
     : {};
   if (!file)
     throw new BallroomError('not-found', 'Only a table that came from a file has columns to choose from.');
-  const options = { ...running, lane: laneOf([file]) };
   // Another sheet has its own header, and another header its own columns.
   const choices = {
     columns,
     header: header ?? (sheet ? undefined : description?.header?.line),
     sheet: sheet ?? description?.sheet?.name,
   };
-  const written = await context.jobs.run<typeof FileJob>(
-    'imports/file-job',
-    { file, ...choices, scratchDirectory: context.dataDirectory },
-    options,
-  );
+  const written = await runFileJob(context, { file, ...choices }, running);
   return {
     name,
     ...written,
@@ -109,7 +105,7 @@ async function readAgain(
 }
 
 async function readDemo(
-  { context }: Intake,
+  context: ServerContext,
   request: RequestFrom<'demo'>,
   running: Running,
 ): Promise<Imported> {
@@ -120,16 +116,21 @@ async function readDemo(
   return { name: demo.title, ...demo, changes: () => demoChanges(request.layer, demo, Date.now()) };
 }
 
-function read(intake: Intake, room: string, request: ImportRequest, running: Running): Promise<Imported> {
+function read(
+  context: ServerContext,
+  room: string,
+  request: ImportRequest,
+  running: Running,
+): Promise<Imported> {
   switch (request.from) {
     case 'file':
-      return readFile(intake, request, running);
+      return readFile(context, request, running);
     case 'source':
-      return readAgain(intake, room, request, running);
+      return readAgain(context, room, request, running);
     case 'demo':
-      return readDemo(intake, request, running);
+      return readDemo(context, request, running);
     case 'history':
-      return readHistory(intake.context, request, running);
+      return readHistory(context, request, running);
   }
 }
 
@@ -146,7 +147,7 @@ export function planImport(intake: Intake, asker: Asker, request: ImportRequest)
   const files = request.from === 'file' ? filesOf(request) : [];
 
   async function work(host: Parameters<Import['work']>[0], signal: AbortSignal): Promise<ImportResult> {
-    const { name, balls, frames, notices, changes } = await read(intake, room, request, {
+    const { name, balls, frames, notices, changes } = await read(context, room, request, {
       room,
       host,
       signal,

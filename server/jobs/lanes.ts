@@ -6,11 +6,11 @@ const MINUTE = 60_000;
 
 /**
  * Each kind of work has its own threads, so that a small file or a live frame never waits for a large import.
- * A thread that has read a large file ends at once, which gives its memory back. A deadline counts from when
+ * A thread that has read a large file soon ends, which gives its memory back. A deadline counts from when
  * the job gets its thread.
  */
 const LANES = {
-  large: { threads: 2, idleTimeout: 0, deadline: 360 * MINUTE },
+  large: { threads: 2, idleTimeout: 1000, deadline: 360 * MINUTE },
   small: { threads: 3, idleTimeout: 10_000, deadline: 10 * MINUTE },
   live: { threads: 3, idleTimeout: 10_000, deadline: MINUTE },
   store: { threads: 3, idleTimeout: 10_000, deadline: 60 * MINUTE },

@@ -37,10 +37,15 @@ export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
     entries += bytes.length <= inlineBytes ? Math.ceil(bytes.length / ENTRY_BYTES) : 1;
     return inlining(writeBlob, inlineBytes)(bytes);
   });
+  const pageQueue = createWriteQueue(writeBlob);
 
   async function closePage(): Promise<void> {
     await queue.drain();
-    pages.push({ hash: await writeBlob(encodeIndex(toPage(unpaged))), frameCount: unpaged.length });
+    const page = { hash: '', frameCount: unpaged.length };
+    pages.push(page);
+    await pageQueue.push(encodeIndex(toPage(unpaged)), (hash) => {
+      page.hash = hash;
+    });
     unpaged = [];
     entries = 0;
   }
@@ -63,7 +68,7 @@ export function createDatasetWriter(writeBlob: WriteBlob): DatasetWriter {
 
   async function manifest({ description = described, source }: Partial<Manifest> = {}): Promise<string> {
     if (!description || unpaged.length === 0) throw new Error('A layer needs at least one frame.');
-    await queue.drain();
+    await Promise.all([queue.drain(), pageQueue.drain()]);
     return writeBlob(encodeIndex({ description, source, pages, lastPage: toPage(unpaged) }));
   }
 

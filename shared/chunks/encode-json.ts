@@ -4,11 +4,14 @@ const encoder = new TextEncoder();
 
 /** What is left of so many characters after a value's texts. It stops once that is below zero. */
 function roomAfter(value: unknown, room: number): number {
-  if (typeof value === 'string') return room - value.length - 3;
   if (typeof value !== 'object' || value === null) return room;
   const members = Array.isArray(value) ? value : Object.values(value);
   let left = room;
-  for (let at = 0; at < members.length && left >= 0; at++) left = roomAfter(members[at], left);
+  for (let at = 0; at < members.length && left >= 0; at++) {
+    const member = members[at];
+    // Without a call for each, the processor fetches many scattered texts at once.
+    left = typeof member === 'string' ? left - member.length - 3 : roomAfter(member, left);
+  }
   return left;
 }
 
@@ -22,7 +25,7 @@ function* jsonPieces(value: unknown): Generator<string> {
   if (isList && typeof value[0] === 'string') {
     for (let first = 0, end = 0; first < value.length; first = end, separator = ',') {
       for (let length = 0; end < value.length && length < PIECE_CHARACTERS; end++)
-        length += String(value[end]).length;
+        length += typeof value[end] === 'string' ? value[end].length : 0;
       yield separator + JSON.stringify(value.slice(first, end)).slice(1, -1);
     }
   } else {

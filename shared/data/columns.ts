@@ -120,14 +120,20 @@ function withUsedLabels(codes: TextColumn['values'], all: readonly string[]): Te
   // An open hash table. A slot is a label's old number and its new one from 1.
   const slots = new Uint32Array(2 * 2 ** (32 - shift));
   const wide = new Uint32Array(codes);
-  const labels: string[] = [];
+  const used = new Uint32Array(Math.min(codes.length, all.length));
+  let count = 0;
   for (let at = 0; at < wide.length; at++) {
     let slot = 2 * (Math.imul(wide[at], 0x9e3779b1) >>> shift);
     while (slots[slot + 1] !== 0 && slots[slot] !== wide[at]) slot = (slot + 2) & (slots.length - 1);
-    slots[slot] = wide[at];
-    slots[slot + 1] ||= labels.push(all[wide[at]]);
+    if (slots[slot + 1] === 0) {
+      slots[slot] = used[count] = wide[at];
+      slots[slot + 1] = ++count;
+    }
     wide[at] = slots[slot + 1] - 1;
   }
+  // In a loop of their own, the processor fetches many scattered labels at once.
+  const labels = new Array<string>(count);
+  for (let at = 0; at < count; at++) labels[at] = all[used[at]];
   const values = labelIndices(labels.length, wide.length);
   values.set(wide);
   return { kind: 'text', values, labels };
