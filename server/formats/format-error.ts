@@ -26,6 +26,9 @@ export class FormatError extends Error {
 /** The file ends inside a frame. That is an error only when no whole frame came before. */
 export class CutOff extends FormatError {}
 
+/** The file is empty or lists no balls. Among the files of a run or a scan, such a one is left out. */
+export class NoBalls extends FormatError {}
+
 /** A reader's place in its file. */
 export interface Place {
   fail(cause: string): FormatError;

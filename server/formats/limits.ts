@@ -3,9 +3,9 @@ import type { Place } from './format-error.ts';
 export const MAX_FILE_BYTES = 200e9;
 /** Of a file that must be in memory as a whole. */
 export const MAX_HELD_BYTES = 2e9;
-/** In a frame that is held whole, as those of a trajectory are. */
-/** Unzipped. A sheet becomes one string, and V8's strings end at 512 MiB. */
+/** Unzipped. A sheet may become one string, and V8's strings end at 512 MiB. */
 export const MAX_WORKBOOK_BYTES = 0.5e9;
+/** In a frame that is held whole, as those of a trajectory are. */
 export const MAX_BALLS = 50_000_000;
 /** In a still that is read in batches, or appended to. Its rows are numbered in 32 bits. */
 export const MAX_STILL_BALLS = 4_000_000_000;

@@ -1,7 +1,8 @@
 import type { Description } from '#shared/data/description';
+import { isGeographic } from '#shared/data/lengths';
 import { skipUnplaced } from '#shared/data/skip-unplaced';
 import { isTile, mayBeTile } from '#shared/sync/pair-files';
-import { CutOff, FormatError } from './format-error.ts';
+import { CutOff, NoBalls } from './format-error.ts';
 import { TABLE } from './formats.ts';
 import { westOf, withLongitudesFrom } from './frames/longitudes.ts';
 import type { Input } from './input/input.ts';
@@ -11,6 +12,7 @@ import { mergeDescriptions } from './merge-descriptions.ts';
 import { readSeries } from './read-series.ts';
 import { readTiles } from './read-tiles.ts';
 import type { ParsedFrame, ReadFrame, ReadOptions, Source } from './reader.ts';
+import { longitudesOfTiles } from './readers/las/tiles.ts';
 import { recognise } from './recognise.ts';
 import { withTopology } from './topology.ts';
 
@@ -24,29 +26,27 @@ export async function* readFrames(
   options: ReadOptions = {},
 ): AsyncGenerator<ReadFrame, Description> {
   const { parts = [], ...forEach } = options;
-  if (parts.length > 0 && (isTile(source.name) || (await isPointTile(source))))
-    return yield* readTiles(
-      [source, ...parts],
-      (tile) => readFrames(tile, { ...forEach, keepsBlank: true }),
-      options,
-    );
+  if (parts.length > 0 && (isTile(source.name) || (await isPointTile(source)))) {
+    const tiles = [source, ...parts];
+    const asTile = { west: isTile(source.name) ? westOf(await longitudesOfTiles(tiles)) : undefined };
+    return yield* readTiles(tiles, (tile) => readFrames(tile, { ...forEach, asTile }), options);
+  }
   if (parts.length > 0)
     return yield* readSeries([source, ...parts], (part) =>
       readFrames(part, { ...forEach, batchRows: undefined }),
     );
   const input = await openInput(source);
   let known: ParsedFrame['description'] | undefined;
-  let west: number | undefined;
+  let west = options.asTile?.west;
   let frames = 0;
   let balls = 0;
   let skipped = 0;
   try {
     for await (const given of await parseFrames(input, options)) {
-      // Tiles would each count in their own way.
-      if (!known && !options.keepsBlank) west = westOf(given);
+      if (!known && !options.asTile && isGeographic(given.description)) west = westOf(given.frame.x);
       const parsed = west === undefined ? given : withLongitudesFrom(west, given);
       const frame = skipUnplaced(parsed.frame);
-      if (balls + skipped === 0 && !parsed.unfinished && !options.keepsBlank)
+      if (balls + skipped === 0 && !parsed.unfinished && !options.asTile)
         for (const name of parsed.blank ?? []) frame.columns.delete(name);
       known = mergeDescriptions(known ?? parsed.description, parsed.description, frames === 0);
       if (!parsed.unfinished && ++frames > MAX_FRAMES)
@@ -65,13 +65,8 @@ export async function* readFrames(
   } finally {
     await input.close();
   }
-  if (!known || balls === 0) {
-    throw new FormatError(
-      source.name,
-      undefined,
-      skipped > 0 ? 'no row has three finite coordinates' : 'the file holds no balls',
-    );
-  }
+  if (balls === 0 && skipped > 0) throw input.asWhole.fail('no row has three finite coordinates');
+  if (!known || balls === 0) throw new NoBalls(source.name, undefined, 'the file holds no balls');
   if (skipped > 0)
     input.notices.add(
       `Skipped ${grouped(skipped)} ${skipped === 1 ? 'row' : 'rows'} with empty or non-finite coordinates.`,
@@ -87,20 +82,10 @@ async function isPointTile(source: Source): Promise<boolean> {
 
 async function parseFrames(input: Input, options: ReadOptions): Promise<AsyncIterable<ParsedFrame>> {
   const { name, part, read } = await recognise(input);
-  if (part === 'topology') {
-    throw new FormatError(
-      input.name,
-      undefined,
-      `${name} holds no coordinates; open it together with its DCD, XTC or TRR`,
-    );
-  }
+  if (part === 'topology')
+    throw input.asWhole.fail(`${name} holds no coordinates; open it together with its DCD, XTC or TRR`);
   if (!options.topology) return read(input, options);
-  if (part !== 'trajectory') {
-    throw new FormatError(
-      input.name,
-      undefined,
-      `a topology is for DCD, XTC, TRR and NPY, and this file is ${name}`,
-    );
-  }
+  if (part !== 'trajectory')
+    throw input.asWhole.fail(`a topology is for DCD, XTC, TRR and NPY, and this file is ${name}`);
   return withTopology(read(input, options), input.name, options.topology);
 }

@@ -1,7 +1,8 @@
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
-import { CutOff, FormatError } from './format-error.ts';
+import { CutOff, FormatError, NoBalls } from './format-error.ts';
 import { grouped, MAX_FRAMES } from './limits.ts';
+import { mergeDescriptions } from './merge-descriptions.ts';
 import type { ReadFrame, Source } from './reader.ts';
 
 /** A run of a thousand dumps may have as many remarks, and the first few say enough. */
@@ -42,8 +43,7 @@ export async function* readSeries(
 
   function describe(later: Description): Description {
     known = {
-      ...(known ?? later),
-      roles: { ...later.roles, ...known?.roles },
+      ...mergeDescriptions(known ?? later, later, false),
       notices: [...notices].slice(0, MOST_NOTICES),
     };
     return known;
@@ -75,10 +75,9 @@ export async function* readSeries(
       for (const notice of step.value.notices) notices.add(`${source.name}: ${notice}`);
     } catch (error) {
       // A run that was stopped may have only begun its last file, and one that fills a box begins with no balls.
-      const isUnwritten =
-        error instanceof CutOff || /: the file (is empty|holds no balls)$/.test(String(error));
+      const isUnwritten = error instanceof CutOff || error instanceof NoBalls;
       if (!isUnwritten || (source === sources.at(-1) && !known)) throw error;
-      notices.add(`Left out ${(error as Error).message}.`);
+      notices.add(`Left out ${error.message}.`);
     } finally {
       await reading.return(known as Description);
     }

@@ -1,7 +1,7 @@
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
 import { chainFrames } from '#shared/data/join-frames';
-import { FormatError } from './format-error.ts';
+import { FormatError, NoBalls } from './format-error.ts';
 import { checkSize, grouped } from './limits.ts';
 import { mergeDescriptions } from './merge-descriptions.ts';
 import { MOST_NOTICES } from './read-series.ts';
@@ -50,8 +50,8 @@ export async function* readTiles(
       for (const notice of next.value.notices) notices.add(`${tile.name}: ${notice}`);
     } catch (error) {
       // A grid of tiles has empty ones at its edges.
-      if (!/: the file holds no balls$/.test(String(error)) || (tile === tiles.at(-1) && !known)) throw error;
-      notices.add(`Left out ${(error as Error).message}.`);
+      if (!(error instanceof NoBalls) || (tile === tiles.at(-1) && !known)) throw error;
+      notices.add(`Left out ${error.message}.`);
     } finally {
       await frames.return(known as Description);
     }

@@ -29,8 +29,8 @@ export interface ReadOptions {
   growing?: boolean;
   /** A still with more rows than this may come in batches of about so many. Their rows each count from 0. */
   batchRows?: number;
-  /** Leaves `blank` columns to the caller also in a whole frame, since other files add to it. */
-  keepsBlank?: boolean;
+  /** Other files add to this one, so `blank` columns are left to the caller, who says where longitudes count from. */
+  asTile?: { west?: number };
   /** Where the bytes of a pipe or gzip wait, for a format that is not read in order. */
   scratchDirectory?: string;
   /** Decodes LAZ on other threads. */

@@ -1,4 +1,5 @@
 import { refusalAsTable, refusalByStart } from './foreign.ts';
+import { NoBalls } from './format-error.ts';
 import { FORMATS, type Format, formatNamed, TABLE } from './formats.ts';
 import type { Input } from './input/input.ts';
 
@@ -12,7 +13,7 @@ export async function recognise(input: Input): Promise<Format> {
     const last = !more || head.length === HEAD_BYTES;
     if (!last && tried && !/[\r\n]/.test(head.slice(tried.length))) continue;
     tried = head;
-    if (head === '') throw input.fail('the file is empty');
+    if (head === '') throw new NoBalls(input.name, undefined, 'the file is empty');
     const signed = FORMATS.find(({ signature }) => signature?.test(head));
     if (signed) return signed;
     refuse(input, refusalByStart(head));

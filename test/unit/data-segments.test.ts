@@ -97,6 +97,15 @@ describe('a still that is read in batches', () => {
     },
   );
 
+  test('keeps ids that outgrow a float64 only in a later batch', async () => {
+    const large = '9007199254740993';
+    const lastId = async (...late) => {
+      const rows = [...gridLines(20), ...late.map((id) => `1,1,1,${id},late`)];
+      return (await ballsOf((await importText({ 'a.csv': table(rows) }, 200)).frame)).at(-1)[1];
+    };
+    expect([await lastId(large), await lastId(5, large)]).toEqual([large, 401]);
+  });
+
   test('names balls by their rows when an id comes again in a later batch', async () => {
     const { frame } = await importText({ 'a.csv': table([...gridLines(30), '1,1,1,5,late']) }, 200);
     expect((await ballsOf(frame)).at(-1).slice(0, 3)).toEqual([900, 900, 5]);

@@ -24,7 +24,7 @@ test.each([
   ['a gzip', memorySource('a.gz', gzipSync(bytes))],
 ])('a reader can take any range of %s, and then the stream', async (_, source) => {
   const input = await openInput(source);
-  const { size, read } = await rangesOf(input);
+  const { size, read } = await rangesOf(input, {});
   expect(size).toBe(bytes.length);
   for (const [offset, length] of [
     [size - 8, 100],

@@ -7,7 +7,7 @@ import { countMatches } from '#shared/query/evaluate';
 import { defaultStretch, isTrueToScale } from '#shared/style/stretch';
 import { unitOfSystem } from '../../server/formats/readers/las/epsg-units.ts';
 import { scopeOfFiles } from '../support/queries.ts';
-import { memorySource, read } from '../support/reading.ts';
+import { memorySource, read, readSource } from '../support/reading.ts';
 import { lines } from '../support/text-writers.ts';
 
 const scan = (name: string) =>
@@ -39,6 +39,19 @@ test.each([
 ])('from %j to %j in degrees is %d m', async (from, to, metres, error) => {
   const offset = trueOffset(await scan('degrees.las'), [from[0], from[1], 0], [to[0], to[1], 0]);
   expect(Math.abs(Math.hypot(...offset) / metres - 1)).toBeLessThan(error);
+});
+
+test('tiles on either side of 180° are drawn side by side, and keep their own longitudes', async () => {
+  const whole = readFileSync(new URL('../fixtures/tables/degrees.las', import.meta.url));
+  const tile = (shift: number) => {
+    const bytes = Buffer.from(whole);
+    // The header's offset, greatest and least of x.
+    for (const at of [155, 179, 187]) bytes.writeDoubleLE(bytes.readDoubleLE(at) + shift, at);
+    return { ...memorySource('a.las', bytes), size: bytes.length };
+  };
+  const { frame, column } = await readSource(tile(169.5), { parts: [tile(-189.5)] });
+  const ends = (values) => [values.at(0), values.at(-1)].map((value) => Math.round(value * 2) / 2);
+  expect([...ends(frame.x), ...ends(column('x'))]).toEqual([179.5, 180.5, 179.5, -179.5]);
 });
 
 test('a query near places in degrees counts in metres', async () => {

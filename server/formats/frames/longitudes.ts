@@ -1,4 +1,4 @@
-import { isGeographic } from '#shared/data/lengths';
+import type { NumberArray } from '#shared/data/frame';
 import type { ParsedFrame } from '../reader.ts';
 import { extreme } from './assemble.ts';
 
@@ -7,10 +7,10 @@ function countedFrom(west: number, longitudes: ArrayLike<number>): Float64Array 
 }
 
 /** Where to count longitudes from, if they lie on half the globe and the file's count breaks inside that half. */
-export function westOf({ frame: { x }, description }: ParsedFrame): number | undefined {
-  if (!isGeographic(description) || extreme(x, 1) - extreme(x, -1) <= 180) return undefined;
+export function westOf(longitudes: NumberArray): number | undefined {
+  if (extreme(longitudes, 1) - extreme(longitudes, -1) <= 180) return undefined;
   return [0, -180].find((west) => {
-    const counted = countedFrom(west, x);
+    const counted = countedFrom(west, longitudes);
     return extreme(counted, 1) - extreme(counted, -1) < 180;
   });
 }

@@ -20,7 +20,7 @@ const HELD_BYTES = 2 ** 25;
  */
 export async function rangesOf(
   input: Input,
-  { scratchDirectory = tmpdir() }: Pick<ReadOptions, 'scratchDirectory'> = {},
+  { scratchDirectory = tmpdir() }: Pick<ReadOptions, 'scratchDirectory'>,
   mostHeld = HELD_BYTES,
 ): Promise<Ranges> {
   const known = input.ranges;
@@ -49,7 +49,7 @@ export async function rangesOf(
         : (file?.read(offset - start, length) ??
           input.bytes.subarray(offset - start, offset - start + length)),
   };
-  return rangesOf(input);
+  return input.ranges;
 }
 
 /** All of a file that a library needs in one piece, aligned for typed arrays. */

@@ -1,6 +1,4 @@
-import { FloatBuilder } from '../columns/builder.ts';
 import { NumberList } from '../columns/number-list.ts';
-import { ValueBuilder } from '../columns/value-builder.ts';
 import { XYZ } from '../frames/assemble.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
@@ -9,7 +7,7 @@ import type { ParsedFrame } from '../reader.ts';
 import { HASH } from '../text/characters.ts';
 import { Fields } from '../text/fields.ts';
 import { Lines } from '../text/lines.ts';
-import { addRow, finishColumns } from '../text/rows.ts';
+import { addRow, finishColumns, rowFields } from '../text/rows.ts';
 
 export function resemblesColmap(lines: readonly string[]): boolean {
   return lines.slice(0, 20).some((line) => /^#\s+(3D point list with|POINT3D_ID, X, Y, Z)/.test(line));
@@ -19,10 +17,7 @@ export function resemblesColmap(lines: readonly string[]): boolean {
 export async function* readColmap(input: Input): AsyncGenerator<ParsedFrame> {
   const lines = new Lines(input);
   const fields = new Fields();
-  const layout = ['id', ...XYZ, 'red', 'green', 'blue', 'error'].map((name) => ({
-    name,
-    builder: XYZ.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder(),
-  }));
+  const layout = rowFields(lines, ['id', ...XYZ, 'red', 'green', 'blue', 'error'], XYZ);
   const images = new NumberList();
   let stated = 0;
   await lines.each(() => {

@@ -3,9 +3,7 @@ import { AROMATIC, type Cell, type Column, type Frame, type TextColumn } from '#
 import { AtomLines } from '../atoms/atom-lines.ts';
 import { BondList, rowFinder } from '../atoms/bond-list.ts';
 import { completeElements } from '../atoms/complete-elements.ts';
-import { FloatBuilder } from '../columns/builder.ts';
-import { relabel, TextBuilder } from '../columns/text-builder.ts';
-import { ValueBuilder } from '../columns/value-builder.ts';
+import { relabel } from '../columns/text-builder.ts';
 import { quote } from '../format-error.ts';
 import { frameOf, numbersOf, XYZ } from '../frames/assemble.ts';
 import { parsedMolecule } from '../frames/atoms.ts';
@@ -16,7 +14,7 @@ import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { HASH, words } from '../text/characters.ts';
 import { Fields } from '../text/fields.ts';
 import type { Lines } from '../text/lines.ts';
-import { readRows } from '../text/rows.ts';
+import { readRows, rowFields } from '../text/rows.ts';
 
 const COLUMNS = ['serial', 'atom', ...XYZ, 'type', 'residue number', 'residue', 'charge'];
 const TEXTS = ['atom', 'type', 'residue'];
@@ -101,14 +99,7 @@ function elementOfType(type: string): string {
 }
 
 async function readAtoms(lines: Lines, count: number): Promise<Frame> {
-  const layout = COLUMNS.map((name) => ({
-    name,
-    builder: XYZ.includes(name)
-      ? new FloatBuilder(lines, name)
-      : TEXTS.includes(name)
-        ? new TextBuilder()
-        : new ValueBuilder(),
-  }));
+  const layout = rowFields(lines, COLUMNS, XYZ, TEXTS);
   const columns = await readRows(lines, count, layout, (fields) => {
     if (fields.bytes[fields.starts[0]] === HASH) fields.count = 0;
     else if (fields.count >= LEAST_COLUMNS && fields.count < layout.length) fields.padTo(layout.length);

@@ -2,8 +2,6 @@ import type { Column } from '#shared/data/frame';
 import { type Batch, batchesOf } from '../batches.ts';
 import { expandLzf } from '../binary/lzf.ts';
 import { FieldReader, isScalar, type RecordField, readRecords, sizeOf } from '../binary/records.ts';
-import { FloatBuilder } from '../columns/builder.ts';
-import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { distinctNames, numbersOf } from '../frames/assemble.ts';
 import { fieldAxes, parsedFrameOf } from '../frames/named-fields.ts';
@@ -13,7 +11,7 @@ import { checkSize } from '../limits.ts';
 import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import { HeaderLines } from '../text/header-lines.ts';
 import { Lines } from '../text/lines.ts';
-import { type RowField, readRows } from '../text/rows.ts';
+import { readRows, rowFields } from '../text/rows.ts';
 
 /** One value of a point. A field of several values is a group. */
 interface PcdField extends RecordField {
@@ -38,17 +36,9 @@ export async function* readPcd(input: Input, options: ReadOptions): AsyncGenerat
   const header = new HeaderLines(input);
   const layout = await readHeader(header);
   const { count, fields, stride, encoding } = layout;
-  const axes = fieldAxes(
-    input,
-    header,
-    fields.map(({ name }) => name),
-    options,
-  );
+  const names = fields.map(({ name }) => name);
+  const axes = fieldAxes(input, header, names, options);
   const lines = new Lines(input, header.number);
-  const fieldOf = ({ name }: PcdField): RowField => ({
-    name,
-    builder: axes.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder(),
-  });
   const expanded = new Input(input.name, expand(input, layout));
   /** Compressed data goes field by field, not point by point. */
   async function readCompressed(batch: Batch): Promise<Map<string, Column>> {
@@ -66,7 +56,7 @@ export async function* readPcd(input: Input, options: ReadOptions): AsyncGenerat
     return columns;
   }
   function read(batch: Batch): Promise<Map<string, Column>> {
-    if (encoding === 'ascii') return readRows(lines, batch, fields.map(fieldOf));
+    if (encoding === 'ascii') return readRows(lines, batch, rowFields(lines, names, axes));
     if (encoding === 'binary') return readRecords(input, batch, fields, stride);
     if (encoding === 'binary_compressed') return readCompressed(batch);
     throw header.fail(`the data is ${quote(encoding)}, not ascii, binary or binary_compressed`);

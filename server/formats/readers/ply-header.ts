@@ -1,6 +1,6 @@
 import type { Scalar } from '../binary/records.ts';
 import { quote } from '../format-error.ts';
-import { checkSize } from '../limits.ts';
+
 import type { HeaderLines } from '../text/header-lines.ts';
 
 export interface PlyProperty {
@@ -55,7 +55,6 @@ export async function readPlyHeader(header: HeaderLines): Promise<PlyHeader> {
       if (!/^\d+$/.test(rest[1]))
         throw header.fail(`the element's count is ${quote(rest[1] ?? '')}, not a whole number`);
       elements.push({ name: rest[0].toLowerCase(), count: Number(rest[1]), properties: [] });
-      if (elements.at(-1)?.name === 'vertex') checkSize(header, Number(rest[1]));
     } else if (keyword === 'property') {
       const element = elements.at(-1);
       if (!element) throw header.fail('a property comes before any element');

@@ -1,8 +1,6 @@
 import type { Column } from '#shared/data/frame';
 import { type Batch, batchesOf } from '../batches.ts';
 import { type RecordField, readRecords, sizeOf } from '../binary/records.ts';
-import { FloatBuilder } from '../columns/builder.ts';
-import { ValueBuilder } from '../columns/value-builder.ts';
 import { type Axes, distinctNames, numbersOf } from '../frames/assemble.ts';
 import { fieldAxes, parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
@@ -11,7 +9,7 @@ import type { ParsedFrame, ReadOptions } from '../reader.ts';
 import type { Fields } from '../text/fields.ts';
 import { HeaderLines } from '../text/header-lines.ts';
 import { Lines } from '../text/lines.ts';
-import { type RowField, readRows } from '../text/rows.ts';
+import { readRows, rowFields } from '../text/rows.ts';
 import { type PlyElement, type PlyProperty, readPlyHeader } from './ply-header.ts';
 
 /** The constant spherical harmonic, 1 / (2√π), which scales a Gaussian splat's base colour. */
@@ -53,13 +51,9 @@ async function openText(
       if (!(await lines.readFilled())) throw lines.cutOff(`the file ends inside the element ${name}`);
     }
   }
-  const fieldOf = (name: string): RowField => ({
-    name,
-    builder: axes.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder(),
-  });
   const hasLists = names.length < vertex.properties.length;
   const prepare = hasLists ? (fields: Fields): void => dropLists(fields, vertex.properties) : undefined;
-  return (batch) => readRows(lines, batch, names.map(fieldOf), prepare);
+  return (batch) => readRows(lines, batch, rowFields(lines, names, axes), prepare);
 }
 
 function dropLists(fields: Fields, properties: readonly PlyProperty[]): void {

@@ -2,8 +2,7 @@ import { findElement } from '#shared/chemistry/elements';
 import { labelIndices } from '#shared/data/columns';
 import type { Cell, Column, Frame } from '#shared/data/frame';
 import { AtomLines } from '../atoms/atom-lines.ts';
-import { FloatBuilder } from '../columns/builder.ts';
-import { relabel, TextBuilder } from '../columns/text-builder.ts';
+import { relabel } from '../columns/text-builder.ts';
 import { FormatError, quote } from '../format-error.ts';
 import { frameOf, XYZ } from '../frames/assemble.ts';
 import { parsedMolecule } from '../frames/atoms.ts';
@@ -15,7 +14,7 @@ import type { ParsedFrame } from '../reader.ts';
 import { words } from '../text/characters.ts';
 import { parseNumber } from '../text/decimal.ts';
 import type { Lines } from '../text/lines.ts';
-import { type RowField, readRows } from '../text/rows.ts';
+import { readRows, rowFields } from '../text/rows.ts';
 
 const LONGEST_HEADER_LINE = 2 ** 16;
 /** Starts each frame of an XDATCAR. */
@@ -114,10 +113,8 @@ async function readAtoms(lines: Lines, { cell, scales, counts, symbols }: Header
     throw lines.fail(`expected Direct or Cartesian, found ${quote(lines.text().trim())}`);
   const count = counts.reduce((sum, each) => sum + each);
   checkSize(lines, count);
-  const layout: RowField[] = [
-    ...XYZ.map((name) => ({ name, builder: new FloatBuilder(lines, name) })),
-    ...(isSelective ? XYZ.map((axis) => ({ name: `free ${axis}`, builder: new TextBuilder() })) : []),
-  ];
+  const flags = isSelective ? XYZ.map((axis) => `free ${axis}`) : [];
+  const layout = rowFields(lines, [...XYZ, ...flags], XYZ, flags);
   const frame = { ...frameOf(await readRows(lines, count, layout), XYZ), cell };
   if (!isCartesian) placeInCell(frame, cell);
   else

@@ -1,26 +1,21 @@
 import { AtomLines } from '../atoms/atom-lines.ts';
 import { BondList } from '../atoms/bond-list.ts';
 import { completeElements } from '../atoms/complete-elements.ts';
-import { TextBuilder } from '../columns/text-builder.ts';
-import { ValueBuilder } from '../columns/value-builder.ts';
 import { parsedMolecule } from '../frames/atoms.ts';
 import type { Input } from '../input/input.ts';
 import type { ParsedFrame } from '../reader.ts';
 import { words } from '../text/characters.ts';
 import type { Lines } from '../text/lines.ts';
-import { readRows } from '../text/rows.ts';
+import { readRows, rowFields } from '../text/rows.ts';
+
+const COLUMNS = ['serial', 'segment', 'residue number', 'residue', 'atom', 'type', 'charge', 'mass'];
 
 /** A CHARMM or NAMD topology. It has no coordinates, so every atom is at the origin. */
 export async function* readPsf(input: Input): AsyncGenerator<ParsedFrame> {
   const lines = new AtomLines(input);
   const count = await findSection(lines, 'NATOM');
   if (count === undefined) throw lines.fail('the file has no !NATOM section');
-  const layout = ['serial', 'segment', 'residue number', 'residue', 'atom', 'type', 'charge', 'mass'].map(
-    (name) => ({
-      name,
-      builder: ['segment', 'residue', 'atom', 'type'].includes(name) ? new TextBuilder() : new ValueBuilder(),
-    }),
-  );
+  const layout = rowFields(lines, COLUMNS, [], ['segment', 'residue', 'atom', 'type']);
   const columns = await readRows(lines, count, layout);
   const bonds = (await findSection(lines, 'NBOND')) ?? 0;
   const pairs: (number | undefined)[] = [];

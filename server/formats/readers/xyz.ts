@@ -6,9 +6,7 @@ import { guessElement, isBeadName, isVirtualSite } from '../atoms/atom-names.ts'
 import { isTooCrowded } from '../atoms/complete-elements.ts';
 import { addElementsOfMasses } from '../atoms/masses.ts';
 import { readTitle } from '../atoms/title-values.ts';
-import { FloatBuilder } from '../columns/builder.ts';
-import { relabel, TextBuilder } from '../columns/text-builder.ts';
-import { ValueBuilder } from '../columns/value-builder.ts';
+import { relabel } from '../columns/text-builder.ts';
 import { quote } from '../format-error.ts';
 import { distinctNames, frameOf, numbersOf, XYZ } from '../frames/assemble.ts';
 import { cellOfVectors } from '../frames/cell.ts';
@@ -21,7 +19,7 @@ import { words } from '../text/characters.ts';
 import { parseNumber } from '../text/decimal.ts';
 import type { Fields } from '../text/fields.ts';
 import type { Lines } from '../text/lines.ts';
-import { type RowField, readRows } from '../text/rows.ts';
+import { type RowField, readRows, rowFields } from '../text/rows.ts';
 
 const COUNT_LINE = /^\s*(\d+)(\s+[^-+.\d\s].*|\s*)$/;
 
@@ -98,14 +96,12 @@ function listedFields(lines: Lines, properties: string): RowField[] {
   }
   const names = distinctNames(listed.map(({ name }) => name));
   if (!XYZ.every((axis) => names.includes(axis))) throw lines.fail('Properties does not list pos:R:3');
-  return names.map((name, index) => ({
-    name,
-    builder: XYZ.includes(name)
-      ? new FloatBuilder(lines, name)
-      : listed[index].text
-        ? new TextBuilder()
-        : new ValueBuilder(),
-  }));
+  return rowFields(
+    lines,
+    names,
+    XYZ,
+    names.filter((_, index) => listed[index].text),
+  );
 }
 
 function partNames(name: string, count: number): string[] {
@@ -117,17 +113,15 @@ function partNames(name: string, count: number): string[] {
 
 /** Further fields are kept as far as the first atom has numbers in them. */
 async function readPlain(lines: Lines, count: number): Promise<Map<string, Column>> {
-  const layout: RowField[] = [
-    { name: 'species', builder: new TextBuilder() },
-    ...XYZ.map((name) => ({ name, builder: new FloatBuilder(lines, name) })),
-  ];
+  const names = ['species', ...XYZ];
   if (count > 0 && (await lines.readFilled())) {
     for (const word of words(lines.text()).slice(4, 64)) {
       if (Number.isNaN(parseNumber(word))) break;
-      layout.push({ name: `column ${layout.length + 1}`, builder: new ValueBuilder() });
+      names.push(`column ${names.length + 1}`);
     }
     lines.back();
   }
+  const layout = rowFields(lines, names, XYZ, ['species']);
   let ragged = false;
   const pad = (fields: Fields): void => {
     if (fields.count < 4 || fields.count >= layout.length || (lines.unterminated && !ragged)) return;

@@ -1,6 +1,8 @@
 import type { Column } from '#shared/data/frame';
 import { asBatch, type Batch } from '../batches.ts';
-import type { Builder } from '../columns/builder.ts';
+import { type Builder, FloatBuilder } from '../columns/builder.ts';
+import { TextBuilder } from '../columns/text-builder.ts';
+import { ValueBuilder } from '../columns/value-builder.ts';
 import { checkSize, grouped } from '../limits.ts';
 import { POINT, SPACE } from './characters.ts';
 import { Fields } from './fields.ts';
@@ -14,6 +16,19 @@ const MODEL_ROWS = 16;
 export interface RowField {
   name: string;
   builder: Builder;
+}
+
+/** Fields that must hold `numbers`, fields that are `texts`, and others whose values tell. */
+export function rowFields(
+  lines: Lines,
+  names: readonly string[],
+  numbers: readonly string[],
+  texts: readonly string[] = [],
+): RowField[] {
+  return names.map((name) => {
+    if (numbers.includes(name)) return { name, builder: new FloatBuilder(lines, name) };
+    return { name, builder: texts.includes(name) ? new TextBuilder() : new ValueBuilder() };
+  });
 }
 
 /** Used only between two waits, so readings can share it. */

@@ -6,12 +6,24 @@ import { ScratchFile, type Slot } from './scratch-file.ts';
 
 const BUCKET_BITS = 8;
 
+function wordsOf({ buffer, byteOffset, length }: Float64Array | BigInt64Array | BigUint64Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, 2 * length);
+}
+
 /** Each id in 64 bits: a number's own, or two hashes of a text. Should two texts share both, rows serve as ids. */
 function fingerprints(ids: Column): Int32Array {
-  if (ids.kind !== 'text') {
-    // Adding zero turns −0 into 0.
-    const wide = ids.kind === 'bigint' ? ids.values : new Float64Array(ids.values).map((id) => id + 0);
-    return new Int32Array(wide.buffer, wide.byteOffset, 2 * wide.length);
+  if (ids.kind === 'bigint') return wordsOf(ids.values);
+  if (ids.kind === 'number') {
+    const floats = new Float64Array(ids.values);
+    const words = wordsOf(floats);
+    // Whole numbers take the bits of 64-bit integers, since a later batch may hold ids that only those can.
+    for (let row = 0; row < floats.length; row++) {
+      const id = floats[row];
+      if (!Number.isSafeInteger(id)) continue;
+      words[2 * row] = id;
+      words[2 * row + 1] = Math.floor(id / 2 ** 32);
+    }
+    return words;
   }
   const words = new Int32Array(2 * ids.values.length);
   for (let row = 0; row < ids.values.length; row++) {
@@ -34,7 +46,7 @@ export class IdCheck {
   readonly #directory: string;
   readonly #buckets: Slot[][] = Array.from({ length: 2 ** BUCKET_BITS }, () => []);
   #file: ScratchFile<BigInt64Array> | undefined;
-  #kind: Column['kind'] | undefined;
+  #areTexts: boolean | undefined;
   #mayBeUnique = true;
 
   constructor(directory: string) {
@@ -42,8 +54,8 @@ export class IdCheck {
   }
 
   add(ids: Column | undefined): void {
-    this.#kind ??= ids?.kind;
-    this.#mayBeUnique &&= ids !== undefined && ids.kind === this.#kind && areUnique(ids);
+    this.#areTexts ??= ids?.kind === 'text';
+    this.#mayBeUnique &&= ids !== undefined && (ids.kind === 'text') === this.#areTexts && areUnique(ids);
     if (!ids || !this.#mayBeUnique) return;
     this.#file ??= new ScratchFile(this.#directory);
     const words = fingerprints(ids);

@@ -12,7 +12,7 @@ import { arrowMessages, type Message } from './messages.ts';
 const MOST_UNPACKED_BYTES = 4 * MAX_HELD_BYTES;
 
 async function readColumns(input: Input, messages: Message[]): Promise<[string, Column?][]> {
-  const [{ CompressionType, setCompressionCodec, tableFromIPC }, { decompressZstd }, quirks] =
+  const [{ CompressionType, setCompressionCodec, tableFromIPC }, { decompressZstd }, { unpackLz4Frame }] =
     await Promise.all([
       import('@uwdata/flechette'),
       import('hyparquet-compressors'),
@@ -34,7 +34,7 @@ async function readColumns(input: Input, messages: Message[]): Promise<[string, 
     },
   });
   // The codecs are global, and so are set just before the one call that uses them.
-  setCompressionCodec(CompressionType.LZ4_FRAME, codec(quirks.unpackLz4Frame));
+  setCompressionCodec(CompressionType.LZ4_FRAME, codec(unpackLz4Frame));
   setCompressionCodec(
     CompressionType.ZSTD,
     codec((packed) => decompressZstd(packed)),
@@ -57,7 +57,7 @@ async function readColumns(input: Input, messages: Message[]): Promise<[string, 
 
 /** Arrow's files and streams. Feather is the file under another name. */
 export async function* readArrow(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
-  const messages = arrowMessages(input);
+  const messages = arrowMessages(input, options);
   const { value: schema } = await messages.next();
   if (!schema) throw input.asWhole.fail('the Arrow stream is empty');
   let shared: Message[] = [schema];

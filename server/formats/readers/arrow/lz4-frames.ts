@@ -1,11 +1,10 @@
-// Where the libraries do not read what Polars writes.
 import lz4 from 'lz4js';
 
 const LZ4_MAGIC = 0x184d2204;
 const [HAS_BLOCK_SUMS, HAS_SIZE] = [16, 8];
 const STORED_BLOCK = 2 ** 31;
 
-/** lz4js takes a block's checksum to come before it, so only the blocks are left to it. */
+/** Polars writes a checksum after each block. lz4js expects it before, so only the blocks are left to it. */
 export function unpackLz4Frame(packed: Uint8Array, length: number): Uint8Array {
   const frame = Buffer.from(packed.buffer, packed.byteOffset, packed.length);
   if (frame.readUInt32LE(0) !== LZ4_MAGIC) throw new Error('a buffer is no LZ4 frame');

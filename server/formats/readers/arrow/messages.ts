@@ -2,6 +2,7 @@ import type { Input } from '../../input/input.ts';
 import { refusingDamage } from '../../input/library-errors.ts';
 import { rangesOf } from '../../input/ranges.ts';
 import { MAX_HELD_BYTES } from '../../limits.ts';
+import type { ReadOptions } from '../../reader.ts';
 import { checkedFooter, checkedHead, type Head } from './headers.ts';
 
 const CONTINUATION = -1;
@@ -60,8 +61,8 @@ async function* streamMessages(input: Input): AsyncGenerator<Message> {
   input.notices.add('The stream has no end mark, so it may be cut short.');
 }
 
-async function* fileMessages(input: Input): AsyncGenerator<Message> {
-  const { size, read } = await rangesOf(input);
+async function* fileMessages(input: Input, options: ReadOptions): AsyncGenerator<Message> {
+  const { size, read } = await rangesOf(input, options);
   const from = (start: number): Take => {
     let end = start;
     return (length) => {
@@ -86,6 +87,6 @@ async function* fileMessages(input: Input): AsyncGenerator<Message> {
 }
 
 /** The schema first, and each dictionary before the records that use it. */
-export function arrowMessages(input: Input): AsyncGenerator<Message> {
-  return input.bytes[0] === 0xff ? streamMessages(input) : fileMessages(input);
+export function arrowMessages(input: Input, options: ReadOptions): AsyncGenerator<Message> {
+  return input.bytes[0] === 0xff ? streamMessages(input) : fileMessages(input, options);
 }

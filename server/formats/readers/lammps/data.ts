@@ -3,8 +3,6 @@ import type { Cell, Column, Frame } from '#shared/data/frame';
 import { AtomLines } from '../../atoms/atom-lines.ts';
 import { BondList, rowFinder } from '../../atoms/bond-list.ts';
 import { elementsOfTypes } from '../../atoms/masses.ts';
-import { FloatBuilder } from '../../columns/builder.ts';
-import { ValueBuilder } from '../../columns/value-builder.ts';
 import { FormatError } from '../../format-error.ts';
 import { numbersOf, XYZ } from '../../frames/assemble.ts';
 import { cellOfVectors } from '../../frames/cell.ts';
@@ -15,7 +13,7 @@ import type { ParsedFrame } from '../../reader.ts';
 import { SPACE, words } from '../../text/characters.ts';
 import { parseNumber } from '../../text/decimal.ts';
 import type { Lines } from '../../text/lines.ts';
-import { readRows } from '../../text/rows.ts';
+import { readRows, rowFields } from '../../text/rows.ts';
 import { findStyle } from './atom-styles.ts';
 
 const CAPITAL_A = 65;
@@ -74,12 +72,7 @@ function cellOf(header: Header): Cell | undefined {
 }
 
 function readColumns(lines: Lines, count: number, names: readonly string[]): Promise<Map<string, Column>> {
-  const isNumber = (name: string): boolean => /^(v?[xyz]|first|second)$/.test(name);
-  const layout = names.map((name) => ({
-    name,
-    builder: isNumber(name) ? new FloatBuilder(lines, name) : new ValueBuilder(),
-  }));
-  return readRows(lines, count, layout);
+  return readRows(lines, count, rowFields(lines, names, [...XYZ, ...VELOCITIES, 'first', 'second']));
 }
 
 async function readAtoms(lines: Lines, header: Header, comment: string): Promise<Map<string, Column>> {

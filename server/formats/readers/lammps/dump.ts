@@ -1,9 +1,7 @@
-import type { Cell, Column } from '#shared/data/frame';
+import type { Cell } from '#shared/data/frame';
 import { AtomLines } from '../../atoms/atom-lines.ts';
 import { addElementsOfMasses } from '../../atoms/masses.ts';
 import { frameValues } from '../../atoms/title-values.ts';
-import { FloatBuilder } from '../../columns/builder.ts';
-import { ValueBuilder } from '../../columns/value-builder.ts';
 import { list, quote } from '../../format-error.ts';
 import { type Axes, distinctNames, XYZ } from '../../frames/assemble.ts';
 import { chosenAxes } from '../../frames/axes.ts';
@@ -15,7 +13,7 @@ import type { ParsedFrame, ReadOptions } from '../../reader.ts';
 import { words } from '../../text/characters.ts';
 import { parseNumber } from '../../text/decimal.ts';
 import type { Lines } from '../../text/lines.ts';
-import { readRows } from '../../text/rows.ts';
+import { readRows, rowFields } from '../../text/rows.ts';
 
 /** Wrapped, unwrapped, scaled, and scaled and unwrapped. */
 const POSITIONS = ['', 'u', 's', 'su'].map((suffix): Axes => [`x${suffix}`, `y${suffix}`, `z${suffix}`]);
@@ -125,11 +123,7 @@ async function readAtoms(
     throw lines.fail(`none of the columns ${list(names)} are x y z, xu yu zu, xs ys zs or xsu ysu zsu`);
   const scaled = /^xsu?$/.test(axes[0]);
   if (scaled && !cell) throw lines.fail('scaled coordinates need a box, and the frame has none');
-  const layout = names.map((name) => ({
-    name,
-    builder: axes.includes(name) ? new FloatBuilder(lines, name) : new ValueBuilder(),
-  }));
-  const columns: Map<string, Column> = await readRows(lines, count, layout);
+  const columns = await readRows(lines, count, rowFields(lines, names, axes));
   if (!columns.has(axes[2])) {
     columns.set(axes[2], { kind: 'number', values: new Float64Array(count).fill(scaled ? 0.5 : 0) });
     lines.input.notices.add('The dump has no z, so it is shown flat.');

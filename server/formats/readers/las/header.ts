@@ -111,6 +111,12 @@ export async function readLasHeader(input: Input): Promise<LasHeader> {
   };
 }
 
+/** The least and greatest x and y that the header states. */
+export function boundsOf(header: Buffer): Record<'west' | 'east' | 'south' | 'north', number> {
+  const [east, west, north, south] = [179, 187, 195, 203].map((at) => header.readDoubleLE(at));
+  return { west, east, south, north };
+}
+
 /** The contents of a variable-length record. */
 export function findRecord(header: Buffer, user: string, id: number): Buffer | undefined {
   for (

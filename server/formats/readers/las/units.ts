@@ -2,7 +2,7 @@ import type { Units } from '#shared/data/lengths';
 import { FOOT, globeUnits, gridUnits, type LengthUnit, METRE, SURVEY_FOOT } from '../../frames/units.ts';
 import type { Input } from '../../input/input.ts';
 import { unitOfSystem } from './epsg-units.ts';
-import { findRecord } from './header.ts';
+import { boundsOf, findRecord } from './header.ts';
 
 const PROJECTION = 'LASF_Projection';
 const [WKT_RECORD, KEYS_RECORD] = [2112, 34735];
@@ -99,7 +99,7 @@ export async function readLasUnits(input: Input, header: Buffer): Promise<Units>
   const keyed = systemOfKeys(findRecord(header, PROJECTION, KEYS_RECORD) ?? Buffer.alloc(0));
   const [across, up] = [written.across ?? keyed.across, written.up ?? keyed.up];
   if (across !== 'degrees') return across ? gridUnits(across, up) : {};
-  const [east, west, north, south] = [179, 187, 195, 203].map((at) => header.readDoubleLE(at));
+  const { west, east, south, north } = boundsOf(header);
   // Writers also name the globe that a projection of their own is based on.
   const onGlobe = Math.max(east, -west) <= 360 && Math.max(north, -south) <= 90;
   return onGlobe ? globeUnits((south + north) / 2, up ?? METRE) : {};

@@ -1,15 +1,12 @@
 import { findElement } from '#shared/chemistry/elements';
 import type { Frame } from '#shared/data/frame';
 import { completeElements } from '../../atoms/complete-elements.ts';
-import { FloatBuilder } from '../../columns/builder.ts';
-import { TextBuilder } from '../../columns/text-builder.ts';
-import { ValueBuilder } from '../../columns/value-builder.ts';
 import { frameOf, XYZ } from '../../frames/assemble.ts';
 import { checkSize } from '../../limits.ts';
 import { POINT } from '../../text/characters.ts';
 import { Fields } from '../../text/fields.ts';
 import type { Lines } from '../../text/lines.ts';
-import { finishColumns, type RowField } from '../../text/rows.ts';
+import { finishColumns, type RowField, rowFields } from '../../text/rows.ts';
 import type { AtomRecords } from './atom-records.ts';
 import { Numbering } from './numbering.ts';
 
@@ -45,10 +42,8 @@ export class PqrAtoms implements AtomRecords {
 
   constructor(lines: Lines) {
     this.#lines = lines;
-    this.#layout = COLUMNS.map((name) => {
-      if (NUMBERS.includes(name)) return { name, builder: new FloatBuilder(lines, name) };
-      return { name, builder: /serial|number/.test(name) ? new ValueBuilder() : new TextBuilder() };
-    });
+    const texts = COLUMNS.filter((name) => !/serial|number/.test(name));
+    this.#layout = rowFields(lines, COLUMNS, NUMBERS, texts);
   }
 
   add(): string | undefined {
