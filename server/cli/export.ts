@@ -69,7 +69,7 @@ export async function exportRoom(inputs: string[], options: ExportOptions): Prom
   if (!isHtml(output) && (maxMb || thin))
     throw new Error('--max-mb and --thin are for an .html file. A .ballroom file is always whole.');
   parseInput(thinningSchema, options, 'size');
-  if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
+
   const signal = interruption();
   const thinned = await (isLink(inputs[0])
     ? exportLink(inputs[0], options, signal)

@@ -1,42 +1,28 @@
-import type { Command } from 'commander';
 import type { TableChoices } from '#shared/protocol/imports';
 import { filesOf, isTile, pairFiles } from '#shared/sync/pair-files';
 import { printable } from '../formats/format-error.ts';
-import type { Summary } from '../formats/summary.ts';
+import { type Summary, summarise } from '../formats/summary.ts';
 import { sourceOf } from './sources.ts';
-import { withTableOptions } from './table-options.ts';
 
-interface InfoOptions extends TableChoices {
+export interface InfoOptions extends TableChoices {
   topology?: string;
   json?: boolean;
 }
 
-export function addInfoCommand(program: Command): void {
-  withTableOptions(program.command('info'))
-    .description('print what Ballroom reads from a file')
-    .argument('<file...>', 'a file, or a trajectory and its topology; - reads standard input')
-    .option('--topology <file>', 'the structure that names the atoms of a DCD, XTC, TRR or NPY')
-    .option('--json', 'print one line of JSON')
-    .action(async (paths: string[], { topology, json, ...choices }: InfoOptions) => {
-      // Loading the readers would slow the start of every other command.
-      const { summarise } = await import('../formats/summary.ts');
-      const { signal } = new AbortController();
-      const sources = paths.map((path) =>
-        path === '-' ? { name: 'standard input', open: () => process.stdin } : sourceOf(path, signal),
-      );
-      // Each tile of a scan has facts of its own.
-      const layers = pairFiles(sources).flatMap((pair): (typeof pair)[] =>
-        isTile(pair.file.name) ? filesOf(pair).map((file) => ({ file })) : [pair],
-      );
-      for (const layer of layers) {
-        const summary = await summarise(layer.file, {
-          ...choices,
-          parts: layer.parts,
-          topology: topology ? sourceOf(topology, signal) : layer.topology,
-        });
-        console.log(json ? JSON.stringify(summary) : formatSummary(summary));
-      }
+export async function info(paths: string[], { topology, json, ...choices }: InfoOptions): Promise<void> {
+  const { signal } = new AbortController();
+  // Each tile of a scan has facts of its own.
+  const layers = pairFiles(paths.map((path) => sourceOf(path, signal))).flatMap((pair): (typeof pair)[] =>
+    isTile(pair.file.name) ? filesOf(pair).map((file) => ({ file })) : [pair],
+  );
+  for (const layer of layers) {
+    const summary = await summarise(layer.file, {
+      ...choices,
+      parts: layer.parts,
+      topology: topology ? sourceOf(topology, signal) : layer.topology,
     });
+    console.log(json ? JSON.stringify(summary) : formatSummary(summary));
+  }
 }
 
 function formatSummary(summary: Summary): string {

@@ -2,7 +2,7 @@
 // Each command is loaded only when it runs, which keeps the start quick.
 import { createRequire } from 'node:module';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addInfoCommand } from './info.ts';
+
 import { isLink } from './sources.ts';
 import { withTableOptions } from './table-options.ts';
 import { say } from './terminal.ts';
@@ -23,13 +23,6 @@ function parsePositive(text: string): number {
 function parseFrame(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number, with the first frame as 0.');
-}
-
-function parseFrames(text: string): [first: number, last: number] {
-  const [, first, last] = /^(\d*):(\d*)$/.exec(text) ?? [];
-  if (first !== undefined && Number(first) <= Number(last || Infinity))
-    return [Number(first), Number(last || Infinity)];
-  throw new InvalidArgumentError('Give the first and the last frame, counted from 0, such as 10:50.');
 }
 
 function collect(text: string, earlier: string[] = []): string[] {
@@ -60,6 +53,11 @@ function required(link = process.env.BALLROOM_LINK): string {
   throw new Error("Give a room's link, in quotes, or set BALLROOM_LINK.");
 }
 
+function filesOrLink(inputs: string[]): string[] {
+  if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
+  return inputs.length > 0 ? inputs : [required()];
+}
+
 program
   .name('ballroom')
   .version(createRequire(import.meta.url)('ballroom/package.json').version)
@@ -79,7 +77,12 @@ withTableOptions(withServer(program))
   .option('--attached', 'stop when standard input ends, as it does with the program that started this')
   .action(async (paths, options) => (await import('./open.ts')).open(paths, options));
 
-addInfoCommand(program);
+withTableOptions(program.command('info'))
+  .description('print what Ballroom reads from a file')
+  .argument('<file...>', 'a file, or a trajectory and its topology; - reads standard input')
+  .option('--topology <file>', 'the structure that names the atoms of a DCD, XTC, TRR or NPY')
+  .option('--json', 'print one line of JSON')
+  .action(async (paths, options) => (await import('./info.ts')).info(paths, options));
 
 withTableOptions(program.command('render'))
   .description('draw files or a room as a picture or a movie')
@@ -99,9 +102,7 @@ withTableOptions(program.command('render'))
   .addOption(new Option('--up <axis>', 'the axis that points up').choices(['z', 'y', '-y']).conflicts('view'))
   .option('--transparent', 'leave the background out')
   .option('--dark', 'draw on a dark background')
-  .action(async (inputs, options) =>
-    (await import('./render.ts')).render(inputs.length > 0 ? inputs : [required()], options),
-  );
+  .action(async (inputs, options) => (await import('./render.ts')).render(filesOrLink(inputs), options));
 
 withTableOptions(program.command('select'))
   .description('print the balls that match a query, as CSV')
@@ -114,9 +115,7 @@ withTableOptions(program.command('select'))
   )
   .option('--layer <name>', 'ask only this layer')
   .option('--count', 'print their number alone')
-  .action(async (inputs, options) =>
-    (await import('./select.ts')).select(inputs.length > 0 ? inputs : [required()], options),
-  );
+  .action(async (inputs, options) => (await import('./select.ts')).select(filesOrLink(inputs), options));
 
 withTableOptions(program.command('measure'))
   .description('print a distance, angle or dihedral in every frame, as CSV')
@@ -126,11 +125,9 @@ withTableOptions(program.command('measure'))
     'the centre of these balls; give two, three or four',
     (query: string, earlier: string[] = []) => [...earlier, query],
   )
-  .option('--frames <a:b>', 'only the frames from A to B, counted from 0', parseFrames)
+  .option('--frames <a:b>', 'only the frames from A to B, counted from 0')
   .option('--layer <name>', 'measure in this layer')
-  .action(async (inputs, options) =>
-    (await import('./measure.ts')).measure(inputs.length > 0 ? inputs : [required()], options),
-  );
+  .action(async (inputs, options) => (await import('./measure.ts')).measure(filesOrLink(inputs), options));
 
 withTableOptions(program.command('push'))
   .description('add or replace a layer in a running room')
@@ -150,9 +147,7 @@ withTableOptions(program.command('export'))
   .requiredOption('-o, --output <file>', 'ROOM.html, which any browser opens, or the whole ROOM.ballroom')
   .option('--max-mb <number>', 'thin the data of an HTML file to this size (default: 50)', parsePositive)
   .addOption(new Option('--thin <what>', 'what a trajectory gives up first').choices(['frames', 'balls']))
-  .action(async (inputs, options) =>
-    (await import('./export.ts')).exportRoom(inputs.length > 0 ? inputs : [required()], options),
-  );
+  .action(async (inputs, options) => (await import('./export.ts')).exportRoom(filesOrLink(inputs), options));
 
 withData(program.command('rooms'))
   .description('list rooms, with their links and sizes on disk')

@@ -11,22 +11,23 @@ import type { Quantity } from '#shared/style/charts';
 import { pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { list } from '../formats/format-error.ts';
-import { readFrames } from '../formats/index.ts';
 import { withProgress } from '../imports/sources.ts';
 import { chooseLayers } from './choose-layers.ts';
+import { parseFrames } from './frame-range.ts';
 import { createProgress, type Progress } from './progress.ts';
+import { noBlobs, readUpTo } from './read-up-to.ts';
 import { isLink, sourceOf } from './sources.ts';
 import { subjectOfFiles } from './subject.ts';
-import { choicesOf } from './table-options.ts';
-import { interruption, print, say } from './terminal.ts';
+import { interruption, print } from './terminal.ts';
 
 export interface MeasureOptions extends TableChoices {
   at: string[];
-  frames?: FrameRange;
+  frames?: string;
   layer?: string;
 }
 
-interface Task extends MeasureOptions {
+interface Task extends Omit<MeasureOptions, 'frames'> {
+  frames?: FrameRange;
   quantity: Quantity;
   progress: Progress;
   signal: AbortSignal;
@@ -49,28 +50,18 @@ async function measureFiles(paths: string[], task: Task): Promise<Rows> {
   const layers = pairFiles(sources).filter(({ file }) => (task.layer ?? file.name) === file.name);
   if (layers.length !== 1)
     throw new Error(`Choose one of ${list(pairFiles(sources).map(({ file }) => file.name))} with --layer.`);
-  const [{ file, parts, topology }] = layers;
-  const reading = readFrames(file, { ...choicesOf(task), parts, topology });
-  const readBlob = (): Promise<never> => Promise.reject(new Error('Files have no stored data.'));
   const rows: Rows = [];
   let sampler: Sampler | undefined;
-  // One frame more is read than is wanted, since a file's last notices come only with its end.
-  for (let index = 0; ; index++) {
-    signal.throwIfAborted();
-    const next = await reading.next();
-    if (next.done) {
-      progress.clear();
-      for (const notice of next.value.notices) say(`${file.name}: ${notice}`);
-      if (first >= index) throw new Error(noSuchFrame(first, index));
-    } else if (index > last) await reading.return(next.value.description);
-    if (next.done || index > last) break;
+  let frameCount = 0;
+  for await (const [index, { frame, description }] of readUpTo(last, layers[0], task)) {
+    frameCount++;
     if (sampler && index < first) continue;
-    const { frame, description } = next.value;
     const live = new Map([['file', datasetOfFrame(frame, description)]]);
-    const asked = await askLayer({ document: createDocument(''), live, readBlob }, 'file', 0);
+    const asked = await askLayer({ document: createDocument(''), live, readBlob: noBlobs }, 'file', 0);
     sampler ??= await createSampler(quantity, asked);
     if (index >= first) rows.push([index, frame.time, await sampler.valueIn(asked), sampler.unit]);
   }
+  if (first >= frameCount) throw new Error(noSuchFrame(first, frameCount));
   await sampler?.check?.();
   return rows;
 }
@@ -104,7 +95,6 @@ async function measureRoom(
 }
 
 async function findRows(inputs: string[], task: Task): Promise<Rows> {
-  if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
   if (isLink(inputs[0])) return seriesRows(await measureRoom(inputs[0], task));
   return inputs.some(isArchive) ? seriesRows(await measureExport(inputs, task)) : measureFiles(inputs, task);
 }
@@ -115,6 +105,7 @@ export async function measure(inputs: string[], options: MeasureOptions): Promis
     throw new Error('Give --at twice for a distance, three times for an angle or four times for a dihedral.');
   const task: Task = {
     ...options,
+    frames: options.frames === undefined ? undefined : parseFrames(options.frames),
     quantity: { of: 'measurement', at },
     progress: createProgress(),
     signal: interruption(),

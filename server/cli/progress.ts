@@ -12,11 +12,13 @@ export interface Progress {
   clear(): void;
 }
 
-/** A bar on standard error; where that is not a terminal, a line every few seconds. */
+/** A bar on standard error, if that is a terminal. */
 export function createProgress(): Progress {
   const format = '{bar} {percentage}% {label}';
-  const options = { format, barsize: 24, clearOnComplete: true, noTTYOutput: true, notTTYSchedule: 5000 };
-  const bar = new SingleBar({ ...options, linewrap: true }, Presets.shades_classic);
+  const bar = new SingleBar(
+    { format, barsize: 24, clearOnComplete: true, linewrap: true },
+    Presets.shades_classic,
+  );
   const startedAt = performance.now();
   return {
     show(label, share) {

@@ -7,6 +7,7 @@ import type { TableChoices } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
 import { checkFfmpeg } from '../pictures/ffmpeg.ts';
 import { createPhotographer } from '../pictures/photographer.ts';
+import { parseFrames } from './frame-range.ts';
 import { createProgress } from './progress.ts';
 import { renderMovie } from './render-movie.ts';
 import { isLink } from './sources.ts';
@@ -22,14 +23,6 @@ export interface RenderOptions extends TableChoices, Pick<PictureOptions, 'view'
   movie?: MovieKind;
   fps?: number;
   up?: UpAxis;
-}
-
-/** `A:B` includes both ends, and either may be left out. A single number is that frame alone. */
-function parseFrames(text: string): { first: number; last: number } {
-  const [, first, colon, last] = /^(\d*)(:?)(\d*)$/.exec(text) ?? [];
-  const range = { first: Number(first), last: colon ? Number(last || Infinity) : Number(first) };
-  if (text && range.first <= range.last) return range;
-  throw new Error(`"${text}" is not a range of frames. Write it like 0:99, with the first frame as 0.`);
 }
 
 function formatOf({ output, movie, fps, transparent }: RenderOptions): PictureOptions['format'] | 'mp4' {
@@ -56,10 +49,10 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
   const format = formatOf(options);
   const look = { ...parseSize(options.size), view, transparent, theme } as const;
   const range = frames === undefined ? undefined : parseFrames(frames);
-  if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
+
   const signal = interruption();
   const progress = createProgress();
-  const lastFrame = range?.last ?? (format === 'mp4' && kind !== 'turn' ? Infinity : 0);
+  const lastFrame = range?.[1] ?? (format === 'mp4' && kind !== 'turn' ? Infinity : 0);
   const subject = isLink(inputs[0])
     ? await subjectOfLink(inputs[0])
     : await subjectOfFiles(inputs, { ...choicesOf(options), lastFrame, progress, signal }).finally(
@@ -71,7 +64,7 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
       { type: 'settings', fields: { up: options.up, camera: null } },
     ]);
   if (format === 'mp4') {
-    const wanted = { ...look, output, kind, fps, frames: range && ([range.first, range.last] as const) };
+    const wanted = { ...look, output, kind, fps, frames: range };
     await renderMovie(subject, wanted, signal).finally(subject.close);
     return print(output);
   }
@@ -79,12 +72,12 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
   try {
     await mkdir(dirname(output), { recursive: true });
     let camera: PictureOptions['camera'];
-    for (let frame = range?.first ?? 0, last = frame; frame <= last; frame++) {
+    for (let frame = range?.[0] ?? 0, last = frame; frame <= last; frame++) {
       const taken = await photographer.take(subject, { ...look, format, camera, frame: range && frame });
       signal.throwIfAborted();
       // A camera fitted afresh to each frame would make the movie shake.
       camera = taken.camera;
-      last = Math.min(range?.last ?? 0, taken.frameCount - 1);
+      last = Math.min(range?.[1] ?? 0, taken.frameCount - 1);
       const path = frames?.includes(':') ? numbered(output, frame) : output;
       await writeFile(path, taken.bytes);
       print(path);

@@ -12,14 +12,14 @@ import { createDocument, createLayer, type RoomDocument } from '#shared/room/doc
 import { pairFiles } from '#shared/sync/pair-files';
 import { isArchive } from '../archive/format.ts';
 import { list, printable } from '../formats/format-error.ts';
-import { readFrames } from '../formats/index.ts';
 import type { ReadFrame } from '../formats/reader.ts';
 import { chooseLayers } from './choose-layers.ts';
 import { createProgress } from './progress.ts';
+import { noBlobs, readUpTo } from './read-up-to.ts';
 import { isLink, sourceOf } from './sources.ts';
 import { type Subject, subjectOfFiles, subjectOfLink } from './subject.ts';
 import { choicesOf } from './table-options.ts';
-import { interruption, say } from './terminal.ts';
+import { interruption } from './terminal.ts';
 
 /** A larger file may hold more points than fit in memory, so it goes through chunks on the disk. */
 const MOST_HELD_BYTES = 150e6;
@@ -48,31 +48,21 @@ async function readFiles(
   const layers: Record<string, RoomDocument['layers'][string]> = {};
   const live = new Map<string, Dataset>();
   let frameCount = 0;
-  for (const [order, { file, parts, topology }] of pairFiles(
-    paths.map((path) => sourceOf(path, signal)),
-  ).entries()) {
-    const frames = readFrames(file, { ...choicesOf(options), parts, topology });
+  for (const [order, pair] of pairFiles(paths.map((path) => sourceOf(path, signal))).entries()) {
     let last: ReadFrame | undefined;
-    // One frame more is read than is wanted, since a file's last notices come only with its end.
-    for (let index = 0; ; index++) {
-      signal.throwIfAborted();
-      const next = await frames.next();
-      if (next.done) for (const notice of next.value.notices) say(`${file.name}: ${notice}`);
-      else if (index > frame) await frames.return(next.value.description);
-      if (next.done || index > frame) break;
-      last = next.value;
+    for await (const [index, read] of readUpTo(frame, pair, { ...options, signal })) {
+      last = read;
       frameCount = Math.max(frameCount, index + 1);
     }
     if (!last) continue;
-    layers[`file-${order}`] = createLayer(file.name, '', order);
+    layers[`file-${order}`] = createLayer(pair.file.name, '', order);
     live.set(`file-${order}`, datasetOfFrame(last.frame, last.description));
   }
-  const readBlob = (): Promise<never> => Promise.reject(new Error('Files have no stored data.'));
-  return { document: { ...createDocument(''), layers }, live, frameCount, readBlob, close: async () => {} };
+  const document = { ...createDocument(''), layers };
+  return { document, live, frameCount, readBlob: noBlobs, close: async () => {} };
 }
 
 function open(inputs: string[], options: SelectOptions, signal: AbortSignal): Promise<Opened> {
-  if (inputs.length > 1 && inputs.some(isLink)) throw new Error('Give either files or one link.');
   if (isLink(inputs[0])) return subjectOfLink(inputs[0]);
   const bytes = inputs.reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
   const mayBeHuge = bytes > MOST_HELD_BYTES && !options.frame;

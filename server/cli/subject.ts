@@ -17,7 +17,7 @@ import { sourceOf } from './sources.ts';
 import { choicesOf } from './table-options.ts';
 import { say } from './terminal.ts';
 
-/** What `ballroom render` draws. */
+/** The room that a command works on: one on a server, or one made of files. */
 export interface Subject extends RoomState {
   readBlob: ReadBlob;
   close(): Promise<void>;

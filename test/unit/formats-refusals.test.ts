@@ -2,9 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join as joinPath } from 'node:path';
 import { constants, gzipSync } from 'node:zlib';
-import { Command } from 'commander';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { addInfoCommand } from '../../server/cli/info.ts';
+import { info } from '../../server/cli/info.ts';
 import { fileSource, readFrames } from '../../server/formats/index.ts';
 import { join, npy, pack, writeLas, writeXtc } from '../support/binary-writers.ts';
 import { read, readSource } from '../support/reading.ts';
@@ -52,6 +51,12 @@ test.each([
   );
   expect(state.bytes).toBeLessThan(1000);
   expect(state.closed).toBe(true);
+});
+
+test('a PLY with more points than are held whole is read in batches', async () => {
+  const { source } = endless('a.ply', plyHeader('binary_little_endian', 60e6), Buffer.alloc(4096));
+  const { value } = await readFrames(source, { batchRows: 100 }).next();
+  expect(value).toMatchObject({ frame: { x: { length: 100 } }, unfinished: true });
 });
 
 test.each([
@@ -133,19 +138,17 @@ test('ballroom info pairs a structure with its trajectory, and names a missing f
   const [gro, xtc] = ['run.gro', 'run.xtc'].map((name) => joinPath(folder, name));
   writeFileSync(gro, writeGro(ONE));
   writeFileSync(xtc, writeXtc([[[10, 20, 40]], [[5, 5, 5]]]));
-  const info = async (...options: string[]) => {
-    const program = new Command();
-    addInfoCommand(program);
-    await program.parseAsync(['info', ...options], { from: 'user' });
+  const printed = async (paths: string[], options: object) => {
+    await info(paths, options);
     return log.mock.lastCall[0];
   };
-  expect(JSON.parse(await info(gro, xtc, '--json'))).toMatchObject({
+  expect(JSON.parse(await printed([gro, xtc], { json: true }))).toMatchObject({
     balls: 1,
     frames: 2,
     mean: [10, 20, 40],
     lastMean: [5, 5, 5],
     elements: { O: 1 },
   });
-  expect(await info(xtc, '--topology', gro)).toMatch(/^frames +2\n(.*\n)+elements +O 1$/m);
+  expect(await printed([xtc], { topology: gro })).toMatch(/^frames +2\n(.*\n)+elements +O 1$/m);
   expect(() => fileSource(joinPath(folder, 'none.pdb'))).toThrow('none.pdb: there is no such file');
 });
