@@ -111,6 +111,22 @@ test('cells of every kind read the same in a later piece as in the first', async
   ).toEqual(rows.map(() => [1.5, 3, -0.2, '2024-01-01', 'true', 'Bœuf & T']));
 });
 
+test('a time in a sheet keeps its second, and has no date if the sheet gives none', async () => {
+  const rows = ['44275.877164351849', '0.75', '0'].map((days, at) => {
+    const cells = [...'ABC'].map((column) => `<c r="${column}${at + 1}"><v>${at / 2}</v></c>`);
+    return `<row r="${at + 1}">${cells.join('')}<c r="D${at + 1}" s="1"><v>${days}</v></c></row>`;
+  });
+  const parts = {
+    ...unzipSync(fixture('workbook.xlsx')),
+    'xl/styles.xml': Buffer.from(
+      '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
+    ),
+    'xl/worksheets/sheet2.xml': Buffer.from(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`),
+  };
+  const { column } = await read('a.xlsx', zipSync(parts));
+  expect(column('column 4')).toEqual(['2021-03-20T21:03:07Z', '18:00:00', '00:00:00']);
+});
+
 test('the pieces of a long sheet find their strings in a long list', async () => {
   const count = 30_000;
   const names = Array.from({ length: count }, (_, at) => `sample number ${at}`);

@@ -22,6 +22,12 @@ function namesAxes(rows: Rows): boolean {
   return head.some((row) => namedAxes(row.map(cellText))) && countNumbers(head) > 1;
 }
 
+/** The library rounds a day's fraction down to the millisecond, and gives a time without a date the day zero. */
+function momentText(moment: Date): string {
+  const whole = moment.getUTCMilliseconds() === 999 ? new Date(moment.getTime() + 1) : moment;
+  return cellText(whole).replace(/^1899-12-30(?:T(.*)Z)?$/, (_, time = '00:00:00') => time);
+}
+
 /** A sheet as tab-separated lines, one a row, since titles, totals and remarks are those of any table. */
 async function* linesOf(input: Input, rows: Rows, rest: AsyncGenerator<Rows>): AsyncGenerator<Buffer> {
   const margin = (rows[0] ?? []).findIndex((_, column) => rows.some((row) => row[column] != null));
@@ -31,6 +37,7 @@ async function* linesOf(input: Input, rows: Rows, rest: AsyncGenerator<Rows>): A
   );
   const spell = (cell: unknown): string => {
     if (typeof cell === 'number') return hasCommas ? String(cell).replace(/\.\d{3}$/, '$&0') : String(cell);
+    if (cell instanceof Date) return momentText(cell);
     const text = cellText(cell).replace(/\s+/g, ' ');
     return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
   };
