@@ -70,7 +70,7 @@ it('says what to do without ffmpeg, refuses what cannot be made, and leaves noth
     expect(await ended).toMatchObject({ code: 1, stderr: expect.stringMatching(stderr) });
 
   const long = render('run.xyz -o out.mp4 --movie turn --fps 120 --size 1280x720');
-  await long.says('stderr', /picture \d+ of 960/);
+  await expect.poll(() => readdirSync(cwd), { timeout: 20_000 }).toContain('out.mp4.partial');
   long.child.kill('SIGINT');
   expect((await long.ended).stderr).toMatch(/Cancelled\.\n$/);
   expect(readdirSync(cwd)).toEqual(['run.xyz']);
