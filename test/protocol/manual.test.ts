@@ -1,5 +1,5 @@
 // Every fenced block of the manual is run here, or by test/python/examples.test.ts, or is in `NOT_RUN`.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, it } from 'vitest';
 import { ERROR_STATUS } from '#shared/protocol/errors';
@@ -16,11 +16,12 @@ const BALLROOM = `
 ballroom() {
   local command=("${process.execPath}" "${builtPath('server/cli/main.js')}" "$@")
   if [[ $1 == serve || -e $1 ]]; then
-    coproc server { exec "\${command[@]}" --json; }
-    local id=$server_PID
-    read -r <&"\${server[0]}"
-    kill "$id"
-    wait "$id"
+    mkfifo ready
+    "\${command[@]}" --json > ready &
+    read -r < ready
+    rm ready
+    kill $!
+    wait $!
   else
     "\${command[@]}"
   fi
@@ -88,7 +89,7 @@ const RUNNERS: Record<string, (reader: Reader, codes: string[]) => Promise<void>
       );
       const header = Buffer.from(code);
       const file = joinBytes('ARRAYS\x001', pack('i4', [header.length]), header, ...values);
-      expect((await readJson(reader.request('PUT', 'layers/a', file))).balls).toBeGreaterThan(0);
+      expect((await readJson(reader.request('PUT', 'layers/arrays', file))).balls).toBeGreaterThan(0);
     }
   },
 
@@ -109,7 +110,19 @@ const RUNNERS: Record<string, (reader: Reader, codes: string[]) => Promise<void>
   },
 };
 
-it.each(pagesToRun((kind) => kind !== 'python'))('runs the blocks of %s', async (_path, blocks) => {
+/** What a page's blocks must leave: the room's layers, and a mark in each of some files. */
+const OUTCOMES: Record<string, { layers: string[]; files?: Record<string, string> }> = {
+  'docs/cli.md': {
+    layers: ['protein.pdb', 'run'],
+    files: { 'movie/frame-0002.png': 'PNG', 'pocket.csv': 'LEU', 'lesson.svg': '<circle' },
+  },
+  'docs/handing-over.md': { layers: [], files: { 'room.html': 'room.json', 'run.mp4': 'avc1' } },
+  'docs/hosting.md': { layers: [], files: { 'backup/ballroom.db': 'SQLite' } },
+  'docs/http.md': { layers: ['arrays', 'protein', 'run.dump'], files: { 'room.png': 'PNG' } },
+  'docs/sdk.md': { layers: ['wave'] },
+};
+
+it.each(pagesToRun((kind) => kind !== 'python'))('runs the blocks of %s', async (path, blocks) => {
   const reader = await createReader();
   for (const kind of new Set(blocks.map(({ kind }) => kind))) {
     expect(Object.keys(RUNNERS), 'Give the block one of these kinds, or list it in NOT_RUN').toContain(kind);
@@ -118,6 +131,10 @@ it.each(pagesToRun((kind) => kind !== 'python'))('runs the blocks of %s', async 
       blocks.filter((block) => block.kind === kind).map(({ code }) => code),
     );
   }
+  const { layers, files = {} } = OUTCOMES[path] ?? {};
+  if (layers) await expect.poll(reader.layerNames).toEqual(layers);
+  for (const [name, mark] of Object.entries(files))
+    expect(readFileSync(join(reader.cwd, name), 'latin1'), name).toContain(mark);
 });
 
 it('excuses only blocks that exist, each by a name of its own', () => {

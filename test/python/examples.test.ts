@@ -4,9 +4,10 @@ import { createReader } from '../support/docs-reader.ts';
 import { pagesToRun, ROOT } from '../support/manual.ts';
 import { PYTHON, pythonVariables, storedLayer } from '../support/ways.ts';
 
-it.each(pagesToRun((kind) => kind === 'python'))('runs the Python blocks of %s', async (_path, blocks) => {
-  const { run, cwd } = await createReader();
+it.each(pagesToRun((kind) => kind === 'python'))('runs the Python blocks of %s', async (path, blocks) => {
+  const { run, cwd, layerNames } = await createReader();
   for (const { code } of blocks) await run(PYTHON, ['-c', code], pythonVariables(cwd));
+  if (path === 'docs/http.md') await expect.poll(layerNames).toEqual(['cloud']);
 });
 
 it('streams scans, and builds a map', async () => {

@@ -8,7 +8,7 @@ import { ROOT } from './manual.ts';
 import { atomLines, foldChain } from './proteins.ts';
 import { serverForTest, temporaryDirectory } from './server.ts';
 import { lines, writeGro } from './text-writers.ts';
-import { dumpFrame, launch } from './ways.ts';
+import { documentAt, dumpFrame, launch } from './ways.ts';
 
 const chain = foldChain('HHHHHHHH');
 const [x, y, z] = chain[1].place;
@@ -62,7 +62,11 @@ export async function createReader() {
   }
   const request = (method: string, path: string, body: string | Uint8Array) =>
     requestRoom(parseLink(links.edit), path, { method, body });
-  return { cwd, links, run, request };
+  const layerNames = async () =>
+    Object.values((await documentAt(links.view)).layers)
+      .map(({ name }) => name)
+      .sort();
+  return { cwd, links, run, request, layerNames };
 }
 
 export type Reader = Awaited<ReturnType<typeof createReader>>;
