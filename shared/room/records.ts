@@ -85,6 +85,8 @@ const selectionSchema = v.strictObject({
   ids: v.optional(idsBlobSchema),
   /** In place of ids. It is answered anew in each frame. */
   query: v.optional(querySchema),
+  /** The brushes in charts that made it, as a query. Its balls are those matches that the charts counted. */
+  brush: v.optional(querySchema),
   /** How many balls it had when it was made. */
   count: whole,
   effect: v.picklist(['highlight', 'isolate', 'hide']),

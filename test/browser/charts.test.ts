@@ -122,6 +122,33 @@ it('brushes one chart into the picture and the others, for everyone or for one p
   await region(editor, 'Chart: score').waitFor();
 });
 
+it('brushes only the rows that the bars count, under a filter and with a row hidden', async () => {
+  const { links, layers } = await pages.roomWith(CELLS);
+  const page = await pages.open(links.view);
+  await page.evaluate((id) => {
+    const fields = { filters: [{ by: 'range', column: 'score', range: [0, 12] }] };
+    ballroom.change([{ type: 'patch', collection: 'styles', id, fields }]);
+  }, layers[0]);
+  await addChart(page, 'Distribution of', 'cell type');
+  await button(page, 'Select').click();
+  async function brushedScores(count) {
+    await plot(page, 'Distribution of cell type').focus();
+    await press(page, 'Home', 'Enter');
+    await page.getByText(`${count} rows`, { exact: true }).waitFor();
+    const [, ...rows] = await savedLines(page, 'Save selection as CSV');
+    await button(page, 'Clear the brush').click();
+    await expect.poll(async () => (await queriesOn(page)()).some(([, left]) => left === count)).toBe(false);
+    return rows.map((row) => Number(row.split(',').at(-1)));
+  }
+  expect(await brushedScores(4)).toEqual([0, 4, 8, 12]);
+
+  await finalPicture(page);
+  await pickBalls(page, 4);
+  await button(page, 'Hide').click();
+  await page.getByText('Showing 12 of 40 rows').waitFor();
+  expect(await brushedScores(3)).toEqual([0, 8, 12]);
+});
+
 it('plots a measurement against time, goes to a frame from it, and does so in an HTML file and for a live layer', async () => {
   const { room, editor, phone } = await classroom(pages);
   await button(editor, 'Measure').click();

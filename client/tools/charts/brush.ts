@@ -1,17 +1,22 @@
 import { sum } from 'd3-array';
+import { countedBy } from '#shared/charts/counted';
 import type { Distribution } from '#shared/charts/distribution';
+import { findMatches } from '#shared/query/evaluate';
 import { parseQuery } from '#shared/query/parse';
 import type { Predicate } from '#shared/query/predicate';
 import { labelsQuery, quoteName } from '#shared/query/quote';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
+import type { Selection } from '#shared/room/records';
 import type { SceneLayer } from '#shared/scene/scene';
+import { shownQuery } from '#shared/scene/shown-query';
 import type { Workspace } from '../../state/workspace.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { newestOnly, reporting } from '../common/tasks.ts';
+import { searchOnServer } from '../select/large-layers.ts';
 import { wordsOf } from '../select/query-answer.ts';
-import { selectingOf } from '../select/selecting.ts';
-import { ask } from './answers.ts';
+import { selectingOf, storeSelection } from '../select/selecting.ts';
+import { ask, askedInPage, populationOn } from './answers.ts';
 
 /** One condition of a brush's query. */
 interface Condition {
@@ -31,7 +36,7 @@ function conditionOf(predicate: Predicate): Condition | undefined {
   return { column, text: `${quoteName(column)} ${low ? '>' : '<'}${strict ? '' : '='} ${low ?? high}` };
 }
 
-/** The selection's query is all that is kept of the brushes, so undo restores them. Any other selection has none. */
+/** The brushes are kept in the selection alone, so undo restores them. */
 function conditionsIn(query: string | undefined, layer: SceneLayer): Condition[] {
   try {
     const predicate = parseQuery(query ?? 'all', wordsOf(layer));
@@ -67,6 +72,36 @@ interface Stroke {
   isDone: boolean;
 }
 
+/** The matches of a brush that the charts count, which leaves out what filters, the cut, Isolate and Hide do. */
+async function findBrushed(
+  workspace: Workspace,
+  { layer, query: brush, column, isDone }: Stroke,
+): Promise<Selection | undefined> {
+  const { selections = [], ...population } = populationOn(workspace, layer);
+  const cutting = selections.filter(({ effect }) => effect !== 'highlight');
+  const counted = { where: brush, filters: population.filters, cut: population.cut, selections: cutting };
+  const joined = shownQuery(counted, wordsOf(layer));
+  if (!joined && isDone) {
+    const asked = askedInPage(workspace, layer);
+    const balls =
+      (await searchOnServer(workspace, layer.id, counted)) ??
+      (await findMatches(await countedBy(counted, asked), asked));
+    const [stored] = await storeSelection(workspace, layer.id, balls, 'highlight');
+    return stored && { ...stored, brush };
+  }
+  const { selected } = await ask(workspace, layer, 'distribution', {
+    ...population,
+    column,
+    selections: [...cutting, { query: brush, effect: 'highlight' }],
+  });
+  // A preview can go by the brush alone, since the picture leaves out its other matches.
+  const query = !joined || joined === `(${brush})` ? brush : joined;
+  const count = sum(selected);
+  return count > 0
+    ? { author: workspace.author.value, layer: layer.id, query, brush, count, effect: 'highlight' }
+    : undefined;
+}
+
 export const brushingOf = perWorkspace((workspace: Workspace) => {
   const own = (layer: SceneLayer) =>
     selectingOf(workspace).current.value.find((entry) => entry.layer === layer.id);
@@ -74,28 +109,14 @@ export const brushingOf = perWorkspace((workspace: Workspace) => {
   /** A preview with no matches hides the selection whose place it takes. */
   let previewedId: string | undefined;
 
-  async function select({ layer, query, column, isDone }: Stroke): Promise<void> {
+  async function select(stroke: Stroke): Promise<void> {
+    const { layer, query, isDone } = stroke;
     const id = previewedId ?? own(layer)?.id ?? randomId();
     previewedId = isDone ? undefined : id;
-    const counted =
-      query &&
-      (await ask(workspace, layer, 'distribution', {
-        column,
-        frame: layer.frameIndex,
-        selections: [{ query, effect: 'highlight' }],
-      }));
-    const count = counted ? sum(counted.selected) : 0;
-    const value = {
-      author: workspace.author.value,
-      layer: layer.id,
-      query,
-      count,
-      effect: 'highlight',
-    } as const;
-    const change: Change =
-      count > 0
-        ? { type: 'put', collection: 'selections', id, value }
-        : { type: 'remove', collection: 'selections', id };
+    const value = query && (await findBrushed(workspace, stroke));
+    const change: Change = value
+      ? { type: 'put', collection: 'selections', id, value }
+      : { type: 'remove', collection: 'selections', id };
     if (isDone) workspace.change([change]);
     else workspace.preview([change]);
   }
@@ -116,7 +137,7 @@ export const brushingOf = perWorkspace((workspace: Workspace) => {
   return {
     stroke,
     /** This viewer's brushes on a layer. */
-    conditions: (layer: SceneLayer): Condition[] => conditionsIn(own(layer)?.query, layer),
+    conditions: (layer: SceneLayer): Condition[] => conditionsIn(own(layer)?.brush, layer),
     /** Sets one column's brush, and keeps those of the others. `queryFor` is given the column's earlier classes. */
     brush(
       layer: SceneLayer,
@@ -124,7 +145,7 @@ export const brushingOf = perWorkspace((workspace: Workspace) => {
       queryFor: (earlier?: readonly string[]) => string,
       isDone: boolean,
     ): void {
-      const conditions = before ?? conditionsIn(own(layer)?.query, layer);
+      const conditions = before ?? conditionsIn(own(layer)?.brush, layer);
       before = isDone ? undefined : conditions;
       const kept = conditions.filter((condition) => condition.column !== column);
       const added = queryFor(conditions.find((condition) => condition.column === column)?.labels);

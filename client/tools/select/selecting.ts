@@ -52,7 +52,7 @@ function replace(workspace: Workspace, old: readonly Entry<Selection>[], fresh: 
   removeRecords(workspace, 'selections', leaving, changes);
 }
 
-async function store(
+export async function storeSelection(
   workspace: Workspace,
   layer: string,
   balls: BallSet | FoundBalls,
@@ -116,11 +116,11 @@ export const selectingOf = perWorkspace((workspace) => {
     const old = current.value.filter(({ layer }) => !combine || found.some(([id]) => id === layer));
     const fresh = found.map(async ([layer, balls]) => {
       const before = old.find((entry) => entry.layer === layer);
-      if (!combine || !before) return store(workspace, layer, balls, 'highlight');
+      if (!combine || !before) return storeSelection(workspace, layer, balls, 'highlight');
       const combined = async (): Promise<Column> =>
         combine.byIds(await readIds(workspace, before), await balls.ids());
       const joined = (await combine.byQuery(before, balls)) ?? ballsWithIds(combined);
-      return store(workspace, layer, joined, 'highlight');
+      return storeSelection(workspace, layer, joined, 'highlight');
     });
     replace(workspace, old, (await Promise.all(fresh)).flat());
   }
