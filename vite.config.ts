@@ -28,7 +28,8 @@ const onlyUsedD3: Plugin = {
  * the bundler, a molecule's first picture would need a dozen, which queue with its data for six connections.
  */
 const SCRIPTS = {
-  queries: /shared\/(loading\/match-membership|chemistry\/tables)\.ts$/,
+  queries: /shared\/loading\/match-membership\.ts$/,
+  atoms: /shared\/.*\/(tables|lattice|mark-residues)\.ts$/,
   molecules:
     /shared\/.*\/(build-sticks|link-bonds|bond-orders|cartoon\/link|kabsch-sander|residue-colours)\.ts$/,
   // What the controls share with the data's code, and then with the home page.

@@ -103,8 +103,15 @@ it('fetches none of the code for molecules in a room that has none', async () =>
       return (await Promise.all(scripts.map(async ({ name }) => (await fetch(name)).text()))).join();
     });
   };
-  // Names that minifying keeps: of the cartoon's geometry, of pockets and of copies.
-  const words = ['stalks', 'Delete some first', 'copies are over its limit'];
+  // Names that minifying keeps: of the cartoon's geometry, of pockets, of copies, of the two tables and of residues.
+  const words = [
+    'stalks',
+    'Delete some first',
+    'copies are over its limit',
+    'He d9ffff',
+    'ALA ARG',
+    'residues:',
+  ];
   const plain = await scriptsOf({ 'points.csv': 'x,y,z\n0,0,0\n1,2,3\n' });
   expect(words.filter((word) => plain.includes(word))).toEqual([]);
   expect(await scriptsOf({ 'helix.pdb': pdb(helix) })).toContain(words[0]);
