@@ -165,6 +165,24 @@ it('keeps a part that one editor adds offline, and what another did to the parts
   }
 });
 
+it('keeps the open settings, and what is typed in them, with their part when another editor deletes an earlier one', async () => {
+  const { links, layers } = await pages.roomWith({ 'run.dump': DUMP });
+  const colleague = await joinRoom(links.edit);
+  const parts = ['First', 'Second', 'Third'].map((name) => ({ name, shape: 'balls' }));
+  const setParts = (parts) =>
+    colleague.edit([{ type: 'patch', collection: 'styles', id: layers[0], fields: { parts } }]);
+  await setParts(parts);
+  const page = await pages.open(links.edit, { viewport: { width: 1100, height: 700 }, panel: true });
+  await button(page, /^Second/).click();
+  await page.getByLabel('Part name').fill('Renamed');
+  await setParts(parts.slice(1));
+  await button(page, /^First/).waitFor({ state: 'detached' });
+  await page.getByLabel('Part name').press('Enter');
+  await expect
+    .poll(() => colleague.document.styles[layers[0]].parts.map(({ name }) => name))
+    .toEqual(['Renamed', 'Third']);
+});
+
 it("keeps a small embed's bars off the balls, also when its viewer scrubs alone", async () => {
   const { links } = await pages.roomWith({ 'run.dump': DUMP });
   const page = await pages.open(`${links.view}&embed`, {

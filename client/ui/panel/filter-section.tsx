@@ -29,12 +29,15 @@ async function limitsOf({ room, layer }: LayerProps, column: string): Promise<Sp
 
 function RangeFilter({ room, layer, filter, replaced }: FilterProps<'range'>): VNode {
   const { column, range } = filter;
-  const [limits, setLimits] = useState<Span>(range);
+  const [computed, setComputed] = useState<Span>(range);
   const stored = layer.fields.find(({ name }) => name === column)?.range;
+  const limits: Span = stored ? [stored.min, stored.max] : computed;
   // The speed has no stored range, and is worked out once.
   useEffect(() => {
     if (!stored)
-      room.scene.range(layer.id, column).then(([low, high]) => setLimits([Math.min(0, low), high]), sayError);
+      room.scene
+        .range(layer.id, column)
+        .then(([low, high]) => setComputed([Math.min(0, low), high]), sayError);
   }, [room, layer.id, column, stored]);
   const handlers = styleSlider(room, layer.id, (range: Span) => ({
     filters: replaced({ ...filter, range }),
@@ -45,15 +48,10 @@ function RangeFilter({ room, layer, filter, replaced }: FilterProps<'range'>): V
         workspace={room}
         layer={layer}
         column={column}
-        limits={stored ? [stored.min, stored.max] : limits}
+        limits={limits}
         fillAt={(value) => (value >= range[0] && value <= range[1] ? 'var(--accent)' : 'var(--line)')}
       />
-      <RangeSlider
-        label={column}
-        value={range}
-        limits={stored ? [stored.min, stored.max] : limits}
-        {...handlers}
-      />
+      <RangeSlider label={column} value={range} limits={limits} {...handlers} />
       <div class="row">
         <RangeNumbers label={column} value={range} onChange={handlers.onChange} />
       </div>

@@ -1,6 +1,8 @@
+import { dequal } from 'dequal/lite';
 import { ChevronDown, ChevronRight, Eye, EyeOff, Plus, TriangleAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { randomId } from '#shared/room/ids';
 import { SHAPES } from '#shared/shapes/shapes';
 import type { Part } from '#shared/style/style';
 import { editedPart } from '../../state/panel-focus.ts';
@@ -54,9 +56,30 @@ function PartRow({ room, layer, parts, place }: LayerProps & { parts: Part[]; pl
   );
 }
 
+/**
+ * Parts have no ids, so when another editor or an undo adds or deletes one, the others are known by what they hold.
+ * The settings that are open, and what is being typed in them, then stay with their part.
+ */
+function usePartKeys(layer: string, parts: readonly Part[]): string[] {
+  const last = useRef<{ part: Part; key: string }[]>([]);
+  const before = last.current;
+  const left = [...before];
+  last.current = parts.map((part) => {
+    const at = parts.length === before.length ? 0 : left.findIndex((old) => dequal(old.part, part));
+    return { part, key: at < 0 ? randomId() : left.splice(at, 1)[0].key };
+  });
+  const keys = last.current.map(({ key }) => key);
+  const edited = editedPart.peek();
+  const key = edited?.layer === layer && before[edited.place]?.key;
+  if (key && keys[edited.place] !== key)
+    editedPart.value = keys.includes(key) ? { layer, place: keys.indexOf(key) } : null;
+  return keys;
+}
+
 export function PartsSection({ room, layer }: LayerProps): VNode {
   const [adding, setAdding] = useState(false);
   const parts = partsOf(room, layer);
+  const keys = usePartKeys(layer.id, parts);
   const add = (
     <Button label="Add a part" icon={Plus} aria-expanded={adding} onClick={() => setAdding(!adding)} />
   );
@@ -64,8 +87,8 @@ export function PartsSection({ room, layer }: LayerProps): VNode {
     <Section title="Parts" actions={add}>
       {parts.length === 0 && <p class="muted">Nothing is drawn. Choose a look, or add a part.</p>}
       <ul class="part-list">
-        {parts.map((_, place) => (
-          <PartRow key={place} room={room} layer={layer} parts={parts} place={place} />
+        {keys.map((key, place) => (
+          <PartRow key={key} room={room} layer={layer} parts={parts} place={place} />
         ))}
       </ul>
       {adding && (
