@@ -13,6 +13,7 @@ const START = { x: 340, y: 300 };
 /** Each move turns the scene by about 2°. */
 const PIXELS_PER_MOVE = 7;
 const MOVES_EACH_WAY = 100;
+const LEAST_PICTURES_A_SECOND = 25;
 
 /** The picture that the next change of camera gives, at the size of the viewport. */
 function nextPicture(page: Page): Promise<Uint32Array> {
@@ -30,8 +31,11 @@ function nextPicture(page: Page): Promise<Uint32Array> {
   );
 }
 
-/** Drags out and back with the mouse, from rest. Gives the mean time between pictures, stalls included. */
-export async function timeDrag(page: Page, label: string): Promise<Timing> {
+/**
+ * Drags out and back with the mouse, from rest. Gives the mean time between pictures, stalls included, and
+ * the balls drawn a second in those that have a pixel for each CSS pixel. None count if the pictures come too slowly.
+ */
+async function timeDrag(page: Page, label: string): Promise<Timing & { ballsASecond: number }> {
   await page.locator('[data-picture=final]').waitFor({ timeout: 300_000 });
   await page.mouse.move(START.x, START.y);
   await page.mouse.down();
@@ -46,9 +50,16 @@ export async function timeDrag(page: Page, label: string): Promise<Timing> {
 
   const moved = shown.filter(({ camera }, index) => camera.pan !== shown[index - 1]?.camera.pan);
   const [drawn, width] = ['drawn', 'width'].map((field) => median(moved.map((picture) => picture[field])));
-  console.error(`${label}: ${moved.length} pictures, typically of ${drawn} balls and ${width} pixels wide`);
+  const seconds = (moved.at(-1).time - start) / 1000;
+  const rate = moved.length / seconds;
+  const sharp = moved.filter((picture) => picture.width >= VIEWPORT.width);
+  const balls = sharp.reduce((sum, picture) => sum + picture.drawn, 0);
+  console.error(
+    `${label}: ${rate.toFixed(1)} pictures a second, typically of ${drawn} balls and ${width} pixels wide; ${sharp.length} of ${moved.length} count`,
+  );
   return {
-    milliseconds: (moved.at(-1).time - start) / moved.length,
+    milliseconds: 1000 / rate,
+    ballsASecond: rate >= LEAST_PICTURES_A_SECOND ? balls / seconds : 0,
     coverage: coverageOf(pixels, pixels[0]),
   };
 }
@@ -68,10 +79,12 @@ export const movingRows: Suite = async function* (wanted) {
       const page = await openBenchPage<typeof CpuPage>(join(import.meta.dirname, 'cpu-page.ts'));
       const peer = await page.call('timeThreePoints', name, COUNT).finally(page.close);
       checkSamePicture(label, ours, peer);
-      console.error(
-        `${label}: ${ours.milliseconds.toFixed(1)} ms against ${peer.milliseconds.toFixed(1)} ms`,
-      );
-      rows.push(compare('moving', ours.milliseconds, peer.milliseconds, 'three.js Points', 'ms'));
+      const [millions, peerMillions] = [ours.ballsASecond / 1e6, COUNT / peer.milliseconds / 1000];
+      console.error(`${label}: ${millions.toFixed(1)}M balls a second against ${peerMillions.toFixed(1)}M`);
+      rows.push({
+        ...compare('moving', millions, peerMillions, 'three.js Points', 'M/s'),
+        ratio: millions / peerMillions,
+      });
     }
   } finally {
     await server.close();

@@ -22,7 +22,7 @@ export async function roomOf(server: RunningServer, name: SceneName, count: numb
     const bytes = new Uint8Array(scene.colours.buffer);
     const colours = new Uint8Array(3 * count).map((_, at) => bytes[4 * Math.floor(at / 3) + (at % 3)]);
     const layer = room.layer(name);
-    await layer.set({ x, y, z, colours, kind: name === 'surface' ? 'scan' : 'particles' });
+    await layer.set({ x, y, z, colours, kind: scene.kind });
     await layer.style({ size: { by: 'fixed', radius: scene.radius } });
     await room.edit([{ type: 'settings', fields: { up: scene.up, camera: cameraAt(scene, 0) } }]);
   }

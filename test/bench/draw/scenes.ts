@@ -7,6 +7,7 @@ import { cameraAxes, eyePosition } from '#shared/projection/orientation';
 import { IDENTITY_TRANSFORM } from '#shared/projection/transform';
 import { scale } from '#shared/projection/vector';
 import type { DrawScene } from '#shared/raster/drawable';
+import { ROOM_DEFAULTS } from '#shared/style/defaults';
 
 export const SCENE_NAMES = ['dense', 'sparse', 'surface'] as const;
 export type SceneName = (typeof SCENE_NAMES)[number];
@@ -31,6 +32,8 @@ export interface BenchScene {
   up: UpAxis;
   distance: number;
   pitch: number;
+  /** Decides the default shading and depth cue. */
+  kind: 'particles' | 'scan';
 }
 
 const PALETTE = [0xffb4771f, 0xff0e7fff, 0xff2ca02c, 0xff2827d6, 0xffbd6794, 0xffc277e3, 0xffcfbe17];
@@ -75,6 +78,7 @@ function dense(count: number, random: () => number): BenchScene {
     up: 'y',
     distance: reach / Math.sin(HALF_FOV),
     pitch: 0,
+    kind: 'particles',
   };
 }
 
@@ -105,6 +109,7 @@ function sparse(count: number, random: () => number): BenchScene {
     up: 'y',
     distance,
     pitch: 0,
+    kind: 'particles',
   };
 }
 
@@ -129,6 +134,7 @@ function surface(count: number, random: () => number): BenchScene {
     up: 'z',
     distance,
     pitch: 45 * DEGREE,
+    kind: 'scan',
   };
 }
 
@@ -158,7 +164,7 @@ export function interleave({ x, y, z }: BenchScene, rows?: Uint32Array): Float32
   return triples;
 }
 
-/** In the order and batches in which a stored layer reaches the renderers. */
+/** In the order and batches in which a stored layer reaches the renderers, with the default look for its kind. */
 export function toDrawScene(scene: BenchScene): DrawScene {
   const order = levelOrder(hilbertOrder(scene));
   const balls = chunksOf(order.length).map(({ first, count, level }) => {
@@ -178,10 +184,11 @@ export function toDrawScene(scene: BenchScene): DrawScene {
     balls,
     total: order.length,
   };
+  const { shading, depthCue } = ROOM_DEFAULTS[scene.kind];
   return {
     layers: [{ ...layer, sticks: [], radiusScale: 1, opacity: 1, sorted: false }],
     up: scene.up,
-    look: { background: BACKGROUND, shading: 'plain', depthCue: 0 },
+    look: { background: BACKGROUND, shading, depthCue },
     bounds: scene.bounds,
   };
 }

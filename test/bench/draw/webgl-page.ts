@@ -5,11 +5,20 @@ import { threeDmolSpheres } from './peers/3dmol-spheres.ts';
 import { finishDrawing } from './peers/finish.ts';
 import { molstarSpheres } from './peers/molstar-spheres.ts';
 import { nglSpheres } from './peers/ngl-spheres.ts';
-import { type BenchScene, generateScene, type SceneName, toDrawScene, VIEWPORT } from './scenes.ts';
+import {
+  BACKGROUND,
+  type BenchScene,
+  generateScene,
+  type SceneName,
+  toDrawScene,
+  VIEWPORT,
+} from './scenes.ts';
+
+const NO_EFFECTS = { background: BACKGROUND, shading: 'plain', depthCue: 0 } as const;
 
 /** Every ball at full size in every frame: the painter without the pacer that adapts the detail. */
 function webglRenderer(scene: BenchScene): Contender {
-  const drawable = toDrawScene(scene);
+  const drawable = { ...toDrawScene(scene), look: NO_EFFECTS };
   const canvas = document.createElement('canvas');
   const gl = openContext(canvas, true);
   if (!gl) throw new Error('This browser has no WebGL2.');
