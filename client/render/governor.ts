@@ -1,5 +1,5 @@
 import type { Detail } from './detail.ts';
-import type { Costs } from './painter.ts';
+import type { Painter } from './painter.ts';
 
 /** Learns how much work this machine draws in time for a moving picture. */
 export interface Governor {
@@ -14,13 +14,16 @@ export interface Governor {
 /** One slow picture is usually an upload or a busy moment, so decisions rest on the median of a few. */
 const PICTURES_PER_DECISION = 3;
 
-/** Part of a picture's time is fixed, so a step up that is not predicted to fit is tried too, after a longer wait. */
-const LONGER_WAIT = 8;
+/**
+ * Time grows more slowly than work, so a step up that is not predicted to fit is tried too. The wait for it grows with
+ * the square of the shortfall, up to this many times.
+ */
+const LONGEST_WAIT = 8;
 
 const MOST_PATIENCE = 64;
 
-export function createGovernor({ firstAllowance, targetMilliseconds, limitMilliseconds }: Costs): Governor {
-  let allowance = firstAllowance;
+export function createGovernor(painter: Pick<Painter, 'costs'>): Governor {
+  let allowance = painter.costs.firstAllowance;
   let work = 0;
   let nextWork = 0;
   let times: number[] = [];
@@ -36,6 +39,7 @@ export function createGovernor({ firstAllowance, targetMilliseconds, limitMillis
   }
 
   function decide(milliseconds: number): void {
+    const { targetMilliseconds, limitMilliseconds } = painter.costs;
     const predicted = (work * targetMilliseconds) / Math.max(1, milliseconds);
     if (milliseconds > limitMilliseconds) {
       allowance = fallback ?? predicted;
@@ -43,7 +47,11 @@ export function createGovernor({ firstAllowance, targetMilliseconds, limitMillis
     }
     fallback = undefined;
     calmDecisions = milliseconds < targetMilliseconds && nextWork > allowance ? calmDecisions + 1 : 0;
-    if (calmDecisions < patienceFor(nextWork) * (predicted >= nextWork ? 1 : LONGER_WAIT)) return;
+    if (
+      calmDecisions <
+      patienceFor(nextWork) * Math.min(LONGEST_WAIT, Math.max(1, (nextWork / predicted) ** 2))
+    )
+      return;
     fallback = allowance;
     allowance = nextWork;
     calmDecisions = 0;

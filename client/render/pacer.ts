@@ -23,7 +23,7 @@ const REST_MILLISECONDS = 120;
 const MOST_BLAME = 1.4;
 
 export function createPacer(painter: Painter, onPicture: (picture: ShownPicture) => void): Pacer {
-  const governor = createGovernor(painter.costs);
+  const governor = createGovernor(painter);
   let newest: Shot | undefined;
   let next: PictureKind = 'done';
   let level = Number.POSITIVE_INFINITY;

@@ -7,8 +7,8 @@ import type { Shading } from './shading.ts';
 const SQUARE = 4;
 const LEAD = SQUARE >> 1;
 
-/** Four rows of these add up with no carry from byte to byte. */
-const SQUARE_FULL = 63;
+/** Each column of a square measures two of these, which add up with no carry from byte to byte. */
+const SQUARE_FULL = 127;
 
 /** How many pixels away a shading looks, its averaging included. */
 export function shadingReach({ taps, period }: Shading): number {
@@ -56,6 +56,7 @@ export class Darkness {
     const end = buffer.spans[2 * row + 1];
     for (let turn = first; turn < first + period; turn++) {
       const set = 3 * tapsPerPixel * ((row % period) * period + (turn % period));
+      if (taps[set + 2] === 0) continue;
       for (let column = turn; column < end; ) {
         let until = end;
         for (let tap = 0; tap < tapsPerPixel; tap++) {

@@ -73,7 +73,9 @@ export class Haze {
 
   fadeAt(z: number): number {
     const fade = (z - this.start) * this.perUnit;
-    return fade > 0 ? (fade < this.deepest ? fade | 0 : this.deepest | 0) : 0;
+    const share = fade < this.deepest ? fade | 0 : this.deepest | 0;
+    // No branch, since in a cloud the next pixel may be at any depth.
+    return share & ~(share >> 31);
   }
 
   veil(pixel: number, darkness: number, fade: number): number {

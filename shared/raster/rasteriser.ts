@@ -53,9 +53,9 @@ export interface Rasteriser {
 
 const PIXELS_PER_STEP = 1 << 16;
 
-function* eachRow({ top, bottom, width }: DepthBuffer, work: (row: number) => void): Steps {
+function* eachRow({ top, width, height }: Region, work: (row: number) => void): Steps {
   const rowsPerStep = Math.ceil(PIXELS_PER_STEP / width);
-  for (let row = top; row < bottom; row++) {
+  for (let row = top; row < top + height; row++) {
     work(row);
     if ((row + 1) % rowsPerStep === 0) yield;
   }
@@ -81,12 +81,23 @@ export function createRasteriser(): Rasteriser {
   let spareSamples = new Int32Array(0);
   let finished: { drawing: Drawing; ratio: number } | undefined;
 
-  function* shade(drawing: Drawing, canvas: Canvas, shading: Shading | undefined, depthCue: number): Steps {
+  /** Colours the rows of `shown`. Those of the buffer around it are only looked at. */
+  function* shade(
+    drawing: Drawing,
+    canvas: Canvas,
+    shown: Region,
+    shading: Shading | undefined,
+    depthCue: number,
+  ): Steps {
     shader.clear(drawing);
     darkness.clear(drawing, shading);
-    canvas.pixels.fill(haze.background, 0, buffer.width * (buffer.bottom - buffer.top));
-    if (shading) yield* eachRow(buffer, (row) => darkness.measureRow(drawing, shading, row));
-    yield* eachRow(buffer, (row) => {
+    if (shading) {
+      const measured = sampledRegion(shown, 1, shading.period, drawing.view);
+      yield* eachRow(measured, (row) => darkness.measureRow(drawing, shading, row));
+    }
+    yield* eachRow(shown, (row) => {
+      const start = (row - buffer.top) * buffer.width;
+      canvas.pixels.fill(haze.background, start, start + buffer.width);
       shader.lightRow(drawing, canvas, row);
       if (shading || depthCue > 0) darkness.veilRow(drawing, canvas.pixels, haze, row);
     });
@@ -122,7 +133,7 @@ export function createRasteriser(): Rasteriser {
     if (!direct && spareSamples.length < buffer.ids.length) spareSamples = new Int32Array(buffer.ids.length);
     const canvas = { pixels: direct ? output : spareSamples, lights, haze };
     haze.prepare(scene, view);
-    yield* shade(drawing, canvas, shading, scene.look.depthCue);
+    yield* shade(drawing, canvas, sampledRegion(region, samples, 0, view), shading, scene.look.depthCue);
     yield* paintSheets(drawing, canvas);
     const order = yield* sorter.sortInSteps(runs, view, sizes);
     yield* paintSorted(drawing, canvas, order, !options.bruteForce);

@@ -2,7 +2,8 @@ import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import type { BallBatch, DrawLayer, DrawScene } from './drawable.ts';
-import { GROWN_SHARE, grow, type Sizes, sampleGrowth } from './sizing.ts';
+import { sampleGrowth } from './growth.ts';
+import { GROWN_SHARE, grow, type Sizes } from './sizing.ts';
 
 /** A ball's number in a picture is `(its run's number << RUN_BITS) + its place in the run`. */
 export const RUN_BITS = 16;
@@ -59,9 +60,8 @@ function grownShareOf({ gap, balls: [batch], radiusScale }: DrawLayer, growth: n
 export function listRuns(scene: DrawScene, view: View, highestLevel = Infinity): Run[] {
   return scene.layers.flatMap((layer) => {
     const batches = layer.opacity > 0 ? layer.balls.filter(({ level }) => level <= highestLevel) : [];
-    const drawn = batches.reduce((sum, { colours }) => sum + colours.length, 0);
     const matrix = layerMatrix(view, layer.transform, layer.origin);
-    const growth = sampleGrowth(drawn, layer.total);
+    const growth = sampleGrowth(layer, batches);
     const grownShare = grownShareOf(layer, growth, view);
     const sorted = layer.sorted || layer.opacity < 1;
     return batches.flatMap((batch) =>

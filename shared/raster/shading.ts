@@ -9,8 +9,9 @@ import type { View } from '../projection/view.ts';
 export interface Shading {
   /**
    * Pixels take turns over a square of this side: the one at x, y from the top left uses set number
-   * `(y % period) · period + x % period`. Darkness is then averaged over such a square, which starts
-   * `period >> 1` pixels up and to the left, and counts as 0 off the picture.
+   * `(y % period) · period + x % period`. A set with no weight measures nothing, and in a square of 4 those lie
+   * as on a chessboard. Darkness is then averaged over the other pixels of such a square, which starts `period >> 1`
+   * pixels up and to the left, and counts as 0 off the picture.
    */
   period: 1 | 4;
   tapsPerPixel: 4;
@@ -38,8 +39,10 @@ function occlusion(view: View): Shading {
   const reach = OCCLUSION_REACH * Math.min(view.width, view.height);
   const taps = Array.from({ length: sets * tapsPerPixel }, (_, index) => {
     const [set, step] = [Math.floor(index / tapsPerPixel), index % tapsPerPixel];
-    const outward = (step * sets + ((set * 7) % sets) + 0.5) / (sets * tapsPerPixel);
-    return tap((set + step) * GOLDEN_ANGLE, reach * outward ** 1.5, 0.5);
+    const measures = (set + Math.floor(set / period)) % 2 === 0;
+    const turn = set >> 1;
+    const outward = (step + (((turn * 3) % (sets / 2)) + 0.5) / (sets / 2)) / tapsPerPixel;
+    return tap((turn + step) * GOLDEN_ANGLE, reach * outward ** 1.5, measures ? 0.5 : 0);
   });
   return { period, tapsPerPixel, taps: Float32Array.from(taps.flat()), strength: 0.8 };
 }

@@ -28,11 +28,6 @@ export function sizesFor(view: View, pixelRatio: number): Sizes {
   };
 }
 
-/** The factor on the radius that lets `drawn` balls cover as much of the picture as `total` would. */
-export function sampleGrowth(drawn: number, total: number): number {
-  return drawn > 0 && drawn < total ? Math.sqrt(total / drawn) : 1;
-}
-
 /** A ball's radius in a sample. `limit` is `grownRadius` in world units at the ball's depth. */
 export function grow(radius: number, growth: number, limit: number): number {
   return Math.max(radius, Math.min(radius * growth, limit));

@@ -1,4 +1,4 @@
-import { complete, type Steps } from '../async/steps.ts';
+import type { Steps } from '../async/steps.ts';
 import { createDepthSorter } from '../projection/depth-sort.ts';
 import type { View } from '../projection/view.ts';
 import { EyeBall, isShown, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
@@ -9,8 +9,6 @@ export interface BallSorter {
    * The numbers (see `RUN_BITS`) of the balls to paint, far to near across all the runs marked `sorted`.
    * Balls that are hidden or wholly before the near cut are left out. The next call overwrites the result.
    */
-  sort(runs: readonly Run[], view: View, sizes: Sizes): Uint32Array;
-  /** The same, with pauses. */
   sortInSteps(runs: readonly Run[], view: View, sizes: Sizes): Steps<Uint32Array>;
 }
 
@@ -57,5 +55,5 @@ export function createBallSorter(): BallSorter {
     return order;
   }
 
-  return { sortInSteps, sort: (...request) => complete(sortInSteps(...request)) };
+  return { sortInSteps };
 }

@@ -1,29 +1,21 @@
 import { composeView } from '#shared/projection/view';
-import type { Region } from '#shared/raster/depth-buffer';
 import { countBalls } from '../detail.ts';
 import { type Costs, type Painter, resizeCanvas } from '../painter.ts';
+import { cutIntoBands, evenOut } from './bands.ts';
 import { startRasteriser } from './remote-rasteriser.ts';
 
 /** Smoothing takes four samples a pixel, so a large picture is done in bands to bound its memory. */
 const PIXELS_PER_SMOOTH_BAND = 1 << 20;
 
-function cutIntoBands(width: number, height: number, count: number): Region[] {
-  const edge = (band: number): number => Math.round((height * band) / count);
-  return Array.from({ length: count }, (_, band) => ({
-    left: 0,
-    top: edge(band),
-    width,
-    height: edge(band + 1) - edge(band),
-  }));
-}
-
-/** Shading makes a pixel nearly as dear as a ball, since most balls are hidden or tiny. The times give 30 pictures a second. */
+/** Shading makes a pixel nearly as dear as a ball, since most balls are hidden or tiny. The times give 25 pictures a second. */
 const COSTS: Costs = {
   pixelsPerBall: 1.5,
-  firstAllowance: 500_000,
-  targetMilliseconds: 24,
-  limitMilliseconds: 33,
+  firstAllowance: 800_000,
+  targetMilliseconds: 30,
+  limitMilliseconds: 40,
 };
+/** New frames commonly come at 30 a second, and each should show. */
+const COSTS_WITH_NEW_DATA: Costs = { ...COSTS, targetMilliseconds: 24, limitMilliseconds: 33 };
 
 /** A band also draws the rows around it that its shading looks at, so more of them would gain little. */
 const MOST_WORKERS = 4;
@@ -42,20 +34,28 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
   const workers = [startRasteriser()];
   /** For each worker, the pixels of its last picture. */
   const spares: ArrayBuffer[] = [];
+  /** Of a moving picture's height, for each worker. */
+  let shares = [1];
+  let hasNewData = false;
 
   return {
     longestSide: Infinity,
-    costs: COSTS,
+    get costs() {
+      return hasNewData ? COSTS_WITH_NEW_DATA : COSTS;
+    },
     async paint({ slicing, onShown, ...job }) {
       const { width, height } = composeView(job.camera, job.viewport, job.scene.up, job.pixelRatio);
       const isShared = !slicing && countBalls(job.scene.layers) <= MOST_SHARED_BALLS;
-      const atOnce = isShared ? Math.min(height, countWorkers(!workers[0].holds(job.scene))) : 1;
+      hasNewData = !workers[0].holds(job.scene);
+      const atOnce = isShared ? countWorkers(hasNewData) : 1;
       // At rest is the time to start those that a drag will need.
       const wanted = job.smooth ? countWorkers(false) : atOnce;
       while (workers.length < wanted) workers.push(startRasteriser());
-      const bandCount = job.smooth ? Math.ceil((width * height) / PIXELS_PER_SMOOTH_BAND) : atOnce;
+      if (isShared && shares.length !== atOnce) shares = Array(atOnce).fill(1);
+      const inTurn = job.smooth ? Math.ceil((width * height) / PIXELS_PER_SMOOTH_BAND) : 1;
+      const waiting = cutIntoBands(width, height, isShared ? shares : Array(inTurn).fill(1));
       let milliseconds = 0;
-      for (const waiting = cutIntoBands(width, height, bandCount); waiting.length > 0; ) {
+      while (waiting.length > 0) {
         const bands = waiting.splice(0, atOnce);
         const drawn = await Promise.all(
           bands.map((region, at) =>
@@ -71,7 +71,9 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
           context.putImageData(new ImageData(pixels, width), 0, bands[at].top);
           spares[at] = pixels.buffer;
         }
-        milliseconds += Math.max(...drawn.map((picture) => picture.milliseconds));
+        const times = drawn.map((picture) => picture.milliseconds);
+        if (isShared) shares = evenOut(shares, times);
+        milliseconds += Math.max(...times);
       }
       onShown();
       return milliseconds;

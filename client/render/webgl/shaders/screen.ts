@@ -72,7 +72,7 @@ void main() {
       if (isOnPicture(there)) sum += texelFetch(darkness, there, 0).r;
     }
   }
-  float kept = 1.0 - sum / float(max(1, period * period));
+  float kept = 1.0 - sum / float(max(1, period * period / 2));
   pixel = fade(texelFetch(colours, here, 0).rgb * kept, decodeDepth(depth));
 }`);
 
