@@ -23,7 +23,8 @@ const REST_MILLISECONDS = 120;
 const MOST_BLAME = 1.4;
 
 export function createPacer(painter: Painter, onPicture: (picture: ShownPicture) => void): Pacer {
-  const governor = createGovernor(painter);
+  let governor = createGovernor(painter);
+  let hasRested = false;
   let newest: Shot | undefined;
   let next: PictureKind = 'done';
   let level = Number.POSITIVE_INFINITY;
@@ -58,6 +59,9 @@ export function createPacer(painter: Painter, onPicture: (picture: ShownPicture)
     if (painted === 'quick') governor.record(Math.min(end - start, MOST_BLAME * drawing));
     // While data keeps arriving, half of the time is left for loading it.
     else if (painted === 'whole' && needs('whole')) restUntil = end + (end - start);
+    // The first pictures ran on code that was not yet compiled, beside a page that was starting.
+    if (resting && !hasRested) governor = createGovernor(painter);
+    hasRested ||= resting;
   }
 
   function needs(wanted: PictureKind): boolean {

@@ -1,5 +1,10 @@
-import { type DepthBuffer, firstAbove } from './depth-buffer.ts';
+import { type DepthBuffer, firstAbove, Patch } from './depth-buffer.ts';
 import type { DiscList } from './strip.ts';
+
+/** In pixels. Asking whether a smaller disc is hidden costs as much as drawing it. */
+const RADIUS_WORTH_CULLING = 2;
+
+const patch = new Patch();
 
 /**
  * `DepthBuffer.offer` with no branch, since whether a small disc wins a pixel cannot be predicted. It works on
@@ -22,7 +27,7 @@ function offer(
 }
 
 /** Most discs fit a square of two or three pixels that is clear of the edges, and are drawn with no loop. */
-export function drawDiscs(discs: DiscList, buffer: DepthBuffer): void {
+export function drawDiscs(discs: DiscList, buffer: DepthBuffer, cull: boolean): void {
   const { circles, closenessBits, ids: discIds } = discs;
   const { closenessBits: bits, ids } = buffer;
   const origin = buffer.origin | 0;
@@ -38,7 +43,7 @@ export function drawDiscs(discs: DiscList, buffer: DepthBuffer): void {
     const offered = closenessBits[disc];
     const id = discIds[disc];
     if (!(radius < 1.5 && x > clearLeft && y > clearTop && x < clearRight && y < clearBottom)) {
-      drawAnyDisc(discs, disc, buffer);
+      drawAnyDisc(discs, disc, buffer, cull);
       continue;
     }
     const flip = offered >> 31;
@@ -71,21 +76,26 @@ export function drawDiscs(discs: DiscList, buffer: DepthBuffer): void {
   }
 }
 
-function drawAnyDisc(discs: DiscList, disc: number, buffer: DepthBuffer): void {
+function drawAnyDisc(discs: DiscList, disc: number, buffer: DepthBuffer, cull: boolean): void {
   const { closenessBits: bits, ids } = buffer;
   const x = discs.circles[4 * disc];
   const y = discs.circles[4 * disc + 1];
   const radius = discs.circles[4 * disc + 2];
+  patch.left = firstAbove(x - radius, buffer.left, buffer.right);
+  patch.right = firstAbove(x + radius, buffer.left, buffer.right);
+  patch.top = firstAbove(y - radius, buffer.top, buffer.bottom);
+  patch.bottom = firstAbove(y + radius, buffer.top, buffer.bottom);
+  patch.closeness = discs.closeness[disc];
+  if (cull && radius > RADIUS_WORTH_CULLING && !buffer.mayShow(patch)) return;
   const offered = discs.closenessBits[disc];
+  const flip = offered >> 31;
   const id = discs.ids[disc];
-  const left = firstAbove(x - radius, buffer.left, buffer.right);
-  const right = firstAbove(x + radius, buffer.left, buffer.right);
-  const bottom = firstAbove(y + radius, buffer.top, buffer.bottom);
-  for (let row = firstAbove(y - radius, buffer.top, buffer.bottom); row < bottom; row++) {
+  const { left, right, bottom } = patch;
+  for (let row = patch.top | 0; row < bottom; row++) {
     const room = radius * radius - (row - y) * (row - y);
-    const start = buffer.origin + row * buffer.width;
-    for (let column = left; column < right; column++) {
-      offer(bits, ids, (start + column) | 0, (column - x) * (column - x) < room, offered, id, offered >> 31);
+    const start = (buffer.origin + Math.imul(row, buffer.width)) | 0;
+    for (let column = left | 0; column < right; column++) {
+      offer(bits, ids, (start + column) | 0, (column - x) * (column - x) < room, offered, id, flip);
     }
   }
 }

@@ -47,7 +47,7 @@ function drawSphere({ view, buffer }: Drawing, id: number): number {
 function drawCluster(drawing: Drawing, first: number, queue?: DepthQueue): number {
   const { runs, view, sizes, buffer } = drawing;
   strip.place(runs[first >> RUN_BITS], first, view, sizes);
-  if (strip.discs.count > 0) drawDiscs(strip.discs, buffer);
+  if (strip.discs.count > 0) drawDiscs(strip.discs, buffer, queue !== undefined);
   const { count, balls, ids } = strip.spheres;
   let work = WORK_PER_CLUSTER;
   for (let index = 0; index < count; index++) {

@@ -92,18 +92,22 @@ export function isShown({ batch, layer }: Run, index: number): boolean {
   return batch.colours[index] >>> 24 !== 0 && (!layer.cut || isWithin(layer.cut, batch.positions, 3 * index));
 }
 
+/** The radius of a ball, by its index in the run's batch, before it grows. */
+export function ownRadius({ batch: { radii }, layer }: Run, index: number): number {
+  return typeof radii === 'number' ? radii * layer.radiusScale : radii[index] * layer.radiusScale;
+}
+
 /** Puts a ball, by its index in the run's batch, into `ball`. */
 export function placeBall(run: Run, index: number, view: View, sizes: Sizes, ball: EyeBall): void {
   const { matrix, growth, grownShare } = run;
-  const { positions, radii } = run.batch;
+  const { positions } = run.batch;
   const x = positions[3 * index];
   const y = positions[3 * index + 1];
   const z = positions[3 * index + 2];
   ball.x = matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12];
   ball.y = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
   ball.z = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
-  const radius =
-    typeof radii === 'number' ? radii * run.layer.radiusScale : radii[index] * run.layer.radiusScale;
+  const radius = ownRadius(run, index);
   ball.radius =
     growth === 1
       ? radius

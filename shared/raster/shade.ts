@@ -12,7 +12,7 @@ import {
   litPixel,
 } from './lights.ts';
 import { MeshShader } from './mesh-shader.ts';
-import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
+import { EyeBall, ownRadius, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { relief } from './sizing.ts';
 import { SCATTER } from './stick-repeats.ts';
 
@@ -118,7 +118,8 @@ export class Shader {
     const index = run.start + ((id >> 1) & (RUN_LENGTH - 1));
     placeBall(run, index, view, sizes, ball);
     const steps =
-      (LIGHT_STEPS * relief(ball.radius * pixelsPerUnit(view, Math.abs(ball.z)), sizes)) / ball.radius;
+      (LIGHT_STEPS * relief(ownRadius(run, index) * pixelsPerUnit(view, Math.abs(ball.z)), sizes)) /
+      ball.radius;
     this.kept[2 * slot] = id;
     this.kept[2 * slot + 1] = run.batch.colours[index] & 0xffffff;
     this.keptLights[4 * slot] = LIGHT_MIDDLE - ball.x * steps;

@@ -9,7 +9,8 @@ export interface Sizes {
   leastRadius: number;
   /**
    * A smaller ball is a flat disc at the depth of its front, lit as if it faced the eye. From there to
-   * twice this radius, the x and y of its normals grow to their full length, so no border shows.
+   * twice this radius, the x and y of its normals grow to their full length, so no border shows. An opaque ball
+   * of a sample goes by its radius before it grew, so that a cloud keeps its look while it moves.
    */
   flatRadius: number;
   /** A sample's balls grow no larger, which keeps close-ups true. */
@@ -38,13 +39,7 @@ export function relief(radius: number, { flatRadius }: Sizes): number {
   return radius < 2 * flatRadius ? Math.max(0, radius / flatRadius - 1) : 1;
 }
 
-/** Whether a ball at `z` in eye space, where a unit is `scale` pixels, is a flat disc. One that is cut never is. */
-export function isFlat(
-  z: number,
-  radius: number,
-  scale: number,
-  nearest: number,
-  flatRadius: number,
-): boolean {
-  return radius * scale < flatRadius && z - radius > nearest;
+/** Whether a ball with its front at this z, and this radius in pixels, is a flat disc. One that is cut never is. */
+export function isFlat(front: number, radius: number, nearest: number, flatRadius: number): boolean {
+  return radius < flatRadius && front > nearest;
 }

@@ -52,7 +52,9 @@ function paintBalls(
     const colour = run.batch.colours[index] & 0xffffff;
     const opacity = Math.ceil(256 * run.layer.opacity) | 0;
     placeBall(run, index, view, sizes, ball);
-    if (isFlat(ball.z, ball.radius, pixelsPerUnit(view, ball.z), view.nearest, sizes.flatRadius)) {
+    if (
+      isFlat(ball.z - ball.radius, ball.radius * pixelsPerUnit(view, ball.z), view.nearest, sizes.flatRadius)
+    ) {
       paintDisc(drawing, canvas, 2 * number + FLAT, colour, opacity);
       continue;
     }

@@ -63,9 +63,9 @@ export class Strip {
       if (colours[index] >>> 24 === 0 || (cut !== undefined && !isWithin(cut, positions, 3 * index)))
         continue;
       const scale = focal / (orthographic ? focalLength : z);
-      let radius = eachRadius === undefined ? sameRadius : eachRadius[index] * radiusScale;
-      if (growth !== 1) radius = grow(radius, growth, grownRadius / scale);
-      if (isFlat(z, radius, scale, nearest, flatRadius)) {
+      const ownRadius = eachRadius === undefined ? sameRadius : eachRadius[index] * radiusScale;
+      const radius = growth === 1 ? ownRadius : grow(ownRadius, growth, grownRadius / scale);
+      if (isFlat(z - radius, ownRadius * scale, nearest, flatRadius)) {
         const at = discCount << 2;
         circles[at] = centreX + x * scale;
         circles[at | 1] = centreY + y * scale;

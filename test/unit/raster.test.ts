@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { composeView, DEFAULT_CAMERA, projectPoint } from '#shared/projection/index';
+import { sampleGrowth } from '#shared/raster/growth';
 import { createRasteriser } from '#shared/raster/rasteriser';
 import { arrangedBatches, batchOf, layerOf, packColour, randomShot, sceneOf } from '../support/drawables.ts';
 
@@ -273,6 +274,12 @@ describe('a large layer', () => {
     expect(cover(layer, 0) / all).toBeCloseTo(1, 1);
     expect(cover({ ...layer, total: sheet.length / 4 }, 0) / all).toBeCloseTo(0.25, 1);
     expect(draw([layer], { highestLevel: 0 }).drawn).toBe(sheet.length / 4);
+  });
+
+  it('grows balls that overlap already no further than it takes to close the surface', () => {
+    const firstLevel = batches.filter(({ level }) => level === 0);
+    expect(sampleGrowth(layerOf(batches, { radiusScale: 5 }), firstLevel)).toBe(1);
+    expect(sampleGrowth(layerOf(batches, { radiusScale: 5, opacity: 0.1 }), firstLevel)).toBe(2);
   });
 
   it('is picked by index in the frame, from any batch or from one long one', () => {

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { chunksOf } from '#shared/data/levels';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
+import { cutIntoBands, evenOut } from '../../client/render/cpu/bands.ts';
 import { countBalls, detailSteps, thinScene } from '../../client/render/detail.ts';
 import { createPacer } from '../../client/render/pacer.ts';
 import { layerOf, sceneOf } from '../support/drawables.ts';
@@ -155,4 +156,16 @@ describe('pacing', () => {
     expect(new Set(counts).size).toBeGreaterThan(4);
     expect(pictures.at(-1)).toMatchObject({ drawn: 2e6, final: true });
   });
+});
+
+test('bands come to take equal times, and always cover the picture', () => {
+  // All the work lies in the lowest third.
+  const timeOf = ({ top, height }) => Math.max(0, top + height - Math.max(top, 480)) / 4 + 2;
+  let shares = [1, 1, 1];
+  for (let picture = 0; picture < 40; picture++)
+    shares = evenOut(shares, cutIntoBands(1280, 720, shares).map(timeOf));
+  const bands = cutIntoBands(1280, 720, shares);
+  expect(Math.max(...bands.map(timeOf))).toBeLessThan(30);
+  expect(bands.map(({ top, height }) => top + height)).toEqual([bands[1].top, bands[2].top, 720]);
+  expect(cutIntoBands(5, 1, shares)).toEqual([{ left: 0, top: 0, width: 5, height: 1 }]);
 });

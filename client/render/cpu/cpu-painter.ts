@@ -1,7 +1,8 @@
 import { composeView } from '#shared/projection/view';
-import { countBalls } from '../detail.ts';
+import { countBalls, thinScene } from '../detail.ts';
 import { type Costs, type Painter, resizeCanvas } from '../painter.ts';
 import { cutIntoBands, evenOut } from './bands.ts';
+import type { DrawJob } from './raster-worker.ts';
 import { startRasteriser } from './remote-rasteriser.ts';
 
 /** Smoothing takes four samples a pixel, so a large picture is done in bands to bound its memory. */
@@ -38,6 +39,16 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
   let shares = [1];
   let hasNewData = false;
 
+  /** Starts the workers that a drag will need, and has each draw a sample, so that its code is compiled by then. */
+  function prepareForDrag(job: DrawJob): void {
+    while (workers.length < countWorkers(false)) {
+      const worker = startRasteriser();
+      workers.push(worker);
+      // A worker that failed says so again at its next picture.
+      worker.draw({ ...job, scene: thinScene(job.scene, 1), smooth: false }).catch(() => {});
+    }
+  }
+
   return {
     longestSide: Infinity,
     get costs() {
@@ -48,9 +59,7 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
       const isShared = !slicing && countBalls(job.scene.layers) <= MOST_SHARED_BALLS;
       hasNewData = !workers[0].holds(job.scene);
       const atOnce = isShared ? countWorkers(hasNewData) : 1;
-      // At rest is the time to start those that a drag will need.
-      const wanted = job.smooth ? countWorkers(false) : atOnce;
-      while (workers.length < wanted) workers.push(startRasteriser());
+      while (workers.length < atOnce) workers.push(startRasteriser());
       if (isShared && shares.length !== atOnce) shares = Array(atOnce).fill(1);
       const inTurn = job.smooth ? Math.ceil((width * height) / PIXELS_PER_SMOOTH_BAND) : 1;
       const waiting = cutIntoBands(width, height, isShared ? shares : Array(inTurn).fill(1));
@@ -76,6 +85,7 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
         milliseconds += Math.max(...times);
       }
       onShown();
+      if (job.smooth) prepareForDrag({ ...job, region: { left: 0, top: 0, width, height } });
       return milliseconds;
     },
     pick: workers[0].pick,

@@ -25,7 +25,12 @@ function place({ runs, view, sizes }: Drawing, number: number): number {
 }
 
 function isDisc({ view, sizes }: Drawing): boolean {
-  return isFlat(ball.z, ball.radius, pixelsPerUnit(view, ball.z), view.nearest, sizes.flatRadius);
+  return isFlat(
+    ball.z - ball.radius,
+    ball.radius * pixelsPerUnit(view, ball.z),
+    view.nearest,
+    sizes.flatRadius,
+  );
 }
 
 export function ballDepth(drawing: Drawing, number: number): number {

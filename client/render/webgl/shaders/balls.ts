@@ -50,7 +50,7 @@ bool isHidden(vec4 rectangle, float front) {
 const SPHERE_VERTEX = `${BALL}
 flat out vec4 ball;
 // The radius in pixels of a ball that is drawn flat, or else 0.
-flat out float discRadius;
+flat out float discRadius, relief;
 
 // False if there is nothing to draw.
 bool prepareSphere(int place, out vec4 rectangle) {
@@ -58,7 +58,8 @@ bool prepareSphere(int place, out vec4 rectangle) {
   tint = isPicking ? numberAsColour(place) : colour;
   float front = ball.z - ball.w;
   float pixels = ball.w * pixelsPerUnit(ball.z);
-  discRadius = front > nearest && pixels < flatRadius ? max(pixels, leastRadius) : 0.0;
+  relief = givenRadius * radiusScale * pixelsPerUnit(abs(ball.z)) / flatRadius - 1.0;
+  discRadius = front > nearest && relief < 0.0 ? max(pixels, leastRadius) : 0.0;
   if (discRadius > 0.0) rectangle = project(ball.xyz).xyxy + vec4(-1.0, -1.0, 1.0, 1.0) * discRadius;
   else if (isWellAhead(ball.z, ball.w)) rectangle = sphereRectangle(ball.xyz, ball.w);
   else rectangle = boxRectangle(ball.xyz - ball.w, ball.xyz + ball.w);
@@ -70,11 +71,10 @@ bool prepareSphere(int place, out vec4 rectangle) {
 `;
 
 const SPHERE_FRAGMENT = `${VIEW}${LIGHTING}${CASTING}
-uniform float flatRadius;
 uniform bool isPicking, isBlending;
 
 flat in vec4 ball, tint;
-flat in float discRadius;
+flat in float discRadius, relief;
 out vec4 pixel;
 
 void main() {
@@ -88,8 +88,7 @@ void main() {
     float halfChord = sqrt(max(0.0, inside.y));
     if (inside.y <= 0.0 || inside.x + halfChord <= nearest) discard;
     z = inside.x - halfChord;
-    float relief = clamp(ball.w * pixelsPerUnit(abs(ball.z)) / flatRadius - 1.0, 0.0, 1.0);
-    if (z > nearest) normal = (start + z * rayStep()).xy * (relief / ball.w);
+    if (z > nearest) normal = (start + z * rayStep()).xy * (clamp(relief, 0.0, 1.0) / ball.w);
   }
   gl_FragDepth = encodeDepth(z);
   vec3 lit = light(tint.rgb, normal, z > nearest ? 1.0 : ${float(CUT_FACE_LIGHT)});
