@@ -19,7 +19,8 @@ export interface Timing {
 }
 
 const CELL = 40;
-const FRAMES = { least: 3, most: 45, milliseconds: 1500 };
+/** A peer that takes seconds for a frame is not asked for the least number of them. */
+const FRAMES = { least: 3, most: 45, milliseconds: 1500, millisecondsForLeast: 4000 };
 const WARM_UP = { most: 180, milliseconds: 500 };
 
 function measureCoverage(canvas: HTMLCanvasElement): number[] {
@@ -49,8 +50,10 @@ export async function timeOrbit(contender: Contender, scene: BenchScene, closer 
     await contender.draw(cameraAt(scene, -frame, closer));
   }
   const times: number[] = [];
-  const until = performance.now() + FRAMES.milliseconds;
-  while (times.length < FRAMES.least || (times.length < FRAMES.most && performance.now() < until)) {
+  const first = performance.now();
+  const allowed = (): number =>
+    times.length < FRAMES.least ? FRAMES.millisecondsForLeast : FRAMES.milliseconds;
+  while (times.length < FRAMES.most && performance.now() - first < allowed()) {
     const start = performance.now();
     await contender.draw(cameraAt(scene, times.length + 1, closer));
     times.push(performance.now() - start);
