@@ -37,6 +37,11 @@ describe('two coordinates make a flat plot', () => {
     ]);
   });
 
+  test('between tabs, with a label that the last row lacks', async () => {
+    const text = lines('UMAP 1\tUMAP 2\tlabel', '1.5\t2.5\tB cell', '3.5\t4.5\t');
+    expect((await read('a.tsv', text)).column('label')).toEqual(['B cell', '']);
+  });
+
   test.each(['', 'none'])('when Z is %j', async (z) => {
     const { balls, column } = await read('a.csv', lines('x,y,z', '1,2,3'), { columns: ['z', 'y', z] });
     expect([balls, column('x')]).toEqual([[[3, 2, 0]], [1]]);
@@ -102,6 +107,8 @@ test('no row vanishes uncounted', async () => {
     ['#1', '#3'],
     ['Left out a row that is commented out, from line 3.'],
   ]);
+  const gapped = await read('a.csv', lines('name,x,y,z', '#1,1,2,3', '#2,4,5,', '#3,7,n.d.,9', '#4,1,1,1'));
+  expect(gapped.frame.skipped).toBe(2);
   expect((await read('a.txt', lines(POINTS, '1 2', POINTS, 'end'))).frame.skipped).toBe(2);
   await expect(read('a.csv', lines('x,y,z,t', '1,2,3,"a', '4,5,6,b', '7,8,9,5"'))).rejects.toThrow(
     'line 2: a quote opens here',

@@ -91,7 +91,7 @@ function numerals({ rows }: Sample): number {
 
 function otherCells({ rows }: Sample): number {
   const row = rows.findLast(isData);
-  return row ? row.cells.length - row.numerals : 0;
+  return row ? row.cells.filter(Boolean).length - row.numerals : 0;
 }
 
 function isEven({ rows }: Sample): boolean {

@@ -110,9 +110,11 @@ export class TableRows {
     const { bytes, start, end } = this.#lines;
     const named = mayBeName(bytes, start, mark);
     if (!fields.splitRow(bytes, named ? start : start + mark, end, this.#layout.delimiter)) return;
-    if (fields.count !== this.#layout.names.length || !this.#hasCoordinates(fields.texts(), 1)) return;
-    if (named) this.add();
-    else this.#oddRows.addCommented();
+    if (fields.count !== this.#layout.names.length) return;
+    const cells = fields.texts();
+    if (!named && this.#hasCoordinates(cells, 1)) this.#oddRows.addCommented();
+    // One that lacks a coordinate is counted as skipped, as any other row would be.
+    if (named && this.#axes.some((field) => isNumeral(cells[field]))) this.add();
   }
 
   /** Whether a line would be a whole row if its quotes meant nothing. */
