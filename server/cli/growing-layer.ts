@@ -46,7 +46,13 @@ export function growLayer(
     published = layer.frames;
     const notices = newest.description.notices.filter((notice) => !told.has(notice));
     for (const notice of notices) told.add(notice);
-    sayImported({ name, balls: newest.frame.x.length, frames: published, notices });
+    sayImported({
+      name,
+      kind: newest.description.kind,
+      balls: newest.frame.x.length,
+      frames: published,
+      notices,
+    });
   }
 
   const layer = {

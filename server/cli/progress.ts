@@ -1,5 +1,6 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { ImportResult } from '#shared/protocol/imports';
+import { ballWord } from '#shared/style/ball-words';
 import { printable } from '../formats/format-error.ts';
 import { countOf, say } from './terminal.ts';
 
@@ -30,7 +31,9 @@ export function createProgress(): Progress {
   };
 }
 
-export function sayImported({ name, balls, frames, notices }: Omit<ImportResult, 'layer'>): void {
-  say(`${name}: ${countOf(balls, 'ball')}${frames > 1 ? `, ${countOf(frames, 'frame')}` : ''}`);
+export function sayImported({ name, kind, balls, frames, notices }: Omit<ImportResult, 'layer'>): void {
+  say(
+    `${name}: ${countOf(balls, ballWord(kind ?? [], 1))}${frames > 1 ? `, ${countOf(frames, 'frame')}` : ''}`,
+  );
   for (const notice of notices) say(`  ${notice}`);
 }

@@ -12,6 +12,7 @@ const PAUSE_GROWTH = 1.1;
 
 export interface Written {
   manifest: string;
+  kind: Description['kind'];
   balls: number;
   frames: number;
   notices: string[];
@@ -74,5 +75,6 @@ export async function finish(
   { manifest, description, balls, frames }: Writing,
   extra?: Pick<Manifest, 'source'>,
 ): Promise<Written> {
-  return { manifest: await manifest(extra), balls, frames, notices: description.notices };
+  const { kind, notices } = description;
+  return { manifest: await manifest(extra), kind, balls, frames, notices };
 }

@@ -147,7 +147,7 @@ export function planImport(intake: Intake, asker: Asker, request: ImportRequest)
   const files = request.from === 'file' ? filesOf(request) : [];
 
   async function work(host: Parameters<Import['work']>[0], signal: AbortSignal): Promise<ImportResult> {
-    const { name, balls, frames, notices, changes } = await read(context, room, request, {
+    const { name, kind, balls, frames, notices, changes } = await read(context, room, request, {
       room,
       host,
       signal,
@@ -164,7 +164,7 @@ export function planImport(intake: Intake, asker: Asker, request: ImportRequest)
     const [first = layer] = made.flatMap((change) =>
       change.type === 'put' && change.collection === 'layers' ? change.id : [],
     );
-    return { layer: first, name, balls, frames, notices };
+    return { layer: first, name, kind, balls, frames, notices };
   }
 
   return {

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { hashSchema } from '../chunks/marks.ts';
+import type { Description } from '../data/description.ts';
 import { whole } from '../data/number-schemas.ts';
 import { idSchema } from '../room/records.ts';
 import type { Problem } from './errors.ts';
@@ -74,6 +75,8 @@ export interface TableChoices {
 export interface ImportResult {
   layer: string;
   name: string;
+  /** An exported room has none. */
+  kind?: Description['kind'];
   /** In the first frame. */
   balls: number;
   frames: number;

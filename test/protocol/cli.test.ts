@@ -302,7 +302,7 @@ describe('with a link', () => {
       run(['push', 'a.csv', links.edit]),
       run(['push', 'a.csv', links.view]),
     ]);
-    expect(pushed).toMatchObject({ code: 0, stderr: expect.stringContaining('a.csv: 2 balls') });
+    expect(pushed).toMatchObject({ code: 0, stderr: expect.stringContaining('a.csv: 2 rows') });
     expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/^ballroom: A view link.*\n$/) });
     const piped = start(['push', '-', '--name', 'a.csv'], { BALLROOM_LINK: links.edit });
     piped.child.stdin.end(dumpFrame(0) + dumpFrame(1));

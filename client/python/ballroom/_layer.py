@@ -60,7 +60,7 @@ class Layer:
     ) -> dict[str, Any]:
         """Stores anything that `show` takes in place of the layer's data.
 
-        Gives `{layer, name, balls, frames, notices}`.
+        Gives `{layer, name, kind, balls, frames, notices}`.
         """
         connection = self._settle()
         given = to_data(data, fields)

@@ -53,7 +53,7 @@ def _send(connection: Connection, data: Data, draft: str, stored: list[str]) -> 
 def upload(
     connection: Connection, layer: str, name: str, data: Data, topology: Data | None
 ) -> dict[str, Any]:
-    """Gives `{layer, name, balls, frames, notices}` once the data is the layer's. An interrupt undoes it."""
+    """Gives `{layer, name, kind, balls, frames, notices}` once the data is stored. An interrupt undoes it."""
     draft = token_hex(8)
     stored: list[str] = []
     request = None

@@ -53,7 +53,7 @@ export async function importScan(
     throw new Error(`${path} was not imported: ${said}`);
   }
   try {
-    await waitFor(`${count.toLocaleString('en')} balls`);
+    await waitFor(`: ${count.toLocaleString('en')} `);
     const seconds = (performance.now() - start) / 1000;
     child.kill('SIGUSR2');
     const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(
