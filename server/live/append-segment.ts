@@ -79,6 +79,7 @@ export async function appendSegment(
     manifest: await writeSegmentList({ description, segments, facts, uniqueIds }, writeBlob),
     balls: facts.count,
     frames: 1,
+    kind: description.kind,
     notices: description.notices,
   };
 }
