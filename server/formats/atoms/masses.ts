@@ -29,7 +29,7 @@ const FLUORINE = 18.998;
 export const LEAST_MASS = 0.9;
 
 /** The element of just this mass, or a blank. */
-export function elementOfMass(mass: number, tolerance = ROUNDING): string {
+function elementOfMass(mass: number, tolerance = ROUNDING): string {
   const [symbol, weight] = KNOWN.reduce((best, other) =>
     Math.abs(other[1] - mass) < Math.abs(best[1] - mass) ? other : best,
   );

@@ -41,6 +41,6 @@ export class FloatBuilder implements Builder {
 }
 
 /** Refuses text in place of a number, unless it says that there is none. */
-export function checkMissing(place: Place, name: string, text: string): void {
+function checkMissing(place: Place, name: string, text: string): void {
   if (!meansMissing(text)) throw place.fail(`${name} is ${quote(text)}, which is not a number`);
 }
