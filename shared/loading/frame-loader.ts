@@ -6,8 +6,10 @@ import { ballsOf, buildView, type FrameView, overlay } from './frame-view.ts';
 import { drawsInPlace, type FramePlan, planFrame, type Recipe } from './plan.ts';
 import { dueFrame, framesToLoad, idleness, lateness, type Playhead } from './schedule.ts';
 
-/** Milliseconds for which the old picture stays in the hope that the new one comes whole. */
+/** Milliseconds for which the old picture stays if the new one can come whole by then. */
 const PATIENCE = 200;
+/** Milliseconds of loading that are enough to tell its pace. */
+const PACE_KNOWN = 25;
 /** In play, a frame goes without its finer levels rather than take more milliseconds than this. */
 const LONGEST_IN_PLAY = 1200;
 /** Each level makes the load so far about this many times longer. */
@@ -225,12 +227,14 @@ export class FrameLoader {
       const last =
         view.finished || (!whole && arrived === ballsOf(view.chunks) && this.#shouldStop(job, view, elapsed));
       // Each chunk that was chosen for a camera makes a view, and not each is worth a picture.
-      const waited = choice.gaps ? performance.now() - offeredAt : elapsed;
+      const isDue = choice.gaps
+        ? performance.now() - offeredAt > PATIENCE
+        : elapsed > PACE_KNOWN && (elapsed * choice.balls) / arrived > PATIENCE;
       if (last) await this.#hooks.prepare(view);
       if (!this.#jobs.has(job)) return;
       if (
         view !== offered &&
-        (last || !this.shown || (!whole && waited > PATIENCE && this.#request.playhead.rate === 0))
+        (last || !this.shown || (!whole && isDue && this.#request.playhead.rate === 0))
       ) {
         [offered, offeredAt] = [view, performance.now()];
         this.#offer(view, job);
