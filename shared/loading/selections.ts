@@ -5,7 +5,8 @@ import { fromHex } from '../style/colour.ts';
 
 /** A selection that shows while its ids are gathered and stored. */
 export interface DraftSelection {
-  found: readonly (readonly [layer: string, balls: FoundBalls])[];
+  /** A query stands for its matches while they are still being found. */
+  found: readonly (readonly [layer: string, balls: FoundBalls | string])[];
   /** As `#rrggbb`. */
   colour: string;
   /** The document's selections that give way to it. */
@@ -29,5 +30,10 @@ export function listSelections(document: RoomDocument, draft?: DraftSelection | 
     .map(([, { author, ...selection }]) => ({ ...selection, colour: fromHex(author.colour) }));
   if (!draft) return stored;
   const look = { effect: 'highlight', colour: fromHex(draft.colour) } as const;
-  return [...stored, ...draft.found.map(([layer, balls]) => ({ ...look, layer, balls, count: balls.count }))];
+  const drafted = draft.found.map(([layer, balls]) =>
+    typeof balls === 'string'
+      ? { ...look, layer, query: balls, count: Infinity }
+      : { ...look, layer, balls, count: balls.count },
+  );
+  return [...stored, ...drafted];
 }

@@ -45,6 +45,15 @@ export function showOnly(marks: Marks): Painter {
   return { key: 'show', fields: [marks], paint: hideUnmarked };
 }
 
+function setMarked(values: Uint16Array, mask: Uint8Array, value: number): void {
+  for (let ball = 0; ball < values.length; ball++) values[ball] ^= (values[ball] ^ value) & -mask[ball];
+}
+
+function tint(colours: Int32Array, holders: Uint16Array, tints: Int32Array, weights: Int32Array): void {
+  for (let ball = 0; ball < colours.length; ball++)
+    colours[ball] = mixColours(colours[ball], tints[holders[ball]], weights[holders[ball]]);
+}
+
 /** Selected balls take the colour of the last selection that has them, and the rest fade towards `dimmed`. */
 export function highlight(selections: readonly { marks: Marks; colour: number }[], dimmed: number): Painter {
   const tints = Int32Array.from([dimmed, ...selections.map(({ colour }) => colour)]);
@@ -54,11 +63,8 @@ export function highlight(selections: readonly { marks: Marks; colour: number }[
     fields: selections.map(({ marks }) => marks),
     paint(marked, colours) {
       const holders = new Uint16Array(colours.length);
-      for (const [place, mask] of marked.map(maskOf).entries())
-        for (let ball = 0; ball < holders.length; ball++)
-          holders[ball] ^= (holders[ball] ^ (place + 1)) & -mask[ball];
-      for (let ball = 0; ball < colours.length; ball++)
-        colours[ball] = mixColours(colours[ball] | 0, tints[holders[ball]], weights[holders[ball]]);
+      for (const [place, each] of marked.entries()) setMarked(holders, maskOf(each), place + 1);
+      tint(bitsOf(colours), holders, tints, weights);
     },
   };
 }

@@ -82,11 +82,11 @@ describe('selections', () => {
     await update();
     scene.noteStored(oldIds, await scene.search('main', 'name', 'C'));
     const found = await scene.search('main', 'name', 'Ca');
-    await update(
-      { draft: { found: [['main', found]], colour: author.colour, replaces: ['mine'] } },
-      holding(oldIds),
-    );
-    expect(marked()).toEqual([false, true, false, false]);
+    for (const balls of ['name == "Ca"', found]) {
+      const draft = { found: [['main', balls]], colour: author.colour, replaces: ['mine'] };
+      await update({ draft }, holding(oldIds));
+      expect(marked()).toEqual([false, true, false, false]);
+    }
     scene.noteStored(newIds, found);
     await update({ draft: null }, holding(newIds));
     expect(marked()).toEqual([false, true, false, false]);

@@ -32,6 +32,7 @@ export function BallSearch({ workspace }: ToolProps): VNode {
   const text = query.value;
   const answer = useAnswer(question, text);
   const matched = answer && 'count' in answer ? answer : null;
+  const isFresh = matched?.frames.every((frame, at) => frame === question.layers[at]?.frame);
   const isMistaken = !text.trim() || (answer !== null && !matched);
   const isEmpty = isMistaken || matched?.count === 0;
   // A rule that matches nothing in this frame may match in another.
@@ -46,14 +47,24 @@ export function BallSearch({ workspace }: ToolProps): VNode {
 
   /** A press need not wait for the count. */
   const withMatches = (use: (matched: Matched) => unknown) => async (): Promise<void> => {
-    const isFresh = matched?.frames.every((frame, at) => frame === question.layers[at]?.frame);
     const known = (isFresh && matched) || (await answerQuery(question, text));
     if ('count' in known && known.found.length > 0) use(known);
   };
-  const select = withMatches(
+  const selectMatches = withMatches(
     ({ found, count, needsSelection }) =>
       count > 0 && selecting.selectFound(found, adding.value, needsSelection ? undefined : text.trim()),
   );
+  function select(): void {
+    const search = selectMatches();
+    // What is `selected` must not change under the search that asks for it.
+    if (answer || isMistaken || workspace.away.value || /selected/i.test(text)) return;
+    void selecting.preview(
+      question.layers.map(({ id }) => id),
+      text,
+      adding.value,
+      search,
+    );
+  }
   const makePart = withMatches(({ found, count, needsSelection }) => {
     const holding = found.filter(([, balls]) => count === 0 || balls.count > 0).map(([id]) => id);
     if (needsSelection) void selecting.selectFound(found, false).then(selecting.makePart);

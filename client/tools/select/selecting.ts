@@ -8,7 +8,7 @@ import { toggleIds, uniteIds } from '#shared/query/id-sets';
 import type { Change } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import type { BallRef, Selection } from '#shared/room/records';
-import type { SceneLayer } from '#shared/scene/scene';
+import type { DraftSelection, SceneLayer } from '#shared/scene/scene';
 import { nameBlob } from '#shared/sync/name-blob';
 import type { Workspace } from '../../state/workspace.ts';
 import { shownLayers } from '../common/balls.ts';
@@ -125,12 +125,16 @@ export const selectingOf = perWorkspace((workspace) => {
     replace(workspace, old, (await Promise.all(fresh)).flat());
   }
 
+  function showDraft(found: DraftSelection['found'], adds: boolean): void {
+    const replaces = adds ? [] : current.value.map(({ id }) => id);
+    workspace.draft.value = { found, replaces, colour: workspace.author.value.colour };
+  }
+
   /** Shows what is found at once, and gathers its ids afterwards. */
   async function selectDraft(found: Found, adds: boolean): Promise<void> {
-    const replaces = adds ? [] : current.value.map(({ id }) => id);
     // A query shows by itself, as soon as it is stored.
     const listed = found.filter(([, { query }]) => !query);
-    workspace.draft.value = { found: listed, replaces, colour: workspace.author.value.colour };
+    showDraft(listed, adds);
     try {
       await nextPicture(workspace);
       const byQuery = (before: Selection, more: FoundBalls) => uniteByQuery(workspace, before, more);
@@ -181,6 +185,22 @@ export const selectingOf = perWorkspace((workspace) => {
       workspace.panel.value = 'select';
       wantsSearch.value = true;
     },
+    /** Shows a query's matches chunk by chunk. A step that is added before `search` ends takes over with no gap. */
+    preview: (
+      layers: readonly string[],
+      query: string,
+      adds: boolean,
+      search: Promise<unknown>,
+    ): Promise<void> =>
+      inTurn(async () => {
+        showDraft(
+          layers.map((layer) => [layer, query]),
+          adds,
+        );
+        await search.finally(() => {
+          workspace.draft.value = null;
+        });
+      }),
     /** A selection is those very balls in every frame. Only parts and filters ask their query again. */
     selectFound: (found: Found, adds: boolean, query?: string): Promise<void> =>
       inTurn(async () => {

@@ -13,9 +13,8 @@ export function fieldsIn(expression: Expression): QueryField[] {
   return expression.kind === 'field' ? [expression.field] : [];
 }
 
-function operate(operator: Operator, left: Numbers, right: Numbers): Float64Array {
+function operate(operator: Operator, left: Numbers, right: Numbers, out: Numbers): Numbers {
   const { length } = left;
-  const out = new Float64Array(length);
   if (operator === '+') for (let at = 0; at < length; at++) out[at] = left[at] + right[at];
   if (operator === '-') for (let at = 0; at < length; at++) out[at] = left[at] - right[at];
   if (operator === '*') for (let at = 0; at < length; at++) out[at] = left[at] * right[at];
@@ -29,16 +28,20 @@ function operate(operator: Operator, left: Numbers, right: Numbers): Float64Arra
   return out;
 }
 
+/** Any result but a field's own values is a new array, which the next step writes over. */
 function calculate(expression: Expression, columnOf: (field: QueryField) => Column, count: number): Numbers {
   if (expression.kind === 'number') return new Float64Array(count).fill(Number(expression.text));
   if (expression.kind === 'field') return numbersOf(columnOf(expression.field));
   if (expression.kind === 'operation') {
     const { operator, left, right } = expression;
-    return operate(operator, calculate(left, columnOf, count), calculate(right, columnOf, count));
+    const [first, second] = [left, right].map((side) => calculate(side, columnOf, count));
+    const out = left.kind !== 'field' ? first : right.kind !== 'field' ? second : new Float64Array(count);
+    return operate(operator, first, second, out);
   }
   const inner = calculate(expression.of, columnOf, count);
-  if (expression.name === 'sqr') return operate('*', inner, inner);
-  const [apply, out] = [Math[expression.name], new Float64Array(count)];
+  const out = expression.of.kind === 'field' ? new Float64Array(count) : inner;
+  if (expression.name === 'sqr') return operate('*', inner, inner, out);
+  const apply = Math[expression.name];
   for (let at = 0; at < count; at++) out[at] = apply(inner[at]);
   return out;
 }
