@@ -6,8 +6,8 @@ import { endsLevel } from './budget.ts';
 import type { Choice } from './choose-chunks.ts';
 import { type ChunkBuffers, createChunkBuilder } from './chunk-buffers.ts';
 import { drawingKey } from './drawings.ts';
-import { buildLabels } from './labels.ts';
-import type { BallLabel } from './part-labels.ts';
+import { buildLabels } from './labels/labels.ts';
+import type { BallLabel } from './labels/part-labels.ts';
 import type { FramePlan } from './plan.ts';
 import type { StickSet, UnsizedMesh, UnsizedSticks } from './sticks.ts';
 

@@ -11,13 +11,13 @@ import { describeError } from './describe-error.ts';
 import { FrameLoader, type FrameRequest } from './frame-loader.ts';
 import type { FrameView } from './frame-view.ts';
 import { type IdBlobs, loadIds } from './id-blobs.ts';
-import { LayerMotion } from './motion.ts';
+import { LayerMotion } from './motion/motion.ts';
+import type { TrackedBall } from './motion/tracker.ts';
 import { bakedFields, type Recipe } from './plan.ts';
 import type { Playhead } from './schedule.ts';
 import { type ShownSelection, selectionKey } from './selections.ts';
 import { type LayerSource, openSource } from './source.ts';
 import { haveSameItems, steady } from './steady.ts';
-import type { TrackedBall } from './tracker.ts';
 
 export interface LayerServices {
   readBlob: ReadBlob;

@@ -1,8 +1,7 @@
 import { inTurn } from '../async/time-slices.ts';
 import type { Column } from '../data/frame.ts';
 import { highlighted, markMatches, withSelected } from '../loading/match-membership.ts';
-import type { FramePlan } from '../loading/plan.ts';
-import { drawsInPlace } from '../loading/plan.ts';
+import { drawsInPlace, type FramePlan } from '../loading/plan.ts';
 import { boxAround } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
 import type { View } from '../projection/view.ts';

@@ -1,4 +1,4 @@
-import type { TrackedBall } from '../loading/tracker.ts';
+import type { TrackedBall } from '../loading/motion/tracker.ts';
 import { applyOperator, transformPoint } from '../projection/transform.ts';
 import { mapAxes } from '../projection/vector.ts';
 import type { ComposedLayer } from './compose-layer.ts';

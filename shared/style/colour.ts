@@ -8,19 +8,15 @@ export function packColour(red: number, green: number, blue: number): number {
   return (red | (green << 8) | (blue << 16) | SHOWN) >>> 0;
 }
 
-/** Reads `#rgb` or `#rrggbb`. */
-function parseHexColour(text: string): number | undefined {
-  const digits = /^#?([0-9a-f]{3}|[0-9a-f]{6})$/i.exec(text.trim())?.[1];
-  if (!digits) return undefined;
-  const value = Number.parseInt(digits.length === 3 ? digits.replace(/./g, '$&$&') : digits, 16);
-  return packColour(value >> 16, (value >> 8) & 255, value & 255);
-}
-
 /** For a value that is missing or makes no sense. */
 export const MISSING_COLOUR = packColour(150, 152, 158);
 
+/** Reads `#rgb` or `#rrggbb`. */
 export function fromHex(text: string): number {
-  return parseHexColour(text) ?? MISSING_COLOUR;
+  const digits = /^#?([0-9a-f]{3}|[0-9a-f]{6})$/i.exec(text.trim())?.[1];
+  if (!digits) return MISSING_COLOUR;
+  const value = Number.parseInt(digits.length === 3 ? digits.replace(/./g, '$&$&') : digits, 16);
+  return packColour(value >> 16, (value >> 8) & 255, value & 255);
 }
 
 export function toHex(colour: number): string {

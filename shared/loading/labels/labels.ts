@@ -1,6 +1,6 @@
-import { namesClusters } from '../style/classes.ts';
+import { namesClusters } from '../../style/classes.ts';
+import type { FramePlan } from '../plan.ts';
 import type { BallLabel } from './part-labels.ts';
-import type { FramePlan } from './plan.ts';
 
 /** The labels of the parts' shown balls, among some chunks. */
 export async function buildLabels(plan: FramePlan, chunks: readonly number[]): Promise<BallLabel[]> {

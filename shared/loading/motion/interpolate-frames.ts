@@ -1,11 +1,11 @@
-import { allInOrder, inTurn } from '../async/time-slices.ts';
-import { createUnwrap, isPeriodic } from '../chemistry/cell.ts';
-import { guessWalls } from '../chemistry/guess-walls.ts';
-import { joinColumns, joinValues } from '../data/columns.ts';
-import { createIdFinder } from '../data/id-finder.ts';
-import { subtract } from '../projection/vector.ts';
-import { type DrawingArrays, type FrameView, stillArrays } from './frame-view.ts';
-import { gather, surfaceThrough } from './sticks.ts';
+import { allInOrder, inTurn } from '../../async/time-slices.ts';
+import { createUnwrap, isPeriodic } from '../../chemistry/cell.ts';
+import { guessWalls } from '../../chemistry/guess-walls.ts';
+import { joinColumns, joinValues } from '../../data/columns.ts';
+import { createIdFinder } from '../../data/id-finder.ts';
+import { subtract } from '../../projection/vector.ts';
+import { type DrawingArrays, type FrameView, stillArrays } from '../frame-view.ts';
+import { gather, surfaceThrough } from '../sticks.ts';
 
 /** A view's arrays, `share` of the way to the next frame. */
 export type Interpolation = (share: number) => DrawingArrays[];

@@ -1,15 +1,15 @@
 import { signal } from '@preact/signals-core';
-import type { BallId } from '../data/frame.ts';
-import type { Style } from '../style/style.ts';
-import { describeError } from './describe-error.ts';
-import type { FrameLoader } from './frame-loader.ts';
-import type { FrameView } from './frame-view.ts';
+import type { BallId } from '../../data/frame.ts';
+import type { Style } from '../../style/style.ts';
+import { describeError } from '../describe-error.ts';
+import type { FrameLoader } from '../frame-loader.ts';
+import type { FrameView } from '../frame-view.ts';
+import type { MarkedSelection } from '../membership.ts';
+import type { FramePlan } from '../plan.ts';
+import type { Playhead } from '../schedule.ts';
+import { selectionKey } from '../selections.ts';
+import { haveSameItems } from '../steady.ts';
 import type { Interpolation } from './interpolate-frames.ts';
-import type { MarkedSelection } from './membership.ts';
-import type { FramePlan } from './plan.ts';
-import type { Playhead } from './schedule.ts';
-import { selectionKey } from './selections.ts';
-import { haveSameItems } from './steady.ts';
 import { type TrackedBall, Tracker } from './tracker.ts';
 import type { Trails } from './trails.ts';
 

@@ -1,12 +1,12 @@
-import { inTurn } from '../async/time-slices.ts';
-import { className } from '../data/class-names.ts';
-import { findColumn } from '../data/fields.ts';
-import type { Positions } from '../data/frame.ts';
-import { mapClasses } from '../data/map-classes.ts';
-import type { Vector } from '../projection/camera.ts';
-import { loadField } from '../query/data-source.ts';
-import { inAll, type Marks, maskOf } from '../style/ball-marks.ts';
-import type { FramePlan } from './plan.ts';
+import { inTurn } from '../../async/time-slices.ts';
+import { className } from '../../data/class-names.ts';
+import { findColumn } from '../../data/fields.ts';
+import type { Positions } from '../../data/frame.ts';
+import { mapClasses } from '../../data/map-classes.ts';
+import type { Vector } from '../../projection/camera.ts';
+import { loadField } from '../../query/data-source.ts';
+import { inAll, type Marks, maskOf } from '../../style/ball-marks.ts';
+import type { FramePlan } from '../plan.ts';
 
 /** More names than this cannot be read together. */
 const MOST_CLASSES = 100;

@@ -1,11 +1,11 @@
-import { isPeriodic } from '../chemistry/cell.ts';
-import type { ChunkedFrame } from '../data/dataset.ts';
-import type { BallId } from '../data/frame.ts';
-import type { Vector } from '../projection/camera.ts';
-import { mapAxes } from '../projection/vector.ts';
-import type { FoundBall } from '../query/describe.ts';
-import type { BallFinder } from '../query/find-balls.ts';
-import type { FramePlan } from './plan.ts';
+import { isPeriodic } from '../../chemistry/cell.ts';
+import type { ChunkedFrame } from '../../data/dataset.ts';
+import type { BallId } from '../../data/frame.ts';
+import type { Vector } from '../../projection/camera.ts';
+import { mapAxes } from '../../projection/vector.ts';
+import type { FoundBall } from '../../query/describe.ts';
+import type { BallFinder } from '../../query/find-balls.ts';
+import type { FramePlan } from '../plan.ts';
 
 export interface TrackedBall extends FoundBall {
   /** For measuring in a periodic cell: its molecule, and where it lies beside the other tracked balls were that whole. */
@@ -70,8 +70,8 @@ export class Tracker {
   async fill({ frame, recipe }: FramePlan): Promise<void> {
     if (!this.lacks(frame)) return;
     const [{ createBallFinder }, { idColumn }] = await Promise.all([
-      import('../query/find-balls.ts'),
-      import('../data/id-finder.ts'),
+      import('../../query/find-balls.ts'),
+      import('../../data/id-finder.ts'),
     ]);
     this.#search ??= {
       ids: [...this.#asked.keys()],
@@ -85,7 +85,7 @@ export class Tracker {
     );
     if (this.#measures && isPeriodic(frame.cell)) {
       const present = found.filter((ball) => ball !== undefined);
-      const { placeWhole } = await import('../chemistry/periodic/whole.ts');
+      const { placeWhole } = await import('../../chemistry/periodic/whole.ts');
       const groups = await placeWhole(
         { source: recipe.source, frame },
         present.map(({ index }) => [index]),

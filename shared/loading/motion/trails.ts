@@ -1,15 +1,15 @@
 import { signal } from '@preact/signals-core';
-import { createUnwrap } from '../chemistry/cell.ts';
-import { columnValue } from '../data/columns.ts';
-import type { BallId } from '../data/frame.ts';
-import { idColumn } from '../data/id-finder.ts';
-import { frameOf } from '../query/data-source.ts';
-import { type BallFinder, createBallFinder } from '../query/find-balls.ts';
-import type { StickBatch } from '../raster/drawable.ts';
-import { mixColours } from '../style/colour.ts';
-import type { MarkedSelection } from './membership.ts';
-import { arrange } from './placing.ts';
-import type { FramePlan } from './plan.ts';
+import { createUnwrap } from '../../chemistry/cell.ts';
+import { columnValue } from '../../data/columns.ts';
+import type { BallId } from '../../data/frame.ts';
+import { idColumn } from '../../data/id-finder.ts';
+import { frameOf } from '../../query/data-source.ts';
+import { type BallFinder, createBallFinder } from '../../query/find-balls.ts';
+import type { StickBatch } from '../../raster/drawable.ts';
+import { mixColours } from '../../style/colour.ts';
+import type { MarkedSelection } from '../membership.ts';
+import { arrange } from '../placing.ts';
+import type { FramePlan } from '../plan.ts';
 
 /** More trails than this are a tangle. */
 const MOST_TRAILS = 500;

@@ -1,14 +1,14 @@
-import { inTurn } from '../async/time-slices.ts';
-import { columnValue } from '../data/columns.ts';
-import { type Field, findColumn, IDS, listFields } from '../data/fields.ts';
-import type { Column } from '../data/frame.ts';
-import type { Operator } from '../projection/camera.ts';
-import { loadField } from '../query/data-source.ts';
-import { markedBalls } from '../query/masks.ts';
-import { inAll, maskOf } from '../style/ball-marks.ts';
-import type { PartLabels } from '../style/style.ts';
-import type { DrawnPart } from './drawings.ts';
-import type { FramePlan } from './plan.ts';
+import { inTurn } from '../../async/time-slices.ts';
+import { columnValue } from '../../data/columns.ts';
+import { type Field, findColumn, IDS, listFields } from '../../data/fields.ts';
+import type { Column } from '../../data/frame.ts';
+import type { Operator } from '../../projection/camera.ts';
+import { loadField } from '../../query/data-source.ts';
+import { markedBalls } from '../../query/masks.ts';
+import { inAll, maskOf } from '../../style/ball-marks.ts';
+import type { PartLabels } from '../../style/style.ts';
+import type { DrawnPart } from '../drawings.ts';
+import type { FramePlan } from '../plan.ts';
 
 /** Text on a ball, which is named by its chunk and its place there. */
 export interface BallLabel {
