@@ -9,7 +9,8 @@ const RENEWAL_INTERVAL = 3_600_000;
 /** Writes blobs that the server keeps until the draft is closed. A write that fails is sent again. */
 export function draftWriter(client: Requester, draft: string, signal?: AbortSignal): WriteBlob {
   return async (bytes) => {
-    const init = { method: 'POST', body: bytes as Uint8Array<ArrayBuffer>, signal };
+    // A browser streams a Blob, where it copies plain bytes from process to process within the request's message.
+    const init = { method: 'POST', body: new Blob([bytes as Uint8Array<ArrayBuffer>]), signal };
     const post = (): Promise<{ hash: string }> => readJson(client.request(`blobs?draft=${draft}`, init));
     return (await retry(post, signal)).hash;
   };
