@@ -36,7 +36,8 @@ function wordsOf(values: Column['values']): Int32Array {
 /** Adds the column's sections: two for 64-bit values, their low and high words, and otherwise one. */
 function encodeColumn(column: Column, sections: Uint8Array[]): Packing {
   const { values } = column;
-  const packing = { ...layoutOf(column), count: values.length };
+  // A literal that starts with a spread gets a new hidden class each time, which a run of tiny frames feels.
+  const packing = Object.assign(layoutOf(column), { count: values.length });
   function addSection(words: Int32Array, bits: number, differences: boolean): void {
     const planes = planeScratches[sections.length]?.(Uint8Array, 4 * words.length);
     sections.push(toPlanes(words, bits, differences, planes));
@@ -44,7 +45,7 @@ function encodeColumn(column: Column, sections: Uint8Array[]): Packing {
   const decimals = values instanceof Float64Array ? toDecimals(values) : undefined;
   if (decimals) {
     addSection(wordsOf(decimals.steps), 32, true);
-    return { ...packing, decimal: { places: decimals.places, base: decimals.base } };
+    return Object.assign(packing, { decimal: { places: decimals.places, base: decimals.base } });
   }
   const bits = values.BYTES_PER_ELEMENT * 8;
   if (bits === 64) {

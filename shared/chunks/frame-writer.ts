@@ -100,7 +100,7 @@ export async function writeFrame(
       if (isUniform) made.set(run.length, bytes.slice());
       return bytes;
     }
-    const stored = { ...summary, chunks: await writeChunks(encodeRun) };
+    const stored = Object.assign(summary, { chunks: await writeChunks(encodeRun) });
     written.set(column.values, stored);
     return stored;
   }
@@ -115,15 +115,14 @@ export async function writeFrame(
   for (const [name, column] of frame.columns) all.push(await writeColumn(name, column));
   const columns = limitClasses(all);
   const rows = await writeColumn('', numbers(frame.rows ?? order), true);
-  const stored: WrittenFrame = {
-    ...summariseFrame(frame, columns),
+  const stored: WrittenFrame = Object.assign(summariseFrame(frame, columns), {
     spacing,
     positions,
     boxes,
     columns,
     rows,
     ids: (ids && columns[[...frame.columns.values()].indexOf(ids)]) ?? rows,
-  };
+  });
   const lists = { bonds: frame.bonds && renumberBonds(frame.bonds, order), bondOrders: frame.bondOrders };
   for (const name of ['bonds', 'bondOrders'] as const) {
     if (!lists[name]) continue;

@@ -25,7 +25,7 @@ describe('an upload', () => {
     const room = await createRoom();
     const sizes = [];
     const request = async (path, init) => {
-      sizes.push(init.body.length);
+      sizes.push(new Blob([init.body]).size);
       const response = await room.request(path, init);
       if (sizes.length % 3 === 0) throw new BallroomError('unreachable', 'The answer was lost.');
       return response;

@@ -60,8 +60,8 @@ export async function* readXyz(input: Input): AsyncGenerator<ParsedFrame> {
     if (columns.has('atom')) description.roles.atomName = 'atom';
     const { timeUnit, ...moment } = readTitle(comment);
     yield {
-      frame: { ...frame, ...moment, cell: cellOf(comment) },
-      description: { ...description, timeUnit },
+      frame: Object.assign(frame, moment, { cell: cellOf(comment) }),
+      description: Object.assign(description, { timeUnit }),
     };
   }
 }
