@@ -23,6 +23,7 @@ export default defineConfig({
       project('unit', 60_000),
       project('protocol', 90_000),
       project('browser', 120_000),
+      project('programs', 120_000),
       project('webkit', 120_000),
       project('python', 120_000, 'test/support/python.ts'),
       project('cluster', 180_000),

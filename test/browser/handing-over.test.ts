@@ -1,25 +1,16 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
-import { isSteady, PASSING_ATOM, probeMovie, redPlaces } from '../support/movies.ts';
 import { finalPicture, findBall, usePages } from '../support/page.ts';
-import { button, huesOfThree, SMALL, THREE_BALLS } from '../support/page-data.ts';
+import { button, huesOfThree, SMALL, saveFromDialog, THREE_BALLS } from '../support/page-data.ts';
 import { noteBy, put, signed } from '../support/records.ts';
-import { joinRoom, temporaryDirectory, until } from '../support/server.ts';
+import { joinRoom, until } from '../support/server.ts';
 
 const pages = usePages();
 const MARKUP = '</script><img src=x onerror="window.ran=1">';
-
-async function saveFromDialog(page): Promise<string> {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save').click()]);
-  const path = join(temporaryDirectory(), download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
-}
 
 async function tapBall(page, id: number): Promise<void> {
   const { x, y } = await findBall(page, id);
@@ -75,35 +66,6 @@ it('saves an HTML file that works from a disk with no network, and in a sandboxe
     .evaluate((frame, html) => frame.setAttribute('srcdoc', html), readFileSync(path, 'utf8'));
   await finalPicture(site.frameLocator('iframe'));
   await site.frameLocator('iframe').getByText('3 rows').waitFor();
-});
-
-it('saves a movie with every frame, can cancel one, and says what to do where there is no encoder', async () => {
-  const { links } = await pages.roomWith({ 'run.xyz': PASSING_ATOM });
-  const page = await pages.open(links.view, SMALL);
-  async function openMovieDialog(page): Promise<void> {
-    await button(page, 'Menu').click();
-    await button(page, 'Save a movie…').click();
-  }
-  await openMovieDialog(page);
-  await button(page, 'Full turn').click();
-  await button(page, 'Save').click();
-  await page.getByText(/^[1-9]\d?%$/).waitFor();
-  await button(page, 'Cancel').click();
-  await button(page, 'Save').waitFor();
-
-  // The HTML file is the way out that the page offers below, so the whole movie is made there.
-  const file = join(temporaryDirectory(), 'room.html');
-  writeFileSync(file, await (await (await joinRoom(links.view)).request('export.html')).text());
-  const reader = await pages.open(pathToFileURL(file).href, { ...SMALL, storageState: undefined });
-  await openMovieDialog(reader);
-  const path = await saveFromDialog(reader);
-  expect(probeMovie(path)).toMatchObject({ width: 1280, height: 720, frames: 5, seconds: 2.5 });
-  expect(isSteady(redPlaces(path))).toBe(true);
-
-  const phone = await pages.open(links.view, { phone: true, lan: true });
-  await openMovieDialog(phone);
-  await button(phone, 'Save').click();
-  await phone.getByText(/no movies at an http address\. Save the HTML file/).waitFor();
 });
 
 it("shares a comment link's notes and measurements, and offers it no way to change anyone else's", async () => {

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { findBall, type Pixels, readPixels } from './page.ts';
+import { temporaryDirectory } from './server.ts';
 
 /** Rows 0, 1 and 2 are a large red, green and blue ball. No axis view hides one behind another. */
 export const THREE_BALLS = {
@@ -60,4 +62,11 @@ export async function expectToShareCamera(follower, leader): Promise<void> {
 /** Opens a folded part of the panel. */
 export function unfold(page, title: string): Promise<void> {
   return page.getByRole('button', { name: new RegExp(`^${title}`), expanded: false }).click();
+}
+
+export async function saveFromDialog(page): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save').click()]);
+  const path = join(temporaryDirectory(), download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
 }
