@@ -130,7 +130,7 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
           iconOnly
           kind="primary"
           class={classes('timeline-return', !player.apart.value && 'unused')}
-          title="Go back to the room's frame"
+          title="Rejoin the room's frame"
           onClick={player.rejoin}
         />
       </div>
