@@ -84,7 +84,7 @@ export function timeMotion(contender: Contender, workload: Workload, equalRates:
       const seen = await load.call('watch', WINDOW);
       const after = await server.call('usage');
       // A load that could not keep up asked for less, so the server's work is scaled to the full rate.
-      const scale = equalRates ? 1000 / INTERVAL / seen.movesASecond : 1;
+      const scale = equalRates ? 1000 / INTERVAL / Math.max(seen.movesASecond, seen.updatesASecond) : 1;
       const rate = (name: 'cpu' | 'bytes'): number =>
         (scale * (after[name] - before[name])) / (after.seconds - before.seconds);
       windows.push({
