@@ -1,14 +1,13 @@
 import { createDatasetWriter } from '#shared/chunks/dataset-writer';
 import type { Dataset, WriteBlob } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';
+import { grouped } from '../formats/limits.ts';
 import { type Sample, sampleFrame } from './sample-frame.ts';
 
 export interface Cut extends Omit<Sample, 'lasting'> {
   /** Every so-manyth frame stays. */
   stride: number;
 }
-
-const inFigures = (count: number): string => count.toLocaleString('en');
 
 /** What is left of a layer that has been thinned, also for an earlier file, in words. */
 export function remainsOf({ notices }: Description): string[] {
@@ -36,14 +35,13 @@ export async function thinLayer(
   const description = share < 1 ? await describeSample(dataset) : dataset.description;
   const writer = createDatasetWriter(writeBlob);
   const parts: string[] = [];
-  if (stride > 1 && frameCount > 1)
-    parts.push(`one frame in ${inFigures(stride)} of ${inFigures(frameCount)}`);
+  if (stride > 1 && frameCount > 1) parts.push(`one frame in ${grouped(stride)} of ${grouped(frameCount)}`);
   for (let index = 0; index < frameCount; index += stride) {
     const stored = await dataset.frame(index);
     const sample = { share, pinned, lasting: frameCount > 1 };
     const frame = await sampleFrame(stored, sample);
     if (index === 0 && share < 1)
-      parts.push(`an even sample of ${inFigures(frame.x.length)} of ${inFigures(stored.count)} balls`);
+      parts.push(`an even sample of ${grouped(frame.x.length)} of ${grouped(stored.count)} balls`);
     await writer.add(frame, description);
   }
   const notices = [

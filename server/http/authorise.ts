@@ -26,16 +26,11 @@ function noSecret(): BallroomError {
   return new BallroomError('unauthorised', 'Send the key from the link, as "Authorization: Bearer KEY".');
 }
 
-/** Whether a request carries the server's own key. */
-function hasServerKey({ store }: ServerContext, secret: string | undefined): boolean {
-  return isSameSecret(secret ?? '', serverSecret(store.key));
-}
-
-export function authoriseServer(context: ServerContext): RequestHandler {
+export function authoriseServer({ store }: ServerContext): RequestHandler {
   return (request, _response, next) => {
     const secret = bearerOf(request);
     if (!secret) throw noSecret();
-    if (!hasServerKey(context, secret))
+    if (!isSameSecret(secret, serverSecret(store.key)))
       throw new BallroomError('unauthorised', "That is not the server's key.");
     next();
   };

@@ -11,6 +11,7 @@ import { accessOf, authorise } from './authorise.ts';
 
 /** Holds the list of pieces of the largest file. */
 const REQUEST_BYTES = 4 * 2 ** 20;
+/** Milliseconds for which an answer waits for the import to end. */
 const PATIENCE = 300;
 
 export function importRoutes(intake: Intake, importer: Importer): Router {

@@ -19,11 +19,9 @@ const TYPES: [AnswerInput['format'], string][] = [
   ['balls.csv', 'csv'],
 ];
 
-/** Milliseconds for which a caller who reads nothing may keep a worker thread from others. */
-const PATIENCE = 30_000;
-
-async function drained(response: Response, signal: AbortSignal): Promise<void> {
-  const timer = setTimeout(() => response.destroy(), PATIENCE);
+/** A caller who reads nothing keeps a worker thread from others, and so is dropped after `silence`. */
+async function drained(response: Response, silence: number, signal: AbortSignal): Promise<void> {
+  const timer = setTimeout(() => response.destroy(), silence);
   try {
     await once(response, 'drain', { signal });
   } finally {
@@ -42,7 +40,7 @@ export function queryRoutes(context: ServerContext): Router {
       const signal = whileWaiting(context, response);
       response.type(type);
       await queriesFor(response, signal).answer(request.params, question, format, async (piece) => {
-        if (!response.write(piece)) await drained(response, signal);
+        if (!response.write(piece)) await drained(response, context.limits.silence, signal);
       });
       response.end();
     };

@@ -1,11 +1,12 @@
 import { type Response, Router } from 'express';
-import { BallroomError, parseInput } from '#shared/protocol/errors';
+import { parseInput } from '#shared/protocol/errors';
 import { MESSAGE_BYTES } from '#shared/protocol/messages';
 import type { Role } from '#shared/room/document';
 import { changesSchema } from '#shared/room/schemas';
 import { editedQueries } from '#shared/sdk/edited-queries';
 import { Queries } from '../queries/queries.ts';
 import type { ServerContext } from '../rooms/context.ts';
+import { serverFull } from '../rooms/limits.ts';
 import { roomEvents } from '../scripts/room-events.ts';
 import { editAsScript, editFromSight, type Script } from '../scripts/script-edits.ts';
 import { accessOf, authorise } from './authorise.ts';
@@ -49,8 +50,7 @@ export function scriptRoutes(context: ServerContext): Router {
 
   router.get('/rooms/:room/events', authorise(context, 'view'), async (_request, response) => {
     const { limits, counters, backlog } = context;
-    if (counters.eventStreams + counters.connections >= limits.connections)
-      throw new BallroomError('server-full', `The server is full, with ${limits.connections} connections.`);
+    if (counters.eventStreams + counters.connections >= limits.connections) throw serverFull(limits);
     counters.eventStreams++;
     // nginx would otherwise hold events back until its buffer is full.
     response.type('text/event-stream').set('x-accel-buffering', 'no');

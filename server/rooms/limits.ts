@@ -1,3 +1,4 @@
+import { BallroomError } from '#shared/protocol/errors';
 import { BEAT_INTERVAL, SILENCE } from '#shared/protocol/messages';
 
 const HOUR = 3_600_000;
@@ -40,3 +41,7 @@ export const DEFAULT_LIMITS = {
 };
 
 export type Limits = typeof DEFAULT_LIMITS;
+
+export function serverFull({ connections }: Limits): BallroomError {
+  return new BallroomError('server-full', `The server is full, with ${connections} connections.`);
+}

@@ -4,6 +4,7 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { BallroomError, ERROR_STATUS } from '#shared/protocol/errors';
 import { MESSAGE_BYTES } from '#shared/protocol/messages';
 import type { ServerContext } from '../rooms/context.ts';
+import { serverFull } from '../rooms/limits.ts';
 import { shuttingDown } from '../rooms/rooms.ts';
 import type { OriginCheck } from './origins.ts';
 import { Session } from './session.ts';
@@ -68,11 +69,7 @@ export function createSockets(context: ServerContext, checkOrigin: OriginCheck):
       backlog.releaseAll(sender);
       session.closed();
     });
-    if (sessions.size + counters.eventStreams > limits.connections) {
-      session.end(
-        new BallroomError('server-full', `The server is full, with ${limits.connections} connections.`),
-      );
-    }
+    if (sessions.size + counters.eventStreams > limits.connections) session.end(serverFull(limits));
   }
 
   return {
