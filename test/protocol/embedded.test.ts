@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { builtPath } from '../../server/dist.ts';
 import { temporaryDirectory } from '../support/server.ts';
 import { ballroom } from '../support/ways.ts';
 
@@ -7,7 +9,11 @@ test("an embedded server loads none of a cluster's drivers", async () => {
   const server = ballroom(['serve', '--port', '0', '--data', temporaryDirectory(), '--json'], { env });
   await server.ready();
   server.child.kill();
-  const loaded = new Set((await server.ended).stderr.match(/(?<=node_modules\/)[\w-]+/g));
+  const { stderr } = await server.ended;
+  // A bundle names each module in it.
+  const bundles = [...new Set(stderr.match(/server\/bundled\/[\w.-]+\.js/g))];
+  const texts = [stderr, ...bundles.map((file) => readFileSync(builtPath(file), 'utf8'))];
+  const loaded = new Set(texts.join('\n').match(/(?<=node_modules\/)[\w-]+/g));
   expect(
     ['libsql', 'kysely', 'pg', 'ioredis', 'aws4fetch', 'txml'].filter((name) => loaded.has(name)),
   ).toEqual(['libsql', 'kysely']);
