@@ -22,6 +22,7 @@ function vec3(vector: Vector): string {
 /** The depth of the near cut. Depths below it rank the balls that the cut slices. */
 const CUT_DEPTH = 2 ** -10;
 
+/** An encoded depth rises with z and never reaches 1, so no far plane cuts off a stray ball. */
 export const VIEW = `#version 300 es
 precision highp float;
 precision highp int;
@@ -40,7 +41,6 @@ float pixelsPerUnit(float z) {
   return focalPixels / divisorAt(z);
 }
 
-// Rises with z and never reaches 1, so no far plane cuts off a stray ball.
 float encodeDepth(float z) {
   float beyond = z - nearest;
   float share = beyond / (abs(beyond) + depthScale);
@@ -118,7 +118,11 @@ vec4 withinPicture(vec4 rectangle) {
 }
 `;
 
-/** For fragment shaders. A pixel's ray is `rayStart() + z · rayStep()`. */
+/**
+ * For fragment shaders. A pixel's ray is `rayStart() + z · rayStep()`. `crossing` gives the z at which a line comes
+ * closest to the origin, and the square of the z that it then spends within the radius on either side. Unlike the
+ * quadratic formula, this keeps a small, distant ball exact in float32.
+ */
 export const CASTING = `
 vec2 raySide() {
   return (gl_FragCoord.xy - pictureCentre) / focalPixels;
@@ -132,8 +136,6 @@ vec3 rayStep() {
   return vec3(raySide() * perspective, 1.0);
 }
 
-// The z at which a line comes closest to the origin, and the square of the z that it then spends within
-// the radius on either side. Unlike the quadratic formula, this keeps a small, distant ball exact in float32.
 vec2 crossing(vec3 start, vec3 along, float radius) {
   float perSquare = 1.0 / max(1e-12, dot(along, along));
   float closest = -dot(start, along) * perSquare;
