@@ -175,10 +175,16 @@ const undo: Trial = async (stage) => {
   return byHand(page, () => page.keyboard.press('Control+z'), { tinted: count });
 };
 
-async function clickBall(page: Page): Promise<void> {
-  const { x, y } = await page.evaluate(async () => {
-    for (let x = 470; ; x += 5) if (await ballroom.renderer.pick(x, 360)) return { x, y: 360 };
-  });
+/** Clicks the first ball right of the middle that has this value, or any. */
+async function clickBall(page: Page, value?: string): Promise<void> {
+  const { x, y } = await page.evaluate(async (value) => {
+    for (let x = 470; x < innerWidth; x += 5) {
+      const hit = await ballroom.renderer.pick(x, 360);
+      if (hit && (!value || (await ballroom.scene.describe(hit)).fields.flat().includes(value)))
+        return { x, y: 360 };
+    }
+    throw new Error('No such ball is in sight.');
+  }, value);
   await page.evaluate('probe.begin()');
   await page.mouse.click(x, y);
 }
@@ -261,7 +267,8 @@ function openChart(chart: () => Chart): Trial {
 
 const pocket: Trial = async (stage) => {
   const { page } = stage;
-  await clickBall(page);
+  // An ion far from the chains has no pocket to label.
+  await clickBall(page, 'GLY');
   await page.getByRole('button', { name: 'Show its pocket' }).waitFor();
   await page.evaluate('probe.begin()');
   await press(page, 'Show its pocket');
