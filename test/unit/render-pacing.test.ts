@@ -147,7 +147,7 @@ describe('pacing', () => {
     const { pacer, pictures } = simulate((balls) => balls / 10_000);
     const all = batches(2e6);
     for (let loaded = 1; loaded <= all.length; loaded++) {
-      pacer.show(shotOf(all.slice(0, loaded), { total: 2e6 }));
+      pacer.show(shotOf(all.slice(0, loaded), { total: 2e6, gap: 1 / loaded }));
       await vi.advanceTimersByTimeAsync(60);
     }
     await vi.runAllTimersAsync();
