@@ -1,3 +1,4 @@
+import { hashText } from '#shared/chunks/digest';
 import { joinColumns, pickValues } from '#shared/data/columns';
 import type { Column } from '#shared/data/frame';
 import { areUnique } from '#shared/data/id-finder';
@@ -26,18 +27,7 @@ function fingerprints(ids: Column): Int32Array {
     return words;
   }
   const words = new Int32Array(2 * ids.values.length);
-  for (let row = 0; row < ids.values.length; row++) {
-    const text = ids.labels[ids.values[row]];
-    let [first, second] = [0x811c9dc5, text.length];
-    for (let at = 0; at < text.length; at++) {
-      first = Math.imul(first ^ text.charCodeAt(at), 0x9e3779b1);
-      first ^= first >>> 15;
-      second = Math.imul(second + first, 0x85ebca6b);
-      second ^= second >>> 13;
-    }
-    words[2 * row] = first;
-    words[2 * row + 1] = second;
-  }
+  for (let row = 0; row < ids.values.length; row++) hashText(ids.labels[ids.values[row]], words, 2 * row);
   return words;
 }
 
