@@ -53,13 +53,15 @@ function flyInto(workspace: Workspace, places: readonly Vector[]): void {
 }
 
 /** By its name and number, unless those come round again, as they do in a large simulation. */
-async function centreQuery({ scene }: Workspace, layer: SceneLayer, atom: BallDetails): Promise<string> {
+async function centreQuery(workspace: Workspace, layer: SceneLayer, atom: BallDetails): Promise<string> {
   const named = residuesQuery(layer, [atom]);
   if (named === 'all') return named;
   // Where the file's serials repeat too, an atom is known by its row.
   const [id, serial] = [String(atom.ball.id), roleOf(workspace, atom, 'id')];
   const exact = `same residue as (${named} and ${serial && serial !== id ? 'row' : 'id'} ${tidyValue(id)})`;
-  const [all, own] = await Promise.all([named, exact].map((query) => scene.search(layer.id, null, query)));
+  const [all, own] = await Promise.all(
+    [named, exact].map((query) => workspace.scene.search(layer.id, null, query)),
+  );
   return all.count === own.count ? named : exact;
 }
 

@@ -74,10 +74,7 @@ export async function startHost({ path, balls }: Input): Promise<Host> {
   const ended = once(child, 'exit');
   const failed = ended.then(() => Promise.reject(new Error(`${path} was not opened.`)));
   const stored = new Promise((resolve) =>
-    child.stderr.on(
-      'data',
-      (said) => String(said).includes(`${balls.toLocaleString('en')} balls`) && resolve(),
-    ),
+    child.stderr.on('data', (said) => String(said).includes(`: ${balls.toLocaleString('en')} `) && resolve()),
   );
   const [[line]] = await Promise.race([Promise.all([once(child.stdout, 'data'), stored]), failed]);
   return {
