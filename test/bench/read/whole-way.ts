@@ -63,7 +63,7 @@ export function timeImport(path: string, balls: number): Promise<Cost> {
     const milliseconds = performance.now() - start;
     child.kill('SIGINT');
     const said = await messages;
-    if (!said.includes(`${balls.toLocaleString('en')} balls`))
+    if (!said.includes(`: ${balls.toLocaleString('en')} `))
       throw new Error(`${path} was not imported: ${said}`);
     return { milliseconds, megabytes: Number(/peak (\d+)\s*$/.exec(said)?.[1]) / 1000 };
   });
