@@ -1,4 +1,4 @@
-"""The Python side of questions.ts. It prints the milliseconds that one method of a layer took, and its answer."""
+"""The Python side of questions.ts. It prints the milliseconds that one method took, and its answer."""
 
 import json
 import sys
