@@ -10,7 +10,7 @@ import { filtersOf } from '../../state/restyle.ts';
 import type { Workspace } from '../../state/workspace.ts';
 import { newestOnly } from '../common/tasks.ts';
 import { askServer } from '../select/large-layers.ts';
-import { restFromCounting } from '../select/selecting.ts';
+import { nextPicture, restFromCounting } from '../select/selecting.ts';
 
 /** Balls times columns, up to which the page fetches the data and then answers with no round trip. */
 export const MOST_LOCAL_VALUES = 4e6;
@@ -90,6 +90,8 @@ export function useAnswered<Name extends Topic>(
         if (!next) return;
         const halt = new AbortController();
         running.current = { since: performance.now(), text: next.text, halt };
+        // A makeup reads every column, which would hold up the picture.
+        if (topic === 'makeup') await nextPicture(workspace);
         const outcome = await ask(workspace, next.layer, topic, JSON.parse(next.text), halt.signal).then(
           (answer) => ({ answer }),
           (error) => ({ problem: messageOf(error) }),

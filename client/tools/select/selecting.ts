@@ -27,7 +27,7 @@ interface Combine<Balls> {
   byIds(before: Column, found: Column): Column;
 }
 
-/** Milliseconds for which storing a selection waits on the picture that shows it. */
+/** Milliseconds for which other work on a selection waits on the picture that shows it. */
 const HEAD_START = 100;
 
 export async function readIds(workspace: Workspace, selection: Selection): Promise<Column> {
@@ -70,7 +70,7 @@ export async function storeSelection(
   return [{ author: workspace.author.value, layer, count, effect, ids }];
 }
 
-function nextPicture({ renderer }: Workspace): Promise<void> {
+export function nextPicture({ renderer }: Workspace): Promise<void> {
   const { promise, resolve } = defer();
   const [timer, stop] = [setTimeout(resolve, HEAD_START), renderer.onPicture(() => resolve())];
   return promise.then(() => {

@@ -20,7 +20,7 @@ import { isOnServer } from './large-layers.ts';
 import { saveSelections } from './save-balls.ts';
 import { BallSearch } from './search.tsx';
 import { SelectionActions } from './select-bar.tsx';
-import { ballCountOf, readIds, selectingOf } from './selecting.ts';
+import { ballCountOf, nextPicture, readIds, selectingOf } from './selecting.ts';
 
 const EFFECTS = { highlight: 'selected', isolate: 'isolated', hide: 'hidden' };
 
@@ -38,11 +38,17 @@ function inOrder(ids: Column): Column {
 function SelectedBalls({ workspace, selection }: ToolProps & { selection: Selection }): VNode | null {
   const [ids, setIds] = useState<Column | null>(null);
   useEffect(() => {
-    void reporting(
-      workspace,
-      'The selection cannot be listed',
-      readIds(workspace, selection).then(inOrder).then(setIds),
-    );
+    let isCurrent = true;
+    async function list(): Promise<void> {
+      // Gathering the ids would hold up the picture.
+      await nextPicture(workspace);
+      const found = isCurrent && (await readIds(workspace, selection));
+      if (found && isCurrent) setIds(inOrder(found));
+    }
+    void reporting(workspace, 'The selection cannot be listed', list());
+    return () => {
+      isCurrent = false;
+    };
   }, [selection]);
   if (!ids) return null;
   const row = (index: number): VNode => {
