@@ -3,9 +3,9 @@
 import { createRequire } from 'node:module';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
-import { isLink } from './sources.ts';
-import { withTableOptions } from './table-options.ts';
-import { say } from './terminal.ts';
+import { isLink } from './input/sources.ts';
+import { withTableOptions } from './input/table-options.ts';
+import { say } from './output/terminal.ts';
 import { CommandWithVariables } from './variables.ts';
 
 const program = new CommandWithVariables();
@@ -75,14 +75,14 @@ withTableOptions(withServer(program))
   .option('--new', 'make a new room even if these files have one')
   .option('--no-open', 'do not open a browser')
   .option('--attached', 'stop when standard input ends, as it does with the program that started this')
-  .action(async (paths, options) => (await import('./open.ts')).open(paths, options));
+  .action(async (paths, options) => (await import('./commands/open.ts')).open(paths, options));
 
 withTableOptions(program.command('info'))
   .description('print what Ballroom reads from a file')
   .argument('<file...>', 'a file, or a trajectory and its topology; - reads standard input')
   .option('--topology <file>', 'the structure that names the atoms of a DCD, XTC, TRR or NPY')
   .option('--json', 'print one line of JSON')
-  .action(async (paths, options) => (await import('./info.ts')).info(paths, options));
+  .action(async (paths, options) => (await import('./commands/info.ts')).info(paths, options));
 
 withTableOptions(program.command('render'))
   .description('draw files or a room as a picture or a movie')
@@ -102,7 +102,9 @@ withTableOptions(program.command('render'))
   .addOption(new Option('--up <axis>', 'the axis that points up').choices(['z', 'y', '-y']).conflicts('view'))
   .option('--transparent', 'leave the background out')
   .option('--dark', 'draw on a dark background')
-  .action(async (inputs, options) => (await import('./render.ts')).render(filesOrLink(inputs), options));
+  .action(async (inputs, options) =>
+    (await import('./commands/render.ts')).render(filesOrLink(inputs), options),
+  );
 
 withTableOptions(program.command('select'))
   .description('print the balls that match a query, as CSV')
@@ -115,7 +117,9 @@ withTableOptions(program.command('select'))
   )
   .option('--layer <name>', 'ask only this layer')
   .option('--count', 'print their number alone')
-  .action(async (inputs, options) => (await import('./select.ts')).select(filesOrLink(inputs), options));
+  .action(async (inputs, options) =>
+    (await import('./commands/select.ts')).select(filesOrLink(inputs), options),
+  );
 
 withTableOptions(program.command('measure'))
   .description('print a distance, angle or dihedral in every frame, as CSV')
@@ -127,7 +131,9 @@ withTableOptions(program.command('measure'))
   )
   .option('--frames <a:b>', 'only the frames from A to B, counted from 0')
   .option('--layer <name>', 'measure in this layer')
-  .action(async (inputs, options) => (await import('./measure.ts')).measure(filesOrLink(inputs), options));
+  .action(async (inputs, options) =>
+    (await import('./commands/measure.ts')).measure(filesOrLink(inputs), options),
+  );
 
 withTableOptions(program.command('push'))
   .description('add or replace a layer in a running room')
@@ -138,7 +144,7 @@ withTableOptions(program.command('push'))
   .option('--json', 'print one line of JSON for each layer')
   .action(async (words: string[], options) => {
     const link = isLink(words.at(-1) ?? '') ? words.pop() : undefined;
-    await (await import('./push.ts')).push(words, required(link), options);
+    await (await import('./commands/push.ts')).push(words, required(link), options);
   });
 
 withTableOptions(program.command('export'))
@@ -147,13 +153,15 @@ withTableOptions(program.command('export'))
   .requiredOption('-o, --output <file>', 'ROOM.html, which any browser opens, or the whole ROOM.ballroom')
   .option('--max-mb <number>', 'thin the data of an HTML file to this size (default: 50)', parsePositive)
   .addOption(new Option('--thin <what>', 'what a trajectory gives up first').choices(['frames', 'balls']))
-  .action(async (inputs, options) => (await import('./export.ts')).exportRoom(filesOrLink(inputs), options));
+  .action(async (inputs, options) =>
+    (await import('./commands/export.ts')).exportRoom(filesOrLink(inputs), options),
+  );
 
 withData(program.command('rooms'))
   .description('list rooms, with their links and sizes on disk')
   .option('--delete <name>', 'delete the room with this name or id')
   .option('--json', 'print one line of JSON')
-  .action(async (_options, command) => (await import('./rooms.ts')).rooms(optionsOf(command)));
+  .action(async (_options, command) => (await import('./commands/rooms.ts')).rooms(optionsOf(command)));
 
 withServer(program.command('serve'))
   .description('run a lasting server, on one node or many')
@@ -165,7 +173,7 @@ withServer(program.command('serve'))
   .addOption(
     new Option('--log-level <level>').choices(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   )
-  .action(async (_options, command) => (await import('./serve.ts')).serve(optionsOf(command)));
+  .action(async (_options, command) => (await import('./commands/serve.ts')).serve(optionsOf(command)));
 
 // A reader such as `head` that has seen enough is no failure.
 process.stdout.on('error', (error) => {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join as joinPath } from 'node:path';
 import { constants, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { info } from '../../server/cli/info.ts';
+import { info } from '../../server/cli/commands/info.ts';
 import { fileSource, readFrames } from '../../server/formats/index.ts';
 import { join, npy, pack, writeLas, writeXtc } from '../support/binary-writers.ts';
 import { read, readSource } from '../support/reading.ts';

@@ -7,17 +7,17 @@ import { parseLink } from '#shared/protocol/link';
 import { THINNED_HEADER, type Thinning, thinningSchema } from '#shared/protocol/room-file';
 import { applyChanges } from '#shared/room/apply';
 import { requestRoom } from '#shared/sync/api';
-import { fitRoom } from '../archive/fit-room.ts';
-import { isArchive, isHtml } from '../archive/format.ts';
-import { archiveOf } from '../archive/write-archive.ts';
-import { htmlOf } from '../archive/write-html.ts';
-import { pack } from '../blobs/packing.ts';
-import { createProgress } from './progress.ts';
-import { isLink } from './sources.ts';
-import { subjectOfFiles } from './subject.ts';
-import { choicesOf } from './table-options.ts';
-import { interruption, say } from './terminal.ts';
-import { checkOutput, writeWhole } from './write-whole.ts';
+import { fitRoom } from '../../archive/fit-room.ts';
+import { isArchive, isHtml } from '../../archive/format.ts';
+import { archiveOf } from '../../archive/write-archive.ts';
+import { htmlOf } from '../../archive/write-html.ts';
+import { pack } from '../../blobs/packing.ts';
+import { isLink } from '../input/sources.ts';
+import { subjectOfFiles } from '../input/subject.ts';
+import { choicesOf } from '../input/table-options.ts';
+import { createProgress } from '../output/progress.ts';
+import { interruption, say } from '../output/terminal.ts';
+import { checkOutput, writeWhole } from '../output/write-whole.ts';
 
 export interface ExportOptions extends TableChoices, Thinning {
   output: string;

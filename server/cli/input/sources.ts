@@ -1,6 +1,6 @@
 import { addAbortSignal } from 'node:stream';
-import { fileSource } from '../formats/input/file-source.ts';
-import type { Source } from '../formats/reader.ts';
+import { fileSource } from '../../formats/input/file-source.ts';
+import type { Source } from '../../formats/reader.ts';
 import { isRemote, remoteSource } from './remote-source.ts';
 
 /** A file that the user named. A pipe or download has no `path`, since it can be read only once and only by this process. */

@@ -1,8 +1,8 @@
 import type { TableChoices } from '#shared/protocol/imports';
 import { filesOf, isTile, pairFiles } from '#shared/sync/pair-files';
-import { printable } from '../formats/format-error.ts';
-import { type Summary, summarise } from '../formats/summary.ts';
-import { sourceOf } from './sources.ts';
+import { printable } from '../../formats/format-error.ts';
+import { type Summary, summarise } from '../../formats/summary.ts';
+import { sourceOf } from '../input/sources.ts';
 
 export interface InfoOptions extends TableChoices {
   topology?: string;

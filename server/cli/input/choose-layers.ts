@@ -1,6 +1,6 @@
 import type { RoomDocument } from '#shared/room/document';
 import { layerNamed } from '#shared/room/layer-names';
-import { list } from '../formats/format-error.ts';
+import { list } from '../../formats/format-error.ts';
 
 /** The layer that `--layer` names, or else all, oldest first. */
 export function chooseLayers(document: RoomDocument, name?: string): string[] {

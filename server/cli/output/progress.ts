@@ -1,7 +1,7 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { ImportResult } from '#shared/protocol/imports';
 import { ballWord } from '#shared/style/ball-words';
-import { printable } from '../formats/format-error.ts';
+import { printable } from '../../formats/format-error.ts';
 import { countOf, say } from './terminal.ts';
 
 /** Work that ends sooner shows no bar. */

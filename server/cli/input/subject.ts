@@ -6,16 +6,16 @@ import { applyChanges } from '#shared/room/apply';
 import { createDocument, createLayer } from '#shared/room/document';
 import { randomId } from '#shared/room/ids';
 import { pairFiles } from '#shared/sync/pair-files';
-import { isArchive } from '../archive/format.ts';
-import { archiveChanges } from '../archive/merge.ts';
-import { createScratchBlobs } from '../blobs/scratch-blobs.ts';
-import { withProgress } from '../imports/sources.ts';
-import { writeFile } from '../imports/write-file.ts';
-import type { RoomState } from '../pictures/photographer.ts';
-import type { Progress } from './progress.ts';
+import { isArchive } from '../../archive/format.ts';
+import { archiveChanges } from '../../archive/merge.ts';
+import { createScratchBlobs } from '../../blobs/scratch-blobs.ts';
+import { withProgress } from '../../imports/sources.ts';
+import { writeFile } from '../../imports/write-file.ts';
+import type { RoomState } from '../../pictures/photographer.ts';
+import type { Progress } from '../output/progress.ts';
+import { say } from '../output/terminal.ts';
 import { sourceOf } from './sources.ts';
 import { choicesOf } from './table-options.ts';
-import { say } from './terminal.ts';
 
 /** The room that a command works on: one on a server, or one made of files. */
 export interface Subject extends RoomState {
@@ -31,7 +31,7 @@ interface FileOptions extends TableChoices {
 }
 
 export async function subjectOfLink(link: string): Promise<Subject> {
-  const { joinRoom } = await import('../sdk.ts');
+  const { joinRoom } = await import('../../sdk.ts');
   const { client } = await joinRoom(link);
   const live = await snapshotLive(liveSourceOf(client));
   return {
@@ -62,7 +62,7 @@ export async function subjectOfFiles(
   try {
     for (const [order, { file, parts, topology }] of pairFiles(sources).entries()) {
       if (isArchive(file.name)) {
-        const { readArchive } = await import('../archive/read-archive.ts');
+        const { readArchive } = await import('../../archive/read-archive.ts');
         const room = await readArchive(file, writeBlob);
         document = applyChanges(
           document,

@@ -1,6 +1,6 @@
 import { unescape as decodePercents } from 'node:querystring';
-import { FormatError } from '../formats/format-error.ts';
-import type { Source } from '../formats/reader.ts';
+import { FormatError } from '../../formats/format-error.ts';
+import type { Source } from '../../formats/reader.ts';
 
 const PDB_ENTRY = /^pdb:(\d[a-z\d]{3}|pdb_[a-z\d]{8})$/i;
 const PDB_ADDRESS = 'https://files.rcsb.org/download/';

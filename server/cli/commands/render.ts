@@ -5,15 +5,15 @@ import { type PictureOptions, parseSize } from '#shared/picture/options';
 import type { UpAxis } from '#shared/projection/camera';
 import type { TableChoices } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
-import { checkFfmpeg } from '../pictures/ffmpeg.ts';
-import { createPhotographer } from '../pictures/photographer.ts';
-import { parseFrames } from './frame-range.ts';
-import { createProgress } from './progress.ts';
-import { renderMovie } from './render-movie.ts';
-import { isLink } from './sources.ts';
-import { subjectOfFiles, subjectOfLink } from './subject.ts';
-import { choicesOf } from './table-options.ts';
-import { interruption, print } from './terminal.ts';
+import { checkFfmpeg } from '../../pictures/ffmpeg.ts';
+import { createPhotographer } from '../../pictures/photographer.ts';
+import { parseFrames } from '../input/frame-range.ts';
+import { isLink } from '../input/sources.ts';
+import { subjectOfFiles, subjectOfLink } from '../input/subject.ts';
+import { choicesOf } from '../input/table-options.ts';
+import { createProgress } from '../output/progress.ts';
+import { renderMovie } from '../output/render-movie.ts';
+import { interruption, print } from '../output/terminal.ts';
 
 export interface RenderOptions extends TableChoices, Pick<PictureOptions, 'view' | 'transparent'> {
   dark?: boolean;

@@ -1,8 +1,8 @@
 import { formatServerLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { linksOf } from '#shared/sync/api';
-import type { Owner } from '../imports/owner.ts';
-import { print, printJson, say } from './terminal.ts';
+import type { Owner } from '../../imports/owner.ts';
+import { print, printJson, say } from '../output/terminal.ts';
 
 const PURPOSES: Record<string, string> = {
   owner: 'Yours',

@@ -2,14 +2,14 @@ import type { TableChoices } from '#shared/protocol/imports';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { createRoom, listRooms } from '#shared/sync/api';
 import { type Pair, pairFiles } from '#shared/sync/pair-files';
-import { isArchive } from '../archive/format.ts';
-import type { Owner } from '../imports/owner.ts';
+import { isArchive } from '../../archive/format.ts';
+import type { Owner } from '../../imports/owner.ts';
+import type { Given } from '../input/sources.ts';
+import { choicesOf } from '../input/table-options.ts';
+import { say } from '../output/terminal.ts';
 import { FileRoom } from './file-room.ts';
 import { mendLayer } from './mend-layer.ts';
 import { fingerprintOf, type LayerReceipt, openReceipts, type ReceiptBook } from './receipts.ts';
-import type { Given } from './sources.ts';
-import { choicesOf } from './table-options.ts';
-import { say } from './terminal.ts';
 
 export interface Filling extends TableChoices {
   dataDirectory: string;

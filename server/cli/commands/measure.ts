@@ -9,16 +9,16 @@ import { askLayer, noSuchFrame } from '#shared/room/ask';
 import { createDocument, type RoomDocument } from '#shared/room/document';
 import type { Quantity } from '#shared/style/charts';
 import { pairFiles } from '#shared/sync/pair-files';
-import { isArchive } from '../archive/format.ts';
-import { list } from '../formats/format-error.ts';
-import { withProgress } from '../imports/sources.ts';
-import { chooseLayers } from './choose-layers.ts';
-import { parseFrames } from './frame-range.ts';
-import { createProgress, type Progress } from './progress.ts';
-import { noBlobs, readUpTo } from './read-up-to.ts';
-import { isLink, sourceOf } from './sources.ts';
-import { subjectOfFiles } from './subject.ts';
-import { interruption, print } from './terminal.ts';
+import { isArchive } from '../../archive/format.ts';
+import { list } from '../../formats/format-error.ts';
+import { withProgress } from '../../imports/sources.ts';
+import { chooseLayers } from '../input/choose-layers.ts';
+import { parseFrames } from '../input/frame-range.ts';
+import { noBlobs, readUpTo } from '../input/read-up-to.ts';
+import { isLink, sourceOf } from '../input/sources.ts';
+import { subjectOfFiles } from '../input/subject.ts';
+import { createProgress, type Progress } from '../output/progress.ts';
+import { interruption, print } from '../output/terminal.ts';
 
 export interface MeasureOptions extends TableChoices {
   at: string[];
@@ -84,7 +84,7 @@ async function measureRoom(
   link: string,
   { quantity, frames, layer, progress, signal }: Task,
 ): Promise<Series> {
-  const room = await (await import('../sdk.ts')).joinRoom(link);
+  const room = await (await import('../../sdk.ts')).joinRoom(link);
   try {
     const { document } = room.client;
     const onProgress = (share: number): void => progress.show('measuring', share);

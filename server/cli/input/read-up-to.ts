@@ -1,9 +1,9 @@
 import type { TableChoices } from '#shared/protocol/imports';
 import type { Pair } from '#shared/sync/pair-files';
-import { type ReadFrame, readFrames, type Source } from '../formats/index.ts';
-import type { Progress } from './progress.ts';
+import { type ReadFrame, readFrames, type Source } from '../../formats/index.ts';
+import type { Progress } from '../output/progress.ts';
+import { say } from '../output/terminal.ts';
 import { choicesOf } from './table-options.ts';
-import { say } from './terminal.ts';
 
 interface Reading extends TableChoices {
   signal: AbortSignal;

@@ -1,8 +1,8 @@
 import type { LevelWithSilent } from 'pino';
-import { startServer } from '../index.ts';
-import { announce } from './announce.ts';
-import { type ListenOptions, recordOwner, serverOptionsOf } from './local-server.ts';
-import { aborted, interruption, print } from './terminal.ts';
+import { startServer } from '../../index.ts';
+import { announce } from '../local/announce.ts';
+import { type ListenOptions, recordOwner, serverOptionsOf } from '../local/local-server.ts';
+import { aborted, interruption, print } from '../output/terminal.ts';
 
 export interface ServeOptions extends ListenOptions {
   database?: string;

@@ -2,10 +2,10 @@ import prettyBytes from 'pretty-bytes';
 import type { ServerLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { deleteRoom, linksOf, listRooms } from '#shared/sync/api';
-import { readOwner } from '../imports/owner.ts';
-import { startServer } from '../index.ts';
-import { DEFAULT_PORT, dataDirectoryOf, startOrFind } from './local-server.ts';
-import { countOf, print, printJson, say } from './terminal.ts';
+import { readOwner } from '../../imports/owner.ts';
+import { startServer } from '../../index.ts';
+import { DEFAULT_PORT, dataDirectoryOf, startOrFind } from '../local/local-server.ts';
+import { countOf, print, printJson, say } from '../output/terminal.ts';
 
 export interface RoomsOptions {
   data?: string;

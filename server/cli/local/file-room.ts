@@ -10,10 +10,10 @@ import { fetchBlob, postBlob } from '#shared/sync/blobs';
 import { runImport } from '#shared/sync/imports';
 import type { Pair } from '#shared/sync/pair-files';
 import { uploadSource } from '#shared/sync/upload';
-import { hashOf } from '../blobs/packing.ts';
-import { LOCAL_KEY_HEADER, type Owner } from '../imports/owner.ts';
-import { createProgress, sayImported } from './progress.ts';
-import type { Given } from './sources.ts';
+import { hashOf } from '../../blobs/packing.ts';
+import { LOCAL_KEY_HEADER, type Owner } from '../../imports/owner.ts';
+import type { Given } from '../input/sources.ts';
+import { createProgress, sayImported } from '../output/progress.ts';
 
 /** A room with this much work still ahead is announced as soon as it has something to show. */
 const LONG_WAIT_MS = 3000;
@@ -98,7 +98,7 @@ export class FileRoom {
 
   /** Writes an exported room's blobs again, without its records. */
   async restoreBlobs(archive: Given): Promise<void> {
-    const { readArchive } = await import('../archive/read-archive.ts');
+    const { readArchive } = await import('../../archive/read-archive.ts');
     await readArchive(archive, (bytes) => postBlob(this.#link, bytes));
   }
 
@@ -110,7 +110,7 @@ export class FileRoom {
   }
 
   async edit(changes: Change[]): Promise<void> {
-    const { client } = await (await import('../sdk.ts')).joinRoom(this.#link);
+    const { client } = await (await import('../../sdk.ts')).joinRoom(this.#link);
     await client.edit(changes).finally(() => client.close());
   }
 

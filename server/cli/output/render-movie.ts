@@ -2,11 +2,11 @@ import type { MovieOptions } from '#shared/picture/movie';
 import { planMovie } from '#shared/picture/movie';
 import { createRasteriser } from '#shared/raster/rasteriser';
 import { createScene } from '#shared/scene/create-scene';
-import { encodeMovie } from '../pictures/ffmpeg.ts';
-import { findView, MEMORY_BUDGET } from '../pictures/photographer.ts';
-import { drawPixels } from '../pictures/png.ts';
+import { encodeMovie } from '../../pictures/ffmpeg.ts';
+import { findView, MEMORY_BUDGET } from '../../pictures/photographer.ts';
+import { drawPixels } from '../../pictures/png.ts';
+import type { Subject } from '../input/subject.ts';
 import { createProgress } from './progress.ts';
-import type { Subject } from './subject.ts';
 import { writeWhole } from './write-whole.ts';
 
 interface Wanted extends Omit<MovieOptions, 'view'> {

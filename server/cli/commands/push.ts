@@ -4,11 +4,11 @@ import { layerNamed } from '#shared/room/layer-names';
 import type { RoomClient } from '#shared/sync/client';
 import { pairFiles } from '#shared/sync/pair-files';
 import { uploadFiles } from '#shared/sync/upload';
-import { joinRoom } from '../sdk.ts';
-import { createProgress, sayImported } from './progress.ts';
-import { type Given, sourceOf } from './sources.ts';
-import { choicesOf } from './table-options.ts';
-import { interruption, printJson } from './terminal.ts';
+import { joinRoom } from '../../sdk.ts';
+import { type Given, sourceOf } from '../input/sources.ts';
+import { choicesOf } from '../input/table-options.ts';
+import { createProgress, sayImported } from '../output/progress.ts';
+import { interruption, printJson } from '../output/terminal.ts';
 
 export interface PushOptions extends TableChoices {
   watch?: boolean;
@@ -48,7 +48,7 @@ export async function push(paths: string[], link: string, options: PushOptions):
     if (!isEditor(client.self.role))
       throw new Error(`A ${client.self.role} link cannot add data. Use the room's edit link.`);
     if (!options.watch) return await upload(client, files, options, signal);
-    const { watch } = await import('./watch.ts');
+    const { watch } = await import('../watch/watch.ts');
     const layerName = options.name ?? file.name;
     await watch(
       client,

@@ -4,9 +4,9 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TableChoices } from '#shared/protocol/imports';
-import { isDiskFull } from '../storage-failure.ts';
-import type { Given } from './sources.ts';
-import { say } from './terminal.ts';
+import { isDiskFull } from '../../storage-failure.ts';
+import type { Given } from '../input/sources.ts';
+import { say } from '../output/terminal.ts';
 
 const LOCK_POLL_MS = 100;
 
@@ -46,7 +46,7 @@ export function fingerprintOf(
 
 /** SQLite's lock is the system's own, so it ends with a process that is killed. */
 async function waitForLock(path: string, signal: AbortSignal): Promise<{ close(): void }> {
-  const { lockFile } = await import('../store/sqlite.ts');
+  const { lockFile } = await import('../../store/sqlite.ts');
   for (let tries = 0; ; tries++) {
     try {
       return lockFile(path);

@@ -1,4 +1,4 @@
-import { printable } from '../formats/format-error.ts';
+import { printable } from '../../formats/format-error.ts';
 
 /** A result, on standard output. Names from files and rooms cannot carry control characters into the terminal. */
 export function print(line: string): void {

@@ -4,8 +4,8 @@ import { createDatasetWriter } from '#shared/chunks/dataset-writer';
 import { type Change, createLayer } from '#shared/room/document';
 import { layerNamed, setLayerData } from '#shared/room/layer-names';
 import type { RoomClient } from '#shared/sync/client';
-import type { ReadFrame } from '../formats/reader.ts';
-import { sayImported } from './progress.ts';
+import type { ReadFrame } from '../../formats/reader.ts';
+import { sayImported } from '../output/progress.ts';
 
 const PUBLISH_EVERY_MS = 1000;
 

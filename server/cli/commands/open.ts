@@ -3,22 +3,22 @@ import type { TableChoices } from '#shared/protocol/imports';
 import { formatServerLink } from '#shared/protocol/link';
 import type { RoomListing } from '#shared/protocol/rooms';
 import { linksOf } from '#shared/sync/api';
-import { laneOf } from '../imports/lane.ts';
-import type { RunningServer } from '../index.ts';
-import { warmUp } from '../jobs/lanes.ts';
-import { announce } from './announce.ts';
-import { openInBrowser } from './browser.ts';
-import { fillRoom } from './fill-room.ts';
+import { laneOf } from '../../imports/lane.ts';
+import type { RunningServer } from '../../index.ts';
+import { warmUp } from '../../jobs/lanes.ts';
+import { sourceOf } from '../input/sources.ts';
+import { choicesOf } from '../input/table-options.ts';
+import { announce } from '../local/announce.ts';
+import { openInBrowser } from '../local/browser.ts';
+import { fillRoom } from '../local/fill-room.ts';
 import {
   dataDirectoryOf,
   type ListenOptions,
   recordOwner,
   serverOptionsOf,
   startOrFind,
-} from './local-server.ts';
-import { sourceOf } from './sources.ts';
-import { choicesOf } from './table-options.ts';
-import { aborted, interruption, say } from './terminal.ts';
+} from '../local/local-server.ts';
+import { aborted, interruption, say } from '../output/terminal.ts';
 
 export interface OpenOptions extends TableChoices, ListenOptions {
   open: boolean;
@@ -29,7 +29,7 @@ export interface OpenOptions extends TableChoices, ListenOptions {
 
 /** The usual port keeps links working from one run to the next, but someone else on this machine may have it. */
 async function start(options: OpenOptions): Promise<RunningServer> {
-  const { startServer } = await import('../index.ts');
+  const { startServer } = await import('../../index.ts');
   return startServer(serverOptionsOf(options)).catch((error) => {
     if (options.port !== undefined || error.cause?.code !== 'EADDRINUSE') throw error;
     return startServer({ ...serverOptionsOf(options), port: 0 });

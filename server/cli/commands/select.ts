@@ -10,16 +10,16 @@ import { locateMistake, QueryError } from '#shared/query/query-error';
 import { type AskedLayer, askLayer, noSuchFrame } from '#shared/room/ask';
 import { createDocument, createLayer, type RoomDocument } from '#shared/room/document';
 import { pairFiles } from '#shared/sync/pair-files';
-import { isArchive } from '../archive/format.ts';
-import { list, printable } from '../formats/format-error.ts';
-import type { ReadFrame } from '../formats/reader.ts';
-import { chooseLayers } from './choose-layers.ts';
-import { createProgress } from './progress.ts';
-import { noBlobs, readUpTo } from './read-up-to.ts';
-import { isLink, sourceOf } from './sources.ts';
-import { type Subject, subjectOfFiles, subjectOfLink } from './subject.ts';
-import { choicesOf } from './table-options.ts';
-import { interruption } from './terminal.ts';
+import { isArchive } from '../../archive/format.ts';
+import { list, printable } from '../../formats/format-error.ts';
+import type { ReadFrame } from '../../formats/reader.ts';
+import { chooseLayers } from '../input/choose-layers.ts';
+import { noBlobs, readUpTo } from '../input/read-up-to.ts';
+import { isLink, sourceOf } from '../input/sources.ts';
+import { type Subject, subjectOfFiles, subjectOfLink } from '../input/subject.ts';
+import { choicesOf } from '../input/table-options.ts';
+import { createProgress } from '../output/progress.ts';
+import { interruption } from '../output/terminal.ts';
 
 /** A larger file may hold more points than fit in memory, so it goes through chunks on the disk. */
 const MOST_HELD_BYTES = 150e6;

@@ -1,10 +1,10 @@
 import { endLive } from '#shared/live/requests';
 import { layerNamed } from '#shared/room/layer-names';
 import type { RoomClient } from '#shared/sync/client';
-import { FormatError, type ReadOptions, readFrames, type Source } from '../formats/index.ts';
+import { FormatError, type ReadOptions, readFrames, type Source } from '../../formats/index.ts';
+import { say } from '../output/terminal.ts';
 import { type GrowingLayer, growLayer } from './growing-layer.ts';
 import { changedFrom, Rewritten, tail, versionOf } from './tail.ts';
-import { say } from './terminal.ts';
 
 export interface Watched extends ReadOptions {
   source: Source;

@@ -4,9 +4,9 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import envPaths from 'env-paths';
 import { randomId } from '#shared/room/ids';
-import { type Owner, ownerPath, readOwner } from '../imports/owner.ts';
-import type { RunningServer, ServerOptions } from '../index.ts';
-import { isDiskFull } from '../storage-failure.ts';
+import { type Owner, ownerPath, readOwner } from '../../imports/owner.ts';
+import type { RunningServer, ServerOptions } from '../../index.ts';
+import { isDiskFull } from '../../storage-failure.ts';
 
 export const DEFAULT_PORT = 7420;
 /** Another process may have locked the directory and still be starting, or be about to end. */

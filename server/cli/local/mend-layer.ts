@@ -2,11 +2,11 @@ import type { TableChoices } from '#shared/protocol/imports';
 import { randomId } from '#shared/room/ids';
 import type { Layer } from '#shared/room/records';
 import type { Pair } from '#shared/sync/pair-files';
-import { isArchive } from '../archive/format.ts';
+import { isArchive } from '../../archive/format.ts';
+import type { Given } from '../input/sources.ts';
+import { say } from '../output/terminal.ts';
 import type { FileRoom } from './file-room.ts';
 import type { LayerReceipt } from './receipts.ts';
-import type { Given } from './sources.ts';
-import { say } from './terminal.ts';
 
 async function setAside(room: FileRoom, layer: Layer): Promise<void> {
   const [id, name] = [randomId(), `${layer.name.slice(0, 240)} (other data)`];
