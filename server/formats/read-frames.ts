@@ -6,18 +6,19 @@ import { CutOff, NoBalls } from './format-error.ts';
 import { TABLE } from './formats.ts';
 import { westOf, withLongitudesFrom } from './frames/longitudes.ts';
 import type { Input } from './input/input.ts';
+import { KeptPipe } from './input/kept-pipe.ts';
 import { openInput } from './input/open-input.ts';
 import { grouped, MAX_FRAMES } from './limits.ts';
 import { mergeDescriptions } from './merge-descriptions.ts';
 import { readSeries } from './read-series.ts';
 import { readTiles } from './read-tiles.ts';
-import type { ParsedFrame, ReadFrame, ReadOptions, Source } from './reader.ts';
+import type { Hindsight, ParsedFrame, ReaderOptions, ReadFrame, ReadOptions, Source } from './reader.ts';
 import { longitudesOfTiles } from './readers/las/tiles.ts';
 import { recognise } from './recognise.ts';
 import { withTopology } from './topology.ts';
 
 /**
- * Reads a file in one pass and yields each frame as soon as it is whole. Returns the final description, with
+ * Reads a file and yields each frame as soon as it is whole. Returns the final description, with
  * late notices such as a cut-off last frame. A bad file throws a `FormatError`; the source's own errors pass through.
  * Frames may share columns, so treat them as read-only.
  */
@@ -25,19 +26,48 @@ export async function* readFrames(
   source: Source,
   options: ReadOptions = {},
 ): AsyncGenerator<ReadFrame, Description> {
-  const { parts = [], ...forEach } = options;
-  if (parts.length > 0 && (isTile(source.name) || (await isPointTile(source)))) {
-    const tiles = [source, ...parts];
-    const asTile = { west: isTile(source.name) ? westOf(await longitudesOfTiles(tiles)) : undefined };
-    return yield* readTiles(tiles, (tile) => readFrames(tile, { ...forEach, asTile }), options);
+  const sources = [source, ...(options.parts ?? [])].map((each) =>
+    each.size === undefined && !each.keep ? new KeptPipe(each, options.scratchDirectory) : each,
+  );
+  const hindsight: Hindsight = { isLate: false, isText: new Map() };
+  try {
+    for (let restarts = false, hasYielded = false; ; restarts = hasYielded) {
+      hindsight.isLate = false;
+      const reading = readSources(sources, { ...options, parts: undefined, hindsight });
+      try {
+        let step = await reading.next();
+        // A reading that has learnt something late still goes to its end, so that the next has nothing left to learn.
+        for (; !step.done; step = await reading.next()) {
+          if (hindsight.isLate) continue;
+          yield restarts ? { ...step.value, restarts } : step.value;
+          [restarts, hasYielded] = [false, true];
+        }
+        if (!hindsight.isLate) return step.value;
+      } finally {
+        await reading.return(undefined as never);
+      }
+    }
+  } finally {
+    for (const each of sources) if (each instanceof KeptPipe) each.close();
   }
-  if (parts.length > 0)
-    return yield* readSeries([source, ...parts], (part) =>
-      readFrames(part, { ...forEach, batchRows: undefined }),
-    );
+}
+
+async function* readSources(
+  sources: readonly Source[],
+  options: ReaderOptions,
+): AsyncGenerator<ReadFrame, Description> {
+  const [first] = sources;
+  if (sources.length === 1) return yield* readFile(first, options);
+  if (!isTile(first.name) && !(await isPointTile(first)))
+    return yield* readSeries(sources, (part) => readFrames(part, { ...options, batchRows: undefined }));
+  if (isTile(first.name)) options.hindsight.west ??= westOf(await longitudesOfTiles(sources));
+  return yield* readTiles(sources, (tile) => readFile(tile, { ...options, asTile: true }), options);
+}
+
+async function* readFile(source: Source, options: ReaderOptions): AsyncGenerator<ReadFrame, Description> {
   const input = await openInput(source);
   let known: ParsedFrame['description'] | undefined;
-  let west = options.asTile?.west;
+  let { west } = options.hindsight;
   let frames = 0;
   let balls = 0;
   let skipped = 0;
@@ -64,6 +94,7 @@ export async function* readFrames(
     );
   } finally {
     await input.close();
+    if (source instanceof KeptPipe) source.closeUnlessKept();
   }
   if (balls === 0 && skipped > 0) throw input.asWhole.fail('no row has three finite coordinates');
   if (!known || balls === 0) throw new NoBalls(source.name, undefined, 'the file holds no balls');
@@ -76,11 +107,12 @@ export async function* readFrames(
 
 async function isPointTile(source: Source): Promise<boolean> {
   if (!mayBeTile(source.name)) return false;
+  source.keep?.();
   const input = await openInput(source);
   return (await recognise(input).finally(() => input.close())) === TABLE;
 }
 
-async function parseFrames(input: Input, options: ReadOptions): Promise<AsyncIterable<ParsedFrame>> {
+async function parseFrames(input: Input, options: ReaderOptions): Promise<AsyncIterable<ParsedFrame>> {
   const { name, part, read } = await recognise(input);
   if (part === 'topology')
     throw input.asWhole.fail(`${name} holds no coordinates; open it together with its DCD, XTC or TRR`);

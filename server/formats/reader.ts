@@ -8,10 +8,23 @@ export interface Source {
   name: string;
   /** In bytes as stored, where that is known. */
   size?: number;
-  /** Streams the bytes from the start. One reading calls it once, and never changes the chunks. */
+  /** Streams the bytes from the start. It is called once for a source without a `size`. Nothing changes the chunks. */
   open(): AsyncIterable<Uint8Array>;
   /** Any range of the bytes, where the source has a `size` and can seek. It is shorter only at the file's end. */
   read?(offset: number, length: number): Promise<Uint8Array>;
+  /** Lets a pipe be opened again. */
+  keep?(): void;
+}
+
+/** What a reading has learnt of a still. If that came too late for the rows before, the still is read again. */
+export interface Hindsight {
+  isLate: boolean;
+  /** Whether each of a table's columns is text. */
+  isText: Map<string, boolean>;
+  /** A sheet's first column that holds a value, and the one after its last. */
+  sheetSpan?: readonly [number, number];
+  /** Where the tiles' longitudes count from. */
+  west?: number;
 }
 
 export interface ReadOptions {
@@ -29,17 +42,23 @@ export interface ReadOptions {
   growing?: boolean;
   /** A still with more rows than this may come in batches of about so many. Their rows each count from 0. */
   batchRows?: number;
-  /** Other files add to this one, so `blank` columns are left to the caller, who says where longitudes count from. */
-  asTile?: { west?: number };
+  /** Other files add to this one, so `blank` columns and where longitudes count from are left to the caller. */
+  asTile?: boolean;
   /** Where the bytes of a pipe or gzip wait, for a format that is not read in order. */
   scratchDirectory?: string;
   /** Decodes LAZ on other threads. */
   decodeLaz?: (chunks: LazChunks) => Promise<Uint8Array | undefined>;
+  /** Told as soon as the file is known to be a text table. */
+  onTextTable?(): void;
 }
+
+export type ReaderOptions = ReadOptions & { hindsight: Hindsight };
 
 /** A frame, with what is known of the file so far. */
 export interface ReadFrame extends Omit<ParsedFrame, 'description'> {
   description: Description;
+  /** Set on a batch that starts its still again, so that those before it are void. */
+  restarts?: boolean;
 }
 
 /** What a reader knows of one frame. Its notices go to `Input.notices`. */
@@ -53,4 +72,4 @@ export interface ParsedFrame {
 }
 
 /** Reads one format. It throws `CutOff` where the file ends inside a frame. */
-export type Reader = (input: Input, options: ReadOptions) => AsyncGenerator<ParsedFrame>;
+export type Reader = (input: Input, options: ReaderOptions) => AsyncGenerator<ParsedFrame>;

@@ -50,6 +50,7 @@ export async function summarise(source: Source, options?: ReadOptions): Promise<
   for (; !step.done; step = await reading.next()) {
     const { frame, description, unfinished } = step.value;
     blank = step.value.blank ?? [];
+    if (step.value.restarts) batches.length = 0;
     // How bright colours get is known only at the end.
     if (unfinished || batches.length > 0)
       batches.push(summariseEnds(source.name, [frame], 1, { ...description, colourMax: 255 }));

@@ -13,7 +13,9 @@ async function readTopology(source: Source): Promise<ParsedFrame> {
   const input = await openInput(source);
   try {
     const format = await recognise(input);
-    for await (const { frame, description } of format.read(input, {})) {
+    for await (const { frame, description } of format.read(input, {
+      hindsight: { isLate: false, isText: new Map() },
+    })) {
       const { velocityX, velocityY, velocityZ, ...roles } = description.roles;
       for (const name of [velocityX, velocityY, velocityZ, SECONDARY_STRUCTURE])
         frame.columns.delete(name ?? '');

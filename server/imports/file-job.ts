@@ -1,10 +1,10 @@
-import type { Description } from '#shared/data/description';
+import { Readable } from 'node:stream';
 import type { ImportFile, TableChoices, UploadedFile } from '#shared/protocol/imports';
 import { writePieces } from '#shared/protocol/pieces';
 import { defineJob } from '../jobs/job.ts';
 import { sourceOf } from './sources.ts';
 import { writeFile } from './write-file.ts';
-import { finish, type Written } from './write-frames.ts';
+import { finish, type Written, withoutCopies } from './write-frames.ts';
 
 export interface FileInput extends TableChoices {
   file: ImportFile;
@@ -15,13 +15,19 @@ export interface FileInput extends TableChoices {
 
 export default defineJob(async ({ file, parts, topology, ...choices }: FileInput, host): Promise<Written> => {
   const source = sourceOf(file, host.readBlob);
+  const failure = new AbortController();
   let keeping: Promise<UploadedFile> | undefined;
 
-  /** A table is kept, so that other columns can be chosen. It is compressed while its balls are sorted. */
-  function keepTable({ axisChoices }: Description): void {
-    if (!axisChoices) return;
-    keeping =
-      'pieces' in file ? Promise.resolve(file) : writePieces(file.name, source.open(), host.writeBlob);
+  /** A table is kept, so that other columns can be chosen. Text is compressed while it is read. */
+  function keepTable(): void {
+    keeping ??=
+      'pieces' in file
+        ? Promise.resolve(file)
+        : writePieces(
+            file.name,
+            Readable.from(source.open(), { signal: failure.signal, highWaterMark: 1 }),
+            withoutCopies(host.writeBlob),
+          );
     // A failure is thrown when its turn comes.
     keeping.catch(() => {});
   }
@@ -30,11 +36,15 @@ export default defineJob(async ({ file, parts, topology, ...choices }: FileInput
     source,
     {
       ...choices,
-      onDescribed: keepTable,
+      onTextTable: keepTable,
+      onDescribed: ({ axisChoices }) => axisChoices && keepTable(),
       parts: parts?.map((part) => sourceOf(part, host.readBlob)),
       topology: topology && sourceOf(topology, host.readBlob),
     },
     host,
-  );
+  ).catch((error) => {
+    failure.abort();
+    throw error;
+  });
   return finish(writing, { source: await keeping });
 });

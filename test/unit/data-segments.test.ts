@@ -111,11 +111,18 @@ describe('a still that is read in batches', () => {
     expect((await ballsOf(frame)).at(-1).slice(0, 3)).toEqual([900, 900, 5]);
   });
 
-  test('takes a column as text throughout when later batches show that it is', async () => {
-    const lines = Array.from({ length: 900 }, (_, at) => `${at},0,${at % 5},${at < 600 ? at % 4 : 'A1'}`);
-    const { frame } = await importText({ 'a.csv': `x,y,z,code\n${lines.join('\n')}` }, 200);
-    expect(frame.columns[0].classes.map(({ label }) => label)).toEqual(['0', '1', '2', '3', 'A1']);
-    expect((await ballsOf(frame))[1][2]).toBe('1');
+  test('keeps the spelling of numbers in a column that a later batch or tile shows to be text', async () => {
+    const codes = Array.from({ length: 900 }, (_, at) => (at < 600 ? ['1.50', '1.5', '1E3'][at % 3] : 'A1'));
+    const lines = codes.map((code, at) => `${at},0,${at % 5},${code}`);
+    const text = (some) => `x,y,z,code\n${some.join('\n')}\n`;
+    const tiles = { 'a.xyz': text(lines.slice(0, 600)), 'b.xyz': text(lines.slice(600)) };
+    for (const files of [{ 'a.csv': text(lines) }, tiles]) {
+      const { frame, writing } = await importText(files, 200);
+      expect([writing.balls, frame.columns[0].classes.length]).toEqual([900, 4]);
+      expect((await ballsOf(frame)).map((ball) => ball[2])).toEqual(codes);
+    }
+    const pipe = { ...sourceOf('a.csv', text(lines)), size: undefined };
+    expect((await summarise(pipe, { batchRows: 200 })).balls).toBe(900);
   });
 
   test('counts the empty cells of the batches before the first text', async () => {

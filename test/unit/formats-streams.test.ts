@@ -28,6 +28,19 @@ function lzf(plain) {
   return Buffer.from(bytes);
 }
 
+test('a long table on a pipe is read again from the disk when its last row makes a column text', async () => {
+  const piece = Buffer.from(`1,2,3,1.50,${'a'.repeat(1000)}\n`.repeat(1000));
+  async function* open() {
+    yield Buffer.from('x,y,z,code,remark\n');
+    for (let count = 0; count < 40; count++) yield piece;
+    yield Buffer.from('1,2,3,V27,\n');
+  }
+  const labels = [];
+  for await (const { frame } of readFrames({ name: 'pipe', open }, { scratchDirectory }))
+    labels.push([frame.x.length, ...frame.columns.get('code').labels]);
+  expect(labels).toEqual([[40_001, '1.50', 'V27']]);
+});
+
 const FILES = {
   'a.npy': (count) => npy("'<f4'", [count, 3], Buffer.concat(axesOf(count)), true),
   'a.pcd'(count) {

@@ -99,6 +99,8 @@ describe('what follows PDB models', () => {
     for (const source of [
       { ...memorySource('a.pdb', bytes), size: bytes.length, ...ranges },
       { ...memorySource('a.pdb.gz', zipped), size: zipped.length },
+      memorySource('pipe', bytes, 2 ** 16),
+      memorySource('pipe', zipped, 2 ** 12),
     ]) {
       const { bonds, cell, frames, notices } = await summarise(source);
       expect([bonds, cell.vectors[2][2], frames, notices]).toEqual([1, 20, 3, []]);

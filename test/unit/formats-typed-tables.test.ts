@@ -55,6 +55,15 @@ test('a short list is split into columns, and a long one is left out aloud', asy
   );
 });
 
+test.each(['times.parquet', 'times.feather'])('%s gives times of day as text, in any unit', async (name) => {
+  const { column, notices } = await read(name, fixture(name));
+  for (const each of ['ms', 'us', 'shift.start'])
+    expect(column(each)).toEqual(['00:00:10', '21:03:07.25', '']);
+  expect(column('s')).toEqual(['00:00:10', '21:03:07', '']);
+  expect(column('ns')).toEqual(['00:00:00', '00:00:00.000000001', '']);
+  expect(notices[0]).toContain('Left out "visits"');
+});
+
 test("a source's own error passes through a library", async () => {
   const [bytes, lost] = [fixture('pandas.parquet'), new Error('lost')];
   const source = { ...memorySource('a', bytes), size: bytes.length, read: () => Promise.reject(lost) };
@@ -90,6 +99,27 @@ test('a sheet that is read in pieces keeps every row in its place', async () => 
   const { frame } = await read('a.xlsx', zipSync(parts, { level: 0 }));
   expect([...frame.z]).toEqual(rows.map((_, at) => (at + 1) / 8));
 });
+
+test.each(['A', 'G'])(
+  'a stray cell in column %s reads the same in a later piece as in the first',
+  async (letter) => {
+    const readWith = async (gap: number) => {
+      const rows = [1, 2, 3].map((row) => {
+        const cells = [...'BCD'].map((column) => `<c r="${column}${row}"><v>${row / 8}</v></c>`);
+        const remark = `<c r="${letter}${row}" t="inlineStr"><is><t>checked</t></is></c>`;
+        if (row === 3) cells.splice(letter === 'A' ? 0 : 3, 0, remark);
+        return `<row r="${row}">${cells.join('')}</row>${padding(gap)}`;
+      });
+      const sheet = Buffer.from(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`);
+      const parts = { ...unzipSync(fixture('workbook.xlsx')), 'xl/worksheets/sheet2.xml': sheet };
+      const { balls, frame, column } = await read('a.xlsx', zipSync(parts, { level: 0 }));
+      return { balls, columns: [...frame.columns.keys()].map((name) => [name, column(name)]) };
+    };
+    const late = await readWith(2 ** 22);
+    expect(late).toEqual(await readWith(0));
+    expect(late.columns).toEqual([[expect.any(String), ['', '', 'checked']]]);
+  },
+);
 
 test('cells of every kind read the same in a later piece as in the first', async () => {
   const cells = (row: number) =>

@@ -41,18 +41,21 @@ test.each([
   expect(Math.abs(Math.hypot(...offset) / metres - 1)).toBeLessThan(error);
 });
 
-test('tiles on either side of 180° are drawn side by side, and keep their own longitudes', async () => {
-  const whole = readFileSync(new URL('../fixtures/tables/degrees.las', import.meta.url));
-  const tile = (shift: number) => {
-    const bytes = Buffer.from(whole);
-    // The header's offset, greatest and least of x.
-    for (const at of [155, 179, 187]) bytes.writeDoubleLE(bytes.readDoubleLE(at) + shift, at);
-    return { ...memorySource('a.las', bytes), size: bytes.length };
-  };
-  const { frame, column } = await readSource(tile(169.5), { parts: [tile(-189.5)] });
-  const ends = (values) => [values.at(0), values.at(-1)].map((value) => Math.round(value * 2) / 2);
-  expect([...ends(frame.x), ...ends(column('x'))]).toEqual([179.5, 180.5, 179.5, -179.5]);
-});
+test.each(['files', 'pipes'])(
+  'tiles on either side of 180° lie side by side, with their own longitudes, as %s',
+  async (kind) => {
+    const whole = readFileSync(new URL('../fixtures/tables/degrees.las', import.meta.url));
+    const tile = (shift: number) => {
+      const bytes = Buffer.from(whole);
+      // The header's offset, greatest and least of x.
+      for (const at of [155, 179, 187]) bytes.writeDoubleLE(bytes.readDoubleLE(at) + shift, at);
+      return { ...memorySource('a.las', bytes), size: kind === 'files' ? bytes.length : undefined };
+    };
+    const { frame, column } = await readSource(tile(169.5), { parts: [tile(-189.5)] });
+    const ends = (values) => [values.at(0), values.at(-1)].map((value) => Math.round(value * 2) / 2);
+    expect([...ends(frame.x), ...ends(column('x'))]).toEqual([179.5, 180.5, 179.5, -179.5]);
+  },
+);
 
 test('a query near places in degrees counts in metres', async () => {
   const places = memorySource(

@@ -10,6 +10,9 @@ const DEEPEST_NESTING = 3;
 /** A column as a library gives it: in runs of cells, each null or of the column's type. */
 export type Cells = readonly ArrayLike<unknown>[];
 
+/** The columns that hold times of day, each with the decimals of a second that it counts in. */
+export type Clocks = ReadonlyMap<string, number>;
+
 function each(cells: Cells, visit: (cell: unknown) => void): void {
   for (const run of cells) for (let row = 0; row < run.length; row++) visit(run[row]);
 }
@@ -46,9 +49,18 @@ export function cellText(cell: unknown): string {
   return Number.isNaN(cell.getTime()) ? '' : cell.toISOString().replace(/T00:00:00\.000Z$|\.000(?=Z$)/, '');
 }
 
-function textColumn(cells: Cells): Column {
+/** A time of day, with no more decimals than it needs. */
+function timeText(count: unknown, decimals: number): string {
+  if (count == null) return '';
+  const digits = String(count).padStart(decimals + 1, '0');
+  const point = digits.length - decimals;
+  const whole = new Date(1000 * Number(digits.slice(0, point))).toISOString().slice(11, 19);
+  return `${whole}.${digits.slice(point)}`.replace(/\.?0*$/, '');
+}
+
+function textColumn(cells: Cells, spell = cellText): Column {
   const builder = new TextBuilder();
-  each(cells, (cell) => builder.addText(cellText(cell)));
+  each(cells, (cell) => builder.addText(spell(cell)));
   return builder.finish();
 }
 
@@ -67,17 +79,22 @@ function wholeColumn(cells: Cells): Column {
  * The columns that a library's column becomes: one, or one for each part of a struct or short list, such as
  * `position.x`. What cannot be a column has its name with none.
  */
-export function columnsFromCells(name: string, cells: Cells, depth = 0): [string, Column?][] {
+export function columnsFromCells(name: string, cells: Cells, clocks: Clocks, depth = 0): [string, Column?][] {
   const first = someCell(cells, () => true);
+  const decimals = clocks.get(name);
+  if (decimals !== undefined)
+    return [
+      typeof first === 'object' ? [name] : [name, textColumn(cells, (cell) => timeText(cell, decimals))],
+    ];
   if (first === undefined || typeof first === 'number') return [[name, numberColumn(cells)]];
   if (typeof first === 'bigint') return [[name, wholeColumn(cells)]];
   if (typeof first !== 'object' || first instanceof Date) return [[name, textColumn(cells)]];
   const record = first as Record<string, unknown>;
   if (depth === DEEPEST_NESTING) return [[name]];
-  if (record.type === 'Point') return columnsFromCells(name, pick(cells, 'coordinates'), depth + 1);
+  if (record.type === 'Point') return columnsFromCells(name, pick(cells, 'coordinates'), clocks, depth + 1);
   if (!Array.isArray(first) && !ArrayBuffer.isView(first))
     return Object.keys(record).flatMap((key) =>
-      columnsFromCells(`${name}.${key}`, pick(cells, key), depth + 1),
+      columnsFromCells(`${name}.${key}`, pick(cells, key), clocks, depth + 1),
     );
   const { length } = first as unknown[];
   const isVector =
@@ -88,6 +105,6 @@ export function columnsFromCells(name: string, cells: Cells, depth = 0): [string
   if (!isVector) return [[name]];
   const parts = /colou?r|rgb/i.test(name) ? 'rgba' : 'xyzw';
   return [...parts.slice(0, length)].flatMap((part, at) =>
-    columnsFromCells(`${name}.${part}`, pick(cells, at), DEEPEST_NESTING),
+    columnsFromCells(`${name}.${part}`, pick(cells, at), clocks, DEEPEST_NESTING),
   );
 }

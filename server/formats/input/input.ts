@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { CutOff, FormatError, type Place } from '../format-error.ts';
 import { MAX_FILE_BYTES } from '../limits.ts';
 
@@ -15,8 +14,10 @@ export class Input implements Place {
   broken = false;
   /** Whether the stream ends in a checksum, and so must be read to its end. */
   checked = false;
-  /** Starts the same file again, unless it is a pipe. */
+  /** Starts the same file again, where its source can. */
   reopen?: () => Promise<Input>;
+  /** A reader that may need the file again calls this at its start, since a pipe's bytes must then be kept. */
+  keep?: () => void;
   /** Present where the source can seek in these same bytes. Readers go through `rangesOf`. */
   ranges?: { size: number; read(offset: number, length: number): Promise<Uint8Array> };
   /** For faults that lie at no one offset. */
@@ -25,7 +26,6 @@ export class Input implements Place {
   readonly sourceErrors = new Set<unknown>();
   /** Holds what `rangesOf` has put on the disk. */
   spool?: { close(): void };
-  #kept?: Uint8Array[];
   readonly #chunks: AsyncIterator<Uint8Array>;
 
   constructor(name: string, chunks: AsyncIterable<Uint8Array>) {
@@ -46,26 +46,11 @@ export class Input implements Place {
       }
       pieces.push(Buffer.from(value.buffer, value.byteOffset, value.length));
       total += value.length;
-      this.#kept?.push(value);
     }
     this.bytes = pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
     if (this.offset + total > MAX_FILE_BYTES)
       throw this.fail(`the file is over the limit of ${MAX_FILE_BYTES / 1e9} GB`);
     return total >= length;
-  }
-
-  /** Gives `reopen` for a pipe too, whose bytes it keeps. Call it before taking any, and reopen after the last. */
-  replayable(): () => Promise<Input> {
-    if (this.reopen) return this.reopen;
-    const kept = [this.bytes];
-    this.#kept = kept;
-    return async () => new Input(this.name, Readable.from(kept));
-  }
-
-  /** Gives up what `replayable` keeps of a pipe. */
-  forget(): void {
-    this.#kept?.splice(0);
-    this.#kept = undefined;
   }
 
   /** Takes bytes that have already arrived. */

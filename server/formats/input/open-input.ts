@@ -23,7 +23,8 @@ export async function openInput(source: Source): Promise<Input> {
   await input.fill(3);
   const encoding = getBOMEncoding(input.bytes);
   if (encoding) input = wrap((marked) => transcode(marked, encoding));
-  if (source.size !== undefined) input.reopen = () => openInput(source);
+  if (source.size !== undefined || source.keep) input.reopen = () => openInput(source);
+  input.keep = () => source.keep?.();
   return input;
 }
 

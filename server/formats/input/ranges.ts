@@ -12,7 +12,7 @@ export interface Ranges {
 }
 
 /** Up to so many bytes of a stream stay in memory. */
-const HELD_BYTES = 2 ** 25;
+export const HELD_BYTES = 2 ** 25;
 
 /**
  * For a format whose parts are found by their offsets. It covers the bytes that the input has not yet taken, and

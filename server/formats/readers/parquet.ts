@@ -1,4 +1,4 @@
-import type { AsyncBuffer, FileMetaData } from 'hyparquet';
+import type { AsyncBuffer, FileMetaData, SchemaTree } from 'hyparquet';
 import type { Column } from '#shared/data/frame';
 import { columnsFromCells, LONGEST_LIST } from '../columns/from-cells.ts';
 import { quote } from '../format-error.ts';
@@ -19,6 +19,17 @@ function holdsLongLists({ row_groups }: FileMetaData, name: string): boolean {
   );
 }
 
+const TIME_DECIMALS: Record<string, number | undefined> = { TIME_MILLIS: 3, TIME_MICROS: 6, TIME_NANOS: 9 };
+
+/** hyparquet gives a time of day as a bare count. The levels inside a list have the list's name. */
+function clocksIn({ element, children }: SchemaTree, name = element.name): [string, number][] {
+  const { logical_type: type, converted_type: oldType = '', repetition_type: repetition } = element;
+  const decimals = TIME_DECIMALS[type?.type === 'TIME' ? `TIME_${type.unit}` : oldType];
+  if (decimals) return [[name, decimals]];
+  const isList = oldType === 'LIST' || repetition === 'REPEATED';
+  return children.flatMap((child) => clocksIn(child, isList ? name : `${name}.${child.element.name}`));
+}
+
 interface RowGroup {
   rowStart: number;
   rows: number;
@@ -30,7 +41,9 @@ async function openTable(input: Input, file: AsyncBuffer): Promise<GroupedTable<
     import('hyparquet-compressors'),
   ]);
   const metadata = await parquetMetadataAsync(file);
-  const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+  const { children } = parquetSchema(metadata);
+  const names = children.map(({ element }) => element.name);
+  const clocks = new Map(children.flatMap((child) => clocksIn(child)));
   let end = 0;
   const groups = metadata.row_groups.map(({ num_rows }) => {
     end += Number(num_rows);
@@ -47,7 +60,7 @@ async function openTable(input: Input, file: AsyncBuffer): Promise<GroupedTable<
       if (runs.at(-1)?.length !== rows)
         throw new Error(`the column ${quote(column)} has another length than the table`);
     }
-    return columnsFromCells(column, runs);
+    return columnsFromCells(column, runs, clocks);
   }
 
   async function read(some: RowGroup[]): Promise<[string, Column?][]> {

@@ -5,7 +5,7 @@ import { isBlank } from '../frames/atoms.ts';
 import { namedAxes, plainName } from '../frames/axes.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
-import type { ParsedFrame, ReadOptions } from '../reader.ts';
+import type { ParsedFrame, ReaderOptions } from '../reader.ts';
 import { findLayout, isPointText, type Layout } from '../table/layout.ts';
 import { commentMark } from '../table/sample.ts';
 import { tableFrame } from '../table/table-frame.ts';
@@ -54,27 +54,18 @@ async function gatherRows(lines: Lines, layout: Layout, rows: TableRows, most: n
 }
 
 /** CSV, TSV and point text. */
-export async function* readTable(
-  input: Input,
-  options: ReadOptions,
-  textFields: readonly number[] = [],
-): AsyncGenerator<ParsedFrame> {
-  const reopen = textFields.length === 0 && input.replayable();
+export async function* readTable(input: Input, options: ReaderOptions): AsyncGenerator<ParsedFrame> {
+  input.keep?.();
   const lines = new Lines(input);
   const layout = findLayout(input, await lines.peek(HEAD_BYTES), options);
+  options.onTextTable?.();
   while (lines.number < layout.linesBefore && lines.next());
-  const rows = new TableRows(lines, layout, textFields);
+  const rows = new TableRows(lines, layout, options.hindsight);
   let blank = layout.names.filter((name) => /^column \d+$/.test(name) && !layout.axes.includes(name));
   for (let isFirst = true, unfinished = true; unfinished; isFirst = false) {
     unfinished = await gatherRows(lines, layout, rows, rowsInBatch(layout.names.length, options));
     const kind = isScan(input.name, layout, rows.waiting) ? 'scan' : 'table';
     const columns = rows.take(!unfinished);
-    if (isFirst && reopen && rows.respelledFields.length > 0) {
-      // Codes such as 250.0 and 250.00 differ, and keeping every number's spelling would slow all other tables.
-      columns.clear();
-      return yield* readAgain(input, await reopen(), options, rows.respelledFields);
-    }
-    input.forget();
     blank = blank.filter((name) => isBlank(columns.get(name) as Column));
     if (isFirst && !unfinished) for (const name of blank) columns.delete(name);
     // The first batch settles the units.
@@ -82,22 +73,6 @@ export async function* readTable(
       ? tableFrame(input, columns, layout.axes, kind)
       : parsedFrameOf(columns, layout.axes, kind);
     yield { frame, description: { ...description, header: layout.headerLine }, unfinished, blank };
-  }
-}
-
-async function* readAgain(
-  input: Input,
-  again: Input,
-  options: ReadOptions,
-  textFields: number[],
-): AsyncGenerator<ParsedFrame> {
-  try {
-    for await (const parsed of readTable(again, options, textFields)) {
-      for (const notice of again.notices) input.notices.add(notice);
-      yield parsed;
-    }
-  } finally {
-    await again.close();
   }
 }
 

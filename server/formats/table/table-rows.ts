@@ -4,6 +4,7 @@ import { NumberList } from '../columns/number-list.ts';
 import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { checkSize, checkStillSize, grouped } from '../limits.ts';
+import type { Hindsight } from '../reader.ts';
 import { HASH, LOWER_CASE, SPACE, words } from '../text/characters.ts';
 import { meansMissing } from '../text/decimal.ts';
 import { Fields } from '../text/fields.ts';
@@ -37,12 +38,12 @@ export class TableRows {
   readonly #taken = { count: 0, sum: 0 };
   /** By the column's name. */
   readonly #strays = new Map<string, { count: number; first: string }>();
-  /** The fields in which text came too late for the numbers before it to keep their spelling. */
-  respelledFields: number[] = [];
+  readonly #hindsight: Hindsight;
   /** Each row labelled as a total costs a pass over the others, so only the first few are looked into. */
   #labelsLeft = 8;
 
-  constructor(lines: Lines, layout: Layout, textFields: readonly number[]) {
+  constructor(lines: Lines, layout: Layout, hindsight: Hindsight) {
+    this.#hindsight = hindsight;
     this.fields = new Fields(layout.notation.point);
     this.#lines = lines;
     this.#layout = layout;
@@ -50,7 +51,7 @@ export class TableRows {
     this.#oddRows = new OddRows(lines, layout);
     this.#axes = layout.axes.slice(0, this.#flat ? 2 : 3).map((axis) => layout.names.indexOf(axis));
     this.#others = [...layout.names.keys()].filter((field) => !this.#axes.includes(field));
-    this.#startBatch((field) => textFields.includes(field));
+    this.#startBatch();
   }
 
   /** The rows that have not been taken. */
@@ -58,8 +59,9 @@ export class TableRows {
     return this.#count - this.#taken.count;
   }
 
-  #startBatch(isText: (field: number) => boolean): void {
+  #startBatch(): void {
     const layout = this.#layout;
+    const isText = (field: number): boolean | undefined => this.#hindsight.isText.get(layout.names[field]);
     this.#builders = this.#others.map((field) => new ValueBuilder(layout.notation, isText(field), true));
     this.#targets = layout.names.map(
       (_, field) =>
@@ -157,9 +159,13 @@ export class TableRows {
           : this.#builders[this.#others.indexOf(field)].finish(),
       ]),
     );
-    this.respelledFields = this.#others.filter((_, index) => this.#builders[index].respelled);
-    for (const [index, { strays }] of this.#builders.entries()) {
+    const hindsight = this.#hindsight;
+    for (const [index, { strays, respelled }] of this.#builders.entries()) {
       const name = names[this.#others[index]];
+      const isText = columns.get(name)?.kind === 'text';
+      // Codes such as 250.0 and 250.00 differ, and keeping every number's spelling would slow all other tables.
+      hindsight.isLate ||= respelled || (isText && hindsight.isText.get(name) === false);
+      hindsight.isText.set(name, isText);
       const earlier = this.#strays.get(name);
       if (strays)
         this.#strays.set(name, { ...strays, ...earlier, count: strays.count + (earlier?.count ?? 0) });
@@ -168,7 +174,7 @@ export class TableRows {
       const cells = count === 1 ? quote(first) : `${grouped(count)} cells such as ${quote(first)}`;
       this.#lines.input.notices.add(`Took ${cells} among the numbers of ${quote(name)} as missing.`);
     }
-    this.#startBatch((field) => columns.get(names[field])?.kind === 'text');
+    this.#startBatch();
     return columns;
   }
 

@@ -18,7 +18,9 @@ export async function writeStill(
   tools: StillTools,
   host: WritingHost,
 ): Promise<Writing> {
-  const writer = new StillWriter(first, tools, withoutCopies(host.writeBlob));
+  const start = (batch: ReadFrame): StillWriter =>
+    new StillWriter(batch, tools, withoutCopies(host.writeBlob));
+  let writer = start(first);
   let [dueAt, pause, shown] = [0, FIRST_PAUSE_MS, -1];
 
   async function progress(): Promise<void> {
@@ -38,6 +40,10 @@ export async function writeStill(
     for (let next = await rest.next(); ; next = await rest.next()) {
       description = (next.done ? next.value : next.value.description) ?? description;
       if (next.done) break;
+      if (next.value.restarts) {
+        writer.close();
+        writer = start(next.value);
+      }
       await writer.add(next.value, progress);
       if (next.value.unfinished) await progress();
     }

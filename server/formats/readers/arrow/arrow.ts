@@ -1,3 +1,4 @@
+import type { DataType } from '@uwdata/flechette';
 import { sum } from 'd3-array';
 import type { Column } from '#shared/data/frame';
 import { columnsFromCells, LONGEST_LIST } from '../../columns/from-cells.ts';
@@ -10,6 +11,17 @@ import { readRowGroups } from '../../table/row-groups.ts';
 import { arrowMessages, type Message } from './messages.ts';
 
 const MOST_UNPACKED_BYTES = 4 * MAX_HELD_BYTES;
+
+const [TIME, STRUCT] = [9, 13];
+
+/** flechette gives a time of day as a bare count of its unit, from seconds to nanoseconds. */
+function clocksIn(name: string, type: DataType): [string, number][] {
+  if (type.typeId === TIME && 'unit' in type) return [[name, 3 * type.unit]];
+  if ('dictionary' in type) return clocksIn(name, type.dictionary);
+  return ('children' in type ? type.children : []).flatMap((child) =>
+    clocksIn(type.typeId === STRUCT ? `${name}.${child.name}` : name, child.type),
+  );
+}
 
 async function readColumns(input: Input, messages: Message[]): Promise<[string, Column?][]> {
   const [{ CompressionType, setCompressionCodec, tableFromIPC }, { decompressZstd }, { unpackLz4Frame }] =
@@ -51,7 +63,11 @@ async function readColumns(input: Input, messages: Message[]): Promise<[string, 
       throw new Error(`the column ${quote(name)} has another length than the table`);
     const cells = column.toArray();
     if (cells.length < numRows) throw new Error(`the column ${quote(name)} is short of values`);
-    return columnsFromCells(name, [cells.length > numRows ? cells.slice(0, numRows) : cells]);
+    return columnsFromCells(
+      name,
+      [cells.length > numRows ? cells.slice(0, numRows) : cells],
+      new Map(clocksIn(name, type)),
+    );
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Column, NumberArray } from '#shared/data/frame';
+import { isGeographic } from '#shared/data/lengths';
 import { batchesOf } from '../../batches.ts';
 import { readRecords } from '../../binary/records.ts';
 import { numbersOf, XYZ } from '../../frames/assemble.ts';
@@ -37,6 +38,7 @@ const FORMAT_AT = 104;
 /** LAS and LAZ, in the file's own units. */
 export async function* readLas(input: Input, options: ReadOptions): AsyncGenerator<ParsedFrame> {
   const header = await readLasHeader(input);
+  if (options.asTile && isGeographic(await readLasUnits(input, header.bytes))) input.keep?.();
   const ranges = header.bytes[FORMAT_AT] > 63 ? await rangesOf(input, options) : undefined;
   const units = await readLasUnits(input, header.bytes);
   const { count, fields, stride, format } = header;

@@ -27,7 +27,7 @@ async function scan(input: Input): Promise<string[] | undefined> {
   return records;
 }
 
-/** Looks ahead at what follows a file's last model. A gzip is read through for that, and a pipe cannot be. */
+/** Looks ahead at what follows a file's last model. A gzip or a pipe is read through for that. */
 export async function lastRecords(input: Input): Promise<string[]> {
   const { ranges, name } = input;
   if (!ranges) return (input.reopen && (await scan(await input.reopen()))) ?? [];

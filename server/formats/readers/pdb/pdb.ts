@@ -54,6 +54,7 @@ async function* readModels(
   { growing }: ReadOptions,
   dialect: Dialect,
 ): AsyncGenerator<ParsedFrame> {
+  if (!growing) input.keep?.();
   const lines = new AtomLines(input);
   const models = new Models();
   let atoms = dialect(lines);
@@ -134,5 +135,5 @@ async function* readModels(
   }
   yield* models.release();
   if (models.missedBonds && !growing)
-    input.notices.add('The bonds came too late in this stream for its first models. Name the file itself.');
+    input.notices.add('The bonds are listed amid the models, and those long before them go without.');
 }

@@ -38,8 +38,9 @@ export function checkSheets(place: Place, sheets: readonly string[]): void {
 }
 
 /**
- * Gives a function that reads a sheet's rows a piece after another, each at least `width` long. The library takes 2 µs a
- * cell, so `decode` gets no plain number, and other cells once a piece. It is given their XML as the rows of one column.
+ * Gives a function that reads a sheet's rows a piece after another, after a first that is `width` wide. The library
+ * takes 2 µs a cell, so `decode` gets no plain number, and other cells once a piece. It is given their XML as the
+ * rows of one column.
  */
 export function rowReader(
   place: Place,
@@ -48,7 +49,7 @@ export function rowReader(
 ): (piece: string) => Promise<unknown[][]> {
   /** Those that the library has shown to be no dates. */
   const numberStyles = new Set(['']);
-  let [lastRow, cellCount] = [0, 0];
+  let [lastRow, widest] = [0, width];
   return async (piece) => {
     const rows: unknown[][] = [];
     const others = new Map<string, { style?: string; places: [unknown[], number][] }>();
@@ -58,8 +59,7 @@ export function rowReader(
     )) {
       if (rowAttributes !== undefined) {
         const number = Math.max(lastRow + 1, Number(ADDRESS.exec(rowAttributes)?.[2] ?? 0));
-        cellCount += Math.max(width, row.length);
-        checkSpan(place, number, cellCount);
+        checkSpan(place, number, number * widest);
         if (lastRow > 0) while (++lastRow < number) rows.push([]);
         [row, column, lastRow] = [new Array(width).fill(null), 0, number];
         rows.push(row);
@@ -67,7 +67,8 @@ export function rowReader(
       }
       column = columnNumber(letters ?? ADDRESS.exec(attributes)?.[1] ?? '') || column + 1;
       if (numeral === undefined && !content) continue;
-      checkSpan(place, lastRow, cellCount + column);
+      widest = Math.max(widest, column);
+      checkSpan(place, lastRow, lastRow * widest);
       while (row.length < column) row.push(null);
       if (numberStyles.has(style)) row[column - 1] = Number(numeral);
       else {
