@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
 import type { CommittedEdit } from '#shared/protocol/messages';
-import { publicAnswer } from '#shared/room/answers';
+import { ownAnswer, publicAnswer } from '#shared/room/answers';
 import type { Change } from '#shared/room/document';
 import type { Applied } from './commit.ts';
 import { type Packet, type Peer, textPacket } from './peer.ts';
@@ -30,7 +30,7 @@ function toAnnouncement(applied: Applied): Announcement {
       const value = publicAnswer(after, answer);
       if (old === answer && dequal(publicAnswer(before, old), value)) continue;
       changes.push({ type: 'put', collection: 'answers', id, value });
-      if (value !== answer) answerers.add(id);
+      if (value.ball !== answer.ball) answerers.add(id);
     }
   }
   return {
@@ -48,7 +48,7 @@ function textFor({ client, viewer }: Peer, { applied, changes, text, answerers }
   if (answerers.has(viewer)) {
     edit.changes = [
       ...changes,
-      { type: 'put', collection: 'answers', id: viewer, value: after.answers[viewer] },
+      { type: 'put', collection: 'answers', id: viewer, value: ownAnswer(after.answers[viewer]) },
     ];
   }
   if (applied.client === client) Object.assign(edit, { n, rejection });

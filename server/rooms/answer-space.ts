@@ -27,9 +27,10 @@ export function evictAnswers(document: RoomDocument, space: number): Change[] {
   if (excess <= 0) return [];
   const entries = Object.entries(document.answers);
   const ranked = entries.map((entry, place) => {
-    const [id, { question }] = entry;
+    const [id, answer] = entry;
     const size = sizeOf(entry);
-    const kind = size > PLAIN_ANSWER_BYTES ? 0 : document.questions[question] ? 2 : 1;
+    const isOversized = size > PLAIN_ANSWER_BYTES * (1 + (answer.earlier?.length ?? 0));
+    const kind = isOversized ? 0 : document.questions[answer.question] ? 2 : 1;
     return { id, size, rank: kind * entries.length + Math.abs(place - (entries.length - 1) / 2) };
   });
   const removals: Change[] = [];

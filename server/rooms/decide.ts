@@ -6,6 +6,7 @@ import { type Change, isEditor, type Role, type RoomDocument } from '#shared/roo
 import type { Author, Collection } from '#shared/room/records';
 import { effectiveChanges, type Operation } from '#shared/room/revert';
 import { answerBytes, evictAnswers } from './answer-space.ts';
+import { keepEarlierAnswers } from './earlier-answers.ts';
 import { netChanges } from './net-changes.ts';
 import { advance, fingerprint, type RoomState, type Step } from './state.ts';
 
@@ -125,8 +126,9 @@ export function decide(
   const answerSpace = documentBytes / 2;
   const mayOverflow = bytes > answerSpace && document.answers !== state.document.answers;
   const evictions = mayOverflow ? evictAnswers(document, answerSpace) : [];
-  if (net === wanted && evictions.length === 0) return { ...step, changes: wanted };
+  const added = [...keepEarlierAnswers(state.document, document), ...evictions];
+  if (net === wanted && added.length === 0) return { ...step, changes: wanted };
   // Memory must hold exactly what the log will give back.
-  const changes = [...net, ...evictions];
+  const changes = [...net, ...added];
   return { ...advance(state, changes), changes };
 }

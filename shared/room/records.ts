@@ -140,7 +140,13 @@ const questionSchema = v.strictObject({
 });
 
 /** Until its question is revealed, everyone but its giver gets an answer with a null ball. */
-const answerSchema = v.strictObject({ question: idIn('questions'), ball: v.nullable(ballRefSchema) });
+const choiceSchema = v.strictObject({ question: idIn('questions'), ball: v.nullable(ballRefSchema) });
+
+const answerSchema = v.strictObject({
+  ...choiceSchema.entries,
+  /** The same viewer's answers to other questions, the newest first. Only the server writes or sees them. */
+  earlier: v.optional(v.array(choiceSchema)),
+});
 
 /** The document's collections. A style has its layer's id, and an answer the id of the viewer who gave it. */
 export const recordSchemas = {

@@ -52,17 +52,9 @@ function fieldsStillHeld(record: object, fields: object, held: Change): object |
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-/** Each viewer has one answer, so answers to a later question have taken the place of this one's. */
-function hasLostAnswers({ questions, answers }: RoomDocument, change: Change): boolean {
-  if (change.type !== 'put' || change.collection !== 'questions') return false;
-  return Object.values(answers).some(
-    ({ question }) => questions[question]?.createdAt > change.value.createdAt,
-  );
-}
-
 function partStillHeld(document: RoomDocument, change: Change, held: Change): Change[] {
   const record = change.type === 'settings' ? document.settings : document[change.collection][change.id];
-  if (change.type === 'put') return record || hasLostAnswers(document, change) ? [] : [change];
+  if (change.type === 'put') return record ? [] : [change];
   if (!record) return [];
   if (change.type === 'remove') {
     return held.type === 'put' && Object.keys(changedFields(record, held.value)).length === 0 ? [change] : [];

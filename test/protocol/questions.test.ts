@@ -77,7 +77,7 @@ test('R5: removing a question reveals nothing, and undo brings it back with its 
   expect(teacher.document.answers[student.self.id]).toEqual(answer('first-guess'));
 });
 
-test('E7: undoing a question brings back the one before with its tally, unless new answers have replaced that', async () => {
+test('E7: undoing a question brings back the one before with its tally, also after new answers', async () => {
   const { links, teacher, student } = await lecture();
   await teacher.edit([patch('questions', 'iron', { revealed: true })]);
   const { page, client, asking, close } = await openHeadlessTab(links.edit, randomId(16));
@@ -95,8 +95,27 @@ test('E7: undoing a question brings back the one before with its tally, unless n
   await student.edit([
     put('answers', student.self.id, { ...answer('zinc'), question: asking.question.value.id }),
   ]);
+  await allSaved(student);
+  expect(Object.keys(student.document.answers[student.self.id])).toEqual(['question', 'ball']);
+  asking.ask('Where is the copper?');
+  await until(student, () => Object.values(student.document.questions)[0].text.includes('copper'));
+  await student.edit([
+    put('answers', student.self.id, { ...answer('copper'), question: asking.question.value.id }),
+  ]);
+
   await page.undo();
-  expect(asked()).toEqual([]);
+  await allSaved(client);
+  expect(asked()).toEqual(['Where is the zinc?']);
+  expect(asking.answerCount.value).toBe(1);
+  expect(JSON.stringify(client.document)).not.toMatch(/"(zinc|copper)"/);
+  await until(student, () => student.document.answers[student.self.id].ball?.id === 'zinc');
+
+  await page.undo();
+  await allSaved(client);
+  expect(asked()).toEqual(['Where is the iron?']);
+  expect(asking.tally.value).toEqual([{ ball: answer('first-guess').ball, count: 1 }]);
+  const latecomer = await joinRoom(links.view);
+  expect(latecomer.document.answers).toEqual({ [student.self.id]: answer('first-guess') });
 });
 
 test("an editor's selection stays private while it could give their answer away", async () => {
