@@ -8,7 +8,7 @@ function queriesOfChart(chart: Chart): unknown[] {
   return 'at' in quantity ? quantity.at : 'where' in quantity ? [quantity.where] : [];
 }
 
-function queriesOf({ parts, filters, centre, align, charts }: Style): string[] {
+export function queriesOf({ parts, filters, centre, align, charts }: Style): string[] {
   return [
     ...(parts ?? []).map(({ query }) => query),
     ...(filters ?? []).map((filter) => filter.by === 'query' && filter.query),

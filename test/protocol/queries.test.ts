@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { defer } from '#shared/async/deferred';
+import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { parseLink } from '#shared/protocol/link';
 import { postJson, requestRoom } from '#shared/sync/api';
 import { joinRoom } from '../../server/sdk.ts';
@@ -166,6 +167,12 @@ it('refuses a style with a mistaken query, by HTTP or the SDK, and finds one tha
     await expect(edit({ type: 'put', collection: 'selections', id: 'low', value })).rejects.toMatchObject(
       refusal,
     );
+  const view = { name: 'Low', caption: '', order: 0, camera: DEFAULT_CAMERA, frame: 0, styles: {} };
+  for (const edit of edits)
+    for (const held of [{ styles: { [layer]: mistaken[0] } }, { selections: { low: value } }])
+      await expect(
+        edit({ type: 'put', collection: 'views', id: 'low', value: { ...view, ...held } }),
+      ).rejects.toMatchObject(refusal);
   await room.edit([]);
   expect(room.document.styles[layer]?.parts).toBeUndefined();
   for (const [at, send] of ways.entries()) await send(part(`score > ${at}`));
