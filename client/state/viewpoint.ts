@@ -10,7 +10,7 @@ import type { RoomClient } from '#shared/sync/client';
 import { createEasing, type Easing } from '../controls/easing.ts';
 import { freeSize, type Handling, holdWholeView } from '../controls/moves.ts';
 import type { Following } from './following.ts';
-import { fitBetweenBars, shiftFor, showsCharts } from './layout.ts';
+import { fitBetweenBars } from './layout.ts';
 
 /** Where this viewer's camera is, and who moves it. */
 export interface Viewpoint {
@@ -45,8 +45,6 @@ interface Parts {
 
 const JOIN_MILLISECONDS = 400;
 const ROOM_FOR_LASSO = 1.15;
-/** The share by which a distance may differ from a fit's, and still count as one. */
-const NEAR_FIT = 0.3;
 
 export function isFlatRoom(layers: readonly SceneLayer[]): boolean {
   return layers.length > 0 && layers.every(({ dataset }) => isFlat(dataset.description));
@@ -67,7 +65,6 @@ export function createViewpoint(parts: Parts): Viewpoint {
   let ledBy: string | null = null;
   /** The leader's own field of view, while the camera still has the one that holds their picture. */
   let plainFov: number | null = null;
-  let hadCharts = showsCharts(document.peek());
 
   function flyTo(camera: ViewCamera): void {
     if (placed) easing.ease(camera);
@@ -88,20 +85,6 @@ export function createViewpoint(parts: Parts): Viewpoint {
     const flat = isFlatRoom(scene.layers);
     const from = flat || facesFlat ? undefined : { ...easing.goal, fov: plainFov ?? easing.goal.fov };
     flyTo(fitBetweenBars(scene, parts.viewport.peek(), from, only));
-  }
-
-  /** A camera that rests at about the distance of a fit backs away for the charts, and comes back when they close. */
-  function makeRoomForCharts({ width, height, shift: [left] = [0, 0] }: Viewport): void {
-    const [{ value, goal }, hasCharts] = [easing, showsCharts(document.peek())];
-    if (hasCharts === hadCharts) return;
-    hadCharts = hasCharts;
-    if (client.leader || value !== goal || scene.layers.length === 0) return;
-    const [before, after] = [!hasCharts, hasCharts].map((charts) => {
-      const shift = [left, shiftFor(null, width, height, 0, charts)[1]] as const;
-      return fitBetweenBars(scene, { width, height, shift }, goal).focalLength;
-    });
-    const share = goal.focalLength / before;
-    if (Math.abs(share - 1) < NEAR_FIT) easing.ease({ ...goal, focalLength: share * after });
   }
 
   /** New data moves no camera, unless it is the first in an empty room. */
@@ -180,7 +163,6 @@ export function createViewpoint(parts: Parts): Viewpoint {
       flyTo({ ...camera, focalLength: camera.focalLength * ROOM_FOR_LASSO });
     },
     step(viewport) {
-      makeRoomForCharts(viewport);
       place(viewport);
       followColumns();
       followImport(viewport);

@@ -5,6 +5,7 @@ import type { Measurement } from '../room/records.ts';
 import type { Label, Scene } from '../scene/scene.ts';
 import { element, FONT_SIZE, round, shorten, textElement, textWidth } from './markup.ts';
 import type { ScaleBar } from './scale-bar.ts';
+import { withTitlesClear } from './titles.ts';
 
 /** The colours of text, and of the outline that keeps it readable over balls. */
 export interface Palette {
@@ -27,10 +28,10 @@ function outlinedText(text: string, x: number, y: number, { paper }: Palette, bo
 /** Axis titles come first, and a label that would overlap an earlier one is left out. */
 export function drawLabels(labels: readonly Label[], view: View, palette: Palette): string {
   const placed: { x: number; y: number; width: number }[] = [];
-  return labels
+  const spots = labels.map((label) => ({ ...label, ...projectPoint(view, label.place) }));
+  return withTitlesClear(spots, textWidth, FONT_SIZE + 2)
     .toSorted((a, b) => Number(b.kind === 'axis') - Number(a.kind === 'axis'))
-    .map(({ text, place, kind }) => {
-      const { x, y, visible } = projectPoint(view, place);
+    .map(({ text, kind, x, y, visible }) => {
       const width = textWidth(text);
       const overlaps = placed.some(
         (other) => Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < FONT_SIZE,

@@ -193,6 +193,19 @@ it('keeps a fitted plot in view above a chart, also after a reload, and comes ba
   await expect.poll(distance).toBeCloseTo(fitted, 2);
 });
 
+it("keeps a fitted plot and all its ticks in view above a phone's panel", async () => {
+  const { links } = await pages.roomWith({ 'flat.csv': 'a,b\n0,0\n2,1\n4,4\n' });
+  const page = await pages.open(links.view, { phone: true, viewport: { width: 390, height: 664 } });
+  const fitted = (await cameraOf(page)).focalLength;
+  await openTab(page, 'Layers');
+  await expect.poll(async () => (await cameraOf(page)).focalLength).toBeGreaterThan(1.1 * fitted);
+  await finalPicture(page);
+  expect((await findBall(page, 2)).y).toBeGreaterThan(44);
+  expect(await page.locator('.axis-label.tick').getByText('2', { exact: true }).count()).toBe(2);
+  await button(page, 'Close the panel').click();
+  await expect.poll(async () => (await cameraOf(page)).focalLength).toBeCloseTo(fitted, 2);
+});
+
 it('plots a distance between two layers', async () => {
   const room = await pages.roomWith({ 'run.dump': DUMP, 'mark.csv': 'x,y,z\n-2,0,0\n-2,3,3\n' });
   const page = await pages.open(room.links.view);

@@ -24,6 +24,7 @@ import { FollowBanner, FollowBorder } from './follow-banner.tsx';
 import './hud.css';
 import './bars.css';
 import { ImportJobs } from './import-jobs.tsx';
+import { makeRoomForPanels } from './make-room.ts';
 import { People } from './people.tsx';
 import { BackToData, EmptyState, Thinned, Troubles } from './room-state.tsx';
 import { listenToPageKeys } from './shortcuts.ts';
@@ -57,6 +58,7 @@ export function Hud({ room, view, contents }: HudProps): VNode {
   const canEdit = room.canEdit.value;
   const { hasAny: hasCharts, choosing } = chartingOf(room);
   useEffect(() => listenToPageKeys(room), [room]);
+  useEffect(() => makeRoomForPanels(room), [room]);
   useEffect(() => void (contents && fillRoom(room, importer, contents)), [room, importer, contents]);
   useEffect(() => void (view && viewingOf(room).open(view)), [room, view]);
   const flies = useComputed(() => room.viewpoint.handling.value === 'fly').value;

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { withTitlesClear } from '#shared/picture/titles';
 import { projectPoint } from '#shared/projection/view';
 import type { Label } from '#shared/scene/scene';
 import type { OpenRoom } from '../../state/open-room.ts';
@@ -9,6 +10,7 @@ import './overlay.css';
 /** In pixels. */
 const SIGN_WIDTH = 7.5;
 const WIDEST = 200;
+const TICK_HEIGHT = 14;
 const PART_LABEL_HEIGHT = 16;
 /** More labels than this keep a line apart, or they would pave over what they name. */
 const FEW_LABELS = 16;
@@ -29,16 +31,22 @@ export function AxisLabels({ room }: { room: OpenRoom }): VNode | null {
   const labels = room.shown.labels.value;
   if (labels.length === 0) return null;
   const view = pictureOf(room).view.value;
-  const spots = labels
+  const visibleSpots = labels
     .map((label, key) => ({ ...label, key, ...projectPoint(view, label.place) }))
     .filter(({ visible }) => visible);
+  const tickRoom = roomFor(
+    visibleSpots.filter(({ kind }) => kind === 'tick'),
+    TICK_HEIGHT,
+  );
+  const widthOf = (text: string): number => Math.max(tickRoom.width, text.length * SIGN_WIDTH);
+  const spots = withTitlesClear(visibleSpots, widthOf, TICK_HEIGHT + 1);
   const ofKind = (kind: Label['kind']): typeof spots => spots.filter((spot) => spot.kind === kind);
   // Of a part's labels that overlap, the nearest shows.
   const parts = ofKind('part')
     .filter(({ x, y }) => x >= 0 && y >= 0 && x <= view.width && y <= view.height)
     .sort((a, b) => a.depth - b.depth);
   const fitting = [
-    ...declutter([...ofKind('axis'), ...ofKind('tick')], roomFor(ofKind('tick'), 14)),
+    ...declutter([...ofKind('axis'), ...ofKind('tick')], tickRoom),
     ...declutter(parts, roomFor(parts, PART_LABEL_HEIGHT * (parts.length > FEW_LABELS ? 2 : 1))),
   ];
   return (
