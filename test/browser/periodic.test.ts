@@ -53,6 +53,8 @@ test('an assembly says so, its copies are picked and measured, and a viewer foll
   await expect.poll(textsOf(viewer, '.mark.measurement')).toEqual([]);
   await button(page, 'Undo').click();
   await expect.poll(textsOf(viewer, '.mark.measurement')).toEqual(['4.243 Å']);
+  await viewer.setViewportSize({ width: 390, height: 844 });
+  expect(await viewer.locator('.title-bar').getByText('Assembly 1').isVisible()).toBe(true);
 });
 
 test('a box is measured across its wall, given elements and repeated', async () => {
