@@ -17,7 +17,8 @@ export interface LayerInput {
 
 /** Equal for equal data. A live layer's is never the same again, and has none. */
 export function dataKey({ document: { layers, styles }, layer, notices }: LayerInput): string | undefined {
-  return notices.length > 0 ? undefined : JSON.stringify([layers[layer].manifest, styles[layer]?.elements]);
+  const { elements, assembly } = styles[layer] ?? {};
+  return notices.length > 0 ? undefined : JSON.stringify([layers[layer].manifest, elements, assembly]);
 }
 
 export async function openLayer(

@@ -1,3 +1,4 @@
+import type { Copy } from '../chemistry/assembly.ts';
 import type { Range } from '../data/fields.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import type { FullPart } from '../shapes/parts.ts';
@@ -8,7 +9,7 @@ import { enlarge, highlight, paintWithin, showOnly } from '../style/marked-paint
 import { colourPainter, type Painter } from '../style/painters.ts';
 import { scaledSizes, sizePainter } from '../style/sizes.ts';
 import type { Membership } from './membership.ts';
-import type { Copy, CopyGroup } from './periodic/placement.ts';
+import type { CopyGroup } from './periodic/placement.ts';
 
 /** A part that is on show in one frame. The ranges are those of its columns, where it goes by value. */
 export interface DrawnPart extends FullPart {

@@ -1,6 +1,7 @@
 import type { ChunkedFrame } from '../data/dataset.ts';
 import type { Vector } from '../projection/camera.ts';
 import { frameOf } from '../query/data-source.ts';
+import type { QueryScope } from '../query/evaluate.ts';
 import { resolveAppearance } from '../shapes/parts.ts';
 import { drawsBonds } from '../shapes/shapes.ts';
 import { inAll } from '../style/ball-marks.ts';
@@ -50,6 +51,8 @@ export interface FramePlan {
   recipe: Recipe;
   frame: ChunkedFrame;
   frameIndex: number;
+  /** What its queries are asked of. */
+  scope: QueryScope;
   periodicity: Periodicity;
   /** What is drawn comes from this. Queries and a ball's details go by the file. */
   arranged: Arrangement;
@@ -80,15 +83,15 @@ export async function planFrame(
   const { source, selections, dimmed } = recipe;
   const { calibration } = source;
   const frame = known ?? (await frameOf(source, frameIndex));
-  const scope = { source, frame };
   const { style, parts } = resolveAppearance(recipe.style, calibration, frame);
   const { filters } = style;
-  prefetchForSticks(scope, parts);
+  prefetchForSticks({ source, frame }, parts);
   const { sets, error } = await recipe.ids;
   const wanted = { parts, filters, selections, sets };
   const bonded = parts.some(({ shape, hidden }) => !hidden && drawsBonds(shape));
   const periodicity = resolvePeriodicity(recipe.style, source, bonded);
-  const arranging = arrange(scope, frameIndex, periodicity);
+  const scope = { source, frame, assembly: periodicity.assembly };
+  const arranging = arrange({ source, frame }, frameIndex, periodicity);
   const [arranged, copies, membership] = await Promise.all([
     arranging,
     arranging.then((arranged) => planCopies(scope, arranged, periodicity, bonded)),
@@ -104,6 +107,7 @@ export async function planFrame(
     recipe,
     frame,
     frameIndex,
+    scope,
     periodicity,
     arranged,
     copies,

@@ -20,6 +20,10 @@ export function unite(mask: Mask, other: Mask): Mask {
   return mask;
 }
 
+export function copyMask(mask: Mask): Mask {
+  return unite(createMask(mask.length), mask);
+}
+
 export function invert(mask: Mask): Mask {
   const words = wordsOf(mask);
   for (let at = 0; at < words.length; at++) words[at] ^= 0x01010101;

@@ -1,4 +1,4 @@
-import type { Box, ObjectTransform, UpAxis, Vector } from '../projection/camera.ts';
+import type { Box, ObjectTransform, Operator, UpAxis, Vector } from '../projection/camera.ts';
 
 /**
  * A run of balls, usually in spatial order. Its arrays are never written again once drawn, so renderers
@@ -46,6 +46,11 @@ export interface MeshBatch {
   triangles: Uint32Array;
 }
 
+/** A box in offsets from a layer's origin. A copy's balls are first turned by its operator, whose shift the box has taken. */
+export interface Cut extends Box {
+  turn?: Operator;
+}
+
 export interface DrawLayer {
   id: string;
   /** The room's layer that it draws some of, where that is not `id`. */
@@ -71,8 +76,8 @@ export interface DrawLayer {
   opacity: number;
   /** Painted far to near in the second pass, which a layer with opacity below 1 always is. */
   sorted: boolean;
-  /** Only balls centred in this box show, and sticks and triangles that lie wholly in it. Offsets from the origin. */
-  cut?: Box;
+  /** Only balls centred in this box show, and sticks and triangles that lie wholly in it. */
+  cut?: Cut;
 }
 
 export interface Ambience {

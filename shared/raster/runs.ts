@@ -1,7 +1,6 @@
-import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
-import type { BallBatch, DrawLayer, DrawScene } from './drawable.ts';
+import type { BallBatch, Cut, DrawLayer, DrawScene } from './drawable.ts';
 import { sampleGrowth } from './growth.ts';
 import { GROWN_SHARE, grow, type Sizes } from './sizing.ts';
 
@@ -80,11 +79,16 @@ export function listRuns(scene: DrawScene, view: View, highestLevel = Infinity):
 }
 
 /** Whether the triple that begins at `at` lies in a box. */
-export function isWithin({ min, max }: Box, triples: Float32Array, at: number): boolean {
+export function isWithin({ min, max, turn }: Cut, triples: Float32Array, at: number): boolean {
   const x = triples[at];
   const y = triples[at + 1];
   const z = triples[at + 2];
-  return x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
+  if (!turn) return x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
+  for (let axis = 0; axis < 3; axis++) {
+    const turned = turn[4 * axis] * x + turn[4 * axis + 1] * y + turn[4 * axis + 2] * z;
+    if (turned < min[axis] || turned > max[axis]) return false;
+  }
+  return true;
 }
 
 /** Whether a ball, by its index in the run's batch, is neither hidden nor cut away. */

@@ -9,6 +9,7 @@ import { findMatches, type QueryScope } from '../query/evaluate.ts';
 import { parseQuery } from '../query/parse.ts';
 import { anyOf, inSet, mentions, type Predicate } from '../query/predicate.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
+import { assemblyShown } from '../style/periodicity.ts';
 import { frameReached } from './capture.ts';
 import type { RoomDocument } from './document.ts';
 import type { Selection } from './records.ts';
@@ -75,7 +76,8 @@ export async function askLayer(
   }
 
   const selected: BallSet[] = [];
-  const scope = { source, frame, selected, signal };
+  const assembly = assemblyShown(description, document.styles[layer]?.assembly);
+  const scope = { source, frame, selected, assembly, signal };
 
   async function parse(query: string): Promise<Predicate> {
     const predicate = parseQuery(query, vocabulary);

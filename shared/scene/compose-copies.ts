@@ -1,12 +1,11 @@
 import type { DrawingArrays } from '../loading/frame-view.ts';
 import type { FramePlan } from '../loading/plan.ts';
 import { boxAround, boxCorners, joinBoxes } from '../projection/box.ts';
-import type { Box, Operator } from '../projection/camera.ts';
+import type { Box } from '../projection/camera.ts';
 import { applyOperator } from '../projection/transform.ts';
-import { subtract, ZERO } from '../projection/vector.ts';
 import type { DrawLayer, StickBatch } from '../raster/drawable.ts';
 import { drawsBonds } from '../shapes/shapes.ts';
-import { stickRadius } from './compose-parts.ts';
+import { cutOfCopy, stickRadius } from './compose-parts.ts';
 
 type Seams = (Omit<StickBatch, 'radius'> | undefined)[];
 
@@ -17,13 +16,6 @@ export function seamArrays({ drawings, copies, frame }: FramePlan, arrays: reado
     const isWhole = drawing.copies === copies?.groups[0].copies && balls.length === frame.chunks.length;
     return isWhole && drawsBonds(drawing.lead.shape) ? copies?.seams?.(balls) : undefined;
   });
-}
-
-/** A cut goes straight through the repeats of a cell. A copy that is turned is cut as the balls themselves are. */
-export function cutOfCopy(cut: Box, operator: Operator | undefined): Box {
-  if (!operator || [0, 5, 10].some((at) => operator[at] !== 1)) return cut;
-  const [min, max] = [cut.min, cut.max].map((corner) => subtract(corner, applyOperator(operator, ZERO)));
-  return { min, max };
 }
 
 /** Every copy shares its drawing's arrays, so renderers hold them once. */
@@ -40,7 +32,7 @@ export function drawCopies(plan: FramePlan, drawn: DrawLayer[], seams: Seams): D
             owner,
             copy: name,
             transform: { ...transform, operator },
-            cut: cut && cutOfCopy(cut, operator),
+            cut: cut && cutOfCopy(cut, operator, plan.origin),
           }
         : layer,
     );

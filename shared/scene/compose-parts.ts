@@ -1,10 +1,10 @@
 import { ballsOf, type DrawingArrays, type FrameView, gapIn } from '../loading/frame-view.ts';
 import { countLegend } from '../loading/legends.ts';
 import type { FramePlan } from '../loading/plan.ts';
-import type { Box, Vector } from '../projection/camera.ts';
+import type { Box, Operator, Vector } from '../projection/camera.ts';
 import { applyOperator } from '../projection/transform.ts';
-import { mapAxes } from '../projection/vector.ts';
-import type { DrawLayer } from '../raster/drawable.ts';
+import { mapAxes, subtract } from '../projection/vector.ts';
+import type { Cut, DrawLayer } from '../raster/drawable.ts';
 import { isWithin } from '../raster/runs.ts';
 import type { FullPart } from '../shapes/parts.ts';
 import { SHAPES } from '../shapes/shapes.ts';
@@ -20,6 +20,13 @@ export function cutOffsets(cut: Box | null, origin: Vector): Box | undefined {
     min: mapAxes((axis) => Math.fround(Math.min(cut.min[axis], cut.max[axis]) - origin[axis])),
     max: mapAxes((axis) => Math.fround(Math.max(cut.min[axis], cut.max[axis]) - origin[axis])),
   };
+}
+
+/** A cut goes straight through all copies. `origin` is what its box and the balls are offsets from. */
+export function cutOfCopy(cut: Box, operator: Operator | undefined, origin: Vector): Cut {
+  if (!operator) return cut;
+  const shift = subtract(applyOperator(operator, origin), origin);
+  return { min: subtract(cut.min, shift), max: subtract(cut.max, shift), turn: operator };
 }
 
 export function stickRadius({ shape, size }: FullPart, { recipe }: FramePlan, radiusScale: number): number {
@@ -66,7 +73,8 @@ export function placeLabels(
 ): Label[] {
   return labels.flatMap(({ text, chunk, ball, operator }) => {
     const positions = balls[chunks.findIndex(({ index }) => index === chunk)]?.positions;
-    if (!positions || (cut && !isWithin(cut, positions, 3 * ball))) return [];
+    if (!positions || (cut && !isWithin(cutOfCopy(cut, operator, plan.origin), positions, 3 * ball)))
+      return [];
     const place = mapAxes((axis) => plan.origin[axis] + positions[3 * ball + axis]);
     return { text, kind: 'part', place: applyOperator(operator, place) };
   });

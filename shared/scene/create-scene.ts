@@ -198,10 +198,7 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
     },
     search: async (layer, column, query, options) =>
       (await loadQueries()).searchLayer(layerNamed(layer).view.plan, column, query, options),
-    scope(layer) {
-      const { recipe, frame } = layerNamed(layer).view.plan;
-      return { source: recipe.source, frame };
-    },
+    scope: (layer) => layerNamed(layer).view.plan.scope,
     selected({ layer, ids, query = '' }) {
       if (ids) return set.idBlobs.get(ids);
       return ballsWithIds(async () => (await scene.search(layer, null, query, { selected: [] })).ids());

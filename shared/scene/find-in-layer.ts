@@ -2,7 +2,6 @@ import { inTurn } from '../async/time-slices.ts';
 import type { Column } from '../data/frame.ts';
 import { highlighted, markMatches, withSelected } from '../loading/match-membership.ts';
 import { drawsInPlace, type FramePlan } from '../loading/plan.ts';
-import { boxAround } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
 import type { View } from '../projection/view.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
@@ -11,20 +10,17 @@ import { createMask, intersect } from '../query/masks.ts';
 import { parseQuery } from '../query/parse.ts';
 import { EVERYTHING, NOTHING } from '../query/predicate.ts';
 import { vocabularyOf } from '../query/vocabulary.ts';
+import { isWithin } from '../raster/runs.ts';
 import { inAll, inAny, type Marks, maskOf } from '../style/ball-marks.ts';
 import { withinCut } from '../style/filters.ts';
-import { cutOfCopy } from './compose-copies.ts';
 import type { ComposedLayer } from './compose-layer.ts';
+import { cutOfCopy } from './compose-parts.ts';
 import { lassoDrawn } from './lasso.ts';
 import { lassoQuery } from './lasso-query.ts';
 
 export { describeBall } from '../query/describe.ts';
 export { exportBalls } from '../query/export-csv.ts';
 export { describeInFrame } from '../query/find-balls.ts';
-
-function scopeOf({ recipe, frame }: FramePlan): QueryScope {
-  return { source: recipe.source, frame };
-}
 
 /** Unless the options say which balls are `selected`, those are the layer's highlighted ones. */
 export function searchLayer(
@@ -35,47 +31,49 @@ export function searchLayer(
 ): Promise<FoundBalls> {
   const parsed = parseQuery(query, vocabularyOf(plan.frame, plan.recipe.source.dataset.description), column);
   const predicate = options.selected ? parsed : withSelected(parsed, highlighted(plan.membership.selections));
-  return findMatches(predicate, { ...scopeOf(plan), ...options });
+  return findMatches(predicate, { ...plan.scope, ...options });
 }
 
-/** The balls that are drawn within a cut, in any of their copies. */
-function markDrawnWithin({ frame, arranged, copies, recipe }: FramePlan, cut: Box): Marks {
-  const box = boxAround([cut.min, cut.max]);
+/** The balls that are drawn within a cut of offsets, in any of their copies. */
+function markDrawnWithin({ frame, arranged, copies, recipe, origin }: FramePlan, cut: Box): Marks {
   const groups = copies?.groups ?? [{ has: () => true, copies: [{ operator: undefined }] }];
   async function load(chunk: number): Promise<Column> {
     const { x, y, z } = await recipe.source.load(arranged.positions(chunk));
-    const values = createMask(x.length);
+    const [values, offsets] = [createMask(x.length), new Float32Array(3 * x.length)];
+    for (let ball = 0; ball < values.length; ball++) {
+      offsets[3 * ball] = x[ball] - origin[0];
+      offsets[3 * ball + 1] = y[ball] - origin[1];
+      offsets[3 * ball + 2] = z[ball] - origin[2];
+    }
     for (const group of groups)
-      for (const { min, max } of group.copies.map(({ operator }) => cutOfCopy(box, operator)))
+      for (const own of group.copies.map(({ operator }) => cutOfCopy(cut, operator, origin)))
         await inTurn(() => {
-          for (let ball = 0; ball < values.length; ball++) {
-            if (x[ball] < min[0] || x[ball] > max[0] || y[ball] < min[1] || y[ball] > max[1]) continue;
-            if (z[ball] >= min[2] && z[ball] <= max[2] && group.has(frame.chunks[chunk].first + ball))
+          for (let ball = 0; ball < values.length; ball++)
+            if (isWithin(own, offsets, 3 * ball) && group.has(frame.chunks[chunk].first + ball))
               values[ball] = 1;
-          }
         });
     return { kind: 'number', values };
   }
   return (chunk) => ({
-    key: `cut:${JSON.stringify(box)}:${arranged.positions(chunk).key}`,
+    key: `cut:${JSON.stringify([cut, origin])}:${arranged.positions(chunk).key}`,
     load: () => load(chunk),
   });
 }
 
 /** The balls that are in a part on show, and that no filter, cut or selection hides, loaded or not. */
 export function findShown(
-  { view: { plan }, about: { style, dataset } }: ComposedLayer,
+  { view: { plan }, about: { style, dataset }, drawn: [{ cut: offsetCut }] }: ComposedLayer,
   among = EVERYTHING,
 ): Promise<FoundBalls> {
-  const scope = scopeOf(plan);
+  const { scope } = plan;
   const { cut, hidden } = style;
   const drawn =
     hidden || plan.listed.length === 0
       ? [markMatches(NOTHING, scope)]
       : plan.listed.map(({ marks }) => marks);
   const inCut =
-    cut && !drawsInPlace(plan)
-      ? markDrawnWithin(plan, cut)
+    offsetCut && !drawsInPlace(plan)
+      ? markDrawnWithin(plan, offsetCut)
       : markMatches(withinCut(cut, dataset.description), scope);
   const marks = inAll(inAny(...drawn), plan.membership.passing(), inCut) ?? inCut;
   const { mask } = matchPredicate(among, scope);

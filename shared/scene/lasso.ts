@@ -1,30 +1,27 @@
 import { inTurn } from '../async/time-slices.ts';
 import { createChunkBuilder } from '../loading/chunk-buffers.ts';
-import type { Box } from '../projection/camera.ts';
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
 import { type FoundBalls, findMarked } from '../query/ball-set.ts';
 import { createOutlineTest } from '../query/matching/polygon.ts';
-import type { BallBatch } from '../raster/drawable.ts';
-import { cutOfCopy } from './compose-copies.ts';
+import type { BallBatch, Cut } from '../raster/drawable.ts';
+import { isWithin } from '../raster/runs.ts';
 import type { ComposedLayer } from './compose-layer.ts';
-
-const EVERYWHERE: Box = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
+import { cutOfCopy } from './compose-parts.ts';
 
 function markWithin(
   { positions, colours }: BallBatch,
-  { min, max }: Box,
+  cut: Cut | undefined,
   view: View,
   matrix: Matrix,
   contains: (x: number, y: number) => boolean,
   marks: Uint8Array,
 ): void {
   for (let ball = 0; ball < marks.length; ball++) {
-    if (colours[ball] >>> 24 === 0) continue;
+    if (colours[ball] >>> 24 === 0 || (cut && !isWithin(cut, positions, 3 * ball))) continue;
     const x = positions[3 * ball];
     const y = positions[3 * ball + 1];
     const z = positions[3 * ball + 2];
-    if (x < min[0] || x > max[0] || y < min[1] || y > max[1] || z < min[2] || z > max[2]) continue;
     const depth = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
     if (depth <= view.nearest) continue;
     const scale = pixelsPerUnit(view, depth);
@@ -41,7 +38,7 @@ export function lassoDrawn(
   view: View,
 ): Promise<FoundBalls> {
   const contains = createOutlineTest(about.style.hidden ? [] : outline);
-  const [{ transform, origin, cut = EVERYWHERE }] = drawn;
+  const [{ transform, origin, cut }] = drawn;
   const buildChunk = createChunkBuilder(plan, []);
   const places = new Map(chunks.map(({ index }, place) => [index, place]));
 
@@ -53,7 +50,9 @@ export function lassoDrawn(
     for (const [drawing, batch] of batches.entries())
       for (const { operator } of plan.drawings[drawing].copies ?? [{}]) {
         const matrix = layerMatrix(view, { ...transform, operator }, origin);
-        await inTurn(() => markWithin(batch, cutOfCopy(cut, operator), view, matrix, contains, marks));
+        await inTurn(() =>
+          markWithin(batch, cut && cutOfCopy(cut, operator, origin), view, matrix, contains, marks),
+        );
       }
     return marks;
   }

@@ -19,7 +19,7 @@ const NAMES = {
 /** A pocket as queries. Where its centre and its walls are in different layers, each layer has only its own. */
 export interface Pocket {
   centre?: string;
-  /** Atoms that are near the centre across layers or copies, where `within` does not reach. */
+  /** In a layer without the centre, the atoms that are near it. */
   near?: string;
   /** The copies that the centre and the walls are in, where some are not the file's own atoms. */
   copies?: string[];
@@ -46,10 +46,9 @@ export function withoutPocket(parts: readonly Part[]): Part[] {
 export function withPocket(parts: readonly Part[], { centre, near, copies, inChain, alone }: Pocket): Part[] {
   const colour = { by: 'element' } as const;
   const touching = centre && `within ${CONTACT_REACH} of (${centre})`;
-  const around = [centre && `within ${POCKET_REACH} of (${centre})`, near].filter(Boolean);
   const walls: Part = {
     name: NAMES.residues,
-    query: `(protein or nucleic) and same residue as (${around.length > 1 ? `(${around.join(') or (')})` : around[0]})`,
+    query: `(protein or nucleic) and same residue as (${near ?? `within ${POCKET_REACH} of (${centre})`})`,
     shape: 'sticks',
     colour,
     scale: 0.75,

@@ -40,6 +40,11 @@ export function hasImageFlags(frame: FrameSummary, { axes, scaledAxes = axes }: 
   return presentColumns(frame, IMAGE_FLAGS) !== undefined && !scaledAxes[0].endsWith('u');
 }
 
+export function assemblyShown({ assemblies = [] }: Description, wanted: Style['assembly']): string | false {
+  const assembly = assemblies.find(({ name }) => name === wanted) ?? assemblies[0];
+  return wanted !== false && assembly !== undefined && assembly.name;
+}
+
 /** `bonded` says whether bonds are drawn, which makes them known where the file has only elements. */
 export function resolvePeriodicity(
   style: Pick<Style, keyof Periodicity>,
@@ -51,13 +56,12 @@ export function resolvePeriodicity(
   }: DataSource & { calibration: Calibration },
   bonded: boolean,
 ): Periodicity {
-  const { assemblies = [], roles } = description;
+  const { roles } = description;
   const periodic = isPeriodic(first.cell);
   const crystal = frameCount === 1 && !live && isCrystal(calibration, first);
   const knowsBonds = bonded || first.bonds !== undefined || !!findColumn(first, roles.residueNumber);
   const wanted = style.images ?? (crystal ? 'wrap' : 'file');
   const possible = wanted === 'flags' ? hasImageFlags(first, description) : wanted !== 'continuity' || !live;
-  const assembly = assemblies.find(({ name }) => name === style.assembly) ?? assemblies[0];
   return {
     images: periodic && possible ? wanted : 'file',
     whole:
@@ -66,7 +70,7 @@ export function resolvePeriodicity(
     align: (frameCount > 1 && style.align?.query.trim() && style.align) || null,
     repeat: (periodic && style.repeat) || [1, 1, 1],
     faces: periodic && (style.faces ?? crystal),
-    assembly: style.assembly !== false && assembly !== undefined && assembly.name,
+    assembly: assemblyShown(description, style.assembly),
   };
 }
 

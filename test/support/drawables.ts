@@ -2,7 +2,7 @@ import { hilbertOrder } from '#shared/data/hilbert';
 import { chunksOf, levelOrder } from '#shared/data/levels';
 import { seededRandom } from '#shared/data/random';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
-import { IDENTITY_TRANSFORM } from '#shared/projection/transform';
+import { applyOperator, IDENTITY_TRANSFORM } from '#shared/projection/transform';
 import { add, cross, normalise, scale, subtract } from '#shared/projection/vector';
 
 const WHITE = [255, 255, 255];
@@ -106,6 +106,16 @@ export function sceneOf(layers, look = {}) {
   };
 }
 
+const TURN = [0.6, -0.8, 0, 0, 0.8, 0.6, 0, 0, 0, 0, 1, 0];
+
+/** The rule of a cut, written apart from the renderers'. */
+export function isCutAway(cut, offset) {
+  if (!cut) return false;
+  return applyOperator(cut.turn, offset).some(
+    (value, axis) => value < cut.min[axis] || value > cut.max[axis],
+  );
+}
+
 /** A scene and a camera that between them try every way of drawing. */
 export function randomShot(seed, mostBalls) {
   const random = seededRandom(seed);
@@ -143,7 +153,11 @@ export function randomShot(seed, mostBalls) {
         }),
         total: balls.length * oneOf(1, 1, 9),
         radiusScale: oneOf(1, 1.5),
-        cut: oneOf(undefined, undefined, { min: vector(-100, -20), max: vector(0, 100) }),
+        cut: oneOf(undefined, undefined, {
+          min: vector(-100, -20),
+          max: vector(0, 100),
+          turn: id === 'b' ? TURN : undefined,
+        }),
         sticks: [0, scaled(0.2, 3)].map((radius) => ({
           ends: Float32Array.from({ length: 6 * 4 }, () => between(-100, 100)),
           colours: Uint32Array.from({ length: 2 * 4 }, colour),

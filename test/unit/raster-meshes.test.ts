@@ -2,7 +2,15 @@ import { expect, test } from 'vitest';
 import { composeView, DEFAULT_CAMERA, transformPoint, unprojectPoint } from '#shared/projection/index';
 import { add, cross, distance, dot, scale, subtract } from '#shared/projection/vector';
 import { createRasteriser } from '#shared/raster/rasteriser';
-import { batchOf, layerOf, packColour, randomMeshShot, sceneOf, tubeOf } from '../support/drawables.ts';
+import {
+  batchOf,
+  isCutAway,
+  layerOf,
+  packColour,
+  randomMeshShot,
+  sceneOf,
+  tubeOf,
+} from '../support/drawables.ts';
 
 const rasteriser = createRasteriser();
 const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
@@ -26,9 +34,7 @@ test('culling gives the same pixels as brute force, and a region the same as the
 /** Each triangle that shows, in the world. */
 function shownTriangles({ id, meshes: [mesh], origin, transform, cut }) {
   const offsetOf = (vertex) => [...mesh.positions.subarray(3 * vertex, 3 * vertex + 3)];
-  const shows = (vertex) =>
-    mesh.colours[vertex] >>> 24 &&
-    (!cut || offsetOf(vertex).every((value, axis) => value >= cut.min[axis] && value <= cut.max[axis]));
+  const shows = (vertex) => mesh.colours[vertex] >>> 24 && !isCutAway(cut, offsetOf(vertex));
   return seeds(mesh.triangles.length / 3)
     .map((triangle) => [...mesh.triangles.subarray(3 * triangle, 3 * triangle + 3)])
     .filter((vertices) => vertices.every(shows))

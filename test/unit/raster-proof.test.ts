@@ -3,7 +3,7 @@ import { composeView, projectPoint, transformPoint, unprojectPoint } from '#shar
 import { add, distance, dot, length, subtract } from '#shared/projection/vector';
 import { createRasteriser } from '#shared/raster/rasteriser';
 import { sizesFor } from '#shared/raster/sizing';
-import { randomShot } from '../support/drawables.ts';
+import { isCutAway, randomShot } from '../support/drawables.ts';
 
 const rasteriser = createRasteriser();
 const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
@@ -55,8 +55,7 @@ describe('against a ray tracer built on the public projection', () => {
       balls.flatMap(({ first, positions, radii, colours }) =>
         [...colours].flatMap((colour, index) => {
           const offset = [...positions.subarray(3 * index, 3 * index + 3)];
-          const cutAway = cut && offset.some((value, axis) => value < cut.min[axis] || value > cut.max[axis]);
-          if (colour >>> 24 === 0 || cutAway) return [];
+          if (colour >>> 24 === 0 || isCutAway(cut, offset)) return [];
           const centre = transformPoint(transform, add(origin, offset));
           return { layer: id, index: first + index, centre, radius: (radii[index] ?? radii) * radiusScale };
         }),

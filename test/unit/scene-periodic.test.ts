@@ -5,10 +5,13 @@ import { createUnwrap } from '#shared/chemistry/cell';
 import { seal } from '#shared/chunks/container';
 import { decodeManifest } from '#shared/chunks/manifest';
 import { openDataset } from '#shared/chunks/open-dataset';
+import { seededRandom } from '#shared/data/random';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
-import { transformPoint } from '#shared/projection/transform';
+import { applyOperator, transformPoint } from '#shared/projection/transform';
 import { add, distance, length, mapAxes, scale } from '#shared/projection/vector';
 import { composeView, projectPoint } from '#shared/projection/view';
+import { findMatches } from '#shared/query/evaluate';
+import { isWithin } from '#shared/raster/runs';
 import { askLayer } from '#shared/room/ask';
 import { readMeasurement } from '#shared/room/geometry';
 import { cell, describeAs, frameOf, openScene, valuesOf } from '../support/scenes.ts';
@@ -373,5 +376,61 @@ describe('copies', () => {
     expect(shownBalls()).toEqual([[0, 0, 9]]);
     await restyle({ assembly: false });
     expect(shownBalls()).toHaveLength(2);
+  });
+
+  test('a cut and `within` go by where the copies of an assembly are drawn', async () => {
+    const turn = (degrees, shift) => {
+      const [cos, sin] = [Math.cos, Math.sin].map((ratio) => ratio((degrees * Math.PI) / 180));
+      return [cos, -sin, 0, shift, sin, cos, 0, 0, 0, 0, 1, shift / 2];
+    };
+    const operators = { A: [turn(0, 0), turn(120, 0), turn(240, 0)], B: [turn(70, 3), turn(190, -2)] };
+    const groups = Object.entries(operators).map(([chain, own]) => ({ chains: [chain], operators: own }));
+    const assemblies = [{ name: '1', column: 'chain', groups }];
+    const random = seededRandom(5);
+    const points = Array.from({ length: 150 }, () => mapAxes(() => Math.fround(24 * random() - 6)));
+    const chains = points.map((_, atom) => 'ABC'[atom % 3]);
+    const frame = frameOf(points, { element: points.map(() => 'C'), chain: chains });
+    const room = await open([frame], { ...residues, assemblies }, { bonds: false });
+    const { scene, restyle, shownBalls } = room;
+    const images = points.map((point, atom) =>
+      (operators[chains[atom]] ?? []).map((operator) => applyOperator(operator, point)),
+    );
+    const idsOf = async (found) => valuesOf(await (await found).ids()).sort((a, b) => a - b);
+    const atomsThat = (passes) => [...points.keys()].filter(passes);
+
+    const query = 'within 4 of row 0 to 11';
+    const targets = atomsThat((atom) => atom < 12);
+    const isNearInFile = (atom, other) => distance(points[atom], points[other]) <= 4;
+    const near = atomsThat((atom) =>
+      targets.some((other) =>
+        [chains[atom], chains[other]].includes('C')
+          ? isNearInFile(atom, other)
+          : images[atom].some((place) => images[other].some((image) => distance(place, image) <= 4)),
+      ),
+    );
+    const nearInFile = atomsThat((atom) => targets.some((other) => isNearInFile(atom, other)));
+    expect(near).not.toEqual(nearInFile);
+    expect(await idsOf(scene.search('main', null, query))).toEqual(near);
+    expect(
+      await idsOf(findMatches(query, await askLayer({ ...room, document: room.document() }, 'main'))),
+    ).toEqual(near);
+
+    const cut = { min: [-9, -3, 0], max: [4, 12, 9] };
+    const isInCut = (place) => place.every((value, axis) => value >= cut.min[axis] && value <= cut.max[axis]);
+    await restyle({ cut });
+    const inCut = atomsThat((atom) => images[atom].some(isInCut));
+    expect(await idsOf(scene.shown('main'))).toEqual(inCut);
+    const drawn = scene.drawable.layers.flatMap(({ balls, cut: own }) =>
+      balls.flatMap(({ colours, positions }) =>
+        [...colours].filter((colour, ball) => colour >>> 24 && isWithin(own, positions, 3 * ball)),
+      ),
+    );
+    expect(drawn).toHaveLength(images.flat().filter(isInCut).length);
+
+    const parts = [{ name: 'Near', query, shape: 'balls' }];
+    await restyle({ parts });
+    expect(shownBalls()).toHaveLength(near.flatMap((atom) => images[atom]).length);
+    await restyle({ parts, assembly: false });
+    expect(await idsOf(scene.shown('main'))).toEqual(nearInFile);
   });
 });

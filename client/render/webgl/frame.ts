@@ -1,6 +1,5 @@
-import type { Box } from '#shared/projection/camera';
 import { pixelsPerUnit, type View } from '#shared/projection/view';
-import type { DrawScene } from '#shared/raster/drawable';
+import type { Cut, DrawScene } from '#shared/raster/drawable';
 import { depthCueSpan } from '#shared/raster/lighting';
 import type { Sizes } from '#shared/raster/sizing';
 import type { Gpu, Uniforms } from './gpu.ts';
@@ -42,9 +41,10 @@ export function createFrame(parts: Omit<Frame, 'uniforms'>): Frame {
 const FAR = 3e38;
 
 /** Places what is drawn next: a matrix to eye space, and the box outside which nothing shows. */
-export function placing(matrix: ArrayLike<number>, cut?: Box): Uniforms {
+export function placing(matrix: ArrayLike<number>, cut?: Cut): Uniforms {
   return {
     toEye: Float32Array.from(matrix),
+    cutTurn: cut?.turn?.filter((_, at) => at % 4 < 3) ?? [1, 0, 0, 0, 1, 0, 0, 0, 1],
     cutMin: cut?.min ?? [-FAR, -FAR, -FAR],
     cutMax: cut?.max ?? [FAR, FAR, FAR],
   };

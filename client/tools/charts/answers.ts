@@ -23,12 +23,13 @@ export function askedInPage(
   { id, frame, frameIndex }: SceneLayer,
   signal?: AbortSignal,
 ): AskedLayer {
-  const { source } = scene.scope(id);
+  const { source, assembly } = scene.scope(id);
   const vocabulary = vocabularyOf(frame, source.dataset.description);
   return {
     source,
     frame,
     frameIndex,
+    assembly,
     signal,
     parse: async (query) => parseQuery(query, vocabulary),
     predicateOf: ({ ids, query = '' }) =>

@@ -84,7 +84,7 @@ export async function openPocket(workspace: Workspace, atom: BallDetails): Promi
     if (!isOwn && walls.length === 0) continue;
     const pocket = {
       ...(isOwn && { centre: query, inChain, alone: !hasChains(layer) }),
-      near: walls.length > 0 ? residuesQuery(other, walls) : undefined,
+      near: isOwn ? undefined : residuesQuery(other, walls),
       copies: copiesOf(isOwn ? [atom, ...walls] : walls),
     };
     changes.push(setParts(other.id, withPocket(partsOf(workspace, other), pocket)));

@@ -53,11 +53,12 @@ async function measureFiles(paths: string[], task: Task): Promise<Rows> {
   const rows: Rows = [];
   let sampler: Sampler | undefined;
   let frameCount = 0;
+  const document = { ...createDocument(''), styles: { file: { assembly: false as const } } };
   for await (const [index, { frame, description }] of readUpTo(last, layers[0], task)) {
     frameCount++;
     if (sampler && index < first) continue;
     const live = new Map([['file', datasetOfFrame(frame, description)]]);
-    const asked = await askLayer({ document: createDocument(''), live, readBlob: noBlobs }, 'file', 0);
+    const asked = await askLayer({ document, live, readBlob: noBlobs }, 'file', 0);
     sampler ??= await createSampler(quantity, asked);
     if (index >= first) rows.push([index, frame.time, await sampler.valueIn(asked), sampler.unit]);
   }

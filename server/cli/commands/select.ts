@@ -74,10 +74,11 @@ function open(inputs: string[], options: SelectOptions, signal: AbortSignal): Pr
   );
 }
 
-/** A layer that lacks the query's columns has no matches, as long as some layer has them. */
+/** A layer that lacks the query's columns has no matches, as long as some layer has them. Only a room shows an assembly. */
 async function findIn(
   room: Opened,
   { where, frame, layer }: SelectOptions,
+  isRoom: boolean,
   signal: AbortSignal,
 ): Promise<Found[]> {
   const found: Found[] = [];
@@ -87,7 +88,10 @@ async function findIn(
     const asked = await askLayer(room, id, frame, signal);
     frameCount = Math.max(frameCount, asked.source.dataset.frameCount);
     try {
-      const balls = await findMatches(await asked.parse(where), asked);
+      const balls = await findMatches(
+        await asked.parse(where),
+        isRoom ? asked : { ...asked, assembly: false },
+      );
       found.push({ ...asked, name: room.document.layers[id].name, balls });
     } catch (error) {
       if (!(error instanceof QueryError)) throw error;
@@ -128,7 +132,7 @@ export async function select(inputs: string[], options: SelectOptions): Promise<
   const signal = interruption();
   const room = await open(inputs, options, signal);
   try {
-    const found = await findIn(room, options, signal);
+    const found = await findIn(room, options, isLink(inputs[0]) || inputs.some(isArchive), signal);
     if (options.count) console.log(String(found.reduce((sum, { balls }) => sum + balls.count, 0)));
     else await printRows(found);
   } catch (error) {

@@ -1,8 +1,8 @@
 import { allInOrder } from '../../async/time-slices.ts';
+import { type Copy, groupChains, MOST_COPIES } from '../../chemistry/assembly.ts';
 import { joinValues } from '../../data/columns.ts';
 import type { Assembly } from '../../data/description.ts';
 import { findColumn } from '../../data/fields.ts';
-import type { Operator } from '../../projection/camera.ts';
 import { applyOperator } from '../../projection/transform.ts';
 import { ZERO } from '../../projection/vector.ts';
 import type { QueryScope } from '../../query/evaluate.ts';
@@ -10,36 +10,16 @@ import { withLabels } from '../../query/predicate.ts';
 import { inAll, inAny, maskOf } from '../../style/ball-marks.ts';
 import type { Periodicity } from '../../style/periodicity.ts';
 import { markMatches } from '../match-membership.ts';
-import type { Arrangement, Copies, Copy, CopyGroup } from './placement.ts';
+import type { Arrangement, Copies, CopyGroup } from './placement.ts';
 
-/** Copies share their memory, but each takes its own time to draw. */
-const MOST = { copies: 2000, balls: 200_000_000 };
+const MOST_COPIED_BALLS = 200_000_000;
 
 const ONCE: CopyGroup = { has: () => true, copies: [{}] };
 
-function isIdentity(operator: Operator): boolean {
-  return operator.every((value, at) => Math.abs(value - Number(at % 5 === 0)) < 1e-4);
-}
-
-/** Chains that have the same operators are one group. A copy is named by its assembly and its operator's number. */
-async function assemblyGroups(scope: QueryScope, { name, column, groups }: Assembly): Promise<CopyGroup[]> {
-  const { frame } = scope;
-  const numbered = new Map<string, Copy>();
-  const byChain = new Map<string, Set<Copy>>();
-  for (const { chains, operators } of groups)
-    for (const operator of operators) {
-      const key = isIdentity(operator) ? '' : operator.join();
-      const copy = numbered.get(key) ?? (key ? { name: `${name}.${numbered.size + 1}`, operator } : {});
-      numbered.set(key, copy);
-      for (const chain of chains) byChain.set(chain, (byChain.get(chain) ?? new Set()).add(copy));
-    }
-  const alike = new Map<string, { chains: string[]; copies: Copy[] }>();
-  for (const [chain, [...copies]] of byChain) {
-    const key = copies.map((copy) => copy.name ?? '.').join();
-    alike.set(key, { chains: [...(alike.get(key)?.chains ?? []), chain], copies });
-  }
+async function assemblyGroups(scope: QueryScope, assembly: Assembly): Promise<CopyGroup[]> {
+  const [{ frame }, { column }] = [scope, assembly];
   const summary = findColumn(frame, column);
-  const lists = [...alike.values()].filter(({ chains }) => summary || chains.includes(''));
+  const lists = groupChains(assembly).filter(({ chains }) => summary || chains.includes(''));
   return allInOrder(lists.length, async (at) => {
     const { chains, copies } = lists[at];
     if (!summary || summary.classes?.every(({ label }) => chains.includes(label))) return { ...ONCE, copies };
@@ -73,7 +53,7 @@ export async function listCopies(
   const chains = listed.length > 0 ? listed : [ONCE];
   const cells = wanted.repeat.reduce((product, count) => product * count);
   const count = cells * Math.max(...chains.map(({ copies }) => copies.length));
-  const most = Math.min(MOST.copies, Math.max(1, Math.floor(MOST.balls / scope.frame.count)));
+  const most = Math.min(MOST_COPIES, Math.max(1, Math.floor(MOST_COPIED_BALLS / scope.frame.count)));
   if (count > most)
     return {
       groups: [ONCE],

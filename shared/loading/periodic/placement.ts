@@ -1,3 +1,4 @@
+import type { Copy } from '../../chemistry/assembly.ts';
 import type { ChunkedFrame } from '../../data/dataset.ts';
 import type { Operator, Vector } from '../../projection/camera.ts';
 import type { BallBatch, StickBatch } from '../../raster/drawable.ts';
@@ -11,13 +12,6 @@ export interface Arrangement extends Pick<ChunkedFrame, 'positions' | 'cell' | '
   turn?: Operator;
   /** Why something that the style asks for is not done. */
   problem?: string;
-}
-
-/** Balls that are drawn again elsewhere, from the same arrays. */
-export interface Copy {
-  /** What notes and measurements know it by. The balls where they lie have neither this nor an operator. */
-  name?: string;
-  operator?: Operator;
 }
 
 /** Copies that hold the same balls. */

@@ -1,4 +1,5 @@
 import { inTurn } from '../../async/time-slices.ts';
+import type { Copy } from '../../chemistry/assembly.ts';
 import { createLattice, type Lattice } from '../../chemistry/lattice.ts';
 import { readPlaces } from '../../chemistry/periodic/frame-reading.ts';
 import { moleculesOf } from '../../chemistry/periodic/molecules.ts';
@@ -13,7 +14,7 @@ import { bondEnds } from '../../shapes/link-bonds.ts';
 import { bondColours } from '../../shapes/shape.ts';
 import type { Periodicity } from '../../style/periodicity.ts';
 import { forEachMolecule, meanFractions, ON_FACE } from './images.ts';
-import type { Arrangement, Copies, Copy, CopyGroup } from './placement.ts';
+import type { Arrangement, Copies, CopyGroup } from './placement.ts';
 
 /** Past this many atoms in all, single bonds between repeats are too small to be missed. */
 const MOST_WITH_SEAMS = 1_000_000;

@@ -1,26 +1,19 @@
 import { once } from '../../async/once.ts';
 import { allInOrder, inOrder, inTurns } from '../../async/time-slices.ts';
+import { isIdentity } from '../../chemistry/assembly.ts';
 import { isPeriodic } from '../../chemistry/cell.ts';
 import { residueColumns, SECONDARY_STRUCTURE } from '../../chemistry/names.ts';
 import { digest } from '../../chunks/digest.ts';
 import { columnValue, joinValues } from '../../data/columns.ts';
+import type { Assembly } from '../../data/description.ts';
 import { findColumn } from '../../data/fields.ts';
 import type { Positions } from '../../data/frame.ts';
 import { inTrueLengths } from '../../data/lengths.ts';
-import {
-  countMarked,
-  createMask,
-  intersect,
-  invert,
-  type Mask,
-  markedBalls,
-  nextMarked,
-  unite,
-} from '../masks.ts';
+import { copyMask, intersect, invert, type Mask, markedBalls, unite } from '../masks.ts';
 import type { QueryField } from '../predicate.ts';
 import type { QueryError } from '../query-error.ts';
 import { type Matcher, pieceOf, type QueryScope, work } from './matcher.ts';
-import { prepareNear } from './nearby.ts';
+import { type KeepNear, pointsOf, prepareNear } from './nearby.ts';
 import { createValueMarker } from './value-tests.ts';
 
 /** As a fraction of a periodic cell. Molecules that are kept whole reach a little out of it. */
@@ -39,44 +32,48 @@ function markAll({ frame }: QueryScope, matcher: Matcher): Promise<Mask[]> {
   return allInOrder(frame.chunks.length, (chunk) => matcher.mark(chunk));
 }
 
-function pointsOf({ x, y, z }: Positions, mask: Mask): Float64Array {
-  const points = new Float64Array(3 * countMarked(mask));
-  for (let ball = mask.indexOf(1), at = 0; ball >= 0; ball = nextMarked(mask, ball)) {
-    points[at++] = x[ball];
-    points[at++] = y[ball];
-    points[at++] = z[ball];
-  }
-  return points;
+function trueLengths({ source, frame }: QueryScope, chunk: number): Promise<Positions> {
+  return source.load(frame.positions(chunk)).then((own) => inTrueLengths(source.dataset.description, own));
+}
+
+/** Across the walls of a periodic cell, too. */
+async function prepareNearMarked(scope: QueryScope, masks: Mask[], distance: number): Promise<KeepNear> {
+  const { frame } = scope;
+  const lattice = isPeriodic(frame.cell)
+    ? (await import('../../chemistry/lattice.ts')).createLattice(frame.cell)
+    : undefined;
+  const spans = lattice?.spansOf(frame.bounds) ?? [];
+  // Where the balls lie in or just round the cell, a few more images cost less than wrapping every ball.
+  const wraps = spans.some(([least, most]) => least < -STRAYING || most > 1 + STRAYING);
+  const parts = await allInOrder(masks.length, async (chunk) => {
+    if (!masks[chunk].includes(1)) return new Float64Array();
+    const positions = await trueLengths(scope, chunk);
+    return work(scope, () => {
+      const points = pointsOf(positions, masks[chunk]);
+      return lattice?.images(points, distance, wraps ? spans.map(() => [0, 1]) : spans) ?? points;
+    });
+  });
+  const points = await work(scope, () => joinValues(parts));
+  return inTurns(prepareNear(points, distance, frame.count, wraps ? lattice : undefined), scope.signal);
+}
+
+/** The scope's assembly, unless that only leaves chains out. */
+function copiedAssembly({ source, assembly }: QueryScope): Assembly | undefined {
+  const shown = source.dataset.description.assemblies?.find(({ name }) => name === assembly);
+  return shown?.groups.some(({ operators }) => !operators.every(isIdentity)) ? shown : undefined;
 }
 
 export function matchWithin(scope: QueryScope, distance: number, inner: Matcher): Matcher {
-  const { source, frame } = scope;
-  const lengths = async (chunk: number): Promise<Positions> =>
-    inTrueLengths(source.dataset.description, await source.load(frame.positions(chunk)));
+  const { frame } = scope;
+  const assembly = copiedAssembly(scope);
   const prepare = once(async () => {
-    const lattice = isPeriodic(frame.cell)
-      ? (await import('../../chemistry/lattice.ts')).createLattice(frame.cell)
-      : undefined;
-    const spans = lattice?.spansOf(frame.bounds) ?? [];
-    // Where the balls lie in or just round the cell, a few more images cost less than wrapping every ball.
-    const wraps = spans.some(([least, most]) => least < -STRAYING || most > 1 + STRAYING);
     const masks = await markAll(scope, inner);
-    const parts = await allInOrder(masks.length, async (chunk) => {
-      if (!masks[chunk].includes(1)) return new Float64Array();
-      const positions = await lengths(chunk);
-      return work(scope, () => {
-        const points = pointsOf(positions, masks[chunk]);
-        return lattice?.images(points, distance, wraps ? spans.map(() => [0, 1]) : spans) ?? points;
-      });
-    });
-    const points = await work(scope, () => joinValues(parts));
-    return {
-      masks,
-      keepNear: await inTurns(
-        prepareNear(points, distance, frame.count, wraps ? lattice : undefined),
-        scope.signal,
-      ),
-    };
+    if (!assembly) {
+      const keepNear = await prepareNearMarked(scope, masks, distance);
+      return { masks, keepNearIn: () => keepNear };
+    }
+    const { prepareNearCopies } = await import('./across-copies.ts');
+    return { masks, keepNearIn: await prepareNearCopies(scope, assembly, masks, distance) };
   });
   return {
     local: false,
@@ -84,14 +81,13 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
     inputs: everyChunk(
       scope,
       (chunk) => inner.inputs(chunk) + frame.positions(chunk).key,
-      JSON.stringify(frame.cell),
+      JSON.stringify([frame.cell, assembly?.name]),
     ),
     async mark(chunk, wanted) {
-      const { masks, keepNear } = await prepare();
-      const others = invert(unite(createMask(masks[chunk].length), masks[chunk]));
+      const { masks, keepNearIn } = await prepare();
+      const others = invert(copyMask(masks[chunk]));
       if (wanted) intersect(others, wanted);
-      const steps = keepNear(await lengths(chunk), others);
-      await inTurns(steps, scope.signal);
+      await inTurns(keepNearIn(chunk)(await trueLengths(scope, chunk), others), scope.signal);
       return unite(others, masks[chunk]);
     },
   };

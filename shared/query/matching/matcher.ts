@@ -12,6 +12,8 @@ export interface QueryScope {
   frame: ChunkedFrame;
   /** What `selected` stands for: the balls in any of these. */
   selected?: readonly Subset[];
+  /** The name of the assembly through whose copies `within` reaches. */
+  assembly?: string | false;
   signal?: AbortSignal;
 }
 

@@ -1,7 +1,7 @@
 import type { Steps } from '../../async/steps.ts';
 import type { Lattice } from '../../chemistry/lattice.ts';
 import type { Positions } from '../../data/frame.ts';
-import type { Mask } from '../masks.ts';
+import { countMarked, type Mask, nextMarked } from '../masks.ts';
 import { PointTree } from './point-tree.ts';
 
 /** Points and boxes that are looked at between pauses. */
@@ -77,6 +77,16 @@ class Sieve {
     const isInside = x >= 0 && x < sides[0] && y >= 0 && y < sides[1] && z >= 0 && z < sides[2];
     return isInside && this.#cells[((z | 0) * sides[1] + (y | 0)) * sides[0] + (x | 0)] === 1;
   }
+}
+
+export function pointsOf({ x, y, z }: Positions, mask: Mask): Float64Array {
+  const points = new Float64Array(3 * countMarked(mask));
+  for (let ball = mask.indexOf(1), at = 0; ball >= 0; ball = nextMarked(mask, ball)) {
+    points[at++] = x[ball];
+    points[at++] = y[ball];
+    points[at++] = z[ball];
+  }
+  return points;
 }
 
 /** Clears the mark of each ball of a chunk that is near none of the points. */

@@ -73,12 +73,14 @@ vec4 fade(vec3 colour, float z) {
 /** For vertex shaders. A rectangle is left, top, right and bottom, in pixels. */
 export const PLACING = `
 uniform mat4 toEye;
+uniform mat3 cutTurn;
 uniform vec3 cutMin, cutMax;
 
 const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
 
 bool isCutAway(vec3 position) {
-  return any(lessThan(position, cutMin)) || any(greaterThan(position, cutMax));
+  vec3 turned = position * cutTurn;
+  return any(lessThan(turned, cutMin)) || any(greaterThan(turned, cutMax));
 }
 
 vec2 project(vec3 point) {
