@@ -1,10 +1,11 @@
+import { allInOrder } from '../async/time-slices.ts';
 import type { ColumnSummary } from '../data/dataset.ts';
 import { numbersOf, type Range } from '../data/fields.ts';
 import { naturalOrder } from '../data/summary.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import { QueryError } from '../query/query-error.ts';
 import { binCodes, evenEdges, logEdges } from './bins.ts';
-import { columnNamed, type Population, scanColumn, standings } from './population.ts';
+import { columnNamed, createStandings, type Population, scanColumn } from './population.ts';
 import { type Counts, type Tally, tallyClasses, tallyCodes } from './tallies.ts';
 
 /** Has `edges` for a histogram, and `labels` for a bar chart. */
@@ -85,7 +86,11 @@ async function countAll(
   tally: Tally<Counts>,
   bars: number,
 ): Promise<Omit<Distribution, 'column'>> {
-  for await (const [chunk, standing] of standings(population)) await tally.add(chunk, standing);
+  const standingsIn = createStandings(population);
+  await allInOrder(population.frame.chunks.length, async (chunk) => {
+    const standing = await standingsIn(chunk);
+    if (standing.length > 0) await tally.add(chunk, standing);
+  });
   const { counts, selected } = tally.result();
   const [missing, outside = 0] = counts.slice(bars);
   return { counts: counts.slice(0, bars), selected: selected.slice(0, bars), missing, outside };

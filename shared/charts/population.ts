@@ -39,26 +39,33 @@ async function standingOf(counted: Piece<Mask>, chosen: Piece<Mask>): Promise<Co
   return { kind: 'number', values: standing };
 }
 
-/** Each chunk that has counted balls, with the standing of each of its balls. A few chunks are held at a time. */
-export async function* standings({
+/** The standing of each ball of a chunk. It is empty where none of them is counted. */
+export function createStandings({
   signal,
   ...population
-}: Population): AsyncGenerator<[chunk: number, standing: Uint8Array]> {
+}: Population): (chunk: number) => Promise<Uint8Array> {
   // All the open charts share these through the cache, so one chart's signal must not stop them.
   const matches = [population.counted, population.chosen].map((predicate) =>
     matchPredicate(predicate, population),
   );
-  const chunks = inOrder(population.frame.chunks.length, (chunk) => {
+  return async (chunk) => {
     const [counted, chosen] = matches.map(({ mask }) => mask(chunk));
-    return population.source.load({
+    const { values } = await population.source.load({
       key: `standing:${counted.key}:${chosen.key}`,
       load: () => standingOf(counted, chosen),
     });
-  });
-  let chunk = 0;
-  for await (const { values } of chunks) {
     signal?.throwIfAborted();
-    if (values.length > 0) yield [chunk, values as Uint8Array];
+    return values as Uint8Array;
+  };
+}
+
+/** Each chunk that has counted balls, with its standings. A few chunks are held at a time. */
+export async function* standings(
+  population: Population,
+): AsyncGenerator<[chunk: number, standing: Uint8Array]> {
+  let chunk = 0;
+  for await (const standing of inOrder(population.frame.chunks.length, createStandings(population))) {
+    if (standing.length > 0) yield [chunk, standing];
     chunk++;
   }
 }

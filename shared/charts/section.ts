@@ -7,7 +7,7 @@ import { loadField } from '../query/data-source.ts';
 import { readableValue } from '../query/describe.ts';
 import { findMatches, type QueryScope } from '../query/evaluate.ts';
 import { type CsvOptions, exportBalls } from '../query/export-csv.ts';
-import { markedBalls } from '../query/masks.ts';
+import { countMarked, markedBalls } from '../query/masks.ts';
 import { parseQuery } from '../query/parse.ts';
 import { allOf, NOTHING, type Predicate } from '../query/predicate.ts';
 import { QueryError } from '../query/query-error.ts';
@@ -127,12 +127,18 @@ export async function findProfile(population: Population, slice: Slice, colour?:
     ids: [] as BallId[],
     colours: [] as number[],
   };
-  let [count, stride] = [0, 1];
+  let [count, stride, level] = [0, 1, 0];
   for await (const [chunk, standing] of standings({
     ...population,
     counted: inSlice(slice, population),
     chosen: NOTHING,
   })) {
+    // Whole levels are an even sample, so once they give enough points the finer ones are only counted.
+    if (frame.chunks[chunk].level > level && lists.ids.length >= MOST_PROFILE_POINTS / 2) {
+      count += countMarked(standing);
+      continue;
+    }
+    level = frame.chunks[chunk].level;
     const inside = markedBalls(standing);
     const balls = inside.filter((_, at) => (count + at) % stride === 0);
     count += inside.length;

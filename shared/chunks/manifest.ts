@@ -23,6 +23,7 @@ const storedColumnSchema = v.object({
   kind: v.picklist(['number', 'bigint', 'text']),
   range: v.optional(v.object({ min: finite, max: finite, low: finite, high: finite })),
   classes: v.optional(v.array(v.object({ label: v.string(), count: whole }))),
+  characters: v.optional(v.string()),
   chunks: v.array(referenceSchema),
 });
 

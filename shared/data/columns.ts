@@ -21,64 +21,19 @@ export function columnValue(column: Column, index: number): BallId {
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 }
 
-/** V8 checks each array anew at every turn of a loop, so these take four values a turn. */
-function pick8(values: Uint8Array, rows: ArrayLike<number>, picked: Uint8Array): void {
-  const { length } = rows;
-  for (let at = 0; at < length % 4; at++) picked[at] = values[rows[at]];
-  for (let at = length % 4; at < length; at += 4) {
-    picked[at] = values[rows[at]];
-    picked[at + 1] = values[rows[at + 1]];
-    picked[at + 2] = values[rows[at + 2]];
-    picked[at + 3] = values[rows[at + 3]];
-  }
-}
-
-function pick16(values: Uint16Array, rows: ArrayLike<number>, picked: Uint16Array): void {
-  const { length } = rows;
-  for (let at = 0; at < length % 4; at++) picked[at] = values[rows[at]];
-  for (let at = length % 4; at < length; at += 4) {
-    picked[at] = values[rows[at]];
-    picked[at + 1] = values[rows[at + 1]];
-    picked[at + 2] = values[rows[at + 2]];
-    picked[at + 3] = values[rows[at + 3]];
-  }
-}
-
-function pick32(values: Uint32Array, rows: ArrayLike<number>, picked: Uint32Array): void {
-  const { length } = rows;
-  for (let at = 0; at < length % 4; at++) picked[at] = values[rows[at]];
-  for (let at = length % 4; at < length; at += 4) {
-    picked[at] = values[rows[at]];
-    picked[at + 1] = values[rows[at + 1]];
-    picked[at + 2] = values[rows[at + 2]];
-    picked[at + 3] = values[rows[at + 3]];
-  }
-}
-
-function pick64(values: Float64Array, rows: ArrayLike<number>, picked: Float64Array): void {
-  const { length } = rows;
-  for (let at = 0; at < length % 4; at++) picked[at] = values[rows[at]];
-  for (let at = length % 4; at < length; at += 4) {
-    picked[at] = values[rows[at]];
-    picked[at + 1] = values[rows[at + 1]];
-    picked[at + 2] = values[rows[at + 2]];
-    picked[at + 3] = values[rows[at + 3]];
-  }
-}
-
 export function pickValues<Array extends Values>(
   values: Array,
   rows: ArrayLike<number>,
   picked = arrayLike(values, rows.length),
 ): Array {
   // A loop that has seen many array types runs several times slower, so the common ones each get their own.
-  if (values instanceof Float64Array) pick64(values, rows, picked as Float64Array);
-  else if (values instanceof Uint8Array) pick8(values, rows, picked as Uint8Array);
-  else if (values instanceof Uint16Array) pick16(values, rows, picked as Uint16Array);
-  else if (values instanceof Uint32Array) pick32(values, rows, picked as Uint32Array);
-  else if (values instanceof Float32Array)
-    for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
-  else for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  const { length } = rows;
+  if (values instanceof Float64Array) for (let at = 0; at < length; at++) picked[at] = values[rows[at]];
+  else if (values instanceof Float32Array) for (let at = 0; at < length; at++) picked[at] = values[rows[at]];
+  else if (values instanceof Uint8Array) for (let at = 0; at < length; at++) picked[at] = values[rows[at]];
+  else if (values instanceof Uint16Array) for (let at = 0; at < length; at++) picked[at] = values[rows[at]];
+  else if (values instanceof Uint32Array) for (let at = 0; at < length; at++) picked[at] = values[rows[at]];
+  else for (let at = 0; at < length; at++) picked[at] = values[rows[at]];
   return picked;
 }
 

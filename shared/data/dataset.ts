@@ -16,6 +16,8 @@ export interface ColumnSummary {
   range?: { min: number; max: number; low: number; high: number };
   /** Every distinct value with its count, in natural order: for text and whole numbers, when they are few. */
   classes?: { label: string; count: number }[];
+  /** Each character that occurs, for short ASCII texts that are too many to list. Most searches can then skip ids. */
+  characters?: string;
 }
 
 /** A run of a frame's balls. The chunks up to any level are together an even sample of the whole. */

@@ -1,6 +1,6 @@
 import { joinBoxes } from '../projection/box.ts';
 import type { ColumnSummary, FrameFacts } from './dataset.ts';
-import { MAX_CLASSES, naturalOrder } from './summary.ts';
+import { charactersIn, MAX_CLASSES, naturalOrder } from './summary.ts';
 
 type Range = NonNullable<ColumnSummary['range']>;
 
@@ -16,7 +16,8 @@ function mergeSummaries(parts: readonly ColumnSummary[], balls: number): ColumnS
   // A part in which a column of text is missing counts none of its balls.
   const uncounted = [...counts.values()].reduce((left, count) => left - count, balls);
   if (kind === 'text' && uncounted > 0) counts.set('', (counts.get('') ?? 0) + uncounted);
-  const few = counts.size <= MAX_CLASSES;
+  const isListed = counts.size <= MAX_CLASSES && parts.every(({ classes }) => classes);
+  const isSpelt = kind === 'text' && parts.every(({ classes, characters }) => classes ?? characters);
   return {
     name,
     kind,
@@ -29,11 +30,12 @@ function mergeSummaries(parts: readonly ColumnSummary[], balls: number): ColumnS
       }),
       undefined,
     ),
-    classes:
-      few && parts.every(({ classes }) => classes)
-        ? [...counts]
-            .map(([label, count]) => ({ label, count }))
-            .sort((a, b) => naturalOrder(a.label, b.label))
+    classes: isListed
+      ? [...counts].map(([label, count]) => ({ label, count })).sort((a, b) => naturalOrder(a.label, b.label))
+      : undefined,
+    characters:
+      isSpelt && !isListed
+        ? charactersIn([...counts.keys(), ...parts.flatMap(({ characters }) => characters ?? [])])
         : undefined,
   };
 }

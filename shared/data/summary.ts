@@ -155,6 +155,20 @@ function numberClasses(values: NumberArray): ColumnSummary['classes'] {
     .map(([value, { count }]) => ({ label: String(value), count }));
 }
 
+/** In order, or undefined unless all the texts are short and in ASCII. */
+export function charactersIn(texts: readonly string[]): string | undefined {
+  const seen = new Uint8Array(128);
+  for (const text of texts) {
+    if (text.length > seen.length) return undefined;
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code >= seen.length) return undefined;
+      seen[code] = 1;
+    }
+  }
+  return String.fromCharCode(...[...seen.keys()].filter((code) => seen[code]));
+}
+
 export function summariseColumn(name: string, column: Column): ColumnSummary {
   const { kind } = column;
   if (kind === 'bigint') return { name, kind, range: rangeOf(Float64Array.from(column.values, Number)) };
@@ -171,7 +185,7 @@ export function summariseColumn(name: string, column: Column): ColumnSummary {
     return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };
   const { labels } = column;
   if (labels.length > MAX_CLASSES || labels.some(({ length }) => length > MAX_CLASS_LENGTH))
-    return { name, kind };
+    return { name, kind, characters: charactersIn(labels) };
   const counts = new Uint32Array(labels.length);
   for (let at = 0; at < column.values.length; at++) counts[column.values[at]]++;
   const classes = labels.map((label, code) => ({ label, count: counts[code] }));

@@ -4,7 +4,15 @@ import type { ColumnTest } from '../chemistry/atom-classes.ts';
 import { type AtomClass, classColumns } from '../chemistry/names.ts';
 import { digest } from '../chunks/digest.ts';
 import type { ColumnSummary, Piece } from '../data/dataset.ts';
-import { findColumn, listFields, presentColumns, type Range, type Subset } from '../data/fields.ts';
+import {
+  findColumn,
+  listFields,
+  presentColumns,
+  type Range,
+  SPEED,
+  type Subset,
+  velocityColumns,
+} from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { type FoundBalls, findMarked } from './ball-set.ts';
 import { fieldPiece } from './data-source.ts';
@@ -38,7 +46,13 @@ export interface Matches {
 
 function summaryOf({ source, frame }: QueryScope, field: QueryField): ColumnSummary | undefined {
   if (typeof field !== 'string') return { name: '', kind: 'number' };
-  return listFields(frame, source.dataset.description).find(({ name }) => name === field);
+  const { description } = source.dataset;
+  const velocities = field === SPEED ? velocityColumns(frame, description) : undefined;
+  if (!velocities) return listFields(frame, description).find(({ name }) => name === field);
+  // The speed has no stored range, but is under twice its largest component.
+  const ranges = velocities.map((name) => findColumn(frame, name)?.range);
+  const max = 2 * Math.max(...ranges.map((range) => (range ? Math.max(-range.min, range.max) : Infinity)));
+  return { name: field, kind: 'number', range: { min: 0, max, low: 0, high: max } };
 }
 
 function isAxis({ source }: QueryScope, field: QueryField): boolean {
@@ -101,10 +115,11 @@ function combine(
 
 function matchAny(scope: QueryScope, parts: Matcher[]): Matcher {
   return combine(scope, parts, 'every', async (chunk, wanted) => {
-    const mask = createMask(scope.frame.chunks[chunk].count);
-    for await (const other of inOrder(parts.length, (part) => parts[part].mark(chunk, wanted)))
-      unite(mask, other);
-    return mask;
+    const hopeful = parts.filter(({ misses }) => !misses?.(chunk));
+    const masks = inOrder(hopeful.length, (part) => hopeful[part].mark(chunk, wanted));
+    let mask: Mask | undefined;
+    for await (const other of masks) mask = mask ? unite(mask, other) : other;
+    return mask as Mask;
   });
 }
 
@@ -141,7 +156,7 @@ function matchClass(scope: QueryScope, name: AtomClass): Matcher {
         tests.map((test) => matchLabels(scope, test)),
       ),
     );
-    return ways.length === 1 ? ways[0] : matchAny(scope, ways);
+    return matchAny(scope, ways);
   });
   return {
     local: true,

@@ -1,11 +1,12 @@
 import { ATOM_CLASSES, classColumns, INSERTION_CODE, SEGMENT } from '../chemistry/names.ts';
-import type { ColumnSummary, FrameSummary } from '../data/dataset.ts';
+import type { ChunkedFrame, ColumnSummary, FrameSummary } from '../data/dataset.ts';
 import type { Description } from '../data/description.ts';
 import { findColumn, IDS, listFields, presentColumns } from '../data/fields.ts';
+import type { BallId } from '../data/frame.ts';
 import { cite, type Scanner } from './language/scanner.ts';
 import { anyOf, EVERYTHING, NOTHING, not, type Predicate, type QueryField, ROWS } from './predicate.ts';
 import { nearestName, type Place, QueryError } from './query-error.ts';
-import { quoteName } from './quote.ts';
+import { quoteName, quoteValue } from './quote.ts';
 
 /** A name that a query can test. */
 export interface Term extends ColumnSummary {
@@ -105,6 +106,14 @@ export function findTerm({ columns, aliases }: Vocabulary, name: string): Term |
 
 export function termOfField({ columns, aliases }: Vocabulary, field: QueryField): Term | undefined {
   return [...columns, ...aliases].find((term) => term.field === field);
+}
+
+/** The query for the ball with an id. That is its row where the file's own ids repeat, and a column may have taken the word. */
+export function ballQuery(frame: ChunkedFrame, description: Description, id: BallId): string | undefined {
+  const words = vocabularyOf(frame, description);
+  const fields = frame.ids(0).key === frame.rows(0).key ? [IDS, ROWS] : [IDS, description.roles.id ?? IDS];
+  const [term] = fields.flatMap((field) => termOfField(words, field as QueryField) ?? []);
+  return term && `${quoteName(term.name)} == ${typeof id === 'number' ? id : quoteValue(id)}`;
 }
 
 export function unknownColumn(vocabulary: Vocabulary, name: string, place?: Place): QueryError {

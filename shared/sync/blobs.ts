@@ -10,6 +10,7 @@ export async function fetchBlob(link: RoomLink, hash: string, signal?: AbortSign
 }
 
 export async function postBlob(link: RoomLink, bytes: Uint8Array, signal?: AbortSignal): Promise<string> {
-  const init = { method: 'POST', body: bytes as Uint8Array<ArrayBuffer>, signal };
+  // Chromium holds up the page while it copies a body of plain bytes, but not a Blob.
+  const init = { method: 'POST', body: new Blob([bytes as Uint8Array<ArrayBuffer>]), signal };
   return (await readJson<{ hash: string }>(requestRoom(link, 'blobs', init))).hash;
 }

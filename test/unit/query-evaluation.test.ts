@@ -1,14 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { columnValue } from '#shared/data/columns';
 import { idColumn } from '#shared/data/id-finder';
 import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { seededRandom } from '#shared/data/random';
 import { accumulatedDataset } from '#shared/live/appended-parts';
 import { ballsWithIds } from '#shared/query/ball-set';
-import { countMatches, matchPredicate } from '#shared/query/evaluate';
+import { countMatches, findMatches, matchPredicate } from '#shared/query/evaluate';
 import { parseQuery } from '#shared/query/parse';
 import { allOf, inRange, not, withLabels } from '#shared/query/predicate';
-import { vocabularyOf } from '#shared/query/vocabulary';
+import { ballQuery, vocabularyOf } from '#shared/query/vocabulary';
 import { accumulate, createMemoryBlobs } from '../support/blobs.ts';
 import { matchingIds, scopeOf } from '../support/queries.ts';
 import { cell, describeAs, frameOf, randomPoints } from '../support/scenes.ts';
@@ -242,4 +243,49 @@ test('coinciding balls, far strays and an endless reach are no trouble to "withi
   expect(await countMatches('within 1 of row 0 to 100', scope)).toBe(102);
   expect(await countMatches('within 1e999 of row 0', scope)).toBe(102);
   expect(await countMatches('within 5 of none', scope)).toBe(0);
+});
+
+describe('texts that are too many to list', async () => {
+  const codes = Array.from({ length: 3000 }, (_, row) => `k${row.toString(4)}-a`);
+  const columns = { code: codes, kind: codes.map((_, row) => `kind ${row % 3}`) };
+  const { dataset } = await createMemoryBlobs().store(
+    [frameOf(randomPoints(codes.length), columns)],
+    describeAs('table'),
+  );
+  const scope = await scopeOf(dataset);
+
+  test('are not read for a search that their characters cannot spell', async () => {
+    const read = [];
+    const load = (piece) => read.push(piece.key) && piece.load();
+    expect(await countMatches('"kind 1"', { ...scope, source: { ...scope.source, load } })).toBe(1000);
+    expect(read).toEqual([scope.frame.column('kind', 0).key]);
+  });
+
+  test('give every search what they would without their characters', async () => {
+    const frame = { ...scope.frame, columns: scope.frame.columns.map(({ characters, ...rest }) => rest) };
+    const piece = fc.constantFrom(...'kK\u212a0134-aAz*?', '[a-c]', '[!0-3]', '[x-z]', '[', 'k3', '-a');
+    const text = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(''));
+    const property = fc.asyncProperty(text, async (wanted) => {
+      for (const query of [`"${wanted}"`, `code == "${wanted}"`, `code > "${wanted}"`])
+        expect(await countMatches(query, scope)).toBe(await countMatches(query, { ...scope, frame }));
+    });
+    await fc.assert(property, { seed: 3, numRuns: 300 });
+  });
+});
+
+test('a ball has a query of its own where ids repeat, or a column has taken the word', async () => {
+  const points = randomPoints(3);
+  for (const [columns, roles, id] of [
+    [{ id: [7, 7, 1] }, { id: 'id' }, 1],
+    [{ id: [7, 7, 1] }, {}, 1],
+    [{ id: [7, 7, 1], code: ['a', 'a*', 'A*'] }, { id: 'code' }, 'a*'],
+  ] as const) {
+    const { dataset } = await createMemoryBlobs().store(
+      [frameOf(points, columns)],
+      describeAs('table', roles),
+    );
+    const scope = await scopeOf(dataset);
+    const found = await findMatches(ballQuery(scope.frame, scope.source.dataset.description, id), scope);
+    expect([found.count, columnValue(await found.ids(), 0)]).toEqual([1, id]);
+  }
 });

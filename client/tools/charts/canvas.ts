@@ -92,16 +92,14 @@ function drawDots(plot: UPlot, { xs, ys, colours = [] }: Drawing): void {
   if (!(width >= 1 && height >= 1)) return;
   const image = plot.ctx.getImageData(left, top, width, height);
   const pixels = new Uint32Array(image.data.buffer);
+  const { width: columns, height: rows } = image;
   const side = Math.round(UPlot.pxRatio * (xs.length > 5000 ? 2 : 3));
   for (let dot = 0; dot < xs.length; dot++) {
     const x = Math.round(plot.valToPos(xs[dot], 'x', true) - left - side / 2);
     const y = Math.round(plot.valToPos(ys[dot] ?? 0, 'y', true) - top - side / 2);
-    for (let row = Math.max(0, y); row < Math.min(image.height, y + side); row++)
-      pixels.fill(
-        colours[dot],
-        row * image.width + Math.max(0, x),
-        row * image.width + Math.min(image.width, Math.max(0, x + side)),
-      );
+    for (let row = Math.max(0, y); row < Math.min(rows, y + side); row++)
+      for (let column = Math.max(0, x); column < Math.min(columns, x + side); column++)
+        pixels[row * columns + column] = colours[dot];
   }
   plot.ctx.putImageData(image, left, top);
 }

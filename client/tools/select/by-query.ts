@@ -2,8 +2,7 @@ import type { BallId } from '#shared/data/frame';
 import type { ViewCamera, Viewport } from '#shared/projection/camera';
 import { composeView } from '#shared/projection/view';
 import type { FoundBalls } from '#shared/query/ball-set';
-import { tidyValue } from '#shared/query/quote';
-import { vocabularyOf } from '#shared/query/vocabulary';
+import { ballQuery, vocabularyOf } from '#shared/query/vocabulary';
 import type { Selection } from '#shared/room/records';
 import { lassoQuery } from '#shared/scene/lasso-query';
 import type { SceneLayer } from '#shared/scene/scene';
@@ -57,8 +56,10 @@ export async function toggleByQuery(
   { layer, query }: Selection,
   id: BallId,
 ): Promise<FoundBalls | undefined> {
-  const ball = `id == ${tidyValue(String(id))}`;
-  const common = query && (await searchJoined(workspace, layer, `${ball} and (${query})`));
+  if (!query) return undefined;
+  const { frame, source } = workspace.scene.scope(layer);
+  const ball = ballQuery(frame, source.dataset.description, id);
+  const common = ball && (await searchJoined(workspace, layer, `${ball} and (${query})`));
   if (!common) return undefined;
   return searchJoined(workspace, layer, `(${query}) ${common.count > 0 ? 'and not' : 'or'} ${ball}`);
 }

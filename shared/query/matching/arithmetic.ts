@@ -13,44 +13,57 @@ export function fieldsIn(expression: Expression): QueryField[] {
   return expression.kind === 'field' ? [expression.field] : [];
 }
 
+/** A list of one value stands for a constant, so every index into a list is masked with this. */
+const maskFor = ({ length }: ArrayLike<unknown>): number => (length === 1 ? 0 : -1);
+
 function operate(operator: Operator, left: Numbers, right: Numbers, out: Numbers): Numbers {
-  const { length } = left;
-  if (operator === '+') for (let at = 0; at < length; at++) out[at] = left[at] + right[at];
-  if (operator === '-') for (let at = 0; at < length; at++) out[at] = left[at] - right[at];
-  if (operator === '*') for (let at = 0; at < length; at++) out[at] = left[at] * right[at];
-  if (operator === '/') for (let at = 0; at < length; at++) out[at] = left[at] / right[at];
-  // The remainder has the sign of the divisor, as in pandas.
-  if (operator === '%')
-    for (let at = 0; at < length; at++) out[at] = left[at] - right[at] * Math.floor(left[at] / right[at]);
-  if (operator === '^')
-    for (let at = 0; at < length; at++)
-      out[at] = right[at] === 2 ? left[at] * left[at] : left[at] ** right[at];
+  const { length } = out;
+  const ofLeft = maskFor(left);
+  const ofRight = maskFor(right);
+  for (let at = 0; at < length; at++) {
+    const first = left[at & ofLeft];
+    const second = right[at & ofRight];
+    if (operator === '+') out[at] = first + second;
+    else if (operator === '-') out[at] = first - second;
+    else if (operator === '*') out[at] = first * second;
+    else if (operator === '/') out[at] = first / second;
+    // The remainder has the sign of the divisor, as in pandas.
+    else if (operator === '%') out[at] = first - second * Math.floor(first / second);
+    else out[at] = second === 2 ? first * first : first ** second;
+  }
   return out;
 }
 
 /** Any result but a field's own values is a new array, which the next step writes over. */
-function calculate(expression: Expression, columnOf: (field: QueryField) => Column, count: number): Numbers {
-  if (expression.kind === 'number') return new Float64Array(count).fill(Number(expression.text));
+function calculate(expression: Expression, columnOf: (field: QueryField) => Column): Numbers {
+  if (expression.kind === 'number') return Float64Array.of(Number(expression.text));
   if (expression.kind === 'field') return numbersOf(columnOf(expression.field));
-  if (expression.kind === 'operation') {
-    const { operator, left, right } = expression;
-    const [first, second] = [left, right].map((side) => calculate(side, columnOf, count));
-    const out = left.kind !== 'field' ? first : right.kind !== 'field' ? second : new Float64Array(count);
-    return operate(operator, first, second, out);
-  }
-  const inner = calculate(expression.of, columnOf, count);
-  const out = expression.of.kind === 'field' ? new Float64Array(count) : inner;
-  if (expression.name === 'sqr') return operate('*', inner, inner, out);
+  const inputs = expression.kind === 'call' ? [expression.of] : [expression.left, expression.right];
+  const values = inputs.map((input) => calculate(input, columnOf));
+  const [first, second] = values;
+  const length = Math.max(...values.map(({ length }) => length));
+  const out =
+    values.find((own, at) => inputs[at].kind !== 'field' && own.length === length) ??
+    new Float64Array(length);
+  if (expression.kind === 'operation') return operate(expression.operator, first, second, out);
+  if (expression.name === 'sqr') return operate('*', first, first, out);
   const apply = Math[expression.name];
-  for (let at = 0; at < count; at++) out[at] = apply(inner[at]);
+  for (let at = 0; at < length; at++) out[at] = apply(first[at]);
   return out;
 }
 
-function markOrder(comparator: Comparator, left: ArrayLike<Comparable>, right: ArrayLike<Comparable>): Mask {
-  const mask = createMask(left.length);
+function markOrder(
+  comparator: Comparator,
+  left: ArrayLike<Comparable>,
+  right: ArrayLike<Comparable>,
+  mask: Mask,
+): Mask {
   const [less, equal, more] = ['<', '=', '>'].map((sign) => Number(comparator.includes(sign)));
+  const ofLeft = maskFor(left);
+  const ofRight = maskFor(right);
   for (let ball = 0; ball < mask.length; ball++) {
-    const [atMost, atLeast] = [+(left[ball] <= right[ball]), +(left[ball] >= right[ball])];
+    const atMost = +(left[ball & ofLeft] <= right[ball & ofRight]);
+    const atLeast = +(left[ball & ofLeft] >= right[ball & ofRight]);
     mask[ball] = (less & atMost & ~atLeast) | (equal & atMost & atLeast) | (more & atLeast & ~atMost);
   }
   return mask;
@@ -68,7 +81,9 @@ export function markComparison(
   columnOf: (field: QueryField) => Column,
   count: number,
 ): Mask {
-  if (left.kind === 'field' && right.kind === 'field')
-    return markOrder(comparator, exactValues(columnOf(left.field)), exactValues(columnOf(right.field)));
-  return markOrder(comparator, calculate(left, columnOf, count), calculate(right, columnOf, count));
+  const [first, second] =
+    left.kind === 'field' && right.kind === 'field'
+      ? [left, right].map(({ field }) => exactValues(columnOf(field)))
+      : [left, right].map((side) => calculate(side, columnOf));
+  return markOrder(comparator, first, second, createMask(count));
 }

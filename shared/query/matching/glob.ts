@@ -5,6 +5,9 @@ export function escapeGlob(text: string): string {
   return text.replace(/[*?[]/g, '[$&]');
 }
 
+/** A set of characters, with its members, or else one character. */
+const TOKEN = /\[([^\]]+)\]|./gsu;
+
 const literally = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
 
 function characterSet(members: string): string {
@@ -21,7 +24,7 @@ function characterSet(members: string): string {
  */
 export function compileGlob({ glob, anyCase }: Pattern): (text: string) => boolean {
   const sources = [''];
-  for (const [token, members] of glob.matchAll(/\[([^\]]+)\]|./gsu)) {
+  for (const [token, members] of glob.matchAll(TOKEN)) {
     if (token === '*') sources.push('');
     else
       sources[sources.length - 1] += members ? characterSet(members) : token === '?' ? '.' : literally(token);
@@ -44,4 +47,10 @@ export function compileGlob({ glob, anyCase }: Pattern): (text: string) => boole
     }
     return true;
   };
+}
+
+/** False when no text of only these characters fits. */
+export function mayFit({ glob, anyCase }: Pattern, characters: string): boolean {
+  const tokens = [...new Set(glob.match(TOKEN))];
+  return tokens.every((token) => compileGlob({ glob: `*${token}*`, anyCase })(characters));
 }

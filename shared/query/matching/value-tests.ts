@@ -1,9 +1,9 @@
+import { createScratch } from '../../chunks/scratch.ts';
 import type { ColumnSummary } from '../../data/dataset.ts';
-import { numbersOf } from '../../data/fields.ts';
-import type { Column, TextColumn } from '../../data/frame.ts';
+import type { Column, NumberColumn, TextColumn } from '../../data/frame.ts';
 import { createMask, type Mask } from '../masks.ts';
 import type { Interval, Pattern, ValueTest } from '../predicate.ts';
-import { compileGlob } from './glob.ts';
+import { compileGlob, mayFit } from './glob.ts';
 
 type Comparable = number | bigint | string;
 
@@ -56,9 +56,18 @@ function numberIntervals({ labels = [], intervals = [] }: ValueTest): Interval[]
   ];
 }
 
+function maySpell({ labels = [], patterns = [], intervals = [] }: ValueTest, characters: string): boolean {
+  return (
+    intervals.length > 0 ||
+    labels.some((label) => [...label].every((character) => characters.includes(character))) ||
+    patterns.some((pattern) => mayFit(pattern, characters))
+  );
+}
+
 /** False when a column's summary rules out any match, which saves loading it. */
-export function mayPass(test: ValueTest, { kind, range, classes }: ColumnSummary): boolean {
+export function mayPass(test: ValueTest, { kind, range, classes, characters }: ColumnSummary): boolean {
   if (test.labels?.includes('')) return true;
+  if (characters) return maySpell(test, characters);
   if (kind === 'text') return classes?.map(({ label }) => label).some(createLabelTest(test)) ?? true;
   return numberIntervals(test).some((interval) => {
     const [low, high] = [Number(interval.low), Number(interval.high)];
@@ -129,8 +138,20 @@ export function markLabels({ values, labels }: TextColumn, passes: (label: strin
   }
   const byLabel = new Uint8Array(labels.length);
   for (let code = 0; code < labels.length; code++) byLabel[code] = +passes(labels[code]);
+  if (!byLabel.includes(1)) return mask;
+  if (!byLabel.includes(0)) return mask.fill(1);
   for (let ball = 0; ball < mask.length; ball++) mask[ball] = byLabel[values[ball]];
   return mask;
+}
+
+const scratch = createScratch();
+
+/** As `numbersOf`, but they serve only until the next call. New memory for them would take longer than the test. */
+function widen({ values }: NumberColumn): Float32Array | Float64Array {
+  if (values instanceof Float32Array || values instanceof Float64Array) return values;
+  const numbers = scratch(Float64Array, values.length);
+  numbers.set(values);
+  return numbers;
 }
 
 /** Prepares a test once, for the columns of every chunk. */
@@ -155,7 +176,7 @@ export function createValueMarker(test: ValueTest): (column: Column) => Mask {
       }
       return mask;
     }
-    const values = numbersOf(column);
+    const values = widen(column);
     const bounds = values instanceof Float32Array ? single : double;
     if (bounds.length === 2) markBetween(values, bounds[0], bounds[1], mask);
     else if (bounds.length > 2) markAmong(values, bounds, mask);
