@@ -136,16 +136,17 @@ export class Darkness {
     const first = ((row - buffer.top) * stride - buffer.left) | 0;
     if (period === SQUARE)
       this.addRows(first + buffer.spans[2 * row], first + buffer.spans[2 * row + 1] + SQUARE);
-    for (let column = buffer.spans[2 * row], right = buffer.spans[2 * row + 1]; column < right; column++) {
-      const pixel = (start + column) | 0;
+    const toCorner = (first - start + (period === SQUARE ? 0 : LEAD * stride + LEAD)) | 0;
+    const end = (start + buffer.spans[2 * row + 1]) | 0;
+    for (let pixel = (start + buffer.spans[2 * row]) | 0; pixel < end; pixel = (pixel + 1) | 0) {
       const here = closeness[pixel];
       if (here === EMPTY) continue;
-      const corner = (first + column) | 0;
+      const corner = (pixel + toCorner) | 0;
       let darkness = 0;
       if (period === SQUARE) {
         const columns = words.getInt32(corner, true);
         darkness = Math.imul((columns & 0xff00ff) + ((columns >> 8) & 0xff00ff), 0x10001) >> 18;
-      } else if (period === 1) darkness = values[corner + LEAD * stride + LEAD];
+      } else if (period === 1) darkness = values[corner];
       pixels[pixel] = haze.veil(pixels[pixel], darkness, haze.fadeAt(orthographic ? -here : focal / here));
     }
   }

@@ -2,14 +2,14 @@ import type { Steps } from '../async/steps.ts';
 import { boxCorners } from '../projection/box.ts';
 import type { Box } from '../projection/camera.ts';
 import { pixelsPerUnit, toEyeSpace } from '../projection/view.ts';
-import { type Bounds, CLUSTER_SIZE, prepareBatch } from './clusters.ts';
+import { type Bounds, GROUP_SIZE, prepareBatch } from './clusters.ts';
 import { Patch } from './depth-buffer.ts';
 import { DepthQueue } from './depth-queue.ts';
 import { drawDiscs } from './discs.ts';
 import type { Drawing } from './drawing.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { Sphere } from './sphere.ts';
-import { Strip } from './strip.ts';
+import { placeStrip, SPHERE_LENGTH, spheres, strip } from './strip.ts';
 import { coverBox, EyeBox, placeBounds } from './visibility.ts';
 
 /**
@@ -28,13 +28,12 @@ const RUNS_PER_STEP = 8;
 /** Roughly in pixels. */
 const WORK_PER_STEP = 1 << 18;
 const WORK_PER_BOX = 16;
-const WORK_PER_CLUSTER = 8 * CLUSTER_SIZE;
+const WORK_PER_BALL = 8;
 
 const ball = new EyeBall();
 const box = new EyeBox();
 const patch = new Patch();
 const sphere = new Sphere();
-const strip = new Strip();
 
 /** Draws `ball`, which `sphere` covers, and returns how much work it was. */
 function drawSphere({ view, buffer }: Drawing, id: number): number {
@@ -44,22 +43,22 @@ function drawSphere({ view, buffer }: Drawing, id: number): number {
 }
 
 /** Returns how much work it was. With a queue it culls, and leaves large balls to wait their own turn there. */
-function drawCluster(drawing: Drawing, first: number, queue?: DepthQueue): number {
-  const { runs, view, sizes, buffer } = drawing;
-  strip.place(runs[first >> RUN_BITS], first, view, sizes);
-  if (strip.discs.count > 0) drawDiscs(strip.discs, buffer, queue !== undefined);
-  const { count, balls, ids } = strip.spheres;
-  let work = WORK_PER_CLUSTER;
-  for (let index = 0; index < count; index++) {
-    ball.x = balls[4 * index];
-    ball.y = balls[4 * index + 1];
-    ball.z = balls[4 * index + 2];
-    ball.radius = balls[4 * index + 3];
+function drawStrip(drawing: Drawing, first: number, length: number, queue?: DepthQueue): number {
+  const { runs, buffer } = drawing;
+  const count = endOf(drawing, first, length) - first;
+  placeStrip(drawing, runs[first >> RUN_BITS], first, count);
+  if (strip.discsEnd > 0) drawDiscs(buffer, queue !== undefined);
+  let work = WORK_PER_BALL * count;
+  for (let at = 0; at < strip.spheresEnd; at += SPHERE_LENGTH) {
+    ball.x = spheres[at];
+    ball.y = spheres[at + 1];
+    ball.z = spheres[at + 2];
+    ball.radius = spheres[at + 3];
+    const id = spheres[at + 4] | 0;
     sphere.cover(ball, drawing);
     if (queue && !buffer.mayShow(sphere.patch)) continue;
-    if (queue && sphere.patch.area > AREA_WORTH_WAITING)
-      queue.add(~ids[index], queue.slotAt(ball.z - ball.radius));
-    else work += drawSphere(drawing, ids[index]);
+    if (queue && sphere.patch.area > AREA_WORTH_WAITING) queue.add(~id, queue.slotAt(ball.z - ball.radius));
+    else work += drawSphere(drawing, id);
   }
   return work;
 }
@@ -77,17 +76,11 @@ function endOf({ runs }: Drawing, first: number, length: number): number {
   return Math.min(first + length, (first & -RUN_LENGTH) + runs[first >> RUN_BITS].count);
 }
 
-function drawClusters(drawing: Drawing, first: number, length: number, queue?: DepthQueue): number {
-  const end = endOf(drawing, first, length);
-  let work = 0;
-  for (let number = first; number < end; number += CLUSTER_SIZE) work += drawCluster(drawing, number, queue);
-  return work;
-}
-
 /** Draws every opaque ball in turn: the picture that culling must equal. */
 export function drawEveryBall(drawing: Drawing): void {
   for (const [runNumber, run] of drawing.runs.entries()) {
-    if (!run.sorted) drawClusters(drawing, runNumber << RUN_BITS, RUN_LENGTH);
+    for (let place = 0; place < run.count && !run.sorted; place += GROUP_SIZE)
+      drawStrip(drawing, (runNumber << RUN_BITS) + place, GROUP_SIZE);
   }
 }
 
@@ -147,7 +140,7 @@ export class OpaquePass {
       if (!buffer.mayShow(patch)) continue;
       // Tiny balls hide little, and are quickest while their neighbours' pixels are still in the cache.
       const tiny = tier === GROUP && box.radius * pixelsPerUnit(view, Math.abs(box.z)) < sizes.flatRadius;
-      if (tier === CLUSTER || tiny) work += drawClusters(drawing, number, 1 << bounds.sizeBits, queue);
+      if (tier === CLUSTER || tiny) work += drawStrip(drawing, number, 1 << bounds.sizeBits, queue);
       else this.enqueue(drawing, tier - 1, number, 1 << bounds.sizeBits);
     }
   }

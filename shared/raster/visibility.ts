@@ -7,6 +7,9 @@ import { grow, type Sizes } from './sizing.ts';
 /** Bounds are widened by this factor, so that rounding never culls what would have shown. */
 export const SAFETY = 1.001;
 
+/** In pixels: more than a disc's edge moves when its centre and radius are rounded. */
+const DISC_ROUNDING = 0.05;
+
 /** A picture that is being drawn. */
 export interface Target {
   view: View;
@@ -62,10 +65,11 @@ export function coverBox(box: EyeBox, { view, sizes, buffer }: Target, patch: Pa
     patch.right = patch.left;
     return;
   }
-  edges.left -= sizes.leastRadius;
-  edges.top -= sizes.leastRadius;
-  edges.right += sizes.leastRadius;
-  edges.bottom += sizes.leastRadius;
+  const margin = sizes.leastRadius + DISC_ROUNDING;
+  edges.left -= margin;
+  edges.top -= margin;
+  edges.right += margin;
+  edges.bottom += margin;
   clipPatch(patch, edges, buffer);
   patch.closeness = box.z - box.halfZ > view.nearest ? closenessAt(view, box.z - box.halfZ) : Infinity;
 }

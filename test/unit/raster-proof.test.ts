@@ -63,13 +63,16 @@ describe('against a ray tracer built on the public projection', () => {
     );
   }
 
-  /** The z at which the ray through a point enters a ball, even before the near cut; undefined if none of it shows. */
+  /**
+   * The z at which the ray through a point enters a ball, even before the near cut; undefined if none of it shows.
+   * NaN on the very edge of a flat disc, which is rounded to a 64th of a pixel.
+   */
   function entry({ centre, radius, seen }, { x, y, start, step }, view, sizes) {
     const front = seen.depth + view.focalLength - radius;
     if (front > view.nearest && radius * seen.scale < sizes.flatRadius) {
-      return Math.hypot(seen.x - x, seen.y - y) < Math.max(sizes.leastRadius, radius * seen.scale)
-        ? front
-        : undefined;
+      const beyond = Math.hypot(seen.x - x, seen.y - y) - Math.max(sizes.leastRadius, radius * seen.scale);
+      if (Math.abs(beyond) < 1 / 32) return NaN;
+      return beyond < 0 ? front : undefined;
     }
     const toCentre = subtract(centre, start);
     const closest = dot(toCentre, step) / dot(step, step);
@@ -94,6 +97,7 @@ describe('against a ray tracer built on the public projection', () => {
         const entries = balls.map((ball) => entry(ball, ray, view, sizes) ?? Infinity);
         const picked = rasteriser.pick(x / pixelRatio, y / pixelRatio);
         const first = Math.min(...entries);
+        if (Number.isNaN(first)) continue;
         if (picked === null) {
           if (first !== Infinity) expect.fail(`seed ${seed} has a hole at ${x}, ${y}`);
           continue;
