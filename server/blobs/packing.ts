@@ -9,7 +9,8 @@ const HEADER_BYTES = 10;
 const SAMPLE_BYTES = 4096;
 
 const MATCHES = { level: 1 };
-const RUNS = { level: 1, strategy: constants.Z_RLE };
+/** Less memory makes shorter blocks, whose codes fit the planes more closely. */
+const RUNS = { level: 1, strategy: constants.Z_RLE, memLevel: 7 };
 const LETTERS = { level: 1, strategy: constants.Z_HUFFMAN_ONLY };
 
 export function hashOf(bytes: Uint8Array): string {
