@@ -163,9 +163,13 @@ test('bands come to take equal times, and always cover the picture', () => {
   const timeOf = ({ top, height }) => Math.max(0, top + height - Math.max(top, 480)) / 4 + 2;
   let shares = [1, 1, 1];
   for (let picture = 0; picture < 40; picture++)
-    shares = evenOut(shares, cutIntoBands(1280, 720, shares).map(timeOf));
-  const bands = cutIntoBands(1280, 720, shares);
+    shares = evenOut(shares, cutIntoBands(400, 720, shares).map(timeOf));
+  const bands = cutIntoBands(400, 720, shares);
   expect(Math.max(...bands.map(timeOf))).toBeLessThan(30);
   expect(bands.map(({ top, height }) => top + height)).toEqual([bands[1].top, bands[2].top, 720]);
-  expect(cutIntoBands(5, 1, shares)).toEqual([{ left: 0, top: 0, width: 5, height: 1 }]);
+  expect(cutIntoBands(1, 1, shares)).toEqual([{ left: 0, top: 0, width: 1, height: 1 }]);
+  expect(cutIntoBands(8, 2, [3, 1])).toEqual([
+    { left: 0, top: 0, width: 6, height: 2 },
+    { left: 6, top: 0, width: 2, height: 2 },
+  ]);
 });

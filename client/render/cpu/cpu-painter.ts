@@ -18,14 +18,15 @@ const COSTS: Costs = {
 /** New frames commonly come at 30 a second, and each should show. */
 const COSTS_WITH_NEW_DATA: Costs = { ...COSTS, targetMilliseconds: 24, limitMilliseconds: 33 };
 
-/** A band also draws the rows around it that its shading looks at, so more of them would gain little. */
+/** A band also draws the pixels around it that its shading looks at, so more of them would gain little. */
 const MOST_WORKERS = 4;
-/** Each worker needs its own copy of the balls, so only moving pictures of up to so many are shared out. */
-const MOST_SHARED_BALLS = 3_000_000;
+/** Each worker needs its own copy of the balls. Beside the first copy, the others hold at most so many, or about 200 MB. */
+const MOST_SPARE_BALLS = 12_000_000;
 
 /** While data arrives, half of the cores are left to load it. */
-function countWorkers(hasNewData: boolean): number {
-  return Math.max(1, Math.min(MOST_WORKERS, navigator.hardwareConcurrency >> Number(hasNewData)));
+function countWorkers(balls: number, hasNewData: boolean): number {
+  const cores = navigator.hardwareConcurrency >> Number(hasNewData);
+  return Math.min(MOST_WORKERS, cores || 1, 1 + Math.floor(MOST_SPARE_BALLS / balls));
 }
 
 export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
@@ -35,13 +36,13 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
   const workers = [startRasteriser()];
   /** For each worker, the pixels of its last picture. */
   const spares: ArrayBuffer[] = [];
-  /** Of a moving picture's height, for each worker. */
+  /** Of a picture, for each worker. */
   let shares = [1];
   let hasNewData = false;
 
   /** Starts the workers that a drag will need, and has each draw a sample, so that its code is compiled by then. */
   function prepareForDrag(job: DrawJob): void {
-    while (workers.length < countWorkers(false)) {
+    while (workers.length < countWorkers(0, false)) {
       const worker = startRasteriser();
       workers.push(worker);
       // A worker that failed says so again at its next picture.
@@ -56,13 +57,12 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
     },
     async paint({ slicing, onShown, ...job }) {
       const { width, height } = composeView(job.camera, job.viewport, job.scene.up, job.pixelRatio);
-      const isShared = !slicing && countBalls(job.scene.layers) <= MOST_SHARED_BALLS;
       hasNewData = !workers[0].holds(job.scene);
-      const atOnce = isShared ? countWorkers(hasNewData) : 1;
+      const atOnce = countWorkers(countBalls(job.scene.layers), hasNewData);
       while (workers.length < atOnce) workers.push(startRasteriser());
-      if (isShared && shares.length !== atOnce) shares = Array(atOnce).fill(1);
-      const inTurn = job.smooth ? Math.ceil((width * height) / PIXELS_PER_SMOOTH_BAND) : 1;
-      const waiting = cutIntoBands(width, height, isShared ? shares : Array(inTurn).fill(1));
+      if (shares.length !== atOnce) shares = Array(atOnce).fill(1);
+      const rounds = job.smooth ? Math.ceil((width * height) / (atOnce * PIXELS_PER_SMOOTH_BAND)) : 1;
+      const waiting = cutIntoBands(width, height, rounds > 1 ? Array(rounds * atOnce).fill(1) : shares);
       let milliseconds = 0;
       while (waiting.length > 0) {
         const bands = waiting.splice(0, atOnce);
@@ -77,11 +77,11 @@ export function createCpuPainter(canvas: HTMLCanvasElement): Painter {
         if (!drawn.every((picture) => picture !== null) || slicing?.signal.aborted) return milliseconds;
         resizeCanvas(canvas, width, height);
         for (const [at, { pixels }] of drawn.entries()) {
-          context.putImageData(new ImageData(pixels, width), 0, bands[at].top);
+          context.putImageData(new ImageData(pixels, bands[at].width), bands[at].left, bands[at].top);
           spares[at] = pixels.buffer;
         }
         const times = drawn.map((picture) => picture.milliseconds);
-        if (isShared) shares = evenOut(shares, times);
+        if (!slicing) shares = evenOut(shares, times);
         milliseconds += Math.max(...times);
       }
       onShown();

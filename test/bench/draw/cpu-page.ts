@@ -1,33 +1,41 @@
+import type { ViewCamera } from '#shared/projection/camera';
 import { createRasteriser } from '#shared/raster/rasteriser';
+import { createCpuPainter } from '../../../client/render/cpu/cpu-painter.ts';
 import { type Contender, type Timing, timeOrbit } from './contender.ts';
 import { threePoints } from './peers/three-points.ts';
 import { type BenchScene, cameraAt, generateScene, type SceneName, toDrawScene, VIEWPORT } from './scenes.ts';
 
-/** Draws on this one thread, and puts each picture on a canvas. */
-function cpuRenderer(scene: BenchScene, closer: number): Contender {
+/** Every ball at full size in every frame: the painter without the pacer that adapts the detail. */
+async function cpuRenderer(scene: BenchScene, closer: number): Promise<Contender> {
   const drawable = toDrawScene(scene);
-  const rasteriser = createRasteriser();
-  const canvas = Object.assign(document.createElement('canvas'), VIEWPORT);
-  const context = canvas.getContext('2d', { alpha: false, willReadFrequently: true });
-  if (!context) throw new Error('This browser has no 2D canvas.');
-  const image = context.createImageData(VIEWPORT.width, VIEWPORT.height);
-  const [culled, brute] = [false, true].map(
-    (bruteForce) => rasteriser.draw(drawable, cameraAt(scene, 0, closer), VIEWPORT, { bruteForce }).pixels,
-  );
-  if (culled.some((value, at) => value !== brute[at])) throw new Error('Culling changed the picture.');
-  return {
-    canvas,
-    draw(camera) {
-      rasteriser.draw(drawable, camera, VIEWPORT, { into: image.data.buffer });
-      context.putImageData(image, 0, 0);
-    },
-    dispose() {},
+  const canvas = document.createElement('canvas');
+  const painter = createCpuPainter(canvas);
+  const draw = async (camera: ViewCamera): Promise<void> => {
+    await painter.paint({
+      scene: drawable,
+      camera,
+      viewport: VIEWPORT,
+      pixelRatio: 1,
+      smooth: false,
+      onShown() {},
+    });
   };
+  const camera = cameraAt(scene, 0, closer);
+  // The first picture of new data leaves out some workers.
+  await draw(camera);
+  await draw(camera);
+  const { data } = canvas.getContext('2d').getImageData(0, 0, VIEWPORT.width, VIEWPORT.height);
+  const { pixels } = createRasteriser().draw(drawable, camera, VIEWPORT, { bruteForce: true });
+  if (data.some((value, at) => value !== pixels[at]))
+    throw new Error('Culling or bands changed the picture.');
+  return { canvas, draw, dispose: painter.dispose };
 }
 
-export function timeCpu(name: SceneName, count: number, closer = 1): Promise<Timing> {
+/** The painter is told that the machine has so many cores. */
+export async function timeCpu(cores: number, name: SceneName, count: number, closer = 1): Promise<Timing> {
+  Object.defineProperty(navigator, 'hardwareConcurrency', { value: cores, configurable: true });
   const scene = generateScene(name, count);
-  return timeOrbit(cpuRenderer(scene, closer), scene, closer);
+  return timeOrbit(await cpuRenderer(scene, closer), scene, closer);
 }
 
 export function timeThreePoints(name: SceneName, count: number, closer = 1): Promise<Timing> {

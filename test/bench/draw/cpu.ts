@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { compare, type Row, type Suite, worst } from '../suite.ts';
 import { checkSamePicture } from './contender.ts';
@@ -25,11 +26,12 @@ export const cpuRows: Suite = async function* (wanted) {
       const rows: Row[] = [];
       for (const which of CASES[id]) {
         const label = `${id}, ${which[0]} ${which[1]}`;
-        const ours = await page.call('timeCpu', ...which);
+        const ours = await page.call('timeCpu', availableParallelism(), ...which);
+        const oneCore = await page.call('timeCpu', 1, ...which);
         const peer = await page.call('timeThreePoints', ...which);
         checkSamePicture(label, ours, peer);
         console.error(
-          `${label}: ${ours.milliseconds.toFixed(1)} ms against ${peer.milliseconds.toFixed(1)} ms`,
+          `${label}: ${ours.milliseconds.toFixed(1)} ms (${oneCore.milliseconds.toFixed(1)} on one core) against ${peer.milliseconds.toFixed(1)} ms`,
         );
         rows.push(compare(id, ours.milliseconds, peer.milliseconds, 'three.js Points', 'ms'));
       }

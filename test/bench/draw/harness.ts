@@ -16,7 +16,10 @@ export async function bundle(entry: string): Promise<string> {
     configFile: false,
     logLevel: 'error',
     define: { 'process.env.NODE_ENV': '"production"' },
-    resolve: { conditions: ['ballroom-source', ...defaultClientConditions] },
+    resolve: {
+      conditions: ['ballroom-source', ...defaultClientConditions],
+      alias: [{ find: /\?worker$/, replacement: '?worker&inline' }],
+    },
     build: { write: false, lib: { entry, name: 'bench', formats: ['iife'] } },
   });
   return output[0].code;
