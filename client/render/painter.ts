@@ -1,4 +1,4 @@
-import type { Region } from '#shared/raster/depth-buffer';
+import type { Region } from '#shared/raster/depth/depth-buffer';
 import type { DrawScene } from '#shared/raster/drawable';
 import type { BallPick } from '#shared/raster/pick';
 import type { Shot } from './change.ts';

@@ -1,9 +1,9 @@
 import type { Steps } from '../async/steps.ts';
 import { composeView } from '../projection/view.ts';
-import { DepthBuffer } from '../raster/depth-buffer.ts';
-import { drawSheet } from '../raster/mesh-pass.ts';
-import { translucentLayers } from '../raster/meshes.ts';
-import { OpaquePass } from '../raster/opaque-pass.ts';
+import { OpaquePass } from '../raster/balls/opaque-pass.ts';
+import { DepthBuffer } from '../raster/depth/depth-buffer.ts';
+import { drawSheet } from '../raster/meshes/mesh-pass.ts';
+import { translucentLayers } from '../raster/meshes/meshes.ts';
 import { sizesFor } from '../raster/sizing.ts';
 import { drawSolids } from '../raster/solids.ts';
 import { Figure } from './figure/figure.ts';

@@ -1,8 +1,8 @@
 import type { Matrix } from '../projection/matrix.ts';
+import type { Target } from './depth/visibility.ts';
 import type { DrawLayer, StickBatch } from './drawable.ts';
-import type { PlacedMesh } from './meshes.ts';
+import type { PlacedMesh } from './meshes/meshes.ts';
 import { RUN_BITS, type Run } from './runs.ts';
-import type { Target } from './visibility.ts';
 
 export interface StickRun {
   layer: DrawLayer;

@@ -1,13 +1,13 @@
 import type { Vector } from '../projection/camera.ts';
 import { dot, subtract, ZERO } from '../projection/vector.ts';
 import { pixelsPerUnit, unprojectPoint, type View } from '../projection/view.ts';
-import { zAt } from './depth-buffer.ts';
+import { zAt } from './depth/depth-buffer.ts';
 import type { BallHit, DrawLayer } from './drawable.ts';
 import { type MeshRun, meshRunOf } from './drawing.ts';
-import { pickByStick } from './pick-stick.ts';
+import { Triangle } from './meshes/triangle.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
 import type { Sizes } from './sizing.ts';
-import { Triangle } from './triangle.ts';
+import { pickByStick } from './sticks/pick-stick.ts';
 
 export interface BallPick extends BallHit {
   /** The spot on the ball's surface, in the world. */

@@ -1,21 +1,21 @@
 import { complete, type Steps } from '../async/steps.ts';
 import type { ViewCamera, Viewport } from '../projection/camera.ts';
 import { composeView, type View } from '../projection/view.ts';
-import { Darkness, shadingReach } from './darkness.ts';
-import { DepthBuffer, type Region } from './depth-buffer.ts';
+import { OpaquePass } from './balls/opaque-pass.ts';
+import { createBallSorter } from './balls/sorted-order.ts';
+import { paintSorted } from './balls/sorted-pass.ts';
+import { DepthBuffer, type Region } from './depth/depth-buffer.ts';
 import type { DrawScene } from './drawable.ts';
 import type { Drawing } from './drawing.ts';
 import { averageSamples, unpremultiply } from './finish.ts';
-import { type Canvas, createLightTable, Haze } from './lights.ts';
-import { paintSheets } from './mesh-pass.ts';
-import { OpaquePass } from './opaque-pass.ts';
+import { Darkness, shadingReach } from './light/darkness.ts';
+import { type Canvas, createLightTable, Haze } from './light/lights.ts';
+import { Shader } from './light/shade.ts';
+import { type Shading, shadingFor } from './light/shading.ts';
+import { paintSheets } from './meshes/mesh-pass.ts';
 import { type BallPick, pickBall } from './pick.ts';
-import { Shader } from './shade.ts';
-import { type Shading, shadingFor } from './shading.ts';
 import { sizesFor } from './sizing.ts';
 import { drawSolids, type SolidOptions } from './solids.ts';
-import { createBallSorter } from './sorted-order.ts';
-import { paintSorted } from './sorted-pass.ts';
 
 export type { BallPick, Region };
 

@@ -1,7 +1,7 @@
 import type { Matrix } from '../projection/matrix.ts';
 import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
+import { sampleGrowth } from './balls/growth.ts';
 import type { BallBatch, Cut, DrawLayer, DrawScene } from './drawable.ts';
-import { sampleGrowth } from './growth.ts';
 import { GROWN_SHARE, grow, type Sizes } from './sizing.ts';
 
 /** A ball's number in a picture is `(its run's number << RUN_BITS) + its place in the run`. */

@@ -1,12 +1,12 @@
 import type { Steps } from '../async/steps.ts';
+import { drawEveryBall, type OpaquePass } from './balls/opaque-pass.ts';
+import { thinCrowds } from './balls/thin-crowds.ts';
+import type { Target } from './depth/visibility.ts';
 import type { DrawScene } from './drawable.ts';
 import type { Drawing } from './drawing.ts';
-import { drawMeshes, listMeshRuns } from './mesh-pass.ts';
-import { drawEveryBall, type OpaquePass } from './opaque-pass.ts';
+import { drawMeshes, listMeshRuns } from './meshes/mesh-pass.ts';
 import { listRuns } from './runs.ts';
-import { drawSticks, listStickRuns } from './sticks.ts';
-import { thinCrowds } from './thin-crowds.ts';
-import type { Target } from './visibility.ts';
+import { drawSticks, listStickRuns } from './sticks/sticks.ts';
 
 export interface SolidOptions {
   /** Leaves out the batches of higher levels, and grows the rest to make up for them. */

@@ -2,11 +2,11 @@ import { expect, test, vi } from 'vitest';
 import { complete } from '#shared/async/steps';
 import { seededRandom } from '#shared/data/random';
 import { composeView, DEFAULT_CAMERA } from '#shared/projection/index';
-import { Capsule } from '#shared/raster/capsule';
+import { thinCrowds } from '#shared/raster/balls/thin-crowds';
 import { createRasteriser } from '#shared/raster/rasteriser';
 import { listRuns } from '#shared/raster/runs';
 import { sizesFor } from '#shared/raster/sizing';
-import { thinCrowds } from '#shared/raster/thin-crowds';
+import { Capsule } from '#shared/raster/sticks/capsule';
 import { arrangedBatches, layerOf, randomShot, sceneOf } from '../support/drawables.ts';
 
 const rasteriser = createRasteriser();

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { composeView, DEFAULT_CAMERA, projectPoint } from '#shared/projection/index';
-import { sampleGrowth } from '#shared/raster/growth';
+import { sampleGrowth } from '#shared/raster/balls/growth';
 import { createRasteriser } from '#shared/raster/rasteriser';
 import { arrangedBatches, batchOf, layerOf, packColour, randomShot, sceneOf } from '../support/drawables.ts';
 

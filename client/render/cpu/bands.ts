@@ -1,4 +1,4 @@
-import type { Region } from '#shared/raster/depth-buffer';
+import type { Region } from '#shared/raster/depth/depth-buffer';
 
 /** How far the shares go towards even times after each picture. One worker's slow moment should move them little. */
 const EASING = 0.25;

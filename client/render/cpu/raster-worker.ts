@@ -1,6 +1,6 @@
 import { callsOver, moving, type Port } from '#shared/async/rpc';
 import { inTurns } from '#shared/async/time-slices';
-import type { Region } from '#shared/raster/depth-buffer';
+import type { Region } from '#shared/raster/depth/depth-buffer';
 import type { BallPick } from '#shared/raster/pick';
 import { createRasteriser, type Picture, type Rasteriser } from '#shared/raster/rasteriser';
 import type { Shot } from '../change.ts';

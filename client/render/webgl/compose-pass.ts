@@ -1,4 +1,4 @@
-import { type Shading, shadingFor } from '#shared/raster/shading';
+import { type Shading, shadingFor } from '#shared/raster/light/shading';
 import type { Frame } from './frame.ts';
 import { COMPOSE, DARKNESS } from './shaders/screen.ts';
 import { createTexture, drawInto } from './targets.ts';

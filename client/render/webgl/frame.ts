@@ -1,6 +1,6 @@
 import { pixelsPerUnit, type View } from '#shared/projection/view';
 import type { Cut, DrawScene } from '#shared/raster/drawable';
-import { depthCueSpan } from '#shared/raster/lighting';
+import { depthCueSpan } from '#shared/raster/light/lighting';
 import type { Sizes } from '#shared/raster/sizing';
 import type { Gpu, Uniforms } from './gpu.ts';
 import type { Targets } from './targets.ts';

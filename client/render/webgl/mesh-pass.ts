@@ -1,5 +1,5 @@
 import type { Steps } from '#shared/async/steps';
-import { type PlacedMesh, placeMeshes, translucentLayers } from '#shared/raster/meshes';
+import { type PlacedMesh, placeMeshes, translucentLayers } from '#shared/raster/meshes/meshes';
 import { splitIntoRuns } from '#shared/raster/runs';
 import { type Frame, placing } from './frame.ts';
 import { MESHES } from './shaders/meshes.ts';

@@ -1,8 +1,8 @@
 import { pixelsPerUnit, type View } from '#shared/projection/view';
-import { GROUP_SIZE, prepareBatch } from '#shared/raster/clusters';
+import { GROUP_SIZE, prepareBatch } from '#shared/raster/depth/clusters';
+import { EyeBox, placeBounds, projectBox, Rectangle } from '#shared/raster/depth/visibility';
 import type { Run } from '#shared/raster/runs';
 import type { Sizes } from '#shared/raster/sizing';
-import { EyeBox, placeBounds, projectBox, Rectangle } from '#shared/raster/visibility';
 
 /** The cheapest way to draw all of some balls: flat, as ray-cast points, or as ray-cast quads. */
 export type Primitive = 'discs' | 'points' | 'quads';

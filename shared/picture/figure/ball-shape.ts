@@ -1,10 +1,10 @@
 import { pixelsPerUnit, type View } from '../../projection/view.ts';
-import { EMPTY } from '../../raster/depth-buffer.ts';
+import { Sphere } from '../../raster/balls/sphere.ts';
+import { EMPTY } from '../../raster/depth/depth-buffer.ts';
 import type { Drawing } from '../../raster/drawing.ts';
-import { CUT_LIGHT, FACING_LIGHT, litPixel, packLight } from '../../raster/lights.ts';
+import { CUT_LIGHT, FACING_LIGHT, litPixel, packLight } from '../../raster/light/lights.ts';
 import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from '../../raster/runs.ts';
 import { isFlat, relief } from '../../raster/sizing.ts';
-import { Sphere } from '../../raster/sphere.ts';
 import { element, round } from '../markup.ts';
 import type { Paints } from './paints.ts';
 import type { SvgShape, Tone } from './shape.ts';

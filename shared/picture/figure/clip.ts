@@ -1,7 +1,7 @@
 import { contours } from 'd3-contour';
 import simplify from 'simplify-js';
-import type { Surface } from '../../raster/coverage.ts';
-import { type DepthBuffer, EMPTY } from '../../raster/depth-buffer.ts';
+import type { Surface } from '../../raster/depth/coverage.ts';
+import { type DepthBuffer, EMPTY } from '../../raster/depth/depth-buffer.ts';
 
 /** All in samples. A hole reaches this far past the shape's outline, so that no fringe of the shape is left. */
 const OVERHANG = 2;

@@ -1,12 +1,12 @@
 import type { Steps } from '../../async/steps.ts';
 import { createDepthSorter } from '../../projection/depth-sort.ts';
-import { Coverage } from '../../raster/coverage.ts';
-import { type DepthBuffer, FLAT, NO_ID } from '../../raster/depth-buffer.ts';
+import { createBallSorter } from '../../raster/balls/sorted-order.ts';
+import { Coverage } from '../../raster/depth/coverage.ts';
+import { type DepthBuffer, FLAT, NO_ID } from '../../raster/depth/depth-buffer.ts';
 import type { Drawing } from '../../raster/drawing.ts';
-import { createLightTable } from '../../raster/lights.ts';
-import { MeshShader } from '../../raster/mesh-shader.ts';
+import { createLightTable } from '../../raster/light/lights.ts';
+import { MeshShader } from '../../raster/meshes/mesh-shader.ts';
 import { RUN_BITS } from '../../raster/runs.ts';
-import { createBallSorter } from '../../raster/sorted-order.ts';
 import { element } from '../markup.ts';
 import { ballDepth, ballShape, ballSurface } from './ball-shape.ts';
 import { clipPath } from './clip.ts';

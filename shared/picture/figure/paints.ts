@@ -2,7 +2,7 @@ import type { Vector } from '../../projection/camera.ts';
 import { mix, scale } from '../../projection/vector.ts';
 import type { View } from '../../projection/view.ts';
 import type { DrawScene } from '../../raster/drawable.ts';
-import { depthCueSpan, HALFWAY, lightAt } from '../../raster/lighting.ts';
+import { depthCueSpan, HALFWAY, lightAt } from '../../raster/light/lighting.ts';
 import { element, hexColour } from '../markup.ts';
 import type { Tone } from './shape.ts';
 

@@ -1,4 +1,4 @@
-import type { Surface } from '../../raster/coverage.ts';
+import type { Surface } from '../../raster/depth/coverage.ts';
 
 export interface Point {
   x: number;

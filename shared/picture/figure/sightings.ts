@@ -1,10 +1,10 @@
 import type { Steps } from '../../async/steps.ts';
-import { Darkness } from '../../raster/darkness.ts';
-import { NO_ID, zAt } from '../../raster/depth-buffer.ts';
+import { NO_ID, zAt } from '../../raster/depth/depth-buffer.ts';
 import type { DrawScene } from '../../raster/drawable.ts';
 import type { Drawing } from '../../raster/drawing.ts';
-import { Haze } from '../../raster/lights.ts';
-import { shadingFor } from '../../raster/shading.ts';
+import { Darkness } from '../../raster/light/darkness.ts';
+import { Haze } from '../../raster/light/lights.ts';
+import { shadingFor } from '../../raster/light/shading.ts';
 import type { Point, Tone } from './shape.ts';
 
 const ROWS_PER_STEP = 32;

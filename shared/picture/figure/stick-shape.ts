@@ -1,10 +1,10 @@
 import { pixelsPerUnit, type View } from '../../projection/view.ts';
-import { Capsule } from '../../raster/capsule.ts';
-import { closenessAt, EMPTY, Patch } from '../../raster/depth-buffer.ts';
+import { closenessAt, EMPTY, Patch } from '../../raster/depth/depth-buffer.ts';
+import { clipPatch } from '../../raster/depth/visibility.ts';
 import type { Drawing } from '../../raster/drawing.ts';
-import { FACING_LIGHT, litPixel } from '../../raster/lights.ts';
+import { FACING_LIGHT, litPixel } from '../../raster/light/lights.ts';
 import { RUN_BITS, RUN_LENGTH } from '../../raster/runs.ts';
-import { clipPatch } from '../../raster/visibility.ts';
+import { Capsule } from '../../raster/sticks/capsule.ts';
 import { element, round } from '../markup.ts';
 import type { Paints } from './paints.ts';
 import type { Point, SvgShape, Tone } from './shape.ts';

@@ -1,6 +1,6 @@
 import { type Drawing, meshRunOf } from '../../raster/drawing.ts';
+import { Triangle } from '../../raster/meshes/triangle.ts';
 import { RUN_LENGTH } from '../../raster/runs.ts';
-import { Triangle } from '../../raster/triangle.ts';
 import { element, round } from '../markup.ts';
 import type { Point, SvgShape } from './shape.ts';
 

@@ -1,4 +1,4 @@
-import { CUT_FACE_LIGHT } from '#shared/raster/lighting';
+import { CUT_FACE_LIGHT } from '#shared/raster/light/lighting';
 import { CASTING, float, LIGHTING, PLACING, type Shader, VIEW } from './common.ts';
 
 /** The side of the tiles whose farthest depth hides the balls behind them. */

@@ -1,5 +1,13 @@
 import type { Vector } from '#shared/projection/camera';
-import { AMBIENT, HALFWAY, HEAD_LIGHT, KEY_LIGHT, LIGHT, SHININESS, SPECULAR } from '#shared/raster/lighting';
+import {
+  AMBIENT,
+  HALFWAY,
+  HEAD_LIGHT,
+  KEY_LIGHT,
+  LIGHT,
+  SHININESS,
+  SPECULAR,
+} from '#shared/raster/light/lighting';
 
 /*
  * The shaders follow the rules of shared/raster. Every target has the picture's top row first, so that

@@ -1,4 +1,4 @@
-import { CUT_FACE_LIGHT } from '#shared/raster/lighting';
+import { CUT_FACE_LIGHT } from '#shared/raster/light/lighting';
 import { float, LIGHTING, PLACING, type Shader, VIEW } from './common.ts';
 
 export const MESHES: Shader = {

@@ -1,12 +1,12 @@
-import type { Steps } from '../async/steps.ts';
-import { layerMatrix, pixelsPerUnit, type View } from '../projection/view.ts';
+import type { Steps } from '../../async/steps.ts';
+import { layerMatrix, pixelsPerUnit, type View } from '../../projection/view.ts';
+import { closenessAt, FLAT, firstAbove, Patch } from '../depth/depth-buffer.ts';
+import { coverBox, EyeBox, SAFETY } from '../depth/visibility.ts';
+import type { DrawScene } from '../drawable.ts';
+import type { Drawing, StickRun } from '../drawing.ts';
+import { isWithin, RUN_BITS, RUN_LENGTH, splitIntoRuns } from '../runs.ts';
 import { Capsule } from './capsule.ts';
-import { closenessAt, FLAT, firstAbove, Patch } from './depth-buffer.ts';
-import type { DrawScene } from './drawable.ts';
-import type { Drawing, StickRun } from './drawing.ts';
-import { isWithin, RUN_BITS, RUN_LENGTH, splitIntoRuns } from './runs.ts';
 import { StickRepeats } from './stick-repeats.ts';
-import { coverBox, EyeBox, SAFETY } from './visibility.ts';
 
 /** A part of a stick is halved until its rectangle is this small, in pixels, or it is as short as it is thick. */
 const SMALL_AREA = 100;

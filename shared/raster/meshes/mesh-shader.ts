@@ -1,7 +1,7 @@
-import { NO_ID } from './depth-buffer.ts';
-import { type Drawing, meshRunOf } from './drawing.ts';
-import { CUT_LIGHT, LIGHT_MIDDLE, LIGHT_STEPS, lightIndex, litPixel } from './lights.ts';
-import { RUN_LENGTH } from './runs.ts';
+import { NO_ID } from '../depth/depth-buffer.ts';
+import { type Drawing, meshRunOf } from '../drawing.ts';
+import { CUT_LIGHT, LIGHT_MIDDLE, LIGHT_STEPS, lightIndex, litPixel } from '../light/lights.ts';
+import { RUN_LENGTH } from '../runs.ts';
 import { Triangle } from './triangle.ts';
 
 /** Lights the pixels of one picture's triangles. Neighbouring pixels share the work on their triangle. */

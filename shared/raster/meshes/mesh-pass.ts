@@ -1,14 +1,14 @@
-import type { Steps } from '../async/steps.ts';
-import type { View } from '../projection/view.ts';
-import { DepthBuffer, NO_ID, zAt } from './depth-buffer.ts';
-import type { DrawLayer, DrawScene } from './drawable.ts';
-import type { Drawing, MeshRun } from './drawing.ts';
-import { type Canvas, mixPixels } from './lights.ts';
+import type { Steps } from '../../async/steps.ts';
+import type { View } from '../../projection/view.ts';
+import { DepthBuffer, NO_ID, zAt } from '../depth/depth-buffer.ts';
+import type { Target } from '../depth/visibility.ts';
+import type { DrawLayer, DrawScene } from '../drawable.ts';
+import type { Drawing, MeshRun } from '../drawing.ts';
+import { type Canvas, mixPixels } from '../light/lights.ts';
+import { RUN_BITS, splitIntoRuns } from '../runs.ts';
 import { MeshShader } from './mesh-shader.ts';
 import { placeMeshes, projectVertices, translucentLayers } from './meshes.ts';
-import { RUN_BITS, splitIntoRuns } from './runs.ts';
 import { Triangle } from './triangle.ts';
-import type { Target } from './visibility.ts';
 
 /** Roughly in pixels. */
 const WORK_PER_STEP = 1 << 18;

@@ -1,11 +1,11 @@
 import { mat4 } from 'gl-matrix';
-import { boxCorners } from '../projection/box.ts';
-import type { Box } from '../projection/camera.ts';
-import { applyMatrix, type Matrix } from '../projection/matrix.ts';
-import { layerMatrix, type View } from '../projection/view.ts';
-import { boxAroundEach } from './clusters.ts';
-import type { DrawLayer, DrawScene, MeshBatch } from './drawable.ts';
-import { isWithin } from './runs.ts';
+import { boxCorners } from '../../projection/box.ts';
+import type { Box } from '../../projection/camera.ts';
+import { applyMatrix, type Matrix } from '../../projection/matrix.ts';
+import { layerMatrix, type View } from '../../projection/view.ts';
+import { boxAroundEach } from '../depth/clusters.ts';
+import type { DrawLayer, DrawScene, MeshBatch } from '../drawable.ts';
+import { isWithin } from '../runs.ts';
 
 /** A mesh with what it takes to draw it in one view. */
 export interface PlacedMesh {

@@ -1,8 +1,8 @@
-import { pixelsPerUnit, type View } from '../projection/view.ts';
+import { pixelsPerUnit, type View } from '../../projection/view.ts';
+import type { Run } from '../runs.ts';
+import { grow, type Sizes } from '../sizing.ts';
 import { BOX_LENGTH, type Bounds } from './clusters.ts';
 import { closenessAt, type DepthBuffer, firstAbove, type Patch } from './depth-buffer.ts';
-import type { Run } from './runs.ts';
-import { grow, type Sizes } from './sizing.ts';
 
 /** Bounds are widened by this factor, so that rounding never culls what would have shown. */
 export const SAFETY = 1.001;

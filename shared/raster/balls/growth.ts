@@ -1,4 +1,4 @@
-import type { BallBatch, DrawLayer } from './drawable.ts';
+import type { BallBatch, DrawLayer } from '../drawable.ts';
 
 const PAIRS = 256;
 /** The share of the gaps between neighbours that count. The rest are jumps of the curve, or lie between strays. */

@@ -1,8 +1,8 @@
-import type { Steps } from '../async/steps.ts';
-import { createDepthSorter } from '../projection/depth-sort.ts';
-import type { View } from '../projection/view.ts';
-import { EyeBall, isShown, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
-import type { Sizes } from './sizing.ts';
+import type { Steps } from '../../async/steps.ts';
+import { createDepthSorter } from '../../projection/depth-sort.ts';
+import type { View } from '../../projection/view.ts';
+import { EyeBall, isShown, placeBall, RUN_BITS, RUN_LENGTH, type Run } from '../runs.ts';
+import type { Sizes } from '../sizing.ts';
 
 export interface BallSorter {
   /**

@@ -1,7 +1,7 @@
-import type { View } from '../projection/view.ts';
-import { closenessAt, type DepthBuffer, EMPTY, firstAbove, Patch } from './depth-buffer.ts';
-import type { MeshRun } from './drawing.ts';
-import type { Target } from './visibility.ts';
+import type { View } from '../../projection/view.ts';
+import { closenessAt, type DepthBuffer, EMPTY, firstAbove, Patch } from '../depth/depth-buffer.ts';
+import type { Target } from '../depth/visibility.ts';
+import type { MeshRun } from '../drawing.ts';
 
 /** In a narrower patch it is quicker to try every pixel than to work out where each row begins and ends. */
 const WIDE = 8;

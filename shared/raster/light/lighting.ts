@@ -1,7 +1,7 @@
-import { boxCentre, boxSize } from '../projection/box.ts';
-import type { Box } from '../projection/camera.ts';
-import { add, length, normalise } from '../projection/vector.ts';
-import { toEyeSpace, type View } from '../projection/view.ts';
+import { boxCentre, boxSize } from '../../projection/box.ts';
+import type { Box } from '../../projection/camera.ts';
+import { add, length, normalise } from '../../projection/vector.ts';
+import { toEyeSpace, type View } from '../../projection/view.ts';
 
 /*
  * Every renderer colours a pixel in these steps, on sRGB values as they are:

@@ -1,9 +1,9 @@
-import type { Steps } from '../async/steps.ts';
-import { pixelsPerUnit, type View } from '../projection/view.ts';
-import { BOX_LENGTH, CLUSTER_SIZE, prepareBatch } from './clusters.ts';
-import type { Run } from './runs.ts';
-import type { Sizes } from './sizing.ts';
-import { EyeBox, placeBounds, projectBox, Rectangle } from './visibility.ts';
+import type { Steps } from '../../async/steps.ts';
+import { pixelsPerUnit, type View } from '../../projection/view.ts';
+import { BOX_LENGTH, CLUSTER_SIZE, prepareBatch } from '../depth/clusters.ts';
+import { EyeBox, placeBounds, projectBox, Rectangle } from '../depth/visibility.ts';
+import type { Run } from '../runs.ts';
+import type { Sizes } from '../sizing.ts';
 
 /** A cluster is crowded when no side of the box around its centres is longer than this many radii. */
 const CROWDED_SIDE = 2;

@@ -1,14 +1,14 @@
-import type { Steps } from '../async/steps.ts';
-import { createDepthSorter } from '../projection/depth-sort.ts';
-import { pixelsPerUnit, type View } from '../projection/view.ts';
-import { CLUSTER_SIZE } from './clusters.ts';
-import { Coverage } from './coverage.ts';
+import type { Steps } from '../../async/steps.ts';
+import { createDepthSorter } from '../../projection/depth-sort.ts';
+import { pixelsPerUnit, type View } from '../../projection/view.ts';
+import { CLUSTER_SIZE } from '../depth/clusters.ts';
+import { Coverage } from '../depth/coverage.ts';
+import { DepthBuffer, NO_ID } from '../depth/depth-buffer.ts';
+import type { Target } from '../depth/visibility.ts';
+import { EyeBall, isShown, placeBall, RUN_BITS, RUN_LENGTH, type Run } from '../runs.ts';
+import type { Sizes } from '../sizing.ts';
 import { type Crowd, findCrowds } from './crowds.ts';
-import { DepthBuffer, NO_ID } from './depth-buffer.ts';
-import { EyeBall, isShown, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
-import type { Sizes } from './sizing.ts';
 import { Sphere } from './sphere.ts';
-import type { Target } from './visibility.ts';
 
 /** A crowd is tried out on a picture so coarse that its balls are this many pixels wide. */
 const TRIAL_WIDTH = 16;

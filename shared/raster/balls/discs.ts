@@ -1,4 +1,4 @@
-import { type DepthBuffer, Patch } from './depth-buffer.ts';
+import { type DepthBuffer, Patch } from '../depth/depth-buffer.ts';
 import { DISC_LENGTH, discFloats, discs, SUBPIXEL_BITS, SUBPIXELS, strip } from './strip.ts';
 
 /** In subpixels. A disc of up to this radius fits a square of three pixels. */

@@ -1,4 +1,4 @@
-import { pixelsPerUnit, type View } from '../projection/view.ts';
+import { pixelsPerUnit, type View } from '../../projection/view.ts';
 
 /** Whole pixels of a picture, from its top left. */
 export interface Region {

@@ -1,4 +1,4 @@
-import type { View } from '../projection/view.ts';
+import type { View } from '../../projection/view.ts';
 
 /**
  * Occlusion and edge shading darken a pixel by how steeply the opaque depth rises around it. For each tap

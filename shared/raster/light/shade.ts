@@ -1,7 +1,11 @@
-import { pixelsPerUnit } from '../projection/view.ts';
-import { Capsule } from './capsule.ts';
-import { closenessAt, FLAT, NO_ID, zAt } from './depth-buffer.ts';
-import type { Drawing } from './drawing.ts';
+import { pixelsPerUnit } from '../../projection/view.ts';
+import { closenessAt, FLAT, NO_ID, zAt } from '../depth/depth-buffer.ts';
+import type { Drawing } from '../drawing.ts';
+import { MeshShader } from '../meshes/mesh-shader.ts';
+import { EyeBall, ownRadius, placeBall, RUN_BITS, RUN_LENGTH } from '../runs.ts';
+import { relief } from '../sizing.ts';
+import { Capsule } from '../sticks/capsule.ts';
+import { SCATTER } from '../sticks/stick-repeats.ts';
 import {
   type Canvas,
   CUT_LIGHT,
@@ -11,10 +15,6 @@ import {
   lightIndex,
   litPixel,
 } from './lights.ts';
-import { MeshShader } from './mesh-shader.ts';
-import { EyeBall, ownRadius, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
-import { relief } from './sizing.ts';
-import { SCATTER } from './stick-repeats.ts';
 
 /** Shifts an id down to its run's number. */
 const ID_RUN_BITS = RUN_BITS + 1;

@@ -1,7 +1,7 @@
-import type { Steps } from '../async/steps.ts';
-import { pixelsPerUnit } from '../projection/view.ts';
-import { closenessAt, FLAT, firstAbove, TILE_BITS, TILE_SIZE } from './depth-buffer.ts';
-import type { Drawing } from './drawing.ts';
+import type { Steps } from '../../async/steps.ts';
+import { pixelsPerUnit } from '../../projection/view.ts';
+import { closenessAt, FLAT, firstAbove, TILE_BITS, TILE_SIZE } from '../depth/depth-buffer.ts';
+import type { Drawing } from '../drawing.ts';
 import {
   type Canvas,
   CUT_LIGHT,
@@ -11,10 +11,10 @@ import {
   lightIndex,
   litPixel,
   mixPixels,
-} from './lights.ts';
-import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
+} from '../light/lights.ts';
+import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from '../runs.ts';
+import { isFlat, relief } from '../sizing.ts';
 import { Saturation } from './saturation.ts';
-import { isFlat, relief } from './sizing.ts';
 import { Sphere } from './sphere.ts';
 
 /** Roughly in pixels. */

@@ -1,12 +1,12 @@
-import type { Steps } from '../async/steps.ts';
-import { pixelsPerUnit } from '../projection/view.ts';
-import { prepareBatch } from './clusters.ts';
-import { OPAQUE } from './coverage.ts';
-import { type DepthBuffer, EMPTY, TILE_BITS, TILE_SIZE } from './depth-buffer.ts';
-import type { Drawing } from './drawing.ts';
-import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH, type Run } from './runs.ts';
+import type { Steps } from '../../async/steps.ts';
+import { pixelsPerUnit } from '../../projection/view.ts';
+import { prepareBatch } from '../depth/clusters.ts';
+import { OPAQUE } from '../depth/coverage.ts';
+import { type DepthBuffer, EMPTY, TILE_BITS, TILE_SIZE } from '../depth/depth-buffer.ts';
+import { EyeBox, placeBounds } from '../depth/visibility.ts';
+import type { Drawing } from '../drawing.ts';
+import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH, type Run } from '../runs.ts';
 import { Sphere } from './sphere.ts';
-import { EyeBox, placeBounds } from './visibility.ts';
 
 /** A ball of a lesser radius in pixels covers few whole tiles. */
 const LEAST_RADIUS = 1.5 * TILE_SIZE;

@@ -1,4 +1,4 @@
-import type { BallBatch } from './drawable.ts';
+import type { BallBatch } from '../drawable.ts';
 
 /** Neighbours in a batch are neighbours in space, so each stretch of balls has a small box. */
 const CLUSTER_BITS = 5;

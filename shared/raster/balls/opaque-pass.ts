@@ -1,16 +1,16 @@
-import type { Steps } from '../async/steps.ts';
-import { boxCorners } from '../projection/box.ts';
-import type { Box } from '../projection/camera.ts';
-import { pixelsPerUnit, toEyeSpace } from '../projection/view.ts';
-import { type Bounds, GROUP_SIZE, prepareBatch } from './clusters.ts';
-import { Patch } from './depth-buffer.ts';
-import { DepthQueue } from './depth-queue.ts';
+import type { Steps } from '../../async/steps.ts';
+import { boxCorners } from '../../projection/box.ts';
+import type { Box } from '../../projection/camera.ts';
+import { pixelsPerUnit, toEyeSpace } from '../../projection/view.ts';
+import { type Bounds, GROUP_SIZE, prepareBatch } from '../depth/clusters.ts';
+import { Patch } from '../depth/depth-buffer.ts';
+import { DepthQueue } from '../depth/depth-queue.ts';
+import { coverBox, EyeBox, placeBounds } from '../depth/visibility.ts';
+import type { Drawing } from '../drawing.ts';
+import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from '../runs.ts';
 import { drawDiscs } from './discs.ts';
-import type { Drawing } from './drawing.ts';
-import { EyeBall, placeBall, RUN_BITS, RUN_LENGTH } from './runs.ts';
 import { Sphere } from './sphere.ts';
 import { placeStrip, SPHERE_LENGTH, spheres, strip } from './strip.ts';
-import { coverBox, EyeBox, placeBounds } from './visibility.ts';
 
 /**
  * A box in the queue is the number of its first ball, whose lowest bits are free to hold one of these. A single ball is

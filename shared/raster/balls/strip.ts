@@ -1,8 +1,8 @@
-import { GROUP_SIZE } from './clusters.ts';
-import { FLAT } from './depth-buffer.ts';
-import { isWithin, RUN_LENGTH, type Run } from './runs.ts';
-import { grow, isFlat } from './sizing.ts';
-import type { Target } from './visibility.ts';
+import { GROUP_SIZE } from '../depth/clusters.ts';
+import { FLAT } from '../depth/depth-buffer.ts';
+import type { Target } from '../depth/visibility.ts';
+import { isWithin, RUN_LENGTH, type Run } from '../runs.ts';
+import { grow, isFlat } from '../sizing.ts';
 
 /*
  * A strip is up to a group of shown balls, placed together before any is drawn: two small loops are quicker than one

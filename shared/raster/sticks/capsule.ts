@@ -1,6 +1,6 @@
-import type { Matrix } from '../projection/matrix.ts';
-import { pixelsPerUnit, type View } from '../projection/view.ts';
-import type { StickBatch } from './drawable.ts';
+import type { Matrix } from '../../projection/matrix.ts';
+import { pixelsPerUnit, type View } from '../../projection/view.ts';
+import type { StickBatch } from '../drawable.ts';
 
 /** A stick in eye space: all points within `radius` of a line from x, y, z. Its round ends join up. */
 export class Capsule {

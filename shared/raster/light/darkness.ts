@@ -1,5 +1,5 @@
-import { EMPTY } from './depth-buffer.ts';
-import type { Drawing } from './drawing.ts';
+import { EMPTY } from '../depth/depth-buffer.ts';
+import type { Drawing } from '../drawing.ts';
 import type { Haze } from './lights.ts';
 import type { Shading } from './shading.ts';
 

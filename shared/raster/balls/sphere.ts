@@ -1,7 +1,7 @@
-import type { View } from '../projection/view.ts';
-import { closenessAt, type DepthBuffer, EMPTY, Patch } from './depth-buffer.ts';
-import type { EyeBall } from './runs.ts';
-import { clipPatch, coverBox, EyeBox, Rectangle, SAFETY, type Target } from './visibility.ts';
+import type { View } from '../../projection/view.ts';
+import { closenessAt, type DepthBuffer, EMPTY, Patch } from '../depth/depth-buffer.ts';
+import { clipPatch, coverBox, EyeBox, Rectangle, SAFETY, type Target } from '../depth/visibility.ts';
+import type { EyeBall } from '../runs.ts';
 
 /** Where sliced balls overlap, the deeper slice is closer by this share of what the cut took off it. */
 const CUT_FACE_BULGE = 1e-3;

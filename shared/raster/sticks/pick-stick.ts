@@ -1,8 +1,8 @@
-import type { Vector } from '../projection/camera.ts';
-import { mapAxes } from '../projection/vector.ts';
-import { pixelsPerUnit, type View } from '../projection/view.ts';
-import type { StickBatch } from './drawable.ts';
-import { isShown, isWithin, type Run } from './runs.ts';
+import type { Vector } from '../../projection/camera.ts';
+import { mapAxes } from '../../projection/vector.ts';
+import { pixelsPerUnit, type View } from '../../projection/view.ts';
+import type { StickBatch } from '../drawable.ts';
+import { isShown, isWithin, type Run } from '../runs.ts';
 
 /** Among more sticks than this a pick would hold up the pointer, and they are too thin to aim at. */
 const MOST_STICKS = 200_000;

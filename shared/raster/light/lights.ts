@@ -1,5 +1,5 @@
-import type { View } from '../projection/view.ts';
-import type { DrawScene } from './drawable.ts';
+import type { View } from '../../projection/view.ts';
+import type { DrawScene } from '../drawable.ts';
 import { CUT_FACE_LIGHT, depthCueSpan, lightAt } from './lighting.ts';
 
 /* Pixels are RGBA in one integer, red lowest, with premultiplied alpha. Shares run from 0 to 256. */
