@@ -5,6 +5,7 @@ const encoder = new TextEncoder();
 /** What is left of so many characters after a value's texts. It stops once that is below zero. */
 function roomAfter(value: unknown, room: number): number {
   if (typeof value !== 'object' || value === null) return room;
+  if (value instanceof Uint8Array) return -1;
   const members = Array.isArray(value) ? value : Object.values(value);
   let left = room;
   for (let at = 0; at < members.length && left >= 0; at++) {
@@ -16,7 +17,8 @@ function roomAfter(value: unknown, room: number): number {
 }
 
 /** The JSON of plain data. Lists of texts come in pieces, which spares making and copying one huge string. */
-function* jsonPieces(value: unknown): Generator<string> {
+function* jsonPieces(value: unknown): Generator<string | Uint8Array> {
+  if (value instanceof Uint8Array) return yield value;
   if (typeof value !== 'object' || value === null || roomAfter(value, PIECE_CHARACTERS) >= 0)
     return yield JSON.stringify(value) ?? 'null';
   const isList = Array.isArray(value);
@@ -39,13 +41,15 @@ function* jsonPieces(value: unknown): Generator<string> {
   yield isList ? ']' : '}';
 }
 
-/** The bytes of `JSON.stringify`, in parts of about a megabyte. */
+/** The bytes of `JSON.stringify`, in parts of about a megabyte. Bytes within the value are JSON already. */
 export function* encodeJson(value: object): Generator<Uint8Array> {
   let text = '';
   for (const piece of jsonPieces(value)) {
-    text += piece;
-    if (text.length < PIECE_CHARACTERS) continue;
+    const isText = typeof piece === 'string';
+    if (isText) text += piece;
+    if (isText && text.length < PIECE_CHARACTERS) continue;
     yield encoder.encode(text);
+    if (!isText) yield piece;
     text = '';
   }
   yield encoder.encode(text);

@@ -5,6 +5,7 @@ import type { Column, Frame, NumberArray } from '../data/frame.ts';
 import { extent, summariseColumn, summariseFrame } from '../data/summary.ts';
 import { encodeColumns } from './codec.ts';
 import type { Page, StoredColumn, StoredFrame } from './manifest.ts';
+import { encodePackedLabels } from './packed-labels.ts';
 import { createScratch } from './scratch.ts';
 import type { WriteQueue } from './write-queue.ts';
 
@@ -94,6 +95,7 @@ export async function writeFrame(
     const isUniform = summary.classes?.[0]?.count === column.values.length;
     const made = new Map<number, Uint8Array<ArrayBuffer>>();
     function encodeRun(run: Uint32Array): Uint8Array {
+      if (column.kind === 'text' && column.packed) return encodePackedLabels(column.packed, run);
       const bytes =
         made.get(run.length)?.slice() ??
         encode([column.values === order ? numbers(run) : pickColumn(column, run)]);

@@ -183,6 +183,7 @@ export function summariseColumn(name: string, column: Column): ColumnSummary {
     return { name, kind, ...summariseNarrow(column.values) };
   if (kind === 'number')
     return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };
+  if (column.packed) return { name, kind };
   const { labels } = column;
   if (labels.length > MAX_CLASSES || labels.some(({ length }) => length > MAX_CLASS_LENGTH))
     return { name, kind, characters: charactersIn(labels) };

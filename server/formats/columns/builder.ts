@@ -9,6 +9,8 @@ export interface Builder {
   add(fields: Fields, field: number): void;
   /** Where ordinary numbers may be put without going through `add`, if at present they may. */
   readonly numbers?: NumberList;
+  /** The same for texts. */
+  readonly texts?: { addRun(first: number, rows: number): void };
   /** Tells the builder how many rows will come. */
   reserve?(count: number): void;
   finish(): Column;

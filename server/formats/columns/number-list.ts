@@ -24,7 +24,7 @@ export class NumberList {
     return this.#stored + this.#used;
   }
 
-  /** Makes room in an empty list for exactly `count` values, which `floats` then hands over without a copy. */
+  /** Makes room in an empty list for about `count` values, which `floats` then hands over without a copy. */
   reserve(count: number): void {
     this.#page = new Float64Array(Math.max(count, 1));
   }
@@ -34,15 +34,13 @@ export class NumberList {
     this.#page[this.#used++] = value;
   }
 
-  /** Adds `count` values that lie `stride` apart. */
-  pushEvery(source: Float64Array, first: number, stride: number, count: number): void {
-    for (let from = first, left = count; left > 0; ) {
+  pushAll(values: Float64Array): void {
+    for (let from = 0; from < values.length; ) {
       if (this.#used === this.#page.length) this.#storePage();
-      const page = this.#page;
-      const end = Math.min(page.length, this.#used + left);
-      for (let index = this.#used; index < end; index++, from += stride) page[index] = source[from];
-      left -= end - this.#used;
-      this.#used = end;
+      const part = values.subarray(from, from + this.#page.length - this.#used);
+      this.#page.set(part, this.#used);
+      this.#used += part.length;
+      from += part.length;
     }
   }
 
@@ -63,10 +61,11 @@ export class NumberList {
   /** Empties the list into a float64 array. */
   floats(): Float64Array {
     const page = this.#page;
-    if (this.#stored === 0 && this.#used === page.length) {
+    if (this.#stored === 0 && this.#used > 0.75 * page.length) {
+      const values = page.subarray(0, this.#used);
       this.#page = new Float64Array(1);
       this.#used = 0;
-      return page;
+      return values;
     }
     this.#storePage();
     return this.#moveTo(new Float64Array(this.#stored));
@@ -96,7 +95,7 @@ export class NumberList {
     this.#pages.push(stored);
     this.#stored += values.length;
     this.#used = 0;
-    if (values.length === this.#page.length && values.length < PAGE_LENGTH) {
+    if (values.length === this.#page.length && values.length !== PAGE_LENGTH) {
       this.#page = new Float64Array(Math.min(values.length * 8, PAGE_LENGTH));
     }
   }

@@ -1,74 +1,100 @@
-import { labelIndices } from '#shared/data/columns';
 import type { TextColumn } from '#shared/data/frame';
 import { decodeText } from '../text/characters.ts';
+import { CodeList } from './code-list.ts';
 import { relabel } from './text-builder.ts';
 
-const PAGE_ROWS = 2 ** 10;
+const PAGE_ROWS = 2 ** 9;
 
-/** Gathers fixed columns of up to four characters. Each is kept as one number, and becomes text only at the end. */
+/** These serve only within one call: a field's codes, and the words that it has held lately, each with its code. */
+const pageCodes = new Int32Array(PAGE_ROWS);
+const recent = new Int32Array(2 * 128);
+
+/** Gathers fixed columns of up to four characters. Each is read as one word, and becomes text only at the end. */
 export class ShortTexts {
-  readonly #names: string[];
-  /** The start and end of each field in turn. */
-  readonly #columns: Int32Array;
-  readonly #pages: Int32Array[] = [];
-  #count = 0;
+  readonly #fields: { name: string; from: number; to: number; known: Map<number, number>; codes: CodeList }[];
+  /** Each field's start and the bits of its word that count, for lines of the latest length and shift. */
+  readonly #places: Int32Array;
+  #shape = -1;
+  /** The words of the latest lines. */
+  readonly #page: Int32Array;
+  #filled = 0;
 
   constructor(fields: Record<string, [from: number, to: number]>) {
-    this.#names = Object.keys(fields);
-    this.#columns = Int32Array.from(Object.values(fields).flat());
+    this.#fields = Object.entries(fields).map(([name, [from, to]]) => ({
+      name,
+      from,
+      to,
+      known: new Map(),
+      codes: new CodeList(),
+    }));
+    this.#places = new Int32Array(2 * this.#fields.length);
+    this.#page = new Int32Array(PAGE_ROWS * this.#fields.length);
   }
 
   /** Adds a line whose fields stand `shift` columns further right than usual. */
-  add(bytes: Buffer, start: number, end: number, shift: number): void {
-    const columns = this.#columns;
-    const width = columns.length >> 1;
-    const row = this.#count++ % PAGE_ROWS;
-    if (row === 0) this.#pages.push(new Int32Array(PAGE_ROWS * width));
-    const page = this.#pages[this.#pages.length - 1];
-    for (let field = 0; field < width; field++) {
-      const from = columns[field * 2];
-      const base = from > 0 ? start + shift : start;
-      const to = Math.min(base + columns[field * 2 + 1], end);
-      let packed = 0;
-      for (let index = base + from; index < to; index++) packed = (packed << 8) | bytes[index];
-      page[field * PAGE_ROWS + row] = packed;
-    }
+  add(words: DataView, start: number, end: number, shift: number): void {
+    if (2 * (end - start) + shift !== this.#shape) this.#place(end - start, shift);
+    const places = this.#places;
+    const page = this.#page;
+    let filled = this.#filled;
+    for (let at = 0, { length } = places; at < length; at += 2)
+      page[filled++] = words.getInt32(start + places[at], true) & places[at + 1];
+    this.#filled = filled;
+    if (filled === page.length) this.#emptyPage();
   }
 
   finish(): Map<string, TextColumn> {
-    return new Map(this.#names.map((name, field) => [name, this.#column(field)]));
+    this.#emptyPage();
+    const bytes = Buffer.alloc(4);
+    return new Map(
+      this.#fields.map(({ name, known, codes }) => {
+        const labels = [...known.keys()].map((word) => decodeText(bytes, 0, bytes.writeInt32LE(word)));
+        const column: TextColumn = { kind: 'text', values: codes.finish(), labels };
+        return [name, relabel(column, (label) => label.replaceAll('\0', '').trim())];
+      }),
+    );
   }
 
-  #column(field: number): TextColumn {
-    const codes = new Map<number, number>();
-    let values = labelIndices(1, this.#count);
-    for (const [index, page] of this.#pages.entries()) {
-      const rows = page.subarray(
-        field * PAGE_ROWS,
-        field * PAGE_ROWS + Math.min(PAGE_ROWS, this.#count - index * PAGE_ROWS),
-      );
-      encode(rows, codes);
-      if (codes.size > 256 ** values.BYTES_PER_ELEMENT) {
-        const wider = labelIndices(codes.size, this.#count);
-        wider.set(values);
-        values = wider;
-      }
-      values.set(rows, index * PAGE_ROWS);
+  #place(length: number, shift: number): void {
+    this.#shape = 2 * length + shift;
+    this.#fields.forEach(({ from, to }, field) => {
+      const start = Math.min(from > 0 ? from + shift : 0, length);
+      const characters = Math.min(to - from, length - start);
+      this.#places[2 * field] = start;
+      this.#places[2 * field + 1] = characters < 4 ? (1 << (8 * characters)) - 1 : -1;
+    });
+  }
+
+  #emptyPage(): void {
+    const width = this.#fields.length;
+    const rows = this.#filled / width;
+    for (const [field, { known, codes }] of this.#fields.entries()) {
+      encode(this.#page, field, width, rows, known);
+      codes.pushAll(pageCodes.subarray(0, rows), known.size);
     }
-    const bytes = Buffer.alloc(4);
-    const labels = [...codes.keys()].map((packed) => decodeText(bytes, 0, bytes.writeInt32BE(packed)));
-    return relabel({ kind: 'text', values, labels }, (label) => label.replaceAll('\0', '').trim());
+    this.#filled = 0;
   }
 }
 
-/** Replaces each value by its index among the distinct ones. */
-function encode(rows: Int32Array, codes: Map<number, number>): void {
-  for (let row = 0, last = ~rows[0], code = 0; row < rows.length; row++) {
-    if (rows[row] !== last) {
-      last = rows[row];
-      code = codes.get(last) ?? codes.size;
-      if (code === codes.size) codes.set(last, code);
+/** Finds the index of each of a field's words among the distinct ones. */
+function encode(
+  page: Int32Array,
+  field: number,
+  width: number,
+  rows: number,
+  known: Map<number, number>,
+): void {
+  recent.fill(-1);
+  for (let row = 0, at = field, last = ~page[field], code = 0; row < rows; row++, at += width) {
+    if (page[at] !== last) {
+      last = page[at];
+      const slot = (Math.imul(last, 0x9e3779b1) >>> 25) << 1;
+      if (recent[slot] !== last || recent[slot + 1] < 0) {
+        recent[slot] = last;
+        recent[slot + 1] = known.get(last) ?? known.set(last, known.size).size - 1;
+      }
+      code = recent[slot + 1];
     }
-    rows[row] = code;
+    pageCodes[row] = code;
   }
 }

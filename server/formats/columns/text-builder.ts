@@ -1,112 +1,181 @@
-import { pickValues } from '#shared/data/columns';
+import { isAscii } from 'node:buffer';
+import { range } from 'd3-array';
+import { pickValues, textColumn } from '#shared/data/columns';
 import type { TextColumn } from '#shared/data/frame';
-import { decodeText } from '../text/characters.ts';
+import { BACKSLASH, decodeText, QUOTE, SPACE } from '../text/characters.ts';
 import type { Fields } from '../text/fields.ts';
+import { RUN_ROWS, runSpans, runWords } from '../text/run.ts';
+import { viewOf, wordAt } from '../text/words.ts';
 import type { Builder } from './builder.ts';
-import { NumberList } from './number-list.ts';
+import { CodeList } from './code-list.ts';
 
-/** The hash of an ASCII text up to this length is the text itself, so the two need not be compared. */
-const EXACT_LENGTH = 4;
-/** Set in the hash of every other text. */
-const INEXACT = 1 << 31;
+/** With more labels than this the table has left the cache, and their strings are worth sparing. */
+const MANY_LABELS = 2 ** 14;
+const ESCAPED_IN_JSON = [...range(SPACE), QUOTE, BACKSLASH];
 
-/** Looks labels up by their bytes, so that a repeated one makes no string. A Map would also stop at 16M labels. */
+/** These serve only within one call, so builders can share them. */
+const keys = new Int32Array(RUN_ROWS + 1);
+let spelling = Buffer.alloc(256);
+
+/** Gathers labels as bytes, and makes a string of each only at the end. */
 export class TextBuilder implements Builder {
-  readonly #codes = new NumberList();
-  readonly #labels: string[] = [];
-  /** Open addressing. A slot is a hash and a label's index plus one. */
+  readonly texts = this;
+  readonly #codes = new CodeList();
+  #count = 0;
+  /** The labels end to end, with a word to spare after them. */
+  #pool = Buffer.allocUnsafe(64);
+  #poolView = viewOf(this.#pool);
+  /** Where each label starts in the pool, and after them the end. */
+  #starts = new Uint32Array(16);
+  /** Open addressing. A slot is a key and a label's index plus one. */
   #slots = new Int32Array(16);
 
   add({ bytes, starts, ends }: Fields, field: number): void {
-    this.#codes.push(this.#codeOfBytes(bytes, starts[field], ends[field]));
+    this.#addBytes(viewOf(bytes), starts[field], ends[field]);
   }
 
   addText(text: string): void {
-    this.#codes.push(this.#codeOf(text));
+    if (spelling.length < 3 * text.length + 4) spelling = Buffer.alloc(6 * text.length);
+    let length = 0;
+    for (; length < text.length && text.charCodeAt(length) < 128; length++)
+      spelling[length] = text.charCodeAt(length);
+    this.#addBytes(viewOf(spelling), 0, length < text.length ? spelling.write(text) : length);
   }
 
-  #codeOfBytes(bytes: Buffer, start: number, end: number): number {
-    let hash = 1;
-    let allBits = 0;
-    for (let index = start; index < end; index++) {
-      const byte = bytes[index];
-      hash = mix(hash, byte);
-      allBits |= byte;
-    }
-    if (allBits >= 128) return this.#codeOf(decodeText(bytes, start, end));
-    const isExact = end - start <= EXACT_LENGTH;
-    if (!isExact) hash |= INEXACT;
-    const slots = this.#slots;
-    let slot = firstSlot(slots, hash);
-    for (; slots[slot + 1] > 0; slot = nextSlot(slots, slot)) {
-      const code = slots[slot + 1] - 1;
-      if (slots[slot] === hash && (isExact || spells(this.#labels[code], bytes, start, end))) return code;
-    }
-    return this.#insert(slot, hash, bytes.toString('latin1', start, end));
-  }
-
-  #codeOf(text: string): number {
-    let hash = 1;
-    let allBits = 0;
-    for (let index = 0; index < text.length; index++) {
-      hash = mix(hash, text.charCodeAt(index));
-      allBits |= text.charCodeAt(index);
-    }
-    if (text.length > EXACT_LENGTH || allBits >= 128) hash |= INEXACT;
-    const slots = this.#slots;
-    let slot = firstSlot(slots, hash);
-    while (slots[slot + 1] > 0 && (slots[slot] !== hash || this.#labels[slots[slot + 1] - 1] !== text)) {
-      slot = nextSlot(slots, slot);
-    }
-    return slots[slot + 1] > 0 ? slots[slot + 1] - 1 : this.#insert(slot, hash, text);
-  }
-
-  #insert(slot: number, hash: number, text: string): number {
-    const slots = this.#slots;
-    const count = this.#labels.push(text);
-    slots[slot] = hash;
-    slots[slot + 1] = count;
-    if (count * 4 > slots.length) this.#slots = doubled(slots);
-    return count - 1;
+  /** Adds some of the current run's texts. */
+  addRun(first: number, rows: number): void {
+    findKeys(first, rows);
+    if (this.#count > MANY_LABELS) fetchSlots(this.#slots, rows);
+    this.#toCodes(first, rows);
+    this.#codes.pushAll(keys.subarray(0, rows), this.#count);
   }
 
   finish(): TextColumn {
-    return { kind: 'text', values: this.#codes.narrowest() as TextColumn['values'], labels: this.#labels };
+    const values = this.#codes.finish();
+    const starts = this.#starts.subarray(0, this.#count + 1);
+    const bytes = this.#pool.subarray(0, starts[this.#count]);
+    const decode = (): string[] =>
+      range(starts.length - 1).map((code) => decodeText(bytes, starts[code], starts[code + 1]));
+    // Two encodings may spell one text.
+    if (!isAscii(bytes)) return relabel({ kind: 'text', values, labels: decode() }, (label) => label);
+    const areIds = this.#count === values.length && this.#count > MANY_LABELS;
+    if (!areIds || ESCAPED_IN_JSON.some((byte) => bytes.includes(byte)))
+      return { kind: 'text', values, labels: decode() };
+    let labels: string[] | undefined;
+    const column: TextColumn = {
+      kind: 'text',
+      values,
+      get labels() {
+        labels ??= decode();
+        return labels;
+      },
+    };
+    // Not enumerable, so that no copy of the column takes it along with other values or labels.
+    return Object.defineProperty(column, 'packed', { value: { bytes: this.#pool, starts } });
+  }
+
+  #addBytes(bytes: DataView, start: number, end: number): void {
+    const code = this.#codeOf(keyOf(bytes, start, end), bytes, start, end);
+    this.#codes.push(code, this.#count);
+  }
+
+  #toCodes(first: number, rows: number): void {
+    for (let row = 0, at = 2 * first, last = ~keys[0], code = 0; row < rows; row++, at += 2) {
+      const key = keys[row];
+      if (key !== last || isHash(key)) code = this.#codeOf(key, runWords, runSpans[at], runSpans[at + 1]);
+      last = key;
+      keys[row] = code;
+    }
+  }
+
+  #codeOf(key: number, bytes: DataView, start: number, end: number): number {
+    const slots = this.#slots;
+    let slot = firstSlot(slots, key);
+    for (; slots[slot + 1] > 0; slot = nextSlot(slots, slot)) {
+      const code = slots[slot + 1] - 1;
+      if (slots[slot] === key && (!isHash(key) || this.#spells(code, bytes, start, end))) return code;
+    }
+    slots[slot] = key;
+    slots[slot + 1] = this.#count + 1;
+    return this.#insert(bytes, start, end);
+  }
+
+  #spells(code: number, bytes: DataView, start: number, end: number): boolean {
+    const shift = this.#starts[code] - start;
+    if (this.#starts[code + 1] !== end + shift) return false;
+    for (let at = start; at < end; at += 4)
+      if (wordAt(bytes, at, end) !== wordAt(this.#poolView, at + shift, end + shift)) return false;
+    return true;
+  }
+
+  #insert(bytes: DataView, start: number, end: number): number {
+    const shift = this.#starts[this.#count] - start;
+    if (end + shift + 4 > this.#pool.length) {
+      this.#pool = widened(this.#pool, Buffer.allocUnsafe(2 * (end + shift + 4)));
+      this.#poolView = viewOf(this.#pool);
+    }
+    const pool = this.#poolView;
+    for (let at = start; at < end; at += 4) pool.setInt32(at + shift, wordAt(bytes, at, end), true);
+    if (++this.#count === this.#starts.length)
+      this.#starts = widened(this.#starts, new Uint32Array(2 * this.#count));
+    this.#starts[this.#count] = end + shift;
+    if (this.#count * 4 > this.#slots.length) this.#slots = enlarged(this.#slots);
+    return this.#count - 1;
   }
 }
 
 /** A text column with each label rewritten. Labels that become equal are merged. */
 export function relabel({ values, labels }: TextColumn, rewrite: (label: string) => string): TextColumn {
-  const builder = new TextBuilder();
-  for (const label of labels) builder.addText(rewrite(label));
-  const merged = builder.finish();
+  const merged = textColumn(labels.length, (code) => rewrite(labels[code]));
   if (merged.labels.length === labels.length) return { kind: 'text', values, labels: merged.labels };
   return { kind: 'text', values: pickValues(merged.values, values), labels: merged.labels };
 }
 
-/** From 1, the first four ASCII characters only shift in. Later ones also stir the bits that they push out. */
-function mix(hash: number, code: number): number {
-  return (hash << 7) ^ code ^ Math.imul(hash >>> 25, 0x9e3779b1);
+function widened<Values extends TextColumn['values']>(old: TextColumn['values'], values: Values): Values {
+  values.set(old);
+  return values;
 }
 
-function firstSlot(slots: Int32Array, hash: number): number {
-  return (Math.imul(hash, 0x85ebca6b) >>> Math.clz32(slots.length - 1)) & ~1;
+/** Up to four ASCII characters are their own key. Other texts have a hash, whose lowest byte no such key has. */
+function keyOf(bytes: DataView, start: number, end: number): number {
+  let hash = wordAt(bytes, start, end);
+  const length = end - start;
+  if (length <= 4 && (hash & 0x80808080 & (length < 4 ? ~(-1 << (length << 3)) : -1)) === 0) return hash;
+  for (let at = start + 4; at < end; at += 4) hash = stir(hash) ^ wordAt(bytes, at, end);
+  return (stir(hash) & ~64) | 128;
+}
+
+function stir(hash: number): number {
+  const mixed = Math.imul(hash, 0x9e3779b1);
+  return mixed ^ (mixed >>> 15);
+}
+
+function isHash(key: number): boolean {
+  return (key & 192) === 128;
+}
+
+function findKeys(first: number, rows: number): void {
+  for (let row = 0, at = 2 * first; row < rows; row++, at += 2)
+    keys[row] = keyOf(runWords, runSpans[at], runSpans[at + 1]);
+}
+
+/** In a loop of their own, the processor fetches many scattered slots at once. */
+function fetchSlots(slots: Int32Array, rows: number): void {
+  let any = 0;
+  for (let row = 0; row < rows; row++) any |= slots[firstSlot(slots, keys[row])];
+  keys[RUN_ROWS] = any;
+}
+
+function firstSlot(slots: Int32Array, key: number): number {
+  return (Math.imul(key, 0x85ebca6b) >>> Math.clz32(slots.length - 1)) & ~1;
 }
 
 function nextSlot(slots: Int32Array, slot: number): number {
   return (slot + 2) & (slots.length - 2);
 }
 
-function spells(label: string, bytes: Buffer, start: number, end: number): boolean {
-  if (label.length !== end - start) return false;
-  for (let index = 0; index < label.length; index++) {
-    if (label.charCodeAt(index) !== bytes[start + index]) return false;
-  }
-  return true;
-}
-
-function doubled(old: Int32Array): Int32Array<ArrayBuffer> {
-  const slots = new Int32Array(old.length * 2);
+function enlarged(old: Int32Array): Int32Array<ArrayBuffer> {
+  const slots = new Int32Array(old.length * 4);
   for (let from = 0; from < old.length; from += 2) {
     if (old[from + 1] === 0) continue;
     let slot = firstSlot(slots, old[from]);

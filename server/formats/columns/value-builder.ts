@@ -48,6 +48,10 @@ export class ValueBuilder implements Builder {
     return this.#text || this.#numbers.length < SPELLED_ROWS ? undefined : this.#numbers;
   }
 
+  get texts(): TextBuilder | undefined {
+    return this.#text;
+  }
+
   add(fields: Fields, field: number): void {
     if (this.#text) {
       this.#text.add(fields, field);

@@ -36,6 +36,6 @@ export function parsedMolecule(
 }
 
 export function isBlank(column: Column): boolean {
-  if (column.kind === 'text') return !column.labels.some(Boolean);
+  if (column.kind === 'text') return !column.packed && !column.labels.some(Boolean);
   return column.kind === 'number' && column.values.every(Number.isNaN);
 }

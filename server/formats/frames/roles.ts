@@ -2,6 +2,7 @@ import { findElement } from '#shared/chemistry/elements';
 import type { Description, Roles } from '#shared/data/description';
 import type { Column, NumberArray } from '#shared/data/frame';
 import { relabel } from '../columns/text-builder.ts';
+import { HASH } from '../text/characters.ts';
 import { plainName } from './axes.ts';
 
 const MAX_CLASSES = 1000;
@@ -101,6 +102,7 @@ function isNumbers(column: Column): boolean {
 function isElements(column: Column): boolean {
   return (
     column.kind === 'text' &&
+    !column.packed &&
     column.labels.length < MAX_CLASSES &&
     column.labels.every((label) => findElement(label))
   );
@@ -109,13 +111,15 @@ function isElements(column: Column): boolean {
 function isHexColours(column: Column): boolean {
   return (
     column.kind === 'text' &&
+    (!column.packed || column.packed.bytes[0] === HASH) &&
     column.labels.some(Boolean) &&
     column.labels.every((label) => HEX_COLOUR.test(label))
   );
 }
 
 function isClasses(column: Column): boolean {
-  if (column.kind === 'text') return column.labels.length > 1 && column.labels.length <= MAX_CLASSES;
+  if (column.kind === 'text')
+    return !column.packed && column.labels.length > 1 && column.labels.length <= MAX_CLASSES;
   if (column.kind === 'bigint') return false;
   const { values } = column;
   if (values instanceof Uint8Array) return values.some((value) => value !== values[0]);

@@ -5,11 +5,13 @@ import { isBlank } from '../frames/atoms.ts';
 import { namedAxes, plainName } from '../frames/axes.ts';
 import { parsedFrameOf } from '../frames/named-fields.ts';
 import type { Input } from '../input/input.ts';
+import { MAX_BALLS } from '../limits.ts';
 import type { ParsedFrame, ReaderOptions } from '../reader.ts';
 import { findLayout, isPointText, type Layout } from '../table/layout.ts';
 import { commentMark } from '../table/sample.ts';
 import { tableFrame } from '../table/table-frame.ts';
 import { TableRows } from '../table/table-rows.ts';
+import { LINE_FEED } from '../text/characters.ts';
 import { Lines } from '../text/lines.ts';
 
 const HEAD_BYTES = 2 ** 18;
@@ -53,17 +55,27 @@ async function gatherRows(lines: Lines, layout: Layout, rows: TableRows, most: n
   return rows.waiting >= most;
 }
 
+/** A few too many, where the file's size is known and its lines are like those of its head. */
+function guessRows({ ranges }: Input, head: Buffer): number {
+  let lines = 0;
+  for (let at = head.indexOf(LINE_FEED); at >= 0; at = head.indexOf(LINE_FEED, at + 1)) lines++;
+  return Math.min(MAX_BALLS, Math.ceil(1.1 * lines * ((ranges?.size ?? 0) / head.length)));
+}
+
 /** CSV, TSV and point text. */
 export async function* readTable(input: Input, options: ReaderOptions): AsyncGenerator<ParsedFrame> {
   input.keep?.();
   const lines = new Lines(input);
-  const layout = findLayout(input, await lines.peek(HEAD_BYTES), options);
+  const head = await lines.peek(HEAD_BYTES);
+  const layout = findLayout(input, head, options);
   options.onTextTable?.();
   while (lines.number < layout.linesBefore && lines.next());
   const rows = new TableRows(lines, layout, options.hindsight);
+  const most = rowsInBatch(layout.names.length, options);
   let blank = layout.names.filter((name) => /^column \d+$/.test(name) && !layout.axes.includes(name));
   for (let isFirst = true, unfinished = true; unfinished; isFirst = false) {
-    unfinished = await gatherRows(lines, layout, rows, rowsInBatch(layout.names.length, options));
+    rows.expect(Math.min(most, isFirst ? guessRows(input, head) : most));
+    unfinished = await gatherRows(lines, layout, rows, most);
     const kind = isScan(input.name, layout, rows.waiting) ? 'scan' : 'table';
     const columns = rows.take(!unfinished);
     blank = blank.filter((name) => isBlank(columns.get(name) as Column));

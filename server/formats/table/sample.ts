@@ -48,11 +48,15 @@ export function mayBeName(bytes: Buffer, start: number, mark: number): boolean {
   return bytes[start + mark - 1] === HASH && bytes[start + mark] > SPACE;
 }
 
+export function mayStartComment(byte: number): boolean {
+  return MARK_STARTS[byte] === 1;
+}
+
 /** How many bytes mark the line as a comment. `#ff8800` and `#N/A` as a first cell are data. */
 export function commentMark(bytes: Buffer, start: number, end: number): number {
   let index = start;
   while (index < end && bytes[index] === SPACE) index++;
-  if (!MARK_STARTS[bytes[index]]) return 0;
+  if (!mayStartComment(bytes[index])) return 0;
   const mark = COMMENT.exec(bytes.toString('latin1', index, Math.min(end, index + 24)));
   return mark ? index - start + mark[0].length : 0;
 }

@@ -5,18 +5,30 @@ import { ValueBuilder } from '../columns/value-builder.ts';
 import { quote } from '../format-error.ts';
 import { checkSize, checkStillSize, grouped } from '../limits.ts';
 import type { Hindsight } from '../reader.ts';
-import { HASH, LOWER_CASE, SPACE, words } from '../text/characters.ts';
+import { HASH, QUOTE, SPACE, words } from '../text/characters.ts';
 import { meansMissing } from '../text/decimal.ts';
 import { Fields } from '../text/fields.ts';
 import type { Lines } from '../text/lines.ts';
 import { isNumeral, parseUnambiguous, parseWritten, plainNumeral } from '../text/notation.ts';
-import { addPlainRows } from '../text/plain-rows.ts';
+import { PlainRows } from '../text/plain-rows.ts';
 import type { Layout } from './layout.ts';
 import { OddRows } from './odd-rows.ts';
-import { mayBeName } from './sample.ts';
+import { mayBeName, mayStartComment } from './sample.ts';
 
 const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
-const [LETTER_G, LETTER_S, LETTER_T] = Buffer.from('gst');
+const TOTAL_STARTS = ['gra', 'tot', 'sum', 'ges'].map((start) => Buffer.from(start).readIntBE(0, 3));
+
+function mayStartTotal(bytes: Buffer, at: number): boolean {
+  const letters = (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2] | 0x202020;
+  return letters >= 0x670000 && TOTAL_STARTS.includes(letters);
+}
+
+/** Whether a line may be a comment or a row of totals. */
+function mayBeOther(bytes: Buffer, start: number): boolean {
+  let at = start;
+  while (bytes[at] === SPACE || bytes[at] === QUOTE) at++;
+  return mayStartComment(bytes[at]) || mayStartTotal(bytes, at);
+}
 
 /** Gathers a table's rows into columns. */
 export class TableRows {
@@ -29,8 +41,7 @@ export class TableRows {
   /** The other fields, each with its builder. */
   readonly #others: number[];
   #builders: ValueBuilder[] = [];
-  /** What gathers each field, in the file's order. */
-  #targets: { numbers?: NumberList }[] = [];
+  #plain: PlainRows | undefined;
   readonly #flat: boolean;
   readonly #oddRows: OddRows;
   #count = 0;
@@ -63,12 +74,23 @@ export class TableRows {
     const layout = this.#layout;
     const isText = (field: number): boolean | undefined => this.#hindsight.isText.get(layout.names[field]);
     this.#builders = this.#others.map((field) => new ValueBuilder(layout.notation, isText(field), true));
-    this.#targets = layout.names.map(
-      (_, field) =>
-        this.#builders[this.#others.indexOf(field)] ?? {
-          numbers: this.#coordinates[this.#axes.indexOf(field)],
-        },
-    );
+    const targets = [
+      ...this.#axes.map((field, axis) => ({
+        field,
+        builder: { numbers: this.#coordinates[axis] },
+        isRequired: true,
+      })),
+      ...this.#others.map((field, at) => ({ field, builder: this.#builders[at] })),
+    ];
+    const { delimiter, notation, names } = layout;
+    const grammar = { delimiter, point: notation.point, quoting: 'CSV', mayBeOther } as const;
+    if (notation.point !== delimiter)
+      this.#plain = new PlainRows(this.#lines, names.length, targets, grammar);
+  }
+
+  /** Says about how many rows the batch that now starts will have. */
+  expect(rows: number): void {
+    for (const axis of this.#axes.keys()) this.#coordinates[axis].reserve(rows);
   }
 
   /** Adds the row that `fields` holds. */
@@ -131,17 +153,9 @@ export class TableRows {
     return this.#axes.every((field) => field < from || isNumeral(cells[field]));
   }
 
-  /** Adds the following rows for as long as they are only ordinary numbers. */
+  /** Adds the following rows for as long as they hold only ordinary values. */
   addPlain(mostWaiting: number): void {
-    const { delimiter, notation } = this.#layout;
-    if (notation.point === delimiter) return;
-    this.#count += addPlainRows(
-      this.#lines,
-      this.#targets,
-      mostWaiting - this.waiting,
-      delimiter,
-      notation.point,
-    );
+    this.#count += this.#plain?.add(mostWaiting - this.waiting) ?? 0;
   }
 
   /** Gives the waiting rows. A column that has turned out to be text stays so. */
@@ -208,9 +222,7 @@ export class TableRows {
   /** A spreadsheet's row of sums is known by its label and by its values together. */
   #isTotal(sum: number): boolean {
     const { fields } = this;
-    const initial = fields.bytes[fields.starts[0]] | LOWER_CASE;
-    if (fields.ends[0] - fields.starts[0] > 12) return false;
-    if (initial !== LETTER_G && initial !== LETTER_S && initial !== LETTER_T) return false;
+    if (fields.ends[0] - fields.starts[0] < 3 || !mayStartTotal(fields.bytes, fields.starts[0])) return false;
     if (this.#labelsLeft === 0 || this.#count < 2 || !TOTAL.test(fields.text(0))) return false;
     this.#labelsLeft--;
     const above = this.#coordinates.reduce((total, values) => total + values.sum(), this.#taken.sum);

@@ -14,6 +14,8 @@ export const MINUS = 45;
 export const POINT = 46;
 export const ZERO = 48;
 export const SEMICOLON = 59;
+export const QUESTION_MARK = 63;
+export const BACKSLASH = 92;
 export const BAR = 124;
 /** The bit that makes a letter lower case. */
 export const LOWER_CASE = 32;

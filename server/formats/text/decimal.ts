@@ -32,36 +32,36 @@ export function scanDecimal(
   slot: number,
 ): number {
   let byte = bytes[start];
-  const sign = byte === MINUS ? -1 : 1;
-  let index = start;
-  if (byte === MINUS || byte === PLUS) byte = bytes[++index];
-  const first = index;
-  // Most numbers fit 32 bits, whose arithmetic is several times quicker.
-  let digits = 0;
+  const negative = Number(byte === MINUS);
+  const first = (start + (negative | Number(byte === PLUS))) | 0;
+  let index = first;
+  // Most numbers' two parts fit 32 bits each, whose arithmetic is several times quicker.
+  let whole = 0;
+  for (byte = bytes[index]; index < end && (byte - ZERO) >>> 0 <= 9; byte = bytes[index]) {
+    whole = (Math.imul(whole, 10) + byte - ZERO) | 0;
+    index = (index + 1) | 0;
+  }
+  const digits = index - first;
+  let fraction = 0;
   let decimals = 0;
-  for (; index < end && (byte - ZERO) >>> 0 <= 9; byte = bytes[++index])
-    digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
-  let length = index - first;
   if (byte === point && index < end) {
-    const fraction = ++index;
-    for (byte = bytes[index]; index < end && (byte - ZERO) >>> 0 <= 9; byte = bytes[++index])
-      digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
-    decimals = index - fraction;
-    length += decimals;
+    for (byte = bytes[++index]; index < end && (byte - ZERO) >>> 0 <= 9; byte = bytes[index]) {
+      fraction = (Math.imul(fraction, 10) + byte - ZERO) | 0;
+      index = (index + 1) | 0;
+    }
+    decimals = index - first - digits - 1;
   }
-  if (length === 0) values[slot] = Number.NaN;
-  else if (length <= 9 && (index >= end || byte < CAPITAL_D))
-    values[slot] = sign * (digits / POWERS_OF_TEN[decimals]);
-  else {
-    index = scanLong(bytes, first, index, end, decimals, values, slot);
-    values[slot] *= sign;
-  }
+  if (digits > 9 || decimals > 9 || (digits + decimals - 1) >>> 0 >= 15 || (byte >= CAPITAL_D && index < end))
+    return scanLong(bytes, start, first, index, end, decimals, values, slot);
+  const power = POWERS_OF_TEN[decimals];
+  values[slot] = (1 - 2 * negative) * ((whole * power + fraction) / power);
   return index;
 }
 
-/** The rest of `scanDecimal`, for many digits or an exponent. The digits lie from `first` to `last`. */
+/** The rest of `scanDecimal`, for many digits, none or an exponent. The digits lie from `first` to `last`. */
 function scanLong(
   bytes: Buffer,
+  start: number,
   first: number,
   last: number,
   end: number,
@@ -69,6 +69,10 @@ function scanLong(
   values: Float64Array,
   slot: number,
 ): number {
+  if (last === first || (last === first + 1 && bytes[first] < ZERO)) {
+    values[slot] = Number.NaN;
+    return last;
+  }
   let index = last;
   let exponent = 0;
   const letter = bytes[last] | LOWER_CASE;
@@ -100,6 +104,7 @@ function scanLong(
   values[slot] = Number.isNaN(quick)
     ? Number(`${bytes.toString('latin1', first, last).replace(/[.,]/, '')}e${exponent}`)
     : quick;
+  if (bytes[start] === MINUS) values[slot] *= -1;
   return index;
 }
 

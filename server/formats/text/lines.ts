@@ -8,14 +8,18 @@ const BLOCK_BYTES = 2 ** 16;
 
 /** Scans lines without making strings of them. Hot loops use `each`, which waits only once a block. */
 export class Lines implements Place {
-  /** Whole lines, each ended by a line feed. A reader may overwrite the current line. */
+  /** Whole lines, each ended by a line feed. A reader may overwrite the current line, and must not keep them. */
   bytes: Buffer = Buffer.alloc(0);
+  /** The same bytes, with a word of zeros after them. */
+  words = new DataView(this.bytes.buffer);
   start = 0;
   end = -1;
   /** Of the current line, from 1. */
   number: number;
   readonly input: Input;
   #unfinished: Buffer[] = [];
+  /** Blocks take turns in these two, which then stay in the cache. */
+  readonly #stores = [new ArrayBuffer(0), new ArrayBuffer(0)];
   #afterReturn = false;
   #endAdded = false;
 
@@ -132,7 +136,13 @@ export class Lines implements Place {
   async #load(keep: number): Promise<boolean> {
     const arrived = await this.#wholeLines();
     if (arrived.length === 0) return false;
-    this.bytes = Buffer.concat([this.bytes.subarray(keep), ...this.prepare(arrived)]);
+    const pieces = [this.bytes.subarray(keep), ...this.prepare(arrived)];
+    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    const stores = this.#stores.reverse();
+    if (stores[0].byteLength < length + 4) stores[0] = new ArrayBuffer(length + 4 + (length >> 3));
+    [this.bytes, this.words] = [Buffer.from(stores[0], 0, length), new DataView(stores[0])];
+    this.words.setInt32(length, 0);
+    pieces.reduce((filled, piece) => filled + piece.copy(this.bytes, filled), 0);
     this.start -= keep;
     this.end -= keep;
     return true;

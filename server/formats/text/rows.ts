@@ -7,10 +7,12 @@ import { checkSize, grouped } from '../limits.ts';
 import { POINT, SPACE } from './characters.ts';
 import { Fields } from './fields.ts';
 import type { Lines } from './lines.ts';
-import { addPlainRows } from './plain-rows.ts';
+import { PlainRows } from './plain-rows.ts';
 
 /** How many rows before a file's last show the way that its last value would be written. */
 const MODEL_ROWS = 16;
+
+const WORDS = { delimiter: SPACE, point: POINT };
 
 /** A field of each row. */
 export interface RowField {
@@ -49,11 +51,13 @@ export async function readRows(
   const lastValues: string[] = [];
   const builders = layout.map(({ builder }) => builder);
   for (const builder of builders) builder.reserve?.(count);
+  const targets = builders.map((builder, field) => ({ field, builder }));
+  const plain = prepare ? undefined : new PlainRows(lines, layout.length, targets, WORDS);
   let row = 0;
   const visit = (): boolean => {
     if (addLine(lines, layout, prepare) && ++row > count - MODEL_ROWS)
       lastValues.push(fields.text(layout.length - 1));
-    if (!prepare) row += addPlainRows(lines, builders, count - MODEL_ROWS - row, SPACE, POINT);
+    row += plain?.add(count - MODEL_ROWS - row) ?? 0;
     return row < count;
   };
   if (count > 0 && !(await lines.each(visit)))

@@ -5,12 +5,12 @@ import { relabel, TextBuilder } from '../../columns/text-builder.ts';
 import { ValueBuilder } from '../../columns/value-builder.ts';
 import { frameOf, XYZ } from '../../frames/assemble.ts';
 import { checkSize } from '../../limits.ts';
-import { POINT } from '../../text/characters.ts';
+import { POINT, QUESTION_MARK, SPACE } from '../../text/characters.ts';
 import type { Fields } from '../../text/fields.ts';
 import type { Lines } from '../../text/lines.ts';
+import { PlainRows, type Target } from '../../text/plain-rows.ts';
 import { finishColumns } from '../../text/rows.ts';
-
-const QUESTION_MARK = 63;
+import { mayStartTag } from './tokens.ts';
 
 const CLOSE_BRACKET = 41;
 
@@ -36,12 +36,17 @@ const ITEMS = {
 };
 const NUMBERS = ['serial', 'residue number', 'occupancy', 'B factor', 'charge', 'entity'];
 
+export const MODEL_ITEM = 'pdbx_pdb_model_num';
+
+const GRAMMAR = { delimiter: SPACE, point: POINT, quoting: 'CIF', mayBeOther: mayStartTag } as const;
+
 /** The `atom_site` rows of one model. */
 export class CifAtoms {
   count = 0;
   readonly isFractional: boolean;
   readonly #lines: Lines;
   readonly #layout: { name: string; field: number; numeric: boolean; builder: Builder }[] = [];
+  readonly #plain: PlainRows;
 
   constructor(lines: Lines, items: readonly string[]) {
     this.#lines = lines;
@@ -54,6 +59,15 @@ export class CifAtoms {
       const builder = axis ? new FloatBuilder(lines, name) : numeric ? new ValueBuilder() : new TextBuilder();
       if (field >= 0) this.#layout.push({ name, field, numeric, builder });
     }
+    const model = items.indexOf(MODEL_ITEM);
+    const targets: Target[] = this.#layout.map(({ field, builder }) => ({ field, builder }));
+    if (model >= 0) targets.push({ field: model, isSame: true });
+    this.#plain = new PlainRows(lines, items.length, targets, GRAMMAR);
+  }
+
+  /** Adds the following lines for as long as each is one ordinary atom of this model. */
+  addPlain(model: number): void {
+    this.count += this.#plain.add(Infinity, model);
   }
 
   /** Adds the row that starts at the field `first`. */

@@ -5,7 +5,7 @@ import { checkSize, grouped, MAX_COLUMNS } from '../../limits.ts';
 import type { ParsedFrame } from '../../reader.ts';
 import { Fields } from '../../text/fields.ts';
 import type { Lines } from '../../text/lines.ts';
-import { CifAtoms } from './atom-sites.ts';
+import { CifAtoms, MODEL_ITEM } from './atom-sites.ts';
 import { Block } from './block.ts';
 import { plainValue, type Row, splitTag } from './tables.ts';
 import { CifTokens } from './tokens.ts';
@@ -83,7 +83,7 @@ async function* readAtoms(
 ): AsyncGenerator<ParsedFrame> {
   const { fields } = tokens;
   const width = items.length;
-  const modelField = items.indexOf('pdbx_pdb_model_num');
+  const modelField = items.indexOf(MODEL_ITEM);
   let atoms = new CifAtoms(lines, items);
   let model: number | undefined;
   let countBefore = 0;
@@ -99,6 +99,7 @@ async function* readAtoms(
         return;
       }
       atoms.add(fields, 0);
+      atoms.addPlain(model);
     }
   }
 

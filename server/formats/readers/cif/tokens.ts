@@ -13,6 +13,13 @@ export interface Token {
   text: string;
 }
 
+/** Whether a line that starts here may start with a tag or a keyword. */
+export function mayStartTag(bytes: Buffer, start: number): boolean {
+  let at = start;
+  while (bytes[at] === SPACE) at++;
+  return bytes[at] === UNDERSCORE || bytes[at + 4] === UNDERSCORE;
+}
+
 /** Splits the lines of a CIF 1.1 file into tokens. */
 export class CifTokens {
   readonly fields = new Fields();

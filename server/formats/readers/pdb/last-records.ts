@@ -4,9 +4,10 @@ import { Input } from '../../input/input.ts';
 import type { Lines } from '../../text/lines.ts';
 
 const FIRST_TAIL_BYTES = 2 ** 20;
+const ATOM = Buffer.from('ATOM').readInt32LE();
 
 export function isAtom(lines: Lines): boolean {
-  return lines.startsWith('ATOM') || lines.startsWith('HETATM');
+  return lines.words.getInt32(lines.start, true) === ATOM || lines.startsWith('HETATM');
 }
 
 /** The CONECT and CRYST1 records after the last atom, or nothing if these bytes hold no atom. */

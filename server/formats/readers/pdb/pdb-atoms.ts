@@ -9,6 +9,7 @@ import { frameOf, XYZ } from '../../frames/assemble.ts';
 import { checkSize } from '../../limits.ts';
 import { POINT, SPACE } from '../../text/characters.ts';
 import { meansMissing, parsePadded } from '../../text/decimal.ts';
+import { scanFixed } from '../../text/fixed-numbers.ts';
 import type { Lines } from '../../text/lines.ts';
 import type { AtomRecords } from './atom-records.ts';
 import { Numbering } from './numbering.ts';
@@ -17,6 +18,9 @@ const CAPITAL_A = 65;
 const COORDINATES_END = 54;
 /** Where the element, the B factor and the occupancy end. */
 const FIELD_ENDS = [78, 66, 60];
+
+/** The current line's x, y and z, and then its occupancy and B factor. */
+const scanned = new Float64Array(5);
 
 type TextFields = ConstructorParameters<typeof ShortTexts>[0];
 
@@ -49,7 +53,6 @@ export class PdbAtoms implements AtomRecords {
   count = 0;
   readonly serials = new Numbering(5);
   readonly #lines: Lines;
-  readonly #position = new Float64Array(3);
   readonly #coordinates = [new NumberList(), new NumberList(), new NumberList()];
   readonly #residueNumbering = new Numbering(4);
   readonly #serials = new NumberList();
@@ -72,7 +75,7 @@ export class PdbAtoms implements AtomRecords {
 
   add(): string | undefined {
     const lines = this.#lines;
-    const { bytes, start } = lines;
+    const { bytes, words, start } = lines;
     const end = lines.unterminated && this.isCutShort() ? this.#endOfWholeFields() : lines.end;
     // A serial of six digits either pushes the other fields to the right or grows to the left.
     const shift =
@@ -83,14 +86,16 @@ export class PdbAtoms implements AtomRecords {
       this.skip();
       return fault;
     }
-    for (let axis = 0; axis < 3; axis++) this.#coordinates[axis].push(this.#position[axis]);
+    for (let axis = 0; axis < 3; axis++) this.#coordinates[axis].push(scanned[axis]);
     const serialStart = bytes[start + 5] > SPACE && bytes[start + 5] < CAPITAL_A ? start + 5 : start + 6;
     this.#serials.push(this.serials.next(bytes, serialStart, at + 11));
     this.#residueNumbers.push(this.#residueNumbering.next(bytes, at + 22, at + 26));
-    this.#occupancies.push(parsePadded(bytes, at + 54, Math.min(at + 60, end)));
-    this.#bFactors.push(parsePadded(bytes, at + 60, Math.min(at + 66, end)));
+    for (let slot = 3, from = at + 54; slot < 5; slot++, from += 6)
+      scanFixed(bytes, words, from, from + 3, Math.min(from + 6, end), scanned, slot);
+    this.#occupancies.push(scanned[3]);
+    this.#bFactors.push(scanned[4]);
     this.#partialCharges?.push(parsePadded(bytes, at + 66, Math.min(at + 76, end)));
-    this.#texts.add(bytes, start, end, shift);
+    this.#texts.add(words, start, end, shift);
     if (bytes[at + 12] === SPACE) this.#aligned = true;
     else if (bytes[at + 15] === SPACE && (end < at + 78 || bytes[at + 77] < CAPITAL_A))
       this.#startingEarly.push(this.count);
@@ -103,7 +108,7 @@ export class PdbAtoms implements AtomRecords {
     const unknown = [this.#occupancies, this.#bFactors, this.#partialCharges, ...this.#coordinates];
     for (const list of unknown) list?.push(Number.NaN);
     for (const list of [this.#serials, this.#residueNumbers]) list.push(0);
-    this.#texts.add(this.#lines.bytes, 0, 0, 0);
+    this.#texts.add(this.#lines.words, 0, 0, 0);
     checkSize(this.#lines, ++this.count);
   }
 
@@ -121,12 +126,12 @@ export class PdbAtoms implements AtomRecords {
   /** Gives the fault, if there is one. */
   #readPosition(at: number): string | undefined {
     const lines = this.#lines;
-    const { bytes, start, end } = lines;
+    const { bytes, words, start, end } = lines;
     if (end < at + COORDINATES_END)
       return `the atom record ends at column ${end - start}, before its coordinates do`;
     for (let axis = 0, from = at + 30; axis < 3; axis++, from += 8) {
-      this.#position[axis] = parsePadded(bytes, from, from + 8);
-      if (!Number.isNaN(this.#position[axis])) continue;
+      scanFixed(bytes, words, from, from + 4, from + 8, scanned, axis);
+      if (!Number.isNaN(scanned[axis])) continue;
       const text = lines.text(from - start, from - start + 8).trim();
       if (!meansMissing(text)) return `${XYZ[axis]} is ${quote(text)}, which is not a number`;
     }
