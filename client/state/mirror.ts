@@ -1,5 +1,6 @@
 import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
 import type { Notice } from '#shared/protocol/notices';
+import { arrivingLayers } from '#shared/room/arriving';
 import { reuseEqual } from '#shared/room/differences';
 import { type Change, createLayer, PROVISIONAL_TIME, type RoomDocument } from '#shared/room/document';
 import type { ConnectionStatus, RoomClient, Viewer } from '#shared/sync/client';
@@ -25,12 +26,12 @@ export interface Mirror {
   provisional: ReadonlySignal<readonly Change[]>;
 }
 
-function importsUnderWay(notices: readonly Notice[], { layers }: RoomDocument): Change[] {
-  return notices.flatMap((notice): Change[] => {
-    if (notice.kind !== 'import' || !notice.manifest || notice.error || notice.layer in layers) return [];
-    const value = createLayer(notice.name, notice.manifest, PROVISIONAL_TIME);
-    return [{ type: 'put', collection: 'layers', id: notice.layer, value }];
-  });
+function importsUnderWay(notices: readonly Notice[], document: RoomDocument): Change[] {
+  return arrivingLayers(notices, document).flatMap(({ layer: id, name, manifest }): Change[] =>
+    manifest
+      ? [{ type: 'put', collection: 'layers', id, value: createLayer(name, manifest, PROVISIONAL_TIME) }]
+      : [],
+  );
 }
 
 export function mirrorClient(client: RoomClient): Mirror {

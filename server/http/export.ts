@@ -4,6 +4,7 @@ import { parseInput } from '#shared/protocol/errors';
 import { frozenSchema } from '#shared/protocol/live';
 import { THINNED_HEADER, thinningSchema } from '#shared/protocol/room-file';
 import { Exporter } from '../archive/exporter.ts';
+import { waitForImports } from '../imports/wait-for-imports.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { accessOf, authorise } from './authorise.ts';
 import { whileWaiting } from './caller.ts';
@@ -24,7 +25,9 @@ export function exportRoutes(context: ServerContext): Router {
         html: extension === 'html' ? parseInput(thinningSchema, query, 'query') : undefined,
         signal: whileWaiting(context, response),
       };
-      await exporter.export(accessOf(response).room, options, ({ bytes, thinned }) => {
+      const { room } = accessOf(response);
+      await waitForImports(context, room, options.signal);
+      await exporter.export(room, options, ({ bytes, thinned }) => {
         // A reader who has stopped gives the turn back.
         response.setTimeout(context.limits.silence, () => response.destroy());
         options.signal.addEventListener('abort', () => response.destroy());

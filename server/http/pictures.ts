@@ -2,6 +2,7 @@ import { Router } from 'express';
 import * as v from 'valibot';
 import { parseSize } from '#shared/picture/options';
 import { parseInput } from '#shared/protocol/errors';
+import { waitForImports } from '../imports/wait-for-imports.ts';
 import { RoomPictures } from '../pictures/room-pictures.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { accessOf, authorise } from './authorise.ts';
@@ -34,11 +35,12 @@ export function pictureRoutes(context: ServerContext): Router {
         const { room, link } = accessOf(response);
         const { size, draft, ...choices } = parseInput(querySchema, request.query, 'query');
         const options = { format, ...parseSize(size), ...choices };
+        const signal = whileWaiting(context, response);
+        if (!draft) await waitForImports(context, room, signal);
         const { key, draw } = await pictures.plan(room, { options, draft, discreet: link === 'pictures' });
         response.set({ etag: `"${key}"`, 'cache-control': 'private, no-cache' });
         if (request.fresh) response.status(304).end();
-        else
-          sendPieces(response.type(format), context.backlog, [await draw(whileWaiting(context, response))]);
+        else sendPieces(response.type(format), context.backlog, [await draw(signal)]);
       },
     );
   }

@@ -28,6 +28,8 @@ export const DEFAULT_LIMITS = {
   silence: SILENCE,
   /** How long a presenter may be away, as on a reload, and go on presenting. */
   presenterGrace: 15_000,
+  /** How long an export or a picture waits for a file that is being read. Proxies commonly allow a minute. */
+  importWait: 45_000,
   /** How long an unused room stays in memory. */
   idleTime: 30_000,
   /** How long a blob is kept once nothing names it. Undo reaches back half as far. */

@@ -235,3 +235,32 @@ it.each([
   expect(await documentAt(room.links.view)).toEqual(before);
   expect(await room.blobNames()).toEqual([]);
 });
+
+it('waits for a file that is being read, and says so if that takes too long', async () => {
+  const server = await serverForTest({ limits: { importWait: 1000 } });
+  const { id, links } = await server.createRoom();
+  const { rooms } = server.context;
+  const room = await joinRoom(links.edit);
+  await room.upload([new File(['x,y,z\n1,2,3\n4,5,6\n'], 'table.csv')]);
+  await room.close();
+  const ask = async (path) =>
+    Buffer.from(await (await requestRoom(parseLink(links.view), path)).arrayBuffer());
+  const picture = await ask('picture.png?size=64x64');
+  const [[layer, value]] = Object.entries((await rooms.document(id)).layers);
+  await rooms.commit(id, [{ type: 'remove', collection: 'layers', id: layer }]);
+  const { name, manifest } = value;
+  await rooms.publishNotice(id, { kind: 'import', layer, name, manifest, progress: 0.4, error: null });
+
+  const paths = ['export', 'export.html', 'picture.png?size=64x64'];
+  expect(await ask('picture.png?size=64x64&draft=1')).not.toEqual(picture);
+  const refusal = { code: 'conflict', message: expect.stringContaining('still being read, at 40%') };
+  await Promise.all(paths.map((path) => expect(ask(path)).rejects.toMatchObject(refusal)));
+
+  const answers = Promise.all(paths.map(ask));
+  await ask('document');
+  await rooms.commit(id, [{ type: 'put', collection: 'layers', id: layer, value }]);
+  const [archive, html, later] = await answers;
+  expect(gunzipSync(archive).includes(`blobs/${manifest}`)).toBe(true);
+  expect(html.includes('id="blobs/')).toBe(true);
+  expect(later).toEqual(picture);
+});

@@ -323,6 +323,30 @@ describe('with a link', () => {
     expect(readFileSync(path('file.svg'), 'utf8')).toBe(readFileSync(path('link.svg'), 'utf8'));
   });
 
+  it('waits for a layer that is still being read', async () => {
+    const { id, links } = await server.createRoom();
+    const { rooms } = server.context;
+    const { run } = workplace({ 'a.csv': TABLE });
+    await run(['push', 'a.csv', links.edit]);
+    const [[layer, value]] = Object.entries((await rooms.document(id)).layers);
+    await rooms.commit(id, [{ type: 'remove', collection: 'layers', id: layer }]);
+    await rooms.publishNotice(id, {
+      kind: 'import',
+      layer,
+      name: 'a',
+      manifest: null,
+      progress: 0,
+      error: null,
+    });
+    const { counters } = server.context;
+    await expect.poll(() => counters.connections).toBe(0);
+    const selecting = run(['select', links.view, '--where', 'all', '--count']);
+    await expect.poll(() => counters.connections, { timeout: 20_000 }).toBe(1);
+    await run(['--version']);
+    await rooms.commit(id, [{ type: 'put', collection: 'layers', id: layer, value }]);
+    expect(await selecting).toMatchObject({ code: 0, stdout: '2\n' });
+  });
+
   it('follows a growing dump by reading only what is new, and starts again when it is rewritten', async () => {
     const { links } = await server.createRoom();
     const frame = (step) => dumpFrame(step, 500);

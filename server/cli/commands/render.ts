@@ -54,7 +54,7 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
   const progress = createProgress();
   const lastFrame = range?.[1] ?? (format === 'mp4' && kind !== 'turn' ? Infinity : 0);
   const subject = isLink(inputs[0])
-    ? await subjectOfLink(inputs[0])
+    ? await subjectOfLink(inputs[0], signal)
     : await subjectOfFiles(inputs, { ...choicesOf(options), lastFrame, progress, signal }).finally(
         progress.clear,
       );

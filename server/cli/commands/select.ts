@@ -63,7 +63,7 @@ async function readFiles(
 }
 
 function open(inputs: string[], options: SelectOptions, signal: AbortSignal): Promise<Opened> {
-  if (isLink(inputs[0])) return subjectOfLink(inputs[0]);
+  if (isLink(inputs[0])) return subjectOfLink(inputs[0], signal);
   const bytes = inputs.reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
   const mayBeHuge = bytes > MOST_HELD_BYTES && !options.frame;
   if (!inputs.some(isArchive) && !mayBeHuge) return readFiles(inputs, options, signal);

@@ -16,6 +16,7 @@ import type { Progress } from '../output/progress.ts';
 import { say } from '../output/terminal.ts';
 import { sourceOf } from './sources.ts';
 import { choicesOf } from './table-options.ts';
+import { waitForLayers } from './wait-for-layers.ts';
 
 /** The room that a command works on: one on a server, or one made of files. */
 export interface Subject extends RoomState {
@@ -30,9 +31,10 @@ interface FileOptions extends TableChoices {
   signal: AbortSignal;
 }
 
-export async function subjectOfLink(link: string): Promise<Subject> {
+export async function subjectOfLink(link: string, signal: AbortSignal): Promise<Subject> {
   const { joinRoom } = await import('../../sdk.ts');
   const { client } = await joinRoom(link);
+  await waitForLayers(client, signal);
   const live = await snapshotLive(liveSourceOf(client));
   return {
     document: client.document,

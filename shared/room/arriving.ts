@@ -1,0 +1,9 @@
+import type { ImportNotice, Notice } from '../protocol/notices.ts';
+import type { RoomDocument } from './document.ts';
+
+/** The running imports whose layers are not in the document yet. */
+export function arrivingLayers(notices: readonly Notice[], { layers }: RoomDocument): ImportNotice[] {
+  return notices.flatMap((notice) =>
+    notice.kind !== 'import' || notice.error || notice.layer in layers ? [] : notice,
+  );
+}
