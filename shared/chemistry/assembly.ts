@@ -1,4 +1,6 @@
+import type { FrameSummary } from '../data/dataset.ts';
 import type { Assembly } from '../data/description.ts';
+import { findColumn } from '../data/fields.ts';
 import type { Operator } from '../projection/camera.ts';
 
 /** Copies share their memory, but each takes its own time to draw and to search. */
@@ -16,8 +18,19 @@ export interface CopiedChains {
   copies: Copy[];
 }
 
-export function isIdentity(operator: Operator): boolean {
+function isIdentity(operator: Operator): boolean {
   return operator.every((value, at) => Math.abs(value - Number(at % 5 === 0)) < 1e-4);
+}
+
+export function hasCopies({ groups }: Assembly): boolean {
+  return groups.some(({ operators }) => !operators.every(isIdentity));
+}
+
+/** Many an entry's assembly is just its deposited atoms, which is not worth a word. */
+export function differsFromFile(assembly: Assembly, frame: FrameSummary): boolean {
+  const listed = new Set(assembly.groups.flatMap(({ chains }) => chains));
+  const column = findColumn(frame, assembly.column);
+  return hasCopies(assembly) || (!!column && !column.classes?.every(({ label }) => listed.has(label)));
 }
 
 /** Chains that have the same operators are one group. A copy is named by its assembly and its operator's number. */

@@ -57,6 +57,14 @@ test('an assembly says so, its copies are picked and measured, and a viewer foll
   expect(await viewer.locator('.title-bar').getByText('Assembly 1').isVisible()).toBe(true);
 });
 
+test('an assembly that is just the deposited atoms is not mentioned', async () => {
+  const { links } = await pages.roomWith({ 'monomer.pdb': DIMER.replace(/.*BIOMT\d {3}2.*\n/g, '') });
+  const page = await pages.open(links.view);
+  await openTab(page, 'Layers');
+  await page.getByLabel('Colour by').waitFor();
+  expect(await page.getByText('Assembly').count()).toBe(0);
+});
+
 test('a box is measured across its wall, given elements and repeated', async () => {
   const page = await pages.open((await pages.roomWith({ 'box.dump': BOX })).links.edit);
   await button(page, 'Measure').first().click();

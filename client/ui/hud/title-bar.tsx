@@ -1,6 +1,7 @@
 import { Redo2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { differsFromFile } from '#shared/chemistry/assembly';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
 import { wordFor } from '../../tools/common/words.ts';
@@ -37,9 +38,10 @@ function BallCount({ room }: { room: OpenRoom }): VNode {
 
 /** An entry opens on its biological assembly, which need not be the atoms in its file. */
 function AssemblyNote({ room }: { room: OpenRoom }): VNode | null {
-  const names = room.shown.layers.value.flatMap(
-    ({ periodicity, style }) => (!style.hidden && periodicity.assembly) || [],
-  );
+  const names = room.shown.layers.value.flatMap(({ dataset, frame, periodicity, style }) => {
+    const shown = dataset.description.assemblies?.find(({ name }) => name === periodicity.assembly);
+    return shown && !style.hidden && differsFromFile(shown, frame) ? shown.name : [];
+  });
   return names.length === 0 ? null : (
     <span
       class="assembly clip"

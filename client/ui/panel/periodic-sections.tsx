@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { differsFromFile } from '#shared/chemistry/assembly';
 import { isPeriodic } from '#shared/chemistry/cell';
 import { findElement } from '#shared/chemistry/elements';
 import type { Assembly } from '#shared/data/description';
@@ -59,11 +60,11 @@ function describeAssembly({ name, details, groups }: Assembly): string {
 }
 
 export function AssemblyField(props: LayerProps): VNode {
-  const { dataset, periodicity, placingProblem } = props.layer;
+  const { dataset, frame, periodicity, placingProblem } = props.layer;
   const { assemblies = [] } = dataset.description;
   return (
     <>
-      {assemblies.length > 0 && (
+      {assemblies.some((each) => differsFromFile(each, frame)) && (
         <Field label="Assembly">
           <Choice
             label="Assembly"

@@ -1,6 +1,6 @@
 import { once } from '../../async/once.ts';
 import { allInOrder, inOrder, inTurns } from '../../async/time-slices.ts';
-import { isIdentity } from '../../chemistry/assembly.ts';
+import { hasCopies } from '../../chemistry/assembly.ts';
 import { isPeriodic } from '../../chemistry/cell.ts';
 import { residueColumns, SECONDARY_STRUCTURE } from '../../chemistry/names.ts';
 import { digest } from '../../chunks/digest.ts';
@@ -60,7 +60,7 @@ async function prepareNearMarked(scope: QueryScope, masks: Mask[], distance: num
 /** The scope's assembly, unless that only leaves chains out. */
 function copiedAssembly({ source, assembly }: QueryScope): Assembly | undefined {
   const shown = source.dataset.description.assemblies?.find(({ name }) => name === assembly);
-  return shown?.groups.some(({ operators }) => !operators.every(isIdentity)) ? shown : undefined;
+  return shown && hasCopies(shown) ? shown : undefined;
 }
 
 export function matchWithin(scope: QueryScope, distance: number, inner: Matcher): Matcher {
