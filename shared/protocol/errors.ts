@@ -55,6 +55,25 @@ export function errorFrom({ code, message }: Problem): BallroomError {
   return new BallroomError(code, message);
 }
 
+type Nested = { wrapped?: Nested; item?: Nested; entries?: Record<string, Nested> } | undefined;
+
+function fieldsAt(schema: Nested, [key, ...rest]: unknown[]): string[] {
+  if (schema?.wrapped) return fieldsAt(schema.wrapped, [key, ...rest]);
+  if (rest.length === 0) return Object.keys(schema?.entries ?? {});
+  return fieldsAt(schema?.item ?? schema?.entries?.[String(key)], rest);
+}
+
+/** A field that is not known is most often a misspelt one, so those that are known are listed. */
+function causeOf(issue: v.GenericIssue, schema: v.GenericSchema): string {
+  const { type, expected, received, message, path = [] } = issue;
+  if (type !== 'strict_object') return message;
+  if (expected === 'Object') return `Expected an object, and got ${received}.`;
+  if (expected !== 'never') return 'It is missing.';
+  const keys = path.map(({ key }) => key);
+  const fields = fieldsAt(schema as Nested, keys).join(', ');
+  return `There is no such field.${fields && ` The fields are ${fields}.`}`;
+}
+
 /** Checks input at a boundary, and throws an `invalid` error that names the first wrong field of `subject`. */
 export function parseInput<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -65,6 +84,6 @@ export function parseInput<Schema extends v.GenericSchema>(
   if (result.success) return result.output;
   const [issue] = result.issues;
   const path = v.getDotPath(issue);
-  const message = `The ${subject} is not valid${path ? ` at ${path}` : ''}. ${issue.message}`;
-  throw new BallroomError('invalid', message.slice(0, 300));
+  const message = `The ${subject} is not valid${path ? ` at ${path}` : ''}. ${causeOf(issue, schema)}`;
+  throw new BallroomError('invalid', message.slice(0, 400));
 }

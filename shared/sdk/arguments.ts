@@ -4,19 +4,8 @@ import { descriptionSchema } from '../data/description.ts';
 import type { PictureOptions } from '../picture/options.ts';
 import type { ViewCamera } from '../projection/camera.ts';
 import { parseInput } from '../protocol/errors.ts';
-import { cameraSchema, recordSchemas } from '../room/records.ts';
+import { cameraSchema, nameSchema, recordSchemas } from '../room/records.ts';
 import { vectorSchema } from '../style/style.ts';
-
-/** Names the field that is not known, which is most often a misspelt one, and those that are. */
-function fieldsOf<Entries extends v.ObjectEntries>(
-  entries: Entries,
-): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
-  return v.strictObject(entries, ({ expected, received }) => {
-    if (expected === 'never')
-      return `There is no such field. The fields are ${Object.keys(entries).join(', ')}.`;
-    return expected === 'Object' ? `Expected an object, and got ${received}.` : 'It is missing.';
-  });
-}
 
 /** Null and undefined stand for a missing value. */
 function listOf(wanted: string, types: readonly string[]): v.GenericSchema<unknown> {
@@ -40,7 +29,7 @@ function listOf(wanted: string, types: readonly string[]): v.GenericSchema<unkno
 const numbers = v.nullish(listOf('numbers', ['number']));
 const values = listOf('numbers or text', ['number', 'bigint', 'boolean', 'string']);
 
-const ballsSchema = fieldsOf({
+const ballsSchema = v.strictObject({
   positions: numbers,
   x: numbers,
   y: numbers,
@@ -68,7 +57,7 @@ export function checkBalls(balls: unknown): void {
 }
 
 export const cameraFieldsSchema = v.pipe(
-  fieldsOf(v.partial(cameraSchema).entries),
+  v.strictObject(v.partial(cameraSchema).entries),
   // An undefined field would hide the fitted one.
   v.transform(
     (fields): Partial<ViewCamera> =>
@@ -76,7 +65,7 @@ export const cameraFieldsSchema = v.pipe(
   ),
 );
 
-export const placementSchema = fieldsOf({
+export const placementSchema = v.strictObject({
   translation: v.optional(vectorSchema),
   rotation: v.optional(vectorSchema),
   spin: v.nullish(vectorSchema),
@@ -88,16 +77,17 @@ const { name, caption, frame } = recordSchemas.views.entries;
 const seenFrom = { camera: v.optional(cameraFieldsSchema), frame: v.optional(frame) };
 const ballId = v.union([v.number(), v.string(), v.pipe(v.bigint(), v.transform(String))]);
 
-export const noteInputSchema = fieldsOf({
+export const noteInputSchema = v.strictObject({
   text: recordSchemas.notes.entries.text,
-  ball: v.nullish(fieldsOf({ layer: v.string(), id: ballId, copy: v.optional(v.string()) })),
+  ball: v.nullish(v.strictObject({ layer: v.string(), id: ballId, copy: v.optional(v.string()) })),
   place: v.optional(vectorSchema),
+  author: v.optional(nameSchema),
   ...seenFrom,
 });
 
-export const viewInputSchema = fieldsOf({ name, caption: v.optional(caption), ...seenFrom });
+export const viewInputSchema = v.strictObject({ name, caption: v.optional(caption), ...seenFrom });
 
-export const pictureInputSchema = fieldsOf({
+export const pictureInputSchema = v.strictObject({
   format: v.optional(v.picklist(['png', 'svg']), 'png'),
   width: v.optional(v.number(), 1280),
   height: v.optional(v.number(), 720),

@@ -15,13 +15,14 @@ type Put = Extract<Change, { type: 'put' }>;
 
 export async function noteChange(
   room: Required<RoomData>,
-  { text, place, ...note }: v.InferOutput<typeof noteInputSchema>,
+  { text, place, author: name, ...note }: v.InferOutput<typeof noteInputSchema>,
   author: Author,
 ): Promise<Put> {
   const ball = note.ball ? { ...note.ball, layer: existingLayer(room.document, note.ball.layer) } : null;
   const sight = await currentSight(room, { ...note, ball });
   const pinned = { text, ball, place: sight.ballPlace ?? place ?? sight.camera.position };
-  return { type: 'put', collection: 'notes', id: randomId(), value: createNote(sight, author, pinned) };
+  const value = createNote(sight, { ...author, name: name ?? author.name }, pinned);
+  return { type: 'put', collection: 'notes', id: randomId(), value };
 }
 
 /** The view takes the place of any with its name. */

@@ -32,6 +32,8 @@ export interface NoteInput {
   /** The ball that the note follows, by its layer's name, its id and, in an assembly or a repeated cell, its copy. */
   ball?: { layer: string; id: BallId; copy?: string };
   place?: Vector;
+  /** The name that signs it. By default the script's. */
+  author?: string;
   camera?: Partial<ViewCamera>;
   frame?: number;
 }
