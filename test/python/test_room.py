@@ -83,6 +83,26 @@ def test_style_parts_views_pictures_and_exports(show, tmp_path):
     assert b"blobs/" in gzip.decompress((tmp_path / "room.ballroom").read_bytes())
 
 
+def test_a_columns_name_colours_by_its_classes_or_its_values(show):
+    room = show(LINE, columns={"kind": list("aabbbaabba")}, colour="kind")
+
+    def colour():
+        return next(iter(room.document["styles"].values()))["colour"]
+
+    assert colour() == {"by": "class", "column": "kind"}
+    room.layer().set(LINE / 7)
+    room.style(colour="z")
+    assert colour() == {"by": "value", "column": "z"}
+    room.style(colour="#ff0000")
+    assert colour() == {"by": "fixed", "colour": "#ff0000"}
+
+
+def test_a_note_is_signed_by_its_author(show):
+    room = show(LINE)
+    note = room.add_note("Look", ball=1, author="Ada")
+    assert room.document["notes"][note]["author"]["name"] == "Ada"
+
+
 def test_live_frames_are_copied_and_no_appended_part_is_dropped(room):
     cloud, trail = room.layer("a cloud/1"), room.layer("trail")
     cloud.style(opacity=0.5)
@@ -110,6 +130,9 @@ def test_errors_have_the_servers_message_and_no_secret(show):
     for call, code, cause in [
         (lambda: room.select("xx > 1"), "invalid", "xx"),
         (lambda: room.style(opacity=2), "invalid", "opacity"),
+        (lambda: room.style(color="x"), "invalid", "color. There is no such field. The fields are .*colour"),
+        (lambda: room.style(colour="height"), "invalid", "height"),
+        (lambda: ballroom.show(LINE, color="x"), "invalid", '"colour"'),
         (lambda: room.add_note("Look", ball=99), "not-found", "no ball 99"),
         (lambda: room.export("room.zip"), "invalid", ".html or .ballroom"),
         (lambda: ballroom.join(links["view"]).select("all"), "forbidden", "edit link"),

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ._connection import BallroomError, Connection, Link
+from ._connection import BallroomError, Connection, Link, without_none
 from ._data import from_path
 from ._notebook import current_kernel
 from ._room import Room
@@ -67,17 +67,25 @@ def _forget_other_data(room: Room, before: dict[str, Any], layer: str) -> None:
 
 
 def show(
-    data: Any = None, /, *, name: str | None = None, style: Mapping[str, Any] | None = None, **fields: Any
+    data: Any = None,
+    /,
+    *,
+    name: str | None = None,
+    colour: str | None = None,
+    style: Mapping[str, Any] | None = None,
+    **fields: Any,
 ) -> Room:
     """Shows data in a room on this machine, starting a server if none runs.
 
     `data` is a path, a NumPy array, a pandas or Polars frame, ASE atoms or a list of them, an MDAnalysis
     universe or group, or an AnnData. `columns=[x, y, z]` names a table's coordinates, `basis=` an AnnData's
     embedding and `topology=` the file that goes with a trajectory. An array of positions takes the SDK's
-    other fields.
+    other fields. `colour=` names the column to colour by.
 
     A call that runs again, or one with the same `name`, replaces the data in the same room.
     """
+    if "color" in fields:
+        raise BallroomError("invalid", 'Write "color" as "colour".')
     program, place = _place(name)
     layer = from_path(data).filename if isinstance(data, (str, os.PathLike)) else "data"
     source = "python-" + hashlib.sha256(os.fsencode(f"{program}\n{place}")).hexdigest()[:32]
@@ -97,8 +105,8 @@ def show(
                 room._connection.request("DELETE", "")
         raise
     _forget_other_data(room, before, result["layer"])
-    if style:
-        room.style(**style)
+    if style or colour:
+        room.style(**{**(style or {}), **without_none(colour=colour)})
     if not current_kernel() and sys.stderr.isatty():
         print(
             "\n".join([*result["notices"], f"Ballroom shows it at {room.links()['owner']}"]), file=sys.stderr

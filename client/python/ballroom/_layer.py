@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from secrets import token_hex
 from typing import Any, Literal
@@ -94,7 +95,12 @@ class Layer:
         self._send_early_style()
 
     def style(self, **fields: Any) -> None:
-        """Changes the given fields of the style, `parts` among them. None restores a default."""
+        """Changes the given fields of the style, `parts` among them. None restores a default.
+
+        `colour` may be just a column's name, or `#rrggbb`.
+        """
+        if isinstance(fields.get("colour"), str):
+            fields["colour"] = self._colour_by(fields["colour"])
         try:
             self._post("style", camel_case(fields))
         except BallroomError as error:
@@ -174,6 +180,15 @@ class Layer:
     def section(self, slice: Mapping[str, Any], **options: Any) -> Any:
         """The points of an upright slice."""
         return self._post("section", options | dict(slice))
+
+    def _colour_by(self, name: str) -> dict[str, str]:
+        if re.fullmatch("#[0-9a-fA-F]{6}", name):
+            return {"by": "fixed", "colour": name}
+        # The server knows whether the column holds classes, and refuses one that the data lacks.
+        return {
+            "by": "class" if "labels" in self.distribution(name, where="none") else "value",
+            "column": name,
+        }
 
     def _post(self, action: str, body: object) -> Any:
         return self._settle().post(f"{self._path}/{action}", body)

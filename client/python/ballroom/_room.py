@@ -130,11 +130,14 @@ class Room:
         place: Sequence[float] | None = None,
         camera: Mapping[str, Any] | None = None,
         frame: int | None = None,
+        author: str | None = None,
     ) -> str:
         """Pins a note to a place, to `{layer, id}` or to an id in `layer()`. Gives the note's id."""
         if ball is not None and not isinstance(ball, Mapping):
             ball = {"layer": self.layer().name, "id": ball}
-        note = without_none(text=text, ball=ball, place=place, camera=_camera(camera), frame=frame)
+        note = without_none(
+            text=text, ball=ball, place=place, camera=_camera(camera), frame=frame, author=author
+        )
         # A second try could make a second note.
         return str(self._settle().post("notes", note, patience=0)["id"])
 
