@@ -15,6 +15,8 @@ type LegendOf<Kind> = Extract<Legend, { kind: Kind }>;
 
 /** On a small screen a longer list starts folded. */
 const SHORT_LIST = 5;
+/** Up to this height, a touch screen is a phone on its side. */
+const LOW = 520;
 /** The width of the largest ball in a legend of sizes, in pixels. */
 const LARGEST_BALL = 22;
 
@@ -74,16 +76,16 @@ function Contents({ room, legend }: { room: OpenRoom; legend: Legend }): VNode {
   );
 }
 
-/** On a small screen only the first legend starts open, and only if it takes little room. */
-function startsOpen(legend: Legend, isFirst: boolean): boolean {
-  if (!isNarrow(innerWidth)) return true;
-  if (legend.kind === 'ramp' || legend.kind === 'sizes') return isFirst;
+/** On a small screen only a lone legend starts open, and only if it takes little room. */
+function startsOpen(legend: Legend, isAlone: boolean): boolean {
+  if (!isNarrow(innerWidth) && !(isTouchScreen() && innerHeight <= LOW)) return true;
+  if (legend.kind === 'ramp' || legend.kind === 'sizes') return isAlone;
   const rows = legend.kind === 'classes' ? legend.classes : legend.parts;
-  return isFirst && !isTouchScreen() && rows.length <= SHORT_LIST;
+  return isAlone && !isTouchScreen() && rows.length <= SHORT_LIST;
 }
 
-function LegendCard({ room, legend, isFirst }: { room: OpenRoom; legend: Legend; isFirst: boolean }): VNode {
-  const [open, setOpen] = useState(() => startsOpen(legend, isFirst));
+function LegendCard({ room, legend, isAlone }: { room: OpenRoom; legend: Legend; isAlone: boolean }): VNode {
+  const [open, setOpen] = useState(() => startsOpen(legend, isAlone));
   const title = legend.kind === 'sizes' ? `Size: ${legend.title}` : legend.title;
   const caption = room.shown.layers.value.length > 1 ? legend.layerName : undefined;
   return (
@@ -109,8 +111,8 @@ export function Legends({ room }: { room: OpenRoom }): VNode {
     <div class="legends">
       {room.shown.layers.value
         .flatMap(({ legends }) => legends)
-        .map((legend, at) => (
-          <LegendCard key={legend.key} room={room} legend={legend} isFirst={at === 0} />
+        .map((legend, _, all) => (
+          <LegendCard key={legend.key} room={room} legend={legend} isAlone={all.length === 1} />
         ))}
     </div>
   );
