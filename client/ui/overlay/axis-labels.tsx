@@ -3,7 +3,7 @@ import { withTitlesClear } from '#shared/picture/titles';
 import { projectPoint } from '#shared/projection/view';
 import type { Label } from '#shared/scene/scene';
 import type { OpenRoom } from '../../state/open-room.ts';
-import { declutter } from '../../tools/common/declutter.ts';
+import { declutter, type LabelSpace } from '../../tools/common/declutter.ts';
 import { pictureOf, placed } from '../../tools/common/picture.ts';
 import './overlay.css';
 
@@ -12,8 +12,8 @@ const SIGN_WIDTH = 7.5;
 const WIDEST = 200;
 const TICK_HEIGHT = 14;
 const PART_LABEL_HEIGHT = 16;
-/** More labels than this keep a line apart, or they would pave over what they name. */
-const FEW_LABELS = 16;
+/** More labels than this keep a line apart if they would cover such a share of their box, and so pave over what they name. */
+const CROWD = { count: 16, share: 0.12 };
 
 /** A title whose middle is on the picture moves in until all of it is. Percentages are of its own width. */
 function keptWhole({ x, y }: { x: number; y: number }, width: number): { translate: string } {
@@ -21,9 +21,20 @@ function keptWhole({ x, y }: { x: number; y: number }, width: number): { transla
   return { translate: `clamp(50%, ${Math.round(x)}px, ${width}px - 50%) ${Math.round(y)}px` };
 }
 
-function roomFor(labels: readonly Label[], height: number): Parameters<typeof declutter>[1] {
+function roomFor(labels: readonly Label[], height: number): LabelSpace {
   const longest = Math.max(2, ...labels.map(({ text }) => text.length));
   return { width: Math.min(WIDEST, longest * SIGN_WIDTH), height, limit: 100 };
+}
+
+function roomForParts(labels: readonly (Label & { x: number; y: number })[]): LabelSpace {
+  const room = roomFor(labels, PART_LABEL_HEIGHT);
+  const [width, height] = (['x', 'y'] as const).map((axis) => {
+    const places = labels.map((label) => label[axis]);
+    return Math.max(...places) - Math.min(...places);
+  });
+  const covered = labels.length * room.width * room.height;
+  const isCrowd = labels.length > CROWD.count && covered > CROWD.share * width * height;
+  return isCrowd ? { ...room, height: 2 * room.height } : room;
 }
 
 /** The text in the scene: axis titles, ticks, and the labels of parts. */
@@ -47,7 +58,7 @@ export function AxisLabels({ room }: { room: OpenRoom }): VNode | null {
     .sort((a, b) => a.depth - b.depth);
   const fitting = [
     ...declutter([...ofKind('axis'), ...ofKind('tick')], tickRoom),
-    ...declutter(parts, roomFor(parts, PART_LABEL_HEIGHT * (parts.length > FEW_LABELS ? 2 : 1))),
+    ...declutter(parts, roomForParts(parts)),
   ];
   return (
     <div class="cover" aria-hidden="true">

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useReducer } from 'preact/hooks';
-import type { UpAxis, Vector, ViewCamera } from '#shared/projection/camera';
+import type { UpAxis, ViewCamera } from '#shared/projection/camera';
 import { applyMatrix } from '#shared/projection/matrix';
 import { cameraAxes, eyePosition } from '#shared/projection/orientation';
 import { add, length, scale } from '#shared/projection/vector';
@@ -14,12 +14,16 @@ const MOST_CAMERAS = 8;
 /** In pixels: a camera's length, and how far from the picture's edges one out of sight is shown. */
 const LENGTH = 26;
 const INSET = { x: 52, y: 130 };
+/** As a share of the focal length, and as the cosine between two lines of sight. */
+const NEAR = 0.03;
+const ALONG = 0.999;
 
 /** Where an eye shows. One out of sight is held at the edge, on the side where it is. */
-function locateEye(view: View, eye: Vector): { x: number; y: number } | null {
-  const point = toEyeSpace(view, eye);
-  // Someone who stands where this viewer does is in no direction.
-  if (length(point) < view.focalLength * 0.03) return null;
+function locateEye(view: View, camera: ViewCamera, up: UpAxis): { x: number; y: number } | null {
+  const point = toEyeSpace(view, eyePosition(camera, up));
+  // Someone who stands where this viewer does is in no direction. One who sees the same from nearer would cover it.
+  const looksAlong = applyMatrix(view.rotation, cameraAxes(camera, up).forward)[2] > ALONG;
+  if (length(looksAlong ? [point[0], point[1], 0] : point) < view.focalLength * NEAR) return null;
   const reach = [Math.max(40, view.centreX - INSET.x), Math.max(40, view.centreY - INSET.y)];
   const [x, y] = point[0] || point[1] ? point : [0, 1];
   const toEdge = 1 / Math.max(Math.abs(x) / reach[0], Math.abs(y) / reach[1]);
@@ -68,7 +72,7 @@ export function ViewerCameras({ room }: { room: OpenRoom }): VNode | null {
   const up = room.shown.up.value;
   const view = pictureOf(room).view.value;
   const spots = cameras.flatMap((seen) => {
-    const spot = locateEye(view, eyePosition(seen.camera, up));
+    const spot = locateEye(view, seen.camera, up);
     return spot ? [{ ...seen, ...spot }] : [];
   });
   return (
