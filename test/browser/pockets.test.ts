@@ -3,7 +3,8 @@ import { add, normalise, scale, subtract } from '#shared/projection/vector';
 import { cameraOf, finalPicture, findBall, seriousViolations, usePages } from '../support/page.ts';
 import { button, SMALL } from '../support/page-data.ts';
 import { atomLines, foldChain } from '../support/proteins.ts';
-import { openTab } from '../support/tools.ts';
+import { joinRoom, until } from '../support/server.ts';
+import { openTab, region, textsOf } from '../support/tools.ts';
 
 const pages = usePages();
 
@@ -46,6 +47,27 @@ it('names a residue of a cartoon, and shows a pocket that others see and that on
   await expect.poll(labelsOf(late)).toContain('LEU 30 A');
   await page.keyboard.press('Control+z');
   await expect.poll(labelsOf(late)).toEqual([]);
+});
+
+it("tallies answers on one residue of a chain together, and those on a ligand's atoms apart", async () => {
+  const { links, layers } = await pages.roomWith({ 'site.pdb': pdb([...helix, ...ligand]) });
+  const page = await pages.open(links.edit);
+  await openTab(page, 'Views');
+  await page.getByRole('textbox', { name: 'Write a question' }).fill('What binds?');
+  await button(page, 'Ask').click();
+  for (const id of [helix.length + 1, helix.length + 1, helix.length + 2, 1, 2, 3]) {
+    const student = await joinRoom(links.view);
+    await until(student, () => Object.keys(student.document.questions).length > 0);
+    const value = { question: Object.keys(student.document.questions)[0], ball: { layer: layers[0], id } };
+    await student.edit([{ type: 'put', collection: 'answers', id: student.self.id, value }]);
+  }
+  await button(page, 'Reveal').click();
+  await expect
+    .poll(textsOf(page, '.question .votes'))
+    .toEqual(['LEU 1 A350%', 'O1 · MOH 99 A233%', 'C1 · MOH 99 A117%']);
+
+  const onItsSide = await pages.open(links.view, { phone: true, viewport: { width: 844, height: 350 } });
+  expect((await region(onItsSide, 'Question').boundingBox()).x).toBeGreaterThan((844 * 3) / 5);
 });
 
 it("shows a viewer the pocket of a docked ligand in its receptor's layer, and closes it", async () => {

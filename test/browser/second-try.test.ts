@@ -71,7 +71,7 @@ it('keeps a phone in step with the presenter, as one person in all its tabs', as
   await button(editor, 'Reveal').click();
   await expect.poll(textsOf(editor, '.question .votes .clip')).toEqual(['Particle 50']);
 
-  await button(editor, 'Close the question for everyone').click();
+  await button(editor, 'End question').click();
   await expect.poll(caption).toEqual(['View 1']);
   await button(editor.locator('.toasts'), 'Undo').click();
   await expect.poll(textsOf(phone, '.question .votes .clip')).toEqual(['Particle 50']);

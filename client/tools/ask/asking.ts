@@ -8,7 +8,7 @@ import { perWorkspace } from '../common/per-workspace.ts';
 import { newestFirst } from '../common/records.ts';
 import { restoreUnsent } from '../common/unsent.ts';
 
-export interface Votes {
+interface Votes {
   ball: BallRef;
   count: number;
 }
@@ -44,11 +44,6 @@ export const askingOf = perWorkspace((workspace) => {
   const share = (changes: Change[]): void => workspace.change(changes, { audience: 'everyone' });
   const removals = (): Change[] =>
     Object.keys(questions.value).map((id) => ({ type: 'remove', collection: 'questions', id }));
-
-  function end(): void {
-    share(removals());
-    workspace.offerUndo('The question was ended for everyone.');
-  }
 
   return {
     /** The room has one question at a time. */
@@ -102,11 +97,12 @@ export const askingOf = perWorkspace((workspace) => {
           { type: 'patch', collection: 'questions', id: question.value.id, fields: { revealed: true } },
         ]);
     },
-    end,
-    /** The presenter's card is the room's. */
+    end(): void {
+      share(removals());
+      workspace.offerUndo('The question was ended for everyone.');
+    },
     dismiss(): void {
-      if (workspace.presenting.value) end();
-      else putAside.value = stage.value;
+      putAside.value = stage.value;
     },
   };
 });

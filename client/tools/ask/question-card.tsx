@@ -4,23 +4,27 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { Workspace } from '../../state/workspace.ts';
 import { Button, classes } from '../../widgets/button.tsx';
 import { countOf } from '../../widgets/counts.ts';
-import { ballKey, nameOf, track } from '../common/balls.ts';
+import { ballKey, track } from '../common/balls.ts';
 import { lookAt } from '../common/look-at.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
-import { askingOf, type Votes } from './asking.ts';
+import { askingOf } from './asking.ts';
+import { rowName, type TallyRow, tallyRows } from './tally-rows.ts';
 
-export function VotesRow({ workspace, votes: { ball, count } }: ToolProps & { votes: Votes }): VNode {
+export function VotesRow({ workspace, votes }: ToolProps & { votes: TallyRow }): VNode {
+  const { balls, count } = votes;
   const { answerCount, myAnswer } = askingOf(workspace);
   const share = Math.round((100 * count) / answerCount.value);
   const show = (): void => {
-    const place = track(workspace, ball);
+    const place = track(workspace, balls[0]);
     if (typeof place === 'object') lookAt(workspace, [place.world]);
   };
   return (
     <li>
       <button type="button" class="votes row" style={{ '--share': `${share}%` }} onClick={show}>
-        <span class="clip">{nameOf(workspace, ball)}</span>
-        {myAnswer.value && ballKey(myAnswer.value) === ballKey(ball) && <span class="badge">Yours</span>}
+        <span class="clip">{rowName(workspace, votes)}</span>
+        {myAnswer.value && balls.map(ballKey).includes(ballKey(myAnswer.value)) && (
+          <span class="badge">Yours</span>
+        )}
         <span class="grow" />
         <strong class="numeric">{count}</strong>
         <span class="muted small numeric votes-share">{share}%</span>
@@ -49,8 +53,8 @@ export function QuestionControls({ workspace }: ToolProps): VNode {
 
 function answerState(workspace: Workspace): string {
   const { myAnswer, sending } = askingOf(workspace);
-  if (!myAnswer.value) return 'Tap a ball to answer.';
-  if (!sending.value) return 'Answered. Tap another ball to change it.';
+  if (!myAnswer.value) return 'Tap your answer in the picture.';
+  if (!sending.value) return 'Answered. Tap again to change it.';
   return workspace.away.value ? 'Not sent yet. It counts if you are back before the reveal.' : 'Sending…';
 }
 
@@ -86,18 +90,17 @@ export function QuestionCard({ workspace }: ToolProps): VNode | null {
         <p class="grow prose question-text" role="status" tabIndex={0}>
           {question.value.text}
         </p>
-        <Button
-          label={workspace.presenting.value ? 'Close the question for everyone' : 'Put the question aside'}
-          icon={X}
-          iconOnly
-          onClick={dismiss}
-        />
+        {!workspace.presenting.value && (
+          <Button label="Put the question aside" icon={X} iconOnly onClick={dismiss} />
+        )}
       </div>
       {tally.value.length > 0 && (
         <ul class="entries">
-          {tally.value.slice(0, 3).map((votes) => (
-            <VotesRow key={ballKey(votes.ball)} workspace={workspace} votes={votes} />
-          ))}
+          {tallyRows(workspace)
+            .slice(0, 3)
+            .map((votes) => (
+              <VotesRow key={ballKey(votes.balls[0])} workspace={workspace} votes={votes} />
+            ))}
         </ul>
       )}
       <div class="row wrap question-foot">

@@ -9,13 +9,15 @@ import type { ToolProps } from '../common/per-workspace.ts';
 import { unsentOf } from '../common/unsent.ts';
 import { askingOf } from './asking.ts';
 import { QuestionControls, VotesRow } from './question-card.tsx';
+import { tallyRows } from './tally-rows.ts';
 
 export function QuestionPanel({ workspace }: ToolProps): VNode | null {
-  const { question, answerCount, tally, onShow, asks, show, ask } = askingOf(workspace);
+  const { question, answerCount, onShow, asks, show, ask } = askingOf(workspace);
   const canEdit = workspace.canEdit.value;
   if (!canEdit && !question.value) return null;
+  const rows = tallyRows(workspace);
   const row = (index: number): VNode => (
-    <VotesRow key={ballKey(tally.value[index].ball)} workspace={workspace} votes={tally.value[index]} />
+    <VotesRow key={ballKey(rows[index].balls[0])} workspace={workspace} votes={rows[index]} />
   );
   return (
     <Section title="Ask the room">
@@ -23,14 +25,16 @@ export function QuestionPanel({ workspace }: ToolProps): VNode | null {
         <>
           <p class="prose excerpt">{question.value.text}</p>
           <p class="muted small">{countOf(answerCount.value, 'answer')}</p>
-          <LongList count={tally.value.length} row={row} page={8} />
+          <LongList count={rows.length} row={row} page={8} />
           <div class="row wrap">
             {!onShow.value && <Button label="Show the question" kind="outline" onClick={show} />}
             {canEdit && !(asks.value && onShow.value) && <QuestionControls workspace={workspace} />}
           </div>
         </>
       ) : (
-        <p class="muted">Everyone answers by tapping a ball. The tally stays hidden until you reveal it.</p>
+        <p class="muted">
+          Everyone answers by tapping the picture. The tally stays hidden until you reveal it.
+        </p>
       )}
       {canEdit && (!question.value || question.value.revealed) && (
         <Composer

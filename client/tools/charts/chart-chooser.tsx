@@ -5,13 +5,13 @@ import type { Chart, ChartOf, Quantity } from '#shared/style/charts';
 import type { Workspace } from '../../state/workspace.ts';
 import { Button } from '../../widgets/button.tsx';
 import { Choice } from '../../widgets/fields.tsx';
-import { shownLayers } from '../common/balls.ts';
+import { hasFrames, shownLayers } from '../common/balls.ts';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { measuringOf } from '../measure/measuring.ts';
 import { wordsOf } from '../select/query-answer.ts';
 import { RuleField } from '../select/rule-field.tsx';
 import { exampleQuery } from '../select/search.tsx';
-import { chartingOf, hasFrames, seriesOf } from './charting.ts';
+import { chartingOf, seriesOf } from './charting.ts';
 import { measurementTitle, titleOf } from './titles.ts';
 
 type Offer = readonly [text: string, chart: Chart | 'count'];
@@ -27,7 +27,8 @@ function offersOverTime(workspace: Workspace, layer: SceneLayer): Offer[] {
       ? [offer(series.quantity, measurementTitle(workspace, measurement))]
       : [];
   });
-  const names = layer.fields.find(({ name }) => name === layer.dataset.description.roles.atomName)?.classes;
+  const { id, atomName, residueNumber, category } = layer.dataset.description.roles;
+  const names = layer.fields.find(({ name }) => name === atomName)?.classes;
   const hasProtein = wordsOf(layer).classes.has('protein') && names?.some(({ label }) => label === 'CA');
   return [
     ...measured,
@@ -35,7 +36,7 @@ function offersOverTime(workspace: Workspace, layer: SceneLayer): Offer[] {
     offer({ of: 'rmsd', ...(hasProtein && { where: 'protein and name CA' }) }),
     ['Count of a query…', 'count'],
     ...layer.fields
-      .filter(({ kind }) => kind !== 'text')
+      .filter(({ kind, name }) => kind !== 'text' && ![id, residueNumber, category].includes(name))
       .map(({ name }) => offer({ of: 'mean', column: name })),
   ];
 }

@@ -6,6 +6,7 @@ import type { SceneLayer } from '#shared/scene/scene';
 import { type Chart, MOST_CHARTS, type Quantity } from '#shared/style/charts';
 import { restyle } from '../../state/restyle.ts';
 import type { Workspace } from '../../state/workspace.ts';
+import { hasFrames } from '../common/balls.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 
 /** One of the charts in a layer's style. */
@@ -14,10 +15,6 @@ export interface OpenChart<Kind extends Chart = Chart> {
   /** In the style's list. */
   place: number;
   chart: Kind;
-}
-
-export function hasFrames({ feed }: Workspace, { id, dataset }: SceneLayer): boolean {
-  return dataset.frameCount > 1 || feed.datasets.has(id);
 }
 
 /** What to plot for a measurement, and the layer with most frames, which holds its chart. Undefined if it cannot change. */

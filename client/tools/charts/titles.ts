@@ -22,6 +22,6 @@ export function measurementTitle(
   workspace: Workspace,
   { balls, kind }: Pick<Measurement, 'balls' | 'kind'>,
 ): string {
-  const names = balls.slice(0, 4).map((ball) => String(nameOf(workspace, ball)));
+  const names = balls.slice(0, 4).map((ball) => nameOf(workspace, ball));
   return `${capitalised(kind ?? measurementKind(balls.length))} ${names.join(' – ')}`.slice(0, 200);
 }

@@ -1,4 +1,4 @@
-import { type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import { type Signal, signal } from '@preact/signals';
 import type { Description, Roles } from '#shared/data/description';
 import type { BallId } from '#shared/data/frame';
 import type { Vector } from '#shared/projection/camera';
@@ -12,6 +12,8 @@ import type { Workspace } from '../../state/workspace.ts';
 import { capitalised } from '../../widgets/counts.ts';
 import { perWorkspace } from './per-workspace.ts';
 import { pictureOf } from './picture.ts';
+
+type Fields = BallDetails['fields'];
 
 /** More would show only the rounding of the operator that placed it. */
 const COPY_DECIMALS = 4;
@@ -49,14 +51,23 @@ export function positionOf({
   return ball.copy && moved ? mapAxes((axis) => Number(moved[axis].toFixed(COPY_DECIMALS))) : position;
 }
 
+export function fieldText(fields: Fields, column: string | undefined): string {
+  return String(fields.find(([name]) => name === column)?.[1] ?? '');
+}
+
+/** Such as `HEM 142 A`. */
+export function residueLabel(fields: Fields, { residueName, residueNumber, chain }: Roles): string {
+  const texts = [residueName, residueNumber, chain].map((column) => fieldText(fields, column));
+  return texts.filter(Boolean).join(' ');
+}
+
 /** What people call a ball: `FE · HEM 142 A` in a protein, else its element or kind and its id. */
-function ballName(id: BallId, fields: BallDetails['fields'], description?: Description): string {
+function ballName(id: BallId, fields: Fields, description?: Description): string {
   const { roles = {}, kind = [] } = description ?? {};
   const word = ballWord(kind, 1);
-  const field = (role: keyof Roles): string =>
-    String(fields.find(([name]) => name === roles[role])?.[1] ?? '');
-  const residue = (['residueName', 'residueNumber', 'chain'] as const).map(field).filter(Boolean).join(' ');
-  if (field('atomName') && field('residueName')) return `${field('atomName')} · ${residue}`;
+  const field = (role: keyof Roles): string => fieldText(fields, roles[role]);
+  if (field('atomName') && field('residueName'))
+    return `${field('atomName')} · ${residueLabel(fields, roles)}`;
   return typeof id === 'string' && !field('element') ? id : `${field('element') || capitalised(word)} ${id}`;
 }
 
@@ -77,25 +88,33 @@ export async function describeBall({ scene }: Workspace, ball: BallRef): Promise
     : null;
 }
 
-const namesOf = perWorkspace(() => new Map<string, Signal<string>>());
+const knownFieldsOf = perWorkspace(() => new Map<string, Signal<Fields>>());
+
+/** None until they have arrived. Whatever reads this is then run again. */
+export function fieldsOf(workspace: Workspace, ball: BallRef): Fields {
+  const known = knownFieldsOf(workspace);
+  const key = `${workspace.document.value.layers[ball.layer]?.manifest} ${ballKey(ball)}`;
+  if (!known.has(key) && typeof track(workspace, ball) === 'object') {
+    const fields = signal<Fields>([]);
+    known.set(key, fields);
+    describeBall(workspace, ball).then(
+      (details) => {
+        if (details) fields.value = details.fields;
+      },
+      () => known.delete(key),
+    );
+  }
+  return known.get(key)?.value ?? [];
+}
 
 /** A ball's name for lists. It is the bare id until the fields have arrived. */
-export function nameOf(workspace: Workspace, ball: BallRef): ReadonlySignal<string> | string {
-  const names = namesOf(workspace);
-  const key = `${workspace.document.value.layers[ball.layer]?.manifest} ${ballKey(ball)}`;
-  const known = names.get(key);
-  if (known) return known;
-  const bare = nameFrom(workspace, { ball, fields: [] });
-  if (typeof track(workspace, ball) !== 'object') return bare;
-  const name = signal(bare);
-  names.set(key, name);
-  describeBall(workspace, ball).then(
-    (details) => {
-      if (details) name.value = nameFrom(workspace, details);
-    },
-    () => names.delete(key),
-  );
-  return name;
+export function nameOf(workspace: Workspace, ball: BallRef): string {
+  return nameFrom(workspace, { ball, fields: fieldsOf(workspace, ball) });
+}
+
+/** Whether a layer plays or is live. */
+export function hasFrames({ feed }: Workspace, { id, dataset }: SceneLayer): boolean {
+  return dataset.frameCount > 1 || feed.datasets.has(id);
 }
 
 /** A ball's layer, id and name as cells of a table, and its position. By default in the frame on show. */

@@ -6,7 +6,7 @@ import { hasLastingIds } from '#shared/room/geometry';
 import { randomId } from '#shared/room/ids';
 import type { BallRef, Note, Reply } from '#shared/room/records';
 import type { Workspace } from '../../state/workspace.ts';
-import { layerOf, track } from '../common/balls.ts';
+import { hasFrames, layerOf, track } from '../common/balls.ts';
 import { uncover } from '../common/look-at.ts';
 import { perWorkspace } from '../common/per-workspace.ts';
 import { type Entry, newestFirst } from '../common/records.ts';
@@ -126,7 +126,6 @@ export const notingOf = perWorkspace((workspace) => {
 
 /** Without lasting ids, a row is the same point only for as long as the layer stands still. */
 function canFollow(workspace: Workspace, { layer }: BallRef): boolean {
-  const dataset = layerOf(workspace, layer)?.dataset;
-  if (!dataset || hasLastingIds(dataset.description)) return true;
-  return dataset.frameCount === 1 && !workspace.feed.datasets.has(layer);
+  const shown = layerOf(workspace, layer);
+  return !shown || hasLastingIds(shown.dataset.description) || !hasFrames(workspace, shown);
 }

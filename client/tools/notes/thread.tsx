@@ -7,11 +7,12 @@ import { Button } from '../../widgets/button.tsx';
 import { Checkbox } from '../../widgets/fields.tsx';
 import { AudienceBadge } from '../../widgets/section.tsx';
 import { besides } from '../common/anchored.ts';
-import { nameOf } from '../common/balls.ts';
+import { hasFrames, layerOf, nameOf } from '../common/balls.ts';
 import { Composer } from '../common/composer.tsx';
 import type { ToolProps } from '../common/per-workspace.ts';
 import { onScreen, pictureOf, placed } from '../common/picture.ts';
 import { unsentOf } from '../common/unsent.ts';
+import { wordFor } from '../common/words.ts';
 import { type Draft, notePlace, notingOf } from './noting.ts';
 
 const WHEN = new Intl.DateTimeFormat(undefined, {
@@ -66,6 +67,7 @@ function DraftPin({ workspace, at }: ToolProps & { at: Pick<Note, 'ball' | 'plac
 
 function NewNote({ workspace, value }: ToolProps & { value: Draft }): VNode {
   const { draft, post, cancel } = notingOf(workspace);
+  const layer = value.ball && layerOf(workspace, value.ball.layer);
   const at = { place: value.place, ball: value.follows ? value.ball : null };
   return (
     <>
@@ -85,9 +87,9 @@ function NewNote({ workspace, value }: ToolProps & { value: Draft }): VNode {
             onSend={(text) => post(value, text)}
             onCancel={cancel}
           >
-            {value.ball && (
+            {layer && hasFrames(workspace, layer) && (
               <Checkbox
-                label="Follow the ball"
+                label={`Follow the ${wordFor(workspace, 1, [layer.id])}`}
                 value={value.follows}
                 onChange={(follows) => {
                   draft.value = { ...value, follows };
@@ -219,10 +221,10 @@ export function NoteCards({ workspace }: ToolProps): VNode | null {
   return note ? <Thread key={id} workspace={workspace} id={id} note={note} /> : null;
 }
 
-export function NoteBar(): VNode {
+export function NoteBar({ workspace }: ToolProps): VNode {
   return (
     <div class="card tool-options">
-      <p class="hint">Pick a ball or a place to pin a note</p>
+      <p class="hint">Pick the {wordFor(workspace, 1)} or place for a note</p>
       <AudienceBadge audience="everyone" />
     </div>
   );

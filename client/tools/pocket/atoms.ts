@@ -12,17 +12,13 @@ import type { BallRef } from '#shared/room/records';
 import type { BallDetails, SceneLayer } from '#shared/scene/scene';
 import { POCKET_REACH } from '#shared/shapes/pocket';
 import type { Workspace } from '../../state/workspace.ts';
-import { describeBall, layerOf } from '../common/balls.ts';
+import { describeBall, fieldText, layerOf } from '../common/balls.ts';
 
 /** Far more than any ligand has, or any pocket's walls. */
 const MOST_ATOMS = 2000;
 
-export function fieldOf({ fields }: BallDetails, name: string | undefined): string {
-  return String(fields.find(([other]) => other === name)?.[1] ?? '');
-}
-
 export function roleOf(workspace: Workspace, atom: BallDetails, role: keyof Roles): string {
-  return fieldOf(atom, layerOf(workspace, atom.ball.layer)?.dataset.description.roles[role]);
+  return fieldText(atom.fields, layerOf(workspace, atom.ball.layer)?.dataset.description.roles[role]);
 }
 
 /** The atoms that a query matches. `like` gives their layer and copy. */
@@ -50,9 +46,11 @@ export function residuesQuery({ dataset }: SceneLayer, atoms: readonly BallDetai
   for (const atom of atoms) {
     const names = [SEGMENT, chain, ...(atoms.length === 1 ? [residueName] : [])];
     const tests = names.flatMap((name) =>
-      name && fieldOf(atom, name) ? `${quoteName(name)} == ${quoteValue(fieldOf(atom, name))} and ` : [],
+      name && fieldText(atom.fields, name)
+        ? `${quoteName(name)} == ${quoteValue(fieldText(atom.fields, name))} and `
+        : [],
     );
-    const number = fieldOf(atom, residueNumber) + fieldOf(atom, INSERTION_CODE);
+    const number = fieldText(atom.fields, residueNumber) + fieldText(atom.fields, INSERTION_CODE);
     numbers.set(
       tests.join(''),
       (numbers.get(tests.join('')) ?? new Set()).add(/^-\d+$/.test(number) ? number : tidyValue(number)),
