@@ -9,7 +9,7 @@ import type { Contents } from './hud/fill-room.ts';
 import type { HudProps } from './hud/hud.tsx';
 import { lazy } from './lazy.tsx';
 import { Notice, Waiting } from './notice.tsx';
-import { Deleted, Refusal } from './refusal.tsx';
+import { Refusal } from './refusal.tsx';
 
 interface RoomPageProps {
   address: Address;
@@ -31,7 +31,6 @@ function RoomInterface(props: HudProps): VNode {
     const timer = setTimeout(() => setOverdue(true), HUD_DELAY_MILLISECONDS);
     return () => clearTimeout(timer);
   }, []);
-  if (room.closure.value?.code === 'no-room') return <Deleted base={room.client.link.base} />;
   if (room.closure.value) return <Refusal error={room.closure.value} />;
   return room.pictured.value || overdue ? <Hud {...props} /> : <Waiting text="Opening…" />;
 }

@@ -65,6 +65,7 @@ function filesOrLink(inputs: string[]): string[] {
 program
   .name('ballroom')
   .version(createRequire(import.meta.url)('ballroom/package.json').version)
+  .helpCommand(true)
   .enablePositionalOptions()
   .showSuggestionAfterError(false)
   .configureOutput({

@@ -3,7 +3,7 @@ import { type RoomLink, roleOfSecret } from '#shared/protocol/link';
 import { isAtLeast, type Role } from '#shared/room/document';
 import type { RoomClient } from '#shared/sync/client';
 import { connect } from '#shared/sync/connect';
-import type { Address } from './address.ts';
+import { type Address, readAddress } from './address.ts';
 import { identity, ownColour, ownName } from './identity.ts';
 import { recall, remember } from './storage.ts';
 import { joinBrowserTabs } from './tabs.ts';
@@ -17,6 +17,11 @@ function keepSecret({ room, secret }: RoomLink): void {
 
 export function forgetSecret(room: string): void {
   remember(`room:${room}`, null);
+}
+
+/** Whether the home page would list this server's rooms here. */
+export function holdsServerKey(): boolean {
+  return Boolean(recall(`server:${readAddress(location.href).base}`));
 }
 
 /** The strongest first. Another site can put an embed under the viewer's hand, so that gets no stored secret. */

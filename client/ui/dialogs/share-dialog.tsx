@@ -98,10 +98,10 @@ function Reach({ links }: { links: Links }): VNode | null {
   if (!isLoopback(address) && !PRIVATE_HOST.test(new URL(address).hostname)) return null;
   return (
     <Remark icon={TriangleAlert}>
-      This address works only on this {isLoopback(address) ? 'computer' : 'network'}. Send anyone else an HTML
-      file, a movie, or a link for comments through a tunnel. Ballroom's guide to hosting shows how to open
-      one
-      {isLoopback(address) && ', and how to let in phones on this network'}.
+      {isLoopback(address)
+        ? 'This address works only on this computer. Start Ballroom with --lan to let in phones on this network.'
+        : 'This address works only on this network.'}{' '}
+      Anyone else needs an HTML file, a movie or a tunnel.
     </Remark>
   );
 }

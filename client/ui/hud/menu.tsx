@@ -10,6 +10,7 @@ import {
   Undo2,
 } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { holdsServerKey } from '../../state/browser/access.ts';
 import { chooseTheme, themeChoice } from '../../state/browser/theme.ts';
 import type { Importer } from '../../state/importer.ts';
 import type { OpenRoom } from '../../state/open-room.ts';
@@ -28,7 +29,7 @@ const THEMES = [
 export function Menu({ room, importer }: { room: OpenRoom; importer: Importer }): VNode {
   return (
     <Dropdown label="Menu" icon={MenuIcon} class="menu">
-      {!room.file && (
+      {!room.file && holdsServerKey() && (
         <a class="button" href="./">
           <House size={16} aria-hidden="true" />
           All rooms

@@ -21,8 +21,8 @@ function withColumn(columns: Columns, axis: number, name: string): Columns {
   return [x, y, z];
 }
 
-function isLocked({ room, layer, importer }: DataProps): boolean {
-  return !room.canEdit.value || importer.jobs.value.some((job) => job.layer === layer.id);
+function isLocked({ layer, importer }: DataProps): boolean {
+  return importer.jobs.value.some((job) => job.layer === layer.id);
 }
 
 /** Where in its file the table is. Either choice reads it again at once, since the columns follow from it. */
@@ -95,6 +95,7 @@ function ColumnChooser({ choices, ...props }: DataProps & { choices: string[] })
 export function DataSection(props: DataProps): VNode {
   const { dataset, frame } = props.layer;
   const { kind, notices, axes, axisChoices, header } = dataset.description;
+  const choices = props.room.canEdit.value && axisChoices;
   const skipped = frame.skipped > 0 && !notices.some((notice) => /skipped/i.test(notice));
   const remarks = skipped
     ? [...notices, `${countOf(frame.skipped, 'row', true)} without coordinates skipped.`]
@@ -114,8 +115,8 @@ export function DataSection(props: DataProps): VNode {
           />
         </div>
       )}
-      {axisChoices && header && <TableChooser {...props} />}
-      {axisChoices && <ColumnChooser key={`${axes}`} {...props} choices={axisChoices} />}
+      {choices && header && <TableChooser {...props} />}
+      {choices && <ColumnChooser key={`${axes}`} {...props} choices={choices} />}
     </>
   );
 }
