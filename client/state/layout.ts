@@ -50,7 +50,7 @@ export function fitBetweenBars(
   from?: ViewCamera,
   only?: string,
 ): ViewCamera {
-  const { fov, ...plain } = scene.fit(viewport, from);
+  const { fov, ...plain } = from ?? scene.fit(viewport);
   const [freeWidth, freeHeight] = freeSize(viewport);
   const hasLegend =
     !isNarrow(viewport.width) &&

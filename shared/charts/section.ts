@@ -4,7 +4,7 @@ import { IDS, type Range } from '../data/fields.ts';
 import type { BallId, Column, Positions } from '../data/frame.ts';
 import { axisScale } from '../data/lengths.ts';
 import { loadField } from '../query/data-source.ts';
-import { readableValue } from '../query/describe.ts';
+import { readableValue, toDigits } from '../query/describe.ts';
 import { findMatches, type QueryScope } from '../query/evaluate.ts';
 import { type CsvOptions, exportBalls } from '../query/export-csv.ts';
 import { countMarked, markedBalls } from '../query/masks.ts';
@@ -95,8 +95,9 @@ function inSlice(slice: Slice, { frame, source, counted }: Population): Predicat
 }
 
 function project({ from }: Slice, weights: Range, { x, y }: Positions, ball: number): number {
+  const distance = (x[ball] - from[0]) * weights[0] + (y[ball] - from[1]) * weights[1];
   // No survey is finer than this, and the digits beyond it are only those of the arithmetic.
-  return Number(((x[ball] - from[0]) * weights[0] + (y[ball] - from[1]) * weights[1]).toPrecision(9));
+  return toDigits(distance, 9);
 }
 
 async function paint(

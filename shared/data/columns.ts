@@ -116,6 +116,24 @@ export function joinValues<Array extends NumberArray>(parts: readonly Array[]): 
   return joined;
 }
 
+/** Looks each part's labels up once, and not for every value. */
+function joinTexts(parts: readonly TextColumn[], length: number): TextColumn {
+  const codes = new Map<string, number>();
+  const wide = new Uint32Array(length);
+  let filled = 0;
+  for (const { values, labels } of parts) {
+    const known = new Int32Array(labels.length).fill(-1);
+    for (let at = 0; at < values.length; at++) {
+      const own = values[at];
+      if (known[own] < 0) known[own] = codes.get(labels[own]) ?? codes.set(labels[own], codes.size).size - 1;
+      wide[filled++] = known[own];
+    }
+  }
+  const values = labelIndices(codes.size, length);
+  values.set(wide);
+  return { kind: 'text', values, labels: [...codes.keys()] };
+}
+
 /** Columns end to end. Those of unlike kinds become text, which loses nothing. */
 export function joinColumns(parts: readonly Column[]): Column {
   if (parts.every((part) => part.kind === 'number')) {
@@ -135,6 +153,7 @@ export function joinColumns(parts: readonly Column[]): Column {
     }
     return { kind: 'bigint', values };
   }
+  if (parts.every((part) => part.kind === 'text')) return joinTexts(parts, length);
   let part = 0;
   let offset = 0;
   return textColumn(length, (at) => {
@@ -146,7 +165,7 @@ export function joinColumns(parts: readonly Column[]): Column {
 
 /** As `joinColumns` where no value comes twice, which spares looking each text up among the rest. */
 export function joinDistinct(parts: readonly Column[]): Column {
-  if (parts.length < 2 || !parts.every((part) => part.kind === 'text')) return joinColumns(parts);
+  if (parts.length === 0 || !parts.every((part) => part.kind === 'text')) return joinColumns(parts);
   const labels = new Array<string>(parts.reduce((sum, { values }) => sum + values.length, 0));
   let filled = 0;
   for (const { values, labels: own } of parts)

@@ -66,6 +66,8 @@ export function createChunkBuilder(
     length?: number,
   ): (chunk: number) => Promise<Made<Kind>> {
     const work = [Kind.name, ...steps.map(({ key }) => key)].join('|');
+    /** By length. A small part of a large layer has nothing in most chunks, and they share these. */
+    const blanks: Record<number, Kind> = {};
     return (chunk) => {
       const { count } = frame.chunks[chunk];
       const pieces = steps.map(({ fields }) =>
@@ -75,6 +77,10 @@ export function createChunkBuilder(
       );
       return take(work, `${count}:${pieces.flat().map(({ key }) => key)}`, async () => {
         const columns = await Promise.all(pieces.map((own) => Promise.all(own.map((piece) => piece.load()))));
+        if (steps.some((step, place) => step.clears?.(columns[place]))) {
+          blanks[count] ??= new Kind(count);
+          return blanks[count];
+        }
         const values = new Kind(length ?? count);
         for (const [place, step] of steps.entries()) await inTurn(() => step.paint(columns[place], values));
         return values;

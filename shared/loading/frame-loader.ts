@@ -10,6 +10,8 @@ import { dueFrame, framesToLoad, idleness, lateness, type Playhead } from './sch
 const PATIENCE = 200;
 /** Milliseconds of loading that are enough to tell its pace. */
 const PACE_KNOWN = 25;
+/** About what a moving picture holds without a GPU. One in which fewer are restyled only holds up the next. */
+const MOVING_BALLS = 200_000;
 /** In play, a frame goes without its finer levels rather than take more milliseconds than this. */
 const LONGEST_IN_PLAY = 1200;
 /** Each level makes the load so far about this many times longer. */
@@ -229,7 +231,10 @@ export class FrameLoader {
       // Each chunk that was chosen for a camera makes a view, and not each is worth a picture.
       const isDue = choice.gaps
         ? performance.now() - offeredAt > PATIENCE
-        : elapsed > PACE_KNOWN && (elapsed * choice.balls) / arrived > PATIENCE;
+        : elapsed > PACE_KNOWN &&
+          (same?.finished
+            ? ballsOf(view.chunks) >= MOVING_BALLS || elapsed > PATIENCE / 2
+            : (elapsed * choice.balls) / arrived > PATIENCE / 2);
       if (last) await this.#hooks.prepare(view);
       if (!this.#jobs.has(job)) return;
       if (

@@ -1,6 +1,6 @@
 import { once } from '../async/once.ts';
 import { allInOrder, inTurn } from '../async/time-slices.ts';
-import { joinColumns, joinDistinct, pickRows } from '../data/columns.ts';
+import { joinColumns, joinDistinct, pickValues } from '../data/columns.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import { IDS, type Subset } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
@@ -62,7 +62,8 @@ export async function findMarked(
     const parts = await allInOrder(members.length, async (chunk) => {
       if (members[chunk].length === 0) return [];
       const ids = await loadField(source, frame, IDS, chunk);
-      return [await inTurn(() => pickRows(ids, members[chunk]))];
+      // The labels are sorted out when the parts are joined.
+      return [{ ...ids, values: await inTurn(() => pickValues(ids.values, members[chunk])) } as Column];
     });
     // The parts of a live layer may repeat an id.
     return inTurn(() => (source.live ? joinColumns : joinDistinct)(parts.flat()));

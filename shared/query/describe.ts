@@ -11,16 +11,17 @@ const FLOAT32_DIGITS = { least: 6, most: 9 };
 /** The powers of ten that float64 holds exactly. */
 const POWERS = Array.from({ length: 23 }, (_, places) => Number(`1e${places}`));
 
+/** Rounds to so many significant digits. */
+export function toDigits(value: number, digits: number): number {
+  const power = POWERS[digits - Math.floor(Math.log10(Math.abs(value))) - 1];
+  // Dividing is several times quicker than going through text, which matters in a million-row export.
+  return power ? Math.round(value * power) / power : Number(value.toPrecision(digits));
+}
+
 /** The shortest decimal that a float32 stands for: 0.1, and not 0.10000000149. */
 function shortestDecimal(value: number): number {
-  const wholeDigits = Math.floor(Math.log10(Math.abs(value))) + 1;
   for (let digits = FLOAT32_DIGITS.least; digits <= FLOAT32_DIGITS.most; digits++) {
-    const places = digits - wholeDigits;
-    // Dividing is several times quicker than going through text, which matters in a million-row export.
-    const short =
-      places >= 0 && places < POWERS.length
-        ? Math.round(value * POWERS[places]) / POWERS[places]
-        : Number(value.toPrecision(digits));
+    const short = toDigits(value, digits);
     if (Math.fround(short) === value) return short;
   }
   return value;

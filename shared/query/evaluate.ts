@@ -16,7 +16,7 @@ import {
 import type { Column } from '../data/frame.ts';
 import { type FoundBalls, findMarked } from './ball-set.ts';
 import { fieldPiece } from './data-source.ts';
-import { countMarked, createMask, intersect, invert, type Mask, unite } from './masks.ts';
+import { copyMask, countMarked, createMask, intersect, invert, type Mask, unite } from './masks.ts';
 import { fieldsIn, markComparison } from './matching/arithmetic.ts';
 import {
   matchFirst,
@@ -148,21 +148,32 @@ function matchClass(scope: QueryScope, name: AtomClass): Matcher {
   const { roles } = scope.source.dataset.description;
   const columns = presentColumns(scope.frame, classColumns(name, roles));
   if (!columns) return matchAny(scope, []);
+  const inputs = fieldInputs(scope, columns);
   const prepare = once(async () => {
     const { classTests } = await import('../chemistry/tables.ts');
+    // Other queries wait for the same masks, so this one's signal must not stop them.
+    const shared = { ...scope, signal: undefined };
     const ways = classTests(name, roles).map((tests) =>
       matchAll(
-        scope,
-        tests.map((test) => matchLabels(scope, test)),
+        shared,
+        tests.map((test) => matchLabels(shared, test)),
       ),
     );
-    return matchAny(scope, ways);
+    return matchAny(shared, ways);
   });
   return {
     local: true,
     spatial: false,
-    inputs: fieldInputs(scope, columns),
-    mark: async (chunk, wanted) => (await prepare()).mark(chunk, wanted),
+    inputs,
+    // A class takes many tests, and most of a molecule's parts ask for the same few.
+    async mark(chunk) {
+      const load = async (): Promise<Column> => ({
+        kind: 'number',
+        values: await (await prepare()).mark(chunk),
+      });
+      const { values } = await scope.source.load({ key: `class:${name}:${inputs(chunk)}`, load });
+      return copyMask(values as Mask);
+    },
   };
 }
 
@@ -181,7 +192,18 @@ function matchSet(scope: QueryScope, balls: Subset): Matcher {
   };
 }
 
+const compiled = new WeakMap<QueryScope, Map<string, Matcher>>();
+
+/** Queries of one scope share the work on all chunks that they have in common, as the parts of a pocket do. */
 function compile(predicate: Predicate, scope: QueryScope): Matcher {
+  const matcher = createMatcher(predicate, scope);
+  if (predicate.kind !== 'within' && predicate.kind !== 'same residue') return matcher;
+  const [known, key] = [compiled.get(scope) ?? new Map(), predicateKey(predicate)];
+  compiled.set(scope, known.set(key, known.get(key) ?? matcher));
+  return known.get(key);
+}
+
+function createMatcher(predicate: Predicate, scope: QueryScope): Matcher {
   const inner = (of: Predicate): Matcher => compile(of, scope);
   switch (predicate.kind) {
     case 'and':

@@ -7,7 +7,7 @@ import { cameraAxes, cameraRotation } from '../projection/orientation.ts';
 import { applyOperator, objectRotation, transformPoint } from '../projection/transform.ts';
 import { add, distance, dot, length, mapAxes, normalise, scale, subtract } from '../projection/vector.ts';
 import { composeView, projectPoint } from '../projection/view.ts';
-import type { DrawLayer } from '../raster/drawable.ts';
+import type { BallBatch, DrawLayer } from '../raster/drawable.ts';
 import { isWithin } from '../raster/runs.ts';
 import type { ComposedLayer } from './compose-layer.ts';
 import { defaultAngles } from './default-angles.ts';
@@ -51,6 +51,25 @@ const LONE_BALL_SPACE = 8;
 /** The cosine of the steepest view that is levelled. */
 const LEAST_UPRIGHT = 0.5;
 
+/** Adds x, y, z and radius of one in `step` of a batch's shown balls. */
+function addShown(
+  balls: number[],
+  { positions, colours, radii }: BallBatch,
+  { cut, radiusScale, origin, transform: { operator } }: DrawLayer,
+  step: number,
+  box?: Box,
+): void {
+  for (let ball = 0, shown = 0; ball < colours.length; ball++) {
+    const at = 3 * ball;
+    if (colours[ball] >>> 24 === 0 || (cut && !isWithin(cut, positions, at))) continue;
+    if (box && !isWithin(box, positions, at)) continue;
+    if (shown++ % step !== 0 && colours.length > FEW_BALLS) continue;
+    const offset: Vector = [positions[at], positions[at + 1], positions[at + 2]];
+    const place = operator ? subtract(applyOperator(operator, add(origin, offset)), origin) : offset;
+    balls.push(place[0], place[1], place[2], radiusScale * (typeof radii === 'number' ? radii : radii[ball]));
+  }
+}
+
 /** x, y, z and radius of an even sample of the shown balls, within a box of offsets if one is given. */
 function sampleBalls(drawn: readonly DrawLayer[], box?: Box): Float64Array {
   const balls: number[] = [];
@@ -58,31 +77,11 @@ function sampleBalls(drawn: readonly DrawLayer[], box?: Box): Float64Array {
   const step = Math.ceil(drawn.filter(({ copy }) => copy).length / 8) || 1;
   for (const level of levels) {
     if (balls.length >= 4 * ENOUGH_BALLS) break;
-    for (const {
-      balls: batches,
-      cut,
-      radiusScale,
-      origin,
-      transform: { operator },
-    } of drawn) {
-      for (const { positions, colours, radii } of batches.filter((batch) => batch.level === level)) {
-        for (let ball = 0, shown = 0; ball < colours.length; ball++) {
-          const at = 3 * ball;
-          if (colours[ball] >>> 24 === 0 || (cut && !isWithin(cut, positions, at))) continue;
-          if (box && !isWithin(box, positions, at)) continue;
-          if (shown++ % step !== 0 && colours.length > FEW_BALLS) continue;
-          const radius = radiusScale * (typeof radii === 'number' ? radii : radii[ball]);
-          const offset: Vector = [positions[at], positions[at + 1], positions[at + 2]];
-          const [x, y, z] = operator
-            ? subtract(applyOperator(operator, add(origin, offset)), origin)
-            : offset;
-          balls.push(x, y, z, radius);
-        }
-      }
-    }
+    for (const layer of drawn)
+      for (const batch of layer.balls) if (batch.level === level) addShown(balls, batch, layer, step, box);
   }
   const stride = Math.ceil(balls.length / 4 / MOST_BALLS);
-  return Float64Array.from(stride > 1 ? balls.filter((_, at) => (at >> 2) % stride === 0) : balls);
+  return new Float64Array(stride > 1 ? balls.filter((_, at) => (at >> 2) % stride === 0) : balls);
 }
 
 /** Stray outliers are left out, unless they are a fair part of what shows. */
@@ -112,6 +111,27 @@ function sampleLayer(layer: ComposedLayer): FittedLayer {
   return { ...layer, sample, bounds, narrowed };
 }
 
+/** A panel that opens asks for several fits of the same picture. */
+const samples = new WeakMap<ComposedLayer, FittedLayer>();
+
+function sampleOnce(layer: ComposedLayer): FittedLayer {
+  const sampled = samples.get(layer) ?? sampleLayer(layer);
+  samples.set(layer, sampled);
+  return sampled;
+}
+
+/** Where in a sample the ball starts that reaches furthest in a direction. */
+function furthestAlong(balls: Float64Array, x: number, y: number, z: number): number {
+  let best = 0;
+  for (let at = 0, furthest = -Infinity; at < balls.length; at += 4) {
+    const reach = balls[at] * x + balls[at + 1] * y + balls[at + 2] * z + balls[at + 3];
+    if (reach <= furthest) continue;
+    furthest = reach;
+    best = at;
+  }
+  return best;
+}
+
 /** For each direction in the world, the point on a layer's balls that lies furthest that way. */
 function outermost(layer: FittedLayer, directions: Vector[]): Vector[] {
   const { drawn, about, bounds, spins, radius, sample: balls } = layer;
@@ -129,14 +149,7 @@ function outermost(layer: FittedLayer, directions: Vector[]): Vector[] {
   if (balls.length === 0) return boxCorners(bounds);
   return directions.map((direction) => {
     const turned = unrotate(objectRotation(transform.rotation), direction);
-    const [x, y, z] = mapAxes((axis) => turned[axis] * transform.stretch[axis]);
-    let [best, furthest] = [0, -Infinity];
-    for (let at = 0; at < balls.length; at += 4) {
-      const reach = balls[at] * x + balls[at + 1] * y + balls[at + 2] * z + balls[at + 3];
-      if (reach <= furthest) continue;
-      furthest = reach;
-      best = at;
-    }
+    const best = furthestAlong(balls, ...mapAxes((axis) => turned[axis] * transform.stretch[axis]));
     const centre = transformPoint(
       transform,
       mapAxes((axis) => origin[axis] + balls[best + axis]),
@@ -172,7 +185,7 @@ export function fitLayers(
   viewport: Viewport,
   from?: ViewCamera,
 ): ViewCamera {
-  const sampled = layers.filter(({ about }) => about.frame.count > 0).map(sampleLayer);
+  const sampled = layers.filter(({ about }) => about.frame.count > 0).map(sampleOnce);
   const showing = sampled.filter(({ sample }) => sample.length > 0);
   const filled = showing.length > 0 ? showing : sampled;
   if (filled.length === 0) return from ?? DEFAULT_CAMERA;

@@ -42,14 +42,30 @@ function hideUnmarked([marked]: Column[], colours: Uint32Array): void {
 }
 
 export function showOnly(marks: Marks): Painter {
-  return { key: 'show', fields: [marks], paint: hideUnmarked };
+  return {
+    key: 'show',
+    fields: [marks],
+    paint: hideUnmarked,
+    clears: ([marked]) => !maskOf(marked).includes(1),
+  };
 }
 
-function setMarked(values: Uint16Array, mask: Uint8Array, value: number): void {
-  for (let ball = 0; ball < values.length; ball++) values[ball] ^= (values[ball] ^ value) & -mask[ball];
+/** For each ball, the last of the masks that has it, counted from 1. */
+function holdersOf(masks: Uint8Array[]): Uint8Array | Uint16Array {
+  if (masks.length === 1) return masks[0];
+  const holders = new Uint16Array(masks[0].length);
+  for (const [place, mask] of masks.entries())
+    for (let ball = 0; ball < mask.length; ball++)
+      holders[ball] ^= (holders[ball] ^ (place + 1)) & -mask[ball];
+  return holders;
 }
 
-function tint(colours: Int32Array, holders: Uint16Array, tints: Int32Array, weights: Int32Array): void {
+function tint(
+  colours: Int32Array,
+  holders: Uint8Array | Uint16Array,
+  tints: Int32Array,
+  weights: Int32Array,
+): void {
   for (let ball = 0; ball < colours.length; ball++)
     colours[ball] = mixColours(colours[ball], tints[holders[ball]], weights[holders[ball]]);
 }
@@ -62,9 +78,7 @@ export function highlight(selections: readonly { marks: Marks; colour: number }[
     key: `highlight:${tints}`,
     fields: selections.map(({ marks }) => marks),
     paint(marked, colours) {
-      const holders = new Uint16Array(colours.length);
-      for (const [place, each] of marked.entries()) setMarked(holders, maskOf(each), place + 1);
-      tint(bitsOf(colours), holders, tints, weights);
+      tint(bitsOf(colours), holdersOf(marked.map(maskOf)), tints, weights);
     },
   };
 }

@@ -14,6 +14,8 @@ export interface Painter<Out = Uint32Array> {
   key: string;
   fields: (Field | Marks)[];
   paint(columns: Column[], out: Out): void;
+  /** Whether zeros would do for the whole array, whatever was painted before. */
+  clears?(columns: Column[]): boolean;
 }
 
 /** The column whose classes give the colours, if any does, and the colour of each. */

@@ -206,7 +206,8 @@ describe('a frame of several chunks', async () => {
     };
     const matches = match('water and heat > 1 or chain Z', { ...first, source: { ...first.source, load } });
     await matches.mask(1).load();
-    expect(read).toEqual(['residue', 'heat'].map((name) => first.frame.column(name, 1).key));
+    const stored = read.filter((key) => !key.includes(':'));
+    expect(stored).toEqual(['residue', 'heat'].map((name) => first.frame.column(name, 1).key));
   });
 
   test.each([

@@ -70,10 +70,15 @@ export function SectionChart({ workspace, open }: ChartProps<'section'>): VNode 
     () => answer && drawingOf(answer, description, exaggeration),
     [answer, exaggeration],
   );
-  const order = useMemo(
-    () => answer && range(answer.ids.length).sort((a, b) => answer.distances[a] - answer.distances[b]),
-    [answer],
-  );
+  // Sorted only once a point is asked for, which spares the first drawing.
+  const pointAt = useMemo(() => {
+    const distances = answer?.distances ?? [];
+    let order: number[] | undefined;
+    return (stop: number): number => {
+      order ??= range(distances.length).sort((a, b) => distances[a] - distances[b]);
+      return order[stop];
+    };
+  }, [answer]);
   const { heights, replace } = chartingOf(workspace);
   useEffect(() => {
     if (drawing?.xs.length)
@@ -99,7 +104,7 @@ export function SectionChart({ workspace, open }: ChartProps<'section'>): VNode 
     return { from: at(start), to: at(end), width: slice.width };
   }
 
-  function plot({ count, length, distances, heights, ids }: Profile, points: number[]): VNode {
+  function plot({ count, length, distances, heights, ids }: Profile): VNode {
     const spotOf = (point: number) => ({
       x: [distances[point], distances[point]] as const,
       y: heights[point],
@@ -115,15 +120,15 @@ export function SectionChart({ workspace, open }: ChartProps<'section'>): VNode 
         );
     }
     const stops: Stops = {
-      count: points.length,
-      spotOf: (stop) => spotOf(points[stop]),
+      count: ids.length,
+      spotOf: (stop) => spotOf(pointAt(stop)),
       describe: (stop) =>
-        `Distance ${formatMeasurement(distances[points[stop]], unit)}, height ${formatMeasurement(heights[points[stop]], axisUnits?.[2] ?? unit)}`,
+        `Distance ${formatMeasurement(distances[pointAt(stop)], unit)}, height ${formatMeasurement(heights[pointAt(stop)], axisUnits?.[2] ?? unit)}`,
       pick({ from, to, isDone, adds }) {
         if (!isDone) return;
-        const [start, end] = [distances[points[from]], distances[points[to]]];
+        const [start, end] = [distances[pointAt(from)], distances[pointAt(to)]];
         if (start === end)
-          return void reporting(workspace, 'That point could not be read', pickPoint(points[to], adds));
+          return void reporting(workspace, 'That point could not be read', pickPoint(pointAt(to), adds));
         const query = sliceQuery(stretchOf(length, start, end), description);
         brushingOf(workspace).stroke({ layer, query, column: description.axes[2], isDone });
       },
@@ -176,7 +181,7 @@ export function SectionChart({ workspace, open }: ChartProps<'section'>): VNode 
         />
       }
     >
-      {answer && order && plot(answer, order)}
+      {answer && plot(answer)}
     </ChartCard>
   );
 }

@@ -1,3 +1,4 @@
+import { createScratch } from '../../chunks/scratch.ts';
 import { columnValue } from '../../data/columns.ts';
 import { numbersOf } from '../../data/fields.ts';
 import type { Column } from '../../data/frame.ts';
@@ -34,17 +35,19 @@ function operate(operator: Operator, left: Numbers, right: Numbers, out: Numbers
   return out;
 }
 
-/** Any result but a field's own values is a new array, which the next step writes over. */
-function calculate(expression: Expression, columnOf: (field: QueryField) => Column): Numbers {
+/** New memory for each step would take longer than its sums. */
+const scratches = Array.from({ length: 4 }, createScratch);
+
+/** The result may lie in the scratch of its `depth`, and those before that are left alone. */
+function calculate(expression: Expression, columnOf: (field: QueryField) => Column, depth: number): Numbers {
   if (expression.kind === 'number') return Float64Array.of(Number(expression.text));
   if (expression.kind === 'field') return numbersOf(columnOf(expression.field));
   const inputs = expression.kind === 'call' ? [expression.of] : [expression.left, expression.right];
-  const values = inputs.map((input) => calculate(input, columnOf));
-  const [first, second] = values;
-  const length = Math.max(...values.map(({ length }) => length));
+  const [first, second = first] = inputs.map((input, side) => calculate(input, columnOf, depth + side));
+  const length = Math.max(first.length, second.length);
+  // A constant is read for every ball, so it must not lie where the results go.
   const out =
-    values.find((own, at) => inputs[at].kind !== 'field' && own.length === length) ??
-    new Float64Array(length);
+    length > 1 && scratches[depth] ? scratches[depth](Float64Array, length) : new Float64Array(length);
   if (expression.kind === 'operation') return operate(expression.operator, first, second, out);
   if (expression.name === 'sqr') return operate('*', first, first, out);
   const apply = Math[expression.name];
@@ -84,6 +87,6 @@ export function markComparison(
   const [first, second] =
     left.kind === 'field' && right.kind === 'field'
       ? [left, right].map(({ field }) => exactValues(columnOf(field)))
-      : [left, right].map((side) => calculate(side, columnOf));
+      : [left, right].map((side, depth) => calculate(side, columnOf, depth));
   return markOrder(comparator, first, second, createMask(count));
 }
