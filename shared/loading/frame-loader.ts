@@ -3,15 +3,18 @@ import { type Allowance, copiesOf, withSmoothing } from './budget.ts';
 import { type Choice, Chooser, type LayerSight } from './choose-chunks.ts';
 import { describeError } from './describe-error.ts';
 import { ballsOf, buildView, type FrameView, overlay } from './frame-view.ts';
-import { drawsInPlace, type FramePlan, planFrame, type Recipe } from './plan.ts';
+import { drawsInPlace, type FramePlan, planFrame, type Recipe, suitsSample } from './plan.ts';
 import { dueFrame, framesToLoad, idleness, lateness, type Playhead } from './schedule.ts';
 
 /** Milliseconds for which the old picture stays if the new one can come whole by then. */
 const PATIENCE = 200;
 /** Milliseconds of loading that are enough to tell its pace. */
 const PACE_KNOWN = 25;
-/** About what a moving picture holds without a GPU. One in which fewer are restyled only holds up the next. */
+/** About what a moving picture holds without a GPU. */
 const MOVING_BALLS = 200_000;
+/** Frames a second. Up to this, play gives up balls sooner than frames. */
+const SMOOTH_RATE = 24;
+const MOST_LATE = 4;
 /** In play, a frame goes without its finer levels rather than take more milliseconds than this. */
 const LONGEST_IN_PLAY = 1200;
 /** Each level makes the load so far about this many times longer. */
@@ -64,6 +67,10 @@ export class FrameLoader {
   readonly #jobs = new Set<Job>();
   #request: FrameRequest;
   #loadSeconds = 0;
+  /** How many frames the cache holds. */
+  #capacity = Infinity;
+  /** The most balls of a frame in this play, and how many frames in a row have loaded too slowly for it. */
+  #play = { balls: Infinity, late: 0 };
   readonly #chooser = new Chooser();
 
   constructor(request: FrameRequest, hooks: LoaderHooks) {
@@ -113,6 +120,7 @@ export class FrameLoader {
   /** Shows the best frame that is ready, and starts loading the next ones. */
   update(request: FrameRequest): void {
     if (request.recipe !== this.#request.recipe) this.#failures.clear();
+    if (request.playhead.rate !== this.#request.playhead.rate) this.#play = { balls: Infinity, late: 0 };
     this.#request = request;
     this.#showBest();
     if (this.settled) this.#errorBeforeRetry = undefined;
@@ -124,6 +132,7 @@ export class FrameLoader {
     const capacity = Math.min(MOST_CACHED_FRAMES, 3 + Math.floor(request.allowance.ahead / frameBytes));
     const slots = playhead.rate !== 0 && count <= SMALL_FRAME_BALLS ? SLOTS.small : SLOTS.large;
     const loadSeconds = ticking ? this.#loadSeconds : 0;
+    this.#capacity = capacity;
     this.#evict(capacity);
     for (const frameIndex of framesToLoad(playhead, this.#frameCount, { loadSeconds, slots, capacity })) {
       const isAhead = frameIndex !== this.due && !(playhead.rate !== 0 && ticking);
@@ -157,14 +166,23 @@ export class FrameLoader {
     const cost = withSmoothing(bytesPerBall, smooth) * copiesOf(source);
     // Frames that follow one another need the same balls, so they are sampled evenly.
     const staysPut = source.dataset.frameCount === 1 && drawsInPlace(plan);
-    return this.#chooser.choose(frame, allowance.drawn / cost, staysPut ? sight : undefined);
+    const limit = Math.min(allowance.drawn / cost, this.#thins(plan) ? this.#play.balls : Infinity);
+    return this.#chooser.choose(frame, limit, staysPut ? sight : undefined);
+  }
+
+  /** Whether frames go without their finer levels to keep up with the clock. A run that the cache holds soon needs no loading. */
+  #thins(plan: FramePlan): boolean {
+    const { playhead, ticking, smooth } = this.#request;
+    return (
+      playhead.rate !== 0 && ticking && !smooth && this.#frameCount > this.#capacity && suitsSample(plan)
+    );
   }
 
   #isReady(view: FrameView | undefined): boolean {
     return (
       view?.finished === true &&
       view.plan.recipe === this.#request.recipe &&
-      view.choice.key === this.#choice(view.plan).key
+      (this.#thins(view.plan) || view.choice.key === this.#choice(view.plan).key)
     );
   }
 
@@ -229,6 +247,7 @@ export class FrameLoader {
       const last =
         view.finished || (!whole && arrived === ballsOf(view.chunks) && this.#shouldStop(job, view, elapsed));
       // Each chunk that was chosen for a camera makes a view, and not each is worth a picture.
+      // A picture with only a few of its balls restyled would just hold up the next.
       const isDue = choice.gaps
         ? performance.now() - offeredAt > PATIENCE
         : elapsed > PACE_KNOWN &&
@@ -251,6 +270,14 @@ export class FrameLoader {
     }
     this.#loadSeconds =
       (this.#loadSeconds + Math.min(LONGEST_IN_PLAY * 2, performance.now() - job.startedAt) / 1000) / 2;
+    if (!same && this.#thins(plan) && choice.key === this.#choice(plan).key) this.#keepUp(choice);
+  }
+
+  /** Gives up a level for the rest of this play once frames keep coming late. To try it again would make the picture pulse. */
+  #keepUp({ balls }: Choice): void {
+    const rate = Math.min(SMOOTH_RATE, Math.abs(this.#request.playhead.rate));
+    this.#play.late = this.#loadSeconds * rate > 1 ? this.#play.late + 1 : 0;
+    if (this.#play.late >= MOST_LATE) this.#play = { balls: Math.max(MOVING_BALLS, balls / 2), late: 0 };
   }
 
   /** A frame that is still wanted afterwards is taken up again where it stopped. */

@@ -3,7 +3,7 @@ import type { Vector } from '../projection/camera.ts';
 import { frameOf } from '../query/data-source.ts';
 import type { QueryScope } from '../query/evaluate.ts';
 import { resolveAppearance } from '../shapes/parts.ts';
-import { drawsBonds } from '../shapes/shapes.ts';
+import { drawsBonds, SHAPES } from '../shapes/shapes.ts';
 import { inAll } from '../style/ball-marks.ts';
 import { originFor } from '../style/calibration.ts';
 import { type Periodicity, resolvePeriodicity } from '../style/periodicity.ts';
@@ -73,6 +73,11 @@ export interface FramePlan {
 /** Whether each ball is drawn once, within its chunk's bounds. */
 export function drawsInPlace({ copies, arranged }: FramePlan): boolean {
   return !copies && !arranged.placeOf;
+}
+
+/** Whether a sample looks like the whole: it has no sticks, and no few balls that are picked out. */
+export function suitsSample({ drawings, membership }: FramePlan): boolean {
+  return !membership.mark && !drawings.some(({ lead }) => SHAPES[lead.shape].link);
 }
 
 export async function planFrame(

@@ -85,22 +85,25 @@ describe('playback', () => {
     },
   );
 
-  test('large frames play as samples on a slow line, and fill in on pause', async () => {
-    const still = frameOf(randomPoints(70_000));
-    const frames = Array.from({ length: 12 }, (_, index) => ({ ...still, x: still.x.map((x) => x + index) }));
-    const room = await openScene(frames, describeAs('particles'));
-    await room.play({ rate: 2 });
-    const counts = new Set<number>();
-    const stored = await Promise.all(frames.map((_, index) => room.scene.layers[0].dataset.frame(index)));
-    // The second level has three times the balls of the first.
-    const delay = (hash: string) => (stored.some((frame) => frame.positions(1).key === hash) ? 2100 : 700);
-    const shown = await watch(room, delay, 5, () => counts.add(room.scene.progress.loaded));
-    expect(shown.at(-1)).toBeGreaterThanOrEqual(9);
-    expect([...counts].sort((a, b) => a - b)).toEqual([17_500, 70_000]);
-    const paused = room.play({ frame: 9, rate: 0 });
+  test('large frames play as samples on a slow line, whole on a quick one, and fill in on pause', async () => {
+    const count = 270_000;
+    const still = frameOf(randomPoints(count));
+    const frames = Array.from({ length: 8 }, (_, index) => ({ ...still, x: still.x.map((x) => x + index) }));
+    // The budget holds a few of them.
+    const room = await openScene(frames, describeAs('particles'), 40e6);
+    await room.play({ rate: 4 });
+    const shown = await watch(room, 150, 12);
+    expect(new Set(shown.slice(-40)).size).toBe(frames.length);
+    expect(room.scene.progress.loaded).toBeLessThan(count);
+
+    const paused = room.play({ frame: 5, rate: 0 });
     await vi.advanceTimersByTimeAsync(3000);
     await paused;
-    expect(room.scene).toMatchObject({ progress: { loaded: 70_000 }, layers: [{ frameIndex: 9 }] });
+    expect(room.scene).toMatchObject({ progress: { loaded: count }, layers: [{ frameIndex: 5 }] });
+
+    room.play({ rate: 4 });
+    await watch(room, 1, 6);
+    expect(room.scene.progress.loaded).toBe(count);
   });
 
   test('after any changes on a failing network, it ends as a fresh scene would', async () => {
