@@ -7,6 +7,8 @@ import { drawsInPlace, type FramePlan, planFrame, type Recipe, suitsSample } fro
 import { dueFrame, framesToLoad, idleness, lateness, type Playhead } from './schedule.ts';
 
 /** Milliseconds for which the old picture stays if the new one can come whole by then. */
+const PROMPT = 100;
+/** Milliseconds for which a load that is no longer wanted may go on, and between the pictures of a load by camera. */
 const PATIENCE = 200;
 /** Milliseconds of loading that are enough to tell its pace. */
 const PACE_KNOWN = 25;
@@ -53,6 +55,19 @@ interface Job {
   arrived: number;
   /** What can be shown of them. */
   sample?: FrameView;
+}
+
+/** Whether to show the levels so far, and not wait for the rest. */
+function isWorthShowing(
+  { chunks, choice }: FrameView,
+  arrived: number,
+  elapsed: number,
+  isRestyle: boolean,
+): boolean {
+  if (!isRestyle) return elapsed > PACE_KNOWN && (elapsed * choice.balls) / arrived > PROMPT;
+  // A picture with only a few of its balls restyled would just hold up the next.
+  if (ballsOf(chunks) < MOVING_BALLS) return elapsed > PROMPT;
+  return elapsed > PACE_KNOWN || arrived === choice.balls;
 }
 
 /** Loads one layer's frames by the clock, and decides which is on show. */
@@ -238,6 +253,7 @@ export class FrameLoader {
     const showsOnlyWhole =
       job.recipe.source.live || plan.drawings.some(({ lead }) => SHAPES[lead.shape].anchors);
     const choice = this.#choice(plan);
+    const isRestyle = same !== undefined && ballsOf(same.chunks) >= choice.balls;
     let offered: FrameView | undefined;
     let offeredAt = job.startedAt;
     for await (const { view, arrived } of buildView(plan, choice, earlier)) {
@@ -247,13 +263,9 @@ export class FrameLoader {
       const last =
         view.finished || (!whole && arrived === ballsOf(view.chunks) && this.#shouldStop(job, view, elapsed));
       // Each chunk that was chosen for a camera makes a view, and not each is worth a picture.
-      // A picture with only a few of its balls restyled would just hold up the next.
       const isDue = choice.gaps
         ? performance.now() - offeredAt > PATIENCE
-        : elapsed > PACE_KNOWN &&
-          (same?.finished
-            ? ballsOf(view.chunks) >= MOVING_BALLS || elapsed > PATIENCE / 2
-            : (elapsed * choice.balls) / arrived > PATIENCE / 2);
+        : isWorthShowing(view, arrived, elapsed, isRestyle);
       if (last) await this.#hooks.prepare(view);
       if (!this.#jobs.has(job)) return;
       if (

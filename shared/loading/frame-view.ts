@@ -78,7 +78,8 @@ export async function* buildView(
     [alone, chunkCount],
   ]) {
     for await (const chunk of inOrder(end - first, (place) => buildChunk(choice.chunks[first + place]))) {
-      if (chunks.push(chunk) === chunkCount) break;
+      // The balls of a large frame need not wait for its sticks.
+      if (chunks.push(chunk) === chunkCount && !(hasSticks && chunkCount > 1)) break;
       if (choice.gaps || endsLevel(plan.frame, chunks.length))
         view = { plan, choice, chunks: inFrameOrder(chunks), sticks: [], labels: [], finished: false };
       if (view) yield { view, arrived: ballsOf(chunks) };
@@ -107,9 +108,9 @@ export function overlay(fresh: FrameView, old: FrameView | undefined): FrameView
   const [ours, theirs] = [fresh, old].map(({ plan }) =>
     plan.drawings.map(({ lead }) => drawingKey(lead)).join(),
   );
-  // The old chunks have no arrays for other drawings, so the old picture stays until the new one is whole.
-  if (ours !== theirs) return old;
   const missing = new Set(fresh.choice.chunks.slice(fresh.chunks.length));
+  // The old chunks have no arrays for other drawings, so the old picture stays until the new one has every ball.
+  if (ours !== theirs) return missing.size > 0 ? old : fresh;
   const isRestyled = old.plan.recipe !== fresh.plan.recipe;
   const rest = old.chunks.flatMap((chunk) =>
     missing.has(chunk.index) ? { ...chunk, tallies: isRestyled ? [] : chunk.tallies } : [],

@@ -47,8 +47,12 @@ function uniteBonds(listed: Uint32Array, found: Uint32Array, count: number): Uin
 
 export function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Array {
   const ends = new Float32Array(3 * pairs.length);
-  for (let end = 0; end < pairs.length; end++)
-    for (let axis = 0; axis < 3; axis++) ends[3 * end + axis] = positions[3 * pairs[end] + axis];
+  for (let end = 0; end < pairs.length; end++) {
+    const from = 3 * pairs[end];
+    ends[3 * end] = positions[from];
+    ends[3 * end + 1] = positions[from + 1];
+    ends[3 * end + 2] = positions[from + 2];
+  }
   return ends;
 }
 

@@ -203,3 +203,29 @@ describe('demos', () => {
     expect(scene.progress.loaded).toBe(first.x.length);
   });
 });
+
+test('a large molecule takes a new shape before its bonds are found, and a small part paints only its own chunks', async () => {
+  const pairs = Array.from({ length: 210_000 }, (_, atom) => [
+    4 * ((atom >> 1) % 50) + 1.2 * (atom % 2),
+    4 * (Math.floor(atom / 100) % 50),
+    4 * Math.floor(atom / 5000),
+  ]);
+  const frame = frameOf(pairs, { element: pairs.map(() => 'O') });
+  const { scene, restyle } = await openScene([frame], describeAs('molecule', { element: 'element' }));
+  await restyle({ parts: [{ name: 'All', shape: 'balls' }] });
+  const { radiusScale } = scene.drawable.layers[0];
+  const steps = new Set<string>();
+  const stop = scene.onChange(() => {
+    const [layer] = scene.drawable.layers;
+    const sticks = layer.sticks.reduce((sum, { colours }) => sum + colours.length / 2, 0);
+    if (layer.radiusScale !== radiusScale) steps.add(`${scene.progress.loaded} ${sticks}`);
+  });
+  await restyle({ parts: [{ name: 'All', shape: 'ball-and-stick' }] });
+  stop();
+  expect([...steps]).toEqual(['210000 0', '210000 105000']);
+
+  await restyle({ parts: [{ name: 'One', shape: 'ball-and-stick', query: 'within 2 of row 0' }] });
+  expect(shownSticks(scene)).toHaveLength(1);
+  const { balls } = scene.drawable.layers[0];
+  expect(new Set(balls.map(({ colours }) => colours)).size).toBeLessThan(balls.length);
+});
