@@ -1,16 +1,12 @@
 #!/usr/bin/env node
 // Each command is loaded only when it runs, which keeps the start quick.
 import { createRequire } from 'node:module';
-import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 import { isLink } from './input/sources.ts';
 import { withTableOptions } from './input/table-options.ts';
 import { say } from './output/terminal.ts';
 import { CommandWithVariables } from './variables.ts';
-
-// V8 would spend longer on optimising the WebAssembly of one picture's lettering, or of one request, than on running it.
-setFlagsFromString('--wasm-tiering-budget=200000000');
 
 const program = new CommandWithVariables();
 

@@ -168,6 +168,11 @@ describe('columns', () => {
     });
   });
 
+  test('a few regions give the colours before many dates', async () => {
+    const rows = Array.from({ length: 200 }, (_, row) => `1,2,${row},day ${row % 50},${'NESW'[row % 4]}`);
+    expect((await read('a.csv', lines('x,y,z,date,region', ...rows))).roles.category).toBe('region');
+  });
+
   test.each([
     [1.2, 'molecule'],
     [900, 'table'],

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { MovieKind } from '#shared/picture/movie';
 import { type PictureOptions, parseSize } from '#shared/picture/options';
 import type { UpAxis } from '#shared/projection/camera';
@@ -58,6 +59,9 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
     : await subjectOfFiles(inputs, { ...choicesOf(options), lastFrame, progress, signal }).finally(
         progress.clear,
       );
+  // V8 would spend longer on optimising the lettering's WebAssembly than on running it. Any change of a flag voids
+  // the compiled code that Node has for its own modules, so this waits until they are loaded.
+  setFlagsFromString('--wasm-tiering-budget=200000000');
   // A starting camera was set for the room's own up axis.
   if (options.up)
     subject.document = applyChanges(subject.document, [

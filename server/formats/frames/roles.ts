@@ -6,6 +6,8 @@ import { HASH } from '../text/characters.ts';
 import { plainName } from './axes.ts';
 
 const MAX_CLASSES = 1000;
+/** A column with more texts than this, such as dates, gives the colours only if no other can. */
+const LEGIBLE_CLASSES = 30;
 /** So few whole numbers are labels whatever they are. More must be numbered without gaps. */
 const FEW_LABELS = 12;
 const AMOUNTS =
@@ -56,10 +58,8 @@ export function guessRoles(
     hexColour: find(/^/, isHexColours),
     category:
       find(CLASS_NAMES, isClasses) ??
-      find(
-        /^/,
-        (column) => column.kind === 'text' && isClasses(column) && repeats(column) && !isHexColours(column),
-      ) ??
+      find(/^/, (column) => isTextClasses(column, LEGIBLE_CLASSES)) ??
+      find(/^/, (column) => isTextClasses(column, MAX_CLASSES)) ??
       (kind === 'table'
         ? entries.find(({ name, column }) => column.kind === 'number' && holdsLabels(name, column.values))
             ?.name
@@ -151,8 +151,9 @@ export function areNumbered(classes: readonly number[]): boolean {
   return Math.abs(least) <= 1 && classes.length > 0.9 * (most - least);
 }
 
-function repeats(column: Column): boolean {
-  return column.kind === 'text' && column.labels.length * 2 <= column.values.length;
+function isTextClasses(column: Column, most: number): boolean {
+  if (column.kind !== 'text' || !isClasses(column) || isHexColours(column)) return false;
+  return column.labels.length <= Math.min(most, column.values.length / 2);
 }
 
 /** Looks only at the first rows. The dataset's writer checks them all. */
