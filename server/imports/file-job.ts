@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import type { ImportFile, TableChoices, UploadedFile } from '#shared/protocol/imports';
 import { writePieces } from '#shared/protocol/pieces';
+import { COORDINATES_ONLY, extensionOf } from '#shared/sync/pair-files';
 import { defineJob } from '../jobs/job.ts';
 import { sourceOf } from './sources.ts';
 import { writeFile } from './write-file.ts';
@@ -46,5 +47,8 @@ export default defineJob(async ({ file, parts, topology, ...choices }: FileInput
     failure.abort();
     throw error;
   });
-  return finish(writing, { source: await keeping });
+  const written = await finish(writing, { source: await keeping });
+  if (topology || !COORDINATES_ONLY.includes(extensionOf(file.name))) return written;
+  const hint = 'The file does not name its atoms. Open it together with its GRO, PDB or PSF.';
+  return { ...written, notices: [...written.notices, hint] };
 });

@@ -1,6 +1,6 @@
 import { naturalOrder } from '../data/summary.ts';
 
-const COORDINATES_ONLY = ['dcd', 'xtc', 'trr'];
+export const COORDINATES_ONLY = ['dcd', 'xtc', 'trr'];
 const TOPOLOGIES = 'pdb ent gro psf cif mmcif xyz extxyz sdf mol mol2 pqr pdbqt data lmp vasp'.split(' ');
 const NUMBERED_STRUCTURE = /\d[^.]*\.(xyz|extxyz|pdb|gro)$/;
 /** A few numbered structures are as often different molecules, so their names must say that they are moments. */

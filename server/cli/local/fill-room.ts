@@ -21,7 +21,7 @@ export interface Filling extends TableChoices {
 }
 
 function roomNameOf(pairs: readonly Pair<Given>[]): string {
-  const names = pairs.map(({ file }) => file.name);
+  const names = pairs.flatMap(({ file, parts = [] }) => [file, ...parts].map(({ name }) => name));
   return (names.length > 2 ? `${names[0]} and ${names.length - 1} more` : names.join(' and ')).slice(0, 256);
 }
 
