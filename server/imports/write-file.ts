@@ -13,11 +13,19 @@ export interface FileWriting extends ReadOptions {
   lastFrame?: number;
   /** Told what the file holds once its first frame or batch is read, before that is stored. */
   onDescribed?(description: Description): void;
+  /** Takes the frames in place of `writeFrames`, unless the first comes in batches. */
+  writeWhole?: typeof writeFrames;
 }
 
 /** Reads a file, with its parts, into chunks. */
 export async function writeFile(file: Source, given: FileWriting, host: WritingHost): Promise<Writing> {
-  const { scratchDirectory, lastFrame, parts = [], batchRows = SEGMENT_BALLS } = given;
+  const {
+    scratchDirectory,
+    lastFrame,
+    parts = [],
+    batchRows = SEGMENT_BALLS,
+    writeWhole = writeFrames,
+  } = given;
   const sources = [file, ...parts];
   const threads = createImportThreads();
   const total = sources.reduce((sum, { size = 0 }) => sum + size, 0);
@@ -42,7 +50,7 @@ export async function writeFile(file: Source, given: FileWriting, host: WritingH
   try {
     const first = await frames.next();
     if (!first.done) given.onDescribed?.(first.value.description);
-    if (first.done || !first.value.unfinished) return await writeFrames(frames, host, { first, lastFrame });
+    if (first.done || !first.value.unfinished) return await writeWhole(frames, host, { first, lastFrame });
     inBatches = true;
     return await writeStill(first.value, frames, { batchRows, threads, scratchDirectory, shareRead }, host);
   } finally {

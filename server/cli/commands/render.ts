@@ -56,9 +56,13 @@ export async function render(inputs: string[], options: RenderOptions): Promise<
   const lastFrame = range?.[1] ?? (format === 'mp4' && kind !== 'turn' ? Infinity : 0);
   const subject = isLink(inputs[0])
     ? await subjectOfLink(inputs[0], signal)
-    : await subjectOfFiles(inputs, { ...choicesOf(options), lastFrame, progress, signal }).finally(
-        progress.clear,
-      );
+    : await subjectOfFiles(inputs, {
+        ...choicesOf(options),
+        lastFrame,
+        holdsFirst: lastFrame === 0,
+        progress,
+        signal,
+      }).finally(progress.clear);
   // V8 would spend longer on optimising the lettering's WebAssembly than on running it. Any change of a flag voids
   // the compiled code that Node has for its own modules, so this waits until they are loaded.
   setFlagsFromString('--wasm-tiering-budget=200000000');

@@ -1,5 +1,7 @@
 import { tmpdir } from 'node:os';
-import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
+import { arrange } from '#shared/data/arrangement';
+import type { Dataset, ReadBlob, WriteBlob } from '#shared/data/dataset';
+import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { liveSourceOf, snapshotLive } from '#shared/live/feed';
 import type { TableChoices } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
@@ -11,6 +13,7 @@ import { archiveChanges } from '../../archive/merge.ts';
 import { createScratchBlobs } from '../../blobs/scratch-blobs.ts';
 import { withProgress } from '../../imports/sources.ts';
 import { writeFile } from '../../imports/write-file.ts';
+import { writeFrames } from '../../imports/write-frames.ts';
 import type { RoomState } from '../../pictures/photographer.ts';
 import type { Progress } from '../output/progress.ts';
 import { say } from '../output/terminal.ts';
@@ -27,6 +30,8 @@ export interface Subject extends RoomState {
 interface FileOptions extends TableChoices {
   /** Reading stops after this frame. */
   lastFrame: number;
+  /** Keeps the first frame in memory if it fits, so that only the columns that get drawn are put in order. */
+  holdsFirst?: boolean;
   progress: Progress;
   signal: AbortSignal;
 }
@@ -42,6 +47,20 @@ export async function subjectOfLink(link: string, signal: AbortSignal): Promise<
     now: client.now(),
     readBlob: client.readBlob,
     close: () => client.close(),
+  };
+}
+
+function holdingFirst(hold: (dataset: Dataset) => void): typeof writeFrames {
+  return async (rest, host, range) => {
+    const first = range?.first;
+    // What is held counts as live data, which is drawn otherwise at a cell's walls.
+    if (!first || first.done || first.value.frame.cell) return writeFrames(rest, host, range);
+    const { frame, description: sofar } = first.value;
+    // A file's last notices come only with its end.
+    const next = await rest.next();
+    const description = (next.done ? next.value : next.value.description) ?? sofar;
+    hold(datasetOfFrame(frame, description, arrange(frame, description)));
+    return { description, balls: frame.x.length, frames: 1, manifest: async () => '' };
   };
 }
 
@@ -61,6 +80,7 @@ export async function subjectOfFiles(
     );
   const { readBlob, writeBlob, close } = createScratchBlobs();
   let document = createDocument('');
+  const live = new Map<string, Dataset>();
   try {
     for (const [order, { file, parts, topology }] of pairFiles(sources).entries()) {
       if (isArchive(file.name)) {
@@ -72,19 +92,21 @@ export async function subjectOfFiles(
         );
         continue;
       }
+      const id = randomId();
+      const writeWhole = options.holdsFirst ? holdingFirst((dataset) => live.set(id, dataset)) : undefined;
       const writing = await writeFile(
         file,
-        { ...choicesOf(options), parts, topology, lastFrame, scratchDirectory: tmpdir() },
+        { ...choicesOf(options), parts, topology, lastFrame, scratchDirectory: tmpdir(), writeWhole },
         { writeBlob },
       );
       progress.clear();
       for (const notice of writing.description.notices) say(`${file.name}: ${notice}`);
       const value = createLayer(file.name, await writing.manifest(), order);
-      document = applyChanges(document, [{ type: 'put', collection: 'layers', id: randomId(), value }]);
+      document = applyChanges(document, [{ type: 'put', collection: 'layers', id, value }]);
     }
   } catch (error) {
     await close();
     throw error;
   }
-  return { document, readBlob, writeBlob, close };
+  return { document, live, readBlob, writeBlob, close };
 }
