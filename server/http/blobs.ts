@@ -4,6 +4,7 @@ import { isContainer } from '#shared/chunks/container';
 import { parseInput } from '#shared/protocol/errors';
 import { idSchema } from '#shared/room/records';
 import { unpack } from '../blobs/packing.ts';
+import { laneOf } from '../imports/lane.ts';
 import { warmUp } from '../jobs/lanes.ts';
 import type { ServerContext } from '../rooms/context.ts';
 import { failed } from '../storage-failure.ts';
@@ -36,7 +37,8 @@ export function blobRoutes(context: ServerContext): Router {
     const bytes: Uint8Array = request.body ?? new Uint8Array();
     const draft = parseInput(v.optional(idSchema), request.query.draft, 'draft');
     // An import follows the pieces of an upload.
-    if (draft && !isContainer(bytes)) warmUp('imports/file-job', 'small');
+    const size = Number(request.query.total) || 0;
+    if (draft && !isContainer(bytes)) warmUp('imports/file-job', laneOf([{ name: '', size }]));
     // Ball data without a draft is a selection, which its edit follows at once. Anything else is part of an upload.
     if (draft || !isContainer(bytes)) await drafts.renew(room, draft ?? UNNAMED_DRAFT).catch(failed);
     response.status(201).json({ hash: (await blobs.write(room, bytes)).hash });

@@ -59,10 +59,11 @@ export function layerRoutes(intake: Intake, importer: Importer): Router {
   router.put(path, edit, async (request, response) => {
     const { layer, name } = await targetOf(request, response);
     const { filename = name, columns, header, sheet } = parseInput(querySchema, request.query, 'query');
-    if (Number(request.get('content-length')) > MAX_FILE_BYTES) {
+    const size = Number(request.get('content-length')) || undefined;
+    if (size && size > MAX_FILE_BYTES) {
       throw new BallroomError('too-large', `A file can be up to ${MAX_FILE_BYTES / 1e9} GB.`);
     }
-    const file = { layer: layer.id, name, filename, columns, header, sheet, bytes: request };
+    const file = { layer: layer.id, name, filename, size, columns, header, sheet, bytes: request };
     response.json(await importStream(intake, importer, accessOf(response), file));
   });
 

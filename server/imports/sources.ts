@@ -5,15 +5,18 @@ import { type ImportFile, PIECE_BYTES, type UploadedFile } from '#shared/protoco
 import { fileSource } from '../formats/input/file-source.ts';
 import type { Source } from '../formats/reader.ts';
 
+/** So many pieces are fetched and unzipped while one is read. */
+const PIECES_AHEAD = 3;
+
 async function* readPieces({ pieces }: UploadedFile, readBlob: ReadBlob): AsyncIterable<Uint8Array> {
-  let ahead: Promise<Uint8Array> | undefined;
-  for (const [at, hash] of pieces.entries()) {
-    const piece = await (ahead ?? readBlob(hash));
-    ahead = at + 1 < pieces.length ? readBlob(pieces[at + 1]) : undefined;
+  const ahead: Promise<Uint8Array>[] = [];
+  for (const hash of pieces) {
+    const reading = readBlob(hash);
     // The reader may stop before it waits for this one.
-    ahead?.catch(() => {});
-    yield piece;
+    reading.catch(() => {});
+    if (ahead.push(reading) > PIECES_AHEAD) yield* ahead.splice(0, 1);
   }
+  yield* ahead;
 }
 
 /** Where each piece ends in the file. Ballroom's own clients send pieces of one size, and others need not. */

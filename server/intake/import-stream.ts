@@ -4,12 +4,15 @@ import { writePieces } from '#shared/protocol/pieces';
 import { randomId } from '#shared/room/ids';
 import { DraftBlobs } from '../imports/draft-blobs.ts';
 import type { Importer } from '../imports/importer.ts';
+import { laneOf } from '../imports/lane.ts';
+import { warmUp } from '../jobs/lanes.ts';
 import { type Asker, type Intake, planImport } from './plans.ts';
 
 export interface StreamedFile extends TableChoices {
   layer: string;
   name: string;
   filename: string;
+  size?: number;
   bytes: AsyncIterable<Uint8Array>;
 }
 
@@ -18,11 +21,15 @@ export async function importStream(
   intake: Intake,
   importer: Importer,
   asker: Asker,
-  { layer, name, filename, columns, header, sheet, bytes }: StreamedFile,
+  { layer, name, filename, size, columns, header, sheet, bytes }: StreamedFile,
 ): Promise<ImportResult> {
   const id = randomId();
   const blobs = new DraftBlobs(intake.context, asker.room, id);
-  const file = await writePieces(filename, bytes, blobs.writeBlob).catch(async (error) => {
+  function writePiece(piece: Uint8Array): Promise<string> {
+    warmUp('imports/file-job', laneOf([{ name: filename, size }]));
+    return blobs.writeBlob(piece);
+  }
+  const file = await writePieces(filename, bytes, writePiece).catch(async (error) => {
     await blobs.discard({ added: true });
     throw error;
   });

@@ -53,9 +53,9 @@ export function jobFile(module: string): string {
   return builtPath(`server/${module}.js`);
 }
 
-/** Has a thread load a job's module ahead of the job, unless the lane has a thread already. */
+/** Has a thread load a job's module ahead of the job, or keeps one from ending, unless the lane is at work. */
 export function warmUp(module: string, lane: LaneName): void {
   const { pool } = laneNamed(lane);
-  if (pool.threads.length > 0) return;
+  if (pool.threads.length > pool.idleThreads) return;
   pool.run({ file: jobFile(module), task: null }).catch(() => {});
 }

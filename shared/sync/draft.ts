@@ -6,12 +6,21 @@ import type { Requester } from './imports.ts';
 
 const RENEWAL_INTERVAL = 3_600_000;
 
-/** Writes blobs that the server keeps until the draft is closed. A write that fails is sent again. */
-export function draftWriter(client: Requester, draft: string, signal?: AbortSignal): WriteBlob {
+/**
+ * Writes blobs that the server keeps until the draft is closed. A write that fails is sent again. With the
+ * `total` bytes of a file, the server gets ready to read it.
+ */
+export function draftWriter(
+  client: Requester,
+  draft: string,
+  signal?: AbortSignal,
+  total?: number,
+): WriteBlob {
+  const path = `blobs?draft=${draft}${total ? `&total=${total}` : ''}`;
   return async (bytes) => {
     // A browser streams a Blob, where it copies plain bytes from process to process within the request's message.
     const init = { method: 'POST', body: new Blob([bytes as Uint8Array<ArrayBuffer>]), signal };
-    const post = (): Promise<{ hash: string }> => readJson(client.request(`blobs?draft=${draft}`, init));
+    const post = (): Promise<{ hash: string }> => readJson(client.request(path, init));
     return (await retry(post, signal)).hash;
   };
 }

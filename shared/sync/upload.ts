@@ -52,7 +52,7 @@ export function uploadSource(
     onPiece,
   }: { draft: string; signal?: AbortSignal; onPiece?(hash: string, bytes: number): void },
 ): Promise<UploadedFile> {
-  const writeBlob = draftWriter(client, draft, signal);
+  const writeBlob = draftWriter(client, draft, signal, source.size);
   return writePieces(source.name, bytesOf(source), async (piece) => {
     const hash = await writeBlob(piece);
     onPiece?.(hash, piece.length);
