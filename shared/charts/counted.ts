@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { hashSchema } from '../chunks/marks.ts';
-import { allOf, anyOf, EVERYTHING, not, type Predicate } from '../query/predicate.ts';
+import { allOf, anyOf, EVERYTHING, inSet, not, type Predicate } from '../query/predicate.ts';
 import { QueryError } from '../query/query-error.ts';
 import type { AskedLayer } from '../room/ask.ts';
 import type { Selection } from '../room/records.ts';
@@ -67,9 +67,10 @@ export async function countedBy(question: Counted, asked: AskedLayer): Promise<P
   const inParts = await readAll(parts ?? [{}], async ({ ids, query }) =>
     allOf(await read(query), ids ? asked.predicateOf({ ids }) : EVERYTHING),
   );
+  const drawnInCut = cut && asked.drawnWithin?.(cut);
   return allOf(
     await read(where),
-    withinCut(cut, description),
+    drawnInCut ? inSet(await drawnInCut()) : withinCut(cut, description),
     ...passing,
     ...(await selectionsThat('isolate', question, asked)),
     ...(await selectionsThat('hide', question, asked)).map(not),

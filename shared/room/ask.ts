@@ -3,6 +3,7 @@ import { decodeColumns } from '../chunks/codec.ts';
 import { openDataset } from '../chunks/open-dataset.ts';
 import type { Dataset, ReadBlob } from '../data/dataset.ts';
 import { createPieceCache } from '../data/piece-cache.ts';
+import type { Box } from '../projection/camera.ts';
 import { type BallSet, ballsWithIds } from '../query/ball-set.ts';
 import { type DataSource, frameOf } from '../query/data-source.ts';
 import { findMatches, type QueryScope } from '../query/evaluate.ts';
@@ -38,6 +39,8 @@ export interface AskedLayer extends QueryScope {
   parse(query: string): Promise<Predicate>;
   /** The balls that a selection has in this frame. */
   predicateOf(selection: Pick<Selection, 'ids' | 'query'>): Predicate;
+  /** As a scene has it. Without this, a cut goes by the file's coordinates. */
+  drawnWithin?(box: Box): (() => Promise<BallSet>) | undefined;
 }
 
 async function openSource(

@@ -86,7 +86,10 @@ export function composeLayer(
     const rotation = rotationAt(record.value, now.value);
     return { pivot: pivot ?? usual.pivot, stretch: stretch ?? usual.stretch, rotation, translation };
   });
-  const cut = steady(() => cutOffsets(baked.value.style.cut, origin.value));
+  const cut = steady(() => {
+    const box = baked.value.style.cut;
+    return box ? cutOffsets(box, origin.value) : undefined;
+  });
 
   /** The way to the next frame, or 0 while the balls are where the file has them. */
   const between = computed(() => {

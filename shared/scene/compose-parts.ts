@@ -14,8 +14,7 @@ import { typicalRadius } from '../style/sizes.ts';
 import type { Label } from './scene.ts';
 
 /** A ball on a face of the cut is inside it, also after both have been rounded to float32. */
-export function cutOffsets(cut: Box | null, origin: Vector): Box | undefined {
-  if (!cut) return undefined;
+export function cutOffsets(cut: Box, origin: Vector): Box {
   return {
     min: mapAxes((axis) => Math.fround(Math.min(cut.min[axis], cut.max[axis]) - origin[axis])),
     max: mapAxes((axis) => Math.fround(Math.max(cut.min[axis], cut.max[axis]) - origin[axis])),

@@ -4,6 +4,7 @@ import { createEmitter } from '../async/emitter.ts';
 import type { ReadBlob } from '../data/dataset.ts';
 import { createPieceCache } from '../data/piece-cache.ts';
 import { COLUMN_SHARE, MEMORY_BUDGETS } from '../loading/budget.ts';
+import { drawsInPlace } from '../loading/plan.ts';
 import { rangeOf } from '../loading/source.ts';
 import { haveSameItems, steady } from '../loading/steady.ts';
 import { composeView, type View } from '../projection/view.ts';
@@ -204,6 +205,10 @@ export function createScene({ readBlob, memoryBudget = MEMORY_BUDGETS.desktop }:
       return ballsWithIds(async () => (await scene.search(layer, null, query, { selected: [] })).ids());
     },
     shown: async (layer) => (await loadQueries()).findShown(layerNamed(layer)),
+    drawnWithin(layer, box) {
+      const { plan } = layerNamed(layer).view;
+      return drawsInPlace(plan) ? undefined : async () => (await loadQueries()).findDrawnWithin(plan, box);
+    },
     noteStored: (hash, balls) => set.idBlobs.remember(hash, balls),
     async *exportCsv(layer, balls) {
       const { recipe, frame } = layerNamed(layer).view.plan;

@@ -14,7 +14,7 @@ import { isWithin } from '../raster/runs.ts';
 import { inAll, inAny, type Marks, maskOf } from '../style/ball-marks.ts';
 import { withinCut } from '../style/filters.ts';
 import type { ComposedLayer } from './compose-layer.ts';
-import { cutOfCopy } from './compose-parts.ts';
+import { cutOfCopy, cutOffsets } from './compose-parts.ts';
 import { lassoDrawn } from './lasso.ts';
 import { lassoQuery } from './lasso-query.ts';
 
@@ -34,8 +34,9 @@ export function searchLayer(
   return findMatches(predicate, { ...plan.scope, ...options });
 }
 
-/** The balls that are drawn within a cut of offsets, in any of their copies. */
-function markDrawnWithin({ frame, arranged, copies, recipe, origin }: FramePlan, cut: Box): Marks {
+/** The balls that are drawn within a cut, in any of their copies. */
+function markDrawnWithin({ frame, arranged, copies, recipe, origin }: FramePlan, box: Box): Marks {
+  const cut = cutOffsets(box, origin);
   const groups = copies?.groups ?? [{ has: () => true, copies: [{ operator: undefined }] }];
   async function load(chunk: number): Promise<Column> {
     const { x, y, z } = await recipe.source.load(arranged.positions(chunk));
@@ -60,9 +61,14 @@ function markDrawnWithin({ frame, arranged, copies, recipe, origin }: FramePlan,
   });
 }
 
+export function findDrawnWithin(plan: FramePlan, box: Box): Promise<FoundBalls> {
+  const marks = markDrawnWithin(plan, box);
+  return findMarked(plan.scope.source, plan.frame, async (chunk) => maskOf(await marks(chunk).load()));
+}
+
 /** The balls that are in a part on show, and that no filter, cut or selection hides, loaded or not. */
 export function findShown(
-  { view: { plan }, about: { style, dataset }, drawn: [{ cut: offsetCut }] }: ComposedLayer,
+  { view: { plan }, about: { style, dataset } }: ComposedLayer,
   among = EVERYTHING,
 ): Promise<FoundBalls> {
   const { scope } = plan;
@@ -72,8 +78,8 @@ export function findShown(
       ? [markMatches(NOTHING, scope)]
       : plan.listed.map(({ marks }) => marks);
   const inCut =
-    offsetCut && !drawsInPlace(plan)
-      ? markDrawnWithin(plan, offsetCut)
+    cut && !drawsInPlace(plan)
+      ? markDrawnWithin(plan, cut)
       : markMatches(withinCut(cut, dataset.description), scope);
   const marks = inAll(inAny(...drawn), plan.membership.passing(), inCut) ?? inCut;
   const { mask } = matchPredicate(among, scope);

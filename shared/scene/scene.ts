@@ -131,6 +131,8 @@ export interface Scene {
   selected(selection: Pick<Selection, 'layer' | 'ids' | 'query'>): BallSet;
   /** The balls that are in a part on show, and that no filter, cut or selection hides, loaded or not. */
   shown(layer: string): Promise<FoundBalls>;
+  /** The balls that are drawn within a box. Undefined where all are drawn at the file's coordinates, which then tell. */
+  drawnWithin(layer: string, box: Box): (() => Promise<FoundBalls>) | undefined;
   /** Says which balls a hash names, which spares reading back what this viewer has just stored. */
   noteStored(hash: string, balls: BallSet): void;
   /** The given balls with all their fields, in pieces of a CSV file that is safe to open in a spreadsheet. */

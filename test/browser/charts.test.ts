@@ -149,6 +149,24 @@ it('brushes only the rows that the bars count, under a filter and with a row hid
   expect(await brushedScores(3)).toEqual([0, 8, 12]);
 });
 
+it('counts and brushes the particles that a cut shows, where they are drawn', async () => {
+  const rows = ['1 1 1 5 5', '2 1 12 5 5', '3 1 13 5 5', '4 2 8 5 5'];
+  const dump = `ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n4\nITEM: BOX BOUNDS pp pp pp\n0 10\n0 10\n0 10
+ITEM: ATOMS id type x y z\n${rows.join('\n')}\n`;
+  const { links, layers } = await pages.roomWith({ 'box.dump': dump });
+  const [script, page] = await Promise.all([joinRoom(links.edit), pages.open(links.view)]);
+  onTestFinished(() => script.close());
+  const layer = script.layer(layers[0]);
+  const cut = { min: [0, 0, 0], max: [5, 10, 10] };
+  await layer.style({ cut, images: 'file', charts: [{ kind: 'distribution', column: 'type' }] });
+  await expect.poll(captionsOn(page)).toEqual(['1 particle']);
+  await layer.style({ images: 'wrap' });
+  await expect.poll(captionsOn(page)).toEqual(['3 particles']);
+  await plot(page, 'Distribution of type').focus();
+  await press(page, 'Home', 'Enter');
+  await expect.poll(captionsOn(page)).toEqual(['1: 3 of 3 particles']);
+});
+
 it('plots a measurement against time, goes to a frame from it, and does so in an HTML file and for a live layer', async () => {
   const { room, editor, phone } = await classroom(pages);
   await button(editor, 'Measure').click();

@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Counted } from '#shared/charts/counted';
 import { type Answers, answer, type QuestionOn, type Topic } from '#shared/charts/questions';
 import { parseQuery } from '#shared/query/parse';
 import { inSet } from '#shared/query/predicate';
@@ -31,6 +32,7 @@ export function askedInPage(
     frameIndex,
     assembly,
     signal,
+    drawnWithin: (box) => scene.drawnWithin(id, box),
     parse: async (query) => parseQuery(query, vocabulary),
     predicateOf: ({ ids, query = '' }) =>
       ids ? inSet(scene.selected({ layer: id, ids })) : parseQuery(query, vocabulary),
@@ -40,6 +42,12 @@ export function askedInPage(
 function needsServer({ file, feed }: Workspace, { id, frame, fields }: SceneLayer, topic: Topic): boolean {
   if (file || feed.datasets.has(id)) return false;
   return topic === 'series' || frame.count * (topic === 'makeup' ? fields.length : 1) > MOST_LOCAL_VALUES;
+}
+
+/** Only the page knows where it draws wrapped, aligned or copied balls, and so which of them a cut leaves. */
+export function cutsMovedBalls({ scene }: Workspace, { id }: SceneLayer, question: object): boolean {
+  const { cut }: Counted = question;
+  return Boolean(cut && scene.drawnWithin(id, cut));
 }
 
 /** The one way to a chart's numbers. The same code gives them here and in a server job. */
@@ -52,6 +60,7 @@ export async function ask<Name extends Topic>(
 ): Promise<Answers[Name]> {
   const served =
     needsServer(workspace, layer, topic) &&
+    !cutsMovedBalls(workspace, layer, question) &&
     (await askServer(workspace, `layers/${layer.id}/${topic}`, question, signal));
   return served ? served.json() : answer(topic, question, askedInPage(workspace, layer, signal));
 }
@@ -83,6 +92,7 @@ export function useAnswered<Name extends Topic>(
   question: QuestionOn<Name>,
 ): Answered<Answers[Name]> {
   const text = JSON.stringify(question);
+  const placing = JSON.stringify(layer.periodicity);
   const [state, setState] = useState<{ text?: string; answer?: Answers[Name]; problem?: string }>({});
   const running = useRef({ since: 0, text, halt: new AbortController() });
   const run = useMemo(
@@ -109,7 +119,7 @@ export function useAnswered<Name extends Topic>(
       JSON.stringify({ ...JSON.parse(asked), frame: 0 }) !== JSON.stringify({ ...question, frame: 0 });
     if (isOtherQuestion && performance.now() - since > PATIENCE) halt.abort();
     run({ layer, text });
-  }, [text, layer.frame, workspace.away.value]);
+  }, [text, layer.frame, placing, workspace.away.value]);
   useEffect(
     () => () => {
       running.current.halt.abort();

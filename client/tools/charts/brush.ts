@@ -16,7 +16,7 @@ import { newestOnly, reporting } from '../common/tasks.ts';
 import { searchOnServer } from '../select/large-layers.ts';
 import { wordsOf } from '../select/query-answer.ts';
 import { selectingOf, storeSelection } from '../select/selecting.ts';
-import { ask, askedInPage, populationOn } from './answers.ts';
+import { ask, askedInPage, cutsMovedBalls, populationOn } from './answers.ts';
 
 /** One condition of a brush's query. */
 interface Condition {
@@ -80,11 +80,12 @@ async function findBrushed(
   const { selections = [], ...population } = populationOn(workspace, layer);
   const cutting = selections.filter(({ effect }) => effect !== 'highlight');
   const counted = { where: brush, filters: population.filters, cut: population.cut, selections: cutting };
-  const joined = shownQuery(counted, wordsOf(layer));
+  const goesByPicture = cutsMovedBalls(workspace, layer, counted);
+  const joined = goesByPicture ? undefined : shownQuery(counted, wordsOf(layer));
   if (!joined && isDone) {
     const asked = askedInPage(workspace, layer);
     const balls =
-      (await searchOnServer(workspace, layer.id, counted)) ??
+      (goesByPicture ? undefined : await searchOnServer(workspace, layer.id, counted)) ??
       (await findMatches(await countedBy(counted, asked), asked));
     const [stored] = await storeSelection(workspace, layer.id, balls, 'highlight');
     return stored && { ...stored, brush };
