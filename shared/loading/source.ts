@@ -10,6 +10,7 @@ import { markedBalls } from '../query/masks.ts';
 import { EVERYTHING, type Predicate } from '../query/predicate.ts';
 import { maskOf } from '../style/ball-marks.ts';
 import { type Calibration, calibrationSuits, createCalibration } from '../style/calibration.ts';
+import { withClassesOf } from '../style/classes.ts';
 import { SAMPLE_SIZE, sampleSpread, steadyRange, usefulRange } from '../style/ranges.ts';
 import { prefetchForMolecule } from './stick-pieces.ts';
 
@@ -51,7 +52,7 @@ export async function openSource(
   return {
     ...data,
     arrival: (earlier?.arrival ?? 0) + 1,
-    calibration: held?.calibration ?? (await createCalibration(description, first)),
+    calibration: held ? withClassesOf(first, held.calibration) : await createCalibration(description, first),
     extent: { min: mapAxes((axis) => spans[axis][0]), max: mapAxes((axis) => spans[axis][1]) },
     ranges: new Map(),
     heldRanges: held?.heldRanges ?? new Map(),

@@ -15,6 +15,8 @@ export interface Calibration {
   radius: number;
   /** Absent where the layer has neither elements nor residues, so that other rooms do without the tables. */
   chemistry?: typeof import('../chemistry/tables.ts');
+  /** By column, the classes that live data has had, where they are more than its first frame's. */
+  liveClasses?: ReadonlyMap<string, readonly string[]>;
   /** By column, the classes of the earlier tables in the same plot, whose colours this one's keep. */
   earlierClasses?: ReadonlyMap<string, readonly string[]>;
 }
@@ -46,8 +48,9 @@ export async function createCalibration(description: Description, frame: Chunked
   };
 }
 
-/** Fewer balls say little about the ones to come. */
-const FAIR_SAMPLE = 100;
+/** How many times more or fewer balls a calibration still suits. Past that, a late joiner would see other sizes. */
+const MOST_GAIN = 4;
+const MOST_LOSS = 16;
 
 /** Whether a live layer's new data is still the thing that its calibration was made for. */
 export function calibrationSuits(
@@ -59,9 +62,9 @@ export function calibrationSuits(
   if (shape(description) !== shape(calibration.description)) return false;
   if (namesAtoms(description) && !calibration.chemistry) return false;
   if (frame.count === 0) return true;
-  const outgrown = calibration.frame.count < FAIR_SAMPLE && frame.count > 4 * calibration.frame.count;
+  const gain = frame.count / calibration.frame.count;
   const growth = length(boxSize(frame.core)) / length(boxSize(calibration.frame.core));
-  return !outgrown && !(growth < 0.01 || growth > 1000);
+  return !(gain > MOST_GAIN || gain < 1 / MOST_LOSS || growth < 0.01 || growth > 1000);
 }
 
 /** Float32 offsets this many times a frame's size from their origin still place it to a few parts in a million. */

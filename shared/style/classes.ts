@@ -1,4 +1,5 @@
 import { hasLasClasses } from '../data/class-names.ts';
+import type { FrameSummary } from '../data/dataset.ts';
 import { type Description, isFlat } from '../data/description.ts';
 import { findColumn } from '../data/fields.ts';
 import type { Calibration } from './calibration.ts';
@@ -25,10 +26,35 @@ function hashText(text: string): number {
   return hash >>> 0;
 }
 
+function classesIn(frame: FrameSummary, column: string): string[] {
+  return findColumn(frame, column)?.classes?.map(({ label }) => label) ?? [];
+}
+
+function ownClasses({ frame, liveClasses }: Calibration, column: string): readonly string[] {
+  return liveClasses?.get(column) ?? classesIn(frame, column);
+}
+
 /** Those of earlier tables in the same plot, and then the layer's own in its first frame. */
-export function classOrder({ frame, earlierClasses }: Calibration, column: string): string[] {
-  const own = findColumn(frame, column)?.classes?.map(({ label }) => label) ?? [];
-  return [...new Set([...(earlierClasses?.get(column) ?? []), ...own])].filter((label) => label !== '');
+export function classOrder(calibration: Calibration, column: string): string[] {
+  const earlier = calibration.earlierClasses?.get(column) ?? [];
+  return [...new Set([...earlier, ...ownClasses(calibration, column)])].filter((label) => label !== '');
+}
+
+/**
+ * When live data brings a new class, its classes are ordered as a late joiner finds them, so that all see one colour.
+ * With more classes than colours, a colour tells none of them apart, and the order stays.
+ */
+export function withClassesOf(frame: FrameSummary, calibration: Calibration): Calibration {
+  const liveClasses = new Map(calibration.liveClasses);
+  let isChanged = false;
+  for (const { name } of frame.columns) {
+    const known = ownClasses(calibration, name);
+    const all = [...new Set([...classesIn(frame, name), ...known])];
+    if (all.length === known.length || known.length >= CLASS_COLOURS.length) continue;
+    liveClasses.set(name, all);
+    isChanged = true;
+  }
+  return isChanged ? { ...calibration, liveClasses } : calibration;
 }
 
 /**

@@ -152,6 +152,23 @@ describe('live data', () => {
     expect(balls()[0].radius).toBe(radius);
   });
 
+  test('looks the same to a late joiner after it has grown, or gained a class', async () => {
+    const particles = describeAs('particles', { category: 'state' });
+    const live = (count, states) => {
+      const state = Array.from({ length: count }, (_, ball) => states[ball % states.length]);
+      return datasetOfFrame(frameOf(randomPoints(count, 100), { state }), particles);
+    };
+    const early = await openScene([small], particles);
+    await early.feed(live(500, ['ill', 'well']));
+    for (const frame of [live(500, ['ill', 'recovered', 'well']), live(5000, ['ill', 'recovered', 'well'])]) {
+      const late = await openScene([small], particles);
+      await Promise.all([early.feed(frame), late.feed(frame)]);
+      expect(early.balls().map(({ colour }) => colour)).toEqual(late.balls().map(({ colour }) => colour));
+      expect(early.balls()[0].radius).toBe(late.balls()[0].radius);
+      expect(new Set(early.balls().map(({ colour }) => colour)).size).toBe(3);
+    }
+  });
+
   test('an accumulating layer keeps the arrays of its earlier parts', async () => {
     const parts = [1, 2, 3].map((seed) => frameOf(randomPoints((600 / seed ** 2) | 0, 100, seed)));
     const { scene, feed } = await openScene([small], scan);

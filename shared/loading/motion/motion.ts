@@ -114,7 +114,7 @@ export class LayerMotion {
     const selections = trailedSelections(plan, style);
     if (!this.#trailCode || selections.length === 0) return undefined;
     const subject = [
-      source.live ? source.calibration : source,
+      source.live ? source.calibration.frame : source,
       JSON.stringify(plan.periodicity),
       ...selections.map(selectionKey),
     ];
