@@ -8,16 +8,21 @@ import {
   type UserConfig,
 } from 'vite';
 
-/** D3 builds its colour schemes and much else with calls, and the bundler keeps every call that is not marked as pure. */
+/**
+ * D3 builds its colour schemes and much else with calls, and the bundler keeps every call that is not marked as pure.
+ * It also keeps the names of colours, of which the palettes use none.
+ */
 const onlyUsedD3: Plugin = {
   name: 'only-used-d3',
   transform: {
-    filter: { id: /node_modules\/d3-(array|scale-chromatic|interpolate)\// },
+    filter: { id: /node_modules\/d3-(array|color|scale-chromatic|interpolate)\// },
     handler: (code) => ({
-      code: code.replace(
-        /^((?:var|const) [\w$]+ =) ((?:new )?[\w$]+\([^;=]*\)(?:\.\w+)?);$/gm,
-        '$1 /* @__PURE__ */ (() => $2)();',
-      ),
+      code: code
+        .replace(/^var named = \{[^}]*\}/m, 'var named = {}')
+        .replace(
+          /^((?:var|const) [\w$]+ =) ((?:new )?[\w$]+\([^;=]*\)(?:\.\w+)?);$/gm,
+          '$1 /* @__PURE__ */ (() => $2)();',
+        ),
       map: null,
     }),
   },
