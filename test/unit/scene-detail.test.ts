@@ -153,6 +153,9 @@ test('a query on the axes reads only the chunks that can match', async () => {
   expect(await countMatches(triangle, scope)).toBe(55);
   expect(reads).toBeLessThan(scope.frame.chunks.length / 3);
   reads = 0;
+  expect(await countMatches('within 1 of (x == 500 and y == 700)', scope)).toBe(5);
+  expect(reads).toBeLessThan(scope.frame.chunks.length / 2);
+  reads = 0;
   expect(await countMatches('polygon ((-1 -1, 2e3 -1, 2e3 2e3, -1 2e3))', scope)).toBe(SIDE * SIDE);
   expect(reads).toBe(0);
   await expect(countMatches('polygon ((0 0, 1 1))', scope)).rejects.toThrow('three corners');

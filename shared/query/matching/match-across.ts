@@ -85,9 +85,13 @@ export function matchWithin(scope: QueryScope, distance: number, inner: Matcher)
     ),
     async mark(chunk, wanted) {
       const { masks, keepNearIn } = await prepare();
+      const keepNear = keepNearIn(chunk);
+      // A chunk's bounds are in the file's own units.
+      const bounds = scope.source.dataset.description.scale ? undefined : frame.chunks[chunk].bounds;
+      if (bounds && keepNear.misses?.(bounds)) return copyMask(masks[chunk]);
       const others = invert(copyMask(masks[chunk]));
       if (wanted) intersect(others, wanted);
-      await inTurns(keepNearIn(chunk)(await trueLengths(scope, chunk), others), scope.signal);
+      await inTurns(keepNear(await trueLengths(scope, chunk), others), scope.signal);
       return unite(others, masks[chunk]);
     },
   };

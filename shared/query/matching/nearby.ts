@@ -1,6 +1,7 @@
 import type { Steps } from '../../async/steps.ts';
 import type { Lattice } from '../../chemistry/lattice.ts';
 import type { Positions } from '../../data/frame.ts';
+import type { Box } from '../../projection/camera.ts';
 import { countMarked, type Mask, nextMarked } from '../masks.ts';
 import { PointTree } from './point-tree.ts';
 
@@ -90,7 +91,11 @@ export function pointsOf({ x, y, z }: Positions, mask: Mask): Float64Array {
 }
 
 /** Clears the mark of each ball of a chunk that is near none of the points. */
-export type KeepNear = (positions: Positions, mask: Mask) => Steps;
+export interface KeepNear {
+  (positions: Positions, mask: Mask): Steps;
+  /** Whether none of the balls in a box can be near. */
+  misses?(box: Box): boolean;
+}
 
 function keepSome(
   tree: PointTree,
@@ -130,10 +135,15 @@ export function* prepareNear(
     tree && isSparse ? new Sieve(tree.bounds, reach, Math.min(MOST_CELLS, 4 * ballCount)) : undefined;
   for (let at = 0; sieve && at < points.length; at += 3 * POINTS_PER_STEP)
     yield sieve.add(points.subarray(at, at + 3 * POINTS_PER_STEP));
-  return function* (positions, mask) {
+  const keep: KeepNear = function* (positions, mask) {
     if (!tree) mask.fill(0);
     else
       for (let ball = 0; ball < mask.length; yield)
         ball = keepSome(tree, sieve, lattice, positions, mask, ball);
   };
+  const bounds = tree?.bounds;
+  keep.misses = ({ min, max }) =>
+    !bounds ||
+    (!lattice && min.some((low, axis) => low - bounds[3 + axis] > reach || bounds[axis] - max[axis] > reach));
+  return keep;
 }
