@@ -144,36 +144,38 @@ function matchLabels(scope: QueryScope, { column, passes }: ColumnTest): Matcher
   );
 }
 
+/** Keeps costly masks in the source's cache. Other queries wait for the same ones, so this one's signal stops only itself. */
+function cached(scope: QueryScope, name: string, create: (scope: QueryScope) => Matcher): Matcher {
+  const matcher = create({ ...scope, signal: undefined });
+  async function mark(chunk: number): Promise<Mask> {
+    scope.signal?.throwIfAborted();
+    const load = async (): Promise<Column> => ({ kind: 'number', values: await matcher.mark(chunk) });
+    return copyMask(
+      (await scope.source.load({ key: `${name}:${matcher.inputs(chunk)}`, load })).values as Mask,
+    );
+  }
+  return { ...matcher, mark };
+}
+
 function matchClass(scope: QueryScope, name: AtomClass): Matcher {
   const { roles } = scope.source.dataset.description;
   const columns = presentColumns(scope.frame, classColumns(name, roles));
   if (!columns) return matchAny(scope, []);
-  const inputs = fieldInputs(scope, columns);
   const prepare = once(async () => {
     const { classTests } = await import('../chemistry/tables.ts');
-    // Other queries wait for the same masks, so this one's signal must not stop them.
-    const shared = { ...scope, signal: undefined };
     const ways = classTests(name, roles).map((tests) =>
       matchAll(
-        shared,
-        tests.map((test) => matchLabels(shared, test)),
+        scope,
+        tests.map((test) => matchLabels(scope, test)),
       ),
     );
-    return matchAny(shared, ways);
+    return matchAny(scope, ways);
   });
   return {
     local: true,
     spatial: false,
-    inputs,
-    // A class takes many tests, and most of a molecule's parts ask for the same few.
-    async mark(chunk) {
-      const load = async (): Promise<Column> => ({
-        kind: 'number',
-        values: await (await prepare()).mark(chunk),
-      });
-      const { values } = await scope.source.load({ key: `class:${name}:${inputs(chunk)}`, load });
-      return copyMask(values as Mask);
-    },
+    inputs: fieldInputs(scope, columns),
+    mark: async (chunk, wanted) => (await prepare()).mark(chunk, wanted),
   };
 }
 
@@ -223,14 +225,15 @@ function createMatcher(predicate: Predicate, scope: QueryScope): Matcher {
       const summary = summaryOf(scope, field);
       if (summary && typeof field === 'string' && !mayPass(test, summary)) return matchAny(scope, []);
       const markValues = createValueMarker(test);
-      return skipping(
-        scope,
-        matchFields(scope, [field], ([column]) => markValues(column)),
-        (chunk) => {
-          const span = spanIn(scope, field, chunk);
-          return span !== undefined && !mayPassWithin(test, span);
-        },
-      );
+      const create = (own: QueryScope): Matcher =>
+        matchFields(own, [field], ([column]) => markValues(column));
+      // Each ball may have a text of its own, and a search is asked for its count and for its picture.
+      if (summary?.kind === 'text' && !summary.classes)
+        return cached(scope, `texts:${predicateKey(predicate)}`, create);
+      return skipping(scope, create(scope), (chunk) => {
+        const span = spanIn(scope, field, chunk);
+        return span !== undefined && !mayPassWithin(test, span);
+      });
     }
     case 'compare': {
       const fields = [...new Set([predicate.left, predicate.right].flatMap(fieldsIn))];
@@ -239,7 +242,7 @@ function createMatcher(predicate: Predicate, scope: QueryScope): Matcher {
       );
     }
     case 'class':
-      return matchClass(scope, predicate.name);
+      return cached(scope, `class:${predicate.name}`, (shared) => matchClass(shared, predicate.name));
     case 'set':
       return matchSet(scope, predicate.balls);
     case 'selected':

@@ -21,7 +21,9 @@ export function unite(mask: Mask, other: Mask): Mask {
 }
 
 export function copyMask(mask: Mask): Mask {
-  return unite(createMask(mask.length), mask);
+  const copy = createMask(mask.length);
+  copy.set(mask);
+  return copy;
 }
 
 export function invert(mask: Mask): Mask {

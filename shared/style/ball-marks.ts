@@ -1,6 +1,6 @@
 import type { FrameSummary, Piece } from '../data/dataset.ts';
 import type { Column } from '../data/frame.ts';
-import { createMask, intersect, invert, type Mask, unite } from '../query/masks.ts';
+import { copyMask, createMask, intersect, invert, type Mask, unite } from '../query/masks.ts';
 
 /** Some of a frame's balls, as a column of 1s and 0s for each chunk. Where it is optional, none means every ball. */
 export type Marks = (chunk: number) => Piece<Column>;
@@ -23,9 +23,7 @@ function derive(name: string, inputs: Marks[], work: (copy: Mask, others: Mask[]
       key: `${name}(${pieces.map(({ key }) => key)})`,
       async load() {
         const [first, ...others] = (await Promise.all(pieces.map(({ load }) => load()))).map(maskOf);
-        const copy = createMask(first.length);
-        copy.set(first);
-        return { kind: 'number', values: work(copy, others) };
+        return { kind: 'number', values: work(copyMask(first), others) };
       },
     };
   };

@@ -14,6 +14,7 @@ import type { Workspace } from '../../state/workspace.ts';
 import { layerOf } from '../common/balls.ts';
 import { uncover } from '../common/look-at.ts';
 import { partsOf } from '../select/parts.ts';
+import { nextPicture } from '../select/selecting.ts';
 import { atomsMatching, atomsNear, contactsBetween, residuesQuery, roleOf } from './atoms.ts';
 import { hasChains } from './has-chains.ts';
 
@@ -95,6 +96,9 @@ export async function openPocket(workspace: Workspace, atom: BallDetails): Promi
     }
   }
   workspace.change([...closing(workspace), ...changes]);
+  // Close-ups of a large molecule would hold up the making of the parts.
+  await nextPicture(workspace);
+  if (!workspace.scene.animated) await workspace.scene.settled();
   flyInto(
     workspace,
     [atom, ...centre].map(({ world }) => world),

@@ -22,28 +22,41 @@ function createIntervalTest({ low, high, strict, alphabetical }: Interval): (val
     (to === undefined || (strict ? value < to : value <= to));
 }
 
+/** So many texts are quicker compared one by one. A look-up hashes the label, which is slow in a column of ids. */
+const FEW = 4;
+
+function createListTest(texts: readonly string[]): (text: string) => boolean {
+  const set = new Set(texts);
+  return texts.length > FEW ? (text) => set.has(text) : (text) => texts.includes(text);
+}
+
 export function createLabelTest({
-  labels,
+  labels = [],
   patterns = [],
   intervals = [],
 }: ValueTest): (label: string) => boolean {
-  const exact = new Set(labels);
+  const isExact = createListTest(labels);
   // A long list of plain words takes one look-up.
-  const isWord = ({ glob, anyCase }: Pattern): boolean => anyCase && !/[*?[]/.test(glob);
-  const words = new Set(patterns.filter(isWord).map(({ glob }) => glob.toLowerCase()));
-  const longestWord = [...words].reduce((longest, { length }) => Math.max(longest, length), 0);
-  const globs = patterns.filter((pattern) => !isWord(pattern)).map(compileGlob);
+  const isWord = ({ glob, anyCase }: Pattern): boolean =>
+    patterns.length > FEW && anyCase && !/[*?[]/.test(glob);
+  const isListed = createListTest(patterns.filter(isWord).map(({ glob }) => glob.toLowerCase()));
   const spans = intervals.filter(({ alphabetical }) => alphabetical).map(createIntervalTest);
   const ranges = intervals.filter(({ alphabetical }) => !alphabetical).map(createIntervalTest);
-  // A look-up hashes the label, which is most of the cost of searching a column of ids.
-  return (label) => {
-    if (exact.size > 0 && exact.has(label)) return true;
-    const trimmed = label.trim();
-    if (trimmed === '') return false;
-    if (trimmed.length <= longestWord && words.has(trimmed.toLowerCase())) return true;
-    if (globs.some((fits) => fits(trimmed)) || spans.some((holds) => holds(label))) return true;
-    const number = ranges.length > 0 ? exactly(trimmed) : Number.NaN;
+  function isInRange(text: string): boolean {
+    const number = exactly(text);
     return ranges.some((holds) => holds(number));
+  }
+  const tests: ((trimmed: string, label: string) => boolean)[] = [
+    ...(patterns.some(isWord) ? [(text: string) => isListed(text.toLowerCase())] : []),
+    ...patterns.filter((pattern) => !isWord(pattern)).map(compileGlob),
+    ...spans.map((holds) => (_: string, label: string) => holds(label)),
+    ...(ranges.length > 0 ? [isInRange] : []),
+  ];
+  return (label) => {
+    if (isExact(label)) return true;
+    const text = tests.length > 0 ? label.trim() : '';
+    for (let at = 0; text !== '' && at < tests.length; at++) if (tests[at](text, label)) return true;
+    return false;
   };
 }
 

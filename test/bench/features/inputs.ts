@@ -23,6 +23,11 @@ function randomNormal(random: () => number): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }
 
+export function barcodeOf(row: number): string {
+  const digits = (Math.imul(row + 1, 0x9e3779b1) >>> 0).toString(4).padStart(16, '0');
+  return `${digits.replace(/./g, (digit) => 'ACGT'[digit])}-1`;
+}
+
 /** Clusters of very unequal sizes, with a barcode for each row. */
 const table: Writer = function* (balls, tally) {
   const random = seededRandom(11);
@@ -32,17 +37,12 @@ const table: Writer = function* (balls, tally) {
     const cluster = Math.floor(CLASSES * random() ** 2);
     const spread = random() < 0.002 ? 5 : 0.4 + (cluster % 5) / 5;
     const place = centres[cluster].map((centre) => (centre + spread * randomNormal(random)).toFixed(4));
-    const scrambled = Math.imul(row + 1, 0x9e3779b1) >>> 0;
-    const barcode = scrambled
-      .toString(4)
-      .padStart(16, '0')
-      .replace(/./g, (digit) => 'ACGT'[digit]);
     const [batch, depth] = [row % BATCHES, Math.floor(500 + 9000 * random())];
     const [score, quality] = [random().toFixed(5), random().toFixed(3)];
     tally(`kind ${cluster}`);
     if (depth <= 5000) tally('shallow');
     if (Number(quality) <= 0.25) tally('poor');
-    yield `${barcode}-1,${place},kind ${cluster},run ${batch},${score},${depth},${quality}`;
+    yield `${barcodeOf(row)},${place},kind ${cluster},run ${batch},${score},${depth},${quality}`;
   }
 };
 

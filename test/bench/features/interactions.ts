@@ -6,7 +6,7 @@ import type { Chart } from '#shared/style/charts';
 import type { Style } from '#shared/style/style';
 import { postJson } from '#shared/sync/api';
 import { checkPicture } from '../read/whole-way.ts';
-import { BATCHES, type InputName } from './inputs.ts';
+import { BATCHES, barcodeOf, type InputName } from './inputs.ts';
 import type { Facts, Outcome } from './probe.ts';
 import { checkHtml, checkMovie } from './saved-files.ts';
 import { layerOf, now, type Stage, type Trial } from './stage.ts';
@@ -323,6 +323,7 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
       restyle('http', stage, { colour: { by: 'value', column: 'umap1', range: [90, 99] } }, { hues: 1 }),
     'pick/page': pick,
     'search/page': (stage) => search(stage, '"kind 1"', stage.counts['kind 1']),
+    'search-id/page': (stage) => search(stage, barcodeOf(stage.balls - 1), 1),
     'lasso/page': lasso,
     'export/page': exportSelection,
     'undo/page': undo,
