@@ -11,7 +11,11 @@ if (process.platform === 'win32') PASSING_CODES.push('EACCES');
 
 function patiently<Result>(attempt: () => Promise<Result>): Promise<Result> {
   const isPassing = ({ code = '' }: NodeJS.ErrnoException): boolean => PASSING_CODES.includes(code);
-  return retry(attempt, undefined, { isPassing, retries: STORAGE_RETRIES });
+  // Setting the retries up takes longer than most first attempts.
+  return attempt().catch((error) => {
+    if (!isPassing(error)) throw error;
+    return retry(attempt, undefined, { isPassing, retries: STORAGE_RETRIES });
+  });
 }
 
 function unlessMissing(error: NodeJS.ErrnoException): undefined {

@@ -6,8 +6,9 @@ import { whole } from '../data/number-schemas.ts';
 import { ARRAY_TYPES, layoutOf, layoutSchema, toColumn, viewValues } from './column-layout.ts';
 import { CHUNK_VERSION, corrupt, seal, unseal } from './container.ts';
 import { fromDecimals, MAX_PLACES, toDecimals } from './decimals.ts';
-import { fromPlanes, pickFromPlanes, toPlanes } from './planes.ts';
+import { fromPlanes, pickFromPlanes } from './planes.ts';
 import { createScratch } from './scratch.ts';
+import { toPlanes } from './to-planes.ts';
 
 /** The two ways in which scans put 8-bit colour in 16-bit fields. */
 const COLOUR_FACTORS = [256, 257];
@@ -38,29 +39,24 @@ function encodeColumn(column: Column, sections: Uint8Array[]): Packing {
   const { values } = column;
   // A literal that starts with a spread gets a new hidden class each time, which a run of tiny frames feels.
   const packing = Object.assign(layoutOf(column), { count: values.length });
-  function addSection(words: Int32Array, bits: number, differences: boolean): void {
-    const planes = planeScratches[sections.length]?.(Uint8Array, 4 * words.length);
-    sections.push(toPlanes(words, bits, differences, planes));
+  function addSection(whole: NumberArray): void {
+    const planes = planeScratches[sections.length]?.(Uint8Array, whole.byteLength);
+    // Labels have no order, so their differences would only be more varied than they are.
+    sections.push(toPlanes(whole, column.kind !== 'text', planes));
   }
   const decimals = values instanceof Float64Array ? toDecimals(values) : undefined;
   if (decimals) {
-    addSection(wordsOf(decimals.steps), 32, true);
+    addSection(wordsOf(decimals.steps));
     return Object.assign(packing, { decimal: { places: decimals.places, base: decimals.base } });
   }
-  const bits = values.BYTES_PER_ELEMENT * 8;
-  if (bits === 64) {
+  if (values.BYTES_PER_ELEMENT === 8) {
     const pairs = wordsOf(values);
     const half = wordScratch(Int32Array, values.length);
     for (const side of [0, 1]) {
       for (let at = 0; at < half.length; at++) half[at] = pairs[at * 2 + side];
-      addSection(half, 32, true);
+      addSection(half);
     }
-  } else {
-    const words = wordScratch(Int32Array, values.length);
-    words.set(bits === 32 ? wordsOf(values) : (values as NumberArray));
-    // Labels have no order, so their differences would only be more varied than they are.
-    addSection(words, bits, column.kind !== 'text');
-  }
+  } else addSection(values.BYTES_PER_ELEMENT === 4 ? wordsOf(values) : (values as NumberArray));
   return packing;
 }
 

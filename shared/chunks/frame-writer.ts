@@ -1,12 +1,12 @@
 import { type Arrangement, renumberBonds } from '../data/arrangement.ts';
-import { pickRows, pickValues } from '../data/columns.ts';
+import { pickRows } from '../data/columns.ts';
 import type { Chunk, ColumnSummary } from '../data/dataset.ts';
 import type { Column, Frame, NumberArray } from '../data/frame.ts';
 import { extent, summariseColumn, summariseFrame } from '../data/summary.ts';
 import { encodeColumns } from './codec.ts';
+import { gather } from './gather.ts';
 import type { Page, StoredColumn, StoredFrame } from './manifest.ts';
 import { encodePackedLabels } from './packed-labels.ts';
-import { createScratch } from './scratch.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 /** Every viewer reads the manifest first, so it takes only this many characters of a frame's classes. */
@@ -26,19 +26,10 @@ function numbers(values: NumberArray): Column {
   return { kind: 'number', values };
 }
 
-const scratches = [0, 1, 2].map(createScratch);
-
-/** The result serves until the next call with the same `slot`. */
-function pickIntoScratch<Values extends NumberArray>(values: Values, rows: Uint32Array, slot = 0): Values {
-  return pickValues(
-    values,
-    rows,
-    scratches[slot](values.constructor as typeof Uint8Array, rows.length) as Values,
-  );
-}
-
 function pickColumn(column: Column, rows: Uint32Array): Column {
-  return column.kind === 'number' ? numbers(pickIntoScratch(column.values, rows)) : pickRows(column, rows);
+  if (column.kind === 'number') return numbers(gather(column.values, rows));
+  if (column.kind === 'bigint' || column.labels.length > 0x100) return pickRows(column, rows);
+  return { kind: 'text', values: gather(column.values, rows), labels: column.labels };
 }
 
 export function limitClasses<Summary extends ColumnSummary>(columns: readonly Summary[]): Summary[] {
@@ -109,7 +100,7 @@ export async function writeFrame(
 
   const boxes: number[] = [];
   const positions = await writeChunks((run) => {
-    const axes = [frame.x, frame.y, frame.z].map((axis, slot) => pickIntoScratch(axis, run, slot));
+    const axes = [frame.x, frame.y, frame.z].map((axis, slot) => gather(axis, run, slot));
     boxes.push(...axes.flatMap((values) => extent(values)));
     return encode(axes.map(numbers));
   });

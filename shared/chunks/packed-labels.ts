@@ -2,8 +2,8 @@ import { countUp, labelIndices } from '../data/columns.ts';
 import type { PackedLabels } from '../data/frame.ts';
 import { layoutOf } from './column-layout.ts';
 import { seal } from './container.ts';
-import { toPlanes } from './planes.ts';
 import { createScratch } from './scratch.ts';
+import { toPlanes } from './to-planes.ts';
 
 const [OPENING, BETWEEN, CLOSING] = ['["', '","', '"]'].map((text) =>
   [...text].reduceRight((word, character) => (word << 8) | character.charCodeAt(0), 0),
@@ -44,8 +44,8 @@ export function encodePackedLabels(packed: PackedLabels, rows: Uint32Array): Uin
   const json = new Uint8Array(findSpans(packed, rows, spans) + 3 * count + 4);
   const { buffer, byteOffset, length } = packed.bytes;
   const end = writeList(new DataView(buffer, byteOffset, length), spans, new DataView(json.buffer));
-  const values = labelIndices(count, 0);
+  const values = labelIndices(count, count);
+  values.set(countUp(count));
   const layout = { ...layoutOf({ kind: 'number', values }), labels: json.subarray(0, end), count };
-  const codes = new Int32Array(countUp(count).buffer);
-  return seal([layout], [toPlanes(codes, 8 * values.BYTES_PER_ELEMENT, false)]);
+  return seal([layout], [toPlanes(values, false)]);
 }
