@@ -1,5 +1,6 @@
 import { referencedBlobs } from '#shared/chunks/blob-tree';
-import { encodeIndex, readManifest } from '#shared/chunks/manifest';
+import { encodeIndex } from '#shared/chunks/encode-index';
+import { readManifest } from '#shared/chunks/manifest';
 import { openDataset } from '#shared/chunks/open-dataset';
 import type { Dataset, ReadBlob, WriteBlob } from '#shared/data/dataset';
 import type { BallId } from '#shared/data/frame';

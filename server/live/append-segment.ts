@@ -1,5 +1,6 @@
 import { inOrder } from '#shared/async/time-slices';
-import { encodeIndex, type Page, readManifest, type StoredSegment } from '#shared/chunks/manifest';
+import { encodeIndex } from '#shared/chunks/encode-index';
+import { type Page, readManifest, type StoredSegment } from '#shared/chunks/manifest';
 import { createReaders } from '#shared/chunks/open-dataset';
 import { writeSegment, writeSegmentList } from '#shared/chunks/segment-writer';
 import { openFrame } from '#shared/chunks/stored-frame';

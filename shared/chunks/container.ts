@@ -1,6 +1,5 @@
 import * as v from 'valibot';
 import { whole } from '../data/number-schemas.ts';
-import { encodeJson } from './encode-json.ts';
 
 /**
  * The envelope of every blob and packed frame, little-endian:
@@ -8,17 +7,10 @@ import { encodeJson } from './encode-json.ts';
  * sections, each starting on a multiple of eight bytes so that it can be viewed in place.
  */
 export const CHUNK_VERSION = 2;
-/**
- * The version that a blob carries is the oldest that can read it. Most need nothing of version 2, so scripts on
- * the SDK of version 1 can go on reading selections and layers of one segment.
- */
-const OLDEST_READER = 1;
 
-const MAGIC = 0x4c4c4142;
-const PREFIX_BYTES = 16;
+export const MAGIC = 0x4c4c4142;
+export const PREFIX_BYTES = 16;
 const CHECKED_FROM_WORD = 3;
-/** A reader makes one string of the header, and V8's strings end at 512 MiB. */
-const MAX_HEADER_BYTES = 500e6;
 
 const envelopeSchema = v.object({
   sections: v.array(whole),
@@ -38,12 +30,12 @@ export function corrupt(cause: string): ChunkError {
   return new ChunkError(`The ball data is corrupt: ${cause}.`);
 }
 
-function padded(length: number): number {
+export function padded(length: number): number {
   return Math.ceil(length / 8) * 8;
 }
 
 /** Browsers do not check gzip's own checksum, so the data carries one from end to end. */
-function checksum(words: Int32Array): number {
+export function checksum(words: Int32Array): number {
   let sum = 0;
   for (let at = CHECKED_FROM_WORD, { length } = words; at < length; at++) {
     sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ words[at], 0x9e3779b1);
@@ -55,46 +47,6 @@ export function isContainer(bytes: Uint8Array): boolean {
   return (
     bytes.length >= PREFIX_BYTES && new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true) === MAGIC
   );
-}
-
-/** `spare` takes the bytes, if it is large enough. */
-export function seal(
-  content: unknown,
-  sections: readonly ArrayBufferView[] = [],
-  version = OLDEST_READER,
-  spare?: ArrayBuffer,
-): Uint8Array<ArrayBuffer> {
-  const lengths = sections.map((section) => section.byteLength);
-  const header: Uint8Array[] = [];
-  let headerLength = 0;
-  for (const part of encodeJson({ sections: lengths, content })) {
-    header.push(part);
-    headerLength += part.length;
-    if (headerLength > MAX_HEADER_BYTES) {
-      throw new ChunkError(
-        `A column's texts are over the limit of ${MAX_HEADER_BYTES / 1e6} MB for 65,536 balls.`,
-      );
-    }
-  }
-  let offset = PREFIX_BYTES + padded(headerLength);
-  const size = lengths.reduce((sum, length) => sum + padded(length), offset);
-  const bytes =
-    spare && spare.byteLength >= size ? new Uint8Array(spare, 0, size).fill(0) : new Uint8Array(size);
-  let filled = PREFIX_BYTES;
-  for (const part of header) {
-    bytes.set(part, filled);
-    filled += part.length;
-  }
-  for (const { buffer, byteOffset, byteLength } of sections) {
-    bytes.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
-    offset += padded(byteLength);
-  }
-  const words = new Int32Array(bytes.buffer, 0, size / 4);
-  words[0] = MAGIC;
-  words[1] = version;
-  words[3] = headerLength;
-  words[2] = checksum(words);
-  return bytes;
 }
 
 function parseHeader<Output>(schema: v.GenericSchema<unknown, Output>, read: () => unknown): Output {

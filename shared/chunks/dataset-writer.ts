@@ -4,8 +4,9 @@ import type { Description } from '../data/description.ts';
 import type { Frame } from '../data/frame.ts';
 import { chunksOf } from '../data/levels.ts';
 import { inlining } from './chunk-references.ts';
+import { encodeIndex } from './encode-index.ts';
 import { toPage, type WrittenColumns, type WrittenFrame, writeFrame } from './frame-writer.ts';
-import { encodeIndex, type Manifest, type StoredColumn } from './manifest.ts';
+import type { Manifest, StoredColumn } from './manifest.ts';
 import { createWriteQueue } from './write-queue.ts';
 
 /** A page closes at about this many hashes and classes, which keeps it to some tens of kilobytes. */

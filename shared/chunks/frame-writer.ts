@@ -3,7 +3,7 @@ import { pickRows } from '../data/columns.ts';
 import type { Chunk, ColumnSummary } from '../data/dataset.ts';
 import type { Column, Frame, NumberArray } from '../data/frame.ts';
 import { extent, summariseColumn, summariseFrame } from '../data/summary.ts';
-import { encodeColumns } from './codec.ts';
+import { encodeColumns } from './encode-columns.ts';
 import { gather } from './gather.ts';
 import type { Page, StoredColumn, StoredFrame } from './manifest.ts';
 import { encodePackedLabels } from './packed-labels.ts';

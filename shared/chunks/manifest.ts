@@ -2,8 +2,8 @@ import * as v from 'valibot';
 import type { ReadBlob } from '../data/dataset.ts';
 import { descriptionSchema } from '../data/description.ts';
 import { finite } from '../data/number-schemas.ts';
-import { isBlobReference, referenceSchema } from './chunk-references.ts';
-import { CHUNK_VERSION, seal, unseal } from './container.ts';
+import { referenceSchema } from './chunk-references.ts';
+import { unseal } from './container.ts';
 import { hashSchema } from './marks.ts';
 
 const whole = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 32));
@@ -89,20 +89,6 @@ export type StoredSegment = v.InferOutput<typeof storedSegmentSchema>;
 export type StoredFrame = v.InferOutput<typeof storedFrameSchema>;
 export type Page = v.InferOutput<typeof pageSchema>;
 export type Manifest = v.InferOutput<typeof manifestSchema>;
-
-export function encodeIndex(index: Manifest | Page): Uint8Array {
-  const { frames, columns } = 'lastPage' in index ? index.lastPage : index;
-  const references = [
-    ...frames.flatMap(({ positions, bonds = [], bondOrders = [] }) => positions.concat(bonds, bondOrders)),
-    ...columns.flatMap(({ chunks }) => chunks),
-  ];
-  const isPlain = references.every(isBlobReference) && !frames.some(({ segments, lent }) => segments ?? lent);
-  return seal(
-    'lastPage' in index ? { ...index, version: CHUNK_VERSION } : index,
-    [],
-    isPlain ? undefined : CHUNK_VERSION,
-  );
-}
 
 export function decodeManifest(bytes: Uint8Array): Manifest {
   return unseal(bytes, manifestSchema).content;

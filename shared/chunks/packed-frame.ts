@@ -10,8 +10,9 @@ import {
   toCoordinates,
   viewValues,
 } from './column-layout.ts';
-import { corrupt, seal, unseal } from './container.ts';
+import { corrupt, unseal } from './container.ts';
 import { cellSchema, frameValuesSchema } from './manifest.ts';
+import { seal } from './seal.ts';
 
 /** The sections are x, y and z, then the named columns, then the rows, bonds and bond orders if there are any. */
 const packedSchema = v.object({

@@ -1,8 +1,8 @@
 import { countUp, labelIndices } from '../data/columns.ts';
 import type { PackedLabels } from '../data/frame.ts';
 import { layoutOf } from './column-layout.ts';
-import { seal } from './container.ts';
 import { createScratch } from './scratch.ts';
+import { seal } from './seal.ts';
 import { toPlanes } from './to-planes.ts';
 
 const [OPENING, BETWEEN, CLOSING] = ['["', '","', '"]'].map((text) =>

@@ -6,9 +6,10 @@ import { pickBalls } from '../data/join-frames.ts';
 import { chunksOf, LENT_STRIDE } from '../data/levels.ts';
 import { extent } from '../data/summary.ts';
 import { inlining } from './chunk-references.ts';
-import { encodeBriefly } from './codec.ts';
+import { encodeBriefly } from './encode-columns.ts';
+import { encodeIndex } from './encode-index.ts';
 import { limitClasses, toPage, writeFrame } from './frame-writer.ts';
-import { encodeIndex, type Manifest, type StoredColumn, type StoredSegment } from './manifest.ts';
+import type { Manifest, StoredColumn, StoredSegment } from './manifest.ts';
 import { createWriteQueue } from './write-queue.ts';
 
 /** Enough for a chunk whose values are all the same. */

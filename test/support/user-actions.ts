@@ -1,4 +1,4 @@
-import { encodeColumns } from '#shared/chunks/codec';
+import { encodeColumns } from '#shared/chunks/encode-columns';
 import { idColumn } from '#shared/data/id-finder';
 import { nameBlob } from '#shared/sync/name-blob';
 import type { HeadlessTab } from './headless-tab.ts';

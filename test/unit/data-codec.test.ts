@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodeColumns, encodeColumns } from '#shared/chunks/codec';
-import { ChunkError, seal } from '#shared/chunks/container';
+import { decodeColumns } from '#shared/chunks/codec';
+import { ChunkError } from '#shared/chunks/container';
+import { encodeColumns } from '#shared/chunks/encode-columns';
 import { packFrame, unpackFrame } from '#shared/chunks/packed-frame';
+import { seal } from '#shared/chunks/seal';
 import { columnValue, joinColumns, pickRows, textColumn } from '#shared/data/columns';
 import { areUnique, createIdFinder, idColumn } from '#shared/data/id-finder';
 

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { decodeColumns, encodeColumns } from '#shared/chunks/codec';
+import { decodeColumns } from '#shared/chunks/codec';
+import { encodeColumns } from '#shared/chunks/encode-columns';
 import { encodePackedLabels } from '#shared/chunks/packed-labels';
 import { pickRows } from '#shared/data/columns';
 import { parsePadded } from '../../server/formats/text/decimal.ts';
