@@ -66,7 +66,7 @@ const page: UserConfig = {
   plugins: [onlyUsedD3],
   worker: { format: 'es' },
   build: {
-    // The oldest browsers, as docs/using.md states them. Only syntax and CSS are rewritten for them, and no API.
+    // The oldest browsers, as the README states them. Only syntax and CSS are rewritten for them, and no API.
     target: ['chrome111', 'edge111', 'firefox121', 'safari16.4', 'ios16.4'],
     outDir: '../dist/page',
     emptyOutDir: true,

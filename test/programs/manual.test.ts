@@ -112,11 +112,16 @@ const RUNNERS: Record<string, (reader: Reader, codes: string[]) => Promise<void>
 
 /** What a page's blocks must leave: the room's layers, and a mark in each of some files. */
 const OUTCOMES: Record<string, { layers: string[]; files?: Record<string, string> }> = {
-  'docs/cli.md': {
-    layers: ['protein.pdb', 'run'],
-    files: { 'movie/frame-0002.png': 'PNG', 'pocket.csv': 'LEU', 'lesson.svg': '<circle' },
+  'docs/cli.md': { layers: ['protein.pdb', 'run'], files: { 'pocket.csv': 'LEU' } },
+  'docs/handing-over.md': {
+    layers: ['run'],
+    files: {
+      'movie/frame-0002.png': 'PNG',
+      'run.mp4': 'avc1',
+      'lesson.svg': '<circle',
+      'room.html': 'room.json',
+    },
   },
-  'docs/handing-over.md': { layers: [], files: { 'room.html': 'room.json', 'run.mp4': 'avc1' } },
   'docs/hosting.md': { layers: [], files: { 'backup/ballroom.db': 'SQLite' } },
   'docs/http.md': { layers: ['arrays', 'protein', 'run.dump'], files: { 'room.png': 'PNG' } },
   'docs/sdk.md': { layers: ['wave'] },
@@ -124,6 +129,7 @@ const OUTCOMES: Record<string, { layers: string[]; files?: Record<string, string
 
 it.each(pagesToRun((kind) => kind !== 'python'))('runs the blocks of %s', async (path, blocks) => {
   const reader = await createReader();
+  if (path === 'docs/handing-over.md') await upload(reader, 'run', 'run.dump');
   for (const kind of new Set(blocks.map(({ kind }) => kind))) {
     expect(Object.keys(RUNNERS), 'Give the block one of these kinds, or list it in NOT_RUN').toContain(kind);
     await RUNNERS[kind](

@@ -10,11 +10,8 @@ export const NOT_RUN: Record<string, string> = {
   'README.md#ballroom sh': 'It starts this very suite. test/package runs `npm start` in a fresh clone',
   'docs/architecture.md#folders text': 'A list of folders',
   'docs/cluster.md#cluster sh': 'It needs Postgres, Redis and S3. test/cluster starts nodes on them',
-  'docs/cluster.md#back-up-and-restore sh': 'It needs Postgres',
-  'docs/cluster.md#testing sh': 'It installs system packages, as .ci/run does',
   'docs/python.md#installing sh':
     "It needs PyPI. The Python tests' set-up builds and installs the wheel offline",
-  'docs/sdk.md#embedding html': 'Its address is a placeholder. test/browser frames a real room',
 };
 
 export interface Block {
