@@ -1,7 +1,7 @@
 import type { Box, Vector } from '../projection/camera.ts';
 import { isUniform } from './columns.ts';
 import type { ColumnSummary, FrameFacts } from './dataset.ts';
-import type { Column, Frame, NumberArray, Positions } from './frame.ts';
+import type { Column, Frame, NumberArray, PackedLabels, Positions } from './frame.ts';
 
 const SAMPLE = 2048;
 export const MAX_CLASSES = 1000;
@@ -166,6 +166,16 @@ export function charactersIn(texts: readonly string[]): string | undefined {
       seen[code] = 1;
     }
   }
+  return spell(seen);
+}
+
+function charactersInBytes({ bytes, starts }: PackedLabels): string {
+  const seen = new Uint8Array(128);
+  for (let at = starts[0], end = starts[starts.length - 1]; at < end; at++) seen[bytes[at]] = 1;
+  return spell(seen);
+}
+
+function spell(seen: Uint8Array): string {
   return String.fromCharCode(...[...seen.keys()].filter((code) => seen[code]));
 }
 
@@ -183,7 +193,7 @@ export function summariseColumn(name: string, column: Column): ColumnSummary {
     return { name, kind, ...summariseNarrow(column.values) };
   if (kind === 'number')
     return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };
-  if (column.packed) return { name, kind };
+  if (column.packed) return { name, kind, characters: charactersInBytes(column.packed) };
   const { labels } = column;
   if (labels.length > MAX_CLASSES || labels.some(({ length }) => length > MAX_CLASS_LENGTH))
     return { name, kind, characters: charactersIn(labels) };

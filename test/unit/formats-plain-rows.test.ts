@@ -5,6 +5,7 @@ import { decodeColumns } from '#shared/chunks/codec';
 import { encodeColumns } from '#shared/chunks/encode-columns';
 import { encodePackedLabels } from '#shared/chunks/packed-labels';
 import { pickRows } from '#shared/data/columns';
+import { summariseColumn } from '#shared/data/summary';
 import { parsePadded } from '../../server/formats/text/decimal.ts';
 import { scanFixed } from '../../server/formats/text/fixed-numbers.ts';
 import { PlainRows } from '../../server/formats/text/plain-rows.ts';
@@ -122,6 +123,7 @@ test.each([
   const { frame, column } = await read('a.csv', `x,y,z,id\n${ids.map((id) => `1,2,3,${id}\n`).join('')}`);
   const texts = frame.columns.get('id');
   expect([column('id'), texts.packed !== undefined]).toEqual([ids, isPacked]);
+  expect(summariseColumn('id', texts).characters).toBe([...new Set(ids.join(''))].sort().join(''));
   for (const rows of isPacked
     ? [Uint32Array.of(70_000), Uint32Array.from(ids.slice(0, 300).keys(), (at) => 9 * at)]
     : []) {

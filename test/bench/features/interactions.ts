@@ -134,6 +134,17 @@ async function clearSelections({ page, script }: Stage): Promise<void> {
   if (ids.length > 0) await change(page, () => script.edit(changes), { tinted: 0 });
 }
 
+/** In a page of its own, since any selection loads ids. */
+const searchId: Trial = async (stage) => {
+  await clearSelections(stage);
+  const page = await stage.open(stage.host.link);
+  await page.evaluate('probe.outcome()');
+  const milliseconds = await search({ ...stage, page }, barcodeOf(stage.balls - 1), 1);
+  await page.close();
+  await clearSelections(stage);
+  return milliseconds;
+};
+
 const lassoHeard: Trial = async (stage) => {
   await clearSelections(stage);
   let stop = (): void => {};
@@ -323,7 +334,7 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
       restyle('http', stage, { colour: { by: 'value', column: 'umap1', range: [90, 99] } }, { hues: 1 }),
     'pick/page': pick,
     'search/page': (stage) => search(stage, '"kind 1"', stage.counts['kind 1']),
-    'search-id/page': (stage) => search(stage, barcodeOf(stage.balls - 1), 1),
+    'search-id/page': searchId,
     'lasso/page': lasso,
     'export/page': exportSelection,
     'undo/page': undo,
