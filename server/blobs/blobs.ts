@@ -1,9 +1,9 @@
-import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import prettyBytes from 'pretty-bytes';
 import * as v from 'valibot';
 import { hashSchema } from '#shared/chunks/marks';
 import type { ReadBlob, WriteBlob } from '#shared/data/dataset';
+import { Recent } from '#shared/data/recent';
 import { BallroomError } from '#shared/protocol/errors';
 import { failed } from '../storage-failure.ts';
 import { hashOf, isIntact, pack, unpack } from './packing.ts';
@@ -11,6 +11,7 @@ import type { BlobStorage } from './storage.ts';
 
 /** Other nodes write too, so a room's size is counted afresh this often. */
 const RECOUNT_INTERVAL = 60_000;
+const MOST_ROOMS = 1000;
 /** For more blobs than this, listing the room is quicker than asking for each. */
 const MOST_LOOK_UPS = 1000;
 
@@ -23,12 +24,9 @@ export class Blobs {
   readonly #logBytes: (room: string) => Promise<number>;
   /** A lecture hall asks for the same chunk at the same moment. */
   readonly #reading = new Map<string, Promise<Buffer>>();
-  readonly #usage = new LRUCache<string, { bytes: number }>({
-    max: 1000,
-    ttl: RECOUNT_INTERVAL,
-    ignoreFetchAbort: true,
-    fetchMethod: async (room) => ({ bytes: await this.size(room) }),
-  });
+  readonly #counts = new Recent<string, Promise<{ bytes: number }>>(MOST_ROOMS, RECOUNT_INTERVAL);
+  /** The newest counts that have ended, which writes add to. */
+  readonly #usage = new Recent<string, { bytes: number }>(MOST_ROOMS);
 
   constructor(storage: BlobStorage, roomBytes: number, logBytes: (room: string) => Promise<number>) {
     this.#logBytes = logBytes;
@@ -92,8 +90,8 @@ export class Blobs {
 
   /** The size as last counted, for callers that cannot wait. The first call starts a count, and gives 0. */
   lastSize(room: string): number {
-    const usage = this.#usage.peek(room, { allowStale: true });
-    if (!usage) this.#usage.fetch(room).catch(() => {});
+    const usage = this.#usage.get(room);
+    if (!usage) this.#count(room).catch(() => {});
     return usage?.bytes ?? 0;
   }
 
@@ -102,6 +100,7 @@ export class Blobs {
     const blob = await this.storage.stat(room, hash);
     if (!blob || blob.writtenAt >= writtenBefore || blob.writtenAt <= writtenAfter) return;
     await this.storage.remove(room, hash);
+    this.#counts.delete(room);
     this.#usage.delete(room);
   }
 
@@ -119,8 +118,16 @@ export class Blobs {
     return stored;
   }
 
+  #count(room: string): Promise<{ bytes: number }> {
+    return this.#counts.load(room, async () => {
+      const usage = { bytes: await this.size(room) };
+      this.#usage.set(room, usage);
+      return usage;
+    });
+  }
+
   async #reserve(room: string, bytes: number): Promise<void> {
-    const [usage, logBytes] = await Promise.all([this.#usage.forceFetch(room), this.#logBytes(room)]);
+    const [usage, logBytes] = await Promise.all([this.#count(room), this.#logBytes(room)]);
     if (usage.bytes + logBytes + bytes > this.#roomBytes) {
       const limit = prettyBytes(this.#roomBytes);
       throw new BallroomError('too-large', `A room can store up to ${limit}. Use a new room for more.`);

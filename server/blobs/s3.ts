@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
+import { Recent } from '#shared/data/recent';
 import type { Bucket } from './bucket.ts';
 import { isIntact } from './packing.ts';
 import { createS3Client } from './s3-client.ts';
@@ -8,13 +8,13 @@ import { elementsOf, textOf, xmlOf } from './xml.ts';
 
 /** S3's own time of an object is in whole seconds, too coarse to tell whose write came last. */
 const WRITTEN_AT = 'x-amz-meta-written-at';
-const CACHE = { maxSize: 256 * 2 ** 20, ttl: 60_000, ttlAutopurge: true };
+const CACHE = { bytes: 256 * 2 ** 20, lifetime: 60_000 };
 
 /** Blobs as objects: `PREFIX/ROOM/HASH`. */
 export function openS3Storage(bucket: Bucket): BlobStorage {
   const send = createS3Client(bucket);
   /** A lecture hall asks for the same chunks within a minute. A directory has the system's cache for that. */
-  const recent = new LRUCache<string, Buffer>({ ...CACHE, sizeCalculation: ({ length }) => length });
+  const recent = new Recent<string, Buffer>(CACHE.bytes, CACHE.lifetime);
   const keyOf = (room: string, hash = ''): string => `${bucket.prefix}${room}/${hash}`;
 
   async function list(room: string): Promise<StoredBlob[]> {
@@ -54,7 +54,7 @@ export function openS3Storage(bucket: Bucket): BlobStorage {
       if (cached) return cached;
       const { status, body } = await send('GET', keyOf(room, hash));
       if (status === 404) return undefined;
-      if (isIntact(hash, body)) recent.set(keyOf(room, hash), body);
+      if (isIntact(hash, body)) recent.set(keyOf(room, hash), body, body.length);
       return body;
     },
     async stat(room, hash): Promise<StoredBlob | undefined> {

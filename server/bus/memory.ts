@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache';
 import { createEmitter } from '#shared/async/emitter';
+import { Recent } from '#shared/data/recent';
 import type { Bus } from './bus.ts';
 
 /** Values are counted and not weighed, so that large ones push out no others. Live frames have their own budget. */
@@ -8,12 +8,7 @@ const MOST_VALUES = 2 ** 21;
 /** The bus of one process. It is `shared` only when several servers in that process use it. */
 export function createMemoryBus({ shared = false } = {}): Bus {
   const channels = createEmitter<Record<string, string>>();
-  const values = new LRUCache<string, Uint8Array>({
-    maxSize: MOST_VALUES,
-    sizeCalculation: () => 1,
-    ttl: 1,
-    ttlAutopurge: true,
-  });
+  const values = new Recent<string, Uint8Array>(MOST_VALUES);
   return {
     shared,
     connected: true,
@@ -25,7 +20,7 @@ export function createMemoryBus({ shared = false } = {}): Bus {
       return channels.on(channel, listener);
     },
     async set(key, bytes, lifetime): Promise<void> {
-      values.set(key, bytes, { ttl: Math.ceil(lifetime) });
+      values.set(key, bytes, 1, lifetime);
     },
     async get(key): Promise<Uint8Array | undefined> {
       return values.get(key);
@@ -34,8 +29,8 @@ export function createMemoryBus({ shared = false } = {}): Bus {
       values.delete(key);
     },
     async claim(key, lifetime): Promise<boolean> {
-      if (values.has(key)) return false;
-      values.set(key, new Uint8Array(), { ttl: Math.ceil(lifetime) });
+      if (values.get(key)) return false;
+      values.set(key, new Uint8Array(), 1, lifetime);
       return true;
     },
     async close(): Promise<void> {

@@ -1,6 +1,6 @@
 import { bisectRight } from 'd3-array';
-import { LRUCache } from 'lru-cache';
 import type { ReadBlob } from '#shared/data/dataset';
+import { Recent } from '#shared/data/recent';
 import { type ImportFile, PIECE_BYTES, type UploadedFile } from '#shared/protocol/imports';
 import { fileSource } from '../formats/input/file-source.ts';
 import type { Source } from '../formats/reader.ts';
@@ -33,16 +33,17 @@ async function findEnds({ pieces, size }: UploadedFile, readBlob: ReadBlob): Pro
 
 function rangeReader(file: UploadedFile, readBlob: ReadBlob): Source['read'] {
   // Small ranges that follow each other lie in the same piece.
-  const recent = new LRUCache<string, Promise<Uint8Array>>({ max: 8, memoMethod: (hash) => readBlob(hash) });
+  const recent = new Recent<string, Promise<Uint8Array>>(8);
+  const readPiece = (hash: string): Promise<Uint8Array> => recent.load(hash, () => readBlob(hash));
   let finding: Promise<number[]> | undefined;
   return async (offset, length) => {
-    finding ??= findEnds(file, (hash) => recent.memo(hash));
+    finding ??= findEnds(file, readPiece);
     const ends = await finding;
     const bytes = new Uint8Array(length);
     let filled = 0;
     for (let at = bisectRight(ends, offset); filled < length && at < file.pieces.length; at++) {
       const from = offset + filled - (ends[at - 1] ?? 0);
-      const part = (await recent.memo(file.pieces[at])).subarray(from, from + length - filled);
+      const part = (await readPiece(file.pieces[at])).subarray(from, from + length - filled);
       bytes.set(part, filled);
       filled += part.length;
     }

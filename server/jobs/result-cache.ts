@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { Recent } from '#shared/data/recent';
 
 const CACHE_BYTES = 64 * 2 ** 20;
 
@@ -10,10 +10,7 @@ interface Pending {
 
 /** A lecture hall asks for the same picture or chart at once. It is worked out once, for as long as anyone waits. */
 export class ResultCache {
-  readonly #results = new LRUCache<string, Uint8Array>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ length }) => length + 1024,
-  });
+  readonly #results = new Recent<string, Uint8Array>(CACHE_BYTES);
   readonly #pending = new Map<string, Pending>();
 
   async get(
@@ -38,7 +35,7 @@ export class ResultCache {
     const halt = new AbortController();
     const result = work(halt.signal)
       .then((bytes) => {
-        this.#results.set(key, bytes);
+        this.#results.set(key, bytes, bytes.length + 1024);
         return bytes;
       })
       .finally(() => halt.signal.aborted || this.#pending.delete(key));

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { Recent } from '#shared/data/recent';
 import { FEWEST_KEPT, sizeOf } from './history.ts';
 import type { LiveLayer } from './live-layer.ts';
 import { isStored, STREAM_LIFETIME, type Stream } from './stream.ts';
@@ -19,7 +19,7 @@ interface Usage {
  */
 export class HistoryBudget {
   readonly #mostBytes: number;
-  readonly #usage = new LRUCache<string, Usage>({ ttl: STREAM_LIFETIME, ttlAutopurge: true });
+  readonly #usage = new Recent<string, Usage>(Infinity, STREAM_LIFETIME);
 
   constructor(mostBytes: number) {
     this.#mostBytes = mostBytes;
@@ -35,7 +35,7 @@ export class HistoryBudget {
   }
 
   layersOf(room: string): LiveLayer[] {
-    return [...this.#usage.values()].flatMap(({ layer }) => (layer.room === room ? layer : []));
+    return this.#usage.values().flatMap(({ layer }) => (layer.room === room ? layer : []));
   }
 
   /** While the node is over its budget: the layer that should shrink next, and to what size. */
@@ -43,7 +43,8 @@ export class HistoryBudget {
     const { total, overShare } = this.#totals();
     if (total <= this.#mostBytes) return undefined;
     const overOf = ({ layer }: Usage): number => overShare(layer.room);
-    const heaviest = [...this.#usage.values()]
+    const heaviest = this.#usage
+      .values()
       .filter((usage) => usage.canShrink && overOf(usage) > 0)
       .sort((a, b) => overOf(b) - overOf(a) || b.bytes - a.bytes)
       .at(0);

@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import { LRUCache } from 'lru-cache';
+import { Recent } from '#shared/data/recent';
 import type { Tables } from './tables.ts';
 
 /** A script may compute for hours between two frames, without a turn of its event loop. */
@@ -12,20 +12,7 @@ export const UNNAMED_DRAFT = '';
 /** Who is writing blobs that no record names yet. While a room has an open draft, its unnamed blobs stay. */
 export class Drafts {
   readonly #sql: Kysely<Tables>;
-  readonly #lately = new LRUCache<string, number, { room: string; id: string }>({
-    max: 10_000,
-    ttl: RENEWAL_INTERVAL,
-    ignoreFetchAbort: true,
-    fetchMethod: async (_key, _old, { context }) => {
-      const renewed_at = Date.now();
-      await this.#sql
-        .insertInto('drafts')
-        .values({ ...context, renewed_at })
-        .onConflict((conflict) => conflict.columns(['room', 'id']).doUpdateSet({ renewed_at }))
-        .execute();
-      return renewed_at;
-    },
-  });
+  readonly #lately = new Recent<string, Promise<unknown>>(10_000, RENEWAL_INTERVAL);
 
   constructor(sql: Kysely<Tables>) {
     this.#sql = sql;
@@ -33,7 +20,14 @@ export class Drafts {
 
   /** Opens the draft, or keeps it open for another day. */
   async renew(room: string, id: string): Promise<void> {
-    await this.#lately.fetch(`${room}/${id}`, { context: { room, id } });
+    const renewed_at = Date.now();
+    await this.#lately.load(`${room}/${id}`, () =>
+      this.#sql
+        .insertInto('drafts')
+        .values({ room, id, renewed_at })
+        .onConflict((conflict) => conflict.columns(['room', 'id']).doUpdateSet({ renewed_at }))
+        .execute(),
+    );
   }
 
   async close(room: string, id: string): Promise<void> {

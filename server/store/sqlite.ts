@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
 import type Sqlite from 'libsql';
-import { LRUCache } from 'lru-cache';
+import { Recent } from '#shared/data/recent';
 import { BallroomError } from '#shared/protocol/errors';
 import { isDiskFull } from '../storage-failure.ts';
 import type { Database } from './database.ts';
@@ -64,15 +64,17 @@ export function openSqlite(path: string): Database {
     (sqlite.prepare(`PRAGMA ${name}`).raw().all() as unknown[][])[0][0];
   let prepared = false;
   // libsql frees a statement only when it is collected, so preparing one for each query piles them up.
-  const statements = new LRUCache<string, SqliteStatement>({
-    max: 400,
-    memoMethod: (text) => sqlite.prepare(text) as unknown as SqliteStatement,
-  });
+  const statements = new Recent<string, SqliteStatement>(400);
+  function prepare(text: string): SqliteStatement {
+    const statement = statements.get(text) ?? (sqlite.prepare(text) as unknown as SqliteStatement);
+    statements.set(text, statement);
+    return statement;
+  }
   const database: SqliteDatabase = {
     get inTransaction(): boolean {
       return sqlite.inTransaction;
     },
-    prepare: (text) => statements.memo(text),
+    prepare,
     close(): void {
       // For the same reason closing does not release the lock. Leaving exclusive mode, and then reading, does.
       try {

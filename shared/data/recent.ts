@@ -1,15 +1,17 @@
 /**
- * A map that forgets its least recently used entries once their sizes add up to more than `limit`. It is for code that the page
- * runs, where the server's `lru-cache`, with its timers, would be a twentieth of what a first picture waits for.
+ * A map that forgets its least recently used entries once their sizes add up to more than `limit`, and each entry once
+ * it has been set for `lifetime` milliseconds. A library for this would be a twentieth of the page's first script.
  */
 export class Recent<Key, Value> {
   /** The least recently used first. */
-  readonly #entries = new Map<Key, { value: Value; size: number }>();
+  readonly #entries = new Map<Key, { value: Value; size: number; timer?: ReturnType<typeof setTimeout> }>();
   readonly #limit: number;
+  readonly #lifetime: number | undefined;
   #total = 0;
 
-  constructor(limit: number) {
+  constructor(limit: number, lifetime?: number) {
     this.#limit = limit;
+    this.#lifetime = lifetime;
   }
 
   get(key: Key): Value | undefined {
@@ -21,10 +23,13 @@ export class Recent<Key, Value> {
   }
 
   /** A value that is over the limit by itself is not kept, and pushes no other out. */
-  set(key: Key, value: Value, size = 1): void {
+  set(key: Key, value: Value, size = 1, lifetime = this.#lifetime): void {
     this.delete(key);
     if (size > this.#limit) return;
-    this.#entries.set(key, { value, size });
+    const timer = lifetime === undefined ? undefined : setTimeout(() => this.delete(key), lifetime);
+    // In Node, the wait must not keep the process alive.
+    (timer as { unref?(): void } | undefined)?.unref?.();
+    this.#entries.set(key, { value, size, timer });
     this.#total += size;
     while (this.#total > this.#limit) this.delete(this.#entries.keys().next().value as Key);
   }
@@ -39,13 +44,18 @@ export class Recent<Key, Value> {
     return loading;
   }
 
+  values(): Value[] {
+    return [...this.#entries.values()].map(({ value }) => value);
+  }
+
   delete(key: Key): void {
-    this.#total -= this.#entries.get(key)?.size ?? 0;
+    const entry = this.#entries.get(key);
+    clearTimeout(entry?.timer);
+    this.#total -= entry?.size ?? 0;
     this.#entries.delete(key);
   }
 
   clear(): void {
-    this.#entries.clear();
-    this.#total = 0;
+    for (const key of this.#entries.keys()) this.delete(key);
   }
 }

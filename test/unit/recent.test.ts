@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Recent } from '#shared/data/recent';
 
 function held(recent: Recent<string, number>): string {
@@ -31,4 +31,20 @@ test('a load is shared, and is started again after a failure', async () => {
   const recent = new Recent<string, Promise<number>>(2);
   await expect(recent.load('a', () => Promise.reject(new Error('Away')))).rejects.toThrow('Away');
   expect(await Promise.all([1, 2].map((value) => recent.load('a', async () => value)))).toEqual([1, 1]);
+});
+
+test('an entry goes when its time is up, however much it is read, and setting it again starts that anew', () => {
+  vi.useFakeTimers();
+  const recent = new Recent<string, number>(9, 100);
+  recent.set('a', 1);
+  recent.set('b', 2);
+  recent.set('c', 3, 1, 500);
+  vi.advanceTimersByTime(60);
+  recent.get('a');
+  recent.set('b', 4);
+  vi.advanceTimersByTime(60);
+  expect(recent.values()).toEqual([3, 4]);
+  recent.clear();
+  expect(vi.getTimerCount()).toBe(0);
+  vi.useRealTimers();
 });
