@@ -1,6 +1,8 @@
+import { isFlat } from '#shared/data/description';
 import type { ViewCamera, Viewport } from '#shared/projection/camera';
+import { composeView } from '#shared/projection/view';
 import type { RoomDocument } from '#shared/room/document';
-import type { Scene } from '#shared/scene/scene';
+import type { Scene, SceneLayer } from '#shared/scene/scene';
 import { freeSize } from '../controls/moves.ts';
 import type { PanelTab } from './workspace.ts';
 
@@ -32,14 +34,21 @@ export function shiftFor(
   return [0, Math.round((panel ? height * SHEET_SHARE : Math.max(covered, tray)) / 2)];
 }
 
+export function isFlatRoom(layers: readonly SceneLayer[]): boolean {
+  return layers.length > 0 && layers.every(({ dataset }) => isFlat(dataset.description));
+}
+
 export function showsCharts({ styles, layers }: RoomDocument): boolean {
   return Object.keys(layers).some((id) => styles[id]?.charts?.length && !styles[id].hidden);
 }
 
-/** What the top bars and the tools take, and what a legend would hide of the axes' labels, in pixels. */
+/** In pixels: what the top bars and the tools take, and what axes need for the text round them. */
 const BAR = 44;
 const BAR_WITH_TIMELINE = 96;
-const LEGEND = 150;
+const AXIS_TEXT = 18;
+/** What a legend of classes would hide of an axis: so much, and more for each letter of its longest label. */
+const LEGEND = 110;
+const LETTER = 7;
 /** In a small window the data matters more than keeping clear. */
 const LARGEST_MARGIN = 0.22;
 
@@ -52,17 +61,21 @@ export function fitBetweenBars(
 ): ViewCamera {
   const { fov, ...plain } = from ?? scene.fit(viewport);
   const [freeWidth, freeHeight] = freeSize(viewport);
-  const hasLegend =
-    !isNarrow(viewport.width) &&
-    scene.layers.some(({ legends }) => legends.some(({ kind }) => kind === 'classes'));
-  const side = !scene.labels.some(({ kind }) => kind === 'axis') ? 0 : hasLegend ? LEGEND : 16;
-  const width = freeWidth - 2 * Math.min(side, freeWidth * LARGEST_MARGIN);
-  const bar = scene.frameCount > 1 ? BAR_WITH_TIMELINE : BAR;
+  const text = scene.labels.some(({ kind }) => kind === 'axis') ? AXIS_TEXT : 0;
+  const legendWidths = scene.layers
+    .flatMap(({ legends }) => legends)
+    .flatMap((legend) => (legend.kind === 'classes' && !isNarrow(viewport.width) ? legend.classes : []))
+    .map(({ label }) => LEGEND + LETTER * label.length);
+  const left = Math.min(text && text + Math.max(0, ...legendWidths), freeWidth * LARGEST_MARGIN);
+  // A flat plot turns about nothing, so it can stand off the middle.
+  const right = isFlatRoom(scene.layers) ? text : left;
+  const width = freeWidth - left - right;
+  const bar = text + (scene.frameCount > 1 ? BAR_WITH_TIMELINE : BAR);
   const height = freeHeight - 2 * Math.min(bar, freeHeight * LARGEST_MARGIN);
   // A smaller picture with a narrower field of view is the middle of the real one.
   const share = Math.min(width, height) / Math.min(viewport.width, viewport.height);
-  return {
-    ...scene.fit({ width, height }, { ...plain, fov: 2 * Math.atan(share * Math.tan(fov / 2)) }, only),
-    fov,
-  };
+  const narrowed = { ...plain, fov: 2 * Math.atan(share * Math.tan(fov / 2)) };
+  const fitted = { ...scene.fit({ width, height }, narrowed, only), fov };
+  const [x, y, z] = fitted.position;
+  return { ...fitted, position: [x - (left - right) / 2 / composeView(fitted, viewport, 'z').zoom, y, z] };
 }

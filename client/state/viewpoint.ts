@@ -1,5 +1,4 @@
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import { isFlat } from '#shared/data/description';
 import { transformBox } from '#shared/projection/box';
 import type { ViewCamera, Viewport } from '#shared/projection/camera';
 import { DEFAULT_CAMERA, fitCamera } from '#shared/projection/fit';
@@ -10,7 +9,7 @@ import type { RoomClient } from '#shared/sync/client';
 import { createEasing, type Easing } from '../controls/easing.ts';
 import { freeSize, type Handling, holdWholeView } from '../controls/moves.ts';
 import type { Following } from './following.ts';
-import { fitBetweenBars } from './layout.ts';
+import { fitBetweenBars, isFlatRoom } from './layout.ts';
 
 /** Where this viewer's camera is, and who moves it. */
 export interface Viewpoint {
@@ -45,10 +44,6 @@ interface Parts {
 
 const JOIN_MILLISECONDS = 400;
 const ROOM_FOR_LASSO = 1.15;
-
-export function isFlatRoom(layers: readonly SceneLayer[]): boolean {
-  return layers.length > 0 && layers.every(({ dataset }) => isFlat(dataset.description));
-}
 
 export function createViewpoint(parts: Parts): Viewpoint {
   const { client, scene, document, layers, following, start, redraw } = parts;

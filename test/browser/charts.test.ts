@@ -211,6 +211,19 @@ it('keeps a fitted plot in view above a chart, also after a reload, and comes ba
   await expect.poll(distance).toBeCloseTo(fitted, 2);
 });
 
+it("keeps a plot's titles clear of a wide legend and of the tools", async () => {
+  const rows = ['0,0', '40,1', '0,30', '40,29'].map((place, row) => `${place},Monocyte CD1${row % 2}+`);
+  const { links } = await pages.roomWith({ 'flat.csv': `x,y,cell type\n${rows.join('\n')}\n` });
+  const page = await pages.open(links.view, { viewport: { width: 1000, height: 560 } });
+  const [legend, tools, x, y] = await Promise.all(
+    ['.legend', '.toolbar', '.axis-label.axis:text-is("x")', '.axis-label.axis:text-is("y")'].map(
+      (selector) => page.locator(selector).boundingBox(),
+    ),
+  );
+  expect(y.x).toBeGreaterThan(legend.x + legend.width);
+  expect(x.y + x.height).toBeLessThanOrEqual(tools.y);
+});
+
 it("keeps a fitted plot and all its ticks in view above a phone's panel", async () => {
   const { links } = await pages.roomWith({ 'flat.csv': 'a,b\n0,0\n2,1\n4,4\n' });
   const page = await pages.open(links.view, { phone: true, viewport: { width: 390, height: 664 } });

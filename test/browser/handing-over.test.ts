@@ -28,7 +28,7 @@ it('saves an HTML file that works from a disk with no network, and in a sandboxe
   ]);
   const sender = await pages.open(links.view, SMALL);
   await button(sender, 'Share').click();
-  await sender.getByText(/only on this computer.*HTML file, a movie, or a link for comments/).waitFor();
+  await sender.getByText(/only on this computer.*--lan.*HTML file, a movie or a tunnel/).waitFor();
   await button(sender, 'HTML file…').click();
   const path = await saveFromDialog(sender);
 

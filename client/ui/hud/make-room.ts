@@ -21,7 +21,8 @@ export function makeRoomForPanels({
     known = states[1];
     const { easing } = viewpoint;
     const { goal } = easing;
-    if (client.leader || easing.value !== goal || scene.layers.length === 0) return;
+    const isSteered = client.leader || easing.value !== goal || viewpoint.handling.peek() === 'fly';
+    if (isSteered || scene.layers.length === 0) return;
     const { width, height } = viewport.peek();
     const [before, after] = states.map(([tab, hasCharts]) => {
       const shift = shiftFor(tab, width, height, 0, hasCharts);
