@@ -93,7 +93,8 @@ def test_a_columns_name_colours_by_its_classes_or_its_values(show):
     room.layer().set(LINE / 7)
     room.style(colour="z")
     assert colour() == {"by": "value", "column": "z"}
-    room.style(colour="#ff0000")
+    room.style(colour="#ff0000", size="y")
+    assert next(iter(room.document["styles"].values()))["size"] == {"by": "value", "column": "y"}
     assert colour() == {"by": "fixed", "colour": "#ff0000"}
 
 

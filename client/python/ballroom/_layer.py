@@ -97,10 +97,11 @@ class Layer:
     def style(self, **fields: Any) -> None:
         """Changes the given fields of the style, `parts` among them. None restores a default.
 
-        `colour` may be just a column's name, or `#rrggbb`.
+        `colour` and `size` may be just a column's name, and `colour` also `#rrggbb`.
         """
-        if isinstance(fields.get("colour"), str):
-            fields["colour"] = self._colour_by(fields["colour"])
+        for field in ("colour", "size"):
+            if isinstance(fields.get(field), str):
+                fields[field] = self._spell_out(field, fields[field])
         try:
             self._post("style", camel_case(fields))
         except BallroomError as error:
@@ -181,14 +182,12 @@ class Layer:
         """The points of an upright slice."""
         return self._post("section", options | dict(slice))
 
-    def _colour_by(self, name: str) -> dict[str, str]:
-        if re.fullmatch("#[0-9a-fA-F]{6}", name):
+    def _spell_out(self, field: str, name: str) -> dict[str, str]:
+        if field == "colour" and re.fullmatch("#[0-9a-fA-F]{6}", name):
             return {"by": "fixed", "colour": name}
         # The server knows whether the column holds classes, and refuses one that the data lacks.
-        return {
-            "by": "class" if "labels" in self.distribution(name, where="none") else "value",
-            "column": name,
-        }
+        has_classes = "labels" in self.distribution(name, where="none")
+        return {"by": "class" if has_classes and field == "colour" else "value", "column": name}
 
     def _post(self, action: str, body: object) -> Any:
         return self._settle().post(f"{self._path}/{action}", body)
