@@ -41,7 +41,7 @@ function mostDifferentFirst<Entry extends { difference: number }>(entries: Entry
 
 export async function findMakeup(population: Population): Promise<Makeup> {
   const { description } = population.source.dataset;
-  const { id, category, hexColour } = description.roles;
+  const { id, category, hexColour, residueNumber } = description.roles;
   const columns = listFields(population.frame, description).filter(
     ({ name }) => name !== id && name !== hexColour,
   );
@@ -52,7 +52,7 @@ export async function findMakeup(population: Population): Promise<Makeup> {
       : [];
   });
   const means = columns
-    .filter(({ kind, name }) => kind !== 'text' && name !== category)
+    .filter(({ kind, name }) => kind !== 'text' && name !== category && name !== residueNumber)
     .map((column) => ({ column: column.name, tally: tallyMeans(population, column) }));
   const tallies = [...classes, ...means].map(({ tally }) => tally);
   const sizes = new Float64Array(STANDINGS);

@@ -9,7 +9,7 @@ import './makeup.css';
 
 /** Until more is asked for. */
 const SHOWN = { classColumns: 2, classes: 5, means: 6 };
-/** A column of classes that differs less waits behind the means. */
+/** A column of classes that differs less, or whose commonest has a smaller share, waits behind the means. */
 const NOTABLE = 0.1;
 /** A difference of this many standard deviations fills a row's bar. */
 const FULL_DIFFERENCE = 3;
@@ -49,10 +49,10 @@ function Table({ title, rows }: TableProps): VNode {
 
 export function MakeupTable({ makeup, layer }: { makeup: Makeup; layer: SceneLayer }): VNode {
   const [pages, setPages] = useState(1);
-  const classes = makeup.classes.filter(
-    ({ shares, difference }, place) =>
-      shares.length > 1 && (place === 0 || pages > 1 || difference > NOTABLE),
-  );
+  const classes = makeup.classes.filter(({ shares, difference }, place) => {
+    const isNotable = difference > NOTABLE && shares[0]?.selected > NOTABLE;
+    return shares.length > 1 && (place === 0 || pages > 1 || isNotable);
+  });
   const present = classes.map(({ column, shares }) => ({
     column,
     shares: shares.filter(({ selected }) => selected > 0),
