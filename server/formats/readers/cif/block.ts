@@ -20,7 +20,7 @@ function structureOf(structure: StructureRecord['structure'], row: Row): Structu
   const item = (end: string, name: string): string =>
     itemOf(row, `${end}_auth_${name}`, `${end}_label_${name}`);
   const [first, last] = ['beg', 'end'].map((end) =>
-    placeInChain(Number.parseInt(item(end, 'seq_id'), 10), row.get(`pdbx_${end}_pdb_ins_code`)),
+    placeInChain(Number.parseInt(item(end, 'seq_id'), 10), itemOf(row, `pdbx_${end}_pdb_ins_code`)),
   );
   return { structure, chain: item('beg', 'asym_id'), first, last };
 }
@@ -71,7 +71,7 @@ export class Block {
   #entry(frame: Frame, cell: Cell | undefined): Frame {
     completeElements(frame);
     addStructure(frame, this.#structures());
-    const isEntry = this.tables.rows('exptl').some((row) => row.get('method'));
+    const isEntry = this.tables.rows('exptl').some((row) => itemOf(row, 'method'));
     return {
       ...frame,
       ...entryBonds(frame, this.tables),
@@ -82,7 +82,7 @@ export class Block {
   /** Predicted models list their strands, turns and polyproline stretches among the helices. */
   #structures(): StructureRecord[] {
     const ofType = (type: RegExp): Row[] =>
-      this.tables.rows('struct_conf').filter((row) => type.test(row.get('conf_type_id') ?? ''));
+      this.tables.rows('struct_conf').filter((row) => type.test(itemOf(row, 'conf_type_id')));
     return [
       ...ofType(/^HELX(?!.*_PP_)/i).map((row) => structureOf('helix', row)),
       ...[...ofType(/^STRN/i), ...this.tables.rows('struct_sheet_range')].map((row) =>

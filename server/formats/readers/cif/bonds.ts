@@ -27,7 +27,7 @@ function addLinks({ columns }: Frame, rows: readonly Row[], list: BondList): voi
   const links = rows.filter(
     (link) =>
       /^(covale|disulf|metalc)/.test(itemOf(link, 'conn_type_id')) &&
-      link.get('ptnr1_symmetry') === link.get('ptnr2_symmetry'),
+      itemOf(link, 'ptnr1_symmetry') === itemOf(link, 'ptnr2_symmetry'),
   );
   if (links.length === 0 || atoms?.kind !== 'text' || numbers?.kind !== 'number') return;
   const ends = links.flatMap((link) =>

@@ -1,7 +1,7 @@
 import { AtomLines } from '../../atoms/atom-lines.ts';
 import { FormatError } from '../../format-error.ts';
 import type { Input } from '../../input/input.ts';
-import { checkSize, grouped, MAX_COLUMNS } from '../../limits.ts';
+import { checkSize, grouped } from '../../limits.ts';
 import type { ParsedFrame } from '../../reader.ts';
 import { Fields } from '../../text/fields.ts';
 import type { Lines } from '../../text/lines.ts';
@@ -29,7 +29,7 @@ export async function* readCif(input: Input): AsyncGenerator<ParsedFrame> {
     tokens.at++;
     if (!token || (token.kind === 'keyword' && token.text.startsWith('data_'))) {
       const [single] = block.tables.rows('atom_site');
-      if (single && !block.atoms && hasPositions([...single.keys()])) block.atoms = singleAtom(lines, single);
+      if (single && !block.atoms && hasPositions(single.items)) block.atoms = singleAtom(lines, single);
       yield* block.finish();
       if (!token) return;
       block = new Block(lines);
@@ -39,7 +39,9 @@ export async function* readCif(input: Input): AsyncGenerator<ParsedFrame> {
       const value = await tokens.peek();
       if (!category || value?.kind !== 'value') continue;
       const rows = block.tables.rows(category);
-      rows[0] = (rows[0] ?? new Map()).set(item, plainValue(value.text));
+      const { items = [], values = [] } = rows[0] ?? {};
+      checkSize(lines, 0, items.length + 1);
+      rows[0] = { items: [...items, item], values: [...values, plainValue(value.text)] };
     }
   }
 }
@@ -60,10 +62,10 @@ async function* readLoop(lines: Lines, tokens: CifTokens, block: Block): AsyncGe
   }
   const rows = category ? block.tables.rows(category) : undefined;
   let index = 0;
-  for (; token?.kind === 'value'; token = await tokens.peek(), index++) {
-    if (rows && index % items.length === 0 && rows.push(new Map()) > MAX_ROWS)
+  for (; token?.kind === 'value'; token = tokens.peekInLine() ?? (await tokens.peek()), index++) {
+    if (rows && index % items.length === 0 && rows.push({ items, values: items.map(() => '') }) > MAX_ROWS)
       throw lines.fail(`the loop of ${category} is over the limit of ${grouped(MAX_ROWS)} rows`);
-    rows?.at(-1)?.set(items[index % items.length], plainValue(token.text));
+    if (rows) rows[rows.length - 1].values[index % items.length] = plainValue(token.text);
     // In a loop that is not wanted, only a line's first token can end it.
     tokens.at = rows ? tokens.at + 1 : tokens.fields.count;
   }
@@ -143,8 +145,8 @@ async function completeRow(lines: Lines, tokens: CifTokens, first: number, width
 /** A category of one row is written as pairs of tag and value. */
 function singleAtom(lines: Lines, row: Row): CifAtoms {
   const fields = new Fields();
-  fields.setTexts([...row.values()].slice(0, MAX_COLUMNS));
-  const atoms = new CifAtoms(lines, [...row.keys()].slice(0, MAX_COLUMNS));
+  fields.setTexts(row.values);
+  const atoms = new CifAtoms(lines, row.items);
   atoms.add(fields, 0);
   return atoms;
 }

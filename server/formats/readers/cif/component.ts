@@ -1,3 +1,4 @@
+import { count, maxIndex } from 'd3-array';
 import { textColumn } from '#shared/data/columns';
 import type { Column, Frame } from '#shared/data/frame';
 import { BondList } from '../../atoms/bond-list.ts';
@@ -19,12 +20,16 @@ const TEXTS = { atom: 'atom_id', residue: 'comp_id', element: 'type_symbol' };
 /** A chemical component, as the Protein Data Bank describes each ligand. It takes the fullest set of coordinates. */
 export function readComponent(tables: Tables, { input }: Lines): Frame | undefined {
   const atoms = tables.rows('chem_comp_atom');
-  const numbers = (item: string): Float64Array =>
-    Float64Array.from(atoms, (row) => parseNumber(itemOf(row, item)));
-  const placed = ([x]: Float64Array[]): number => x.filter(Number.isFinite).length;
+  function numbers(item: string): Float64Array {
+    const values = new Float64Array(atoms.length).fill(Number.NaN);
+    for (const [row, atom] of atoms[0]?.items.includes(item) ? atoms.entries() : [])
+      values[row] = parseNumber(itemOf(atom, item));
+    return values;
+  }
   const sets = COORDINATES.map((items) => items.map(numbers));
-  const fullest = sets.reduce((best, other) => (placed(other) > placed(best) ? other : best));
-  if (placed(fullest) === 0) return undefined;
+  const placed = sets.map(([x]) => count(x));
+  const fullest = sets[maxIndex(placed)];
+  if (!placed.some(Boolean)) return undefined;
   if (fullest === sets[1]) input.notices.add('The component is shown with its ideal coordinates.');
 
   const columns = new Map<string, Column>(
@@ -34,7 +39,8 @@ export function readComponent(tables: Tables, { input }: Lines): Frame | undefin
     ]),
   );
   if (numbers('charge').some(Boolean)) columns.set('charge', { kind: 'number', values: numbers('charge') });
-  const rows = new Map(atoms.map((atom, row) => [itemOf(atom, 'atom_id'), row]));
+  const rows = new Map<string, number>();
+  for (const [row, atom] of atoms.entries()) rows.set(itemOf(atom, 'atom_id'), row);
   const bonds = new BondList();
   for (const bond of tables.rows('chem_comp_bond'))
     bonds.add(rows.get(itemOf(bond, 'atom_id_1')), rows.get(itemOf(bond, 'atom_id_2')), orderOf(bond));

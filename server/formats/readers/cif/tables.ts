@@ -1,5 +1,8 @@
-/** The values of one row, by their items' names in lower case. */
-export type Row = Map<string, string>;
+/** The rows of a loop share their items, whose names are in lower case. */
+export interface Row {
+  items: string[];
+  values: string[];
+}
 
 /** Longer names come first, since the older dictionary has an underscore where mmCIF has a point. */
 const CRYSTAL_CATEGORIES = [
@@ -38,7 +41,11 @@ export function plainValue(text: string): string {
 
 /** The first of these items that the row has a value for. */
 export function itemOf(row: Row | undefined, ...items: string[]): string {
-  return items.map((item) => row?.get(item)).find(Boolean) ?? '';
+  for (const item of items) {
+    const at = row?.items.lastIndexOf(item) ?? -1;
+    if (at >= 0 && row?.values[at]) return row.values[at];
+  }
+  return '';
 }
 
 /** The rows of each wanted category of a data block, but for a loop of atoms. */

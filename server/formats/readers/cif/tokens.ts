@@ -41,6 +41,12 @@ export class CifTokens {
       if (lines.bytes[lines.start] === SEMICOLON) await this.#readText();
       else this.split();
     }
+    return this.peekInLine();
+  }
+
+  /** The same, if the current line has one more. */
+  peekInLine(): Token | undefined {
+    if (this.at >= this.fields.count) return undefined;
     if (this.at === 0 && this.#text !== undefined) return { kind: 'value', text: this.#text };
     const text = this.fields.text(this.at);
     const kind = this.kindAt(this.at);
