@@ -1,11 +1,11 @@
 import type { Description } from '#shared/data/description';
 import { SEGMENT_BALLS } from '#shared/data/levels';
 import { readFrames } from '../formats/read-frames.ts';
-import type { ReadOptions, Source } from '../formats/reader.ts';
+import type { ReadFrame, ReadOptions, Source } from '../formats/reader.ts';
 import { withProgress } from './sources.ts';
 import { createImportThreads } from './still/threads.ts';
 import { type WritingHost, writeStill } from './still/write-still.ts';
-import { type Writing, writeFrames } from './write-frames.ts';
+import { type Frames, type Writing, writeFrames } from './write-frames.ts';
 
 export interface FileWriting extends ReadOptions {
   scratchDirectory: string;
@@ -13,19 +13,23 @@ export interface FileWriting extends ReadOptions {
   lastFrame?: number;
   /** Told what the file holds once its first frame or batch is read, before that is stored. */
   onDescribed?(description: Description): void;
-  /** Takes the frames in place of `writeFrames`, unless the first comes in batches. */
-  writeWhole?: typeof writeFrames;
 }
 
 /** Reads a file, with its parts, into chunks. */
-export async function writeFile(file: Source, given: FileWriting, host: WritingHost): Promise<Writing> {
-  const {
-    scratchDirectory,
-    lastFrame,
-    parts = [],
-    batchRows = SEGMENT_BALLS,
-    writeWhole = writeFrames,
-  } = given;
+export function writeFile(file: Source, given: FileWriting, host: WritingHost): Promise<Writing> {
+  return writeIfLarge(file, given, host, (value, rest) =>
+    writeFrames(rest, host, { first: { value }, lastFrame: given.lastFrame }),
+  );
+}
+
+/** Does so only for a still that comes in batches, and leaves frames that come whole to `take`. */
+export async function writeIfLarge<Taken>(
+  file: Source,
+  given: FileWriting,
+  host: WritingHost,
+  take: (first: ReadFrame, rest: Frames) => Promise<Taken>,
+): Promise<Writing | Taken> {
+  const { scratchDirectory, parts = [], batchRows = SEGMENT_BALLS } = given;
   const sources = [file, ...parts];
   const threads = createImportThreads();
   const total = sources.reduce((sum, { size = 0 }) => sum + size, 0);
@@ -48,11 +52,12 @@ export async function writeFile(file: Source, given: FileWriting, host: WritingH
     decodeLaz: threads.decodeLaz,
   });
   try {
-    const first = await frames.next();
-    if (!first.done) given.onDescribed?.(first.value.description);
-    if (first.done || !first.value.unfinished) return await writeWhole(frames, host, { first, lastFrame });
+    // A file without balls is refused, so there is a first frame.
+    const first = (await frames.next()).value as ReadFrame;
+    given.onDescribed?.(first.description);
+    if (!first.unfinished) return await take(first, frames);
     inBatches = true;
-    return await writeStill(first.value, frames, { batchRows, threads, scratchDirectory, shareRead }, host);
+    return await writeStill(first, frames, { batchRows, threads, scratchDirectory, shareRead }, host);
   } finally {
     await Promise.all([frames.return(undefined as unknown as Description), threads.close()]);
   }

@@ -1,5 +1,5 @@
 import { countUp, labelIndices } from '../data/columns.ts';
-import type { PackedLabels } from '../data/frame.ts';
+import type { PackedLabels } from '../data/packed-labels.ts';
 import { layoutOf } from './column-layout.ts';
 import { createScratch } from './scratch.ts';
 import { seal } from './seal.ts';

@@ -2,11 +2,12 @@ import { type Arrangement, renumberBonds } from '../data/arrangement.ts';
 import { pickRows } from '../data/columns.ts';
 import type { Chunk, ColumnSummary } from '../data/dataset.ts';
 import type { Column, Frame, NumberArray } from '../data/frame.ts';
+import { packedLabelsOf } from '../data/packed-labels.ts';
 import { extent, summariseColumn, summariseFrame } from '../data/summary.ts';
 import { encodeColumns } from './encode-columns.ts';
+import { encodePackedLabels } from './encode-packed-labels.ts';
 import { gather } from './gather.ts';
 import type { Page, StoredColumn, StoredFrame } from './manifest.ts';
-import { encodePackedLabels } from './packed-labels.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 /** Every viewer reads the manifest first, so it takes only this many characters of a frame's classes. */
@@ -86,7 +87,8 @@ export async function writeFrame(
     const isUniform = summary.classes?.[0]?.count === column.values.length;
     const made = new Map<number, Uint8Array<ArrayBuffer>>();
     function encodeRun(run: Uint32Array): Uint8Array {
-      if (column.kind === 'text' && column.packed) return encodePackedLabels(column.packed, run);
+      const packed = packedLabelsOf(column);
+      if (packed) return encodePackedLabels(packed, run);
       const bytes =
         made.get(run.length)?.slice() ??
         encode([column.values === order ? numbers(run) : pickColumn(column, run)]);

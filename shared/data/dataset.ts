@@ -79,5 +79,7 @@ export interface ChunkedFrame extends FrameSummary {
 export interface Dataset {
   description: Description;
   frameCount: number;
+  /** Set on data in memory that nothing will follow, which is then drawn as stored data is. */
+  isFinal?: boolean;
   frame(index: number, signal?: AbortSignal): Promise<ChunkedFrame>;
 }

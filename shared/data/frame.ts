@@ -22,16 +22,6 @@ export interface TextColumn {
   kind: 'text';
   values: Uint8Array | Uint16Array | Uint32Array;
   labels: string[];
-  /** A reader gives these where each of many rows has its own label. Reading `labels` then makes all their strings. */
-  readonly packed?: PackedLabels;
-}
-
-/** Each row's label, in ASCII that JSON need not escape. */
-export interface PackedLabels {
-  /** A word can be read from any of the labels' bytes. */
-  bytes: Uint8Array;
-  /** Where each starts, and after them the end. */
-  starts: Uint32Array;
 }
 
 export type Column = NumberColumn | BigIntColumn | TextColumn;

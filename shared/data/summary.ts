@@ -1,7 +1,8 @@
 import type { Box, Vector } from '../projection/camera.ts';
 import { isUniform } from './columns.ts';
 import type { ColumnSummary, FrameFacts } from './dataset.ts';
-import type { Column, Frame, NumberArray, PackedLabels, Positions } from './frame.ts';
+import type { Column, Frame, NumberArray, Positions } from './frame.ts';
+import { type PackedLabels, packedLabelsOf } from './packed-labels.ts';
 
 const SAMPLE = 2048;
 export const MAX_CLASSES = 1000;
@@ -193,7 +194,8 @@ export function summariseColumn(name: string, column: Column): ColumnSummary {
     return { name, kind, ...summariseNarrow(column.values) };
   if (kind === 'number')
     return { name, kind, range: rangeOf(column.values), classes: numberClasses(column.values) };
-  if (column.packed) return { name, kind, characters: charactersInBytes(column.packed) };
+  const packed = packedLabelsOf(column);
+  if (packed) return { name, kind, characters: charactersInBytes(packed) };
   const { labels } = column;
   if (labels.length > MAX_CLASSES || labels.some(({ length }) => length > MAX_CLASS_LENGTH))
     return { name, kind, characters: charactersIn(labels) };

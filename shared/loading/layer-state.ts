@@ -199,7 +199,7 @@ export class LayerState {
         : given;
       this.#ownSource.value = await openSource(
         dataset,
-        typeof data !== 'string',
+        typeof data !== 'string' && !data.isFinal,
         cache,
         this.#ownSource.peek(),
       );

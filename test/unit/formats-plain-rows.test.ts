@@ -3,8 +3,9 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { decodeColumns } from '#shared/chunks/codec';
 import { encodeColumns } from '#shared/chunks/encode-columns';
-import { encodePackedLabels } from '#shared/chunks/packed-labels';
+import { encodePackedLabels } from '#shared/chunks/encode-packed-labels';
 import { pickRows } from '#shared/data/columns';
+import { packedLabelsOf } from '#shared/data/packed-labels';
 import { summariseColumn } from '#shared/data/summary';
 import { parsePadded } from '../../server/formats/text/decimal.ts';
 import { scanFixed } from '../../server/formats/text/fixed-numbers.ts';
@@ -122,12 +123,12 @@ test.each([
   const ids = [...Array.from({ length: 70_000 }, (_, row) => `id ${row}`), last];
   const { frame, column } = await read('a.csv', `x,y,z,id\n${ids.map((id) => `1,2,3,${id}\n`).join('')}`);
   const texts = frame.columns.get('id');
-  expect([column('id'), texts.packed !== undefined]).toEqual([ids, isPacked]);
   expect(summariseColumn('id', texts).characters).toBe([...new Set(ids.join(''))].sort().join(''));
+  expect([column('id'), packedLabelsOf(texts) !== undefined]).toEqual([ids, isPacked]);
   for (const rows of isPacked
     ? [Uint32Array.of(70_000), Uint32Array.from(ids.slice(0, 300).keys(), (at) => 9 * at)]
     : []) {
-    const blob = encodePackedLabels(texts.packed, rows);
+    const blob = encodePackedLabels(packedLabelsOf(texts), rows);
     expect(decodeColumns(blob)).toEqual([pickRows(texts, rows)]);
     expect(blob).toEqual(encodeColumns([pickRows(texts, rows)]));
   }

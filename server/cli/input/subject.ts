@@ -1,7 +1,5 @@
 import { tmpdir } from 'node:os';
-import { arrange } from '#shared/data/arrangement';
 import type { Dataset, ReadBlob, WriteBlob } from '#shared/data/dataset';
-import { datasetOfFrame } from '#shared/data/memory-dataset';
 import { liveSourceOf, snapshotLive } from '#shared/live/feed';
 import type { TableChoices } from '#shared/protocol/imports';
 import { applyChanges } from '#shared/room/apply';
@@ -12,11 +10,11 @@ import { isArchive } from '../../archive/format.ts';
 import { archiveChanges } from '../../archive/merge.ts';
 import { createScratchBlobs } from '../../blobs/scratch-blobs.ts';
 import { withProgress } from '../../imports/sources.ts';
-import { writeFile } from '../../imports/write-file.ts';
-import { writeFrames } from '../../imports/write-frames.ts';
+import { writeFile, writeIfLarge } from '../../imports/write-file.ts';
 import type { RoomState } from '../../pictures/photographer.ts';
 import type { Progress } from '../output/progress.ts';
 import { say } from '../output/terminal.ts';
+import { holdFrame } from './hold-frame.ts';
 import { sourceOf } from './sources.ts';
 import { choicesOf } from './table-options.ts';
 import { waitForLayers } from './wait-for-layers.ts';
@@ -30,7 +28,7 @@ export interface Subject extends RoomState {
 interface FileOptions extends TableChoices {
   /** Reading stops after this frame. */
   lastFrame: number;
-  /** Keeps the first frame in memory if it fits, so that only the columns that get drawn are put in order. */
+  /** Keeps the first frame in memory if it fits, in place of storing it. */
   holdsFirst?: boolean;
   progress: Progress;
   signal: AbortSignal;
@@ -47,20 +45,6 @@ export async function subjectOfLink(link: string, signal: AbortSignal): Promise<
     now: client.now(),
     readBlob: client.readBlob,
     close: () => client.close(),
-  };
-}
-
-function holdingFirst(hold: (dataset: Dataset) => void): typeof writeFrames {
-  return async (rest, host, range) => {
-    const first = range?.first;
-    // What is held counts as live data, which is drawn otherwise at a cell's walls.
-    if (!first || first.done || first.value.frame.cell) return writeFrames(rest, host, range);
-    const { frame, description: sofar } = first.value;
-    // A file's last notices come only with its end.
-    const next = await rest.next();
-    const description = (next.done ? next.value : next.value.description) ?? sofar;
-    hold(datasetOfFrame(frame, description, arrange(frame, description)));
-    return { description, balls: frame.x.length, frames: 1, manifest: async () => '' };
   };
 }
 
@@ -92,16 +76,16 @@ export async function subjectOfFiles(
         );
         continue;
       }
-      const id = randomId();
-      const writeWhole = options.holdsFirst ? holdingFirst((dataset) => live.set(id, dataset)) : undefined;
-      const writing = await writeFile(
-        file,
-        { ...choicesOf(options), parts, topology, lastFrame, scratchDirectory: tmpdir(), writeWhole },
-        { writeBlob },
-      );
+      const reading = { ...choicesOf(options), parts, topology, lastFrame, scratchDirectory: tmpdir() };
+      const read = options.holdsFirst
+        ? await writeIfLarge(file, reading, { writeBlob }, holdFrame)
+        : await writeFile(file, reading, { writeBlob });
       progress.clear();
-      for (const notice of writing.description.notices) say(`${file.name}: ${notice}`);
-      const value = createLayer(file.name, await writing.manifest(), order);
+      for (const notice of read.description.notices) say(`${file.name}: ${notice}`);
+      const id = randomId();
+      const isStored = 'manifest' in read;
+      if (!isStored) live.set(id, read);
+      const value = createLayer(file.name, isStored ? await read.manifest() : '', order);
       document = applyChanges(document, [{ type: 'put', collection: 'layers', id, value }]);
     }
   } catch (error) {

@@ -2,6 +2,7 @@ import { isAscii } from 'node:buffer';
 import { range } from 'd3-array';
 import { pickValues, textColumn } from '#shared/data/columns';
 import type { TextColumn } from '#shared/data/frame';
+import { packedColumn } from '#shared/data/packed-labels';
 import { BACKSLASH, decodeText, QUOTE, SPACE } from '../text/characters.ts';
 import type { Fields } from '../text/fields.ts';
 import { RUN_ROWS, runSpans, runWords } from '../text/run.ts';
@@ -13,21 +14,22 @@ import { CodeList } from './code-list.ts';
 const MANY_LABELS = 2 ** 14;
 const ESCAPED_IN_JSON = [...range(SPACE), QUOTE, BACKSLASH];
 
-/** These serve only within one call, so builders can share them. */
-const keys = new Int32Array(RUN_ROWS + 1);
+/** Each text's key and its label's index, and one text as bytes. They serve within one call, so builders share them. */
+const runKeys = new Int32Array(RUN_ROWS);
+const runCodes = new Int32Array(RUN_ROWS);
 let spelling = Buffer.alloc(256);
 
 /** Gathers labels as bytes, and makes a string of each only at the end. */
 export class TextBuilder implements Builder {
   readonly texts = this;
   readonly #codes = new CodeList();
-  #count = 0;
+  #labelCount = 0;
   /** The labels end to end, with a word to spare after them. */
   #pool = Buffer.allocUnsafe(64);
   #poolView = viewOf(this.#pool);
   /** Where each label starts in the pool, and after them the end. */
   #starts = new Uint32Array(16);
-  /** Open addressing. A slot is a key and a label's index plus one. */
+  /** Open addressing. A slot is a text's `keyOf` and a label's index plus one. */
   #slots = new Int32Array(16);
 
   add({ bytes, starts, ends }: Fields, field: number): void {
@@ -45,46 +47,36 @@ export class TextBuilder implements Builder {
   /** Adds some of the current run's texts. */
   addRun(first: number, rows: number): void {
     findKeys(first, rows);
-    if (this.#count > MANY_LABELS) fetchSlots(this.#slots, rows);
-    this.#toCodes(first, rows);
-    this.#codes.pushAll(keys.subarray(0, rows), this.#count);
+    if (this.#labelCount > MANY_LABELS) prefetchSlots(this.#slots, rows);
+    this.#findCodes(first, rows);
+    this.#codes.pushAll(runCodes.subarray(0, rows), this.#labelCount);
   }
 
   finish(): TextColumn {
     const values = this.#codes.finish();
-    const starts = this.#starts.subarray(0, this.#count + 1);
-    const bytes = this.#pool.subarray(0, starts[this.#count]);
+    const starts = this.#starts.subarray(0, this.#labelCount + 1);
+    const bytes = this.#pool.subarray(0, starts[this.#labelCount]);
     const decode = (): string[] =>
       range(starts.length - 1).map((code) => decodeText(bytes, starts[code], starts[code + 1]));
     // Two encodings may spell one text.
     if (!isAscii(bytes)) return relabel({ kind: 'text', values, labels: decode() }, (label) => label);
-    const areIds = this.#count === values.length && this.#count > MANY_LABELS;
-    if (!areIds || ESCAPED_IN_JSON.some((byte) => bytes.includes(byte)))
-      return { kind: 'text', values, labels: decode() };
-    let labels: string[] | undefined;
-    const column: TextColumn = {
-      kind: 'text',
-      values,
-      get labels() {
-        labels ??= decode();
-        return labels;
-      },
-    };
-    // Not enumerable, so that no copy of the column takes it along with other values or labels.
-    return Object.defineProperty(column, 'packed', { value: { bytes: this.#pool, starts } });
+    const areIds = this.#labelCount === values.length && this.#labelCount > MANY_LABELS;
+    return areIds && !ESCAPED_IN_JSON.some((byte) => bytes.includes(byte))
+      ? packedColumn(values, { bytes: this.#pool, starts }, decode)
+      : { kind: 'text', values, labels: decode() };
   }
 
   #addBytes(bytes: DataView, start: number, end: number): void {
     const code = this.#codeOf(keyOf(bytes, start, end), bytes, start, end);
-    this.#codes.push(code, this.#count);
+    this.#codes.push(code, this.#labelCount);
   }
 
-  #toCodes(first: number, rows: number): void {
-    for (let row = 0, at = 2 * first, last = ~keys[0], code = 0; row < rows; row++, at += 2) {
-      const key = keys[row];
+  #findCodes(first: number, rows: number): void {
+    for (let row = 0, at = 2 * first, last = ~runKeys[0], code = 0; row < rows; row++, at += 2) {
+      const key = runKeys[row];
       if (key !== last || isHash(key)) code = this.#codeOf(key, runWords, runSpans[at], runSpans[at + 1]);
       last = key;
-      keys[row] = code;
+      runCodes[row] = code;
     }
   }
 
@@ -96,7 +88,7 @@ export class TextBuilder implements Builder {
       if (slots[slot] === key && (!isHash(key) || this.#spells(code, bytes, start, end))) return code;
     }
     slots[slot] = key;
-    slots[slot + 1] = this.#count + 1;
+    slots[slot + 1] = this.#labelCount + 1;
     return this.#insert(bytes, start, end);
   }
 
@@ -109,18 +101,18 @@ export class TextBuilder implements Builder {
   }
 
   #insert(bytes: DataView, start: number, end: number): number {
-    const shift = this.#starts[this.#count] - start;
+    const shift = this.#starts[this.#labelCount] - start;
     if (end + shift + 4 > this.#pool.length) {
       this.#pool = widened(this.#pool, Buffer.allocUnsafe(2 * (end + shift + 4)));
       this.#poolView = viewOf(this.#pool);
     }
     const pool = this.#poolView;
     for (let at = start; at < end; at += 4) pool.setInt32(at + shift, wordAt(bytes, at, end), true);
-    if (++this.#count === this.#starts.length)
-      this.#starts = widened(this.#starts, new Uint32Array(2 * this.#count));
-    this.#starts[this.#count] = end + shift;
-    if (this.#count * 4 > this.#slots.length) this.#slots = enlarged(this.#slots);
-    return this.#count - 1;
+    if (++this.#labelCount === this.#starts.length)
+      this.#starts = widened(this.#starts, new Uint32Array(2 * this.#labelCount));
+    this.#starts[this.#labelCount] = end + shift;
+    if (this.#labelCount * 4 > this.#slots.length) this.#slots = enlarged(this.#slots);
+    return this.#labelCount - 1;
   }
 }
 
@@ -156,14 +148,12 @@ function isHash(key: number): boolean {
 
 function findKeys(first: number, rows: number): void {
   for (let row = 0, at = 2 * first; row < rows; row++, at += 2)
-    keys[row] = keyOf(runWords, runSpans[at], runSpans[at + 1]);
+    runKeys[row] = keyOf(runWords, runSpans[at], runSpans[at + 1]);
 }
 
-/** In a loop of their own, the processor fetches many scattered slots at once. */
-function fetchSlots(slots: Int32Array, rows: number): void {
-  let any = 0;
-  for (let row = 0; row < rows; row++) any |= slots[firstSlot(slots, keys[row])];
-  keys[RUN_ROWS] = any;
+/** In a loop of their own, the processor fetches many scattered slots at once. What it finds is not needed. */
+function prefetchSlots(slots: Int32Array, rows: number): void {
+  for (let row = 0; row < rows; row++) runCodes[row] = slots[firstSlot(slots, runKeys[row])];
 }
 
 function firstSlot(slots: Int32Array, key: number): number {

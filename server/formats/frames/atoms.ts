@@ -1,5 +1,6 @@
 import type { Description, Roles } from '#shared/data/description';
 import type { Column, Frame } from '#shared/data/frame';
+import { labelCount } from '#shared/data/packed-labels';
 import type { ParsedFrame } from '../reader.ts';
 import { XYZ } from './assemble.ts';
 
@@ -36,6 +37,6 @@ export function parsedMolecule(
 }
 
 export function isBlank(column: Column): boolean {
-  if (column.kind === 'text') return !column.packed && !column.labels.some(Boolean);
+  if (column.kind === 'text') return labelCount(column) <= 1 && !column.labels[0];
   return column.kind === 'number' && column.values.every(Number.isNaN);
 }

@@ -1,8 +1,8 @@
 import { findElement } from '#shared/chemistry/elements';
 import type { Description, Roles } from '#shared/data/description';
 import type { Column, NumberArray } from '#shared/data/frame';
+import { firstLabel, labelCount } from '#shared/data/packed-labels';
 import { relabel } from '../columns/text-builder.ts';
-import { HASH } from '../text/characters.ts';
 import { plainName } from './axes.ts';
 
 const MAX_CLASSES = 1000;
@@ -102,8 +102,7 @@ function isNumbers(column: Column): boolean {
 function isElements(column: Column): boolean {
   return (
     column.kind === 'text' &&
-    !column.packed &&
-    column.labels.length < MAX_CLASSES &&
+    labelCount(column) < MAX_CLASSES &&
     column.labels.every((label) => findElement(label))
   );
 }
@@ -111,15 +110,14 @@ function isElements(column: Column): boolean {
 function isHexColours(column: Column): boolean {
   return (
     column.kind === 'text' &&
-    (!column.packed || column.packed.bytes[0] === HASH) &&
+    HEX_COLOUR.test(firstLabel(column) ?? '') &&
     column.labels.some(Boolean) &&
     column.labels.every((label) => HEX_COLOUR.test(label))
   );
 }
 
 function isClasses(column: Column): boolean {
-  if (column.kind === 'text')
-    return !column.packed && column.labels.length > 1 && column.labels.length <= MAX_CLASSES;
+  if (column.kind === 'text') return labelCount(column) > 1 && labelCount(column) <= MAX_CLASSES;
   if (column.kind === 'bigint') return false;
   const { values } = column;
   if (values instanceof Uint8Array) return values.some((value) => value !== values[0]);
@@ -138,10 +136,10 @@ export function wholeClasses(values: ArrayLike<number>): number[] {
 
 /** Whether a column's numbers name classes, as those of clusters do, and measure nothing. */
 export function holdsLabels(name: string, values: ArrayLike<number>): boolean {
-  const classes = wholeClasses(values);
   const plain = plainName(name);
-  if (CLASS_NAMES.test(plain)) return classes.length > 0;
-  if (AMOUNTS.test(plain) || classes.length < 2 || classes.length * 3 > values.length) return false;
+  if (CLASS_NAMES.test(plain)) return wholeClasses(values).length > 0;
+  const classes = AMOUNTS.test(plain) ? [] : wholeClasses(values);
+  if (classes.length < 2 || classes.length * 3 > values.length) return false;
   return classes.length <= FEW_LABELS || areNumbered(classes);
 }
 

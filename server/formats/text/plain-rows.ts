@@ -6,16 +6,16 @@ import * as run from './run.ts';
 
 // The engine folds a module's own constants into hot loops, but not imported ones.
 const { APOSTROPHE, HASH, LINE_FEED, POINT, QUESTION_MARK, QUOTE, SPACE, ZERO } = characters;
-const { RUN_ROWS, runBytes: bytes, runNumbers: numbers, runSpans: spans } = run;
+const { RUN_BYTES, RUN_ROWS, runBytes: bytes, runNumbers: numbers, runSpans: spans } = run;
 
 /** What a field must hold for its row to be plain. */
-const [NUMBER, OPTIONAL_NUMBER, SAME_NUMBER, TEXT] = [0, 1, 2, 3];
+const [REQUIRED_NUMBER, OPTIONAL_NUMBER, SAME_NUMBER, TEXT] = [0, 1, 2, 3];
 
 /** A run of fewer rows does not pay for its start, and the next so many lines are then left to the caller. */
 const [SHORT_RUN, PAUSE_LINES] = [6, 24];
 
-/** Which part of which lines has been copied for runs, and where in it the last run ended. */
-const copied = { lines: undefined as Buffer | undefined, from: 0, to: 0, runEnd: 0 };
+/** Where the line feed after the last run's rows is. */
+let runEnd = 0;
 
 /** Where one field of each row goes. Without a builder the field is passed over, unless it `isSame`. */
 export interface Target {
@@ -23,7 +23,7 @@ export interface Target {
   builder?: Pick<Builder, 'numbers' | 'texts'>;
   /** Whether a row is not plain without this number. */
   isRequired?: boolean;
-  /** Whether a row is plain only with the number that `add` is given here. */
+  /** Whether a plain row must have here the number `same` that `add` is given, such as its model's. */
   isSame?: boolean;
 }
 
@@ -57,19 +57,21 @@ export class PlainRows {
 
   /** Takes up to `most` rows, and gives their number. */
   add(most: number, same = 0): number {
-    if (this.#pause-- > 0 || !this.#findKinds()) return 0;
-    const start = copyAhead(this.#lines);
+    if (this.#pause-- > 0 || most < SHORT_RUN || !this.#findKinds()) return 0;
+    const lines = this.#lines;
+    const start = lines.end + 1;
+    const end = lines.bytes.lastIndexOf(LINE_FEED, start + RUN_BYTES - 1) + 1;
+    const length = lines.bytes.copy(bytes, 0, start, end);
     const room = Math.min(RUN_ROWS, Math.floor(numbers.length / this.#kinds.length));
-    const rows = scanRows(start, Math.min(most, room), room, this.#kinds, this.#grammar, same);
-    const isStopped = (rows > 0 ? copied.runEnd + 1 : start) < copied.to - copied.from;
-    this.#pause = isStopped && rows < Math.min(SHORT_RUN, room) ? PAUSE_LINES : 0;
+    const rows = scanRows(length, Math.min(most, room), room, this.#kinds, this.#grammar, same);
+    this.#pause = rows < Math.min(SHORT_RUN, room) ? PAUSE_LINES : 0;
     if (rows === 0) return 0;
     for (const { field, builder } of this.#targets) {
       const first = field * room;
       if (this.#kinds[field] !== TEXT) builder?.numbers?.pushAll(numbers.subarray(first, first + rows));
       else builder?.texts?.addRun(first, rows);
     }
-    this.#lines.pass(rows, copied.from + copied.runEnd);
+    lines.pass(rows, start + runEnd);
     return rows;
   }
 
@@ -77,24 +79,15 @@ export class PlainRows {
   #findKinds(): boolean {
     return this.#targets.every(({ field, builder, isRequired, isSame }) => {
       if (isSame) this.#kinds[field] = SAME_NUMBER;
-      else this.#kinds[field] = builder?.numbers ? (isRequired ? NUMBER : OPTIONAL_NUMBER) : TEXT;
+      else this.#kinds[field] = builder?.numbers ? (isRequired ? REQUIRED_NUMBER : OPTIONAL_NUMBER) : TEXT;
       return !builder || builder.numbers || builder.texts;
     });
   }
 }
 
-/** Gives the next line's place in the copy. */
-function copyAhead({ bytes: lines, end }: Lines): number {
-  if (lines !== copied.lines || end + 1 >= copied.to || end + 1 < copied.from) {
-    const to = lines.lastIndexOf(LINE_FEED, end + bytes.length - 4) + 1;
-    Object.assign(copied, { lines, from: end + 1, to });
-    lines.copy(bytes, 0, end + 1, to);
-  }
-  return end + 1 - copied.from;
-}
-
+/** Puts each field's values `room` apart in the run's numbers or spans, and gives how many rows were plain. */
 function scanRows(
-  start: number,
+  end: number,
   most: number,
   room: number,
   kinds: Uint8Array,
@@ -105,9 +98,8 @@ function scanRows(
   const delimiter = grammar.delimiter | 0;
   const point = grammar.point | 0;
   const isCif = grammar.quoting === 'CIF';
-  const end = copied.to - copied.from;
   const last = kinds.length - 1;
-  let index = start | 0;
+  let index = 0;
   let rows = 0;
   for (; rows < most && index < end && !mayBeOther?.(bytes, index); rows++) {
     for (let field = 0, slot = rows; field <= last; field++, slot = (slot + room) | 0) {
@@ -137,7 +129,7 @@ function scanRows(
       if (field === last) while (bytes[index] === SPACE) index++;
       if (bytes[index++] !== (field === last ? LINE_FEED : delimiter)) return rows;
     }
-    copied.runEnd = index - 1;
+    runEnd = index - 1;
   }
   return rows;
 }
