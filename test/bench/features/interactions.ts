@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'd3-array';
 import type { Page } from 'playwright-core';
 import type { Chart } from '#shared/style/charts';
@@ -124,7 +125,9 @@ async function drawLasso({ page, balls }: Stage): Promise<Outcome> {
 }
 
 const lasso: Trial = async (stage) => {
-  const { actedAt, shownAt } = await drawLasso(stage);
+  const { actedAt, shownAt, selected } = await drawLasso(stage);
+  // Its ids are stored after it shows, which must not run into the next trial.
+  while (!Object.values(stage.script.document.selections).some(({ count }) => count === selected)) await sleep(20);
   return shownAt - actedAt;
 };
 
