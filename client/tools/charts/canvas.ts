@@ -94,9 +94,11 @@ function drawDots(plot: UPlot, { xs, ys, colours = [] }: Drawing): void {
   const pixels = new Uint32Array(image.data.buffer);
   const { width: columns, height: rows } = image;
   const side = Math.round(UPlot.pxRatio * (xs.length > 5000 ? 2 : 3));
+  const [{ min: west = 0, max: east = 1 }, { min: foot = 0, max: head = 1 }] = [plot.scales.x, plot.scales.y];
+  const [perX, perY] = [width / (east - west), height / (head - foot)];
   for (let dot = 0; dot < xs.length; dot++) {
-    const x = Math.round(plot.valToPos(xs[dot], 'x', true) - left - side / 2);
-    const y = Math.round(plot.valToPos(ys[dot] ?? 0, 'y', true) - top - side / 2);
+    const x = Math.round((xs[dot] - west) * perX - side / 2);
+    const y = Math.round((head - (ys[dot] ?? 0)) * perY - side / 2);
     for (let row = Math.max(0, y); row < Math.min(rows, y + side); row++)
       for (let column = Math.max(0, x); column < Math.min(columns, x + side); column++)
         pixels[row * columns + column] = colours[dot];

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { orNull } from '#shared/charts/makeup';
 import { createSampler, type Sampler, type Series } from '#shared/charts/series';
 import { seriesInSteps } from '#shared/charts/series-in-steps';
@@ -39,7 +39,8 @@ export function useStoredSeries(
   const [returns, setReturns] = useState(0);
   const away = workspace.away.value;
   useEffect(() => void (!away && state.problem && setReturns(returns + 1)), [away]);
-  useEffect(() => {
+  // Before the card is painted, so that the server works meanwhile.
+  useLayoutEffect(() => {
     if (paused) return;
     const halt = new AbortController();
     const show = (next: SeriesState): void => void (halt.signal.aborted || setState(next));

@@ -127,7 +127,8 @@ async function drawLasso({ page, balls }: Stage): Promise<Outcome> {
 const lasso: Trial = async (stage) => {
   const { actedAt, shownAt, selected } = await drawLasso(stage);
   // Its ids are stored after it shows, which must not run into the next trial.
-  while (!Object.values(stage.script.document.selections).some(({ count }) => count === selected)) await sleep(20);
+  while (!Object.values(stage.script.document.selections).some(({ count }) => count === selected))
+    await sleep(20);
   return shownAt - actedAt;
 };
 
