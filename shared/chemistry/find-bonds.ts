@@ -1,4 +1,7 @@
 import type { Steps } from '../async/steps.ts';
+import type { FrameSummary } from '../data/dataset.ts';
+import type { Description } from '../data/description.ts';
+import { findColumn } from '../data/fields.ts';
 import type { Column } from '../data/frame.ts';
 import { mapClasses } from '../data/map-classes.ts';
 import { buildGrid, inParts } from './atom-grid.ts';
@@ -20,6 +23,8 @@ export interface Atoms {
   positions: Float32Array;
   elements: Column;
   alternateLocations?: Column;
+  /** Whether the metals are ions, which lie well within their covalent radii of each other and are not bonded. */
+  ionic?: boolean;
 }
 
 /** Numbers each distinct alternate location from 1; 0 is an atom that all of them share. */
@@ -37,6 +42,16 @@ const METAL = 2;
 function chemistryOf(symbol: string): number {
   const element = findElement(symbol);
   return element?.metal ? METAL : element?.covalent === findElement('H')?.covalent ? HYDROGEN : 0;
+}
+
+/** Whether a frame has the anions to oxidise its metals, beyond what its hydrogens take. Carbon is none. */
+export function isIonic(frame: FrameSummary, { roles }: Description): boolean {
+  let charge = 0;
+  for (const { label, count } of findColumn(frame, roles.element)?.classes ?? []) {
+    if (chemistryOf(label)) charge += count;
+    else if (findElement(label) && label !== 'C') charge -= 2 * count;
+  }
+  return charge <= 0;
 }
 
 /** The largest radius, once the largest few are left out. */
@@ -63,7 +78,7 @@ function* sortAtoms(positions: Float32Array, radii: Float32Array, order: Uint32A
 
 /** Pairs of atoms within their covalent radii. Periodic images are not searched, so no bond spans a box. */
 export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
-  const { positions, elements } = atoms;
+  const { positions, elements, ionic } = atoms;
   const count = positions.length / 3;
   const radii = new Float32Array(count);
   const chemistry = new Uint32Array(count);
@@ -96,6 +111,7 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
     const second = order[near];
     if (locations[first] && locations[second] && locations[first] !== locations[second]) return;
     if ((chemistry[first] | chemistry[second]) === (HYDROGEN | METAL)) return;
+    if (ionic && (chemistry[first] & chemistry[second]) === METAL) return;
     if (filled === 2 * MOST_BONDS_PER_ATOM * count) return;
     if (filled === pairs.length) {
       const grown = new Uint32Array(2 * filled);

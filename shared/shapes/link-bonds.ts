@@ -1,6 +1,6 @@
 import { inTurn, inTurns } from '../async/time-slices.ts';
 import { createUnwrap, isPeriodic } from '../chemistry/cell.ts';
-import { findBonds } from '../chemistry/find-bonds.ts';
+import { findBonds, isIonic } from '../chemistry/find-bonds.ts';
 import { guessWalls } from '../chemistry/guess-walls.ts';
 import { bondColours, inBatches, type ShapeMembers, type StickLinks } from './shape.ts';
 
@@ -65,7 +65,8 @@ export async function linkBonds(members: ShapeMembers): Promise<StickLinks[]> {
   const elements = listsAll ? undefined : await members.column('element');
   if (elements) {
     const alternateLocations = await members.column('alternateLocation');
-    const found = await inTurns(findBonds({ positions, elements, alternateLocations }));
+    const ionic = isIonic(members.scope.frame, members.scope.source.dataset.description);
+    const found = await inTurns(findBonds({ positions, elements, alternateLocations, ionic }));
     pairs = pairs.length > 0 ? await inTurn(() => uniteBonds(pairs, found, positions.length / 3)) : found;
   }
   const { singles, multiple } = members.scope.frame.bondOrders

@@ -74,6 +74,18 @@ describe('bonds', () => {
     await fc.assert(property, { seed: 4, numRuns: 80 });
   });
 
+  test.each([
+    ['an oxide', ['Ti', 'Ti', 'O'], [1.95, 1.95]],
+    ['a carbide', ['Ti', 'Ti', 'C'], [1.95, 1.95, 2.96]],
+  ])('two metals have a bond unless they are ions: %s', async (_, element, lengths) => {
+    const places = [
+      [-1.48, 0, 0],
+      [1.48, 0, 0],
+      [0, 1.27, 0],
+    ];
+    expect(await bondLengths(frameOf(places, { element }))).toEqual(lengths);
+  });
+
   test('a heap of atoms in one spot gives a bounded number of bonds', async () => {
     const count = 200_000;
     const positions = Float32Array.from({ length: 3 * count }, (_, at) => (at % 7) / 7);

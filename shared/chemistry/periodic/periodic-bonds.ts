@@ -7,7 +7,7 @@ import { mapClasses } from '../../data/map-classes.ts';
 import { inParts } from '../atom-grid.ts';
 import { createUnwrap } from '../cell.ts';
 import { findElement } from '../elements.ts';
-import { type Atoms, findBonds, TOLERANCE } from '../find-bonds.ts';
+import { type Atoms, findBonds, isIonic, TOLERANCE } from '../find-bonds.ts';
 import { createLattice, type Lattice } from '../lattice.ts';
 import { type FrameScope, readColumn } from './frame-reading.ts';
 
@@ -60,7 +60,7 @@ function* surround(
 
 function* findThroughWalls(
   places: Float64Array,
-  { elements, alternateLocations }: Omit<Atoms, 'positions'>,
+  { elements, alternateLocations, ionic }: Omit<Atoms, 'positions'>,
   cell: Cell,
   lattice: Lattice,
 ): Steps<PeriodicBonds> {
@@ -75,6 +75,7 @@ function* findThroughWalls(
     positions,
     elements: pickRows(elements, atoms),
     alternateLocations: alternateLocations && pickRows(alternateLocations, atoms),
+    ionic,
   });
   const steps = new Float32Array(1.5 * pairs.length);
   let kept = 0;
@@ -140,6 +141,7 @@ export async function readPeriodicBonds(
     const atoms = {
       elements: pickRows(elements, kept),
       alternateLocations: alternateLocations && pickRows(alternateLocations, kept),
+      ionic: isIonic(frame, source.dataset.description),
     };
     const { pairs, steps } = await inTurns(findThroughWalls(own, atoms, cell, lattice));
     lists.push({ pairs: pairs.map((atom) => kept[atom]), steps });
