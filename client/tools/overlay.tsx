@@ -22,10 +22,10 @@ export function ToolOverlay({ workspace }: ToolProps): VNode {
   return (
     <>
       <div class="tool-marks stacked" data-tool={workspace.tool.value}>
-        <Measurements workspace={workspace} labelled={!onShow.value || tally.value.length === 0} />
-        <MeasurementUnderWay workspace={workspace} />
         {/* Pins would cover the balls that are to be tapped, and then the tally. */}
         {!onShow.value && <Pins workspace={workspace} />}
+        <Measurements workspace={workspace} labelled={!onShow.value || tally.value.length === 0} />
+        <MeasurementUnderWay workspace={workspace} />
         <Tally workspace={workspace} />
         <LassoOutline workspace={workspace} />
         <Pointers workspace={workspace} />

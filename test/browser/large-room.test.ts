@@ -69,5 +69,5 @@ test("says how many balls show when a phone's memory holds only a sample", async
   const { loaded, wanted, total } = await page.evaluate(() => ballroom.scene.progress);
   expect([loaded, total]).toEqual([wanted, count]);
   expect(loaded).toBeLessThan(count);
-  expect(await page.getByTitle(/memory allow$/).textContent()).toBe(`${Math.round(loaded / 1000)}k of 700k`);
+  expect(await page.getByTitle(/device allow$/).textContent()).toBe(`${Math.round(loaded / 1000)}k of 700k`);
 });

@@ -27,8 +27,7 @@ function BallCount({ room }: { room: OpenRoom }): VNode {
         {formatCount(total)} {wordFor(room, total, Object.keys(room.document.value.layers))}
       </span>
     );
-  const why =
-    loaded < wanted ? 'More detail is on its way' : "As much as this view and this device's memory allow";
+  const why = loaded < wanted ? 'More detail is on its way' : 'As much as this view and this device allow';
   return (
     <span class="clip" title={why}>
       {formatCount(loaded)} of {formatCount(total)}
