@@ -129,7 +129,7 @@ export function Timeline({ workspace }: ToolProps): VNode | null {
           icon={Undo2}
           iconOnly
           kind="primary"
-          class={classes('timeline-return', !player.apart.value && 'unused')}
+          class={classes('timeline-return', (!player.apart.value || !!workspace.file) && 'unused')}
           title="Rejoin the room's frame"
           onClick={player.rejoin}
         />
