@@ -224,6 +224,16 @@ it("keeps a plot's titles clear of a wide legend and of the tools", async () => 
   expect(x.y + x.height).toBeLessThanOrEqual(tools.y);
 });
 
+it('names clusters that are close together, where another has a long name', async () => {
+  const clusters = { B: [0, 0], NK: [1, 0], 'Monocytes of the classical kind': [10, 6] };
+  const rows = Object.entries(clusters).flatMap(([name, [x, y]]) =>
+    [0, 0.01, 0.02].map((off) => [x + off, y + off, name].join()),
+  );
+  const { links } = await pages.roomWith({ 'flat.csv': `x,y,cell type\n${rows.join('\n')}\n` });
+  const names = textsOf(await pages.open(links.view), '.axis-label.part');
+  await expect.poll(async () => (await names()).sort()).toEqual(Object.keys(clusters).sort());
+});
+
 it("keeps a fitted plot and all its ticks in view above a phone's panel", async () => {
   const { links } = await pages.roomWith({ 'flat.csv': 'a,b\n0,0\n2,1\n4,4\n' });
   const page = await pages.open(links.view, { phone: true, viewport: { width: 390, height: 664 } });

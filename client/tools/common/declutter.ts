@@ -1,6 +1,8 @@
 interface Spot {
   x: number;
   y: number;
+  /** In place of the width that all get. */
+  ownWidth?: number;
 }
 
 export interface LabelSpace {
@@ -20,7 +22,10 @@ export function declutter<Label extends Spot>(
 ): (Label & { covered: number })[] {
   const shown: (Label & { covered: number })[] = [];
   for (const label of labels) {
-    const over = shown.find(({ x, y }) => Math.abs(x - label.x) < width && Math.abs(y - label.y) < height);
+    const over = shown.find(
+      ({ x, y, ownWidth = width }) =>
+        Math.abs(x - label.x) < (ownWidth + (label.ownWidth ?? width)) / 2 && Math.abs(y - label.y) < height,
+    );
     if (over) over.covered++;
     else if (shown.length < limit) shown.push({ ...label, covered: 0 });
   }

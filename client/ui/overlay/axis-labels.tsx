@@ -55,6 +55,7 @@ export function AxisLabels({ room }: { room: OpenRoom }): VNode | null {
   // Of a part's labels that overlap, the nearest shows.
   const parts = ofKind('part')
     .filter(({ x, y }) => x >= 0 && y >= 0 && x <= view.width && y <= view.height)
+    .map((spot) => ({ ...spot, ownWidth: Math.min(WIDEST, (spot.text.length + 1) * SIGN_WIDTH) }))
     .sort((a, b) => a.depth - b.depth);
   const fitting = [
     ...declutter([...ofKind('axis'), ...ofKind('tick')], tickRoom),
