@@ -1,5 +1,5 @@
 import { allInOrder, inTurn } from '../async/time-slices.ts';
-import { joinColumns, pickRows } from '../data/columns.ts';
+import { joinDistinct, pickRows } from '../data/columns.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import { IDS, numbersOf } from '../data/fields.ts';
 import type { BallId, Column } from '../data/frame.ts';
@@ -58,7 +58,8 @@ export async function* exportMembers(
       const column = await pieceOf({ source, frame }, field, chunk).load();
       return [await inTurn(() => pickRows(column, places))];
     });
-    return joinColumns(parts.flat());
+    // A text that comes twice does no harm in a column that is only listed.
+    return joinDistinct(parts.flat());
   }
 
   const order = inOrderOfRows(numbersOf(await gather(ROWS)), frame.count + frame.skipped);
