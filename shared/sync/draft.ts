@@ -15,12 +15,19 @@ export function draftWriter(
   draft: string,
   signal?: AbortSignal,
   total?: number,
-): WriteBlob {
+): (bytes: Uint8Array | Blob) => Promise<string> {
   const path = `blobs?draft=${draft}${total ? `&total=${total}` : ''}`;
   return async (bytes) => {
     // A browser streams a Blob, where it copies plain bytes from process to process within the request's message.
-    const init = { method: 'POST', body: new Blob([bytes as Uint8Array<ArrayBuffer>]), signal };
-    const post = (): Promise<{ hash: string }> => readJson(client.request(path, init));
+    const body = bytes instanceof Uint8Array ? new Blob([bytes as Uint8Array<ArrayBuffer>]) : bytes;
+    const post = (): Promise<{ hash: string }> =>
+      readJson<{ hash: string }>(client.request(path, { method: 'POST', body, signal })).catch(
+        async (error) => {
+          // A file that has changed or gone fails like a lost connection, and only reading it tells them apart.
+          await body.slice(0, 1).arrayBuffer();
+          throw error;
+        },
+      );
     return (await retry(post, signal)).hash;
   };
 }

@@ -1,3 +1,4 @@
+import { allInOrder } from '../async/time-slices.ts';
 import {
   type Columns,
   type ImportResult,
@@ -35,15 +36,8 @@ export interface UploadOptions extends Omit<TableChoices, 'columns'> {
   onProgress?(progress: UploadProgress): void;
 }
 
-async function* bytesOf(source: UploadSource): AsyncIterable<Uint8Array> {
-  if ('open' in source) return yield* source.open();
-  for (let at = 0; at < source.size; at += PIECE_BYTES) {
-    yield new Uint8Array(await source.slice(at, at + PIECE_BYTES).arrayBuffer());
-  }
-}
-
 /** Stores a file's bytes in the room. A piece that fails is sent again, so a broken connection costs no more. */
-export function uploadSource(
+export async function uploadSource(
   client: Requester,
   source: UploadSource,
   {
@@ -53,11 +47,21 @@ export function uploadSource(
   }: { draft: string; signal?: AbortSignal; onPiece?(hash: string, bytes: number): void },
 ): Promise<UploadedFile> {
   const writeBlob = draftWriter(client, draft, signal, source.size);
-  return writePieces(source.name, bytesOf(source), async (piece) => {
+  async function send(piece: Uint8Array | Blob, bytes: number): Promise<string> {
     const hash = await writeBlob(piece);
-    onPiece?.(hash, piece.length);
+    onPiece?.(hash, bytes);
     return hash;
-  });
+  }
+  if ('open' in source) return writePieces(source.name, source.open(), (piece) => send(piece, piece.length));
+  // Its slices go from the disk to the network without passing through the page.
+  // After a failure, those under way are waited for, so that the caller can clear them away.
+  const sending: Promise<string>[] = [];
+  const pieces = await allInOrder(Math.ceil(source.size / PIECE_BYTES), (at) => {
+    const piece = source.slice(at * PIECE_BYTES, (at + 1) * PIECE_BYTES);
+    sending[at] = send(piece, piece.size);
+    return sending[at];
+  }).finally(() => Promise.allSettled(sending));
+  return { name: source.name, size: source.size, pieces };
 }
 
 async function uploadPair(
