@@ -104,10 +104,22 @@ function queried(kind: keyof typeof QUERIED, measure: (outcome: Outcome) => numb
 let queriesMade = 0;
 const untilShown = ({ actedAt, shownAt }: Outcome): number => shownAt - actedAt;
 
-async function search({ page }: Stage, query: string, matches: number): Promise<number> {
+/** A selection's ids are stored after it shows, which must not run into the next trial. */
+async function untilStored({ script }: Stage, count: number): Promise<void> {
+  const signal = AbortSignal.timeout(60_000);
+  while (!Object.values(script.document.selections).some((one) => one.count === count))
+    await sleep(20, undefined, { signal });
+}
+
+async function search(stage: Stage, query: string, matches: number): Promise<number> {
+  const { page } = stage;
   await page.getByRole('tab', { name: 'Select' }).click();
   await page.getByRole('combobox', { name: 'Search', exact: true }).fill(query);
-  return byHand(page, () => page.keyboard.press('Enter'), { tinted: matches, selected: matches });
+  const milliseconds = await byHand(page, () => page.keyboard.press('Enter'), {
+    tinted: matches,
+  });
+  await untilStored(stage, matches);
+  return milliseconds;
 }
 
 async function drawLasso({ page, balls }: Stage): Promise<Outcome> {
@@ -126,9 +138,7 @@ async function drawLasso({ page, balls }: Stage): Promise<Outcome> {
 
 const lasso: Trial = async (stage) => {
   const { actedAt, shownAt, selected } = await drawLasso(stage);
-  // Its ids are stored after it shows, which must not run into the next trial.
-  while (!Object.values(stage.script.document.selections).some(({ count }) => count === selected))
-    await sleep(20);
+  await untilStored(stage, selected);
   return shownAt - actedAt;
 };
 
@@ -138,16 +148,18 @@ async function clearSelections({ page, script }: Stage): Promise<void> {
   if (ids.length > 0) await change(page, () => script.edit(changes), { tinted: 0 });
 }
 
-/** In a page of its own, since any selection loads ids. */
-const searchId: Trial = async (stage) => {
-  await clearSelections(stage);
-  const page = await stage.open(stage.host.link);
-  await page.evaluate('probe.outcome()');
-  const milliseconds = await search({ ...stage, page }, barcodeOf(stage.balls - 1), 1);
-  await page.close();
-  await clearSelections(stage);
-  return milliseconds;
-};
+/** For a trial whose columns the earlier ones would have loaded. */
+function afterReload(trial: Trial): Trial {
+  return async (stage) => {
+    const { page } = stage;
+    await clearSelections(stage);
+    await layerOf(stage).style({ colour: null });
+    await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
+    await page.reload();
+    await page.evaluate('probe.outcome()');
+    return trial(stage);
+  };
+}
 
 const lassoHeard: Trial = async (stage) => {
   await clearSelections(stage);
@@ -280,6 +292,14 @@ function openChart(chart: () => Chart): Trial {
   };
 }
 
+/** A first chart, of the column on show, brings the script that the list of charts would have. */
+function openNewChart(chart: Chart): Trial {
+  return afterReload(async (stage) => {
+    await openChart(() => ({ kind: 'distribution', column: 'class' }))(stage);
+    return openChart(() => chart)(stage);
+  });
+}
+
 const pocket: Trial = async (stage) => {
   const { page } = stage;
   // An ion far from the chains has no pocket to label.
@@ -338,14 +358,14 @@ export const INTERACTIONS: Record<InputName, Record<string, Trial>> = {
       restyle('http', stage, { colour: { by: 'value', column: 'umap1', range: [90, 99] } }, { hues: 1 }),
     'pick/page': pick,
     'search/page': (stage) => search(stage, '"kind 1"', stage.counts['kind 1']),
-    'search-id/page': searchId,
+    'search-id/page': afterReload((stage) => search(stage, barcodeOf(stage.balls - 1), 1)),
     'lasso/page': lasso,
     'export/page': exportSelection,
     'undo/page': undo,
     'lasso/sdk': lassoHeard,
     'brush/page': brush,
-    'distribution/page': openChart(() => ({ kind: 'distribution', column: 'score' })),
-    'section/page': openChart(() => ({ kind: 'section', from: [-99, -99], to: [99, 99], width: 200 })),
+    'distribution/page': openNewChart({ kind: 'distribution', column: 'score' }),
+    'section/page': openNewChart({ kind: 'section', from: [-99, -99], to: [99, 99], width: 200 }),
     'html/page': handOver('HTML file…', checkHtml),
   },
   'molecule.pdb': {
