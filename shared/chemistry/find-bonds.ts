@@ -23,7 +23,7 @@ export interface Atoms {
   positions: Float32Array;
   elements: Column;
   alternateLocations?: Column;
-  /** Whether the metals are ions, which lie well within their covalent radii of each other and are not bonded. */
+  /** Whether metals may be ions, which lie well within their covalent radii of each other and are not bonded. */
   ionic?: boolean;
 }
 
@@ -38,20 +38,39 @@ export function numberLocations({ positions, alternateLocations }: Atoms): Uint3
 
 const HYDROGEN = 1;
 const METAL = 2;
+const ANION = 4;
 
 function chemistryOf(symbol: string): number {
   const element = findElement(symbol);
-  return element?.metal ? METAL : element?.covalent === findElement('H')?.covalent ? HYDROGEN : 0;
+  if (!element || element === findElement('C')) return 0;
+  return element.metal ? METAL : element.covalent === findElement('H')?.covalent ? HYDROGEN : ANION;
 }
 
 /** Whether a frame has the anions to oxidise its metals, beyond what its hydrogens take. Carbon is none. */
 export function isIonic(frame: FrameSummary, { roles }: Description): boolean {
   let charge = 0;
   for (const { label, count } of findColumn(frame, roles.element)?.classes ?? []) {
-    if (chemistryOf(label)) charge += count;
-    else if (findElement(label) && label !== 'C') charge -= 2 * count;
+    if (chemistryOf(label) === ANION) charge -= 2 * count;
+    else if (chemistryOf(label)) charge += count;
   }
   return charge <= 0;
+}
+
+/** A metal beside an anion is an ion. Those of a carbonyl, or within a particle on an oxide, keep their bonds. */
+function withoutBondsOfIons(pairs: Uint32Array, chemistry: Uint32Array): Uint32Array {
+  const isIon = new Uint8Array(chemistry.length);
+  for (let end = 0; end < pairs.length; end++)
+    if (chemistry[pairs[end ^ 1]] === ANION && chemistry[pairs[end]] === METAL) isIon[pairs[end]] = 1;
+  if (!isIon.includes(1)) return pairs;
+  let kept = 0;
+  for (let at = 0; at < pairs.length; at += 2) {
+    const first = pairs[at];
+    const second = pairs[at + 1];
+    if ((chemistry[first] & chemistry[second]) === METAL && (isIon[first] || isIon[second])) continue;
+    pairs[kept++] = first;
+    pairs[kept++] = second;
+  }
+  return pairs.subarray(0, kept);
 }
 
 /** The largest radius, once the largest few are left out. */
@@ -111,7 +130,6 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
     const second = order[near];
     if (locations[first] && locations[second] && locations[first] !== locations[second]) return;
     if ((chemistry[first] | chemistry[second]) === (HYDROGEN | METAL)) return;
-    if (ionic && (chemistry[first] & chemistry[second]) === METAL) return;
     if (filled === 2 * MOST_BONDS_PER_ATOM * count) return;
     if (filled === pairs.length) {
       const grown = new Uint32Array(2 * filled);
@@ -173,5 +191,6 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
   }
 
   for (let cell = 0; cell < size; cell = searchFrom(cell)) yield;
-  return pairs.slice(0, filled);
+  const found = pairs.slice(0, filled);
+  return ionic ? withoutBondsOfIons(found, chemistry) : found;
 }

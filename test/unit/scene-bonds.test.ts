@@ -74,6 +74,12 @@ describe('bonds', () => {
     await fc.assert(property, { seed: 4, numRuns: 80 });
   });
 
+  test('the metals of a carbonyl keep their bond', async () => {
+    const places = [-4.45, -3.3, -1.45, 1.45, 3.3, 4.45].map((x) => [x, 0, 0]);
+    const element = ['O', 'C', 'Mn', 'Mn', 'C', 'O'];
+    expect(await bondLengths(frameOf(places, { element }))).toEqual([1.15, 1.15, 1.85, 1.85, 2.9]);
+  });
+
   test.each([
     ['an oxide', ['Ti', 'Ti', 'O'], [1.95, 1.95]],
     ['a carbide', ['Ti', 'Ti', 'C'], [1.95, 1.95, 2.96]],
