@@ -1,6 +1,6 @@
 import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
+import { arrivingLayers } from '#shared/protocol/arriving';
 import type { Notice } from '#shared/protocol/notices';
-import { arrivingLayers } from '#shared/room/arriving';
 import { reuseEqual } from '#shared/room/differences';
 import { type Change, createLayer, PROVISIONAL_TIME, type RoomDocument } from '#shared/room/document';
 import type { ConnectionStatus, RoomClient, Viewer } from '#shared/sync/client';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { arrivingLayers } from '#shared/protocol/arriving';
 import { BallroomError } from '#shared/protocol/errors';
 import type { ImportNotice } from '#shared/protocol/notices';
-import { arrivingLayers } from '#shared/room/arriving';
 import type { ServerContext } from '../rooms/context.ts';
 
 const POLL = 100;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { arrivingLayers } from '#shared/protocol/arriving';
 import type { ImportNotice } from '#shared/protocol/notices';
-import { arrivingLayers } from '#shared/room/arriving';
 import type { RoomClient } from '#shared/sync/client';
 import { createProgress } from '../output/progress.ts';
 

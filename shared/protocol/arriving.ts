@@ -1,5 +1,5 @@
-import type { ImportNotice, Notice } from '../protocol/notices.ts';
-import type { RoomDocument } from './document.ts';
+import type { RoomDocument } from '../room/document.ts';
+import type { ImportNotice, Notice } from './notices.ts';
 
 /** The running imports whose layers are not in the document yet. */
 export function arrivingLayers(notices: readonly Notice[], { layers }: RoomDocument): ImportNotice[] {
