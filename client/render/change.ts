@@ -11,8 +11,8 @@ export interface Shot {
   pixelRatio: number;
 }
 
-/** `arrival` adds data to a picture that stands still, which is no reason to show it in less detail. */
-export type Change = 'none' | 'arrival' | 'motion';
+/** `arrival` adds data to a picture that stands still, which is no reason to show it in less detail. `sticks` arrive last. */
+export type Change = 'none' | 'arrival' | 'sticks' | 'motion';
 
 export function classifyChange(before: Shot, after: Shot): Change {
   if (settings(before) !== settings(after)) return 'motion';
@@ -22,7 +22,8 @@ export function classifyChange(before: Shot, after: Shot): Change {
   const grown = pairs.filter(([old, next]) => batchesOf(next).length > batchesOf(old).length);
   // The gap between a large scan's balls narrows as its chunks arrive.
   if (grown.length === 0) return pairs.some(([old, next]) => old.gap !== next.gap) ? 'arrival' : 'none';
-  return grown.some(([old]) => old.balls.length === 0 && !old.meshes?.length) ? 'motion' : 'arrival';
+  if (grown.some(([old]) => old.balls.length === 0 && !old.meshes?.length)) return 'motion';
+  return grown.some(([old, next]) => next.sticks.length > old.sticks.length) ? 'sticks' : 'arrival';
 }
 
 function settings(shot: Shot): string {

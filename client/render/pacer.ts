@@ -58,7 +58,8 @@ export function createPacer(painter: Painter, onPicture: (picture: ShownPicture)
     const end = performance.now();
     if (painted === 'quick') governor.record(Math.min(end - start, MOST_BLAME * drawing));
     // While data keeps arriving, half of the time is left for loading it.
-    else if (painted === 'whole' && needs('whole')) restUntil = end + (end - start);
+    else if (painted === 'whole' && needs('whole') && !refinement?.controller.signal.aborted)
+      restUntil = end + (end - start);
     // The first pictures ran on code that was not yet compiled, beside a page that was starting.
     if (resting && !hasRested) governor = createGovernor(painter);
     hasRested ||= resting;
@@ -89,8 +90,8 @@ export function createPacer(painter: Painter, onPicture: (picture: ShownPicture)
       if (change === 'none') return;
       newest = shot;
       resting = false;
-      if (change === 'motion' || refinement?.painted === 'smooth') refinement?.controller.abort();
-      if (change === 'motion' || next === 'smooth' || next === 'done') {
+      if (change !== 'arrival' || refinement?.painted === 'smooth') refinement?.controller.abort();
+      if (change === 'motion' || (change === 'arrival' && (next === 'smooth' || next === 'done'))) {
         restUntil = performance.now() + REST_MILLISECONDS;
       }
       if (next !== 'quick') next = change === 'motion' ? 'quick' : 'whole';

@@ -143,6 +143,18 @@ describe('pacing', () => {
     expect(pictures.at(-1).camera.pan).toBe(pan);
   });
 
+  test('sticks that follow their balls end the picture without them, and are drawn at once', async () => {
+    const { pacer, pictures } = simulate((balls) => balls / 1000);
+    const balls = batches(1e6);
+    pacer.show(shotOf(balls));
+    await vi.advanceTimersByTimeAsync(900);
+    const [count, arrivedAt] = [pictures.length, performance.now()];
+    pacer.show(shotOf(balls, { sticks: [{ ends: {}, colours: { length: 2e6 }, radius: 0.2 }] }));
+    await vi.runAllTimersAsync();
+    expect(pictures[count].drawn).toBe(1e6);
+    expect(pictures[count].time - arrivedAt).toBeCloseTo(1000, -1.5);
+  });
+
   test('while data arrives under a still camera, the picture never loses detail', async () => {
     const { pacer, pictures } = simulate((balls) => balls / 10_000);
     const all = batches(2e6);
