@@ -34,7 +34,7 @@ function ownClasses({ frame, liveClasses }: Calibration, column: string): readon
   return liveClasses?.get(column) ?? classesIn(frame, column);
 }
 
-/** Those of earlier tables in the same plot, and then the layer's own in its first frame. */
+/** Those of earlier tables in the same plot, and then the layer's own. */
 export function classOrder(calibration: Calibration, column: string): string[] {
   const earlier = calibration.earlierClasses?.get(column) ?? [];
   return [...new Set([...earlier, ...ownClasses(calibration, column)])].filter((label) => label !== '');
@@ -58,8 +58,8 @@ export function withClassesOf(frame: FrameSummary, calibration: Calibration): Ca
 }
 
 /**
- * Colours classes by their order in the layer's first frame, and later ones by their label alone. So a class
- * keeps its colour, whichever frames a viewer happens to have seen.
+ * Colours classes by their `classOrder`, and others by their label alone. So a stored layer's class keeps its
+ * colour, whichever frames a viewer happens to have seen.
  */
 export function classColours(calibration: Calibration, column: string): (label: string) => number {
   const places = new Map(classOrder(calibration, column).map((label, place) => [label, place]));

@@ -21,7 +21,7 @@ export interface Periodicity {
 
 export const IMAGE_FLAGS = ['ix', 'iy', 'iz'];
 /** A crystal's cell has no more atoms than this, nor more cubic ångströms for each. */
-const CRYSTAL = { atoms: 10_000, volume: 150 };
+export const CRYSTAL = { atoms: 10_000, volume: 150 };
 /** Making molecules whole waits for every atom, and in a live layer finds the bonds in each frame. */
 const MOST_MADE_WHOLE = { stored: 500_000, live: 30_000 };
 

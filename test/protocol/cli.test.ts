@@ -287,6 +287,30 @@ it("renders a file's frames as numbered pictures with one camera", async () => {
   expect(named.stderr).toMatch(ONE_LINE);
 });
 
+it("draws a run's first frame as its room does, and not as a crystal", async () => {
+  const frame = '2\nLattice="5 0 0 0 5 0 0 0 5"\nC 0 0 0\nO 7 2 2\n';
+  const { run, path } = workplace({ 'run.xyz': frame + frame });
+  await Promise.all([
+    run(['render', 'run.xyz', '-o', 'file.svg']),
+    run(['export', 'run.xyz', '-o', 'room.ballroom']),
+  ]);
+  await run(['render', 'room.ballroom', '-o', 'room.svg']);
+  expect(readFileSync(path('file.svg'), 'utf8')).toBe(readFileSync(path('room.svg'), 'utf8'));
+});
+
+it('says that an export was cancelled on Ctrl-C, and leaves no file', async () => {
+  const stalling = createServer((_, response) => void response.write('part'));
+  onTestFinished(() => void stalling.close());
+  await once(stalling.listen(0, '127.0.0.1'), 'listening');
+  const link = `http://127.0.0.1:${(stalling.address() as AddressInfo).port}/?room=${'a'.repeat(16)}#key=v${'a'.repeat(32)}`;
+  const { start, path } = workplace();
+  const exporting = start(['export', link, '-o', 'a.ballroom']);
+  await expect.poll(() => existsSync(path('a.ballroom.partial')), { timeout: 20_000 }).toBe(true);
+  exporting.child.kill('SIGINT');
+  expect(await exporting.ended).toMatchObject({ code: 1, stderr: 'ballroom: Cancelled.\n' });
+  expect(['a.ballroom', 'a.ballroom.partial'].map(path).filter(existsSync)).toEqual([]);
+});
+
 describe('with a link', () => {
   let server: RunningServer;
   beforeAll(async () => {
@@ -341,10 +365,12 @@ describe('with a link', () => {
     const { counters } = server.context;
     await expect.poll(() => counters.connections).toBe(0);
     const selecting = run(['select', links.view, '--where', 'all', '--count']);
-    await expect.poll(() => counters.connections, { timeout: 20_000 }).toBe(1);
+    const measuring = run(['measure', links.view, '--at', 'all', '--at', 'all']);
+    await expect.poll(() => counters.connections, { timeout: 20_000 }).toBe(2);
     await run(['--version']);
     await rooms.commit(id, [{ type: 'put', collection: 'layers', id: layer, value }]);
     expect(await selecting).toMatchObject({ code: 0, stdout: '2\n' });
+    expect(await measuring).toMatchObject({ code: 0, stdout: expect.stringContaining('\n0,,0,') });
   });
 
   it('follows a growing dump by reading only what is new, and starts again when it is rewritten', async () => {

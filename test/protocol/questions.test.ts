@@ -1,5 +1,8 @@
+import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { parseLink } from '#shared/protocol/link';
 import { randomId } from '#shared/room/ids';
+import { requestRoom } from '#shared/sync/api';
 import { createPageState } from '../../client/state/page-state.ts';
 import { openHeadlessTab } from '../support/headless-tab.ts';
 import { joinRaw } from '../support/raw-socket.ts';
@@ -102,6 +105,11 @@ test('E7: undoing a question brings back the one before with its tally, also aft
   await student.edit([
     put('answers', student.self.id, { ...answer('copper'), question: asking.question.value.id }),
   ]);
+
+  await allSaved(student);
+  const fetchBytes = async (path) => (await requestRoom(parseLink(links.owner), path)).arrayBuffer();
+  for (const bytes of [await fetchBytes('document'), gunzipSync(await fetchBytes('export'))])
+    expect(new TextDecoder().decode(bytes)).not.toMatch(/"(earlier|zinc|first-guess)"/);
 
   await page.undo();
   await allSaved(client);

@@ -24,7 +24,11 @@ export interface ExportOptions extends TableChoices, Thinning {
 }
 
 function save(output: string, bytes: AsyncIterable<Uint8Array>, signal: AbortSignal): Promise<void> {
-  return writeWhole(output, (path) => pipeline(bytes, createWriteStream(path, { flush: true }), { signal }));
+  return writeWhole(output, (path) =>
+    pipeline(bytes, createWriteStream(path, { flush: true }), { signal }).finally(() =>
+      signal.throwIfAborted(),
+    ),
+  );
 }
 
 async function exportLink(link: string, options: ExportOptions, signal: AbortSignal): Promise<string> {

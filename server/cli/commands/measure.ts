@@ -17,6 +17,7 @@ import { parseFrames } from '../input/frame-range.ts';
 import { noBlobs, readUpTo } from '../input/read-up-to.ts';
 import { isLink, sourceOf } from '../input/sources.ts';
 import { subjectOfFiles } from '../input/subject.ts';
+import { waitForLayers } from '../input/wait-for-layers.ts';
 import { createProgress, type Progress } from '../output/progress.ts';
 import { interruption, print } from '../output/terminal.ts';
 
@@ -87,6 +88,7 @@ async function measureRoom(
 ): Promise<Series> {
   const room = await (await import('../../sdk.ts')).joinRoom(link);
   try {
+    await waitForLayers(room.client, signal);
     const { document } = room.client;
     const onProgress = (share: number): void => progress.show('measuring', share);
     return await room.layer(onlyLayer(document, layer)).series(quantity, { frames, signal, onProgress });
