@@ -25,6 +25,8 @@ export interface Atoms {
   alternateLocations?: Column;
   /** Whether metals may be ions, which lie well within their covalent radii of each other and are not bonded. */
   ionic?: boolean;
+  /** Those on a cell's face come without the anions beside it, so every metal then counts as an ion. */
+  onFace?: boolean;
 }
 
 /** Numbers each distinct alternate location from 1; 0 is an atom that all of them share. */
@@ -57,8 +59,8 @@ export function isIonic(frame: FrameSummary, { roles }: Description): boolean {
 }
 
 /** A metal beside an anion is an ion. Those of a carbonyl, or within a particle on an oxide, keep their bonds. */
-function withoutBondsOfIons(pairs: Uint32Array, chemistry: Uint32Array): Uint32Array {
-  const isIon = new Uint8Array(chemistry.length);
+function withoutBondsOfIons(pairs: Uint32Array, chemistry: Uint32Array, onFace = false): Uint32Array {
+  const isIon = new Uint8Array(chemistry.length).fill(Number(onFace));
   for (let end = 0; end < pairs.length; end++)
     if (chemistry[pairs[end ^ 1]] === ANION && chemistry[pairs[end]] === METAL) isIon[pairs[end]] = 1;
   if (!isIon.includes(1)) return pairs;
@@ -192,5 +194,5 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
 
   for (let cell = 0; cell < size; cell = searchFrom(cell)) yield;
   const found = pairs.slice(0, filled);
-  return ionic ? withoutBondsOfIons(found, chemistry) : found;
+  return ionic ? withoutBondsOfIons(found, chemistry, atoms.onFace) : found;
 }

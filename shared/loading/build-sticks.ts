@@ -39,7 +39,11 @@ function ballsAt(places: Places, { frame }: QueryScope): Uint32Array {
   );
 }
 
-function membersOf(scope: QueryScope, places: Places, positions: Float32Array): Omit<ShapeMembers, 'copies'> {
+function membersOf(
+  scope: QueryScope,
+  places: Places,
+  positions: Float32Array,
+): Omit<ShapeMembers, 'copies' | 'onFace'> {
   const { source, frame } = scope;
   const { roles } = source.dataset.description;
   async function join(pieceAt: (chunk: number) => Piece<Column>): Promise<Column> {
@@ -81,7 +85,7 @@ function paintMesh(link: MeshLinks, ofMembers: Uint32Array): Pick<UnsizedMesh, '
 
 /** The sticks and meshes of each drawing of a whole frame. Those in `earlier` that still hold are only painted again. */
 export function buildSticks(
-  { recipe, frame, arranged, origin, drawings }: FramePlan,
+  { recipe, frame, arranged, origin, drawings, periodicity }: FramePlan,
   chunks: readonly ChunkBuffers[],
   earlier: readonly (StickSet | undefined)[],
 ): Promise<(StickSet | undefined)[]> {
@@ -96,6 +100,7 @@ export function buildSticks(
       ...piecesRead(scope, lead, chunk).map((piece) => piece.key),
     ]);
     const copies = drawings[drawing].copies?.length ?? 1;
+    const onFace = periodicity.faces && !!drawings[drawing].copies?.every(({ operator }) => operator);
     const key = [lead.shape, copies, origin, frame.bonds?.key, inputs].join('|');
     const known = earlier.find((set) => set?.key === key);
     const places =
@@ -122,7 +127,7 @@ export function buildSticks(
         );
     const fresh = known
       ? []
-      : await link({ ...membersOf(scope, places, positions), cell: arranged.cell, copies });
+      : await link({ ...membersOf(scope, places, positions), cell: arranged.cell, copies, onFace });
     const links = known?.links ?? fresh.filter((each) => 'ends' in each);
     const meshLinks = known?.meshLinks ?? fresh.filter((each) => 'surface' in each);
     const sticks = await allInOrder(links.length, (at) =>

@@ -57,7 +57,7 @@ export function bondEnds(pairs: Uint32Array, positions: Float32Array): Float32Ar
 }
 
 export async function linkBonds(members: ShapeMembers): Promise<StickLinks[]> {
-  const { positions } = members;
+  const { positions, onFace } = members;
   const listed = await members.listedBonds();
   let pairs = listed ? await inTurn(() => bondsWithinCell(listed, members)) : new Uint32Array();
   // Files of residues list only their unusual bonds. Any other file that lists bonds lists them all.
@@ -66,7 +66,7 @@ export async function linkBonds(members: ShapeMembers): Promise<StickLinks[]> {
   if (elements) {
     const alternateLocations = await members.column('alternateLocation');
     const ionic = isIonic(members.scope.frame, members.scope.source.dataset.description);
-    const found = await inTurns(findBonds({ positions, elements, alternateLocations, ionic }));
+    const found = await inTurns(findBonds({ positions, elements, alternateLocations, ionic, onFace }));
     pairs = pairs.length > 0 ? await inTurn(() => uniteBonds(pairs, found, positions.length / 3)) : found;
   }
   const { singles, multiple } = members.scope.frame.bondOrders

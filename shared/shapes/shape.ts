@@ -16,6 +16,8 @@ export interface ShapeMembers {
   cell?: Cell;
   /** How many times it is drawn, as in an assembly. */
   copies: number;
+  /** Whether they are just those that close a cell's far face. */
+  onFace: boolean;
   /** The whole frame. */
   scope: QueryScope;
   /** Each one's index in the frame. */

@@ -343,6 +343,20 @@ describe('copies', () => {
     expect(scene.layers[0].placingProblem).toMatch(/125000 copies are over its limit of 2000/);
   });
 
+  test("an oxide's metals are not bonded on its far faces, where they come without their oxygens", async () => {
+    const places = [
+      [0, 2, 2],
+      [0, 2, 4.96],
+      [1.27, 2, 3.48],
+    ];
+    const { shownBalls, bonds } = await open([inCell(places, { element: ['Ti', 'Ti', 'O'] })], atoms, {
+      whole: false,
+      faces: true,
+    });
+    expect(shownBalls()).toHaveLength(5);
+    expect(bonds()).toEqual([1.95, 1.95]);
+  });
+
   test('an entry opens on its first assembly, whose copies are fitted, lassoed and measured', async () => {
     const same = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
     const quarterTurn = [0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 40];
