@@ -32,8 +32,8 @@ export function scanDecimal(
   slot: number,
 ): number {
   let byte = bytes[start];
-  const negative = Number(byte === MINUS);
-  const first = (start + (negative | Number(byte === PLUS))) | 0;
+  const negative = +(byte === MINUS);
+  const first = (start + (negative | +(byte === PLUS))) | 0;
   let index = first;
   // Most numbers' two parts fit 32 bits each, whose arithmetic is several times quicker.
   let whole = 0;

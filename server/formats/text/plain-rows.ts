@@ -120,7 +120,7 @@ function scanRows(
       } else {
         // Text such as 007 is no number.
         if (byte === ZERO && (bytes[index + 1] - ZERO) >>> 0 <= 9) return rows;
-        index = scanDecimal(bytes, index, bytes.length, point, numbers, slot);
+        index = scanDecimal(bytes, index, RUN_BYTES, point, numbers, slot);
         const value = numbers[slot];
         if (!(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
           if (index > first || kind !== OPTIONAL_NUMBER || delimiter === SPACE) return rows;

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { PNG } from 'pngjs';
 import { builtPath } from '../../../server/dist.ts';
 
@@ -58,13 +57,20 @@ export function timeImport(path: string, balls: number): Promise<Cost> {
     ];
     const start = performance.now();
     const child = spawn(process.execPath, ['--import', REPORT_MEMORY, ...command]);
-    const messages = text(child.stderr);
-    await Promise.race([once(child.stdout, 'data'), messages]);
+    const ended = once(child, 'close');
+    let said = '';
+    // The links of a long import come before its end.
+    const stored = new Promise((resolve) =>
+      child.stderr.on('data', (piece) => {
+        said += piece;
+        if (said.includes(`: ${balls.toLocaleString('en')} `)) resolve(true);
+      }),
+    );
+    const [isStored] = await Promise.race([Promise.all([stored, once(child.stdout, 'data')]), ended]);
     const milliseconds = performance.now() - start;
     child.kill('SIGINT');
-    const said = await messages;
-    if (!said.includes(`: ${balls.toLocaleString('en')} `))
-      throw new Error(`${path} was not imported: ${said}`);
+    await ended;
+    if (isStored !== true) throw new Error(`${path} was not imported: ${said}`);
     return { milliseconds, megabytes: Number(/peak (\d+)\s*$/.exec(said)?.[1]) / 1000 };
   });
 }
