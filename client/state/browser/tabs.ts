@@ -14,7 +14,7 @@ export interface Tab {
  */
 export function joinTabs(client: RoomClient, name: string, isVisible: () => boolean): Tab {
   const channel = new BroadcastChannel(`ballroom:${name}`);
-  const tell = (news: TabNews): void => channel.postMessage(news);
+  const tell = (news: TabNews): void => channel.postMessage([news, client.self.colour]);
   let inUse = false;
 
   function setInUse(next: boolean): void {
@@ -28,11 +28,14 @@ export function joinTabs(client: RoomClient, name: string, isVisible: () => bool
     tell('taken');
   }
 
-  channel.onmessage = ({ data }: MessageEvent<TabNews>): void => {
-    if (data === 'taken') setInUse(false);
-    else if (data === 'left' && isVisible()) take();
+  channel.onmessage = ({ data: [news, colour] }: MessageEvent<[TabNews, string]>): void => {
+    if (news === 'taken') {
+      setInUse(false);
+      // The server may have given this tab another colour before that one joined.
+      client.setPresence({ colour });
+    } else if (news === 'left' && isVisible()) take();
     // The other tab's hello has replaced the viewer's profile.
-    else if (data === 'joined' && inUse) setInUse(true);
+    else if (news === 'joined' && inUse) setInUse(true);
   };
   let wasOffline = false;
   const stop = client.on('status', (status) => {
