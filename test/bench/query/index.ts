@@ -51,9 +51,16 @@ async function openSystem(path: string): Promise<QueryScope> {
   throw new Error(`${path} has no frame.`);
 }
 
+/** Has the columns of a scope, and none of the matches that earlier queries left in it or in its cache. */
+function withoutResults({ source, ...scope }: QueryScope): QueryScope {
+  const load: typeof source.load = (piece) =>
+    /^(class|texts):/.test(piece.key) ? piece.load() : source.load(piece);
+  return { ...scope, source: { ...source, load } };
+}
+
 async function timeOurs(query: string, scope: QueryScope): Promise<Timing> {
   const start = performance.now();
-  const { count } = await findMatches(query, scope);
+  const { count } = await findMatches(query, withoutResults(scope));
   return { milliseconds: performance.now() - start, count };
 }
 
