@@ -1,7 +1,7 @@
 import { referencedBlobs } from '#shared/chunks/blob-tree';
-import { encodeIndex } from '#shared/chunks/encode-index';
 import { readManifest } from '#shared/chunks/manifest';
 import { openDataset } from '#shared/chunks/open-dataset';
+import { encodeIndex } from '#shared/chunks/writing/encode-index';
 import type { Dataset, ReadBlob, WriteBlob } from '#shared/data/dataset';
 import type { BallId } from '#shared/data/frame';
 import { BallroomError } from '#shared/protocol/errors';

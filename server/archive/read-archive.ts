@@ -1,6 +1,6 @@
 import prettyBytes from 'pretty-bytes';
 import { type BlobRole, blobsNamedIn } from '#shared/chunks/blob-tree';
-import { createWriteQueue } from '#shared/chunks/write-queue';
+import { createWriteQueue } from '#shared/chunks/writing/write-queue';
 import type { WriteBlob } from '#shared/data/dataset';
 import { BallroomError } from '#shared/protocol/errors';
 import { BLOB_FOLDER, INDEX_ENTRY } from '#shared/protocol/room-file';

@@ -1,4 +1,4 @@
-import { createDatasetWriter } from '#shared/chunks/dataset-writer';
+import { createDatasetWriter } from '#shared/chunks/writing/dataset-writer';
 import type { Dataset, WriteBlob } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';
 import { grouped } from '../formats/limits.ts';

@@ -1,6 +1,6 @@
 import { moving } from '#shared/async/rpc';
-import { createDatasetWriter } from '#shared/chunks/dataset-writer';
 import type { Manifest } from '#shared/chunks/manifest';
+import { createDatasetWriter } from '#shared/chunks/writing/dataset-writer';
 import type { WriteBlob } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';
 import type { ReadFrame } from '../formats/reader.ts';

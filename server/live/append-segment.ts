@@ -1,9 +1,9 @@
 import { inOrder } from '#shared/async/time-slices';
-import { encodeIndex } from '#shared/chunks/encode-index';
 import { type Page, readManifest, type StoredSegment } from '#shared/chunks/manifest';
 import { createReaders } from '#shared/chunks/open-dataset';
-import { writeSegment, writeSegmentList } from '#shared/chunks/segment-writer';
 import { openFrame } from '#shared/chunks/stored-frame';
+import { encodeIndex } from '#shared/chunks/writing/encode-index';
+import { writeSegment, writeSegmentList } from '#shared/chunks/writing/segment-writer';
 import { idColumnOf } from '#shared/data/arrangement';
 import type { ChunkedFrame, WriteBlob } from '#shared/data/dataset';
 import type { Column } from '#shared/data/frame';

@@ -1,4 +1,4 @@
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import type { Column } from '#shared/data/frame';
 import { idColumn } from '#shared/data/id-finder';
 import { BallroomError, parseInput } from '#shared/protocol/errors';

@@ -12,7 +12,7 @@ import {
 } from './column-layout.ts';
 import { corrupt, unseal } from './container.ts';
 import { cellSchema, frameValuesSchema } from './manifest.ts';
-import { seal } from './seal.ts';
+import { seal } from './writing/seal.ts';
 
 /** The sections are x, y and z, then the named columns, then the rows, bonds and bond orders if there are any. */
 const packedSchema = v.object({

@@ -1,4 +1,4 @@
-import { createWriteQueue } from '../chunks/write-queue.ts';
+import { createWriteQueue } from '../chunks/writing/write-queue.ts';
 import type { WriteBlob } from '../data/dataset.ts';
 import { PIECE_BYTES, type UploadedFile } from './imports.ts';
 

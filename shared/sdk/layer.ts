@@ -1,6 +1,6 @@
 import type { Answers, QuestionOn, Topic } from '../charts/questions.ts';
 import { type FrameRange, seriesInSteps } from '../charts/series-in-steps.ts';
-import { createDatasetWriter } from '../chunks/dataset-writer.ts';
+import { createDatasetWriter } from '../chunks/writing/dataset-writer.ts';
 import type { WriteBlob } from '../data/dataset.ts';
 import type { BallId } from '../data/frame.ts';
 import { createPublisher, type Publisher } from '../live/publisher.ts';

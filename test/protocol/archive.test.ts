@@ -6,7 +6,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { extract, pack } from 'tar-stream';
 import { expect, it } from 'vitest';
 import { decodeColumns } from '#shared/chunks/codec';
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import { parseLink } from '#shared/protocol/link';
 import { readRoomInfo, replaceLink, requestRoom } from '#shared/sync/api';
 import { readAgain, uploadFiles } from '#shared/sync/upload';

@@ -12,8 +12,8 @@ import {
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { referencedBlobs } from '#shared/chunks/blob-tree';
-import { encodeIndex } from '#shared/chunks/encode-index';
 import { readManifest } from '#shared/chunks/manifest';
+import { encodeIndex } from '#shared/chunks/writing/encode-index';
 import { createLayer } from '#shared/room/document';
 import { inDraft } from '#shared/sync/draft';
 import { collectRoom, sweep } from '../../server/rooms/collector.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import { ERROR_STATUS } from '#shared/protocol/errors';
 import { parseLink } from '#shared/protocol/link';
 import type { RunningServer } from '../../server/index.ts';

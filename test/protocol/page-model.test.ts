@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createDatasetWriter } from '#shared/chunks/dataset-writer';
+import { createDatasetWriter } from '#shared/chunks/writing/dataset-writer';
 import { seededRandom } from '#shared/data/random';
 import { parseLink } from '#shared/protocol/link';
 import { blobsOfDocument } from '#shared/room/blob-references';

@@ -1,6 +1,6 @@
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import type { RunningServer } from '../../server/index.ts';
 import { createRoom, joinRoom } from '../../server/sdk.ts';
 import { joinRoom as joinAsViewer, startTestServer, temporaryDirectory, until } from '../support/server.ts';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import { idColumn } from '#shared/data/id-finder';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { nameBlob } from '#shared/sync/name-blob';

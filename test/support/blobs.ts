@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { createDatasetWriter } from '#shared/chunks/dataset-writer';
 import { openDataset } from '#shared/chunks/open-dataset';
+import { createDatasetWriter } from '#shared/chunks/writing/dataset-writer';
 import type { Dataset } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';

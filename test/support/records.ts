@@ -1,4 +1,4 @@
-import { createDatasetWriter } from '#shared/chunks/dataset-writer';
+import { createDatasetWriter } from '#shared/chunks/writing/dataset-writer';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { type Change, createLayer } from '#shared/room/document';
 import type { RoomClient } from '#shared/sync/client';

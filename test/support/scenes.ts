@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import { columnValue, textColumn } from '#shared/data/columns';
 import type { Dataset } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';

@@ -1,4 +1,4 @@
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import { idColumn } from '#shared/data/id-finder';
 import { nameBlob } from '#shared/sync/name-blob';
 import type { HeadlessTab } from './headless-tab.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decodeColumns } from '#shared/chunks/codec';
-import { encodeBriefly } from '#shared/chunks/encode-columns';
+import { encodeBriefly } from '#shared/chunks/writing/encode-columns';
 import { isUniform } from '#shared/data/columns';
 
 test.each([256, 257])('8-bit colour times %i takes a byte a ball, and comes back', (times) => {

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decodeColumns } from '#shared/chunks/codec';
 import { ChunkError } from '#shared/chunks/container';
-import { encodeColumns } from '#shared/chunks/encode-columns';
 import { packFrame, unpackFrame } from '#shared/chunks/packed-frame';
-import { seal } from '#shared/chunks/seal';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
+import { seal } from '#shared/chunks/writing/seal';
 import { columnValue, joinColumns, pickRows, textColumn } from '#shared/data/columns';
 import { areUnique, createIdFinder, idColumn } from '#shared/data/id-finder';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { referencedBlobs } from '#shared/chunks/blob-tree';
-import { createDatasetWriter } from '#shared/chunks/dataset-writer';
+import { createDatasetWriter } from '#shared/chunks/writing/dataset-writer';
 import { columnValue, countUp, joinColumns, pickRows, textColumn } from '#shared/data/columns';
 import { hilbertOrder } from '#shared/data/hilbert';
 import { joinFrames, numberRows } from '#shared/data/join-frames';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createDatasetWriter } from '#shared/chunks/dataset-writer';
-import { encodeJson } from '#shared/chunks/encode-json';
 import { openDataset } from '#shared/chunks/open-dataset';
+import { createDatasetWriter } from '#shared/chunks/writing/dataset-writer';
+import { encodeJson } from '#shared/chunks/writing/encode-json';
 import { textColumn } from '#shared/data/columns';
 import { hashOf } from '../../server/blobs/packing.ts';
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { describe, expect, test } from 'vitest';
 import { referencedBlobs } from '#shared/chunks/blob-tree';
 import { openDataset } from '#shared/chunks/open-dataset';
-import { writeSegment, writeSegmentList } from '#shared/chunks/segment-writer';
+import { writeSegment, writeSegmentList } from '#shared/chunks/writing/segment-writer';
 import { columnValue, countUp } from '#shared/data/columns';
 import { numberRows } from '#shared/data/join-frames';
 import { seededRandom } from '#shared/data/random';

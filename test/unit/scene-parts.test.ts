@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import { textColumn } from '#shared/data/columns';
 import { idColumn } from '#shared/data/id-finder';
 import { composeView, projectPoint } from '#shared/projection/view';

@@ -4,7 +4,7 @@ import { findSeries } from '#shared/charts/series';
 import { createUnwrap } from '#shared/chemistry/cell';
 import { decodeManifest } from '#shared/chunks/manifest';
 import { openDataset } from '#shared/chunks/open-dataset';
-import { seal } from '#shared/chunks/seal';
+import { seal } from '#shared/chunks/writing/seal';
 import { seededRandom } from '#shared/data/random';
 import { DEFAULT_CAMERA } from '#shared/projection/fit';
 import { applyOperator, transformPoint } from '#shared/projection/transform';

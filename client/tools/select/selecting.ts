@@ -1,6 +1,6 @@
 import { computed, signal } from '@preact/signals';
 import { defer } from '#shared/async/deferred';
-import { encodeColumns } from '#shared/chunks/encode-columns';
+import { encodeColumns } from '#shared/chunks/writing/encode-columns';
 import type { Column } from '#shared/data/frame';
 import { idColumn } from '#shared/data/id-finder';
 import { type BallSet, ballsWithIds, type FoundBalls } from '#shared/query/ball-set';

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { Throttle } from '#shared/async/throttle';
-import { createDatasetWriter } from '#shared/chunks/dataset-writer';
+import { createDatasetWriter } from '#shared/chunks/writing/dataset-writer';
 import { type Change, createLayer } from '#shared/room/document';
 import { layerNamed, setLayerData } from '#shared/room/layer-names';
 import type { RoomClient } from '#shared/sync/client';

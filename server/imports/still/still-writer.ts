@@ -1,5 +1,5 @@
 import type { Manifest } from '#shared/chunks/manifest';
-import { type SegmentedStill, writeSegmentList } from '#shared/chunks/segment-writer';
+import { type SegmentedStill, writeSegmentList } from '#shared/chunks/writing/segment-writer';
 import { idColumnOf } from '#shared/data/arrangement';
 import type { WriteBlob } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';

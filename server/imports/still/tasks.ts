@@ -1,5 +1,5 @@
 import { Piscina } from 'piscina';
-import { type WrittenSegment, writeSegment } from '#shared/chunks/segment-writer';
+import { type WrittenSegment, writeSegment } from '#shared/chunks/writing/segment-writer';
 import type { Description } from '#shared/data/description';
 import type { Frame } from '#shared/data/frame';
 import { pickBalls } from '#shared/data/join-frames';

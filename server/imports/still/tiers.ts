@@ -1,7 +1,11 @@
 import { median } from 'd3-array';
 import type { StoredSegment } from '#shared/chunks/manifest';
-import { type SegmentedStill, type WrittenSegment, writeSegment } from '#shared/chunks/segment-writer';
-import { createWriteQueue } from '#shared/chunks/write-queue';
+import {
+  type SegmentedStill,
+  type WrittenSegment,
+  writeSegment,
+} from '#shared/chunks/writing/segment-writer';
+import { createWriteQueue } from '#shared/chunks/writing/write-queue';
 import { countUp } from '#shared/data/columns';
 import type { FrameFacts, WriteBlob } from '#shared/data/dataset';
 import type { Description } from '#shared/data/description';

@@ -1,13 +1,13 @@
-import { type Arrangement, renumberBonds } from '../data/arrangement.ts';
-import { pickRows } from '../data/columns.ts';
-import type { Chunk, ColumnSummary } from '../data/dataset.ts';
-import type { Column, Frame, NumberArray } from '../data/frame.ts';
-import { packedLabelsOf } from '../data/packed-labels.ts';
-import { extent, summariseColumn, summariseFrame } from '../data/summary.ts';
+import { type Arrangement, renumberBonds } from '../../data/arrangement.ts';
+import { pickRows } from '../../data/columns.ts';
+import type { Chunk, ColumnSummary } from '../../data/dataset.ts';
+import type { Column, Frame, NumberArray } from '../../data/frame.ts';
+import { packedLabelsOf } from '../../data/packed-labels.ts';
+import { extent, summariseColumn, summariseFrame } from '../../data/summary.ts';
+import { encodePackedLabels } from '../encode-packed-labels.ts';
+import type { Page, StoredColumn, StoredFrame } from '../manifest.ts';
 import { encodeColumns } from './encode-columns.ts';
-import { encodePackedLabels } from './encode-packed-labels.ts';
 import { gather } from './gather.ts';
-import type { Page, StoredColumn, StoredFrame } from './manifest.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 /** Every viewer reads the manifest first, so it takes only this many characters of a frame's classes. */

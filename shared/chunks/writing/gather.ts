@@ -1,5 +1,5 @@
-import type { NumberArray } from '../data/frame.ts';
-import { CHUNK_BALLS } from '../data/levels.ts';
+import type { NumberArray } from '../../data/frame.ts';
+import { CHUNK_BALLS } from '../../data/levels.ts';
 
 // The engine compiles a constant array's address and length into a loop. Together with taking four at a time, that
 // makes these twice as quick as `pickValues`.

@@ -1,9 +1,9 @@
-import { isUniform } from '../data/columns.ts';
-import type { Column, NumberArray } from '../data/frame.ts';
-import { COLOUR_FACTORS, type Packing } from './codec.ts';
-import { layoutOf } from './column-layout.ts';
-import { CHUNK_VERSION } from './container.ts';
-import { createScratch } from './scratch.ts';
+import { isUniform } from '../../data/columns.ts';
+import type { Column, NumberArray } from '../../data/frame.ts';
+import { COLOUR_FACTORS, type Packing } from '../codec.ts';
+import { layoutOf } from '../column-layout.ts';
+import { CHUNK_VERSION } from '../container.ts';
+import { createScratch } from '../scratch.ts';
 import { seal } from './seal.ts';
 import { toDecimals } from './to-decimals.ts';
 import { toPlanes } from './to-planes.ts';

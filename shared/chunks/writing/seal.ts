@@ -1,4 +1,4 @@
-import { ChunkError, checksum, MAGIC, PREFIX_BYTES, padded } from './container.ts';
+import { ChunkError, checksum, MAGIC, PREFIX_BYTES, padded } from '../container.ts';
 import { encodeJson } from './encode-json.ts';
 
 /**

@@ -1,6 +1,6 @@
-import { isBlobReference } from './chunk-references.ts';
-import { CHUNK_VERSION } from './container.ts';
-import type { Manifest, Page } from './manifest.ts';
+import { isBlobReference } from '../chunk-references.ts';
+import { CHUNK_VERSION } from '../container.ts';
+import type { Manifest, Page } from '../manifest.ts';
 import { seal } from './seal.ts';
 
 export function encodeIndex(index: Manifest | Page): Uint8Array {

@@ -1,12 +1,12 @@
-import { type Arrangement, arrange } from '../data/arrangement.ts';
-import type { WriteBlob } from '../data/dataset.ts';
-import type { Description } from '../data/description.ts';
-import type { Frame } from '../data/frame.ts';
-import { chunksOf } from '../data/levels.ts';
-import { inlining } from './chunk-references.ts';
+import { type Arrangement, arrange } from '../../data/arrangement.ts';
+import type { WriteBlob } from '../../data/dataset.ts';
+import type { Description } from '../../data/description.ts';
+import type { Frame } from '../../data/frame.ts';
+import { chunksOf } from '../../data/levels.ts';
+import { inlining } from '../chunk-references.ts';
+import type { Manifest, StoredColumn } from '../manifest.ts';
 import { encodeIndex } from './encode-index.ts';
 import { toPage, type WrittenColumns, type WrittenFrame, writeFrame } from './frame-writer.ts';
-import type { Manifest, StoredColumn } from './manifest.ts';
 import { createWriteQueue } from './write-queue.ts';
 
 /** A page closes at about this many hashes and classes, which keeps it to some tens of kilobytes. */

@@ -1,4 +1,4 @@
-import type { WriteBlob } from '../data/dataset.ts';
+import type { WriteBlob } from '../../data/dataset.ts';
 
 const WRITES_AT_ONCE = 16;
 const BYTES_AT_ONCE = 2 ** 25;

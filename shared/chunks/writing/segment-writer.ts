@@ -1,15 +1,15 @@
-import { arrange } from '../data/arrangement.ts';
-import type { FrameFacts, WriteBlob } from '../data/dataset.ts';
-import type { Description } from '../data/description.ts';
-import type { Frame } from '../data/frame.ts';
-import { pickBalls } from '../data/join-frames.ts';
-import { chunksOf, LENT_STRIDE } from '../data/levels.ts';
-import { extent } from '../data/summary.ts';
-import { inlining } from './chunk-references.ts';
+import { arrange } from '../../data/arrangement.ts';
+import type { FrameFacts, WriteBlob } from '../../data/dataset.ts';
+import type { Description } from '../../data/description.ts';
+import type { Frame } from '../../data/frame.ts';
+import { pickBalls } from '../../data/join-frames.ts';
+import { chunksOf, LENT_STRIDE } from '../../data/levels.ts';
+import { extent } from '../../data/summary.ts';
+import { inlining } from '../chunk-references.ts';
+import type { Manifest, StoredColumn, StoredSegment } from '../manifest.ts';
 import { encodeBriefly } from './encode-columns.ts';
 import { encodeIndex } from './encode-index.ts';
 import { limitClasses, toPage, writeFrame } from './frame-writer.ts';
-import type { Manifest, StoredColumn, StoredSegment } from './manifest.ts';
 import { createWriteQueue } from './write-queue.ts';
 
 /** Enough for a chunk whose values are all the same. */

@@ -1,4 +1,4 @@
-import type { NumberArray } from '../data/frame.ts';
+import type { NumberArray } from '../../data/frame.ts';
 
 /** Values pass through these in blocks, since the engine compiles a constant array's address and length into a loop. */
 const BLOCK = 4096;

@@ -1,5 +1,5 @@
-import { type Decimals, MAX_PLACES, MISSING, POWERS } from './decimals.ts';
-import { createScratch } from './scratch.ts';
+import { type Decimals, MAX_PLACES, MISSING, POWERS } from '../decimals.ts';
+import { createScratch } from '../scratch.ts';
 
 const scratch = createScratch();
 
