@@ -4,9 +4,9 @@ import type { Chunk, ColumnSummary } from '../../data/dataset.ts';
 import type { Column, Frame, NumberArray } from '../../data/frame.ts';
 import { packedLabelsOf } from '../../data/packed-labels.ts';
 import { extent, summariseColumn, summariseFrame } from '../../data/summary.ts';
-import { encodePackedLabels } from '../encode-packed-labels.ts';
 import type { Page, StoredColumn, StoredFrame } from '../manifest.ts';
 import { encodeColumns } from './encode-columns.ts';
+import { encodePackedLabels } from './encode-packed-labels.ts';
 import { gather } from './gather.ts';
 import type { WriteQueue } from './write-queue.ts';
 

@@ -1,9 +1,9 @@
-import { countUp, labelIndices } from '../data/columns.ts';
-import type { PackedLabels } from '../data/packed-labels.ts';
-import { layoutOf } from './column-layout.ts';
-import { createScratch } from './scratch.ts';
-import { seal } from './writing/seal.ts';
-import { toPlanes } from './writing/to-planes.ts';
+import { countUp, labelIndices } from '../../data/columns.ts';
+import type { PackedLabels } from '../../data/packed-labels.ts';
+import { layoutOf } from '../column-layout.ts';
+import { createScratch } from '../scratch.ts';
+import { seal } from './seal.ts';
+import { toPlanes } from './to-planes.ts';
 
 const [OPENING, BETWEEN, CLOSING] = ['["', '","', '"]'].map((text) =>
   [...text].reduceRight((word, character) => (word << 8) | character.charCodeAt(0), 0),
