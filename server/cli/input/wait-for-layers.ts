@@ -1,23 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { arrivingLayers } from '#shared/protocol/arriving';
-import type { ImportNotice } from '#shared/protocol/notices';
 import type { RoomClient } from '#shared/sync/client';
+import { pollImports } from '../../imports/wait-for-imports.ts';
 import { createProgress } from '../output/progress.ts';
 
-const POLL = 100;
-
-/** Waits for the files that are being read into a room as new layers, but not for those that start later. */
+/** Waits for the files that are being read into a room as new layers. */
 export async function waitForLayers(client: RoomClient, signal: AbortSignal): Promise<void> {
-  const arriving = (): ImportNotice[] => arrivingLayers(client.notices, client.document);
-  const layers = new Set(arriving().map(({ layer }) => layer));
   const progress = createProgress();
-  while (!signal.aborted) {
-    const notice = arriving().find(({ layer }) => layers.has(layer));
-    if (!notice || client.status === 'closed') break;
-    progress.show(`waiting for ${notice.name}`, notice.progress);
-    await sleep(POLL);
+  try {
+    for await (const notice of pollImports(() => arrivingLayers(client.notices, client.document), signal)) {
+      if (client.status === 'closed') break;
+      progress.show(`waiting for ${notice.name}`, notice.progress);
+    }
+    signal.throwIfAborted();
+  } finally {
+    progress.clear();
+    if (signal.aborted) await client.close();
   }
-  progress.clear();
-  if (signal.aborted) await client.close();
-  signal.throwIfAborted();
 }
