@@ -1,3 +1,4 @@
+import { POWERS } from '../chunks/decimals.ts';
 import { columnValue } from '../data/columns.ts';
 import type { ChunkedFrame } from '../data/dataset.ts';
 import { IDS, listFields } from '../data/fields.ts';
@@ -8,8 +9,6 @@ import { type DataSource, loadField } from './data-source.ts';
 
 /** Every float32 is told from its neighbours by at most nine digits, and most decimals of six survive one. */
 const FLOAT32_DIGITS = { least: 6, most: 9 };
-/** The powers of ten that float64 holds exactly. */
-const POWERS = Array.from({ length: 23 }, (_, places) => Number(`1e${places}`));
 
 /** Rounds to so many significant digits. */
 export function toDigits(value: number, digits: number): number {
