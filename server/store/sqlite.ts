@@ -66,7 +66,9 @@ export function openSqlite(path: string): Database {
   // libsql frees a statement only when it is collected, so preparing one for each query piles them up.
   const statements = new Recent<string, SqliteStatement>(400);
   function prepare(text: string): SqliteStatement {
-    const statement = statements.get(text) ?? (sqlite.prepare(text) as unknown as SqliteStatement);
+    const known = statements.get(text);
+    if (known) return known;
+    const statement = sqlite.prepare(text) as unknown as SqliteStatement;
     statements.set(text, statement);
     return statement;
   }
