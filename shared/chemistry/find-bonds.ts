@@ -194,5 +194,5 @@ export function* findBonds(atoms: Atoms): Steps<Uint32Array> {
 
   for (let cell = 0; cell < size; cell = searchFrom(cell)) yield;
   const found = pairs.slice(0, filled);
-  return ionic ? withoutBondsOfIons(found, chemistry, atoms.onFace) : found;
+  return ionic && chemistry.includes(METAL) ? withoutBondsOfIons(found, chemistry, atoms.onFace) : found;
 }
